@@ -1,0 +1,113 @@
+// Package diag describes problems in a user's files: where they are, what
+// caused them, and how they are shown.
+package diag
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Range is a stretch of one line of a source file. Line and Column count from
+// 1, in characters. A zero Line means the whole file, and the zero Range means
+// no place at all.
+type Range struct {
+	File   string
+	Line   int
+	Column int
+	Length int
+}
+
+// String returns file:line:column, without the parts that are unknown.
+func (r Range) String() string {
+	switch {
+	case r.Line == 0:
+		return r.File
+	case r.Column == 0:
+		return fmt.Sprintf("%s:%d", r.File, r.Line)
+	}
+	return fmt.Sprintf("%s:%d:%d", r.File, r.Line, r.Column)
+}
+
+// Severity says whether a problem stops the work.
+type Severity int
+
+// An Error stops the work; a Warning does not.
+const (
+	Error Severity = iota
+	Warning
+)
+
+// String returns "error" or "warning".
+func (s Severity) String() string {
+	if s == Warning {
+		return "warning"
+	}
+	return "error"
+}
+
+// Problem is one fault in the input.
+type Problem struct {
+	Severity Severity
+	// Code names the kind of fault, such as "unknown-type". Codes are stable;
+	// messages are not.
+	Code    string
+	Message string
+	Range   Range
+	// Hint says what to write instead.
+	Hint string
+	// Notes add detail, or point at the other places involved.
+	Notes []Note
+	// Excerpt is the source line of Range, where the source was at hand.
+	Excerpt string
+}
+
+// Note is a further remark on a problem. Its Range may be zero.
+type Note struct {
+	Message string
+	Range   Range
+	Excerpt string
+}
+
+// Error returns the problem on one line.
+func (p Problem) Error() string {
+	if place := p.Range.String(); place != "" {
+		return place + ": " + p.Message
+	}
+	return p.Message
+}
+
+// Problems is a list of problems. Functions return it as their error when it
+// holds at least one of severity Error.
+type Problems []Problem
+
+// Error returns the problems, one to a line.
+func (ps Problems) Error() string {
+	lines := make([]string, len(ps))
+	for i, p := range ps {
+		lines[i] = p.Error()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// HasErrors reports whether any problem is more than a warning.
+func (ps Problems) HasErrors() bool {
+	return slices.ContainsFunc(ps, func(p Problem) bool { return p.Severity == Error })
+}
+
+// Sorted returns the problems in order of place, each once.
+func (ps Problems) Sorted() Problems {
+	compare := func(a, b Problem) int {
+		return cmp.Or(
+			cmp.Compare(a.Range.File, b.Range.File),
+			cmp.Compare(a.Range.Line, b.Range.Line),
+			cmp.Compare(a.Range.Column, b.Range.Column),
+			cmp.Compare(a.Severity, b.Severity),
+			cmp.Compare(a.Message, b.Message),
+		)
+	}
+	sorted := slices.Clone(ps)
+	slices.SortStableFunc(sorted, compare)
+	return slices.CompactFunc(sorted, func(a, b Problem) bool { return compare(a, b) == 0 })
+}

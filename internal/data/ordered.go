@@ -1,0 +1,152 @@
+package data
+
+import (
+	"iter"
+	"maps"
+	"slices"
+)
+
+// Most maps have a handful of keys, where a scan beats a hash table.
+const indexAbove = 12
+
+type entry[V any] struct {
+	key   string
+	value V
+}
+
+// Ordered is a map that remembers the order of its keys. The zero value is
+// empty, and a nil *Ordered can be read.
+type Ordered[V any] struct {
+	entries []entry[V]
+	index   map[string]int
+}
+
+// NewOrdered returns an empty map with room for size keys.
+func NewOrdered[V any](size int) *Ordered[V] {
+	return &Ordered[V]{entries: make([]entry[V], 0, size)}
+}
+
+// Len returns the number of keys.
+func (m *Ordered[V]) Len() int {
+	if m == nil {
+		return 0
+	}
+	return len(m.entries)
+}
+
+// Index returns the position of key, or -1.
+func (m *Ordered[V]) Index(key string) int {
+	if m == nil {
+		return -1
+	}
+	if m.index != nil {
+		if i, ok := m.index[key]; ok {
+			return i
+		}
+		return -1
+	}
+	for i := range m.entries {
+		if m.entries[i].key == key {
+			return i
+		}
+	}
+	return -1
+}
+
+// At returns the key and value at position i.
+func (m *Ordered[V]) At(i int) (string, V) {
+	return m.entries[i].key, m.entries[i].value
+}
+
+// Lookup returns the value of key, and whether the key is present.
+func (m *Ordered[V]) Lookup(key string) (value V, ok bool) {
+	if i := m.Index(key); i >= 0 {
+		return m.entries[i].value, true
+	}
+	return value, false
+}
+
+// Get returns the value of key, or the zero value.
+func (m *Ordered[V]) Get(key string) V {
+	value, _ := m.Lookup(key)
+	return value
+}
+
+// Has reports whether key is present.
+func (m *Ordered[V]) Has(key string) bool {
+	return m.Index(key) >= 0
+}
+
+// Set gives key a value. A key that is present keeps its position.
+func (m *Ordered[V]) Set(key string, value V) {
+	if i := m.Index(key); i >= 0 {
+		m.entries[i].value = value
+		return
+	}
+	m.entries = append(m.entries, entry[V]{key, value})
+	switch {
+	case m.index != nil:
+		m.index[key] = len(m.entries) - 1
+	case len(m.entries) > indexAbove:
+		m.reindex()
+	}
+}
+
+// Delete removes key. It takes time in proportion to the keys after it, so
+// remove many keys with DeleteFunc.
+func (m *Ordered[V]) Delete(key string) {
+	i := m.Index(key)
+	if i < 0 {
+		return
+	}
+	m.entries = slices.Delete(m.entries, i, i+1)
+	if m.index != nil {
+		delete(m.index, key)
+		for ; i < len(m.entries); i++ {
+			m.index[m.entries[i].key] = i
+		}
+	}
+}
+
+// DeleteFunc removes every entry for which drop returns true.
+func (m *Ordered[V]) DeleteFunc(drop func(key string, value V) bool) {
+	m.entries = slices.DeleteFunc(m.entries, func(e entry[V]) bool { return drop(e.key, e.value) })
+	if m.index != nil {
+		m.reindex()
+	}
+}
+
+func (m *Ordered[V]) reindex() {
+	m.index = make(map[string]int, cap(m.entries))
+	for i, e := range m.entries {
+		m.index[e.key] = i
+	}
+}
+
+// All yields the entries in order.
+func (m *Ordered[V]) All() iter.Seq2[string, V] {
+	return func(yield func(string, V) bool) {
+		for i := range m.Len() {
+			if !yield(m.entries[i].key, m.entries[i].value) {
+				return
+			}
+		}
+	}
+}
+
+// Keys returns the keys in order.
+func (m *Ordered[V]) Keys() []string {
+	keys := make([]string, m.Len())
+	for i := range keys {
+		keys[i] = m.entries[i].key
+	}
+	return keys
+}
+
+// Clone returns a shallow copy, which is never nil.
+func (m *Ordered[V]) Clone() *Ordered[V] {
+	if m == nil {
+		return &Ordered[V]{}
+	}
+	return &Ordered[V]{entries: slices.Clone(m.entries), index: maps.Clone(m.index)}
+}

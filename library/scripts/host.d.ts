@@ -1,0 +1,146 @@
+// The host API: all that a script can see and do. Stored Clouts call it for
+// ever, so nothing here may change its meaning. docs/clout-format.md describes the data.
+
+type Plain = null | boolean | number | bigint | string | Plain[] | { [key: string]: Plain };
+type Named<T> = { [name: string]: T };
+
+interface SourceLocation { url: string; row: number; column: number }
+interface Call extends Partial<SourceLocation> { name: string; arguments: Value[] }
+interface Value { $primitive?: Plain; $list?: Value[]; $map?: Value[]; $functionCall?: Call; $key?: Value }
+
+interface Typed { type?: string; types: Named<{ parent?: string }> }
+interface Filter {
+  nodeTemplatePropertyValidators: Named<Value[]>;
+  capabilityPropertyValidators: Named<Named<Value[]>>;
+}
+interface FileReference {
+  sourcePath?: string; digest?: string; repository?: string; credential?: Value; artifact?: string; type?: string;
+}
+interface Operation {
+  description?: string; implementation?: string; dependencies: string[]; files: Named<FileReference>;
+  inputs: Named<Value>; outputs: Named<(string | number)[]>; timeout?: number; host?: string; location?: SourceLocation;
+}
+interface Interface extends Typed { inputs: Named<Value>; operations: Named<Operation>; notifications: Named<Operation> }
+interface Artifact extends Typed, FileReference {
+  description?: string; properties: Named<Value>; filename: string; targetPath?: string; version?: string;
+  checksumAlgorithm?: string; checksum?: string; location?: SourceLocation;
+}
+interface Capability extends Typed {
+  properties: Named<Value>; attributes: Named<Value>;
+  minRelationshipCount?: number; maxRelationshipCount?: number; softMinimum?: boolean;
+  validSourceTypes: string[]; validRelationshipTypes: string[]; location?: SourceLocation;
+}
+interface Relationship extends Typed {
+  description?: string; metadata: Named<Plain>;
+  properties: Named<Value>; attributes: Named<Value>; interfaces: Named<Interface>;
+}
+interface Requirement extends Filter {
+  name: string; nodeTemplateName?: string; targetIndex?: Value; nodeTypeName?: string;
+  capabilityName?: string; capabilityTypeName?: string; count?: Value; optional?: boolean; implicit?: boolean;
+  allocation: Named<Value>; directives: string[]; relationship?: Relationship; location?: SourceLocation;
+}
+interface NodeTemplate extends Typed, Filter {
+  name: string; description?: string; metadata: Named<Plain>; directives: string[]; count?: Value;
+  properties: Named<Value>; attributes: Named<Value>; capabilities: Named<Capability>; requirements: Requirement[];
+  interfaces: Named<Interface>; artifacts: Named<Artifact>; location?: SourceLocation;
+  instances?: { index: number }[];
+}
+interface RelationshipEdge extends Relationship {
+  name: string; requirement: number; capability: string; sourceIndex?: number; targetIndex?: number;
+}
+
+interface Marks { puccini: { version: string; kind: string }; partitura?: { derived?: string } }
+interface Edge<P = any> { metadata: Marks; properties: P; targetID: string }
+interface Vertex<P = any> { metadata: Marks; properties: P; edgesOut: Edge[] }
+interface Clout {
+  version: string;
+  metadata: { partitura: { format: number; stages?: string[]; coerced?: boolean }; puccini: { version: string; scriptlets: Named<any> } };
+  properties: {
+    tosca: {
+      description?: string; metadata: Named<Plain>; inputs: Named<Value>; outputs: Named<Value>;
+      definitions: Named<Named<any>>; files: Named<{ text?: string; base64?: string }>;
+    };
+  };
+  vertexes: Named<Vertex>;
+}
+
+/** Where a value stands, which decides what SELF, SOURCE, TARGET, HOST and $node_index mean. */
+interface Site {
+  /** The ID of the vertex; none for the topology itself. */
+  vertex?: string;
+  /** The instance, on a node with a count. */
+  index?: number;
+  /** A Relationship edge from that vertex, which is then SELF. It need not be in the graph. */
+  edge?: Edge<RelationshipEdge>;
+  /** A workflow's inputs, which get_input sees before the topology's. */
+  inputs?: Named<Plain>;
+}
+
+/** What a value waits for. */
+interface Unknown {
+  reason: 'input' | 'relationship' | 'attribute';
+  /** The input, requirement or attribute. */
+  name: string;
+  /** The vertex and instance that have the requirement or attribute. */
+  vertex?: string;
+  index?: number;
+}
+
+interface Problem {
+  severity?: 'error' | 'warning';
+  code: string;
+  message: string;
+  location?: SourceLocation;
+  hint?: string;
+  notes?: { message: string; location?: SourceLocation }[];
+}
+
+/** Exactly one key is set. */
+interface Evaluation { value?: Plain; unknown?: Unknown; problem?: Problem }
+
+/** Nothing is set if all validators hold. */
+interface Verdict {
+  /** What the first broken validator asks for, such as "at least 4 GB". */
+  needs?: string;
+  /** The value that broke it, as a user would write it. */
+  actual?: string;
+  unknown?: Unknown;
+  problem?: Problem;
+}
+
+declare module 'partitura' {
+  /**
+   * The Clout, as a view. Writes change the script's result and nothing else. What is assigned is
+   * copied, so read it back to change it further. Omitted collections read as empty.
+   */
+  export const clout: Clout;
+  /** The arguments given with -a. */
+  export const args: Named<string>;
+  /** The documents given with --with, as views. */
+  export const documents: Named<any>;
+
+  /** Returns the place of a value in one of `documents`, or of the nearest value around it. */
+  export function locate(document: string, path: (string | number)[]): SourceLocation | undefined;
+  /** Evaluates a value. */
+  export function evaluate(value: Value, site?: Site): Evaluation;
+  /** Tests `subject`, evaluated at `subjectSite`, against validators evaluated at `site`. An absent subject is null. */
+  export function validate(validators: Value[], site: Site, subject: Value | undefined, subjectSite?: Site): Verdict;
+  /** Reports each value in the Clout that can be evaluated now and fails, or breaks its definition. */
+  export function check(): void;
+  /** Replaces each value with plain data, or reports why it cannot. */
+  export function coerce(): void;
+  /** Returns a text that is the same for equal data, wherever in the source it was written. */
+  export function fingerprint(data: unknown): string;
+  /** Reports a problem. The script goes on, but after an error the run has no result. */
+  export function report(problem: Problem): void;
+  /** Tells whether an error has been reported. */
+  export function failed(): boolean;
+  /** Runs another script on the same Clout. */
+  export function run(script: string, args?: Named<string>): void;
+  /** Makes this the result in place of the Clout: a string as it is, other data in the chosen format. */
+  export function output(data: unknown): void;
+  /** Adds a file, under the -o folder, to the result. The Clout is then not written. */
+  export function writeFile(path: string, content: string | { base64: string }, options?: { executable?: boolean }): void;
+  /** Returns data as YAML or JSON text. */
+  export function stringify(data: unknown, format: 'yaml' | 'json'): string;
+}

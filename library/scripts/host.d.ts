@@ -131,6 +131,8 @@ declare module 'partitura' {
   export function coerce(): void;
   /** Returns a text that is the same for equal data, wherever in the source it was written. */
   export function fingerprint(data: unknown): string;
+  /** Returns the candidate that a misspelt word most likely means, if one is close. */
+  export function nearest(word: string, candidates: string[]): string | undefined;
   /** Reports a problem. The script goes on, but after an error the run has no result. */
   export function report(problem: Problem): void;
   /** Tells whether an error has been reported. */

@@ -1,0 +1,101 @@
+// Reading a Clout's graph and its table of types.
+'use strict';
+
+const host = require('partitura');
+
+const { clout } = host;
+
+/**
+ * @param {Vertex | Edge} entity
+ * @returns {string}
+ */
+function kindOf(entity) {
+  return entity.metadata.puccini.kind;
+}
+
+/**
+ * @param {string} name
+ * @returns {string} The ID of the node template's vertex.
+ */
+function nodeID(name) {
+  return `node:${name}`;
+}
+
+/**
+ * @param {string} kind
+ * @returns {[string, Vertex][]} IDs and vertexes, in source order.
+ */
+function vertexesOfKind(kind) {
+  const vertexes = clout.vertexes;
+  /** @type {[string, Vertex][]} */
+  const found = [];
+  for (const id of Object.keys(vertexes)) {
+    const vertex = vertexes[id];
+    if (kindOf(vertex) === kind) found.push([id, vertex]);
+  }
+  return found;
+}
+
+/**
+ * @param {Vertex} vertex
+ * @returns {Edge<RelationshipEdge>[]}
+ */
+function relationshipsOf(vertex) {
+  return vertex.edgesOut.filter((edge) => kindOf(edge) === 'Relationship');
+}
+
+/**
+ * Tells whether a type is the thing's own or one of its ancestors.
+ * @param {Typed} typed
+ * @param {string} typeName
+ * @returns {boolean}
+ */
+function isA(typed, typeName) {
+  return Object.hasOwn(typed.types, typeName);
+}
+
+/**
+ * Returns the metadata of a new vertex or edge.
+ * @param {string} kind
+ * @param {string} [stage] The stage that derives it; none for source data.
+ * @returns {Marks}
+ */
+function marks(kind, stage) {
+  const puccini = { version: '1.0', kind };
+  return stage === undefined ? { puccini } : { puccini, partitura: { derived: stage } };
+}
+
+/**
+ * Finds the nearest definition along a type's ancestry: the entry `name` of
+ * `section`, or without a name the nearest `section` that is set.
+ * @param {string} family Such as "nodes" or "capabilities".
+ * @param {string | undefined} typeName
+ * @param {string} section Such as "requirements" or "validSourceTypes".
+ * @param {string} [name]
+ * @returns {any} Undefined if no ancestor has it.
+ */
+function typeMember(family, typeName, section, name) {
+  const types = clout.properties.tosca.definitions[family];
+  // A damaged Clout can have a loop of parents.
+  const seen = new Set();
+  for (let at = typeName; at !== undefined && !seen.has(at) && Object.hasOwn(types, at); at = types[at].parent) {
+    seen.add(at);
+    if (!Object.hasOwn(types[at], section)) continue;
+    const members = types[at][section];
+    if (name === undefined) return members;
+    if (Object.hasOwn(members, name)) return members[name];
+  }
+  return undefined;
+}
+
+/**
+ * Returns the candidate that a misspelt word most likely means.
+ * @param {string} word
+ * @param {Iterable<string>} candidates
+ * @returns {string | undefined}
+ */
+function nearest(word, candidates) {
+  return host.nearest(word, Array.from(candidates));
+}
+
+module.exports = { kindOf, nodeID, vertexesOfKind, relationshipsOf, isA, marks, typeMember, nearest };

@@ -1,0 +1,53 @@
+// The plan model. docs/plans.md gives its meaning.
+
+/** What a step or a test is about: a node instance, or one of its relationships. */
+interface Subject {
+  node?: string; instance?: number; installation?: number;
+  requirement?: string; edge?: number;
+  target?: string; targetInstance?: number; targetInstallation?: number;
+}
+
+interface Test extends Subject {
+  condition?: Value;
+  expression?: string; language?: string;
+  not?: boolean;
+  location?: SourceLocation;
+}
+
+type Join = string | boolean | { and?: Join[]; or?: Join[]; not?: Join };
+
+interface Task { name: string; kind?: string; reads?: string[]; writes?: string[]; attributes?: Named<string> }
+
+interface Copy { to: string; from?: string; value?: Value; expression?: string; language?: string }
+
+interface Step extends Subject {
+  id: string;
+  group?: string; old?: boolean;
+
+  state?: string; operation?: string; delegate?: string; task?: Task; copy?: Copy[]; raise?: string;
+  host?: string; hostInstance?: number; provider?: string;
+  inputs?: Named<Value>; workflowInputs?: Named<Value>;
+
+  after: string[]; when?: Named<Test[]>;
+  join?: Join; atLeast?: number; joinFailure?: boolean;
+  afterFailure?: string[]; wait?: string[]; race?: string;
+  filter?: Test[]; filteredWith?: string[];
+  scope?: string;
+
+  origin?: string; location?: SourceLocation;
+}
+
+interface Scope {
+  id: string; parent?: string; participant?: string;
+  start?: string; end?: string;
+  handles?: string; fault?: string;
+  inputs?: Named<string>; carryOn?: boolean;
+}
+
+interface Plan {
+  name: string; description?: string; features?: string[];
+  inputs?: Named<any>; outputs?: Named<Value>; preconditions?: Test[]; carryOn?: boolean;
+  scopes?: Scope[]; steps: Step[];
+  location?: SourceLocation;
+  options?: Named<string>; previous?: Clout;
+}

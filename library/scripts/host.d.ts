@@ -49,7 +49,7 @@ interface RelationshipEdge extends Relationship {
   name: string; requirement: number; capability: string; sourceIndex?: number; targetIndex?: number;
 }
 
-interface Marks { puccini: { version: string; kind: string }; partitura?: { derived?: string } }
+interface Marks { puccini: { version: string; kind: string }; partitura?: { derived?: string; installations?: number } }
 interface Edge<P = any> { metadata: Marks; properties: P; targetID: string }
 interface Vertex<P = any> { metadata: Marks; properties: P; edgesOut: Edge[] }
 interface Clout {

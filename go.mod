@@ -1,6 +1,8 @@
 module github.com/partitura/partitura
 
-go 1.26
+go 1.26.0
+
+require golang.org/x/text v0.43.0
 
 require (
 	github.com/dlclark/regexp2/v2 v2.11.0 // indirect
@@ -16,5 +18,4 @@ require (
 	go.yaml.in/yaml/v4 v4.0.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/term v0.49.0 // indirect
-	golang.org/x/text v0.43.0 // indirect
 )

@@ -1,0 +1,85 @@
+package diag
+
+import (
+	"io"
+	"net/url"
+	"path/filepath"
+	"strings"
+)
+
+const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+type object = map[string]any
+
+// WriteSARIF writes the problems as a SARIF 2.1.0 log, with each code as a rule.
+func (ps Problems) WriteSARIF(w io.Writer) error {
+	rules, results := []object{}, []object{}
+	ruleIndex := map[string]int{}
+	for _, p := range ps {
+		result := sarifResult(p)
+		if p.Code != "" {
+			if _, known := ruleIndex[p.Code]; !known {
+				ruleIndex[p.Code] = len(rules)
+				rules = append(rules, object{"id": p.Code})
+			}
+			result["ruleId"], result["ruleIndex"] = p.Code, ruleIndex[p.Code]
+		}
+		results = append(results, result)
+	}
+	run := object{
+		"tool":       object{"driver": object{"name": "Partitura", "rules": rules}},
+		"columnKind": "unicodeCodePoints",
+		"results":    results,
+	}
+	return writeJSON(w, object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{run}})
+}
+
+func sarifResult(p Problem) object {
+	result := object{"level": p.Severity.String()}
+	if p.Range.File != "" {
+		result["locations"] = []object{sarifLocation(p.Range, p.Excerpt)}
+	}
+	lines := []string{p.Message}
+	var related []object
+	for _, note := range p.Notes {
+		if note.Range.File == "" {
+			lines = append(lines, "note: "+note.Message)
+			continue
+		}
+		location := sarifLocation(note.Range, note.Excerpt)
+		location["id"], location["message"] = len(related), object{"text": note.Message}
+		related = append(related, location)
+	}
+	if related != nil {
+		result["relatedLocations"] = related
+	}
+	if p.Hint != "" {
+		lines = append(lines, "hint: "+p.Hint)
+	}
+	// In SARIF's plain text, [text](target) would be a link.
+	result["message"] = object{"text": strings.ReplaceAll(strings.Join(lines, "\n"), "](", `\](`)}
+	return result
+}
+
+func sarifLocation(r Range, excerpt string) object {
+	physical := object{"artifactLocation": object{"uri": fileURI(r.File)}}
+	if place := newJSONPlace(r, excerpt); place.Line > 0 {
+		region := object{"startLine": place.Line}
+		if place.Column > 0 {
+			region["startColumn"], region["endColumn"] = place.Column, place.Column+max(1, place.Length)
+		}
+		physical["region"] = region
+	}
+	return object{"physicalLocation": physical}
+}
+
+func fileURI(file string) string {
+	if u, err := url.Parse(file); err == nil && u.Host != "" {
+		return u.String()
+	}
+	u := url.URL{Path: filepath.ToSlash(file)}
+	if filepath.IsAbs(file) {
+		u.Scheme, u.Path = "file", "/"+strings.TrimPrefix(u.Path, "/")
+	}
+	return u.String()
+}

@@ -1,0 +1,54 @@
+// Package clout reads and writes Clouts: flat graphs that carry their own
+// JavaScript. A Clout is the same data in YAML, JSON and CBOR, and going from
+// one format to another loses nothing. docs/clout-format.md describes the data.
+package clout
+
+import (
+	"io"
+
+	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/internal/data"
+)
+
+// Clout is a compiled service template. It is never changed in place, so it
+// is safe for concurrent use.
+type Clout data.Map
+
+// Format is one of the ways to store a Clout.
+type Format string
+
+// The formats.
+const (
+	YAML Format = "yaml"
+	JSON Format = "json"
+	CBOR Format = "cbor"
+)
+
+// Read reads a Clout in any format, checks its structure, and returns the
+// format that it had. Problems name the file as name. The error is a
+// diag.Problems.
+func Read(r io.Reader, name string) (*Clout, Format, error) {
+	src, err := codec.Load(r, name)
+	if err != nil {
+		return nil, "", err
+	}
+	datum, format, err := codec.ReadString(name, src)
+	if err != nil {
+		return nil, "", explainUnreadable(name, src, err)
+	}
+	root, flaws := checkStructure(datum)
+	if len(flaws) > 0 {
+		return nil, "", locate(flaws, name, src)
+	}
+	return (*Clout)(root), Format(format), nil
+}
+
+// Write writes c in the format f. Equal Clouts give equal bytes. A Clout that
+// Read would refuse, as a script may leave it, is not written at all.
+func (c *Clout) Write(w io.Writer, f Format) error {
+	root, flaws := checkStructure((*data.Map)(c))
+	if len(flaws) > 0 {
+		return problemsOf(flaws)
+	}
+	return codec.WriteSealed(w, root, string(f))
+}

@@ -1,0 +1,31 @@
+// Package codec reads and writes plain data (see package data) as YAML, JSON
+// and CBOR. The three are interchangeable: keys keep their order, and numbers
+// their kind and all their bits.
+//
+// The general libraries are too slow for large Clouts and lose the order of
+// keys, so the writers are our own, as are the readers of JSON, of CBOR and of
+// the YAML that we write. Any other YAML goes to package yamltree.
+package codec
+
+// The names of the formats.
+const (
+	YAML = "yaml"
+	JSON = "json"
+	CBOR = "cbor"
+)
+
+const (
+	// MaxDepth is how deeply collections may nest.
+	MaxDepth = 1000
+	// MaxSize is the size in bytes of the largest file that is read.
+	MaxSize int64 = 2 << 30
+)
+
+// YAML that is cut short is often still valid, so a sealed file promises on
+// its first line to end with an end marker. Tools that rewrite YAML drop the
+// marker, but they also drop the comment or one of the spaces before it, which
+// lifts the promise.
+const (
+	seal      = `  # complete only with its last line, "..."`
+	endMarker = "...\n"
+)

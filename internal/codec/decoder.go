@@ -1,0 +1,190 @@
+package codec
+
+import (
+	"fmt"
+	"hash/maphash"
+	"math/bits"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/partitura/partitura/internal/data"
+)
+
+// The codes of the problems that reading reports.
+const (
+	codeSyntax    = "syntax"
+	codeEncoding  = "encoding"
+	codeTruncated = "truncated"
+	codeDuplicate = "duplicate-key"
+	codeLimit     = "limit"
+	codeRange     = "invalid-value"
+	codeRead      = "unreadable-file"
+)
+
+// fault is what stopped a decoder, and at which byte.
+type fault struct {
+	offset  int
+	code    string
+	message string
+}
+
+func (f *fault) Error() string {
+	return f.message
+}
+
+// decoder is what the three readers share: a position, and the means to build
+// collections with few allocations. Strings are slices of src.
+type decoder struct {
+	src   string
+	pos   int
+	depth int
+	// The members of the open collections wait here, so that each is allocated
+	// once, and never by a size that the file merely claims.
+	keys    []string
+	values  []any
+	scratch []byte
+	seed    maphash.Seed
+	strings []any
+	recent  []reading
+}
+
+// reading is a collection and the source that it was read from. Most of a
+// Clout is repetition (ancestries, defaults, marks), and where the same source
+// comes again, so does the same datum.
+type reading struct {
+	source string
+	datum  any
+	depth  int
+	indent int
+}
+
+const (
+	// Readings are filed by the hash of this many bytes at their start.
+	readingPrefix  = 48
+	longestReading = 8 << 10
+	longestShared  = 48
+	// The indent of a collection that ends with its own last byte.
+	delimited = -1
+)
+
+func newDecoder(src string) *decoder {
+	slots := 1 << min(bits.Len(uint(len(src)/256)), 12)
+	return &decoder{src: src, seed: maphash.MakeSeed(), strings: make([]any, slots), recent: make([]reading, slots)}
+}
+
+// peek returns the next byte, or 0 at the end.
+func (d *decoder) peek() byte {
+	if d.pos < len(d.src) {
+		return d.src[d.pos]
+	}
+	return 0
+}
+
+func (d *decoder) at(text string) bool {
+	return strings.HasPrefix(d.src[d.pos:], text)
+}
+
+func (d *decoder) take(text string) bool {
+	if !d.at(text) {
+		return false
+	}
+	d.pos += len(text)
+	return true
+}
+
+func (d *decoder) takeByte(c byte) bool {
+	if d.peek() != c {
+		return false
+	}
+	d.pos++
+	return true
+}
+
+func (d *decoder) fail(code, format string, arguments ...any) error {
+	return &fault{d.pos, code, fmt.Sprintf(format, arguments...)}
+}
+
+func (d *decoder) truncated() error {
+	return &fault{len(d.src), codeTruncated, "the file is truncated: it ends in the middle of its data"}
+}
+
+func (d *decoder) expected(what string) error {
+	if d.pos >= len(d.src) {
+		return d.truncated()
+	}
+	found, _ := utf8.DecodeRuneInString(d.src[d.pos:])
+	return d.fail(codeSyntax, "expected %s, but found %q", what, found)
+}
+
+// share returns text as a datum, without an allocation if it came lately.
+func (d *decoder) share(text string) any {
+	if len(text) > longestShared {
+		return text
+	}
+	slot := &d.strings[maphash.String(d.seed, text)&uint64(len(d.strings)-1)]
+	if known, ok := (*slot).(string); !ok || known != text {
+		*slot = text
+	}
+	return *slot
+}
+
+// recall returns the slot for the collection that starts here, and whether the
+// slot holds it already.
+func (d *decoder) recall(indent int) (*reading, bool) {
+	prefix := d.src[d.pos:min(d.pos+readingPrefix, len(d.src))]
+	slot := &d.recent[maphash.String(d.seed, prefix)&uint64(len(d.recent)-1)]
+	return slot, slot.source != "" && slot.indent == indent && slot.depth >= d.depth && d.at(slot.source)
+}
+
+func (d *decoder) remember(slot *reading, source string, datum any, indent int) {
+	if len(source) <= longestReading {
+		*slot = reading{source, datum, d.depth, indent}
+	}
+}
+
+// collection reads a collection that ends with its own last byte.
+func (d *decoder) collection(read func() (any, error)) (any, error) {
+	slot, known := d.recall(delimited)
+	if known {
+		d.pos += len(slot.source)
+		return slot.datum, nil
+	}
+	start := d.pos
+	datum, err := d.nested(read)
+	if err == nil {
+		d.remember(slot, d.src[start:d.pos], datum, delimited)
+	}
+	return datum, err
+}
+
+func (d *decoder) nested(read func() (any, error)) (any, error) {
+	if d.depth == MaxDepth {
+		return nil, d.fail(codeLimit, "%v", errTooDeep)
+	}
+	d.depth++
+	datum, err := read()
+	d.depth--
+	return datum, err
+}
+
+// closeList makes a list of the last count values.
+func (d *decoder) closeList(count int) any {
+	rest := len(d.values) - count
+	list := make([]any, count)
+	copy(list, d.values[rest:])
+	d.values = d.values[:rest]
+	return list
+}
+
+// closeMap makes a map, which began at the offset start, of the last count keys and values.
+func (d *decoder) closeMap(count, start int) (any, error) {
+	keys, values := d.keys[len(d.keys)-count:], d.values[len(d.values)-count:]
+	m := data.NewOrdered[any](count)
+	for i, key := range keys {
+		if m.Set(key, values[i]); m.Len() == i {
+			return nil, &fault{start, codeDuplicate, fmt.Sprintf("duplicate key %.80q in this map", key)}
+		}
+	}
+	d.keys, d.values = d.keys[:len(d.keys)-count], d.values[:len(d.values)-count]
+	return m, nil
+}

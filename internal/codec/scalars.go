@@ -124,8 +124,9 @@ func (d *decoder) quoted(printable bool) (string, error) {
 			if copied == start {
 				return src[start:i], nil
 			}
-			d.scratch = append(unescaped, src[copied:i]...) //nolint:gocritic // unescaped is the scratch space
-			return string(d.scratch), nil
+			unescaped = append(unescaped, src[copied:i]...)
+			d.scratch = unescaped
+			return string(unescaped), nil
 		case c == '\\':
 			d.pos = i
 			r, err := d.escape()
@@ -163,7 +164,7 @@ func (d *decoder) escape() (rune, error) {
 	if err != nil || !utf16.IsSurrogate(first) {
 		return first, err
 	}
-	if rest := d.src[d.pos:]; strings.HasPrefix(rest, `\u`) || strings.HasPrefix(`\u`, rest) {
+	if d.at(`\u`) || len(d.src)-d.pos < len(`\u`) {
 		second, err := d.codeUnit()
 		if r := utf16.DecodeRune(first, second); err != nil || r != utf8.RuneError {
 			return r, err

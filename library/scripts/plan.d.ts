@@ -2,9 +2,9 @@
 
 /** What a step or a test is about: a node instance, or one of its relationships. */
 interface Subject {
-  node?: string; instance?: number; installation?: number;
+  node?: string; instance?: number; installation?: string;
   requirement?: string; edge?: number;
-  target?: string; targetInstance?: number; targetInstallation?: number;
+  target?: string; targetInstance?: number; targetInstallation?: string;
 }
 
 interface Test extends Subject {
@@ -47,6 +47,7 @@ interface Scope {
 interface Plan {
   name: string; description?: string; features?: string[];
   inputs?: Named<any>; outputs?: Named<Value>; preconditions?: Test[]; carryOn?: boolean;
+  spares?: { node: string; instance: number; like: number }[];
   scopes?: Scope[]; steps: Step[];
   location?: SourceLocation;
   options?: Named<string>; previous?: Clout;

@@ -145,7 +145,9 @@ function features(plan) {
     expressions: hasExpression(plan.preconditions),
   };
   const used = STEP_FEATURES.filter(([name, uses]) => ofPlan[name] || plan.steps.some(uses)).map(([name]) => name);
-  return some(plan.preconditions) ? ['preconditions', ...used] : used;
+  if (some(plan.preconditions)) used.unshift('preconditions');
+  if (some(plan.spares)) used.push('spares');
+  return used;
 }
 
 /**

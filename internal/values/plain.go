@@ -1,6 +1,10 @@
 package values
 
-import "github.com/partitura/partitura/internal/data"
+import (
+	"slices"
+
+	"github.com/partitura/partitura/internal/data"
+)
 
 // Deferred stands in plain data for a call that cannot be evaluated yet.
 type Deferred struct {
@@ -18,7 +22,7 @@ func unwrap(v *Value, keepCalls bool) (plain any, ok bool) {
 	for form, content := range v.All() {
 		switch form {
 		case PrimitiveKey:
-			if _, deferred := content.(*Deferred); deferred && !keepCalls {
+			if !keepCalls && holdsDeferred(content) {
 				return nil, false
 			}
 			return content, true
@@ -37,6 +41,22 @@ func unwrap(v *Value, keepCalls bool) (plain any, ok bool) {
 	return nil, false
 }
 
+func holdsDeferred(plain any) bool {
+	switch plain := plain.(type) {
+	case *Deferred:
+		return true
+	case []any:
+		return slices.ContainsFunc(plain, holdsDeferred)
+	case *data.Map:
+		for _, value := range plain.All() {
+			if holdsDeferred(value) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func unwrapList(items []any, keepCalls bool) (plain any, ok bool) {
 	list := make([]any, len(items))
 	for i, item := range items {
@@ -52,8 +72,8 @@ func unwrapMap(entries []any, keepCalls bool) (plain any, ok bool) {
 	m := data.NewOrdered[any](len(entries))
 	for _, item := range entries {
 		entry, _ := item.(*Value)
-		key, ok := Plain(data.MapAt(entry, EntryKey))
-		if !ok && keepCalls {
+		key, ok := unwrap(data.MapAt(entry, EntryKey), keepCalls)
+		if holdsDeferred(key) {
 			// Plain data has no place for a call as a key, so the whole map waits.
 			return &Deferred{Call: data.NewMap(MapKey, entries)}, true
 		}

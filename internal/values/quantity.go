@@ -39,6 +39,9 @@ func parseQuantity(text string, t *Type) (quantity, *fault) {
 	if symbol == "" {
 		return quantity{}, newFault(codeInvalid, "%s has no unit", shorten(digits, shownLength)).withHint(units.list())
 	}
+	if len(digits) > longestNumber {
+		return quantity{}, newFault(codeLimit, "the number in %s exceeds the limit of %d characters", Show(text), longestNumber)
+	}
 	unit, ok := units.find(symbol)
 	if !ok {
 		return quantity{}, newFault(codeInvalid, "%s has the unit %s, which %s does not have", Show(text), Show(symbol), t.Name).
@@ -75,7 +78,7 @@ func splitNumber(text string) (number, rest string) {
 // decimal that multiplier was written as. That is nil if no float can hold it.
 func multiply(digits string, multiplier float64) (scalar float64, product *big.Rat) {
 	scalar, err := strconv.ParseFloat(digits, 64)
-	if err != nil || len(digits) > longestNumber {
+	if err != nil {
 		return 0, nil
 	}
 	if scalar == 0 {

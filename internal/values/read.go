@@ -48,6 +48,8 @@ type walk struct {
 	*Reader
 	what string
 	path []step
+	// inKey is set while a map's key is read.
+	inKey bool
 	// filled counts the parts that defaults have added.
 	filled int
 }
@@ -179,6 +181,9 @@ func (w *walk) warn(p part, f *fault) {
 func (w *walk) report(p part, f *fault, severity diag.Severity) {
 	problem := diag.Problem(*f)
 	problem.Severity, problem.Range = severity, p.Range()
+	if w.inKey {
+		problem.Message = "in a key, " + problem.Message
+	}
 	if place := w.place(); place != "" {
 		problem.Message = place + ": " + problem.Message
 	}

@@ -60,7 +60,11 @@ func (w *walk) key(p part, s *Schema) *Value {
 			p = part{Node: placedAt(n, p.Node)}
 		}
 	}
-	return w.literal(p, s)
+	outer := w.inKey
+	w.inKey = true
+	v := w.literal(p, s)
+	w.inKey = outer
+	return v
 }
 
 // bounds reads a range. One with a call for a bound stays a list, which

@@ -1,8 +1,6 @@
 package values
 
-import (
-	"github.com/partitura/partitura/internal/yamltree"
-)
+import "github.com/partitura/partitura/internal/yamltree"
 
 // ReadText reads the TEXT of `-i name=TEXT`. For a type that is written as a
 // string, and so for a version too, it is that text whatever it looks like.
@@ -10,7 +8,7 @@ import (
 // problems have no place.
 func (r *Reader) ReadText(text string, s *Schema, what string) *Value {
 	asString := &yamltree.Node{Kind: yamltree.String, Text: text}
-	if takesText(s) {
+	if takesText(s) || s.untyped() && text == "" {
 		return r.Read(asString, s, what)
 	}
 	n, problems := yamltree.Parse("", []byte(text))

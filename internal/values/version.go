@@ -26,8 +26,8 @@ type version struct {
 func parseVersion(text string) (version, *fault) {
 	v := version{text: text}
 	parts := strings.SplitN(text, ".", len(v.numbers)+1)
-	ok := true
 	for i, part := range parts {
+		var ok bool
 		if i < len(v.numbers) {
 			v.numbers[i], ok = versionNumber(part)
 		} else {

@@ -111,7 +111,8 @@ interface Verdict {
 declare module 'partitura' {
   /**
    * The Clout, as a view. Writes change the script's result and nothing else. What is assigned is
-   * copied, so read it back to change it further. Omitted collections read as empty.
+   * copied, so read it back to change it further. Omitted collections read as empty. A map has no
+   * inherited members, so any name is a plain key. Assigning undefined deletes a key.
    */
   export const clout: Clout;
   /** The arguments given with -a. */
@@ -129,6 +130,10 @@ declare module 'partitura' {
   export function check(): void;
   /** Replaces each value with plain data, or reports why it cannot. */
   export function coerce(): void;
+  /** Returns the outputs as plain data, or reports why it cannot. Nothing else is evaluated. */
+  export function outputs(): Named<Plain>;
+  /** Returns a view of the data that changes on its own. `copy({})` is a map that keeps any key in order. */
+  export function copy<T>(data: T): T;
   /** Returns a text that is the same for equal data, wherever in the source it was written. */
   export function fingerprint(data: unknown): string;
   /** Returns the candidate that a misspelt word most likely means, if one is close. */

@@ -1,0 +1,71 @@
+package source
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// cache is a folder of fetched files, or "" for none. Each is one line of
+// JSON and then the body. It is only an aid, so a failure to use it is a miss.
+type cache string
+
+type cacheHeader struct {
+	response
+	// Digest tells a damaged copy from a whole one.
+	Digest string `json:"digest"`
+}
+
+func userCache() cache {
+	if folder := os.Getenv("PARTITURA_CACHE"); folder != "" {
+		return cache(filepath.Join(folder, "imports"))
+	}
+	if folder, err := os.UserCacheDir(); err == nil {
+		return cache(filepath.Join(folder, "partitura", "imports"))
+	}
+	return ""
+}
+
+func hashOf(data []byte) string {
+	return fmt.Sprintf("%x", sha256.Sum256(data))
+}
+
+func (c cache) file(address string) string {
+	return filepath.Join(string(c), hashOf([]byte(withoutPassword(address))))
+}
+
+func (c cache) get(address string) (response, bool) {
+	if c == "" {
+		return response{}, false
+	}
+	stored, err := os.ReadFile(c.file(address))
+	line, body, _ := bytes.Cut(stored, []byte("\n"))
+	var header cacheHeader
+	if err != nil || json.Unmarshal(line, &header) != nil || header.Digest != hashOf(body) {
+		return response{}, false
+	}
+	header.body = body
+	return header.response, true
+}
+
+// put replaces a copy in one step, because other processes share the folder.
+func (c cache) put(address string, r response) {
+	r.URL = withoutPassword(r.URL)
+	line, err := json.Marshal(cacheHeader{r, hashOf(r.body)})
+	if c == "" || err != nil || os.MkdirAll(string(c), 0o700) != nil {
+		return
+	}
+	file, err := os.CreateTemp(string(c), "partial-")
+	if err != nil {
+		return
+	}
+	_, headerErr := file.Write(append(line, '\n'))
+	_, bodyErr := file.Write(r.body)
+	if errors.Join(headerErr, bodyErr, file.Close()) != nil || os.Rename(file.Name(), c.file(address)) != nil {
+		_ = os.Remove(file.Name())
+	}
+}

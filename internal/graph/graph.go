@@ -17,6 +17,7 @@ const Format = 1
 // The kinds of vertex.
 const (
 	NodeTemplate     = "NodeTemplate"
+	SubstitutedNode  = "SubstitutedNode"
 	Group            = "Group"
 	Policy           = "Policy"
 	Workflow         = "Workflow"

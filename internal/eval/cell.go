@@ -1,0 +1,245 @@
+package eval
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/values"
+)
+
+// compute is settle without the bookkeeping. Literals were checked when they
+// were read, so only calls, and the collections around them, are checked here.
+func (e *Evaluator) compute(c cell) outcome {
+	if c.value.Has(values.CallKey) {
+		return e.conform(c, e.evaluate(c.value, &scope{context: c.context, expected: c.schema}))
+	}
+	if plain, ok := values.Plain(c.value); ok {
+		return outcome{value: plain, schema: c.schema}
+	}
+	out := e.collect(c.value, &scope{context: c.context}, func(key any, item *values.Value) outcome {
+		return e.settle(c.part(key, item))
+	})
+	if out.halt != nil {
+		return outcome{schema: c.schema, halt: out.halt}
+	}
+	return e.conform(c, out)
+}
+
+// part returns the cell of an item or an entry.
+func (c cell) part(key any, item *values.Value) cell {
+	schema, field, _ := schemaAt(c.schema, key)
+	c.value, c.schema = item, schema
+	c.required = field == nil && schema != nil && schema.Type != nil || field != nil && field.Required && field.Default == nil
+	return c
+}
+
+// conform fits a result to its cell, under the validators that need no graph.
+// The others may read cells that read this one, so verify runs them afterwards.
+func (e *Evaluator) conform(c cell, out outcome) outcome {
+	if h := out.halt; h != nil {
+		if h.gravity < reported && out.schema != nil && c.schema != nil && !values.Assignable(out.schema, c.schema) {
+			h = h.and(newFault(faulty, c.position(), "wrong-type", "%s: %s gives a value of type %s, not %s",
+				c, functionName(c.value), typeName(out.schema), typeName(c.schema)))
+		}
+		return outcome{schema: c.schema, halt: h}
+	}
+	if err := checkSize(out.value); err != nil {
+		return halted(newFault(faulty, c.position(), "limit", "%s: %v", c, err))
+	}
+	switch {
+	case out.value == nil && c.required && !isKind(c.schema, values.Null):
+		return halted(newFault(doubtful, c.position(), "missing-value", "%s is required, but %s finds no value", c, functionName(c.value)))
+	case c.schema == nil || c.schema.Type == nil && len(c.schema.Validators) == 0:
+		return out
+	case out.value == nil:
+		return outcome{schema: c.schema}
+	}
+	if isKind(out.schema, values.Record) && isKind(c.schema, values.Record) && out.schema.Type.DerivesFrom(c.schema.Type) {
+		// The fields that the derived type adds stay.
+		c.schema = &values.Schema{Type: out.schema.Type, Validators: c.schema.Validators}
+	}
+	fitted := e.fit(c, out.value, true)
+	if fitted.halt == nil && holdsDeferred(fitted.value) {
+		c.value = values.FromPlain(fitted.value)
+		return e.compute(c)
+	}
+	return fitted
+}
+
+// holdsDeferred reports whether a default that was filled in has a call.
+func holdsDeferred(plain any) bool {
+	switch plain := plain.(type) {
+	case *values.Deferred:
+		return true
+	case []any:
+		return slices.ContainsFunc(plain, holdsDeferred)
+	case *data.Map:
+		for _, item := range plain.All() {
+			if holdsDeferred(item) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// fit conforms plain data to a cell's schema. Validators that cannot be told
+// yet pass, unless it is not local: then their halts come back with the value.
+func (e *Evaluator) fit(c cell, plain any, local bool) outcome {
+	var pending *halt
+	conformed, err := values.Conform(plain, c.schema, func(validator *values.Value, subject any, schema *values.Schema) string {
+		broken, h := e.test(validator, &scope{context: c.context, subject: &outcome{value: subject, schema: schema}, local: local})
+		if broken != nil {
+			return broken.needs
+		}
+		if h != nil && (!local || h.gravity >= doubtful) {
+			pending = pending.and(h)
+		}
+		return ""
+	})
+	if err == nil {
+		return outcome{value: conformed, schema: c.schema, halt: pending}
+	}
+	problem, _ := errors.AsType[diag.Problem](err)
+	problem.Message, problem.Range = c.String()+": "+err.Error(), c.position()
+	return halted(&halt{gravity: faulty, problem: &problem})
+}
+
+// position is that of a cell's first call. A Clout keeps none for literals, so
+// they take their owner's.
+func (c cell) position() diag.Range {
+	if at := rangeOfCall(firstCall(c.value)); at.File != "" {
+		return at
+	}
+	return c.self.location()
+}
+
+// firstCall returns the first call in v, keys included, or nil.
+func firstCall(v *values.Value) *values.Value {
+	if v.Has(values.CallKey) {
+		return v
+	}
+	for _, item := range itemsOf(v) {
+		item := asValue(item)
+		if call := firstCall(item); call != nil {
+			return call
+		}
+		if call := firstCall(data.MapAt(item, values.EntryKey)); call != nil {
+			return call
+		}
+	}
+	return nil
+}
+
+func itemsOf(v *values.Value) []any {
+	if items := data.ListAt(v, values.ListKey); items != nil {
+		return items
+	}
+	return data.ListAt(v, values.MapKey)
+}
+
+func asValue(datum any) *values.Value {
+	v, _ := datum.(*values.Value)
+	return v
+}
+
+// lift returns a datum as a VALUE. It may be one already, or be the plain data
+// of a coerced Clout, with calls left inside.
+func lift(datum any) *values.Value {
+	if v := liftCalls(datum); v != nil {
+		return v
+	}
+	return values.NewPrimitive(datum)
+}
+
+// liftCalls returns nil for data that is plain throughout.
+func liftCalls(datum any) *values.Value {
+	var parts []*values.Value
+	lifted := false
+	liftPart := func(part any) *values.Value {
+		if v := liftCalls(part); v != nil {
+			lifted = true
+			return v
+		}
+		return values.NewPrimitive(part)
+	}
+	switch datum := datum.(type) {
+	case []any:
+		for _, item := range datum {
+			parts = append(parts, liftPart(item))
+		}
+		if lifted {
+			return values.NewList(parts)
+		}
+	case *data.Map:
+		if isValue(datum) {
+			return datum
+		}
+		for key, item := range datum.All() {
+			parts = append(parts, values.NewEntry(values.NewPrimitive(key), liftPart(item)))
+		}
+		if lifted {
+			return values.NewMap(parts)
+		}
+	}
+	return nil
+}
+
+func isValue(m *data.Map) bool {
+	return m.Has(values.PrimitiveKey) || m.Has(values.CallKey) || m.Has(values.ListKey) || m.Has(values.MapKey) || m == values.Invalid
+}
+
+type memberKey struct {
+	holder *data.Map
+	name   string
+}
+
+// valueIn returns a member as a VALUE, the same one each time, or nil if it is absent.
+func (e *Evaluator) valueIn(holder *data.Map, name string) *values.Value {
+	datum, ok := holder.Lookup(name)
+	if !ok {
+		return nil
+	}
+	if v := asValue(datum); isValue(v) {
+		return v
+	}
+	if v := e.lifted[memberKey{holder, name}]; v != nil {
+		return v
+	}
+	return remember(&e.lifted, memberKey{holder, name}, lift(datum))
+}
+
+func isNull(v *values.Value) bool {
+	plain, ok := v.Lookup(values.PrimitiveKey)
+	return v == nil || ok && plain == nil
+}
+
+func isKind(s *values.Schema, kind values.Kind) bool {
+	return s != nil && s.Type != nil && s.Type.Kind == kind
+}
+
+func typeName(s *values.Schema) string {
+	if s == nil || s.Type == nil {
+		return "any"
+	}
+	if entry := s.Entry; entry != nil && entry.Type != nil {
+		return s.Type.Name + " of " + entry.Type.Name
+	}
+	return s.Type.Name
+}
+
+func schemaOf(definition *values.Definition) *values.Schema {
+	if definition == nil {
+		return nil
+	}
+	return &definition.Schema
+}
+
+func builtinSchema(name string) *values.Schema {
+	if name == "" {
+		return nil
+	}
+	return &values.Schema{Type: values.Builtin(name)}
+}

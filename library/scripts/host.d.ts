@@ -27,7 +27,7 @@ interface Artifact extends Typed, FileReference {
 }
 interface Capability extends Typed {
   properties: Named<Value>; attributes: Named<Value>;
-  minRelationshipCount?: number; maxRelationshipCount?: number; softMinimum?: boolean;
+  minRelationshipCount?: number; maxRelationshipCount?: number; softMinimum?: boolean; exposed?: boolean;
   validSourceTypes: string[]; validRelationshipTypes: string[]; location?: SourceLocation;
 }
 interface Relationship extends Typed {
@@ -38,12 +38,13 @@ interface Requirement extends Filter {
   name: string; nodeTemplateName?: string; targetIndex?: Value; nodeTypeName?: string;
   capabilityName?: string; capabilityTypeName?: string; count?: Value; optional?: boolean; implicit?: boolean;
   allocation: Named<Value>; directives: string[]; relationship?: Relationship; location?: SourceLocation;
+  part?: string; exposed?: boolean;
 }
 interface NodeTemplate extends Typed, Filter {
   name: string; description?: string; metadata: Named<Plain>; directives: string[]; count?: Value;
   properties: Named<Value>; attributes: Named<Value>; capabilities: Named<Capability>; requirements: Requirement[];
   interfaces: Named<Interface>; artifacts: Named<Artifact>; location?: SourceLocation;
-  instances?: { index: number }[];
+  instances?: { index: number }[]; part?: string;
 }
 interface RelationshipEdge extends Relationship {
   name: string; requirement: number; capability: string; sourceIndex?: number; targetIndex?: number;

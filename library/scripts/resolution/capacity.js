@@ -1,0 +1,197 @@
+// TOSCA 2.0 allocations: what a demand takes from a capability's properties, and what those can give.
+'use strict';
+
+const { evaluate, report } = require('partitura');
+const { known, placeOf, requirementName, show, slotName } = require('./problems');
+const { entry } = require('./tables');
+const { isAbstract, isStandIn, siteOf } = require('./topology');
+
+/** @import { Allocation, Amount, Demand, Options, Slot } from './model' */
+
+/** Sums of floats are off by about this share, as 0.1 + 0.2 is from 0.3. */
+const ROUNDING = 1e-12;
+
+/**
+ * @param {number} total
+ * @param {number} capacity
+ * @returns {boolean}
+ */
+function fitsIn(total, capacity) {
+  return total <= capacity || (!(Number.isInteger(total) && Number.isInteger(capacity)) && total <= capacity * (1 + ROUNDING));
+}
+
+/**
+ * @param {string} property
+ * @param {any} plain
+ * @returns {Amount | undefined} Undefined if the value is no number or quantity.
+ */
+function amountOf(property, plain) {
+  const size = plain?.unit === undefined ? plain : plain.$number;
+  if (typeof size !== 'number' && typeof size !== 'bigint') return undefined;
+  return { property, size: Number(size), text: show(plain), type: plain.dataTypeName };
+}
+
+/**
+ * @param {Slot} slot
+ * @param {string} property
+ * @returns {Value | undefined}
+ */
+function propertyOf({ target, name }, property) {
+  const properties = target.node.template.capabilities[name]?.properties ?? {};
+  return Object.hasOwn(properties, property) ? properties[property] : undefined;
+}
+
+/**
+ * @param {Slot} slot
+ * @param {string} property
+ * @returns {Amount | undefined} Undefined if the capability has no such number.
+ */
+function capacityOf(slot, property) {
+  slot.capacities ??= new Map();
+  return entry(slot.capacities, property, () => {
+    const { node } = slot.target;
+    const value = propertyOf(slot, property);
+    if (value === undefined) {
+      // The node that it stands for is chosen later, to suit.
+      return isStandIn(node) || isAbstract(node) ? { property, size: Infinity, text: 'unlimited', type: undefined } : undefined;
+    }
+    const what = `property "${property}" of ${slotName(slot)}`;
+    return amountOf(property, known(value, siteOf(slot.target), () => [what, node.template.location]));
+  });
+}
+
+/**
+ * @param {Slot} slot
+ * @param {Allocation} allocation
+ * @returns {string | undefined} Why the slot could not take the allocation even if it were empty.
+ */
+function shortfall(slot, { amounts }) {
+  for (const { property, size, text, type } of amounts) {
+    const capacity = capacityOf(slot, property);
+    const path = `${slot.name}.${property}`;
+    if (capacity === undefined) return `${path} is ${propertyOf(slot, property) ? 'not a number' : 'not set'}, needs room for ${text}`;
+    const comparable = (type === undefined) === (capacity.type === undefined) || capacity.size === Infinity;
+    if (!comparable || !fitsIn(size, capacity.size)) return `${path} is ${capacity.text}, needs room for ${text}`;
+  }
+  return undefined;
+}
+
+/**
+ * Reads text such as "2 GB" as a quantity, in the type of the first candidate's capacity.
+ * @param {Demand} demand
+ * @param {string} property
+ * @param {string} text
+ * @returns {Plain | undefined}
+ */
+function asQuantity(demand, property, text) {
+  for (const slot of demand.options.slots) {
+    const capacity = propertyOf(slot, property);
+    if (capacity === undefined) continue;
+    /** @type {(name: string, operands: Value[]) => Value} */
+    const call = (name, operands) => ({ $functionCall: { name: `tosca.function.${name}`, arguments: operands } });
+    const zero = call('difference', [capacity, capacity]);
+    const { value } = evaluate(call('sum', [zero, { $primitive: text }]), siteOf(slot.target));
+    return typeof value === 'object' ? { ...value, $originalString: text } : undefined;
+  }
+  // No candidate has the property, and each is dropped for that.
+  return { $number: 0, unit: '', $originalString: text };
+}
+
+/**
+ * @param {Demand} demand
+ * @param {Named<Value>} values
+ * @returns {Allocation | undefined} Undefined after a report.
+ */
+function readAllocation(demand, values) {
+  const { source, position } = demand;
+  const amounts = [];
+  for (const property of Object.keys(values).sort()) {
+    const describe = () => /** @type {[string, SourceLocation | undefined]} */ ([
+      `allocation "${property}" of ${requirementName(source, position)}`,
+      placeOf(source.node, position),
+    ]);
+    const plain = known(values[property], siteOf(source), describe);
+    if (plain === undefined) return undefined;
+    const amount = amountOf(property, typeof plain === 'string' ? asQuantity(demand, property, plain) : plain);
+    if (amount === undefined || !(amount.size >= 0)) {
+      const [what, location] = describe();
+      report({ code: 'invalid-allocation', message: `${what}: ${show(plain)} is not a number or quantity of 0 or more`, location });
+      return undefined;
+    }
+    amounts.push(amount);
+  }
+  return { amounts, key: JSON.stringify(amounts.map(({ property, size, type }) => [property, size, type])) };
+}
+
+/**
+ * Evaluates the allocations, drops the candidates that are too small for them, and lowers each
+ * slot's maximum to the number of relationships that could fit.
+ * @param {Demand[]} demands
+ * @returns {Demand[]} Without those whose allocation is faulty.
+ */
+function applyCapacities(demands) {
+  /** @type {Map<Options, Map<string, Options>>} */
+  const narrowed = new Map();
+  /** @type {Map<Options, Allocation | undefined>} */
+  const inUse = new Map();
+  const faulty = new Set();
+  const sound = demands.filter((demand) => {
+    if (demand.shape.allocation !== undefined) {
+      const allocation = faulty.has(demand.shape) ? undefined : readAllocation(demand, demand.shape.allocation);
+      if (allocation === undefined) {
+        faulty.add(demand.shape);
+        return false;
+      }
+      const { options } = demand;
+      demand.allocation = allocation;
+      demand.options = entry(entry(narrowed, options, () => new Map()), allocation.key, () =>
+        ({ ...options, slots: options.slots.filter((slot) => shortfall(slot, allocation) === undefined) }));
+    }
+    inUse.set(demand.options, demand.allocation);
+    return true;
+  });
+
+  /** @type {Map<Slot, Allocation | undefined>} The least that any relationship to the slot takes. */
+  const smallest = new Map();
+  for (const [{ slots }, allocation] of inUse) {
+    for (const slot of slots) {
+      const before = smallest.has(slot) ? smallest.get(slot) : allocation;
+      if (before?.key !== allocation?.key) slot.uneven = true;
+      smallest.set(slot, before?.key === allocation?.key ? before : commonPart(before, allocation));
+    }
+  }
+  for (const [slot, allocation] of smallest) {
+    for (const amount of allocation?.amounts ?? []) limit(slot, amount);
+  }
+  return sound;
+}
+
+/**
+ * @param {Allocation | undefined} a
+ * @param {Allocation | undefined} b
+ * @returns {Allocation | undefined} What both take at least.
+ */
+function commonPart(a, b) {
+  if (a === undefined || b === undefined) return undefined;
+  const amounts = a.amounts.flatMap((amount) => {
+    const other = b.amounts.find(({ property }) => property === amount.property);
+    return other === undefined ? [] : [other.size < amount.size ? other : amount];
+  });
+  return { amounts, key: '' };
+}
+
+/**
+ * @param {Slot} slot
+ * @param {Amount} amount What each relationship takes at least.
+ */
+function limit(slot, amount) {
+  const capacity = /** @type {Amount} */ (capacityOf(slot, amount.property));
+  if (amount.size === 0) return;
+  let most = Math.floor(capacity.size / amount.size);
+  if (fitsIn((most + 1) * amount.size, capacity.size)) most++;
+  if (most >= slot.most) return;
+  slot.most = most;
+  slot.limitedBy = amount;
+}
+
+module.exports = { applyCapacities, capacityOf, shortfall, fitsIn };

@@ -1,0 +1,83 @@
+// Chooses targets for the demands that naming did not settle, or says why that cannot be done.
+'use strict';
+
+const { failed } = require('partitura');
+const { Candidates, mayTake } = require('./candidates');
+const { OPTIONAL, REQUIRED, SOUGHT } = require('./demands');
+const { assign } = require('./flow');
+
+/** @import { Demand, Slot, Topology } from './model' */
+
+/**
+ * @param {Topology} topology
+ * @param {Demand[]} open
+ */
+function choose(topology, open) {
+  const candidates = new Candidates(topology);
+  for (const demand of open) demand.options = candidates.optionsOf(demand);
+  let demands = open;
+  if (open.some((demand) => demand.options.lacks !== undefined)) demands = require('./misses').dropUndecidable(open);
+  const allocates = demands.some((demand) => demand.shape.allocation !== undefined);
+  if (allocates) demands = require('./capacity').applyCapacities(demands);
+
+  const hopeless = new Set(demands.filter((demand) => isHopeless(demand)));
+  if (hopeless.size > 0) {
+    require('./misses').reportHopeless(topology, hopeless);
+    for (const demand of hopeless) demand.chosen = [];
+    demands = demands.filter((demand) => !hopeless.has(demand));
+  }
+
+  // The flow ignores what only a search can handle, so if it fails, so would the search.
+  assign(demands);
+  if (demands.some((demand) => isUnmet(demand, REQUIRED))) require('./contention').reportUnmet(topology, demands, REQUIRED);
+  if (failed()) return;
+  if (shortSlots(topology, demands, 'least').length > 0) {
+    require('./contention').reportShort(shortSlots(topology, demands, 'least'), demands, 'least');
+    return;
+  }
+  if (allocates || demands.some((demand) => demand.options.doubtful !== undefined || demand.group.size > 1)) {
+    require('./entanglement').untangle(topology, demands, candidates);
+    if (failed()) return;
+  }
+
+  if (demands.some((demand) => isUnmet(demand, SOUGHT))) require('./contention').reportUnmet(topology, demands, SOUGHT);
+  const unused = shortSlots(topology, demands, 'sought');
+  if (unused.length > 0) require('./contention').reportShort(unused, demands, 'sought');
+}
+
+/**
+ * Tells whether a demand deserves a report for having no candidate. An optional one does only if it names its target.
+ * @param {Demand} demand
+ * @returns {boolean}
+ */
+function isHopeless(demand) {
+  if (demand.rank === OPTIONAL && demand.pin === undefined) return false;
+  return !demand.options.slots.some((slot) => mayTake(demand, slot));
+}
+
+/**
+ * @param {Demand} demand
+ * @param {number} rank
+ * @returns {boolean}
+ */
+function isUnmet(demand, rank) {
+  return demand.rank === rank && demand.chosen.length < demand.count;
+}
+
+/**
+ * @param {Topology} topology
+ * @param {Demand[]} demands
+ * @param {'least' | 'sought'} minimum
+ * @returns {Slot[]} Those with fewer relationships than that minimum.
+ */
+function shortSlots({ wanting }, demands, minimum) {
+  if (wanting.length === 0) return [];
+  /** @type {Map<Slot, number>} */
+  const loads = new Map();
+  for (const { chosen } of demands) {
+    for (const slot of chosen) loads.set(slot, (loads.get(slot) ?? 0) + 1);
+  }
+  return wanting.filter((slot) => (loads.get(slot) ?? 0) + slot.taken < slot[minimum]);
+}
+
+module.exports = { choose, isUnmet, shortSlots };

@@ -1,0 +1,149 @@
+// Counts and indexes: evaluating them, and keeping them within their definitions and our limits.
+'use strict';
+
+const { report } = require('partitura');
+const { typeMember } = require('../graph/graph');
+const { known, placeOf, requirementName, show } = require('./problems');
+const { siteOf } = require('./topology');
+
+/** @import { Instance, Node, Shape } from './model' */
+
+const MAX_INSTANCES = 250000;
+const MAX_RELATIONSHIPS = 1000000;
+
+/**
+ * @param {Value} value
+ * @param {Site} site
+ * @param {() => [string, SourceLocation | undefined]} describe What the number is, and where.
+ * @returns {number | undefined} Undefined after a report.
+ */
+function naturalNumber(value, site, describe) {
+  const number = known(value, site, describe);
+  if (number === undefined) return undefined;
+  if ((typeof number === 'bigint' || Number.isInteger(number)) && Number(number) >= 0) return Number(number);
+  const [what, location] = describe();
+  report({ code: 'invalid-count', message: `${what}: ${show(number)} is not an integer of 0 or more`, location });
+  return undefined;
+}
+
+/**
+ * @param {Node} node
+ * @returns {number}
+ */
+function countInstances({ id, name, template }) {
+  const count = /** @type {Value} */ (template.count);
+  return naturalNumber(count, { vertex: id }, () => [`count of node "${name}"`, template.location]) ?? 0;
+}
+
+/**
+ * @param {Node[]} nodes
+ * @param {number[]} counts
+ * @returns {boolean}
+ */
+function withinInstanceLimit(nodes, counts) {
+  let total = 0;
+  const over = counts.findIndex((count) => {
+    total += count;
+    return total > MAX_INSTANCES;
+  });
+  if (over < 0) return true;
+  report({
+    code: 'limit',
+    message: `count of node "${nodes[over].name}": ${counts[over]} takes the topology over the limit of ${MAX_INSTANCES} instances`,
+    location: nodes[over].template.location,
+  });
+  return false;
+}
+
+/**
+ * @param {Value} value
+ * @param {'count' | 'target index'} role
+ * @param {Instance} source
+ * @param {number} position
+ * @returns {number | undefined} Undefined after a report.
+ */
+function requirementNumber(value, role, source, position) {
+  const describe = () => /** @type {[string, SourceLocation | undefined]} */ ([
+    `${role} of ${requirementName(source, position)}`,
+    placeOf(source.node, position),
+  ]);
+  return naturalNumber(value, siteOf(source), describe);
+}
+
+/**
+ * Evaluates the counts of each instance's requirements, before anything of that size is made.
+ * @param {Node} node
+ * @param {Shape[]} shapes
+ * @param {{ relationships: number }} total Of the nodes so far.
+ * @returns {number[][] | undefined} By instance and position; undefined after a report.
+ */
+function countRequirements(node, shapes, total) {
+  const computed = new Set(shapes.filter(({ count }) => count?.$functionCall !== undefined).map(({ name }) => name));
+  const table = [];
+  for (const source of node.instances) {
+    const counts = [];
+    for (let position = 0; position < shapes.length; position++) {
+      const value = shapes[position].count;
+      const count = value === undefined ? 1 : requirementNumber(value, 'count', source, position);
+      if (count === undefined || !withinRelationshipLimit(source, position, count, total)) return undefined;
+      counts.push(count);
+    }
+    for (const name of computed) {
+      if (!withinDefinition(source, name, shapes, counts)) return undefined;
+    }
+    table.push(counts);
+  }
+  return table;
+}
+
+/**
+ * @param {Instance} source
+ * @param {number} position
+ * @param {number} count
+ * @param {{ relationships: number }} total
+ * @returns {boolean}
+ */
+function withinRelationshipLimit(source, position, count, total) {
+  if (total.relationships + count <= MAX_RELATIONSHIPS) {
+    total.relationships += count;
+    return true;
+  }
+  report({
+    code: 'limit',
+    message: `${requirementName(source, position)}: a count of ${count} takes the topology over the limit of ${MAX_RELATIONSHIPS} relationships`,
+    location: placeOf(source.node, position),
+  });
+  return false;
+}
+
+/**
+ * Checks the sums of one name's counts, which the parser could not if one is a call.
+ * @param {Instance} source
+ * @param {string} name
+ * @param {Shape[]} shapes
+ * @param {number[]} counts
+ * @returns {boolean}
+ */
+function withinDefinition(source, name, shapes, counts) {
+  const { minCount = 0, maxCount = Infinity } = typeMember('nodes', source.node.type, 'requirements', name) ?? {};
+  let all = 0;
+  let required = 0;
+  shapes.forEach((shape, position) => {
+    if (shape.name !== name) return;
+    all += counts[position];
+    if (!shape.optional) required += counts[position];
+  });
+  if (all <= maxCount && required >= minCount) return true;
+  const position = shapes.findIndex((shape) => shape.name === name && shape.count?.$functionCall !== undefined);
+  const cause = all > maxCount
+    ? `a count of ${all} is more than the ${maxCount} that its definition allows`
+    : `a count of ${required} is less than the ${minCount} that its definition demands`;
+  report({
+    code: 'invalid-count',
+    message: `${requirementName(source, position)}: ${cause}`,
+    location: placeOf(source.node, position),
+  });
+  return false;
+}
+
+module.exports = { countInstances, withinInstanceLimit, requirementNumber, countRequirements };

@@ -1,0 +1,306 @@
+// Assigns slots to demands as a maximum flow with lower bounds.
+//
+// Demands first take the earliest free slot. One that finds none looks for an augmenting path: it
+// takes a full slot from a holder, which moves on in the same way. Such a path never lowers a slot's
+// load, so filling the slots up to their minimums first, and up to their maximums last, honours both.
+//
+// The network is never spelt out, as equal demands share one list of candidates. Each list has jump
+// tables past the slots that are full or were searched, so a phase is linear in the lists.
+'use strict';
+
+const { mayTake } = require('./candidates');
+const { entry } = require('./tables');
+
+/** @import { Demand, Group, Options, Slot } from './model' */
+
+/**
+ * @typedef {object} Seat A slot in the flow.
+ * @property {Slot} slot
+ * @property {Link[]} links
+ * @property {number} room How many links the present stage allows.
+ * @property {number} phase The last that searched it.
+ * @property {number} unsearched How many of its links that phase has yet to try.
+ *
+ * @typedef {object} Row A list of candidates in the flow.
+ * @property {Seat[]} seats
+ * @property {Int32Array} pastFull
+ * @property {Int32Array} pastSearched
+ * @property {number} phase The one that `pastSearched` and `reopened` belong to.
+ * @property {Seat[]} reopened Searched seats that led to a free one, and may do so again.
+ *
+ * @typedef {object} Claim A demand in the flow.
+ * @property {Demand} demand
+ * @property {Row} row
+ * @property {Link[]} links
+ * @property {Map<Seat, Link> | undefined} held By its group, where its targets must be distinct.
+ * @property {number} nextFree Its row has no free seat for it before this one.
+ * @property {number} nextSearched
+ * @property {number} phase
+ * @property {boolean} closed Whether this phase has it on the path, or found it a dead end.
+ *
+ * @typedef {object} Link
+ * @property {Claim} claim
+ * @property {Seat} seat
+ * @property {number} at In the seat's links.
+ *
+ * @typedef {object} Step A claim on an augmenting path.
+ * @property {Claim} claim
+ * @property {Link | undefined} link What it gives up to the step before.
+ * @property {Seat | undefined} seat Whose holders it is asking to move.
+ */
+
+const NO_JUMPS = new Int32Array(0);
+
+/** @type {(slot: Slot) => Seat} */
+const newSeat = (slot) => ({ slot, links: [], room: 0, phase: 0, unsearched: 0 });
+
+/** @type {(seat: Seat) => boolean} */
+const isFull = (seat) => seat.links.length >= seat.room;
+
+/** @type {(claim: Claim) => boolean} */
+const isShort = (claim) => claim.links.length < claim.demand.count;
+
+/**
+ * Returns the first position from `from` on whose seat is not closed. Closed seats must stay so.
+ * @param {Seat[]} seats
+ * @param {Int32Array} jumps
+ * @param {number} from
+ * @param {(seat: Seat) => boolean} isClosed
+ * @returns {number}
+ */
+function firstOpen(seats, jumps, from, isClosed) {
+  let open = from;
+  while (open < seats.length && isClosed(seats[open])) open = jumps[open] || open + 1;
+  for (let at = from; at < open;) {
+    const next = jumps[at] || at + 1;
+    jumps[at] = open;
+    at = next;
+  }
+  return open;
+}
+
+class Flow {
+  /** @param {Demand[]} demands */
+  constructor(demands) {
+    /** @type {Map<Slot, Seat>} */
+    this.seats = new Map();
+    /** @type {Map<Options, Row>} */
+    this.rows = new Map();
+    /** @type {Map<Group, Map<Seat, Link>>} */
+    this.held = new Map();
+    this.phase = 0;
+    /** Whether some demand has a later slot than it might, for the sake of another or of a minimum. */
+    this.reordered = false;
+    /** @type {(options: Options) => Row} */
+    this.newRow = ({ slots }) => {
+      const seats = slots.map((slot) => entry(this.seats, slot, newSeat));
+      return { seats, pastFull: NO_JUMPS, pastSearched: NO_JUMPS, phase: 0, reopened: [] };
+    };
+    this.claims = demands.map((demand) => this.claimOf(demand));
+    /** @type {(seat: Seat) => boolean} */
+    this.isSearched = (seat) => seat.phase === this.phase;
+  }
+
+  /**
+   * @param {Demand} demand
+   * @returns {Claim}
+   */
+  claimOf(demand) {
+    const { options, group } = demand;
+    const row = entry(this.rows, options, this.newRow);
+    const held = demand.distinct && group.size > 1 ? entry(this.held, group, () => new Map()) : undefined;
+    return { demand, row, links: [], held, nextFree: 0, nextSearched: 0, phase: 0, closed: false };
+  }
+
+  /** Serves as many demands as can be, in the order of their rank, and sets what each has `chosen`. */
+  solve() {
+    const seats = Array.from(this.seats.values());
+    const ranks = [0, 1, 2].map((rank) => this.claims.filter((claim) => claim.demand.rank === rank));
+    /** @type {('least' | 'sought' | 'most')[]} */
+    const stages = ['most'];
+    if (seats.some(({ slot }) => slot.sought > slot.least)) stages.unshift('sought');
+    if (seats.some(({ slot }) => slot.least > 0)) stages.unshift('least');
+    this.reordered = stages.length > 1;
+
+    for (const stage of stages) {
+      for (const seat of seats) seat.room = Math.min(seat.slot[stage], seat.slot.most) - seat.slot.taken;
+      for (const row of this.rows.values()) row.pastFull = new Int32Array(row.seats.length);
+      if (this.reordered) for (const claim of this.claims) claim.nextFree = 0;
+      for (const claims of ranks) this.fill(claims);
+    }
+    for (const { demand, links } of this.claims) demand.chosen = links.map((link) => link.seat.slot);
+  }
+
+  /** @param {Claim[]} claims Of one rank. */
+  fill(claims) {
+    let short = claims.filter((claim) => {
+      while (isShort(claim)) {
+        const seat = freeSeat(claim);
+        if (seat === undefined) return true;
+        place(claim, undefined, seat);
+      }
+      return false;
+    });
+    for (let progress = true; progress && short.length > 0; short = short.filter(isShort)) {
+      this.phase++;
+      progress = false;
+      for (const claim of short) {
+        while (isShort(claim) && this.augment(claim)) progress = true;
+      }
+      this.reordered ||= progress;
+    }
+  }
+
+  /**
+   * Finds one more link for the claim, at the cost of a link of lower rank if need be.
+   * @param {Claim} root
+   * @returns {boolean}
+   */
+  augment(root) {
+    if (!this.enter(root)) return false;
+    /** @type {Step[]} */
+    const path = [{ claim: root, link: undefined, seat: undefined }];
+    while (path.length > 0) {
+      const step = path[path.length - 1];
+      let rival = step.seat !== undefined && step.seat.unsearched > 0 ? step.seat.links[--step.seat.unsearched] : undefined;
+      if (rival === undefined) {
+        step.seat = undefined;
+        const seat = this.nextSeat(step.claim);
+        if (seat === undefined) {
+          path.pop();
+          continue;
+        }
+        // A slot that the group has already can only change hands within the group.
+        rival = step.claim.held?.get(seat);
+        if (rival === undefined) {
+          if (!isFull(seat)) return shift(path, seat);
+          if (seat.phase !== this.phase) seat.unsearched = seat.links.length;
+          seat.phase = this.phase;
+          step.seat = seat;
+          continue;
+        }
+      }
+      if (rival.claim.demand.rank > root.demand.rank) return shift(path, evict(rival));
+      if (!this.enter(rival.claim)) continue;
+      path.push({ claim: rival.claim, link: rival, seat: undefined });
+      const free = freeSeat(rival.claim);
+      if (free !== undefined) return shift(path, free);
+    }
+    return false;
+  }
+
+  /**
+   * @param {Claim} claim
+   * @returns {boolean} False if this phase need not search it again.
+   */
+  enter(claim) {
+    if (claim.phase !== this.phase) {
+      claim.phase = this.phase;
+      claim.nextSearched = 0;
+    } else if (claim.closed) {
+      return false;
+    }
+    claim.closed = true;
+    return true;
+  }
+
+  /**
+   * @param {Claim} claim
+   * @returns {Seat | undefined} The next that this phase has not finished with.
+   */
+  nextSeat(claim) {
+    const { row, demand } = claim;
+    if (row.phase !== this.phase) {
+      row.phase = this.phase;
+      row.pastSearched = new Int32Array(row.seats.length);
+      row.reopened = [];
+    }
+    const last = row.reopened.at(-1);
+    if (last !== undefined && mayTake(demand, last.slot) && !claim.held?.has(last)) return row.reopened.pop();
+    for (;;) {
+      const at = firstOpen(row.seats, row.pastSearched, claim.nextSearched, this.isSearched);
+      if (at === row.seats.length) return undefined;
+      claim.nextSearched = at + 1;
+      if (mayTake(demand, row.seats[at].slot)) return row.seats[at];
+    }
+  }
+}
+
+/**
+ * @param {Claim} claim
+ * @returns {Seat | undefined}
+ */
+function freeSeat(claim) {
+  const { seats, pastFull } = claim.row;
+  for (;; claim.nextFree++) {
+    claim.nextFree = firstOpen(seats, pastFull, claim.nextFree, isFull);
+    const seat = seats[claim.nextFree];
+    if (seat === undefined || (mayTake(claim.demand, seat.slot) && !claim.held?.has(seat))) return seat;
+  }
+}
+
+/**
+ * Moves the last step to the seat, and each other to the seat that the next one left.
+ * @param {Step[]} path
+ * @param {Seat} end
+ * @returns {true}
+ */
+function shift(path, end) {
+  for (let at = path.length - 1, seat = end; at >= 0; at--) {
+    const { claim, link, seat: searched } = path[at];
+    const left = link === undefined ? seat : leave(link);
+    place(claim, link, seat);
+    seat = left;
+    claim.closed = false;
+    if (searched !== undefined && searched.unsearched > 0) claim.row.reopened.push(searched);
+  }
+  return true;
+}
+
+/**
+ * @param {Claim} claim
+ * @param {Link | undefined} moved None for a new link.
+ * @param {Seat} seat
+ */
+function place(claim, moved, seat) {
+  const link = moved ?? { claim, seat, at: 0 };
+  if (moved === undefined) claim.links.push(link);
+  link.seat = seat;
+  link.at = seat.links.push(link) - 1;
+  claim.held?.set(seat, link);
+}
+
+/**
+ * @param {Link} link
+ * @returns {Seat} The one that it left.
+ */
+function leave({ claim, seat, at }) {
+  const last = /** @type {Link} */ (seat.links.pop());
+  if (at < seat.links.length) {
+    seat.links[at] = last;
+    last.at = at;
+  }
+  claim.held?.delete(seat);
+  return seat;
+}
+
+/**
+ * @param {Link} link
+ * @returns {Seat} The one that it lost.
+ */
+function evict(link) {
+  link.claim.links.splice(link.claim.links.lastIndexOf(link), 1);
+  return leave(link);
+}
+
+/**
+ * Sets what each demand has `chosen`. Targets that must be distinct are so by slot, not by node.
+ * @param {Demand[]} demands
+ */
+function assign(demands) {
+  const flow = new Flow(demands);
+  flow.solve();
+  if (flow.reordered) require('./ties').restoreOrder(demands);
+}
+
+module.exports = { assign };

@@ -1,0 +1,151 @@
+// Filters one pool of candidates, and remembers each answer for the next equal question.
+'use strict';
+
+const { Column } = require('./column');
+const { CONDITIONS, bind } = require('./filters');
+const { entry } = require('./tables');
+const { filterSite, verdictOf } = require('./verdicts');
+
+/** @import { Bucket, Shortlist } from './column' */
+/** @import { BoundClause } from './filters' */
+/** @import { Clause, Demand, Options, Shape, Slot } from './model' */
+
+/**
+ * @typedef {object} BoundFilter
+ * @property {BoundClause[]} clauses Those that could be bound.
+ * @property {Unknown} [unknown] The relationship that the others wait for.
+ */
+
+/**
+ * @typedef {object} Test A bound clause, and its verdicts so far.
+ * @property {Clause} clause
+ * @property {Value[]} validators
+ * @property {Column | undefined} column None for conditions.
+ * @property {Shortlist | undefined} shortlist
+ * @property {Map<Bucket | Slot, boolean | Unknown>} verdicts
+ */
+
+class Sieve {
+  /** @param {Slot[]} slots At least one. */
+  constructor(slots) {
+    this.slots = slots;
+    /** @type {Map<string, Column>} */
+    this.columns = new Map();
+    /** @type {Map<string, Test>} */
+    this.tests = new Map();
+    /** @type {Map<string | Shape, Options>} */
+    this.answers = new Map();
+  }
+
+  /**
+   * @param {Demand} demand
+   * @returns {Options}
+   */
+  optionsOf(demand) {
+    const { shape } = demand;
+    let options = this.answers.get(shape);
+    if (options === undefined) {
+      options = this.sift(demand, this.bind(demand));
+      if (shape.clauses?.every(({ reads, personal }) => reads.length === 0 && !personal)) this.answers.set(shape, options);
+    }
+    return options;
+  }
+
+  /**
+   * Puts the source's values into its filter. This alone may see relationships that are only being tried.
+   * @param {Demand} demand
+   * @returns {BoundFilter}
+   */
+  bind(demand) {
+    const { source, shape, position } = demand;
+    const owner = `${source.node.order} ${source.index} ${position}`;
+    /** @type {BoundFilter} */
+    const filter = { clauses: [] };
+    for (const clause of shape.clauses ?? []) {
+      const bound = bind(clause, filterSite(clause, demand, this.slots[0]), owner);
+      if ('reason' in bound) filter.unknown ??= bound;
+      else filter.clauses.push(bound);
+    }
+    return filter;
+  }
+
+  /**
+   * @param {Demand} demand
+   * @param {BoundFilter} filter
+   * @returns {Options}
+   */
+  sift(demand, { clauses, unknown }) {
+    const key = `${unknown === undefined}\0${clauses.map((bound) => bound.key).join('\0')}`;
+    let options = this.answers.get(key);
+    if (options === undefined) {
+      options = this.passing(demand, clauses.map((bound) => this.testOf(bound)));
+      if (unknown !== undefined) options.doubtful = true;
+      this.answers.set(key, options);
+    }
+    return options;
+  }
+
+  /**
+   * @param {BoundClause} bound
+   * @returns {Test}
+   */
+  testOf(bound) {
+    let test = this.tests.get(bound.key);
+    if (test === undefined) {
+      const { clause } = bound;
+      const validators = bound.validators();
+      const column = clause.property === CONDITIONS ? undefined : this.columnOf(clause);
+      test = { clause, validators, column, shortlist: column?.shortlist(validators), verdicts: new Map() };
+      this.tests.set(bound.key, test);
+    }
+    return test;
+  }
+
+  /**
+   * @param {Clause} clause
+   * @returns {Column}
+   */
+  columnOf(clause) {
+    const key = `${clause.capability ?? ''}\n${clause.property}`;
+    return entry(this.columns, key, () => new Column(this.slots, clause));
+  }
+
+  /**
+   * @param {Demand} demand Any that has these tests.
+   * @param {Test[]} tests
+   * @returns {Options}
+   */
+  passing(demand, tests) {
+    tests.sort((a, b) => (a.shortlist?.share ?? 2) - (b.shortlist?.share ?? 2));
+    const buckets = tests[0]?.shortlist?.buckets();
+    let positions = buckets === undefined ? this.slots.map((_, at) => at) : buckets.flatMap((bucket) => bucket.positions);
+    if (buckets !== undefined && buckets.length > 1) positions = Array.from(Int32Array.from(positions).sort());
+
+    /** @type {[number, Unknown][]} */
+    const unknowns = [];
+    for (const { clause, validators, column, verdicts } of tests) {
+      const subjects = column === undefined ? this.slots : column.bucketAt;
+      positions = positions.filter((position) => {
+        let verdict = verdicts.get(subjects[position]);
+        if (verdict === undefined) {
+          const { needs, problem, unknown } = verdictOf(clause, validators, demand, this.slots[position]);
+          verdict = unknown ?? (needs ?? problem) === undefined;
+          verdicts.set(subjects[position], verdict);
+        }
+        if (typeof verdict === 'object') unknowns.push([position, verdict]);
+        return verdict;
+      });
+    }
+
+    /** @type {Options} */
+    const options = { slots: positions.map((position) => this.slots[position]) };
+    if (unknowns.length === 0) return options;
+    const passed = new Set(positions);
+    const left = unknowns.filter(([position]) => passed.has(position));
+    if (left.length > 0) options.doubtful = new Set(left.map(([position]) => this.slots[position]));
+    options.lacks = left.find(([, unknown]) => unknown.reason !== 'relationship')?.[1];
+    return options;
+  }
+}
+
+exports.Sieve = Sieve;

@@ -1,0 +1,31 @@
+// Maps that fill themselves.
+'use strict';
+
+/**
+ * Returns the table's entry for the key, which is made when first asked for.
+ * @template K, V
+ * @param {Map<K, V>} table
+ * @param {K} key
+ * @param {(key: K) => NoInfer<V>} make
+ * @returns {V}
+ */
+function entry(table, key, make) {
+  const known = table.get(key);
+  if (known !== undefined || table.has(key)) return /** @type {V} */ (known);
+  const made = make(key);
+  table.set(key, made);
+  return made;
+}
+
+/**
+ * @template K, V
+ * @param {Map<K, V[]>} table
+ * @param {K} key
+ * @returns {V[]} The table's own list, at first empty.
+ */
+function listIn(table, key) {
+  const known = table.get(key);
+  return known ?? entry(table, key, () => []);
+}
+
+module.exports = { entry, listIn };

@@ -1,0 +1,122 @@
+// Tests one candidate against a filter.
+'use strict';
+
+const { validate } = require('partitura');
+const { isA } = require('../graph/graph');
+const { edgeOf } = require('./edges');
+const { CONDITIONS } = require('./filters');
+const { NEARNESS } = require('./matching');
+const { isStandIn, siteOf } = require('./topology');
+
+/** @import { Clause, Demand, Judgement, Slot } from './model' */
+
+/**
+ * Finds the capability that a filter means by a name or type. Of several of that type, the
+ * targeted one comes first.
+ * @param {Slot} slot
+ * @param {string} nameOrType
+ * @returns {string | undefined}
+ */
+function capabilityMeant(slot, nameOrType) {
+  const capabilities = slot.target.node.template.capabilities;
+  if (Object.hasOwn(capabilities, nameOrType)) return nameOrType;
+  if (slot.name !== '' && isA(capabilities[slot.name], nameOrType)) return slot.name;
+  return Object.keys(capabilities).find((name) => isA(capabilities[name], nameOrType));
+}
+
+/**
+ * @param {Clause} clause
+ * @param {Slot} slot
+ * @returns {Value | undefined} The candidate's value that the clause tests.
+ */
+function subjectOf({ capability, property }, slot) {
+  const { template } = slot.target.node;
+  let { properties } = template;
+  if (capability !== undefined) {
+    const name = capabilityMeant(slot, capability);
+    if (name === undefined) return undefined;
+    properties = template.capabilities[name].properties;
+  }
+  return Object.hasOwn(properties, property) ? properties[property] : undefined;
+}
+
+/**
+ * @param {Clause} clause
+ * @param {Demand} demand
+ * @param {Slot} slot
+ * @returns {Site} Where the clause's validators are evaluated.
+ */
+function filterSite(clause, demand, slot) {
+  const site = siteOf(demand.source);
+  if (clause.property === CONDITIONS) site.edge = edgeOf(demand, slot);
+  return site;
+}
+
+/**
+ * @param {Clause} clause
+ * @param {Value[]} validators The clause's, perhaps bound.
+ * @param {Demand} demand
+ * @param {Slot} slot
+ * @returns {Verdict}
+ */
+function verdictOf(clause, validators, demand, slot) {
+  const site = filterSite(clause, demand, slot);
+  if (clause.property === CONDITIONS) return validate(validators, site, undefined);
+  const subject = subjectOf(clause, slot);
+  if (subject === undefined) return { needs: 'a value' };
+  return validate(validators, site, subject, siteOf(slot.target));
+}
+
+/**
+ * Applies the whole filter, with no index and no memory.
+ * @param {Demand} demand
+ * @param {Slot} slot
+ * @returns {Judgement}
+ */
+function judge(demand, slot) {
+  const clauses = demand.shape.clauses ?? [];
+  /** @type {Unknown | undefined} */
+  let waitsFor;
+  const reasons = [];
+  for (const clause of clauses) {
+    const verdict = verdictOf(clause, clause.validators, demand, slot);
+    if (verdict.unknown !== undefined) {
+      if (waitsFor === undefined || waitsFor.reason === 'relationship') waitsFor = verdict.unknown;
+    } else if ((verdict.needs ?? verdict.problem) !== undefined && !isExcused(clause, verdict, demand, slot)) {
+      reasons.push(describe(clause, verdict, slot));
+    }
+  }
+  if (reasons.length === 0) return { unknown: waitsFor };
+  return { miss: { reason: reasons.join('; '), nearness: NEARNESS.filter + 1 - reasons.length / clauses.length } };
+}
+
+/**
+ * A stand-in says only some of what the outside node is, so one that is named is not blamed for the rest.
+ * @param {Clause} clause
+ * @param {Verdict} verdict
+ * @param {Demand} demand
+ * @param {Slot} slot
+ * @returns {boolean}
+ */
+function isExcused(clause, verdict, demand, slot) {
+  if (demand.pin === undefined || !isStandIn(slot.target.node)) return false;
+  return clause.property === CONDITIONS ? verdict.problem !== undefined : subjectOf(clause, slot) === undefined;
+}
+
+/**
+ * @param {Clause} clause
+ * @param {Verdict} verdict
+ * @param {Slot} slot
+ * @returns {string}
+ */
+function describe(clause, { needs, actual, problem }, slot) {
+  const { capability, property } = clause;
+  if (property === CONDITIONS) return problem === undefined ? `the filter needs ${needs}` : `the filter fails: ${problem.message}`;
+  const meant = capability === undefined ? undefined : capabilityMeant(slot, capability);
+  if (capability !== undefined && meant === undefined) return `it has no capability ${capability}`;
+  const path = meant === undefined ? property : `${meant}.${property}`;
+  if (problem !== undefined) return `${path} cannot be tested: ${problem.message}`;
+  return subjectOf(clause, slot) === undefined ? `${path} is not set` : `${path} is ${actual}, needs ${needs}`;
+}
+
+module.exports = { subjectOf, filterSite, verdictOf, judge };

@@ -1,0 +1,15 @@
+// tosca.resolve: gives nodes their instances, and requirements their targets.
+'use strict';
+
+const { args, check, failed } = require('partitura');
+const stages = require('./graph/stages');
+const { resolve } = require('./resolution/resolution');
+
+if (stages.begin('resolve')) {
+  const topology = resolve();
+  if (!failed()) {
+    stages.finish('resolve');
+    check();
+    if (args.explain !== undefined) require('./resolution/account').account(topology, args.explain);
+  }
+}

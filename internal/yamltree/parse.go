@@ -72,6 +72,9 @@ func parse(file string, src []byte, most limits) ([]*Node, diag.Problems) {
 	if len(text) > most.entries && estimateEntries(text) > most.entries {
 		return nil, tooLarge(file, fmt.Sprintf("%d list items and map entries", most.entries))
 	}
+	if root := parseQuickly(file, text, most.depth); root != nil {
+		return []*Node{root}, nil
+	}
 	return parseWithLibrary(file, text, most)
 }
 

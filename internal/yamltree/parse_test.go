@@ -221,7 +221,7 @@ func FuzzParse(f *testing.F) {
 		if strings.Contains(problems.Error(), "runtime error") {
 			t.Fatal(problems)
 		}
-		Data(n)
+		_, _ = Data(n)
 	})
 }
 
@@ -234,6 +234,6 @@ func BenchmarkParse(b *testing.B) {
 	b.SetBytes(int64(len(text)))
 	b.ReportAllocs()
 	for b.Loop() {
-		Parse("f", text)
+		_, _ = Parse("f", text)
 	}
 }

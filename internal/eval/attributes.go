@@ -185,7 +185,7 @@ func (c *call) onlyEntity(path []any) (entity, *halt) {
 	case h != nil:
 		return entity{}, h
 	case r.several || len(r.stops[0].rest) != 1:
-		return entity{}, c.fault(faulty, "bad-argument", "it takes one node or relationship, then an interface, an operation and an output")
+		return entity{}, c.fault(faulty, "invalid-argument", "it takes one node or relationship, then an interface, an operation and an output")
 	}
 	found := r.stops[0].at
 	if found.capability = ""; found.link == nil && found.typeName() == "" {

@@ -34,7 +34,7 @@ func Bind(root *data.Map, inputs []Input, options Options) (*data.Map, diag.Prob
 	}
 	if graph.IsCoerced(root) {
 		return nil, diag.Problems{{
-			Code:    "coerced",
+			Code:    "coerced-clout",
 			Message: "this Clout is coerced, so its values are final and it takes no inputs",
 			Hint:    "compile it without --coerce, and coerce it after the inputs are given",
 		}}

@@ -141,20 +141,28 @@ func (c *call) membership() (func(any) bool, error) {
 	return newSet(list, c.types).has, nil
 }
 
-func setOperation(c *call) (any, error) {
-	lists := make([][]any, len(c.args))
-	for i, argument := range c.args {
+func listArguments(args []any) ([][]any, error) {
+	lists := make([][]any, len(args))
+	for i, argument := range args {
 		var err error
 		if lists[i], err = listArgument(argument); err != nil {
 			return nil, err
 		}
 	}
+	return lists, nil
+}
+
+func setOperation(c *call) (any, error) {
+	lists, err := listArguments(c.args)
+	if err != nil {
+		return nil, err
+	}
 	if c.name == "union" {
-		all := newSet(nil, c.types)
+		union := newSet(nil, c.types)
 		for _, list := range lists {
-			all.addAll(list)
+			union.addAll(list)
 		}
-		return all.items, nil
+		return union.items, nil
 	}
 	common := newSet(lists[0], c.types).items
 	for _, list := range lists[1:] {

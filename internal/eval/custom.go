@@ -95,9 +95,9 @@ func (c *call) matchSignature(partial bool) (*values.Schema, *halt) {
 	case 0:
 		return nil, nil
 	case 1:
-		return nil, c.fault(faulty, "bad-argument", "%v", firstErr)
+		return nil, c.fault(faulty, "invalid-argument", "%v", firstErr)
 	}
-	return nil, c.fault(faulty, "bad-argument", "the arguments fit none of its %d signatures; for the first: %v", len(signatures), firstErr)
+	return nil, c.fault(faulty, "invalid-argument", "the arguments fit none of its %d signatures; for the first: %v", len(signatures), firstErr)
 }
 
 func (c *call) fitSignature(signature *data.Map, partial bool) ([]any, error) {

@@ -171,7 +171,7 @@ func (e *Evaluator) contextOf(site Site) (context, *halt) {
 	}
 	v := e.vertex(site.Vertex)
 	if v == nil {
-		return within, newFault(faulty, diag.Range{}, "bad-clout", "there is no vertex %q to evaluate a value at", site.Vertex)
+		return within, newFault(faulty, diag.Range{}, "invalid-clout", "there is no vertex %q to evaluate a value at", site.Vertex)
 	}
 	within.self = entity{vertex: v, index: max(site.Index, 0)}
 	if v.kind == graph.Workflow {

@@ -100,8 +100,8 @@ type Evaluator struct {
 
 	agenda
 	indexes
-	// textMade and hintsMade count against the limits of the same names.
-	textMade, hintsMade int
+	// bytesMade and hintsMade count against maxBytesMade and maxHints.
+	bytesMade, hintsMade int
 }
 
 // New returns an Evaluator, in constant time.

@@ -110,7 +110,7 @@ func (e *Evaluator) collect(v *values.Value, sc *scope, part func(key any, item 
 	case v.Has("$invalid"):
 		return halted(&halt{gravity: reported})
 	}
-	return halted(newFault(faulty, sc.self.location(), "bad-clout", "a value has none of the keys $primitive, $list, $map and $functionCall"))
+	return halted(newFault(faulty, sc.self.location(), "invalid-clout", "a value has none of the keys $primitive, $list, $map and $functionCall"))
 }
 
 // operands evaluates the arguments of a call, the unwritten one included.
@@ -168,7 +168,7 @@ func (e *Evaluator) invoke(v *values.Value, sc *scope) outcome {
 		return c.custom(pending)
 	}
 	if err := f.checkCount(len(operands)); err != nil {
-		return halted(c.fault(faulty, "bad-argument", "%v", err))
+		return halted(c.fault(faulty, "invalid-argument", "%v", err))
 	}
 	switch {
 	case isLogic(name):
@@ -204,7 +204,7 @@ func (c *call) apply(f builtin) outcome {
 	if c.filtering {
 		return f.miss()
 	}
-	return halted(c.fault(faulty, "bad-argument", "%v", err))
+	return halted(c.fault(faulty, "invalid-argument", "%v", err))
 }
 
 // unsetArgument is the outcome of a function of something that has no value.
@@ -241,11 +241,10 @@ func (c *call) logic(operands []outcome) outcome {
 		case isBoolean || c.filtering:
 			falses++
 		default:
-			pending = pending.and(c.fault(faulty, "bad-argument", "argument %d is %s, not a boolean", i+1, values.Show(operand.value)))
+			pending = pending.and(c.fault(faulty, "invalid-argument", "argument %d is %s, not a boolean", i+1, values.Show(operand.value)))
 		}
 	}
 	decided := c.name == "and" && falses > 0 || c.name == "or" && trues > 0
-	// A doubt is about data, such as a missing key, which another operand may guard against.
 	if pending != nil && (!decided || pending.gravity == faulty) {
 		return outcome{schema: builtinSchema("boolean"), halt: pending}
 	}

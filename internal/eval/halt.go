@@ -33,6 +33,9 @@ const (
 	reported
 	// doubtful is a warning until the value is needed.
 	doubtful
+	// guardable is an error about data, such as a missing key, unless another
+	// operand of and or or decides first.
+	guardable
 	faulty
 )
 

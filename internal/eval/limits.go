@@ -10,7 +10,7 @@ import (
 // The limits on results. A few lines of calls can double a value again and again.
 const (
 	maxTextBytes = 16 << 20
-	maxTextMade  = 512 << 20
+	maxBytesMade = 512 << 20
 	maxItems     = 1_000_000
 	maxNesting   = 100
 	maxMatchTime = time.Second
@@ -68,8 +68,21 @@ func (e *Evaluator) reserveText(size int) error {
 	if size > maxTextBytes {
 		return pastLimit(maxTextBytes>>20, "MiB of text")
 	}
-	if e.textMade += size; e.textMade > maxTextMade {
-		return pastLimit(maxTextMade>>20, "MiB of text for all calls together")
+	return e.reserve(size)
+}
+
+// reserveItems accounts for a list before it is made.
+func (e *Evaluator) reserveItems(count int) error {
+	if count > maxItems {
+		return pastLimit(maxItems, "items")
+	}
+	const bytesPerItem = 16
+	return e.reserve(count * bytesPerItem)
+}
+
+func (e *Evaluator) reserve(size int) error {
+	if e.bytesMade += size; e.bytesMade > maxBytesMade {
+		return pastLimit(maxBytesMade>>20, "MiB for all calls together")
 	}
 	return nil
 }

@@ -232,7 +232,7 @@ func (c *call) members(path []any) (found []member, several bool, h *halt) {
 			m = c.findMember(s.at, s.rest)
 		}
 		if m.presence == missing && m.halt == nil {
-			m.halt = c.noSuchMember(s)
+			m = member{owner: s.at, name: values.Text(s.rest[0]), nested: len(s.rest) - 1, halt: c.noSuchMember(s)}
 		}
 		found = append(found, m)
 	}

@@ -117,9 +117,9 @@ func (c *call) impossiblePart(s *values.Schema, key any) *halt {
 		return c.fault(faulty, "unknown-property", "the data type %s has no property %s", s.Type.Name, values.Show(key)).
 			hinting(c.hint(values.Text(key), s.Type.Fields.Keys))
 	case s.Type.Kind == values.List:
-		return c.fault(faulty, "bad-index", "%s is not an index into a list", values.Show(key))
+		return c.fault(faulty, "invalid-index", "%s is not an index into a list", values.Show(key))
 	}
-	return c.fault(faulty, "bad-index", "a value of type %s has no parts, so it has no %s", s.Type.Name, values.Show(key))
+	return c.fault(faulty, "invalid-index", "a value of type %s has no parts, so it has no %s", s.Type.Name, values.Show(key))
 }
 
 func (c *call) missingPart(plain, key any) *halt {
@@ -130,8 +130,8 @@ func (c *call) missingPart(plain, key any) *halt {
 		// A running deployment may add to what the template gives.
 		return awaitingAttribute(entity{}, values.Text(key))
 	case mapOf(plain) != nil:
-		return c.fault(doubtful, "bad-index", "%s has no key %s", values.Show(plain), values.Show(key)).
+		return c.fault(guardable, "invalid-index", "%s has no key %s", values.Show(plain), values.Show(key)).
 			hinting(c.hint(values.Text(key), mapOf(plain).Keys))
 	}
-	return c.fault(doubtful, "bad-index", "%s has no item %s", values.Show(plain), values.Show(key))
+	return c.fault(guardable, "invalid-index", "%s has no item %s", values.Show(plain), values.Show(key))
 }

@@ -136,7 +136,7 @@ func (c *call) followInstances(r *route, v *vertex, path []any) *halt {
 		return c.follow(r, entity{vertex: v, index: max(index, 0)}, rest)
 	}
 	return c.fanOut(r, count, func(i int) entity { return entity{vertex: v, index: i} }, path, func(index int) *halt {
-		return c.fault(doubtful, "bad-index", "node %q has no instance %d: its count is %d", v.name(), index, count)
+		return c.fault(guardable, "invalid-index", "node %q has no instance %d: its count is %d", v.name(), index, count)
 	})
 }
 
@@ -199,7 +199,7 @@ func (c *call) followOutgoing(r *route, from entity, name string, path []any) *h
 		if len(links) == 0 {
 			return c.absent(doubtful, "missing-value", "requirement %q of %s has no target", name, from)
 		}
-		return c.absent(doubtful, "bad-index", "requirement %q of %s has no relationship %d: the last is %d", name, from, index, len(links)-1)
+		return c.absent(guardable, "invalid-index", "requirement %q of %s has no relationship %d: the last is %d", name, from, index, len(links)-1)
 	})
 }
 
@@ -209,7 +209,7 @@ func (c *call) followIncoming(r *route, to entity, path []any) *halt {
 	}
 	incoming := c.relationshipsTo(to)
 	return c.fanOut(r, len(incoming), func(i int) entity { return incoming[i] }, path, func(index int) *halt {
-		return c.absent(doubtful, "bad-index", "%s has no relationship %d: it has %d", to, index, len(incoming))
+		return c.absent(guardable, "invalid-index", "%s has no relationship %d: it has %d", to, index, len(incoming))
 	})
 }
 

@@ -46,7 +46,7 @@ func patternOf(plain any, whole bool) (*pattern, error) {
 	if err != nil {
 		cause := strings.TrimPrefix(err.Error(), "error parsing regexp: ")
 		cause, _, _ = strings.Cut(cause, " in `")
-		return nil, codedError{"bad-pattern", fmt.Sprintf("%s is not a regular expression: %s", values.Show(source), cause)}
+		return nil, codedError{"invalid-value", fmt.Sprintf("%s is not a regular expression: %s", values.Show(source), cause)}
 	}
 	patterns.Store(key, p)
 	return p, nil

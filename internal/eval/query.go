@@ -20,7 +20,7 @@ func (c *call) query(operands []outcome, pending *halt) outcome {
 			return c.unsetArgument(builtin{}, i)
 		}
 		if isCollection(argument) {
-			return halted(c.fault(faulty, "bad-argument", "%v", notA(argument, "a name or an index")))
+			return halted(c.fault(faulty, "invalid-argument", "%v", notA(argument, "a name or an index")))
 		}
 	}
 	var out outcome
@@ -59,6 +59,9 @@ func (c *call) input(name string, keys []any) outcome {
 	parameter := c.types.Definition(data.MapAt(c.parameters, name))
 	if given, ok := c.arguments.Lookup(name); ok {
 		return c.descend(outcome{value: given, schema: schemaOf(parameter)}, keys)
+	}
+	if parameter != nil && c.arguments != nil && parameter.Default != nil {
+		return c.read(c.cellOf(entity{}, "input", name, parameter.Default(), parameter), keys)
 	}
 	if parameter != nil {
 		// It is given when the workflow is run.
@@ -140,7 +143,7 @@ func (c *call) property(m member, keys []any) outcome {
 // availableAllocation is a capability's property less what relationships have taken of it.
 func (c *call) availableAllocation(m member) outcome {
 	if m.owner.capability == "" {
-		return halted(c.fault(faulty, "bad-argument", "the path must lead to a property of a capability"))
+		return halted(c.fault(faulty, "invalid-argument", "the path must lead to a property of a capability"))
 	}
 	left := c.property(m, nil)
 	if left.halt != nil || left.value == nil {
@@ -162,7 +165,7 @@ func (c *call) availableAllocation(m member) outcome {
 		subtraction.name, subtraction.args = "difference", []any{left.value, taken.value}
 		var err error
 		if left.value, err = arithmetic(&subtraction); err != nil {
-			return halted(c.fault(faulty, "bad-argument", "%v", err))
+			return halted(c.fault(faulty, "invalid-argument", "%v", err))
 		}
 	}
 	return left
@@ -173,7 +176,7 @@ func (c *call) availableAllocation(m member) outcome {
 func (c *call) artifact(m member, options []any) outcome {
 	text := builtinSchema("string")
 	if len(options) > 2 {
-		return halted(c.fault(faulty, "bad-argument", "only a location and whether to remove the file can follow the artifact's name"))
+		return halted(c.fault(faulty, "invalid-argument", "only a location and whether to remove the file can follow the artifact's name"))
 	}
 	if len(options) > 0 && options[0] != any("LOCAL_FILE") {
 		return outcome{value: values.Text(options[0]), schema: text}

@@ -23,18 +23,22 @@ func concat(c *call) (any, error) {
 	if !isList(c.args[0]) {
 		return c.joinText(c.args, "")
 	}
-	all := []any{}
-	for _, argument := range c.args {
-		list, err := listArgument(argument)
-		if err != nil {
-			return nil, err
-		}
-		if len(all)+len(list) > maxItems {
-			return nil, pastLimit(maxItems, "items")
-		}
-		all = append(all, list...)
+	lists, err := listArguments(c.args)
+	if err != nil {
+		return nil, err
 	}
-	return all, nil
+	count := 0
+	for _, list := range lists {
+		count += len(list)
+	}
+	if err := c.reserveItems(count); err != nil {
+		return nil, err
+	}
+	joined := make([]any, 0, count)
+	for _, list := range lists {
+		joined = append(joined, list...)
+	}
+	return joined, nil
 }
 
 func join(c *call) (any, error) {

@@ -2,6 +2,7 @@ package yamltree
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -83,6 +84,9 @@ func (f *fault) tab() (diag.Problem, bool) {
 	}
 	place := f.at
 	place.Column, place.Length = utf8.RuneCountInString(line[:column])+1, 1
+	if strings.TrimSpace(line) == "" {
+		return diag.Problem{Range: place, Message: "this blank line has a tab, which YAML does not allow in or after a block of text", Hint: "empty the line"}, true
+	}
 	return diag.Problem{Range: place, Message: "a tab is used for indentation, which YAML does not allow", Hint: "indent with spaces"}, true
 }
 
@@ -114,6 +118,10 @@ func (f *fault) explain() diag.Problem {
 		return diag.Problem{Message: "expected a value, but found " + describe(after), Notes: f.openBracket()}
 	case "did not find expected <document start>":
 		return diag.Problem{Message: "unexpected " + describe(after) + " after the end of the document", Hint: "check that this line is not indented less than the first"}
+	case "found a comment without preceding whitespace":
+		return diag.Problem{Message: `a comment needs a space before its "#"`}
+	case "found unknown directive name":
+		return diag.Problem{Range: f.context, Message: `a line that starts with "%" must be a %YAML or %TAG directive`}
 	case "found incompatible YAML document":
 		return diag.Problem{Message: "the %YAML directive names a version other than 1.1 or 1.2"}
 	case "did not find expected comment or line break":
@@ -209,7 +217,7 @@ func unknownAnchor(place diag.Range, name string, text []byte) diag.Problem {
 	p := diag.Problem{Code: "syntax", Range: place, Message: fmt.Sprintf("the alias *%s has no anchor &%[1]s before it", clip(name))}
 	p.Range.Length = len(name) + 1
 	if nearest := spell.Nearest(name, anchors); nearest != name {
-		p.Hint = spell.Hint(name, anchors)
+		p.Hint = cmp.Or(spell.Hint(name, anchors), quoteHint)
 	}
 	return p
 }

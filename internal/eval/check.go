@@ -67,7 +67,10 @@ func (e *Evaluator) indexesOf(s slot) iter.Seq[int] {
 		if count == 0 {
 			yield(s.self.index)
 		}
-		for i := 0; i < count && yield(i); i++ {
+		for i := range count {
+			if !yield(i) {
+				return
+			}
 		}
 	}
 }

@@ -35,6 +35,7 @@ func (c *call) custom(pending *halt) outcome {
 		return outcome{schema: result, halt: pending}
 	}
 	out := c.runScript(script, export, c.context, rangeOfCall(c.source), c.args)
+	delete(c.reasons, c.source)
 	if reason, isText := out.value.(string); isText && export == "validate" {
 		remember(&c.reasons, c.source, fmt.Sprintf("a value that %s accepts (%s)", c.name, reason))
 		return outcome{value: false}

@@ -123,7 +123,7 @@ func (e *Evaluator) operands(v *values.Value, sc *scope) (name string, operands 
 	}
 	if name == "valid_values" {
 		// Profiles ported from 1.x write the bare list, with no $value before it.
-		implicit = implicit || sc.subject != nil && !(len(arguments) == 2 && mayBeList(operands[2]))
+		implicit = implicit || sc.subject != nil && (len(arguments) != 2 || !mayBeList(operands[2]))
 		if implicit {
 			operands = append(operands[:1], listOf(operands[1:]))
 		}

@@ -118,7 +118,9 @@ func BenchmarkChain(b *testing.B) {
 		root := chain(count, "end", func(next *values.Value) any { return next })
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			for b.Loop() {
-				CheckStatic(root)
+				if problems := CheckStatic(root); len(problems) > 0 {
+					b.Fatal(problems)
+				}
 			}
 		})
 	}

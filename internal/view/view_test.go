@@ -74,9 +74,9 @@ func TestWriting(t *testing.T) {
 	const input = `{"m": {"a": 1.0, "b": {"c": 2}}, "l": [{"n": 1}, 2.0, {"n": 3}]}`
 	const m, l = "m:{a:1.0,b:{c:2}}", "l:[{n:1},2.0,{n:3}]"
 	for script, want := range map[string]string{
-		`d.m.b.c = 3`:                                            "m:{a:1.0,b:{c:3}}," + l,
-		`d.m.a = d.m.a; d.l[1] = 2`:                              m + "," + l,
-		`d.l.push(4, [5])`:                                       m + ",l:[{n:1},2.0,{n:3},4,[5]]",
+		`d.m.b.c = 3`:               "m:{a:1.0,b:{c:3}}," + l,
+		`d.m.a = d.m.a; d.l[1] = 2`: m + "," + l,
+		`d.l.push(4, [5])`:          m + ",l:[{n:1},2.0,{n:3},4,[5]]",
 		`const last = d.l[2]; d.l.splice(0, 1); last.n = 9`:      m + ",l:[2.0,{n:9}]",
 		`const first = d.l[0]; d.l.unshift(0); first.n = 9`:      m + ",l:[0,{n:9},2.0,{n:3}]",
 		`const gone = d.l.shift(); gone.n = 9; d.l.pop().n = 9`:  m + ",l:[2.0]",

@@ -1,0 +1,183 @@
+package parser
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/yamltree"
+)
+
+// fields reads a map with fixed keys. It remembers which keys it was asked
+// for, so that done can report the others.
+type fields struct {
+	file *file
+	node *node
+	// what names the map in messages.
+	what  string
+	asked []askedKey
+}
+
+type askedKey struct {
+	name string
+	in   versions
+}
+
+// fields starts reading n. Anything but a map is reported and reads as empty.
+func (f *file) fields(n *node, what string) *fields {
+	if !f.is(n, yamltree.Map, what) {
+		n = nil
+	}
+	return &fields{file: f, node: n, what: what, asked: make([]askedKey, 0, 16)}
+}
+
+// value returns what stands under a key that the given versions have, even
+// null. It returns nil if the key is absent.
+func (m *fields) value(name string, in versions) *node {
+	m.asked = append(m.asked, askedKey{name, in})
+	d := m.file.dialect
+	for key, value := range m.node.Entries() {
+		if key.Text != name {
+			continue
+		}
+		if in&d.version == 0 {
+			message := fmt.Sprintf("the key %q of %s belongs to %s, and this file is %s", name, m.what, in, d.version)
+			if !d.sameGrammar(in) {
+				m.file.report(diag.Error, key, "wrong-version", counterpart(name), message)
+				return nil
+			}
+			m.file.report(diag.Warning, key, "wrong-version", "", message)
+		}
+		return value
+	}
+	return nil
+}
+
+// get is like value, for a key that means nothing when it is left empty.
+func (m *fields) get(name string, in versions) *node {
+	value := m.value(name, in)
+	if value != nil && value.Kind == yamltree.Null {
+		m.file.bendf(m.key(name), "empty-section", "%q of %s is empty", name, m.what).Hint = "fill it in or remove it"
+		return nil
+	}
+	return value
+}
+
+// harmless is like get, for a key that only describes: in a 1.x file it is
+// read with a warning even if only 2.0 has it.
+func (m *fields) harmless(name string, in versions) *node {
+	if d := m.file.dialect; d.lenient && !d.sameGrammar(in) && m.has(name) {
+		m.file.warnf(m.key(name), "wrong-version", "the key %q of %s belongs to %s, and this file is %s", name, m.what, in, d.version)
+		in = all
+	}
+	return m.get(name, in)
+}
+
+// need is like get, for a key that must be there. A missing one is reported at owner.
+func (m *fields) need(name string, in versions, owner *node) *node {
+	value := m.value(name, in)
+	switch {
+	case value != nil && value.Kind == yamltree.Null:
+		m.file.errorf(m.key(name), "missing-key", "%q of %s needs a value", name, m.what)
+		return nil
+	case value == nil && in&m.file.dialect.version != 0 && !m.isMisspelt(name):
+		m.file.errorf(owner, "missing-key", "%s needs the key %q", m.what, name)
+	}
+	return value
+}
+
+// isMisspelt reports whether done will offer name for another key.
+func (m *fields) isMisspelt(name string) bool {
+	for key := range m.node.Entries() {
+		if m.file.hint(key.Text, func() []string { return []string{name} }) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// either reads a key that TOSCA 2.0 renamed.
+func (m *fields) either(old, renamed string) *node {
+	before, after := m.get(old, v1x), m.get(renamed, v20)
+	if before != nil {
+		return before
+	}
+	return after
+}
+
+func (m *fields) text(name string, in versions) string {
+	if value := m.get(name, in); value != nil {
+		return m.file.text(value, m.section(name))
+	}
+	return ""
+}
+
+func (m *fields) description(in versions) string {
+	if value := m.harmless("description", in); value != nil {
+		return m.file.text(value, m.section("description"))
+	}
+	return ""
+}
+
+func (m *fields) has(name string) bool {
+	return m.node.Get(name) != nil
+}
+
+func (m *fields) key(name string) *node {
+	for key := range m.node.Entries() {
+		if key.Text == name {
+			return key
+		}
+	}
+	return m.node
+}
+
+// section names one of the map's keys, for a message.
+func (m *fields) section(name string) string {
+	return `"` + name + `" of ` + m.what
+}
+
+// rest yields the entries that were not asked for.
+func (m *fields) rest() iter.Seq2[*node, *node] {
+	return func(yield func(key, value *node) bool) {
+		for key, value := range m.node.Entries() {
+			wasAsked := slices.ContainsFunc(m.asked, func(k askedKey) bool { return k.name == key.Text })
+			if !wasAsked && !yield(key, value) {
+				return
+			}
+		}
+	}
+}
+
+// done reports the keys that were not asked for.
+func (m *fields) done() {
+	for key := range m.rest() {
+		m.refuse(key)
+	}
+}
+
+func (m *fields) refuse(key *node) {
+	m.file.unknown(key, "unknown-key", fmt.Sprintf("unknown key %q in %s", key.Text, m.what), func() (names []string) {
+		for _, asked := range m.asked {
+			if m.file.dialect.sameGrammar(asked.in) {
+				names = append(names, asked.name)
+			}
+		}
+		return names
+	})
+}
+
+// counterpart names the key that does the same job in the other major version.
+func counterpart(name string) string {
+	for _, pair := range [][2]string{
+		{"topology_template", "service_template"}, {"constraints", "validation"}, {"occurrences", "count_range"},
+		{"valid_source_types", "valid_source_node_types"}, {"valid_target_types", "valid_capability_types"},
+		{"file", "url"}, {"namespace_prefix", "namespace"}, {"preconditions", "precondition"},
+	} {
+		if i := slices.Index(pair[:], name); i >= 0 {
+			return fmt.Sprintf("did you mean %q?", pair[1-i])
+		}
+	}
+	return ""
+}

@@ -1,0 +1,177 @@
+package parser
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/eval"
+	"github.com/partitura/partitura/internal/values"
+	"github.com/partitura/partitura/internal/yamltree"
+)
+
+func (f *file) reader() values.Reader {
+	return values.Reader{
+		Lenient:        f.dialect.lenient,
+		QuietStrings:   f.quirks.has(looseStrings),
+		YAMLTimestamps: f.quirks.has(looseTimestamps),
+		Unescape:       f.dialect.dollarCalls,
+		Report:         func(problem diag.Problem) { f.problems = append(f.problems, problem) },
+	}
+}
+
+// read reads a value by its schema, and checks what can be checked without the graph.
+func (f *file) read(n *node, s *values.Schema, what string) *values.Value {
+	f.settle()
+	reader := f.reader()
+	reader.Call, reader.Validate = f.call, f.testLiteral
+	return reader.Read(n, s, what)
+}
+
+// readLiteral reads a value where no function may stand.
+func (f *file) readLiteral(n *node, s *values.Schema, what string) *values.Value {
+	reader := f.reader()
+	return reader.Read(n, s, what)
+}
+
+// try is like read, but returns nil in place of reporting an error, and drops warnings.
+func (f *file) try(n *node, s *values.Schema) *values.Value {
+	f.settle()
+	fits := true
+	reader := f.reader()
+	reader.Call = f.call
+	reader.Report = func(problem diag.Problem) { fits = fits && problem.Severity != diag.Error }
+	if value := reader.Read(n, s, ""); fits {
+		return value
+	}
+	return nil
+}
+
+func (r *run) testLiteral(validator *values.Value, subject any, s *values.Schema) string {
+	if !validator.Has(values.CallKey) {
+		// Its arguments are still being read, or it is faulty and has been reported.
+		return ""
+	}
+	needs, err := eval.TestLiteral(validator, subject, s, r.table)
+	if problem, ok := errors.AsType[diag.Problem](err); ok {
+		r.problems = append(r.problems, problem)
+	}
+	return needs
+}
+
+func (f *file) unescape(name string) string {
+	if f.dialect.dollarCalls && strings.HasPrefix(name, "$$") {
+		return name[1:]
+	}
+	return name
+}
+
+// assignments is what one entity says of its properties or attributes.
+type assignments struct {
+	file *file
+	node *node
+}
+
+// assignee says whose values are being assigned.
+type assignee struct {
+	what string
+	at   *node
+	// uncertain is set where the type is unknown, so that no name is wrong.
+	uncertain bool
+	// partial is set where required properties may be left to someone else.
+	partial bool
+	// doubtful makes a missing property a warning.
+	doubtful bool
+}
+
+// assign reads values by their definitions, later layers over earlier ones,
+// and fills in the defaults. fallback holds further names that may be assigned.
+func (r *run) assign(defs, fallback *definitions, role role, to assignee, layers ...assignments) *data.Map {
+	var given data.Ordered[*values.Value]
+	for _, layer := range layers {
+		if layer.node == nil {
+			continue
+		}
+		for key, value := range layer.file.entries(layer.node, role.section(to.what)) {
+			name := layer.file.unescape(key.Text)
+			d := defs.Get(name)
+			if d == nil {
+				d = fallback.Get(name)
+			}
+			if d == nil && !to.uncertain {
+				r.unknown(key, "unknown-"+role.String(), to.what+" has no "+named(role.String(), name), defs.Keys)
+				// The name that was meant is not missing as well.
+				given.Set(r.nearest(name, defs), values.Invalid)
+			} else if read := layer.file.readAssigned(value, d, role, memberOf(role.String(), name, to.what)); read != nil {
+				given.Set(name, read)
+			}
+		}
+	}
+	var assigned *data.Map
+	put := func(name string, value *values.Value) {
+		if assigned == nil {
+			assigned = data.NewOrdered[any](max(given.Len(), 2))
+		}
+		assigned.Set(name, value)
+	}
+	for name, d := range defs.All() {
+		if value := given.Get(name); value != nil {
+			put(name, value)
+		} else if d.Default != nil {
+			put(name, d.Default())
+		} else if d.Required && role == property && !to.partial {
+			r.reportMissing(name, d, to)
+			if !to.doubtful {
+				put(name, values.Invalid)
+			}
+		}
+	}
+	for name, value := range given.All() {
+		if name != "" && !defs.Has(name) {
+			put(name, value)
+		}
+	}
+	return assigned
+}
+
+func (r *run) reportMissing(name string, d *values.Definition, to assignee) {
+	problem := r.errorf(to.at, "missing-property", "%s needs a value for the required %s", to.what, named("property", name))
+	if to.doubtful {
+		problem.Severity = diag.Warning
+	}
+	if d.Range.File != "" {
+		note(problem, d.Range, "it is defined here")
+	}
+}
+
+// readAssigned returns nil for a value that is left empty, and may be.
+func (f *file) readAssigned(n *node, d *values.Definition, role role, what string) *values.Value {
+	if d == nil {
+		return f.read(n, nil, what)
+	}
+	isNullable := d.Type == nil || d.Type.Kind == values.Null
+	if n.Kind == yamltree.Null && !isNullable && f.dialect.lenient && (!d.Required || d.Default != nil) {
+		f.warnf(n, "empty-section", "%s is empty, and is read as not assigned", what)
+		return nil
+	}
+	if role == attribute && f.dialect.lenient {
+		n = extendedAttribute(n, d)
+	}
+	value := f.read(n, &d.Schema, what)
+	f.checkFixed(d, value, n, what)
+	return value
+}
+
+// extendedAttribute returns the value in the 1.x notation {description, value}.
+func extendedAttribute(n *node, d *values.Definition) *node {
+	value := n.Get("value")
+	holdsMaps := d.Type != nil && (d.Type.Kind == values.Map || d.Type.Fields.Has("value"))
+	switch {
+	case value != nil && n.Len() == 2 && n.Get("description") != nil && !(d.Type != nil && d.Type.Fields.Has("description")):
+		return value
+	case value != nil && n.Len() == 1 && !holdsMaps:
+		return value
+	}
+	return n
+}

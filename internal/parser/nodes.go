@@ -1,0 +1,116 @@
+package parser
+
+import (
+	"slices"
+
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/normal"
+	"github.com/partitura/partitura/internal/values"
+	"github.com/partitura/partitura/internal/yamltree"
+)
+
+// nodeTemplate is a node template. Its type is known before any template is read.
+type nodeTemplate struct {
+	name, body *node
+	// typ is nil if it is unknown.
+	typ        *entityType
+	normal     *normal.Node
+	interfaces *data.Ordered[*interfaceDef]
+}
+
+func (t *nodeTemplate) isUncertain() bool {
+	return t.typ == nil || t.typ.broken
+}
+
+func (f *file) declareNodes(n *node) {
+	top := f.topology
+	seen := map[*entityType]bool{nil: true}
+	for name, body := range f.withCopies(n, `"node_templates"`, "node template") {
+		template := &nodeTemplate{name: name, body: body}
+		if typeName := body.Get("type"); typeName != nil && typeName.Kind != yamltree.Null {
+			template.typ = top.use(f.typeNamed(nodeFamily, typeName))
+		}
+		if !seen[template.typ] {
+			seen[template.typ] = true
+			top.nodeTypes = append(top.nodeTypes, template.typ)
+		}
+		top.nodes.Set(name.Text, template)
+	}
+}
+
+func hasDirective(directives []string, names ...string) bool {
+	return slices.ContainsFunc(directives, func(directive string) bool { return slices.Contains(names, directive) })
+}
+
+func (f *file) readNode(template *nodeTemplate) *normal.Node {
+	to := assignee{what: named("node", template.name.Text), at: template.name, uncertain: template.isUncertain()}
+	m := f.fields(template.body, to.what)
+	if template.body != nil {
+		m.need("type", all, template.name)
+	}
+	m.get("copy", all)
+	n := &normal.Node{Directives: texts(f.names(m.get("directives", all), m.section("directives")))}
+	template.normal = n
+	// A selected node exists already, and an abstract one gets its values from what implements it.
+	to.partial = hasDirective(n.Directives, "select", "selectable") || f.dialect.lenient && m.has("node_filter") && !m.has("properties")
+	to.doubtful = hasDirective(n.Directives, "substitute", "substitutable")
+
+	t := template.typ
+	var own members
+	if t != nil {
+		own = t.members
+	}
+	n.Entity = f.readEntity(t, m, to, since11, all)
+	n.Count = f.readInstanceCount(m)
+	n.Capabilities = f.assignCapabilities(t, m.get("capabilities", all), to)
+	n.Requirements = f.assignRequirements(t, m.get("requirements", all), to)
+	n.Filter = f.readFilter(m.get("node_filter", all), filterSubject{nodeType: t}, "the filter of "+to.what)
+	artifacts := f.refineArtifacts(own.artifacts, m.get("artifacts", all), to.what)
+	n.Artifacts = f.normalArtifacts(artifacts, to)
+	template.interfaces = f.refineInterfaces(own.interfaces, m.get("interfaces", all), interfaceOwner{what: to.what, broken: to.uncertain, isTemplate: true})
+	n.Interfaces = f.normalInterfaces(template.interfaces, artifacts)
+	if !to.uncertain && n.Interfaces != nil {
+		f.checkOutputMappings(t, template.interfaces, to.what)
+	}
+	m.done()
+	return n
+}
+
+// readEntity reads what node templates, groups and policies share. attributesIn is 0 where there are none.
+func (f *file) readEntity(t *entityType, m *fields, to assignee, metadataIn, attributesIn versions) normal.Entity {
+	var own members
+	if t != nil {
+		own = t.members
+	}
+	entity := normal.Entity{
+		Name:        to.at.Text,
+		Description: m.description(all),
+		Metadata:    m.metadata(metadataIn),
+		Type:        t.inClout(),
+		Properties:  f.assign(own.properties, nil, property, to, assignments{f, m.get("properties", all)}),
+		Range:       to.at.Range(),
+	}
+	if attributesIn != 0 {
+		entity.Attributes = f.assign(own.attributes, own.properties, attribute, to, assignments{f, m.get("attributes", attributesIn)})
+	}
+	return entity
+}
+
+// readInstanceCount reads the count of 2.0, or the experimental occurrences and instance_count of 1.3.
+func (f *file) readInstanceCount(m *fields) *values.Value {
+	count := f.readCount(m.either("instance_count", "count"), "the count of "+m.what)
+	bounds, isBounded := f.bounds(m.get("occurrences", v13), m.section("occurrences"))
+	if !isBounded {
+		return count
+	}
+	if count == nil && bounds.Max == 0 {
+		return countValue(0)
+	}
+	if count == nil {
+		return countValue(max(bounds.Min, 1))
+	}
+	if n, isLiteral := count.Get(values.PrimitiveKey).(int64); isLiteral && (int(n) < bounds.Min || bounds.Max != normal.Unbounded && int(n) > bounds.Max) {
+		f.errorf(m.key("instance_count"), "invalid-value", "the count of %s is %d, and its occurrences allow %s", m.what, n, showBounds(bounds))
+	}
+	return count
+}

@@ -1,0 +1,133 @@
+// Package parser turns TOSCA source, of any version, into the normal form.
+//
+// It works in three passes. The first reads the files and their imports, and
+// names what they define. The second completes each type from its parent; the
+// normative types wait until something uses them. The third reads the topology
+// against the types. Values stay YAML nodes until their type is known.
+//
+// A run reports every independent problem. What failed is left nil or marked
+// broken, and whatever depends on it keeps silent.
+package parser
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/normal"
+	"github.com/partitura/partitura/internal/source"
+	"github.com/partitura/partitura/internal/spell"
+	"github.com/partitura/partitura/internal/values"
+	"github.com/partitura/partitura/internal/yamltree"
+)
+
+type node = yamltree.Node
+
+// Result is what a run found.
+type Result struct {
+	// Template is nil if the entry file is no TOSCA at all. Beside errors it is partial.
+	Template *normal.Template
+	Problems diag.Problems
+	// Sources are the files that were read, by the names that problems use.
+	Sources map[string]*source.File
+}
+
+// Parse reads the template that starts at entry.
+func Parse(ctx context.Context, loader *source.Loader, entry *source.File, quirks Quirks) Result {
+	r := &run{
+		ctx:         ctx,
+		loader:      loader,
+		quirks:      quirks,
+		bySource:    map[*source.File]*file{},
+		sources:     map[string]*source.File{},
+		scripts:     &data.Ordered[normal.Script]{},
+		attachments: &data.Ordered[[]byte]{},
+	}
+	r.table = values.TableOf(r.dataTypeByName)
+	var template *normal.Template
+	if main := r.load(entry); main != nil {
+		r.name(main)
+		r.checkTypes()
+		template = main.template()
+	}
+	return Result{Template: template, Problems: r.problems, Sources: r.sources}
+}
+
+// run is the state that the files of one template share.
+type run struct {
+	// ctx ends the run's downloads.
+	ctx      context.Context
+	loader   *source.Loader
+	quirks   Quirks
+	problems diag.Problems
+
+	files    []*file
+	bySource map[*source.File]*file
+	sources  map[string]*source.File
+	// incomplete is set if an import failed, which explains any unknown name.
+	incomplete bool
+
+	normative *namespace
+	// canonical holds every type by its name in the Clout.
+	canonical [familyCount]map[string]*entityType
+	table     *values.Table
+	pending   pending
+
+	scripts     *data.Ordered[normal.Script]
+	attachments *data.Ordered[[]byte]
+	topology    *topology
+}
+
+func (r *run) report(severity diag.Severity, at *node, code, hint, message string) *diag.Problem {
+	r.problems = append(r.problems, diag.Problem{Severity: severity, Code: code, Message: message, Range: at.Range(), Hint: hint})
+	return &r.problems[len(r.problems)-1]
+}
+
+// errorf reports an error. The result is for adding a hint or a note at once.
+func (r *run) errorf(at *node, code, format string, args ...any) *diag.Problem {
+	return r.report(diag.Error, at, code, "", fmt.Sprintf(format, args...))
+}
+
+func (r *run) warnf(at *node, code, format string, args ...any) *diag.Problem {
+	return r.report(diag.Warning, at, code, "", fmt.Sprintf(format, args...))
+}
+
+// Past this many problems a template is not a few slips away from right, and
+// looking for near names would take quadratic time.
+const mostHints = 200
+
+func (r *run) hint(word string, candidates func() []string) string {
+	if len(r.problems) > mostHints {
+		return ""
+	}
+	return spell.Hint(word, candidates())
+}
+
+// unknown reports a name that is none of the candidates.
+func (r *run) unknown(name *node, code, message string, candidates func() []string) *diag.Problem {
+	return r.report(diag.Error, name, code, r.hint(name.Text, candidates), message)
+}
+
+func note(problem *diag.Problem, at diag.Range, message string) {
+	problem.Notes = append(problem.Notes, diag.Note{Message: message, Range: at})
+}
+
+// named returns a thing's kind and name, for a message.
+func named(kind, name string) string {
+	return kind + " " + strconv.Quote(name)
+}
+
+// memberOf is like named, for a part of owner.
+func memberOf(kind, name, owner string) string {
+	return kind + " " + strconv.Quote(name) + " of " + owner
+}
+
+// nearest returns the defined name that was most likely meant, or "".
+func (r *run) nearest(name string, defs *definitions) string {
+	if len(r.problems) > mostHints {
+		return ""
+	}
+	return spell.Nearest(name, defs.Keys())
+}

@@ -1,0 +1,187 @@
+package parser
+
+import (
+	"cmp"
+
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/normal"
+	"github.com/partitura/partitura/internal/values"
+	"github.com/partitura/partitura/internal/yamltree"
+)
+
+// triggerDef is a trigger as written, in a policy type or in a policy.
+type triggerDef struct {
+	file       *file
+	name, body *node
+	what       string
+}
+
+func (f *file) policyTargetTypes(inherited []*entityType, m *fields) []*entityType {
+	n := m.get("targets", all)
+	var types []*entityType
+	for _, name := range f.names(n, m.section("targets")) {
+		t := f.findType(groupFamily, name.Text)
+		if t == nil || f.findType(nodeFamily, name.Text) != nil {
+			t = f.typeNamed(nodeFamily, name)
+		}
+		if t == nil {
+			return nil
+		}
+		types = append(types, t)
+	}
+	return f.checkNarrower(inherited, types, n, m.what)
+}
+
+func (f *file) declareTriggers(inherited *data.Ordered[*triggerDef], n *node, owner string) *data.Ordered[*triggerDef] {
+	if n == nil {
+		return inherited
+	}
+	triggers := inherited.Clone()
+	entries := f.entries
+	if f.dialect.lenient {
+		// The tables of 1.1 and 1.2 call it a list.
+		entries = f.listOrMap
+	}
+	for name, body := range entries(n, `"triggers" of `+owner) {
+		trigger := &triggerDef{f, name, body, memberOf("trigger", name.Text, owner)}
+		triggers.Set(name.Text, trigger)
+		f.later(func() { trigger.read() })
+	}
+	return triggers
+}
+
+func (f *file) readPolicies(n *node) (policies []*normal.Policy) {
+	seen := map[string]*node{}
+	for name, body := range f.sequence(n, `"policies"`) {
+		m := f.fields(body, named("policy", name.Text))
+		if earlier := seen[name.Text]; earlier != nil {
+			f.reportDuplicate(name, earlier, m.what)
+		}
+		seen[name.Text] = name
+		t := f.topology.use(f.typeNamed(policyFamily, m.need("type", all, name)))
+		var own members
+		if t != nil {
+			own = t.members
+		}
+		policy := &normal.Policy{Entity: f.readEntity(t, m, assignee{what: m.what, at: name, uncertain: t == nil || t.broken}, since11, 0)}
+		for _, targetName := range f.names(m.get("targets", all), m.section("targets")) {
+			if target, targetType := f.target(targetName, m.section("targets")); target.Name != "" {
+				f.checkPolicyTarget(target, targetType, own.validTargets, targetName, m.what)
+				policy.Targets = append(policy.Targets, target)
+			}
+		}
+		for _, trigger := range f.declareTriggers(own.triggers, m.get("triggers", since11), m.what).All() {
+			policy.Triggers = append(policy.Triggers, trigger.read())
+		}
+		m.done()
+		policies = append(policies, policy)
+	}
+	return policies
+}
+
+// checkPolicyTarget also allows a group whose members are all allowed.
+func (f *file) checkPolicyTarget(target normal.Target, t *entityType, valid []*entityType, name *node, policy string) {
+	isAllowed := func(member *nodeTemplate) bool { return member.typ.isAmong(valid) }
+	if !target.IsGroup || !every(f.topology.groups.Get(target.Name).members, isAllowed) {
+		f.checkAllowed(t, valid, name, "a target of "+policy)
+	}
+}
+
+func (def *triggerDef) read() *normal.Trigger {
+	f := def.file
+	m := f.fields(def.body, def.what)
+	t := &normal.Trigger{Name: def.name.Text, Description: m.description(all), Range: def.name.Range()}
+	t.Event = f.readEvent(m, def.name)
+	if schedule := m.get("schedule", v1x); schedule != nil {
+		interval := f.fields(schedule, m.section("schedule"))
+		t.Start = f.readTimed(interval.need("start_time", all, schedule), "timestamp", interval.section("start_time"))
+		t.End = f.readTimed(interval.need("end_time", all, schedule), "timestamp", interval.section("end_time"))
+		interval.done()
+	}
+	if filter := m.get("target_filter", v1x); filter != nil {
+		target := f.fields(filter, m.section("target_filter"))
+		t.Node = f.text(target.need("node", all, filter), target.section("node"))
+		t.Requirement, t.Capability = target.text("requirement", all), target.text("capability", all)
+		target.done()
+	}
+	f.readTriggerCondition(t, m)
+	t.Action = f.readAction(m.need("action", all, def.name), m.section("action"))
+	m.done()
+	return t
+}
+
+// readEvent reads the name of an event, which 1.1 and 1.2 also write as event_type, or under "type".
+func (f *file) readEvent(m *fields, owner *node) string {
+	event := m.get("event_type", v11|v12)
+	if event == nil {
+		event = m.need("event", all, owner)
+	} else {
+		m.get("event", all)
+	}
+	if inner := event.Get("type"); inner != nil && f.dialect.lenient {
+		event = inner
+	}
+	return f.text(event, m.section("event"))
+}
+
+func (f *file) readTimed(n *node, typeName, what string) *values.Value {
+	if n == nil {
+		return nil
+	}
+	return f.read(n, builtin(typeName), what)
+}
+
+// readTriggerCondition reads a condition, which in 1.x may say how it is sampled, inside it or beside it.
+func (f *file) readTriggerCondition(t *normal.Trigger, m *fields) {
+	condition := m.get("condition", all)
+	if !f.dialect.lenient {
+		t.Condition = f.conditions(condition, nil, m.section("condition"))
+		return
+	}
+	readSampling := func(m *fields) {
+		if constraint := m.get("constraint", all); constraint != nil && constraint.IsScalar() {
+			f.warnf(constraint, "non-standard", "%s is text, which cannot be evaluated", m.section("constraint"))
+			t.Condition = append(t.Condition, values.NewPrimitive(constraint.Text))
+		} else {
+			t.Condition = append(t.Condition, f.conditions(constraint, nil, m.section("constraint"))...)
+		}
+		t.Period = cmp.Or(f.readTimed(m.get("period", all), "scalar-unit.time", m.section("period")), t.Period)
+		evaluations, _ := f.count(m.get("evaluations", all), m.section("evaluations"))
+		t.Evaluations, t.Method = cmp.Or(evaluations, t.Evaluations), cmp.Or(m.text("method", all), t.Method)
+	}
+	if cmp.Or(condition.Get("constraint"), condition.Get("period"), condition.Get("evaluations"), condition.Get("method")) != nil {
+		extended := f.fields(condition, m.section("condition"))
+		readSampling(extended)
+		extended.done()
+	} else {
+		t.Condition = f.conditions(condition, nil, m.section("condition"))
+	}
+	readSampling(m)
+}
+
+// readAction reads a list of activities or, as 1.1 and 1.2 have it, a workflow's name or a map of operations.
+func (f *file) readAction(n *node, what string) (action []*normal.Activity) {
+	switch {
+	case n == nil:
+	case n.Kind == yamltree.List || !f.dialect.lenient:
+		return f.readActivities(n, activitySubject{}, what)
+	case n.IsScalar():
+		action = append(action, &normal.Activity{Kind: normal.Inline, Name: f.text(n, what), Range: n.Range()})
+	default:
+		for name, body := range f.entries(n, what) {
+			if isActivityKey(name.Text) {
+				action = append(action, f.readActivity(name, body, activitySubject{}, what)...)
+				continue
+			}
+			var holder interfaceDef
+			operations := &data.Ordered[*operationDef]{}
+			f.refineOperation(&holder, operations, name, body, "operation", interfaceOwner{what: what, broken: true, isTemplate: true})
+			activity := &normal.Activity{Kind: normal.CallOperation, Name: name.Text, Range: name.Range()}
+			if op := operations.Get(name.Text); f.topology != nil {
+				activity.Inputs, activity.Implementation = defaultsOf(op.inputs), op.implementation.normal(nil)
+			}
+			action = append(action, activity)
+		}
+	}
+	return action
+}

@@ -1,0 +1,60 @@
+package parser
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/partitura/partitura/internal/normal"
+	"github.com/partitura/partitura/internal/yamltree"
+)
+
+const (
+	inlineScriptKey   = "puccini.scriptlet:"
+	importedScriptKey = "puccini.scriptlet.import:"
+)
+
+func isScriptKey(key string) bool {
+	return strings.HasPrefix(key, inlineScriptKey) || strings.HasPrefix(key, importedScriptKey)
+}
+
+// readScripts collects the JavaScript that a file's metadata embeds.
+func (f *file) readScripts(metadata *node) {
+	for key, value := range metadata.Entries() {
+		if !isScriptKey(key.Text) || !f.isText(value, named("metadata", key.Text)) {
+			continue
+		}
+		if name, ok := strings.CutPrefix(key.Text, inlineScriptKey); ok {
+			f.addScript(name, value.Text, key)
+		} else if text, ok := f.scriptFile(value); ok {
+			f.addScript(strings.TrimPrefix(key.Text, importedScriptKey), text, key)
+		}
+	}
+}
+
+func (f *file) scriptFile(name *node) (string, bool) {
+	script, err := f.loader.Import(f.ctx, f.source, "", name.Text)
+	if err != nil {
+		f.errorf(name, "unreadable", "%v", err)
+		return "", false
+	}
+	text := yamltree.Decode(script.Data)
+	if utf8.Valid(text) {
+		return string(text), true
+	}
+	f.errorf(name, "encoding", "the script %q is not UTF-8 text", name.Text)
+	return "", false
+}
+
+func (f *file) addScript(name, text string, at *node) {
+	if strings.Contains("."+name+".", "..") || strings.ContainsAny(name, `/\`) {
+		f.errorf(at, "invalid-value", "%q is no name for a script", name).Hint = "write words with dots between them"
+		return
+	}
+	if earlier, ok := f.scripts.Lookup(name); ok {
+		if earlier.Source != text {
+			note(f.errorf(at, "duplicate-name", "the script %q is defined twice", name), earlier.Range, "the other definition")
+		}
+		return
+	}
+	f.scripts.Set(name, normal.Script{Name: name, Source: text, Range: at.Range()})
+}

@@ -1,0 +1,109 @@
+package parser
+
+import (
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/normal"
+	"github.com/partitura/partitura/internal/yamltree"
+)
+
+// mapRequirements reads a map or a list of mappings. In 2.0 a key may be [name, count].
+func (s *mapper) mapRequirements(n *node, what string) {
+	if n == nil {
+		return
+	}
+	mappings := []*node{n}
+	if n.Kind == yamltree.List {
+		mappings = n.Items
+	}
+	if isList := n.Kind == yamltree.List; isList != s.dialect.mappingList && !isEmpty(n) && !n.IsScalar() && !s.quirks.has(mappingsAsList) {
+		s.warnf(n, "wrong-version", "%s should not be %s in %s", what, n.Kind, s.dialect.version)
+	}
+	number := 0
+	for _, mapping := range mappings {
+		if !s.is(mapping, yamltree.Map, what) {
+			continue
+		}
+		for key, body := range mapping.Entries() {
+			pointer := normal.Pointer{Kind: normal.RequirementPointer, Mapping: number}
+			if key.Kind == yamltree.List && key.Len() == 2 && s.dialect.mappingList {
+				pointer.Count, key = s.mappingCount(key.Items[1], what), key.Items[0]
+			}
+			if s.isName(key, "a name in "+what) {
+				s.mapRequirement(pointer, key, body)
+			}
+			number++
+		}
+	}
+}
+
+func (s *mapper) mappingCount(n *node, what string) int {
+	if n.Text == "UNBOUNDED" {
+		return normal.Unbounded
+	}
+	count, ok := s.count(n, "a count in "+what)
+	if ok && count == 0 {
+		s.errorf(n, "invalid-value", "a count in %s must be at least 1", what)
+	}
+	return count
+}
+
+func (s *mapper) mapRequirement(pointer normal.Pointer, name, body *node) {
+	checkOuter(s, s.outer.requirements, "requirement", name)
+	what := "the mapping of " + named("requirement", name.Text)
+	body = s.longForm(body, what)
+	switch {
+	case isEmpty(body):
+		s.bendf(name, "empty-section", "%s is empty, so the requirement leads nowhere inside", what)
+	case body.Kind == yamltree.Map && s.dialect.lenient:
+		m := s.fields(body, what)
+		m.get("properties", v12and13)
+		m.get("attributes", v12and13)
+		m.done()
+		s.warnf(name, "missing-key", "%s has no \"mapping\", so the requirement leads nowhere inside", what)
+	case body.Kind == yamltree.List && body.Items[0].Kind == yamltree.List && s.dialect.mappingList:
+		for _, target := range body.Items {
+			s.pointAtRequirement(pointer, name, target, what)
+		}
+	case body.IsScalar() && s.dialect.mappingList:
+		s.pointAtSelected(pointer, name, body, what)
+	default:
+		s.pointAtRequirement(pointer, name, body, what)
+	}
+}
+
+func (s *mapper) pointAtRequirement(pointer normal.Pointer, name, target *node, what string) {
+	template, member := s.pair(target, what)
+	if template == nil {
+		return
+	}
+	requirementsOf := func(t *entityType) *data.Ordered[*requirementDef] { return t.requirements }
+	if def := checkInner(s, template, requirementsOf, "requirement", member); def != nil {
+		s.expose(template, def, member)
+	}
+	pointer.Node, pointer.Target = template.name.Text, member.Text
+	s.point(pointer, name)
+}
+
+// expose gives the node an assignment for the mapping to fill, where it has none.
+func (s *mapper) expose(template *nodeTemplate, def *requirementDef, name *node) {
+	for _, r := range template.normal.Requirements {
+		if r.Name == name.Text {
+			return
+		}
+	}
+	r := s.implicitRequirement(name.Text, def, 1, assignee{what: named("node", template.name.Text), at: template.name, partial: true})
+	r.Optional = true
+	template.normal.Requirements = append(template.normal.Requirements, r)
+}
+
+func (s *mapper) pointAtSelected(pointer normal.Pointer, name, target *node, what string) {
+	template := s.nodeNamed(target, what)
+	if template == nil {
+		return
+	}
+	if !hasDirective(template.normal.Directives, "select") {
+		s.errorf(target, "invalid-value", "%s names the node %q, which must then have the directive \"select\"", what, target.Text)
+	}
+	pointer.Node = target.Text
+	s.point(pointer, name)
+}

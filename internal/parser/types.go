@@ -1,0 +1,381 @@
+package parser
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/normal"
+	"github.com/partitura/partitura/internal/values"
+	"github.com/partitura/partitura/internal/yamltree"
+)
+
+// family is a kind of type. Each has its own names.
+type family int
+
+const (
+	dataFamily family = iota
+	artifactFamily
+	capabilityFamily
+	interfaceFamily
+	relationshipFamily
+	nodeFamily
+	groupFamily
+	policyFamily
+	familyCount
+)
+
+func (f family) word() string {
+	return [...]string{"data", "artifact", "capability", "interface", "relationship", "node", "group", "policy"}[f]
+}
+
+func (f family) String() string  { return f.word() + " type" }
+func (f family) section() string { return f.word() + "_types" }
+
+// Each type holds all that it inherits, so depth costs memory by its square.
+const deepestInheritance = 2000
+
+type progress uint8
+
+const (
+	declared progress = iota
+	linking
+	linked
+	completed
+)
+
+type definitions = data.Ordered[*values.Definition]
+
+// entityType is a type of any family. After link its ancestry is known, and
+// after complete its members, inherited ones included. A member that a type
+// does not refine is its parent's pointer.
+type entityType struct {
+	family    family
+	name      string
+	file      *file
+	key, body *node
+	progress  progress
+	// unused is set on a second, equal definition of a name.
+	unused bool
+
+	normal normal.Type
+	parent *entityType
+	depth  int
+	// broken is set where an ancestor is unknown, so any member may be missing.
+	broken bool
+
+	description, version string
+	metadata             *data.Map
+	members
+
+	// data is a data type's content, and scalar that of one derived from scalar.
+	data   *values.Type
+	scalar *scalarUnits
+}
+
+// members is what a type hands down.
+type members struct {
+	properties, attributes *definitions
+	capabilities           *data.Ordered[*capabilityDef]
+	requirements           *data.Ordered[*requirementDef]
+	interfaces             *data.Ordered[*interfaceDef]
+	artifacts              *data.Ordered[*artifactDef]
+	triggers               *data.Ordered[*triggerDef]
+	// operations is an interface type's content.
+	operations *interfaceDef
+	// These limit what may be connected, grouped or governed. Nil allows all.
+	validSources, validTargets, validCapabilities, validRelationships []*entityType
+
+	mimeType       string
+	fileExtensions []string
+}
+
+func (t *entityType) String() string {
+	return named(t.family.String(), t.name)
+}
+
+func (t *entityType) metadataText(key string) string {
+	if value := t.body.Get("metadata").Get(key); value != nil {
+		return value.Text
+	}
+	return ""
+}
+
+// inClout returns the type's name and ancestry in the Clout, and nil for no type.
+func (t *entityType) inClout() *normal.Type {
+	if t == nil || t.broken {
+		return nil
+	}
+	return &t.normal
+}
+
+func (t *entityType) cloutName() string {
+	if t == nil {
+		return ""
+	}
+	return t.normal.Name
+}
+
+func cloutNames(types []*entityType) []string {
+	var names []string
+	for _, t := range types {
+		names = append(names, t.normal.Name)
+	}
+	return names
+}
+
+// derivesFrom reports whether t is ancestor or below it. Where either is
+// unknown it says yes, so that no second problem follows from the first.
+func (t *entityType) derivesFrom(ancestor *entityType) bool {
+	if t == nil || ancestor == nil || t.broken {
+		return true
+	}
+	for t.depth > ancestor.depth {
+		t = t.parent
+	}
+	return t == ancestor
+}
+
+// isAmong reports whether a list of valid types allows t.
+func (t *entityType) isAmong(valid []*entityType) bool {
+	return valid == nil || slices.ContainsFunc(valid, t.derivesFrom)
+}
+
+func (f *file) declareTypes(family family, section *node) {
+	for name, body := range f.listOrMapOfTypes(family, section) {
+		t := &entityType{family: family, name: name.Text, file: f, key: name, body: body}
+		if f.quirks.has(ignoreNormative) && t.metadataText("tosca.normative") == "true" {
+			continue
+		}
+		if family == dataFamily && f.dialect.hasBuiltin(t.name) {
+			f.errorf(name, "duplicate-name", "%q is a built-in data type, and cannot be defined again", t.name)
+			continue
+		}
+		f.types = append(f.types, t)
+	}
+}
+
+func (f *file) listOrMapOfTypes(family family, section *node) func(func(name, body *node) bool) {
+	what := `"` + family.section() + `"`
+	// The 1.x table of top-level keys calls this one section a list.
+	if family == policyFamily && f.dialect.lenient {
+		return f.listOrMap(section, what)
+	}
+	return f.entries(section, what)
+}
+
+// link finds the type's ancestors.
+func (t *entityType) link() {
+	if t.progress != declared {
+		return
+	}
+	t.progress = linking
+	if name := t.body.Get("derived_from"); name != nil && name.Kind != yamltree.Null {
+		t.linkParent(name)
+	}
+	if t.family == dataFamily {
+		t.startDataType()
+	}
+	t.progress = linked
+}
+
+func (t *entityType) linkParent(name *node) {
+	f := t.file
+	if t.family == dataFamily && f.dialect.hasBuiltin(name.Text) {
+		return
+	}
+	// The parent is noted before it is linked, so that a cycle can be followed.
+	if t.parent = f.declaredType(t.family, name.Text); t.parent == nil {
+		f.typeNamed(t.family, name)
+		t.broken = true
+		return
+	}
+	t.parent.link()
+	switch {
+	case t.parent.progress == linking:
+		cycle := []string{t.name}
+		for step := t.parent; step != t; step = step.parent {
+			cycle = append(cycle, step.name)
+		}
+		f.errorf(name, "cycle", "%s derives from itself: %s -> %s", t, strings.Join(cycle, " -> "), t.name)
+	case t.parent.depth >= deepestInheritance:
+		f.errorf(name, "limit", "%s has more than the limit of %d ancestors", t, deepestInheritance)
+	case t.parent.broken:
+	default:
+		t.depth, t.normal.Parent = t.parent.depth+1, &t.parent.normal
+		return
+	}
+	t.parent, t.broken = nil, true
+}
+
+// complete reads the type's body on top of its parent's members. A nil type stays nil.
+func (t *entityType) complete() *entityType {
+	if t == nil {
+		return nil
+	}
+	if t.link(); t.progress == completed {
+		return t
+	}
+	t.progress = completed
+	if t.parent != nil {
+		t.members = t.parent.complete().members
+	}
+	f := t.file
+	m := f.fields(t.body, t.String())
+	m.get("derived_from", all)
+	t.description = m.description(all)
+	if t.metadata = m.metadata(since11); f.source == nil {
+		t.metadata.Delete(otherNamesKey)
+	}
+	if version := m.get("version", all); version != nil {
+		t.version = f.typeVersion(version, m.section("version"))
+	}
+	switch t.family {
+	case dataFamily:
+		t.completeDataType(m)
+	case interfaceFamily:
+		t.completeInterfaceType(m)
+		return t
+	default:
+		t.readMembers(m)
+	}
+	m.done()
+	return t
+}
+
+// typeVersion checks a type's version. Its text is all that is kept, so a
+// number is as good as a string.
+func (f *file) typeVersion(n *node, what string) string {
+	quoted := *n
+	if n.Kind == yamltree.Float {
+		quoted.Kind = yamltree.String
+	}
+	f.readLiteral(&quoted, builtin("version"), what)
+	return n.Text
+}
+
+func (t *entityType) readMembers(m *fields) {
+	f := t.file
+	t.properties = f.refineAll(t.properties, m.get("properties", all), property, m.what, t.openness())
+	readAttributes := func(in versions) {
+		t.attributes = f.refineAll(t.attributes, m.get("attributes", in), attribute, m.what, t.openness())
+	}
+	switch t.family {
+	case artifactFamily:
+		if mimeType := m.text("mime_type", all); mimeType != "" {
+			t.mimeType = mimeType
+		}
+		if extensions := f.names(m.get("file_ext", all), m.section("file_ext")); extensions != nil {
+			t.fileExtensions = texts(extensions)
+		}
+	case capabilityFamily:
+		readAttributes(all)
+		t.validSources = f.narrow(t.validSources, nodeFamily, m.either("valid_source_types", "valid_source_node_types"), m.what)
+		t.validRelationships = f.narrow(t.validRelationships, relationshipFamily, m.get("valid_relationship_types", v20), m.what)
+	case relationshipFamily:
+		readAttributes(all)
+		t.interfaces = f.refineInterfaces(t.interfaces, m.get("interfaces", all), interfaceOwner{what: m.what, broken: t.broken})
+		t.validCapabilities = f.validTargetTypes(t.validCapabilities, m)
+		t.validSources = f.narrow(t.validSources, nodeFamily, m.get("valid_source_node_types", v20), m.what)
+		t.validTargets = f.narrow(t.validTargets, nodeFamily, m.get("valid_target_node_types", v20), m.what)
+		t.readTargetNodeTypes(m)
+	case nodeFamily:
+		readAttributes(all)
+		t.capabilities = f.refineCapabilities(t, m.get("capabilities", all))
+		t.requirements = f.refineRequirements(t, m.get("requirements", all))
+		t.artifacts = f.refineArtifacts(t.artifacts, m.get("artifacts", all), m.what)
+		t.interfaces = f.refineInterfaces(t.interfaces, m.get("interfaces", all), interfaceOwner{what: m.what, broken: t.broken})
+	case groupFamily:
+		readAttributes(since11)
+		t.validTargets = f.narrow(t.validTargets, nodeFamily, m.get("members", all), m.what)
+		t.interfaces = f.refineInterfaces(t.interfaces, m.get("interfaces", upTo12), interfaceOwner{what: m.what, broken: t.broken})
+		t.capabilities = f.refineCapabilities(t, m.get("capabilities", v11|v12))
+		t.requirements = f.refineRequirements(t, m.get("requirements", v11|v12))
+	case policyFamily:
+		t.validTargets = f.policyTargetTypes(t.validTargets, m)
+		t.triggers = f.declareTriggers(t.triggers, m.get("triggers", since11), m.what)
+	}
+}
+
+func (t *entityType) openness() openness {
+	if t.broken {
+		return uncertain
+	}
+	return open
+}
+
+// narrow reads a list of valid types, which may only allow less than the inherited one.
+func (f *file) narrow(inherited []*entityType, family family, n *node, owner string) []*entityType {
+	types := f.typesNamed(family, n, "the valid "+family.String()+"s of "+owner)
+	return f.checkNarrower(inherited, types, n, owner)
+}
+
+func (f *file) checkNarrower(inherited, types []*entityType, at *node, owner string) []*entityType {
+	if len(types) == 0 {
+		return inherited
+	}
+	for _, t := range types {
+		if !t.isAmong(inherited) && f.source != nil {
+			f.bendf(at, "bad-refinement", "%s allows %s, which what it refines does not", owner, t)
+		}
+	}
+	return types
+}
+
+// validTargetTypes reads the capability types that a relationship type may
+// target. The node types that 1.x templates list there are left to readTargetNodeTypes.
+func (f *file) validTargetTypes(inherited []*entityType, m *fields) []*entityType {
+	n := m.either("valid_target_types", "valid_capability_types")
+	var types []*entityType
+	for _, name := range f.names(n, "the valid target types of "+m.what) {
+		if f.misplacedNodeType(name) != nil {
+			continue
+		}
+		if t := f.typeNamed(capabilityFamily, name); t != nil {
+			types = append(types, t)
+		}
+	}
+	return f.checkNarrower(inherited, types, n, m.what)
+}
+
+func (f *file) misplacedNodeType(name *node) *entityType {
+	if !f.dialect.lenient || f.findType(capabilityFamily, name.Text) != nil {
+		return nil
+	}
+	return f.findType(nodeFamily, name.Text)
+}
+
+func (t *entityType) readTargetNodeTypes(m *fields) {
+	list := m.node.Get("valid_target_types")
+	if list == nil {
+		return
+	}
+	var types []*entityType
+	for _, name := range list.Items {
+		if nodeType := t.file.misplacedNodeType(name); nodeType != nil {
+			t.file.warnf(name, "non-standard", "%s should list capability types, and %q is a node type", m.section("valid_target_types"), name.Text)
+			types = append(types, nodeType)
+		}
+	}
+	if types != nil {
+		t.validTargets = types
+	}
+}
+
+// checkTypes completes every type and function that the user wrote, used or not.
+func (r *run) checkTypes() {
+	for _, f := range r.files {
+		for _, t := range f.types {
+			if !t.unused {
+				t.complete()
+			}
+		}
+		for _, fn := range f.functions {
+			fn.complete()
+		}
+		for _, repo := range f.repositories.All() {
+			repo.credentialValue()
+		}
+	}
+	r.runChecks()
+}

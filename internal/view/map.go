@@ -41,8 +41,7 @@ func (m *mapView) Get(key string) goja.Value {
 	if child := m.child(i); child != nil {
 		return child.base().object
 	}
-	switch datum.(type) {
-	case *data.Map, []any:
+	if isCollection(datum) {
 		child := m.realm.newView(datum, m.shape.field(key, m.entries))
 		child.base().key = key
 		adopt(m, child, i, m.entries.Len())

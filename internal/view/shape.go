@@ -185,14 +185,16 @@ func vertexShape() *Shape {
 		return s
 	}
 	edge := entity(fields{"Relationship": relationship}, nil)
+	node := record(typed, interfaces, filter, lists("directives"), fields{
+		"capabilities": mapOf(record(typed, lists("validSourceTypes", "validRelationshipTypes"))),
+		"requirements": listOf(record(filter, maps("allocation"), lists("directives"), fields{"relationship": relationship})),
+		"artifacts":    mapOf(record(maps("types", "properties"))),
+	})
 	return entity(fields{
-		"NodeTemplate": record(typed, interfaces, filter, lists("directives"), fields{
-			"capabilities": mapOf(record(typed, lists("validSourceTypes", "validRelationshipTypes"))),
-			"requirements": listOf(record(filter, maps("allocation"), lists("directives"), fields{"relationship": relationship})),
-			"artifacts":    mapOf(record(maps("types", "properties"))),
-		}),
-		"Group":  record(typed, interfaces),
-		"Policy": record(typed, fields{"triggers": mapOf(record(lists("condition"), fields{"action": listOf(activity)}))}),
+		"NodeTemplate":    node,
+		"SubstitutedNode": node,
+		"Group":           record(typed, interfaces),
+		"Policy":          record(typed, fields{"triggers": mapOf(record(lists("condition"), fields{"action": listOf(activity)}))}),
 		"Workflow": record(maps("metadata", "inputs", "outputs"),
 			fields{"preconditions": listOf(record(lists("condition"))), "implementation": operation}),
 		"WorkflowStep":     record(lists("filter")),

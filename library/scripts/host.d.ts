@@ -135,6 +135,8 @@ declare module 'partitura' {
   export function outputs(): Named<Plain>;
   /** Returns a view of the data that changes on its own. `copy({})` is a map that keeps any key in order. */
   export function copy<T>(data: T): T;
+  /** Returns each map in a view that has the key, outer ones first. It is far quicker than a walk. */
+  export function find(view: unknown, key: string): any[];
   /** Returns a text that is the same for equal data, wherever in the source it was written. */
   export function fingerprint(data: unknown): string;
   /** Returns the candidate that a misspelt word most likely means, if one is close. */
@@ -145,6 +147,8 @@ declare module 'partitura' {
   export function failed(): boolean;
   /** Runs another script on the same Clout. */
   export function run(script: string, args?: Named<string>): void;
+  /** Like `run`, but returns the problems in place of reporting them. After an error the Clout is as it was. */
+  export function attempt(script: string, args?: Named<string>): Problem[];
   /** Makes this the result in place of the Clout: a string as it is, other data in the chosen format. */
   export function output(data: unknown): void;
   /** Adds a file, under the -o folder, to the result. The Clout is then not written. */

@@ -35,20 +35,18 @@ function begin(stage) {
     });
     return false;
   }
-  if (finished().length === 0) return true;
-
-  const stale = new Set(STAGES.slice(STAGES.indexOf(stage)));
-  dropDerived(stale);
-  const kept = finished().filter((name) => !stale.has(name));
-  if (kept.length > 0) clout.metadata.partitura.stages = kept;
-  else delete clout.metadata.partitura.stages;
+  dropDerived(clout, stage);
   return true;
 }
 
-/** @param {Set<string | undefined>} stale */
-function dropDerived(stale) {
-  const vertexes = clout.vertexes;
-  const dropsInstances = stale.has('resolve');
+/**
+ * @param {Clout} owner
+ * @param {Stage} stage The first whose data goes.
+ */
+function dropDerived({ metadata: { partitura }, vertexes }, stage) {
+  if (partitura.stages === undefined) return;
+  /** @type {Set<string | undefined>} */
+  const stale = new Set(STAGES.slice(STAGES.indexOf(stage)));
   /** @param {Vertex | Edge} entity */
   const isFresh = (entity) => !stale.has(entity.metadata.partitura?.derived);
   for (const id of Object.keys(vertexes)) {
@@ -59,8 +57,10 @@ function dropDerived(stale) {
     }
     const edges = vertex.edgesOut;
     if (!edges.every(isFresh)) vertex.edgesOut = edges.filter(isFresh);
-    if (dropsInstances) delete vertex.properties.instances;
+    if (stage === 'resolve') delete vertex.properties.instances;
   }
+  const kept = partitura.stages.filter((name) => !stale.has(name));
+  partitura.stages = kept.length > 0 ? kept : undefined;
 }
 
 /**
@@ -81,4 +81,4 @@ function ensure(stage) {
   return has(stage) && !failed();
 }
 
-module.exports = { has, begin, finish, ensure };
+module.exports = { has, begin, dropDerived, finish, ensure };

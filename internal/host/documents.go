@@ -1,0 +1,123 @@
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/dop251/goja"
+
+	"github.com/partitura/partitura/clout"
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/view"
+)
+
+// Document is the content of a YAML or JSON file, or of a Clout in any format.
+type Document struct {
+	Name string
+	File string
+	Data []byte
+}
+
+// Documents converts the public package's documents.
+func Documents[D ~struct {
+	Name string
+	File string
+	Data []byte
+}](given []D) []Document {
+	documents := make([]Document, len(given))
+	for i, document := range given {
+		documents[i] = Document(document)
+	}
+	return documents
+}
+
+func (d Document) displayName() string {
+	return cmp.Or(d.File, d.Name, "<document>")
+}
+
+// document is a Document that has been read.
+type document struct {
+	datum any
+	shape *view.Shape
+	// locator parses the file again, which few runs need.
+	locator func() func(codec.Path) diag.Range
+}
+
+func (h *host) readDocuments() {
+	h.documents = data.NewOrdered[*document](len(h.options.Documents))
+	for _, given := range h.options.Documents {
+		if h.documents.Has(given.Name) {
+			h.report(diag.Problem{
+				Code: "duplicate-name", Message: fmt.Sprintf("two documents have the name %q", given.Name),
+				Range: diag.Range{File: given.displayName()}, Hint: "name each with NAME=FILE",
+			})
+			continue
+		}
+		read, err := readDocument(given)
+		if problems, ok := errors.AsType[diag.Problems](err); ok {
+			h.report(problems...)
+		} else if err != nil {
+			h.report(diag.Problem{Code: "unreadable", Message: err.Error(), Range: diag.Range{File: given.displayName()}})
+		}
+		h.documents.Set(given.Name, read)
+	}
+}
+
+func readDocument(given Document) (*document, error) {
+	name := given.displayName()
+	read := &document{locator: sync.OnceValue(func() func(codec.Path) diag.Range {
+		return codec.Locator(name, string(given.Data))
+	})}
+	var asClout error
+	if bytes.Contains(given.Data, []byte("vertexes")) {
+		var c *clout.Clout
+		if c, _, asClout = clout.Read(bytes.NewReader(given.Data), name); asClout == nil {
+			read.datum, read.shape = (*data.Map)(c), view.Clout()
+			return read, nil
+		}
+	}
+	datum, _, err := codec.Read(name, given.Data)
+	if root, _ := datum.(*data.Map); asClout != nil && root.Has("vertexes") && root.Has("metadata") {
+		err = asClout
+	}
+	read.datum = datum
+	return read, err
+}
+
+func (h *host) documentViews() goja.Value {
+	entries, shapes := data.NewOrdered[any](h.documents.Len()), map[string]*view.Shape{}
+	for name, document := range h.documents.All() {
+		entries.Set(name, document.datum)
+		if document.shape != nil {
+			shapes[name] = document.shape
+		}
+	}
+	return h.realm.Value(entries, view.Record(shapes))
+}
+
+func (h *host) locate(call goja.FunctionCall) goja.Value {
+	document := h.documents.Get(h.text(call.Argument(0), "locate", "document's name"))
+	if document == nil {
+		return goja.Undefined()
+	}
+	var path codec.Path
+	for _, step := range h.list(call.Argument(1), "locate", "path") {
+		switch step := step.(type) {
+		case string:
+			path = append(path, step)
+		case int64:
+			if step < 0 {
+				h.throw("locate: a position cannot be negative")
+			}
+			path = append(path, int(step))
+		default:
+			h.throw("locate: the path must hold keys and positions")
+		}
+	}
+	return h.location(document.locator()(path))
+}

@@ -1,0 +1,72 @@
+package host
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/eval"
+	"github.com/partitura/partitura/internal/yamltree"
+)
+
+// Inputs are values for a topology's inputs. Later files win over earlier
+// ones, and Values over all files.
+type Inputs struct {
+	Values map[string]string
+	Files  []Document
+}
+
+func (in Inputs) given() bool {
+	return len(in.Values) > 0 || len(in.Files) > 0
+}
+
+func (in Inputs) bind(root *data.Map, scripts eval.Scripts) (*data.Map, diag.Problems) {
+	var inputs []eval.Input
+	var problems diag.Problems
+	for _, file := range in.Files {
+		read, more := readInputs(file)
+		inputs, problems = append(inputs, read...), append(problems, more...)
+	}
+	if problems.HasErrors() {
+		return nil, problems
+	}
+	for _, name := range slices.Sorted(maps.Keys(in.Values)) {
+		inputs = append(inputs, eval.Input{Name: name, Text: in.Values[name]})
+	}
+	bound, more := eval.Bind(root, inputs, eval.Options{Scripts: scripts})
+	if problems = append(problems, more...); problems.HasErrors() {
+		return nil, problems
+	}
+	return bound, problems
+}
+
+func readInputs(file Document) ([]eval.Input, diag.Problems) {
+	trees, problems := yamltree.ParseAll(file.displayName(), file.Data)
+	wrongKind := func(n *yamltree.Node, format string) {
+		problems = append(problems, diag.Problem{Code: "invalid-input", Message: fmt.Sprintf(format, n.Kind), Range: n.Range()})
+	}
+	var inputs []eval.Input
+	for _, tree := range trees {
+		if tree.Kind != yamltree.Map && tree.Kind != yamltree.Null {
+			wrongKind(tree, "a file of inputs must hold a map of names to values, not %s")
+		}
+		for key, value := range tree.Entries() {
+			if !key.IsScalar() {
+				wrongKind(key, "an input's name must be text, not %s")
+				continue
+			}
+			inputs = append(inputs, eval.Input{Name: key.Text, Node: value, At: key.Range()})
+		}
+	}
+	return inputs, problems
+}
+
+func sortedArguments(arguments map[string]string) *data.Map {
+	sorted := data.NewOrdered[any](len(arguments))
+	for _, name := range slices.Sorted(maps.Keys(arguments)) {
+		sorted.Set(name, arguments[name])
+	}
+	return sorted
+}

@@ -1,0 +1,74 @@
+package view
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/internal/data"
+)
+
+// Find returns each map in a view that has key, outer ones first. Views are
+// made only on the way to those maps. It reports false if value is not a view.
+// The caller makes sure that the data is of a size that can be walked.
+func (r *Realm) Find(value goja.Value, key string) ([]any, bool) {
+	v := r.viewOf(value)
+	if v == nil {
+		return nil, false
+	}
+	f := finder{key: key, start: v.base().object}
+	f.walk(v.share())
+	return f.found, true
+}
+
+type finder struct {
+	key   string
+	start *goja.Object
+	path  codec.Path
+	found []any
+}
+
+func (f *finder) walk(datum any) {
+	switch datum := datum.(type) {
+	case *data.Map:
+		if datum.Has(f.key) {
+			f.found = append(f.found, f.follow())
+		}
+		for i := range datum.Len() {
+			if key, value := datum.At(i); isCollection(value) {
+				f.enter(key, value)
+			}
+		}
+	case []any:
+		for i, item := range datum {
+			if isCollection(item) {
+				f.enter(i, item)
+			}
+		}
+	}
+}
+
+func (f *finder) enter(step, datum any) {
+	f.path = append(f.path, step)
+	f.walk(datum)
+	f.path = f.path[:len(f.path)-1]
+}
+
+func (f *finder) follow() *goja.Object {
+	object := f.start
+	for _, step := range f.path {
+		if key, ok := step.(string); ok {
+			object = object.Get(key).(*goja.Object)
+		} else {
+			object = object.GetIdx(int64(step.(int))).(*goja.Object)
+		}
+	}
+	return object
+}
+
+func isCollection(datum any) bool {
+	switch datum.(type) {
+	case *data.Map, []any:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,13 @@
+// Prints the topology's outputs. Only what they need is evaluated, so other inputs may stay unbound.
+'use strict';
+
+const { clout, evaluate, output, outputs } = require('partitura');
+const { ensure, has } = require('./graph/stages');
+
+/** @returns {boolean} */
+function needsResolution() {
+  if (has('resolve') || clout.metadata.partitura.coerced) return false;
+  return Object.values(clout.properties.tosca.outputs).some((value) => !('value' in evaluate(value)));
+}
+
+if (!needsResolution() || ensure('resolve')) output(outputs());

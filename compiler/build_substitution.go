@@ -1,0 +1,36 @@
+package compiler
+
+import (
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/normal"
+)
+
+func (b *builder) addSubstitution(s *normal.Substitution) {
+	m := &data.Map{}
+	b.putType(m, s.Type)
+	data.Put(m, "inputs", s.Inputs)
+	data.Put(m, "outputs", s.Outputs)
+	data.Put(m, "properties", s.Constants)
+	data.Put(m, "capabilities", byName(s.Capabilities, b.capability))
+	putFilter(m, s.Filter)
+	b.addVertex(graph.SubstitutionID, graph.Substitution, putLocation(m, s.Range), each(s.Pointers, b.pointer))
+}
+
+func (b *builder) pointer(p *normal.Pointer) *data.Map {
+	target := graph.NodeID(p.Node)
+	if p.Kind == normal.InterfaceWorkflowPointer {
+		target = graph.WorkflowID(p.Workflow)
+	}
+	edge := b.edge(string(p.Kind), target, "name", p.Name)
+	m := graph.Properties(edge)
+	data.Put(m, "capability", p.Capability)
+	data.Put(m, "target", p.Target)
+	data.Put(m, "operation", p.Operation)
+	if p.Kind == normal.RequirementPointer {
+		m.Set("mapping", int64(p.Mapping))
+		putCount(m, "count", p.Count)
+	}
+	putLocation(m, p.Range)
+	return edge
+}

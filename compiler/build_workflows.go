@@ -1,0 +1,98 @@
+package compiler
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/normal"
+)
+
+func (b *builder) addWorkflows(workflows []*normal.Workflow) {
+	written := map[string]bool{}
+	for _, w := range workflows {
+		written[w.Name] = true
+	}
+	for _, w := range workflows {
+		m := data.NewMap("name", w.Name)
+		data.Put(m, "description", w.Description)
+		data.Put(m, "metadata", w.Metadata)
+		data.Put(m, "inputs", w.Inputs)
+		data.Put(m, "outputs", w.Outputs)
+		data.Put(m, "preconditions", each(w.Preconditions, precondition))
+		data.Put(m, "implementation", putImplementation(&data.Map{}, w.Implementation))
+		steps := each(w.Steps, func(s *normal.Step) *data.Map { return b.edge(graph.WorkflowStep, "step:"+stepPath(w, s.Name)) })
+		b.addVertex(graph.WorkflowID(w.Name), graph.Workflow, putLocation(m, w.Range), steps)
+		for _, s := range w.Steps {
+			b.addStep(w, s, written)
+		}
+	}
+}
+
+// stepPath escapes the step's name, so that the last slash ends the workflow's.
+func stepPath(w *normal.Workflow, step string) string {
+	return w.Name + "/" + strings.ReplaceAll(strings.ReplaceAll(step, "%", "%25"), "/", "%2F")
+}
+
+func precondition(p *normal.Precondition) *data.Map {
+	m := &data.Map{}
+	if p.Target.Name != "" {
+		m.Set("target", targetID(p.Target))
+	}
+	data.Put(m, "relationship", p.Relationship)
+	data.Put(m, "condition", data.List(p.Condition))
+	return putLocation(m, p.Range)
+}
+
+func (b *builder) addStep(w *normal.Workflow, s *normal.Step, written map[string]bool) {
+	m := data.NewMap("name", s.Name)
+	data.Put(m, "relationship", s.Relationship)
+	data.Put(m, "operationHost", s.OperationHost)
+	data.Put(m, "filter", data.List(s.Filter))
+	activityID := func(i int) string { return "activity:" + stepPath(w, s.Name) + "/" + strconv.Itoa(i) }
+
+	var edges []any
+	if s.Target.Name != "" {
+		edges = append(edges, b.targetEdge(s.Target))
+	}
+	for i := range s.Activities {
+		edges = append(edges, b.edge(graph.WorkflowActivity, activityID(i), "sequence", int64(i)))
+	}
+	for _, next := range s.OnSuccess {
+		edges = append(edges, b.edge(graph.OnSuccess, "step:"+stepPath(w, next)))
+	}
+	for _, next := range s.OnFailure {
+		edges = append(edges, b.edge(graph.OnFailure, "step:"+stepPath(w, next)))
+	}
+	b.addVertex("step:"+stepPath(w, s.Name), graph.WorkflowStep, putLocation(m, s.Range), edges)
+
+	for i, a := range s.Activities {
+		var edges []any
+		switch {
+		case a.Kind == normal.Delegate && written[a.Name]:
+			edges = append(edges, b.edge(graph.DelegateWorkflow, graph.WorkflowID(a.Name)))
+		case a.Kind == normal.Inline && written[a.Name]:
+			edges = append(edges, b.edge(graph.InlineWorkflow, graph.WorkflowID(a.Name)))
+		}
+		b.addVertex(activityID(i), graph.WorkflowActivity, activity(a), edges)
+	}
+}
+
+func activity(a *normal.Activity) *data.Map {
+	if a.Kind == normal.SetState {
+		return putLocation(data.NewMap("setNodeState", a.Name), a.Range)
+	}
+	key, content := "inline", data.NewMap("workflow", a.Name)
+	switch a.Kind {
+	case normal.Delegate:
+		key = "delegate"
+	case normal.CallOperation:
+		key, content = "callOperation", &data.Map{}
+		data.Put(content, "interface", a.Interface)
+		content.Set("operation", a.Name)
+		putImplementation(content, a.Implementation)
+	}
+	data.Put(content, "inputs", a.Inputs)
+	return putLocation(data.NewMap(key, content), a.Range)
+}

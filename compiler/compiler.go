@@ -1,0 +1,196 @@
+// Package compiler turns a TOSCA service template into a Clout.
+package compiler
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"time"
+
+	"github.com/partitura/partitura/clout"
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/eval"
+	"github.com/partitura/partitura/internal/host"
+	"github.com/partitura/partitura/internal/parser"
+	"github.com/partitura/partitura/internal/source"
+	"github.com/partitura/partitura/internal/yamltree"
+	"github.com/partitura/partitura/js"
+)
+
+// Options say how to compile. The zero value reads the operating system's
+// files, and resolves.
+type Options struct {
+	// Inputs are values for the topology's inputs.
+	Inputs js.Inputs
+	// Paths are folders in which imports and profiles are also sought.
+	Paths []string
+	// URLMap replaces a URL, or its start, before it is read.
+	URLMap map[string]string
+	// Quirks name the departures from the specification to allow.
+	Quirks []string
+	// Strict turns warnings into errors.
+	Strict bool
+	// Offline reads remote files from the cache alone.
+	Offline bool
+	// Unresolved leaves the requirements without relationships.
+	Unresolved bool
+	// Coerce replaces the values with plain data.
+	Coerce bool
+	// Stdin is what the entry "-" reads.
+	Stdin io.Reader
+	// FS, if set, is read in place of the operating system's files.
+	FS fs.FS
+	// Timeout limits each script that runs. Zero is the default limit.
+	Timeout time.Duration
+}
+
+// Compile reads the template, archive or URL named by entry. The Clout is nil
+// if any of the problems is an error. It is safe for concurrent use.
+func Compile(ctx context.Context, entry string, options Options) (*clout.Clout, diag.Problems) {
+	c := &compilation{options: options}
+	result := c.compile(ctx, entry)
+	problems := c.finish()
+	if problems.HasErrors() {
+		return nil, problems
+	}
+	return result, problems
+}
+
+// Validate makes every check that needs no unbound input.
+func Validate(ctx context.Context, entry string, options Options) diag.Problems {
+	options.Coerce = false
+	c := &compilation{options: options, validating: true}
+	c.compile(ctx, entry)
+	return c.finish()
+}
+
+// compilation is one run of the pipeline.
+type compilation struct {
+	options    Options
+	validating bool
+	problems   diag.Problems
+	sources    map[string]*source.File
+}
+
+func (c *compilation) compile(ctx context.Context, entry string) *clout.Clout {
+	root := c.read(ctx, entry)
+	if root == nil {
+		return nil
+	}
+	c.problems = append(c.problems, eval.CheckStatic(root)...)
+	if inputs := c.options.Inputs; len(inputs.Values) > 0 || len(inputs.Files) > 0 {
+		var problems diag.Problems
+		root, problems = host.Bind(ctx, root, host.Inputs{Values: inputs.Values, Files: host.Documents(inputs.Files)}, c.options.Timeout)
+		c.problems = append(c.problems, problems...)
+	}
+	if c.problems.HasErrors() {
+		return nil
+	}
+	result := (*clout.Clout)(root)
+	if !c.options.Unresolved {
+		result = c.resolve(ctx, result)
+	}
+	if result != nil && c.options.Coerce {
+		result = c.coerce(ctx, result)
+	}
+	return result
+}
+
+// read returns the unresolved Clout, which is partial where there are errors.
+func (c *compilation) read(ctx context.Context, entry string) *data.Map {
+	quirks, problems := parser.NewQuirks(c.options.Quirks)
+	if c.problems = problems; problems != nil {
+		return nil
+	}
+	o := c.options
+	loader := source.NewLoader(source.Options{Paths: o.Paths, URLMap: o.URLMap, Offline: o.Offline, Stdin: o.Stdin, FS: o.FS})
+	file, err := loader.Entry(ctx, entry)
+	if err != nil {
+		if !errors.As(err, &c.problems) {
+			c.problems = diag.Problems{{Code: "unreadable", Message: err.Error()}}
+		}
+		return nil
+	}
+	parsed := parser.Parse(ctx, loader, file, quirks)
+	c.problems, c.sources = parsed.Problems, parsed.Sources
+	if parsed.Template == nil {
+		return nil
+	}
+	root, problems := build(parsed.Template)
+	c.problems = append(c.problems, problems...)
+	return root
+}
+
+// resolve leaves the Clout as it is, with a warning, if resolution waits for an input.
+func (c *compilation) resolve(ctx context.Context, unresolved *clout.Clout) *clout.Clout {
+	result, problems := js.Run(ctx, unresolved, "tosca.resolve", js.Options{Timeout: c.options.Timeout})
+	defer func() { c.problems = append(c.problems, problems...) }()
+	if result != nil {
+		return result.Clout
+	}
+	for _, problem := range problems {
+		if c.options.Coerce || problem.Severity == diag.Error && problem.Code != "unbound-input" {
+			return nil
+		}
+	}
+	consequence := "the Clout is written unresolved"
+	if c.validating {
+		consequence = "the requirements were not checked"
+	}
+	for i, problem := range problems {
+		if problem.Severity == diag.Error {
+			problems[i].Severity = diag.Warning
+			problems[i].Notes = append(problem.Notes, diag.Note{Message: consequence})
+		}
+	}
+	return unresolved
+}
+
+func (c *compilation) coerce(ctx context.Context, from *clout.Clout) *clout.Clout {
+	if c.options.Unresolved {
+		// tosca.coerce would resolve first.
+		root := (*data.Map)(from)
+		coerced, problems := eval.New(root, eval.Options{Scripts: host.NewScripts(ctx, root, c.options.Timeout)}).Coerce()
+		c.problems = append(c.problems, problems...)
+		return (*clout.Clout)(coerced)
+	}
+	result, problems := js.Run(ctx, from, "tosca.coerce", js.Options{Timeout: c.options.Timeout})
+	if c.problems = append(c.problems, problems...); result == nil {
+		return nil
+	}
+	return result.Clout
+}
+
+// finish readies the problems for the user, who knows files by where they lie
+// and not by their names in the Clout.
+func (c *compilation) finish() diag.Problems {
+	problems := c.problems.Sorted().WithExcerpts(func(name string) []byte {
+		if file := c.sources[name]; file != nil {
+			return yamltree.Decode(file.Data)
+		}
+		for _, document := range c.options.Inputs.Files {
+			if document.File == name {
+				return yamltree.Decode(document.Data)
+			}
+		}
+		return nil
+	})
+	display := func(at *diag.Range) {
+		if file := c.sources[at.File]; file != nil {
+			at.File = file.Display
+		}
+	}
+	for i := range problems {
+		problem := &problems[i]
+		display(&problem.Range)
+		for j := range problem.Notes {
+			display(&problem.Notes[j].Range)
+		}
+		if c.options.Strict {
+			problem.Severity = diag.Error
+		}
+	}
+	return problems
+}

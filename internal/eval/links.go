@@ -139,7 +139,8 @@ func (e *Evaluator) end(of entity) (entity, *halt) {
 			return entity{vertex: v, index: index}, nil
 		}
 	} else if name := data.StringAt(l.requirement, "nodeTemplateName"); name != "" {
-		if v := e.vertex(graph.NodeID(name)); v != nil {
+		// While resolution runs, the instance is a choice that its search must hear of.
+		if v := e.vertex(graph.NodeID(name)); v != nil && (e.resolved || !v.properties.Has("instances")) {
 			return anyInstance(v), nil
 		}
 	}

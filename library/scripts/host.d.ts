@@ -60,6 +60,8 @@ interface Clout {
     tosca: {
       description?: string; metadata: Named<Plain>; inputs: Named<Value>; outputs: Named<Value>;
       definitions: Named<Named<any>>; files: Named<{ text?: string; base64?: string }>;
+      /** What the last allocation was made from. */
+      allocation?: any;
     };
   };
   vertexes: Named<Vertex>;

@@ -47,7 +47,7 @@ class Grammar {
   }
 
   /**
-   * @param {Plain} datum
+   * @param {unknown} datum
    * @param {string[]} keys
    * @param {string} place
    * @returns {Named<Plain> | undefined}

@@ -4,6 +4,7 @@
 const { output, report } = require('partitura');
 const { nearest, nodeID } = require('../graph/graph');
 const { holdersOf, maximumOf } = require('./contention');
+const { inSourceOrder } = require('./edges');
 const { NEARNESS } = require('./matching');
 const { assess } = require('./misses');
 const { counted, instanceName } = require('./problems');
@@ -69,7 +70,7 @@ function whyOpen({ node }, { name, nodeTemplateName, directives, implicit, optio
  */
 function accountOfDemand(topology, demand, holders) {
   const { chosen, count, shape } = demand;
-  const targets = chosen.map((slot) => instanceName(slot.target)).join(', ') || 'no target';
+  const targets = chosen.toSorted(inSourceOrder).map((slot) => instanceName(slot.target)).join(', ') || 'no target';
   const lack = chosen.length < count ? ` (${counted(count, 'target')} wanted, but not required)` : '';
   const lines = [`  requirement "${shape.name}": ${targets}${lack}`];
 

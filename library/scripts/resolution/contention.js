@@ -5,6 +5,7 @@
 const { report } = require('partitura');
 const { mayTake } = require('./candidates');
 const { capacityOf } = require('./capacity');
+const { inSourceOrder } = require('./edges');
 const { EXPLAINED, onePerRequirement, reportOn, reportTooFew } = require('./misses');
 const { counted, placeOf, requirementName, slotName } = require('./problems');
 const { listIn } = require('./tables');
@@ -95,7 +96,7 @@ function demandNotes(demands, remark) {
  * @returns {Notes}
  */
 function slotNotes(slots, remark) {
-  const sorted = Array.from(slots).sort((a, b) => a.target.node.order - b.target.node.order || (a.target.index ?? 0) - (b.target.index ?? 0));
+  const sorted = Array.from(slots).sort(inSourceOrder);
   return listed(sorted, 'target', (slot) => ({ message: `${slotName(slot)} ${remark(slot)}`, location: placeOfSlot(slot) }));
 }
 

@@ -22,7 +22,16 @@ function edgeOf({ shape, position, source }, { name, target }) {
 }
 
 /**
- * Appends the edges of the groups, in the order of the requirements.
+ * @param {Slot} a
+ * @param {Slot} b
+ * @returns {number}
+ */
+function inSourceOrder({ target: a }, { target: b }) {
+  return a.node.order - b.node.order || (a.index ?? 0) - (b.index ?? 0);
+}
+
+/**
+ * Appends the edges of the groups, in the order of the requirements and then of the targets.
  * @param {Edge[]} edges
  * @param {Group[]} groups Of one instance.
  */
@@ -31,7 +40,7 @@ function appendEdges(edges, groups) {
   let demands = groups[0].demands;
   if (groups.length > 1) demands = groups.flatMap((group) => group.demands).sort((a, b) => a.position - b.position);
   for (const demand of demands) {
-    for (const slot of demand.chosen) edges.push(edgeOf(demand, slot));
+    for (const slot of demand.count > 1 ? demand.chosen.toSorted(inSourceOrder) : demand.chosen) edges.push(edgeOf(demand, slot));
   }
 }
 
@@ -77,4 +86,4 @@ function replaceEdges({ vertex }, kept, edges) {
   vertex.edgesOut = kept === 0 ? edges : vertex.edgesOut.slice(0, kept).concat(edges);
 }
 
-module.exports = { edgeOf, appendEdges, writeSettled, writeChosen };
+module.exports = { edgeOf, inSourceOrder, appendEdges, writeSettled, writeChosen };

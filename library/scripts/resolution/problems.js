@@ -75,7 +75,7 @@ function reportUnknown({ reason, name }, what, location) {
   }
   const cause = reason === 'attribute'
     ? `attribute "${name}", which is only known at run time`
-    : `the target of requirement "${name}", which is chosen later`;
+    : `the relationships of "${name}", which are chosen later`;
   report({ code: 'not-yet-known', message: `${what} needs ${cause}`, location });
 }
 

@@ -226,7 +226,7 @@ class Search {
       return undefined;
     }
     if (miss === undefined && unknown === undefined) return undefined;
-    if (unknown !== undefined && unknown.reason !== 'relationship') return this.giveUp(demand, unknown);
+    if (unknown !== undefined && !this.trial.isRequirement(unknown)) return this.giveUp(demand, unknown);
     const reason = miss?.reason ?? `the filter reads through requirement "${unknown?.name}", which has no target`;
     this.note(demand, premises, () => `${instanceName(slot.target)}: ${reason}`);
     return [choice, ...premises];

@@ -7,7 +7,7 @@ const { listIn } = require('./tables');
 /** @import { Demand, Options, Slot } from './model' */
 
 /**
- * Sorts each demand's slots, and gives the earlier of two interchangeable demands the earlier slot.
+ * Gives the earlier of two interchangeable demands the earlier slot.
  * @param {Demand[]} demands
  */
 function restoreOrder(demands) {
@@ -15,11 +15,10 @@ function restoreOrder(demands) {
   const byOptions = new Map();
   for (const demand of demands) listIn(byOptions, demand.options).push(demand);
   for (const [{ slots }, equal] of byOptions) {
-    if (equal.length === 1 && equal[0].count === 1) continue;
+    if (equal.length === 1) continue;
     const positions = new Map(slots.map((slot, position) => [slot, position]));
     /** @type {(a: Slot, b: Slot) => number} */
     const inOrder = (a, b) => Number(positions.get(a)) - Number(positions.get(b));
-    for (const { chosen } of equal) chosen.sort(inOrder);
     for (const rank of new Set(equal.map((demand) => demand.rank))) {
       deal(equal.filter((demand) => demand.rank === rank && demand.group.size === 1), inOrder);
     }

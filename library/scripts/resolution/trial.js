@@ -141,6 +141,16 @@ class Trial {
   }
 
   /**
+   * Tells whether it waits for a requirement, and not for an input, an attribute or a capability's relationships.
+   * @param {Unknown} unknown
+   * @returns {boolean}
+   */
+  isRequirement({ reason, vertex, name }) {
+    const requirements = this.topology.byID.get(vertex ?? '')?.template.requirements ?? [];
+    return reason === 'relationship' && requirements.some((requirement) => requirement.name === name);
+  }
+
+  /**
    * @param {Unknown | undefined} unknown
    * @returns {Group | undefined} The group that it waits for, if that has yet to be written.
    */

@@ -111,7 +111,8 @@ function isExcused(clause, verdict, demand, slot) {
  */
 function describe(clause, { needs, actual, problem }, slot) {
   const { capability, property } = clause;
-  if (property === CONDITIONS) return problem === undefined ? `the filter needs ${needs}` : `the filter fails: ${problem.message}`;
+  if (property === CONDITIONS && problem !== undefined) return `the filter fails: ${problem.message}`;
+  if (property === CONDITIONS) return `the filter needs ${needs}${actual ? `, but it is ${actual}` : ''}`;
   const meant = capability === undefined ? undefined : capabilityMeant(slot, capability);
   if (capability !== undefined && meant === undefined) return `it has no capability ${capability}`;
   const path = meant === undefined ? property : `${meant}.${property}`;

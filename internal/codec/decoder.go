@@ -18,7 +18,7 @@ const (
 	codeDuplicate = "duplicate-key"
 	codeLimit     = "limit"
 	codeRange     = "invalid-value"
-	codeRead      = "unreadable-file"
+	codeRead      = "unreadable"
 )
 
 // fault is what stopped a decoder, and at which byte.

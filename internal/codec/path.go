@@ -39,7 +39,7 @@ func isNoLetter(r rune) bool {
 func Locator(name, src string) func(Path) diag.Range {
 	const largest = 32 << 20
 	var root *yamltree.Node
-	if len(src) <= largest && !isCBOR(src) {
+	if len(src) <= largest && !IsCBOR(src) {
 		root, _ = yamltree.ParseGenerated(name, []byte(src))
 	}
 	return func(path Path) diag.Range {

@@ -22,7 +22,7 @@ func Read(name string, src []byte) (datum any, format string, err error) {
 
 // ReadString is like Read, and saves a copy of the source.
 func ReadString(name, src string) (datum any, format string, err error) {
-	if isCBOR(src) {
+	if IsCBOR(src) {
 		datum, err = readCBOR(src)
 		return datum, CBOR, binaryProblem(name, err)
 	}
@@ -64,9 +64,9 @@ func Load(r io.Reader, name string) (string, error) {
 	return src.String(), nil
 }
 
-// isCBOR looks for the magic tag or the start of a collection, with none of
+// IsCBOR tells CBOR from text. It looks for the magic tag or the start of a collection, with none of
 // which UTF-8 can begin.
-func isCBOR(src string) bool {
+func IsCBOR(src string) bool {
 	if src == "" {
 		return false
 	}

@@ -1,0 +1,25 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+// Clout runs the program clout, and returns its exit status.
+func Clout() int {
+	s := newSession()
+	root := &cobra.Command{
+		Use:   "clout",
+		Short: "Work with Clouts, which tosca compile makes",
+		Long: `A Clout is a compiled TOSCA template: a flat graph that carries its own
+JavaScript. clout runs those scripts, so that one file can be resolved again
+under new inputs with no source at hand. It reads YAML, JSON and CBOR.
+
+` + conventions,
+		Example: `  clout exec tosca.outputs app.clout -i db_port=6000
+  clout convert app.clout -o app.cbor`,
+	}
+	root.AddCommand(
+		s.execCommand(),
+		s.convertCommand(),
+		s.scriptsCommand(),
+	)
+	return s.execute(root)
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/partitura/partitura/clout"
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/js"
+)
+
+const (
+	// standardStream names standard input or output on the command line.
+	standardStream = "-"
+	stdinName      = "<stdin>"
+)
+
+// fileArgument returns the optional FILE, given the arguments from its position on.
+func (s *session) fileArgument(args []string) (string, error) {
+	if len(args) > 0 {
+		return args[0], nil
+	}
+	if isTerminal(s.stdin) {
+		return "", wrongCall("missing FILE; name one, or pipe it in")
+	}
+	return standardStream, nil
+}
+
+// claim notes that a file is about to be read, which standard input can be only once.
+func (s *session) claim(file string) error {
+	switch {
+	case file == "":
+		return wrongCall("a file's name is empty")
+	case file != standardStream:
+		return nil
+	case s.stdinUsed:
+		return wrongCall("standard input is named for two files")
+	}
+	s.stdinUsed = true
+	return nil
+}
+
+// withFile calls read with a file's content and its name for messages.
+func (s *session) withFile(file string, read func(r io.Reader, name string) error) error {
+	if err := s.claim(file); err != nil {
+		return err
+	}
+	if file == standardStream {
+		return read(s.stdin, stdinName)
+	}
+	opened, err := os.Open(file)
+	if err != nil {
+		return fileProblem(codeUnreadable, "cannot read the file", file, err)
+	}
+	defer opened.Close()
+	return read(opened, file)
+}
+
+// readClout reads the optional FILE, given the arguments from its position on.
+func (s *session) readClout(args []string) (c *clout.Clout, format clout.Format, err error) {
+	file, err := s.fileArgument(args)
+	if err != nil {
+		return nil, "", err
+	}
+	err = s.withFile(file, func(r io.Reader, name string) (err error) {
+		c, format, err = clout.Read(r, name)
+		return err
+	})
+	return c, format, err
+}
+
+func (s *session) readDocument(file string) (document js.Document, err error) {
+	err = s.withFile(file, func(r io.Reader, name string) error {
+		content, err := codec.Load(r, name)
+		document = js.Document{File: name, Data: []byte(content)}
+		return err
+	})
+	return document, err
+}
+
+// fileProblem names the file once, as the user wrote it.
+func fileProblem(code, failure, file string, err error) diag.Problems {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	} else if linkError, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkError.Err
+	}
+	return diag.Problems{{Code: code, Message: failure + ": " + err.Error(), Range: diag.Range{File: file}}}
+}

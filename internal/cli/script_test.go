@@ -1,0 +1,147 @@
+package cli_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/partitura/partitura/internal/cli"
+	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/testenv"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"clout": func() { os.Exit(cli.Clout()) },
+	})
+}
+
+// TestScript runs testdata/script/AREA/*.txtar. testdata/script/README.md says how to write one.
+func TestScript(t *testing.T) {
+	root := testenv.Root(t)
+	scripts := filepath.Join(root, "testdata", "script")
+	areas, err := os.ReadDir(scripts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, area := range areas {
+		if !area.IsDir() {
+			continue
+		}
+		t.Run(area.Name(), func(t *testing.T) {
+			testscript.Run(t, testscript.Params{
+				Dir:                filepath.Join(scripts, area.Name()),
+				UpdateScripts:      os.Getenv("UPDATE_GOLDEN") != "",
+				RequireUniqueNames: true,
+				Setup: func(env *testscript.Env) error {
+					env.Setenv("EXAMPLES", filepath.Join(root, "examples"))
+					env.Setenv("TESTDATA", filepath.Join(root, "testdata"))
+					env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+					env.Values[testKey{}] = env.T()
+					return nil
+				},
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){
+					"json":     assertJSON,
+					"status":   assertStatus,
+					"requires": requirePrograms,
+				},
+			})
+		})
+	}
+}
+
+type testKey struct{}
+
+func assertJSON(ts *testscript.TestScript, negated bool, args []string) {
+	if len(args) != 2 && len(args) != 3 {
+		ts.Fatalf("usage: json FILE PATH [VALUE]")
+	}
+	src := ts.ReadFile(args[0])
+	root, format, err := codec.ReadString(args[0], src)
+	ts.Check(err)
+	if format == codec.JSON && !json.Valid([]byte(src)) {
+		ts.Fatalf("%s is not valid JSON", args[0])
+	}
+	got, found := follow(root, args[1])
+	holds := found
+	if len(args) == 3 {
+		if !found {
+			ts.Fatalf("%s has nothing at %s", args[0], args[1])
+		}
+		want, _, err := codec.ReadString("VALUE", args[2])
+		ts.Check(err)
+		holds = data.Equal(got, want)
+	}
+	switch {
+	case holds != negated:
+	case found:
+		var shown bytes.Buffer
+		ts.Check(codec.Write(&shown, got, codec.JSON))
+		ts.Fatalf("%s is %s", args[1], &shown)
+	default:
+		ts.Fatalf("%s has nothing at %s", args[0], args[1])
+	}
+}
+
+// follow walks a path whose steps are parted by dots. A key may hold dots
+// itself, and the step # is a collection's length.
+func follow(datum any, path string) (any, bool) {
+	if path == "" || path == "." {
+		return datum, true
+	}
+	step, rest, _ := strings.Cut(path, ".")
+	switch v := datum.(type) {
+	case []any:
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(v) {
+			return follow(v[i], rest)
+		}
+		return int64(len(v)), path == "#"
+	case *data.Map:
+		for key, value := range v.All() {
+			if rest, ok := strings.CutPrefix(path+".", key+"."); ok {
+				if found, ok := follow(value, strings.TrimSuffix(rest, ".")); ok {
+					return found, true
+				}
+			}
+		}
+		return int64(v.Len()), path == "#"
+	}
+	return nil, false
+}
+
+func assertStatus(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		ts.Fatalf("usage: status NUMBER PROGRAM [ARGUMENT]...")
+	}
+	status := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("the exit status is %d, want %s", status, args[0])
+	}
+}
+
+func requirePrograms(ts *testscript.TestScript, _ bool, programs []string) {
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err == nil {
+			continue
+		}
+		if testenv.ProgramsRequired() {
+			ts.Fatalf("%s is not installed, and .ci/run should have installed it", program)
+		}
+		ts.Value(testKey{}).(testscript.T).Skip(program + " is not installed")
+	}
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/partitura/partitura/diag"
+)
+
+const (
+	codeUnreadable    = "unreadable"
+	codeUnwritable    = "unwritable"
+	codeUnknownScript = "unknown-script"
+)
+
+// session is one run of a program. It gathers the problems and shows them at
+// the end, so that in JSON or SARIF they make one document.
+type session struct {
+	stdin, stdout, stderr *os.File
+
+	strict         bool
+	problemsFormat string
+
+	started   bool
+	stdinUsed bool
+	problems  diag.Problems
+}
+
+func newSession() *session {
+	return &session{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+}
+
+// problemFlags adds --problems-format and --strict to a command.
+func (s *session) problemFlags(command *cobra.Command) {
+	choiceFlag(command, &s.problemsFormat, "problems-format", "m", "how to show problems", "text", "json", "sarif")
+	command.Flags().BoolVar(&s.strict, "strict", false, "treat warnings as errors")
+}
+
+// report keeps problems for the end, and returns an error if the command must stop.
+func (s *session) report(problems diag.Problems) error {
+	if s.strict {
+		problems = slices.Clone(problems)
+		for i := range problems {
+			problems[i].Severity = diag.Error
+		}
+	}
+	s.problems = append(s.problems, problems...)
+	if problems.HasErrors() {
+		return errReported
+	}
+	return nil
+}
+
+func (s *session) showProblems() error {
+	problems := s.problems.Sorted()
+	switch s.problemsFormat {
+	case "json":
+		return problems.WriteJSON(s.stderr)
+	case "sarif":
+		return problems.WriteSARIF(s.stderr)
+	}
+	colour := isTerminal(s.stderr) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return problems.WriteText(s.stderr, colour)
+}
+
+func isTerminal(file *os.File) bool {
+	return term.IsTerminal(int(file.Fd()))
+}

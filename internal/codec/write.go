@@ -60,7 +60,12 @@ var (
 // writable returns what is wrong with datum, and the path to it, last step first.
 func writable(datum any, depth int) (Path, error) {
 	switch v := datum.(type) {
-	case nil, bool, int64, uint64, float64:
+	case nil, bool, int64, uint64:
+	case float64:
+		// JSON needs a map for it.
+		if depth == MaxDepth && nonFiniteName(v) != "" {
+			return nil, errTooDeep
+		}
 	case string:
 		if !utf8.ValidString(v) {
 			return nil, errNotText

@@ -22,6 +22,7 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"clout": func() { os.Exit(cli.Clout()) },
+		"tosca": func() { os.Exit(cli.Tosca()) },
 	})
 }
 

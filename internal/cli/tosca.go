@@ -1,0 +1,23 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+// Tosca runs the program tosca, and returns its exit status.
+func Tosca() int {
+	s := newSession()
+	root := &cobra.Command{
+		Use:   "tosca",
+		Short: "Compile TOSCA service templates to Clouts",
+		Long: `tosca checks a TOSCA service template and compiles it to a Clout: a flat graph
+that carries its own JavaScript, for the program clout to work with.
+
+` + conventions,
+		Example: `  tosca validate app.yaml
+  tosca compile app.yaml > app.clout`,
+	}
+	root.AddCommand(
+		s.compileCommand(),
+		s.validateCommand(),
+	)
+	return s.execute(root)
+}

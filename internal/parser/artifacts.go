@@ -89,7 +89,7 @@ func (f *file) refineArtifact(inherited *artifactDef, key, body *node, what stri
 func (a *artifactDef) readDetails(f *file, m *fields) {
 	a.description = cmp.Or(m.description(all), a.description)
 	a.metadata = cmp.Or(m.metadata(v20), a.metadata)
-	a.targetPath = cmp.Or(m.text("deploy_path", v1x), a.targetPath)
+	a.targetPath = cmp.Or(f.text(m.harmless("deploy_path", v1x), m.section("deploy_path")), a.targetPath)
 	a.version = cmp.Or(m.text("artifact_version", since13), a.version)
 	a.checksum = cmp.Or(m.text("checksum", since13), a.checksum)
 	a.checksumAlgorithm = cmp.Or(m.text("checksum_algorithm", since13), a.checksumAlgorithm)
@@ -117,6 +117,10 @@ func (a *artifactDef) normal(name string, to assignee) *normal.Artifact {
 		properties = a.typ.properties
 	}
 	to.uncertain = a.isUncertain
+	if !to.uncertain && properties.Len() == 0 && a.properties != nil && !isEmpty(a.properties[0].node) {
+		a.file.warnf(a.properties[0].node, "unknown-property", "the type of %s defines no properties, so these are not checked", to.what)
+		to.uncertain = true
+	}
 	return &normal.Artifact{
 		Entity: normal.Entity{
 			Name:        name,

@@ -165,6 +165,7 @@ func (f *file) testArguments(t *test, subject *values.Schema, isCertain bool) []
 	}
 	arguments := make([]*values.Value, len(t.arguments))
 	for i, n := range t.arguments {
+		n = f.withUnit(n, like)
 		if like != nil && !(t.operator == "in_range" && n.Text == "UNBOUNDED") {
 			if arguments[i] = f.try(n, like); arguments[i] != nil {
 				continue
@@ -179,11 +180,24 @@ func (f *file) testArguments(t *test, subject *values.Schema, isCertain bool) []
 	return arguments
 }
 
+// withUnit reads a bare number that a quantity is compared with as that many canonical units.
+func (f *file) withUnit(n *node, like *values.Schema) *node {
+	if like == nil || like.Type.Units == nil || n.Kind != yamltree.Int && n.Kind != yamltree.Float {
+		return n
+	}
+	quantity := *n
+	quantity.Kind, quantity.Text = yamltree.String, n.Text+" "+like.Type.Units.Canonical
+	if number, _ := n.Float(); number != 0 {
+		f.warnf(n, "non-standard", "%s has no unit, and is read as %s", n.Text, quantity.Text)
+	}
+	return &quantity
+}
+
 // isComparable reports whether n, which is no value of the kind, can still be compared with one.
 func isComparable(n *node, kind values.Kind, operator string) bool {
 	isNumber := n.Kind == yamltree.Int || n.Kind == yamltree.Float
 	switch kind {
-	case values.Integer, values.Float, values.Scalar:
+	case values.Integer, values.Float:
 		return isNumber || operator == "in_range" && n.Text == "UNBOUNDED"
 	case values.List, values.Map:
 		return operator == "valid_values"

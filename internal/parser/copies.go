@@ -65,7 +65,7 @@ func (c *copier) expand(name string) *node {
 		f.errorf(original, "limit", "%s starts a chain of more than the limit of %d copies", what, longestCopyChain)
 	default:
 		if base := c.expand(original.Text); base != nil {
-			expanded = overlay(base, body, false)
+			expanded = f.overlay(base, body)
 		}
 	}
 	c.chain = c.chain[:len(c.chain)-1]
@@ -73,29 +73,28 @@ func (c *copier) expand(name string) *node {
 	return expanded
 }
 
-// overlay merges maps key by key down to the assigned values. Those, like
-// lists, are replaced whole.
-func overlay(base, own *node, holdsValues bool) *node {
-	if base.Kind != yamltree.Map || own.Kind != yamltree.Map {
+// overlay merges maps key by key, at any depth. Anything else, a call included, is replaced whole.
+func (f *file) overlay(base, own *node) *node {
+	if base.Kind != yamltree.Map || own.Kind != yamltree.Map || f.callName(base) != nil || f.callName(own) != nil {
 		return own
+	}
+	var keys, bodies data.Ordered[*node]
+	for _, layer := range []*node{base, own} {
+		for key, body := range layer.Entries() {
+			if !key.IsScalar() {
+				return own
+			}
+			if inherited := bodies.Get(key.Text); inherited != nil {
+				body = f.overlay(inherited, body)
+			}
+			keys.Set(key.Text, key)
+			bodies.Set(key.Text, body)
+		}
 	}
 	merged := *own
 	merged.Items = nil
-	for key, value := range base.Entries() {
-		if own.Get(key.Text) == nil {
-			merged.Items = append(merged.Items, key, value)
-		}
-	}
-	for key, value := range own.Entries() {
-		inherited := base.Get(key.Text)
-		switch {
-		case inherited == nil || holdsValues:
-		case slices.Contains([]string{"properties", "attributes", "inputs", "outputs", "metadata"}, key.Text):
-			value = overlay(inherited, value, true)
-		case key.Text != "node_filter" && key.Text != "count" && key.Text != "implementation":
-			value = overlay(inherited, value, false)
-		}
-		merged.Items = append(merged.Items, key, value)
+	for name, key := range keys.All() {
+		merged.Items = append(merged.Items, key, bodies.Get(name))
 	}
 	return &merged
 }

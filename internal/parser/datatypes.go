@@ -54,6 +54,10 @@ func (f *file) dataType(name *node) *values.Type {
 		return nil
 	case name.IsScalar() && f.dialect.hasBuiltin(name.Text):
 		return values.Builtin(name.Text)
+	case name.Text == "range" && f.declaredType(dataFamily, name.Text) == nil:
+		// The Simple Profile for 2.0 still uses it.
+		f.warnf(name, "wrong-version", "the type \"range\" belongs to %s, and this file is %s", v1x, f.dialect.version)
+		return values.Builtin(name.Text)
 	}
 	return f.dataTypeOf(f.typeNamed(dataFamily, name))
 }

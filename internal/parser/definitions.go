@@ -149,7 +149,7 @@ func (f *file) readDefinition(inherited *values.Definition, key *node, m *fields
 }
 
 func (f *file) readStatus(d *values.Definition, m *fields) {
-	status := m.text("status", v1x)
+	status := f.text(m.harmless("status", v1x), m.section("status"))
 	if status == "" {
 		return
 	}

@@ -53,6 +53,9 @@ type dialect struct {
 	expressions bool
 	// bareOperations is set where operations stand directly under their interface.
 	bareOperations bool
+	// implementedInterfaces is set where an interface type may hold implementations, with a
+	// warning. The specification forbids them, but only the test suites of 1.0 and 2.0 insist.
+	implementedInterfaces bool
 	// namedImports is set where each import may stand under a name.
 	namedImports bool
 	// textMetadata is set where metadata holds only strings.
@@ -66,13 +69,14 @@ type dialect struct {
 
 func simpleDialect(version versions, profile string) *dialect {
 	return &dialect{
-		version:        version,
-		profile:        profile,
-		lenient:        true,
-		bareOperations: version&upTo12 != 0,
-		namedImports:   version&upTo11 != 0,
-		textMetadata:   true,
-		requiredOnce:   true,
+		version:               version,
+		profile:               profile,
+		lenient:               true,
+		bareOperations:        version&upTo12 != 0,
+		namedImports:          version&upTo11 != 0,
+		implementedInterfaces: version != v10,
+		textMetadata:          true,
+		requiredOnce:          true,
 		builtins: []string{
 			"string", "integer", "float", "boolean", "null", "timestamp", "version", "range", "list", "map",
 			"scalar-unit.size", "scalar-unit.time", "scalar-unit.frequency", "scalar-unit.bitrate",

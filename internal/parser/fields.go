@@ -64,10 +64,10 @@ func (m *fields) get(name string, in versions) *node {
 	return value
 }
 
-// harmless is like get, for a key that only describes: in a 1.x file it is
-// read with a warning even if only 2.0 has it.
+// harmless is like get, for a key that means the same wherever it is written:
+// it is read with a warning even in the other major version.
 func (m *fields) harmless(name string, in versions) *node {
-	if d := m.file.dialect; d.lenient && !d.sameGrammar(in) && m.has(name) {
+	if d := m.file.dialect; !d.sameGrammar(in) && m.has(name) {
 		m.file.warnf(m.key(name), "wrong-version", "the key %q of %s belongs to %s, and this file is %s", name, m.what, in, d.version)
 		in = all
 	}

@@ -200,7 +200,7 @@ func (f *file) readRepositories(n *node) {
 			m.description(all)
 			m.metadata(v20)
 			r.url = f.text(m.need("url", all, name), m.section("url"))
-			r.credential = m.get("credential", v1x)
+			r.credential = m.harmless("credential", v1x)
 			m.done()
 		}
 		f.repositories.Set(name.Text, r)

@@ -22,6 +22,7 @@ type interfaceOwner struct {
 	// broken is set where the owner's type is unknown.
 	broken                      bool
 	isInterfaceType, isTemplate bool
+	hasNoInterfaces             bool
 }
 
 func (t *entityType) completeInterfaceType(m *fields) {
@@ -38,6 +39,7 @@ func (f *file) refineInterfaces(inherited *data.Ordered[*interfaceDef], n *node,
 		return inherited
 	}
 	interfaces := inherited.Clone()
+	owner.hasNoInterfaces = inherited.Len() == 0
 	for key, body := range f.entries(n, `"interfaces" of `+owner.what) {
 		name := f.interfaceName(interfaces, key.Text)
 		inner := owner
@@ -79,6 +81,8 @@ func (f *file) startInterface(interfaces *data.Ordered[*interfaceDef], name stri
 	case f.dialect.lenient && f.findType(interfaceFamily, name) != nil:
 		f.warnf(key, "missing-key", "%s has no \"type\", and is read as one of the type %q", m.what, name)
 		typeName = key
+	case owner.isTemplate && owner.hasNoInterfaces:
+		f.warnf(key, "unknown-interface", "the type of %s defines no interfaces, so %q is not checked", owner.what, name)
 	case owner.isTemplate:
 		f.unknown(key, "unknown-interface", owner.what+" has no "+named("interface", name), interfaces.Keys)
 	default:

@@ -155,23 +155,50 @@ func (f *file) readAssigned(n *node, d *values.Definition, role role, what strin
 		f.warnf(n, "empty-section", "%s is empty, and is read as not assigned", what)
 		return nil
 	}
-	if role == attribute && f.dialect.lenient {
-		n = extendedAttribute(n, d)
+	if role == attribute {
+		if n = f.attributeValue(n, d, what); n == nil {
+			return nil
+		}
 	}
 	value := f.read(n, &d.Schema, what)
+	f.checkInputKind(n, &d.Schema, what)
 	f.checkFixed(d, value, n, what)
 	return value
 }
 
-// extendedAttribute returns the value in the 1.x notation {description, value}.
-func extendedAttribute(n *node, d *values.Definition) *node {
-	value := n.Get("value")
-	holdsMaps := d.Type != nil && (d.Type.Kind == values.Map || d.Type.Fields.Has("value"))
+// attributeValue returns the value in n, which may be in the notation
+// {description, value} of 1.x. It is nil if n only has a description.
+func (f *file) attributeValue(n *node, d *values.Definition, what string) *node {
+	takes := func(key string) bool { return d.Type != nil && d.Type.Fields.Has(key) }
+	takesMaps := d.Type == nil || d.Type.Kind == values.Map
+	value, description := n.Get("value"), n.Get("description")
 	switch {
-	case value != nil && n.Len() == 2 && n.Get("description") != nil && !(d.Type != nil && d.Type.Fields.Has("description")):
-		return value
-	case value != nil && n.Len() == 1 && !holdsMaps:
-		return value
+	case takes("value") || takes("description"):
+		return n
+	case value != nil && description != nil && n.Len() == 2 && (f.dialect.lenient || !takesMaps):
+	case (value != nil || description != nil) && n.Len() == 1 && !takesMaps:
+	default:
+		return n
 	}
-	return n
+	if !f.dialect.lenient {
+		f.warnf(n, "wrong-version", "%s is written in the long notation of %s", what, v1x).Hint = "write the value alone"
+	}
+	return value
+}
+
+// checkInputKind holds TOSCA 2.0 to its rule that nothing turns into a string
+// by itself. Evaluation, which serves every version, would allow it.
+func (f *file) checkInputKind(n *node, s *values.Schema, what string) {
+	name, arguments := f.callName(n), argumentsOf(n)
+	if f.dialect.lenient || f.quirks.has(looseStrings) || name == nil || f.functionName(name) != "get_input" || len(arguments) != 1 {
+		return
+	}
+	input := f.topology.input(arguments[0].Text)
+	if input == nil || input.Type == nil || s == nil || s.Type == nil || s.Type.Kind != values.String {
+		return
+	}
+	if kind := input.Type.Kind; kind == values.Integer || kind == values.Float || kind == values.Boolean {
+		f.errorf(name, "wrong-type", "%s is a string, and %s has the type %q", what, named("input", arguments[0].Text), input.Type.Name).
+			Hint = "turn it into text with $concat"
+	}
 }

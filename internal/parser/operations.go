@@ -76,14 +76,17 @@ func (f *file) refineOperation(i *interfaceDef, operations *data.Ordered[*operat
 }
 
 func (f *file) implement(op *operationDef, n *node, owner interfaceOwner) {
-	switch {
-	case n == nil:
-	case owner.isInterfaceType:
-		f.errorf(n, "conflicting-keys", "%s cannot have an implementation", owner.what).
-			Hint = "give it one in a node type, a relationship type or a template"
-	default:
-		op.implementation = f.readImplementation(n, owner.what)
+	if n == nil {
+		return
 	}
+	if owner.isInterfaceType {
+		problem := f.errorf(n, "conflicting-keys", "%s should have no implementation", owner.what)
+		problem.Hint = "give it one in a node type, a relationship type or a template"
+		if f.dialect.implementedInterfaces {
+			problem.Severity = diag.Warning
+		}
+	}
+	op.implementation = f.readImplementation(n, owner.what)
 }
 
 // refineInputs reads inputs, which may be definitions, refinements or values.

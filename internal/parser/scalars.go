@@ -55,7 +55,7 @@ func (t *entityType) completeScalar(m *fields) {
 	}
 	if strings.HasPrefix(t.cloutName(), normativePrefix) {
 		// The Simple Profile's scalars replace those of 1.x, where 1.5 GB is a size.
-		t.data.Units.Number = values.Builtin("float")
+		t.data.Units.Number = nil
 	}
 }
 

@@ -14,15 +14,25 @@ import (
 // topology is what the parts of a service template know of each other.
 type topology struct {
 	inputs, outputs *definitions
-	nodes           data.Ordered[*nodeTemplate]
-	relationships   data.Ordered[*relationshipTemplate]
-	groups          data.Ordered[*groupTemplate]
-	workflows       *node
+	// workflowInputs are those of the workflow that is being read.
+	workflowInputs *definitions
+	nodes          data.Ordered[*nodeTemplate]
+	relationships  data.Ordered[*relationshipTemplate]
+	groups         data.Ordered[*groupTemplate]
+	workflows      *node
 	// nodeTypes are the types of the node templates, each once.
 	nodeTypes    []*entityType
 	filtered     map[filteredProperty]*values.Schema
 	interfacesOf map[*normal.Relationship]*data.Ordered[*interfaceDef]
 	usage
+}
+
+// input returns the definition that get_input finds, if the topology is being read.
+func (top *topology) input(name string) *values.Definition {
+	if top == nil {
+		return nil
+	}
+	return cmp.Or(top.workflowInputs.Get(name), top.inputs.Get(name))
 }
 
 // template reads the entry file's service template. A file without one gives an empty template.

@@ -119,6 +119,7 @@ func (f *file) readActivityInputs(n *node, what string, definition func(name *no
 			schema = &d.Schema
 		}
 		inputs.Set(name.Text, f.read(value, schema, memberOf("input", name.Text, what)))
+		f.checkInputKind(value, schema, memberOf("input", name.Text, what))
 	}
 	return inputs
 }

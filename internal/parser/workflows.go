@@ -18,6 +18,8 @@ func (f *file) readWorkflow(name, body *node) *normal.Workflow {
 	m := f.fields(body, named("workflow", name.Text))
 	w := &normal.Workflow{Name: name.Text, Description: m.description(all), Metadata: m.metadata(all), Range: name.Range()}
 	inputs := f.readInputs(m.get("inputs", all), m.section("inputs"), m.what)
+	f.topology.workflowInputs = inputs
+	defer func() { f.topology.workflowInputs = nil }()
 	w.Inputs = f.topology.definitionsData(inputs, nil)
 	w.Outputs = f.readWorkflowOutputs(m.get("outputs", since13), m.what)
 	w.Preconditions = f.readPreconditions(m)

@@ -54,6 +54,7 @@ func TestScript(t *testing.T) {
 					"json":     assertJSON,
 					"status":   assertStatus,
 					"requires": requirePrograms,
+					"serve":    serveFolder,
 				},
 			})
 		})

@@ -18,6 +18,7 @@ that carries its own JavaScript, for the program clout to work with.
 	root.AddCommand(
 		s.compileCommand(),
 		s.validateCommand(),
+		s.packageFolderCommand(),
 	)
 	return s.execute(root)
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -56,6 +57,21 @@ func (l *Loader) Attach(from *File, ref string) (Attachment, bool, error) {
 		}
 	}
 	return Attachment{Name: name(places[0])}, false, nil
+}
+
+// Script reads JavaScript that from names. It is found as an import is, but
+// since it is copied into the Clout, a local one must lie where Attach would
+// read it, or be a mapped URL's copy.
+func (l *Loader) Script(ctx context.Context, from *File, ref string) (*File, error) {
+	f, err := l.Import(ctx, from, "", ref)
+	if err != nil || !f.at.isLocal() {
+		return f, err
+	}
+	_, isMapped := l.mapped(ref)
+	if _, err := l.inOwnTree(from, f.at); err != nil && !isMapped {
+		return nil, fmt.Errorf("the script %q is outside the template's folder; to allow it, give its folder with --path", ref)
+	}
+	return f, nil
 }
 
 // attach takes a file that may not be read for an absent one.

@@ -214,6 +214,12 @@ func TestAttach(t *testing.T) {
 	must(t, err)
 	s.expectAttached(common, map[string]string{"c.sh": "../common/c.sh = c"})
 
+	for ref, allowed := range map[string]bool{"s/run.sh": true, "l.sh": true, "../secret": false, "out": false, root + "/secret": false} {
+		if _, err := s.Script(t.Context(), s.entry, ref); (err == nil) != allowed {
+			t.Errorf("the script %s: got %v", ref, err)
+		}
+	}
+
 	for name, embedded := range map[string]bool{"big": false, "limit": true} {
 		data, err := os.ReadFile(filepath.Join("app", filepath.Clean(name)))
 		must(t, err)

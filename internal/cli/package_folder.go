@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/partitura/partitura/compiler"
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/csar"
+)
+
+// packFlags are the flags of tosca package.
+type packFlags struct {
+	source sourceFlags
+	script scriptFlags
+	output outputFlags
+	meta   csar.Meta
+}
+
+func (s *session) packageFolderCommand() *cobra.Command {
+	var f packFlags
+	command := &cobra.Command{
+		Use:   "package DIR",
+		Short: "Validate a folder and pack it as a CSAR",
+		Long: `Pack a folder as a CSAR, adding a TOSCA.meta if it has none. The archive is
+written only if it is valid by itself. The same files give the same bytes.`,
+		Example: `  tosca package app -o app.csar
+  tosca package app --entry-definitions definitions/main.yaml -o app.tar.gz`,
+		Args: arguments(0, "DIR"),
+		RunE: s.action(func(ctx context.Context, args []string) error { return s.packFolder(ctx, args[0], &f) }),
+	}
+	f.output.registerPath(command)
+	choiceFlag(command, &f.output.format, "format", "f", "the archive's format (default: by the -o extension, else zip)",
+		string(csar.Zip), string(csar.Tar), string(csar.TarGzip))
+	command.Flags().StringVar(&f.meta.Entry, "entry-definitions", "", "the entry `FILE`, from DIR (default: the only template at its root)")
+	command.Flags().StringArrayVar(&f.meta.Others, "other-definitions", nil, "list `FILE`, from DIR, as a substituting template (repeatable)")
+	f.source.register(command)
+	f.script.registerTimeout(command)
+	s.problemFlags(command)
+	return command
+}
+
+func (s *session) packFolder(ctx context.Context, folder string, f *packFlags) error {
+	if f.output.isStdout() && isTerminal(s.stdout) {
+		return wrongCall("an archive is binary, and would garble the terminal; redirect it, or use -o FILE")
+	}
+	options, err := f.source.read(s, f.script.timeout)
+	if err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return fileProblem(codeUnreadable, "cannot read the folder", folder, err)
+	}
+	defer root.Close()
+	files, err := csar.Collect(folder, root.FS(), s.isOutput(f.output))
+	if err != nil {
+		return err
+	}
+	meta, err := f.templates(folder, root.FS(), files)
+	if err != nil {
+		return err
+	}
+	if err := s.report(validatePacked(ctx, folder, files, meta, options)); err != nil {
+		return err
+	}
+	format := cmp.Or(csar.Format(f.output.format), csar.FormatOf(f.output.path), csar.Zip)
+	return s.writeWith(ctx, f.output, func(w io.Writer) error { return csar.Write(w, format, files, meta) })
+}
+
+// isOutput recognizes the file being written, which may lie in the folder being packed.
+func (s *session) isOutput(o outputFlags) func(fs.FileInfo) bool {
+	output, err := os.Stat(o.path)
+	if o.isStdout() {
+		output, err = s.stdout.Stat()
+	}
+	return func(file fs.FileInfo) bool { return err == nil && os.SameFile(file, output) }
+}
+
+// templates returns the archive's templates, by the flags or else by the folder.
+func (f *packFlags) templates(folder string, tree fs.FS, files []csar.File) (csar.Meta, error) {
+	if slices.ContainsFunc(files, csar.File.IsMeta) {
+		if f.meta.Entry != "" || f.meta.Others != nil {
+			return csar.Meta{}, wrongCall("the folder has a TOSCA.meta; name its templates there, not by flags")
+		}
+		return csar.DescribeFolder(folder, tree)
+	}
+	entry := f.meta.Entry
+	if entry == "" {
+		found, err := csar.DescribeFolder(folder, tree)
+		if err != nil {
+			return found, err
+		}
+		entry = found.Entry
+	}
+	names := append([]string{entry}, f.meta.Others...)
+	for i, written := range names {
+		names[i] = path.Clean(filepath.ToSlash(written))
+		if !slices.ContainsFunc(files, func(file csar.File) bool { return file.Name == names[i] }) {
+			return csar.Meta{}, wrongCallf("the folder %s has no file %q", folder, written)
+		}
+	}
+	return csar.Meta{Entry: names[0], Others: names[1:]}, nil
+}
+
+// validatePacked checks each template from inside an archive, where it cannot
+// lean on files that are left behind.
+func validatePacked(ctx context.Context, folder string, files []csar.File, meta csar.Meta, options compiler.Options) diag.Problems {
+	files = slices.DeleteFunc(slices.Clone(files), csar.File.IsMeta)
+	var problems diag.Problems
+	for _, template := range append([]string{meta.Entry}, meta.Others...) {
+		var packed bytes.Buffer
+		if err := csar.Write(&packed, csar.Tar, files, csar.Meta{Entry: template}); err != nil {
+			return diag.Problems{{Code: "archive", Range: diag.Range{File: folder}, Message: err.Error()}}
+		}
+		options.Stdin = &packed
+		problems = append(problems, compiler.Validate(ctx, standardStream, options)...)
+		// The inputs given are the entry's.
+		options.Inputs.Values, options.Inputs.Files = nil, nil
+	}
+	return inFolder(problems, folder)
+}
+
+// inFolder moves problems from the archive to the folder, where they can be mended.
+func inFolder(problems diag.Problems, folder string) diag.Problems {
+	prefix := strings.TrimPrefix(path.Clean(filepath.ToSlash(folder))+"/", "./")
+	move := strings.NewReplacer(stdinName+"!/", prefix).Replace
+	for i := range problems {
+		p := &problems[i]
+		p.Range.File, p.Message = move(p.Range.File), move(p.Message)
+		for j := range p.Notes {
+			p.Notes[j].Range.File = move(p.Notes[j].Range.File)
+		}
+	}
+	return problems
+}

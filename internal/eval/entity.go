@@ -13,6 +13,7 @@ import (
 type indexes struct {
 	vertexes  map[string]*vertex
 	incoming  map[capabilityKey][]entity
+	policies  map[string][]*vertex
 	templates map[string]entity
 	exposed   map[requirementKey]bool
 	written   map[attributeKey]bool
@@ -109,7 +110,7 @@ func (n entity) typeName() string {
 // family names the table of definitions that has an entity's type.
 func (n entity) family() string {
 	switch {
-	case n.link != nil:
+	case n.link != nil || n.vertex.kind == graph.RelationshipTemplate:
 		return "relationships"
 	case n.capability != "":
 		return "capabilities"
@@ -134,6 +135,8 @@ func (n entity) String() string {
 		noun = "group"
 	case graph.Policy:
 		noun = "policy"
+	case graph.RelationshipTemplate:
+		noun = "relationship template"
 	case graph.Workflow:
 		noun = "workflow"
 	}

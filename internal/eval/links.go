@@ -14,7 +14,7 @@ type link struct {
 	name string
 	// edge is nil for a relationship to come.
 	edge, properties, requirement *data.Map
-	// ordinal counts the source instance's relationships from the same requirement.
+	// ordinal counts the source instance's relationships of this name.
 	ordinal int
 }
 
@@ -58,10 +58,7 @@ func (v *vertex) links() *relations {
 		if edge, _ := item.(*data.Map); graph.Kind(edge) == graph.Relationship {
 			l = linkOfEdge(v, edge)
 			key := linkKey{l.name, l.sourceIndex()}
-			l.ordinal = 0
-			if earlier := r.made[key]; len(earlier) > 0 && earlier[len(earlier)-1].requirement == l.requirement {
-				l.ordinal = earlier[len(earlier)-1].ordinal + 1
-			}
+			l.ordinal = len(r.made[key])
 			remember(&r.made, key, append(r.made[key], l))
 		}
 		r.edges = append(r.edges, l)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/graph"
 	"github.com/partitura/partitura/internal/values"
 )
 
@@ -143,6 +144,8 @@ func (c *call) selfMember(path []any) member {
 	own := func() member { return c.findMember(c.self, path) }
 	onNode := func() member { return c.findMember(c.self.node(), path) }
 	switch {
+	case c.self.vertex.kind == graph.RelationshipTemplate:
+		return own().or(func() member { return undeterminedBy(awaitingRelationship(c.self, c.self.vertex.name())) })
 	case c.self.isNode():
 		return own()
 	case c.self.link != nil && c.filtering:

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/partitura/partitura/internal/data"
@@ -46,7 +47,7 @@ func (c *call) start(r *route, path []any) *halt {
 		if name == self {
 			return c.follow(r, c.selfFor(rest), rest)
 		}
-		if c.self.link == nil {
+		if c.self.family() != "relationships" {
 			return c.fault(faulty, "misplaced-keyword", "%s can only be used in a relationship", name)
 		}
 		return c.follow(r, c.self, path)
@@ -54,7 +55,7 @@ func (c *call) start(r *route, path []any) *halt {
 	if v := c.vertex(graph.NodeID(name)); v != nil {
 		return c.followInstances(r, v, rest)
 	}
-	for _, id := range []string{graph.GroupID(name), graph.PolicyID(name)} {
+	for _, id := range []string{graph.GroupID(name), graph.PolicyID(name), graph.RelationshipTemplateID(name)} {
 		if v := c.vertex(id); v != nil {
 			return c.follow(r, entity{vertex: v}, rest)
 		}
@@ -62,7 +63,27 @@ func (c *call) start(r *route, path []any) *halt {
 	if template, ok := c.relationshipTemplate(name); ok {
 		return c.follow(r, template, rest)
 	}
-	return c.fault(faulty, "unknown-node", "unknown node %q", name).hinting(c.hint(name, c.entityNames))
+	switch policies := c.policiesOfType(name); len(policies) {
+	case 0:
+		return c.fault(faulty, "unknown-node", "unknown node %q", name).hinting(c.hint(name, c.entityNames))
+	case 1:
+		return c.follow(r, entity{vertex: policies[0]}, rest)
+	default:
+		return c.fault(faulty, "unknown-node", "%q is the type of %d policies", name, len(policies)).
+			hinting(fmt.Sprintf("name one, such as %q", policies[0].name()))
+	}
+}
+
+// policiesOfType serves templates written for xOpera, whose paths name a policy by its type.
+func (e *Evaluator) policiesOfType(name string) []*vertex {
+	if e.policies == nil {
+		e.policies = map[string][]*vertex{}
+		for id, policy := range graph.Vertexes(e.root, graph.Policy) {
+			typeName := data.StringAt(graph.Properties(policy), "type")
+			e.policies[typeName] = append(e.policies[typeName], e.vertex(id))
+		}
+	}
+	return e.policies[name]
 }
 
 func (e *Evaluator) entityNames() []string {
@@ -147,6 +168,9 @@ func (c *call) follow(r *route, at entity, path []any) *halt {
 		step, _ = path[0].(string)
 	}
 	switch {
+	case at.vertex.kind == graph.RelationshipTemplate && isKeyword(step):
+		// No requirement uses it, so it has no ends.
+		return awaitingRelationship(at, at.vertex.name())
 	case at.link != nil && step == source:
 		return c.follow(r, at.node(), path[1:])
 	case at.link != nil && (step == target || step == capability):

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"cmp"
-
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/graph"
 	"github.com/partitura/partitura/internal/values"
@@ -105,7 +103,7 @@ func (t tour) all() {
 		switch v.kind {
 		case graph.NodeTemplate, graph.SubstitutedNode:
 			t.node(p)
-		case graph.Group, graph.Policy:
+		case graph.Group, graph.Policy, graph.RelationshipTemplate:
 			t.members(p.at("properties"))
 			t.triggers(p.at("properties"))
 		case graph.Workflow:
@@ -143,12 +141,11 @@ func (t tour) members(p place) {
 	t.section(p, "properties", "property", func(name string) *data.Map { return t.definition(of, "properties", name) })
 	t.section(p, "attributes", "attribute", func(name string) *data.Map { return t.definition(of, "attributes", name) })
 	p.entries("interfaces", func(interfaceName string, p place) {
-		shared := func(name string) *data.Map { return t.interfaceMember(of, interfaceName, "inputs", name) }
-		t.section(p, "inputs", "input", shared)
+		t.section(p, "inputs", "input", func(name string) *data.Map { return t.interfaceMember(of, interfaceName, "inputs", name) })
 		for _, section := range []string{"operations", "notifications"} {
 			p.entries(section, func(operation string, p place) {
 				t.operation(p, func(name string) *data.Map {
-					return cmp.Or(t.interfaceMember(of, interfaceName, section, operation, "inputs", name), shared(name))
+					return t.inputDefinition(of, interfaceName, section, operation, name)
 				})
 			})
 		}
@@ -260,9 +257,28 @@ func (t tour) triggers(policy place) {
 }
 
 func (t tour) activity(p place) {
-	for _, kind := range []string{"callOperation", "delegate", "inline"} {
-		t.section(p.at(kind), "inputs", "input", nil)
+	called := p.at("callOperation")
+	t.section(called, "inputs", "input", func(name string) *data.Map {
+		if p.self.opaque {
+			return nil
+		}
+		return t.inputDefinition(p.self, data.StringAt(called.data, "interface"), "operations", data.StringAt(called.data, "operation"), name)
+	})
+	for _, kind := range []string{"delegate", "inline"} {
+		called := p.at(kind)
+		t.section(called, "inputs", "input", func(name string) *data.Map {
+			workflow := graph.Vertex(t.root, graph.WorkflowID(data.StringAt(called.data, "workflow")))
+			return data.MapAt(graph.Properties(workflow), "inputs", name)
+		})
 	}
+}
+
+// inputDefinition returns the definition of an input of an operation or a notification.
+func (e *Evaluator) inputDefinition(of entity, interfaceName, section, operation, name string) *data.Map {
+	if own := e.interfaceMember(of, interfaceName, section, operation, "inputs", name); own != nil {
+		return own
+	}
+	return e.interfaceMember(of, interfaceName, "inputs", name)
 }
 
 func (t tour) workflow(vertexPlace place) {

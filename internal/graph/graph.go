@@ -16,14 +16,15 @@ const Format = 1
 
 // The kinds of vertex.
 const (
-	NodeTemplate     = "NodeTemplate"
-	SubstitutedNode  = "SubstitutedNode"
-	Group            = "Group"
-	Policy           = "Policy"
-	Workflow         = "Workflow"
-	WorkflowStep     = "WorkflowStep"
-	WorkflowActivity = "WorkflowActivity"
-	Substitution     = "Substitution"
+	NodeTemplate         = "NodeTemplate"
+	SubstitutedNode      = "SubstitutedNode"
+	RelationshipTemplate = "RelationshipTemplate"
+	Group                = "Group"
+	Policy               = "Policy"
+	Workflow             = "Workflow"
+	WorkflowStep         = "WorkflowStep"
+	WorkflowActivity     = "WorkflowActivity"
+	Substitution         = "Substitution"
 )
 
 // The kinds of edge. WorkflowStep and WorkflowActivity are also the kinds of
@@ -57,6 +58,9 @@ const SubstitutionID = "substitution"
 
 // NodeID returns the ID of a node template's vertex.
 func NodeID(name string) string { return "node:" + name }
+
+// RelationshipTemplateID returns the ID of a relationship template that no requirement uses.
+func RelationshipTemplateID(name string) string { return "relationship:" + name }
 
 // GroupID returns the ID of a group's vertex.
 func GroupID(name string) string { return "group:" + name }

@@ -161,7 +161,13 @@ function applyCapacities(demands) {
     }
   }
   for (const [slot, allocation] of smallest) {
-    for (const amount of allocation?.amounts ?? []) limit(slot, amount);
+    slot.smallest = allocation?.amounts;
+    for (const amount of slot.smallest ?? []) {
+      const most = timesFitting(slot, amount, 0);
+      if (most >= slot.most) continue;
+      slot.most = most;
+      slot.limitedBy = amount;
+    }
   }
   return sound;
 }
@@ -182,16 +188,24 @@ function commonPart(a, b) {
 
 /**
  * @param {Slot} slot
- * @param {Amount} amount What each relationship takes at least.
+ * @param {Amount} amount
+ * @param {number} used
+ * @returns {number}
  */
-function limit(slot, amount) {
-  const capacity = /** @type {Amount} */ (capacityOf(slot, amount.property));
-  if (amount.size === 0) return;
-  let most = Math.floor(capacity.size / amount.size);
-  if (fitsIn((most + 1) * amount.size, capacity.size)) most++;
-  if (most >= slot.most) return;
-  slot.most = most;
-  slot.limitedBy = amount;
+function timesFitting(slot, { property, size }, used) {
+  const capacity = Number(capacityOf(slot, property)?.size);
+  if (size === 0) return Infinity;
+  const times = Math.max(0, Math.floor((capacity - used) / size));
+  return fitsIn(used + (times + 1) * size, capacity) ? times + 1 : times;
 }
 
-module.exports = { applyCapacities, capacityOf, shortfall, fitsIn };
+/**
+ * @param {Slot} slot
+ * @param {Map<string, number> | undefined} totals What is allocated already.
+ * @returns {number} How many more relationships it could take at best.
+ */
+function roomFor(slot, totals) {
+  return Math.min(...(slot.smallest ?? []).map((amount) => timesFitting(slot, amount, totals?.get(amount.property) ?? 0)));
+}
+
+module.exports = { applyCapacities, capacityOf, fitsIn, roomFor, shortfall };

@@ -10,7 +10,7 @@ const { EXPLAINED, onePerRequirement, reportOn, reportTooFew } = require('./miss
 const { counted, placeOf, requirementName, slotName } = require('./problems');
 const { listIn } = require('./tables');
 
-/** @import { Demand, Group, Options, Slot, Topology } from './model' */
+/** @import { Demand, Options, Slot, Topology } from './model' */
 /** @typedef {NonNullable<Problem['notes']>} Notes */
 
 const LISTED = 6;
@@ -41,18 +41,12 @@ function rivalry(root, holders) {
   const slots = new Set();
   /** @type {Map<Options, Slot[]>} */
   const unreached = new Map();
-  /** @type {Map<Group, Map<Slot, Demand>>} */
-  const held = new Map();
   for (const demand of demands) {
-    const { options, group } = demand;
-    if (!held.has(group)) {
-      const distinct = group.demands.filter((sibling) => sibling.distinct);
-      held.set(group, new Map(distinct.flatMap((sibling) => sibling.chosen.map((slot) => [slot, sibling]))));
-    }
+    const { options, group, distinct } = demand;
     unreached.set(options, (unreached.get(options) ?? options.slots).filter((slot) => {
       if (slots.has(slot)) return false;
       if (!mayTake(demand, slot)) return true;
-      const sibling = demand.distinct ? held.get(group)?.get(slot) : undefined;
+      const sibling = distinct && group.size > 1 ? holders.get(slot)?.find((holder) => holder.group === group && holder.distinct) : undefined;
       if (sibling !== undefined) return demands.add(sibling);
       slots.add(slot);
       for (const holder of holders.get(slot) ?? []) demands.add(holder);

@@ -48,6 +48,8 @@ export interface Slot {
   limitedBy?: Amount;
   /** Whether allocations of unequal size may meet here. */
   uneven?: boolean;
+  /** The least that any relationship to it allocates. */
+  smallest?: Amount[];
   capacities?: Map<string, Amount | undefined>;
   /** How many relationships the search has put here, which the flow must leave alone. */
   taken: number;

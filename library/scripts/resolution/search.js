@@ -3,12 +3,10 @@
 // When all are made, the flow serves the other demands with what is left. Nothing here recurses.
 'use strict';
 
-const { isUnmet, shortSlots } = require('./choice');
-const { holdersOf, rivalry } = require('./contention');
 const { REQUIRED } = require('./demands');
-const { assign } = require('./flow');
 const { reportUndecidable } = require('./misses');
 const { instanceName, requirementName, slotName } = require('./problems');
+const { earliest, serve } = require('./shortage');
 const { Trial } = require('./trial');
 
 /** @import { Candidates } from './candidates' */
@@ -95,7 +93,8 @@ class Search {
     const position = previous === undefined ? 0 : previous.position + (demand.distinct ? 1 : 0);
     const level = trial.choices.length;
     return this.advance({
-      demand, level, options, preferred, position, slot: undefined, serial: 0, totals: undefined, premises, culprits: new Set(), rest: this.todo,
+      demand, level, options, preferred, premises, position, rest: this.todo,
+      slot: undefined, serial: 0, totals: undefined, culprits: new Set(), within: [],
     });
   }
 
@@ -129,7 +128,7 @@ class Search {
    * @returns {Iterable<Choice> | undefined} The culprits, if it has run out.
    */
   advance(choice) {
-    const { demand, options, preferred } = choice;
+    const { demand, options, preferred, within } = choice;
     const end = preferred.length + options.slots.length;
     this.steps += COST.choice;
     for (choice.slot = undefined; choice.position < end; choice.position++, this.steps++) {
@@ -137,12 +136,13 @@ class Search {
       const isPreferred = choice.position < preferred.length;
       const slot = isPreferred ? preferred[choice.position] : options.slots[choice.position - preferred.length];
       if (slot === undefined) break;
-      if ((isPreferred || !preferred.includes(slot)) && this.trial.allows(demand, slot)) {
+      if ((isPreferred || !preferred.includes(slot)) && within.every((slots) => slots.has(slot)) && this.trial.allows(demand, slot)) {
         choice.slot = slot;
         break;
       }
     }
-    if (choice.slot === undefined && (demand.rank === REQUIRED || choice.position > end)) return this.blame(choice);
+    const mayDoWithout = demand.rank !== REQUIRED && choice.position === end && within.length === 0;
+    if (choice.slot === undefined && !mayDoWithout) return this.blame(choice);
 
     this.trial.make(choice);
     const { doubtful } = options;
@@ -239,22 +239,20 @@ class Search {
   serveRest() {
     const { trial } = this;
     const rest = this.demands.filter((demand) => !trial.isDecided(demand));
-    this.steps += this.demands.length + rest.length * COST.flowPerDemand;
-    assign(rest);
-    const unmet = rest.find((demand) => isUnmet(demand, REQUIRED));
-    if (unmet !== undefined) {
-      const culprits = Array.from(rivalry(unmet, holdersOf(rest)).slots).flatMap((slot) => trial.of(slot));
-      this.involved.add(unmet);
-      this.note(unmet, culprits, () => 'no candidate is left');
-      return culprits;
-    }
-    const [short] = shortSlots(this.topology, rest, 'least');
-    if (short === undefined) {
+    const charge = () => {
+      this.steps += this.demands.length * COST.flowPerDemand;
+    };
+    charge();
+    const shortage = serve(trial, rest);
+    if (shortage === undefined) {
       this.outcome = 'solved';
       return undefined;
     }
-    this.note(undefined, [], () => `${slotName(short)} does not get the ${short.least} that it needs`);
-    return trial.choices.slice();
+    if (shortage.unmet !== undefined) this.involved.add(shortage.unmet);
+    const { unmet, short, starved, culprits } = earliest(trial, shortage, charge);
+    this.note(unmet, culprits, () => (short ? `${slotName(short)} does not get the ${short.least} that it needs` : 'no candidate is left'));
+    if (starved !== undefined) culprits.at(-1)?.within.push(starved);
+    return culprits;
   }
 
   /**

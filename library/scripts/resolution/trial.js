@@ -20,6 +20,7 @@ const { listIn } = require('./tables');
  * @property {Map<string, number> | undefined} totals The slot's allocations, with this one.
  * @property {Choice[]} premises The choices that `options` depends on.
  * @property {Set<Choice>} culprits The earlier choices that made its tries fail.
+ * @property {Set<Slot>[]} within Sets of slots outside which it is known to fail.
  * @property {import('./search').Task | undefined} rest What is to do after it.
  */
 
@@ -161,4 +162,4 @@ class Trial {
   }
 }
 
-module.exports = { Trial };
+exports.Trial = Trial;

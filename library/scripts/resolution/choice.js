@@ -27,6 +27,9 @@ function choose(topology, open) {
     demands = demands.filter((demand) => !hopeless.has(demand));
   }
 
+  const crowded = new Set(demands.filter(({ group }) => group.demands.length > 1).map(({ group }) => group));
+  for (const group of crowded) require('./sharing').shareIfScarce(group);
+
   // The flow ignores what only a search can handle, so if it fails, so would the search.
   assign(demands);
   if (demands.some((demand) => isUnmet(demand, REQUIRED))) require('./contention').reportUnmet(topology, demands, REQUIRED);

@@ -52,7 +52,7 @@ func Bind(root *data.Map, inputs []Input, options Options) (*data.Map, diag.Prob
 	}
 	if len(problems) == 0 {
 		k := newChecker(New(d.edited, options))
-		tour{k.Evaluator, func(s slot) {
+		tour{Evaluator: k.Evaluator, visit: func(s slot) {
 			if latest.Has(s.name) {
 				k.check(s)
 			}

@@ -56,16 +56,44 @@ func (e *Evaluator) conform(c cell, out outcome) outcome {
 	case out.value == nil:
 		return outcome{schema: c.schema}
 	}
-	if isKind(out.schema, values.Record) && isKind(c.schema, values.Record) && out.schema.Type.DerivesFrom(c.schema.Type) {
-		// The fields that the derived type adds stay.
-		c.schema = &values.Schema{Type: out.schema.Type, Validators: c.schema.Validators}
+	schema := c.schema
+	switch {
+	case isKind(out.schema, values.Record) && out.schema.Type.DerivesFrom(schema.Type):
+		// The fields that a derived type adds stay.
+		schema = &values.Schema{Type: out.schema.Type, Validators: schema.Validators}
+		c.schema = outermost(schema)
+	case !c.value.Has(values.CallKey), entriesFit(out.schema, schema):
+		c.schema = outermost(schema)
 	}
 	fitted := e.fit(c, out.value, true)
 	if fitted.halt == nil && holdsDeferred(fitted.value) {
-		c.value = values.FromPlain(fitted.value)
+		c.value, c.schema = values.FromPlain(fitted.value), schema
 		return e.compute(c)
 	}
+	fitted.schema = schema
 	return fitted
+}
+
+// entriesFit reports whether each entry of a collection of one schema is, as it stands, one of another.
+func entriesFit(from, to *values.Schema) bool {
+	given, wanted := from.EntrySchema(), to.EntrySchema()
+	return isKind(given, values.Record) && wanted != nil && len(wanted.Validators) == 0 && given.Type.DerivesFrom(wanted.Type)
+}
+
+// outermost returns a schema that accepts any parts, for a value whose parts
+// fit already. They may be of derived types, which plain data does not show.
+func outermost(s *values.Schema) *values.Schema {
+	if s.Type == nil {
+		return s
+	}
+	t := *s.Type
+	t.Entry, t.Fields = nil, t.Fields.Clone()
+	for name, field := range s.Type.Fields.All() {
+		untyped := *field
+		untyped.Schema = values.Schema{}
+		t.Fields.Set(name, &untyped)
+	}
+	return &values.Schema{Type: &t, Key: s.Key, Validators: s.Validators}
 }
 
 // holdsDeferred reports whether a default that was filled in has a call.
@@ -99,10 +127,11 @@ func (e *Evaluator) fit(c cell, plain any, local bool) outcome {
 		}
 		return ""
 	})
-	if err == nil {
+	problem, _ := errors.AsType[diag.Problem](err)
+	// The wider pass follows a local one, so all that can be new is a broken validator.
+	if err == nil || !local && problem.Code != "constraint" {
 		return outcome{value: conformed, schema: c.schema, halt: pending}
 	}
-	problem, _ := errors.AsType[diag.Problem](err)
 	problem.Message, problem.Range = c.String()+": "+err.Error(), c.position()
 	return halted(&halt{gravity: faulty, problem: &problem})
 }
@@ -118,6 +147,9 @@ func (c cell) position() diag.Range {
 
 // firstCall returns the first call in v, keys included, or nil.
 func firstCall(v *values.Value) *values.Value {
+	if v.Has(values.PrimitiveKey) {
+		return nil
+	}
 	if v.Has(values.CallKey) {
 		return v
 	}

@@ -23,7 +23,7 @@ func (e *Evaluator) Check() diag.Problems {
 		return nil
 	}
 	k := newChecker(e)
-	tour{e, k.check}.all()
+	tour{Evaluator: e, visit: k.check, callsOnly: !k.anyWide}.all()
 	return k.problems.Sorted()
 }
 

@@ -39,7 +39,7 @@ func (e *Evaluator) coerce(walk func(tour)) (*data.Map, diag.Problems) {
 	k := &coercer{checker: newChecker(e), editor: newEditor(e.root)}
 	k.final = true
 	k.anyConverter = anyEntry(e.definitions, func(key string, _ any) bool { return key == converterKey })
-	walk(tour{e, k.replace})
+	walk(tour{Evaluator: e, visit: k.replace})
 	if k.problems.HasErrors() {
 		return nil, k.problems.Sorted()
 	}

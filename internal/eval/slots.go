@@ -48,6 +48,8 @@ func (e *Evaluator) cellOfSlot(s slot) (cell, *values.Definition) {
 type tour struct {
 	*Evaluator
 	visit func(slot)
+	// callsOnly lets it pass by capabilities and relationships that have only literals.
+	callsOnly bool
 }
 
 // place is a map on the way to values.
@@ -141,7 +143,7 @@ func (t tour) members(p place) {
 	t.section(p, "properties", "property", func(name string) *data.Map { return t.definition(of, "properties", name) })
 	t.section(p, "attributes", "attribute", func(name string) *data.Map { return t.definition(of, "attributes", name) })
 	p.entries("interfaces", func(interfaceName string, p place) {
-		t.section(p, "inputs", "input", func(name string) *data.Map { return t.interfaceMember(of, interfaceName, "inputs", name) })
+		t.section(p, "inputs", "interface input", func(name string) *data.Map { return t.interfaceMember(of, interfaceName, "inputs", name) })
 		for _, section := range []string{"operations", "notifications"} {
 			p.entries(section, func(operation string, p place) {
 				t.operation(p, func(name string) *data.Map {
@@ -153,7 +155,7 @@ func (t tour) members(p place) {
 }
 
 func (t tour) operation(p place, define func(string) *data.Map) {
-	t.section(p, "inputs", "input", define)
+	t.section(p, "inputs", "operation input", define)
 	p.entries("files", func(_ string, p place) { t.one(p, "key", "credential", nil) })
 }
 
@@ -162,8 +164,9 @@ func (t tour) node(vertexPlace place) {
 	t.one(p.as(provisional), "key", "count", nil)
 	t.members(p)
 	p.entries("capabilities", func(name string, p place) {
-		p.self.capability = name
-		t.members(p)
+		if p.self.capability = name; t.holdsValues(p.data) {
+			t.members(p)
+		}
 	})
 	p.entries("artifacts", func(_ string, p place) {
 		t.section(p, "properties", "property", func(name string) *data.Map {
@@ -174,7 +177,7 @@ func (t tour) node(vertexPlace place) {
 	t.filters(p)
 	t.requirements(p)
 	for i, item := range data.ListAt(vertexPlace.data, "edgesOut") {
-		if holdsValues(graph.Properties(asValue(item))) {
+		if t.holdsValues(graph.Properties(asValue(item))) {
 			edge := vertexPlace.item("edgesOut", i).at("properties")
 			if edge.self.link = p.self.vertex.links().edges[i]; edge.self.link != nil {
 				edge.self.index = edge.self.link.sourceIndex()
@@ -184,15 +187,23 @@ func (t tour) node(vertexPlace place) {
 	}
 }
 
-func holdsValues(relationship *data.Map) bool {
-	return relationship.Has("properties") || relationship.Has("attributes") || relationship.Has("interfaces")
+// holdsValues reports whether a capability or a relationship is worth a visit.
+func (t tour) holdsValues(entity *data.Map) bool {
+	for _, section := range [...]string{"properties", "attributes"} {
+		for _, value := range data.MapAt(entity, section).All() {
+			if !t.callsOnly || firstCall(asValue(value)) != nil {
+				return true
+			}
+		}
+	}
+	return entity.Has("interfaces")
 }
 
 func (t tour) requirements(node place) {
 	for i := range data.ListAt(node.data, "requirements") {
 		p := node.item("requirements", i).as(provisional)
 		t.filters(p)
-		if !holdsValues(data.MapAt(p.data, "relationship")) && !p.data.Has("count") && !p.data.Has("targetIndex") && !p.data.Has("allocation") {
+		if !t.holdsValues(data.MapAt(p.data, "relationship")) && !p.data.Has("count") && !p.data.Has("targetIndex") && !p.data.Has("allocation") {
 			continue
 		}
 		p.self.link = p.self.vertex.links().planned[i]
@@ -258,7 +269,7 @@ func (t tour) triggers(policy place) {
 
 func (t tour) activity(p place) {
 	called := p.at("callOperation")
-	t.section(called, "inputs", "input", func(name string) *data.Map {
+	t.section(called, "inputs", "operation input", func(name string) *data.Map {
 		if p.self.opaque {
 			return nil
 		}

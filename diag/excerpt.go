@@ -2,51 +2,54 @@ package diag
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 )
 
 // WithExcerpts returns the problems with the source line of each place filled
 // in. read returns a file's text as UTF-8, or nil, and is called once a file.
 func (ps Problems) WithExcerpts(read func(file string) []byte) Problems {
-	files := map[string]*sourceLines{}
-	fill := func(excerpt *string, place Range) {
+	wanted := map[string]wantedLines{}
+	want := func(excerpt *string, place Range) {
 		if *excerpt != "" || place.Line < 1 {
 			return
 		}
-		if files[place.File] == nil {
-			files[place.File] = &sourceLines{rest: read(place.File)}
+		if wanted[place.File] == nil {
+			wanted[place.File] = wantedLines{}
 		}
-		*excerpt = files[place.File].line(place.Line)
+		wanted[place.File][place.Line] = append(wanted[place.File][place.Line], excerpt)
 	}
 	filled := slices.Clone(ps)
 	for i := range filled {
 		p := &filled[i]
-		fill(&p.Excerpt, p.Range)
+		want(&p.Excerpt, p.Range)
 		p.Notes = slices.Clone(p.Notes)
 		for j := range p.Notes {
-			fill(&p.Notes[j].Excerpt, p.Notes[j].Range)
+			want(&p.Notes[j].Excerpt, p.Notes[j].Range)
 		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(wanted)) {
+		wanted[file].fill(read(file))
 	}
 	return filled
 }
 
-// sourceLines splits a file into lines, as far as they are asked for.
-type sourceLines struct {
-	lines []string
-	rest  []byte
-}
+// wantedLines holds the excerpts that wait for each line of one file.
+type wantedLines map[int][]*string
 
-func (s *sourceLines) line(number int) string {
-	for len(s.lines) < number {
-		if len(s.rest) == 0 {
-			return ""
-		}
-		end := bytes.IndexAny(s.rest, "\r\n")
+func (wanted wantedLines) fill(text []byte) {
+	for number := 1; len(wanted) > 0 && len(text) > 0; number++ {
+		end := bytes.IndexAny(text, "\r\n")
 		if end < 0 {
-			end = len(s.rest)
+			end = len(text)
 		}
-		s.lines = append(s.lines, string(s.rest[:end]))
-		s.rest = bytes.TrimPrefix(bytes.TrimPrefix(s.rest[end:], []byte("\r")), []byte("\n"))
+		if excerpts := wanted[number]; excerpts != nil {
+			line := string(text[:end])
+			for _, excerpt := range excerpts {
+				*excerpt = line
+			}
+			delete(wanted, number)
+		}
+		text = bytes.TrimPrefix(bytes.TrimPrefix(text[end:], []byte("\r")), []byte("\n"))
 	}
-	return s.lines[number-1]
 }

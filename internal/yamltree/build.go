@@ -129,6 +129,7 @@ func (b *builder) collection(n *Node, from *yaml.Node, depth int) {
 			n.Items = nil
 			return
 		}
+		from.Content[i] = nil // The two trees are then never whole at once.
 	}
 	if from.Kind == yaml.MappingNode {
 		n.Kind = Map

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
@@ -122,8 +123,14 @@ func load(text []byte, depth int, each func(root *yaml.Node)) (err error) {
 func estimateEntries(text []byte) int {
 	count := 0
 	for i, c := range text[:len(text)-1] {
-		if c == ',' || c == '[' || (c == '-' || c == ':' || c == '?') && text[i+1] <= ' ' {
+		switch c {
+		case ',', '[', '{':
 			count++
+		case '-', ':', '?':
+			// After a quote or a bracket, a colon needs no space.
+			if text[i+1] <= ' ' || c == ':' && i > 0 && strings.IndexByte(`"']}`, text[i-1]) >= 0 {
+				count++
+			}
 		}
 	}
 	return count

@@ -23,7 +23,7 @@ func syntaxProblem(file string, text []byte, err error, maxDepth int) diag.Probl
 	if !errors.As(err, &cause) {
 		return diag.Problem{Code: "syntax", Range: diag.Range{File: file}, Message: "the file is not valid YAML: " + err.Error()}
 	}
-	f := fault{cause: cause, lines: splitLines(text)}
+	f := fault{cause: cause, text: unifyBreaks(text)}
 	f.at, f.context = f.place(file, cause.Mark), f.place(file, cause.ContextMark)
 	if strings.HasPrefix(cause.Message, "exceeded max depth") {
 		return tooDeep(f.at, maxDepth)
@@ -45,30 +45,36 @@ func syntaxProblem(file string, text []byte, err error, maxDepth int) diag.Probl
 // fault is a syntax error with the text around it.
 type fault struct {
 	cause *yaml.LoadError
-	lines []string
+	text  string
 	// at is where the library gave up, and context the start of what it was reading.
 	at, context diag.Range
 }
 
-func splitLines(text []byte) []string {
+func unifyBreaks(text []byte) string {
 	unified := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
-	return strings.Split(strings.TrimSuffix(unified, "\n"), "\n")
+	return strings.TrimSuffix(unified, "\n")
+}
+
+func (f *fault) line(number int) string {
+	for line := range strings.SplitSeq(f.text, "\n") {
+		if number--; number == 0 {
+			return line
+		}
+	}
+	return ""
 }
 
 // place converts a mark, moving one past the end of the file back onto its last line.
 func (f *fault) place(file string, mark yaml.Mark) diag.Range {
-	if last := len(f.lines); mark.Line > last {
-		return diag.Range{File: file, Line: last, Column: utf8.RuneCountInString(f.lines[last-1]) + 1}
+	if last := strings.Count(f.text, "\n") + 1; mark.Line > last {
+		return diag.Range{File: file, Line: last, Column: utf8.RuneCountInString(f.line(last)) + 1}
 	}
 	return diag.Range{File: file, Line: mark.Line, Column: mark.Column}
 }
 
 // around returns a place's line, cut in two at its column.
 func (f *fault) around(place diag.Range) (before, after string) {
-	if place.Line < 1 {
-		return "", ""
-	}
-	line := []rune(f.lines[place.Line-1])
+	line := []rune(f.line(place.Line))
 	cut := min(max(place.Column-1, 0), len(line))
 	return string(line[:cut]), string(line[cut:])
 }
@@ -170,7 +176,7 @@ func (f *fault) unclosed(kind, closer string) diag.Problem {
 		return diag.Problem{Message: message, Hint: "inside brackets, text that has any of , : [ ] { } needs quotes"}
 	}
 	f.context.Length = 1
-	if after == "" || indentation(before+after) <= indentation(f.lines[f.context.Line-1]) {
+	if after == "" || indentation(before+after) <= indentation(f.line(f.context.Line)) {
 		return diag.Problem{Range: f.context, Message: fmt.Sprintf("this %s is never closed with %q", kind, closer), Notes: []diag.Note{{Message: message, Range: f.at}}}
 	}
 	return diag.Problem{Message: message, Notes: []diag.Note{{Message: "the " + kind + " starts here", Range: f.context}}}
@@ -182,14 +188,19 @@ func indentation(line string) int {
 
 // openBracket points at a bracket on the nearest line that opens more than it closes.
 func (f *fault) openBracket() []diag.Note {
-	for i := f.at.Line - 1; i >= 0; i-- {
-		line := f.lines[i]
-		if strings.Count(line, "[")+strings.Count(line, "{") > strings.Count(line, "]")+strings.Count(line, "}") {
-			column := utf8.RuneCountInString(line[:strings.IndexAny(line, "[{")]) + 1
-			return []diag.Note{{Message: "this bracket is still open", Range: diag.Range{File: f.at.File, Line: i + 1, Column: column, Length: 1}}}
+	var notes []diag.Note
+	place := diag.Range{File: f.at.File, Length: 1}
+	for line := range strings.SplitSeq(f.text, "\n") {
+		if place.Line++; place.Line > f.at.Line {
+			break
+		}
+		first := strings.IndexAny(line, "[{")
+		if first >= 0 && strings.Count(line, "[")+strings.Count(line, "{") > strings.Count(line, "]")+strings.Count(line, "}") {
+			place.Column = utf8.RuneCountInString(line[:first]) + 1
+			notes = []diag.Note{{Message: "this bracket is still open", Range: place}}
 		}
 	}
-	return nil
+	return notes
 }
 
 // strayColon explains a ": " inside a value: either the value needs quotes,

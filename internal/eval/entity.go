@@ -20,6 +20,7 @@ type indexes struct {
 	hosted    map[hostKey]member
 	lifted    map[memberKey]*values.Value
 	entries   map[*values.Value]map[string]*values.Value
+	surveys   map[surveyKey]outcome
 	ofType    map[string][]any
 	// reasons holds what a user's constraint last said against a value.
 	reasons map[*values.Value]string

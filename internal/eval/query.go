@@ -36,7 +36,7 @@ func (c *call) query(operands []outcome, pending *halt) outcome {
 	case "node_index", "relationship_index":
 		out = c.index()
 	default:
-		out = c.readMembers()
+		out = c.readMembersOnce()
 	}
 	if out.halt == notThere {
 		return outcome{}
@@ -92,6 +92,25 @@ func (e *Evaluator) cellOf(owner entity, noun, name string, value *values.Value,
 	}
 	required := noun == "property" && definition != nil && definition.Required
 	return cell{context: context{self: owner}, value: value, schema: schemaOf(definition), noun: noun, name: name, required: required}
+}
+
+type surveyKey struct{ function, path string }
+
+// readMembersOnce remembers what a path from a name with ALL comes to, as each
+// of many instances may ask for all the others.
+func (c *call) readMembersOnce() outcome {
+	if !slices.Contains(c.args, any(all)) || isKeyword(values.Text(c.args[0])) || c.filtering {
+		return c.readMembers()
+	}
+	key := surveyKey{c.name, values.Text(c.args)}
+	out, known := c.surveys[key]
+	if !known {
+		// A fault belongs to the call that met it, and a suspension passes.
+		if out = c.readMembers(); out.halt == nil || out.halt.gravity < unimplemented {
+			remember(&c.surveys, key, out)
+		}
+	}
+	return out
 }
 
 // readMembers is get_property, get_attribute, get_artifact and available_allocation.

@@ -125,3 +125,19 @@ func BenchmarkChain(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkEachInstanceReadsAll(b *testing.B) {
+	for _, count := range []int{1000, 10_000} {
+		root := row(1, func(int) any { return callAt(1, "length", callAt(1, "get_property", "n0", "ALL", "bottom")) })
+		node := graph.Properties(graph.Vertex(root, "node:n0"))
+		node.Set("count", lift(int64(count)))
+		node.Set("instances", make([]any, count))
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				if problems := New(root, Options{}).Check(); len(problems) > 0 {
+					b.Fatal(problems)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,168 @@
+package compiler_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/partitura/partitura/clout"
+	"github.com/partitura/partitura/compiler"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/js"
+)
+
+// lawCase is one generated topology, with two sets of inputs in different zones.
+type lawCase struct {
+	*testing.T
+	files         map[string]string
+	first, second js.Inputs
+}
+
+func forGeneratedTopologies(t *testing.T, check func(lawCase)) {
+	for seed := range uint64(12) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			g := newTopology(seed)
+			c := lawCase{t, g.files(), js.Inputs{Values: g.inputs()}, js.Inputs{Values: g.inputs()}}
+			for c.second.Values["zone"] == c.first.Values["zone"] {
+				c.second.Values = g.inputs()
+			}
+			check(c)
+		})
+	}
+}
+
+func (l lawCase) compileAt(entry string, options compiler.Options) *clout.Clout {
+	l.Helper()
+	c, problems := compiler.Compile(l.Context(), entry, options)
+	if problems.HasErrors() {
+		l.Fatalf("%v\n%s", problems, l.files["app.yaml"])
+	}
+	return c
+}
+
+func (l lawCase) compile(options compiler.Options) *clout.Clout {
+	l.Helper()
+	files := fstest.MapFS{}
+	for name, text := range l.files {
+		files[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	options.FS = files
+	return l.compileAt("app.yaml", options)
+}
+
+// exec runs a script on a Clout that has been through a pipe.
+func (l lawCase) exec(c *clout.Clout, script string, inputs js.Inputs) *js.Result {
+	l.Helper()
+	result, problems := js.Run(l.Context(), l.through(c, clout.YAML), script, js.Options{Inputs: inputs})
+	if problems.HasErrors() {
+		l.Fatalf("%s: %v", script, problems)
+	}
+	return result
+}
+
+func (l lawCase) resolve(c *clout.Clout, inputs js.Inputs) *clout.Clout {
+	l.Helper()
+	return l.exec(c, "tosca.resolve", inputs).Clout
+}
+
+func (l lawCase) bytesOf(c *clout.Clout, format clout.Format) string {
+	l.Helper()
+	var out strings.Builder
+	if err := c.Write(&out, format); err != nil {
+		l.Fatal(err)
+	}
+	return out.String()
+}
+
+func (l lawCase) through(c *clout.Clout, format clout.Format) *clout.Clout {
+	l.Helper()
+	read, _, err := clout.Read(strings.NewReader(l.bytesOf(c, format)), "pipe")
+	if err != nil {
+		l.Fatal(err)
+	}
+	return read
+}
+
+func (l lawCase) same(what string, got, want *clout.Clout) {
+	l.Helper()
+	gotLines := strings.Split(l.bytesOf(got, clout.YAML), "\n")
+	for i, line := range strings.Split(l.bytesOf(want, clout.YAML), "\n") {
+		if gotLines[i] != line {
+			l.Fatalf("%s: line %d is\n%s\nwant\n%s", what, i+1, gotLines[i], line)
+		}
+	}
+}
+
+func (l lawCase) folder() string {
+	folder := l.TempDir()
+	for name, text := range l.files {
+		path := filepath.Join(folder, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			l.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			l.Fatal(err)
+		}
+	}
+	return folder
+}
+
+func TestLawSameInputSameBytes(t *testing.T) {
+	forGeneratedTopologies(t, func(l lawCase) {
+		options := compiler.Options{Inputs: l.first}
+		want := l.compile(options)
+		l.same("by absolute path", l.compileAt(filepath.Join(l.folder(), "app.yaml"), options), want)
+		l.Chdir(filepath.Join(l.folder(), "types"))
+		l.same("from another folder", l.compileAt(filepath.Join("..", "app.yaml"), options), want)
+	})
+}
+
+func TestLawInputsBindLate(t *testing.T) {
+	forGeneratedTopologies(t, func(l lawCase) {
+		want := l.compile(compiler.Options{Inputs: l.first})
+		l.same("bound after compiling", l.resolve(l.compile(compiler.Options{Unresolved: true}), l.first), want)
+		l.same("bound before resolving", l.resolve(l.compile(compiler.Options{Unresolved: true, Inputs: l.first}), js.Inputs{}), want)
+
+		other := l.compile(compiler.Options{Inputs: l.second})
+		l.same("bound again", l.resolve(other, l.first), want)
+		for _, name := range []string{"serial", "zone", "cpus"} {
+			other = l.resolve(other, js.Inputs{Values: map[string]string{name: l.first.Values[name]}})
+		}
+		l.same("bound one at a time", other, want)
+	})
+}
+
+func TestLawDerivedDataIsNeverStale(t *testing.T) {
+	forGeneratedTopologies(t, func(l lawCase) {
+		resolved := l.compile(compiler.Options{Inputs: l.first})
+		l.same("resolved twice", l.resolve(resolved, js.Inputs{}), resolved)
+
+		coerced := l.compile(compiler.Options{Inputs: l.second, Coerce: true})
+		l.same("coerced under new inputs", l.exec(resolved, "tosca.coerce", l.second).Clout, coerced)
+		unresolved := l.compile(compiler.Options{Inputs: l.second, Unresolved: true})
+		l.same("coerced when unresolved", l.exec(unresolved, "tosca.coerce", js.Inputs{}).Clout, coerced)
+		l.same("coerced twice", l.exec(coerced, "tosca.coerce", js.Inputs{}).Clout, coerced)
+
+		// That output reads through the relationship, so it shows that it moved.
+		outputs := data.MapAt((*data.Map)(coerced), "properties", "tosca", "outputs")
+		if got, want := outputs.Get("zone"), l.second.Values["zone"]; got != want {
+			l.Errorf("the service is in the zone %v, want %s", got, want)
+		}
+	})
+}
+
+func TestLawFormatsAreInterchangeable(t *testing.T) {
+	forGeneratedTopologies(t, func(l lawCase) {
+		for _, coerce := range []bool{false, true} {
+			want := l.compile(compiler.Options{Inputs: l.first, Coerce: coerce})
+			got := l.through(l.through(l.through(want, clout.YAML), clout.CBOR), clout.JSON)
+			l.same("converted", got, want)
+			if !data.Equal((*data.Map)(got), (*data.Map)(want)) {
+				l.Error("the data changed")
+			}
+		}
+	})
+}

@@ -96,7 +96,8 @@ func (ps Problems) HasErrors() bool {
 	return slices.ContainsFunc(ps, func(p Problem) bool { return p.Severity == Error })
 }
 
-// Sorted returns the problems in order of place, each once.
+// Sorted returns the problems in order of place, each once. A warning that a
+// later step has raised to an error stands as the error alone.
 func (ps Problems) Sorted() Problems {
 	compare := func(a, b Problem) int {
 		return cmp.Or(
@@ -109,5 +110,15 @@ func (ps Problems) Sorted() Problems {
 	}
 	sorted := slices.Clone(ps)
 	slices.SortStableFunc(sorted, compare)
-	return slices.CompactFunc(sorted, func(a, b Problem) bool { return compare(a, b) == 0 })
+	type identity struct {
+		file, message string
+		line, column  int
+	}
+	seen := make(map[identity]bool, len(sorted))
+	return slices.DeleteFunc(sorted, func(p Problem) bool {
+		id := identity{p.Range.File, p.Message, p.Range.Line, p.Range.Column}
+		repeated := seen[id]
+		seen[id] = true
+		return repeated
+	})
 }

@@ -139,7 +139,11 @@ func TestADamagedCloutGivesAResultOrAnError(t *testing.T) {
 	for range 500 {
 		root, _ := damage(whole, random, 10+random.IntN(100)).(*data.Map)
 		untouched := damage(root, random, 1<<62)
-		eval.CheckStatic(root)
+		for _, problem := range eval.CheckStatic(root) {
+			if problem.Code == "" || problem.Message == "" {
+				t.Fatalf("a problem says nothing: %#v", problem)
+			}
+		}
 		if coerced, problems := eval.New(root, eval.Options{}).Coerce(); (coerced == nil) != problems.HasErrors() {
 			t.Fatalf("coerced is %v, with the problems %v", coerced, problems)
 		}

@@ -141,3 +141,16 @@ func BenchmarkEachInstanceReadsAll(b *testing.B) {
 		})
 	}
 }
+
+func TestAnUnusedRelationshipTemplateHasValuesButNoEnds(t *testing.T) {
+	m := data.NewMap
+	root := row(1, func(int) any { return callAt(1, "get_property", "spare", "lane") })
+	properties := m("lane", lift("fast"), "to", callAt(2, "get_property", "TARGET", "p"))
+	data.MapAt(root, "vertexes").Set(graph.RelationshipTemplateID("spare"), m(
+		"metadata", m("puccini", m("kind", graph.RelationshipTemplate)),
+		"properties", m("name", "spare", "type", "R", "properties", properties),
+	))
+	if got := firstProperty(t, root); got != "fast" {
+		t.Errorf("got %v", got)
+	}
+}

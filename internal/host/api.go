@@ -28,6 +28,7 @@ func (s *session) newAPI() *goja.Object {
 		{"copy", s.copy},
 		{"find", s.findMaps},
 		{"fingerprint", s.fingerprint},
+		{"pluck", s.pluck},
 		{"nearest", s.nearest},
 		{"report", s.reportProblem},
 		{"failed", s.hasFailed},

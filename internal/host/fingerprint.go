@@ -20,12 +20,20 @@ const (
 )
 
 func (h *host) fingerprint(call goja.FunctionCall) goja.Value {
-	datum := h.realm.Data(call.Argument(0))
+	return h.vm.ToValue(h.digest(h.realm.Data(call.Argument(0)), ""))
+}
+
+// digest returns the fingerprint of datum, as if that had no key `without`.
+func (h *host) digest(datum any, without string) string {
 	h.checkSize(datum)
 	digest := digester{hash: sha256.New(), pending: make([]byte, 0, 256)}
-	digest.add(datum, "")
+	if entries, ok := datum.(*data.Map); ok && without != "" {
+		digest.addMap(entries, "", func(key string) bool { return key == without })
+	} else {
+		digest.add(datum, "")
+	}
 	digest.flush()
-	return h.vm.ToValue(hex.EncodeToString(digest.hash.Sum(nil)[:fingerprintBytes]))
+	return hex.EncodeToString(digest.hash.Sum(nil)[:fingerprintBytes])
 }
 
 // digester hashes data in a form where each value shows its kind and its end.
@@ -79,13 +87,17 @@ func (d *digester) add(datum any, under string) {
 			d.add(item, "")
 		}
 	case *data.Map:
-		keys := slices.DeleteFunc(datum.Keys(), func(key string) bool { return isPlace(datum, under, key) })
-		slices.Sort(keys)
-		d.head('m', uint64(len(keys)))
-		for _, key := range keys {
-			d.text(key)
-			d.add(datum.Get(key), key)
-		}
+		d.addMap(datum, under, func(string) bool { return false })
+	}
+}
+
+func (d *digester) addMap(entries *data.Map, under string, omit func(key string) bool) {
+	keys := slices.DeleteFunc(entries.Keys(), func(key string) bool { return omit(key) || isPlace(entries, under, key) })
+	slices.Sort(keys)
+	d.head('m', uint64(len(keys)))
+	for _, key := range keys {
+		d.text(key)
+		d.add(entries.Get(key), key)
 	}
 }
 

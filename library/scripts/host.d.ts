@@ -141,6 +141,12 @@ declare module 'partitura' {
   export function find(view: unknown, key: string): any[];
   /** Returns a text that is the same for equal data, wherever in the source it was written. */
   export function fingerprint(data: unknown): string;
+  /**
+   * Follows a path of keys, far quicker than views do. The step '*' gives an array, with what the rest of
+   * the path finds in each entry. A map or list at the end comes as its fingerprint, less the key `without`.
+   * Null, what is absent, and an array with nothing in it are undefined.
+   */
+  export function pluck(data: unknown, path: string[], without?: string): any;
   /** Returns the candidate that a misspelt word most likely means, if one is close. */
   export function nearest(word: string, candidates: string[]): string | undefined;
   /** Reports a problem. The script goes on, but after an error the run has no result. */

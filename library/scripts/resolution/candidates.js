@@ -34,7 +34,7 @@ class Candidates {
    * @returns {Sieve}
    */
   sieveOf(pool) {
-    return entry(this.sieves, pool, () => new (require('./sieve').Sieve)(pool.slots));
+    return this.sieves.get(pool) ?? entry(this.sieves, pool, () => new (require('./sieve').Sieve)(pool.slots));
   }
 }
 

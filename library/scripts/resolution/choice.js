@@ -2,7 +2,7 @@
 'use strict';
 
 const { failed } = require('partitura');
-const { Candidates, mayTake } = require('./candidates');
+const { mayTake } = require('./candidates');
 const { OPTIONAL, REQUIRED, SOUGHT } = require('./demands');
 const { assign } = require('./flow');
 
@@ -10,11 +10,10 @@ const { assign } = require('./flow');
 
 /**
  * @param {Topology} topology
- * @param {Demand[]} open
+ * @param {Demand[]} open Each has its options.
+ * @param {import('./candidates').Candidates} candidates
  */
-function choose(topology, open) {
-  const candidates = new Candidates(topology);
-  for (const demand of open) demand.options = candidates.optionsOf(demand);
+function choose(topology, open, candidates) {
   let demands = open;
   if (open.some((demand) => demand.options.lacks !== undefined)) demands = require('./misses').dropUndecidable(open);
   const allocates = demands.some((demand) => demand.shape.allocation !== undefined);

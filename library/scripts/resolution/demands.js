@@ -3,42 +3,32 @@
 
 const { nodeID } = require('../graph/graph');
 const { fit } = require('./matching');
-const { indexedShapes, shapeReader } = require('./shapes');
-const { entry } = require('./tables');
+const { aimedAt } = require('./shapes');
 const { isAbstract, isStandIn, slotsOf } = require('./topology');
 
-/** @import { Demand, Group, Instance, Node, Options, Rank, Shape, Topology } from './model' */
+/** @import { Demand, Group, Instance, Node, Rank, Shape, Topology } from './model' */
 
 const REQUIRED = 0;
 const SOUGHT = 1;
 const OPTIONAL = 2;
 
-/** @type {Options} */
-const NO_OPTIONS = { slots: [] };
+/** What a demand has unless it says otherwise. In goja, an object with few keys of its own is much cheaper. */
+const DEMAND = { pin: undefined, distinct: true, options: { slots: [] }, allocation: undefined, chosen: [] };
 
-/** @param {Topology} topology */
-function readDemands(topology) {
-  const shapeOf = shapeReader();
-  const total = { relationships: 0 };
-  /** @type {Map<Shape, ReturnType<typeof indexedShapes>>} */
-  const indexed = new Map();
-  for (const node of topology.nodes) {
-    const requirements = node.template.requirements;
-    const shapes = requirements.map(shapeOf);
-    if (shapes.length === 0) continue;
-
-    /** @type {number[][] | undefined} */
-    let counts;
-    if (node.counted || shapes.some(hasCount)) {
-      counts = require('./counts').countRequirements(node, shapes, total);
-      if (counts === undefined) continue;
-    }
-    const variants = shapes.map((shape, position) => {
-      if ((shape.targetIndex ?? shape.allocation ?? shape.clauses) === undefined) return undefined;
-      return entry(indexed, shape, () => indexedShapes(requirements[position]));
-    });
+/**
+ * @param {Topology} topology
+ * @param {Node} node
+ * @param {Shape[]} shapes Its requirements.
+ */
+function readDemands(topology, node, shapes) {
+  let counts;
+  if (node.counted || shapes.some(hasCount)) {
+    counts = require('./counts').countRequirements(node, shapes, topology);
+    if (counts === undefined) return;
+  }
+  for (let at = 0; at < node.instances.length; at++) {
     // Instances share their faults, so the first with one speaks for all.
-    node.instances.every((source, at) => addDemands(topology, source, shapes, variants, counts?.[at]));
+    if (!addDemands(topology, node.instances[at], shapes, counts?.[at])) return;
   }
 }
 
@@ -54,14 +44,14 @@ function hasCount({ count }) {
  * @param {Topology} topology
  * @param {Instance} source
  * @param {Shape[]} shapes
- * @param {ReturnType<typeof indexedShapes>[]} variants
  * @param {number[] | undefined} counts
  * @returns {boolean} False after an error.
  */
-function addDemands(topology, source, shapes, variants, counts) {
+function addDemands(topology, source, shapes, counts) {
   /** @type {Map<string, Group> | undefined} */
   const byName = shapes.length > 1 ? new Map() : undefined;
   let sound = true;
+  source.groups = [];
   for (let position = 0; position < shapes.length; position++) {
     const shape = shapes[position];
     const count = counts === undefined ? 1 : counts[position];
@@ -74,13 +64,13 @@ function addDemands(topology, source, shapes, variants, counts) {
       source.groups.push(group);
       byName?.set(shape.name, group);
     }
-    const variant = variants[position];
+    const variant = shape.indexed;
     if (variant === undefined) {
       sound = addDemand(topology, group, shape, position, count, rank) && sound;
       continue;
     }
     for (let made = 0; made < count && sound; made++) {
-      sound = addDemand(topology, group, variant(group.size), position, 1, rank);
+      sound = addDemand(topology, group, aimedAt(variant(group.size), shape.targetName), position, 1, rank);
     }
   }
   source.groups.forEach(closeGroup);
@@ -113,19 +103,7 @@ function rankOf(node, shape) {
  */
 function addDemand(topology, group, shape, position, count, rank) {
   /** @type {Demand} */
-  const demand = {
-    source: group.source,
-    group,
-    shape,
-    position,
-    count,
-    rank,
-    pin: undefined,
-    distinct: true,
-    options: NO_OPTIONS,
-    allocation: undefined,
-    chosen: [],
-  };
+  const demand = /** @type {any} */ ({ __proto__: DEMAND, source: group.source, group, shape, position, count, rank });
   group.size += count;
   if (shape.targetName !== undefined && !aim(topology, demand, shape.targetName)) return rank === OPTIONAL;
   group.demands.push(demand);
@@ -168,10 +146,13 @@ function aim(topology, demand, targetName) {
   return true;
 }
 
+/** @type {(demand: Demand) => boolean} */
+const hasTargets = (demand) => demand.chosen.length > 0;
+
 /** @param {Group} group */
 function closeGroup(group) {
   const { demands } = group;
-  group.settled = demands.every((demand) => demand.chosen.length > 0);
+  group.settled = demands.every(hasTargets);
   if (group.settled || demands.length === 1) return;
 
   /** @type {Map<Instance, Demand>} */

@@ -1,11 +1,31 @@
-// Writes instances and Relationship edges into the Clout.
+// Writes Relationship edges into the Clout.
 'use strict';
 
+const { copy } = require('partitura');
 const { marks } = require('../graph/graph');
 
-/** @import { Demand, Group, Node, Slot, Topology } from './model' */
+/** @import { Demand, Group, Node, Shape, Slot } from './model' */
 
-const RELATIONSHIP = marks('Relationship', 'resolve');
+// What is a view already goes into the Clout without being converted again.
+const RELATIONSHIP = copy(marks('Relationship', 'resolve'));
+
+/**
+ * Makes an edge between two nodes that have no count.
+ * @param {Node} target
+ * @param {string} capability
+ * @param {Shape} shape
+ * @param {number} position
+ * @returns {Edge<RelationshipEdge>}
+ */
+function edgeTo(target, capability, shape, position) {
+  const key = `${position} ${capability}`;
+  let properties = shape.edges.get(key);
+  if (properties === undefined) {
+    properties = copy(/** @type {RelationshipEdge} */ ({ name: shape.name, requirement: position, capability, ...shape.relationship }));
+    shape.edges.set(key, properties);
+  }
+  return { metadata: RELATIONSHIP, properties, targetID: target.id };
+}
 
 /**
  * @param {Demand} demand
@@ -13,12 +33,10 @@ const RELATIONSHIP = marks('Relationship', 'resolve');
  * @returns {Edge<RelationshipEdge>}
  */
 function edgeOf({ shape, position, source }, { name, target }) {
+  if (source.index === undefined && target.index === undefined) return edgeTo(target.node, name, shape, position);
   /** @type {any} */
-  const properties = { name: shape.name, requirement: position, capability: name };
-  if (source.index !== undefined) properties.sourceIndex = source.index;
-  if (target.index !== undefined) properties.targetIndex = target.index;
-  Object.assign(properties, shape.relationship);
-  return { metadata: RELATIONSHIP, properties, targetID: target.node.id };
+  const properties = { name: shape.name, requirement: position, capability: name, sourceIndex: source.index, targetIndex: target.index };
+  return { metadata: RELATIONSHIP, properties: Object.assign(properties, shape.relationship), targetID: target.node.id };
 }
 
 /**
@@ -36,54 +54,57 @@ function inSourceOrder({ target: a }, { target: b }) {
  * @param {Group[]} groups Of one instance.
  */
 function appendEdges(edges, groups) {
-  if (groups.length === 0) return;
-  let demands = groups[0].demands;
-  if (groups.length > 1) demands = groups.flatMap((group) => group.demands).sort((a, b) => a.position - b.position);
-  for (const demand of demands) {
-    for (const slot of demand.count > 1 ? demand.chosen.toSorted(inSourceOrder) : demand.chosen) edges.push(edgeOf(demand, slot));
+  const demands = groups.length === 1 ? groups[0].demands : inRequirementOrder(groups);
+  for (let at = 0; at < demands.length; at++) {
+    const demand = demands[at];
+    const slots = demand.count > 1 ? demand.chosen.toSorted(inSourceOrder) : demand.chosen;
+    for (let made = 0; made < slots.length; made++) edges.push(edgeOf(demand, slots[made]));
   }
 }
 
 /**
- * Writes what is known before anything is chosen, so that filters can read through it.
- * @param {Topology} topology
- * @returns {{ node: Node, kept: number }[]} The nodes that have more to come, and how many edges they had before.
+ * @param {Group[]} groups
+ * @returns {Demand[]}
  */
-function writeSettled(topology) {
-  const unfinished = [];
-  for (const node of topology.nodes) {
-    if (node.counted) node.template.instances = node.instances.map((_, index) => ({ index }));
-    /** @type {Edge[]} */
-    const edges = [];
-    let finished = true;
-    for (const { groups } of node.instances) {
-      const settled = groups.filter((group) => group.settled);
-      if (settled.length < groups.length) finished = false;
-      appendEdges(edges, settled);
-    }
-    if (finished && edges.length === 0) continue;
-    const kept = node.vertex.edgesOut.length;
-    if (edges.length > 0) replaceEdges(node, kept, edges);
-    if (!finished) unfinished.push({ node, kept });
+function inRequirementOrder(groups) {
+  return groups.flatMap((group) => group.demands).sort((a, b) => a.position - b.position);
+}
+
+/** @type {(group: Group) => boolean} */
+const isSettled = (group) => group.settled;
+
+/**
+ * Writes what is known before anything is chosen, so that filters can read through it.
+ * @param {Node} node
+ * @returns {boolean} Whether it has more to come.
+ */
+function writeSettled(node) {
+  /** @type {Edge[]} */
+  const edges = [];
+  let unfinished = false;
+  for (let at = 0; at < node.instances.length; at++) {
+    const { groups } = node.instances[at];
+    unfinished ||= !groups.every(isSettled);
+    if (groups.some(isSettled)) appendEdges(edges, groups.filter(isSettled));
   }
+  if (edges.length > 0) replaceEdges(node, edges);
   return unfinished;
 }
 
-/** @param {{ node: Node, kept: number }} unfinished */
-function writeChosen({ node, kept }) {
+/** @param {Node} node */
+function writeChosen(node) {
   /** @type {Edge[]} */
   const edges = [];
-  for (const { groups } of node.instances) appendEdges(edges, groups);
-  replaceEdges(node, kept, edges);
+  for (let at = 0; at < node.instances.length; at++) appendEdges(edges, node.instances[at].groups);
+  replaceEdges(node, edges);
 }
 
 /**
  * @param {Node} node
- * @param {number} kept How many of the node's edges stay.
  * @param {Edge[]} edges
  */
-function replaceEdges({ vertex }, kept, edges) {
-  vertex.edgesOut = kept === 0 ? edges : vertex.edgesOut.slice(0, kept).concat(edges);
+function replaceEdges({ vertex, ownEdges }, edges) {
+  vertex.edgesOut = ownEdges === 0 ? edges : vertex.edgesOut.slice(0, ownEdges).concat(edges);
 }
 
-module.exports = { edgeOf, inSourceOrder, appendEdges, writeSettled, writeChosen };
+module.exports = { edgeTo, edgeOf, inSourceOrder, appendEdges, writeSettled, writeChosen };

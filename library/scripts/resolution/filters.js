@@ -3,12 +3,16 @@
 'use strict';
 
 const { clout, evaluate, fingerprint } = require('partitura');
+const { entry } = require('./tables');
 
 /** @import { Clause } from './model' */
 
 /** The property name under which a filter's conditions stand. */
 const CONDITIONS = '$node_filter';
 const PATH_FUNCTION = /^tosca\.function\.(get_(property|attribute|artifact|operation_output)|available_allocation)$/;
+
+/** @type {Map<string, Clause>} Different filters mostly share their clauses. */
+const CLAUSES = new Map();
 
 /**
  * @param {Partial<Filter>} filter
@@ -33,15 +37,16 @@ function readClauses({ nodeTemplatePropertyValidators = {}, capabilityPropertyVa
  */
 function readClause(capability, property, validators) {
   const key = `${capability ?? ''}\n${property}\n${fingerprint(validators)}`;
-  /** @type {Clause} */
-  const clause = { capability, property, validators, reads: [], personal: false, key };
-  if (!validators.every(isLiteralTest)) {
+  return entry(CLAUSES, key, () => {
+    /** @type {Clause} */
+    const clause = { capability, property, validators, reads: [], personal: false, key };
+    if (validators.every(isLiteralTest)) return clause;
     replaceReads(clause, (read) => {
       clause.reads.push(read);
       return read;
     });
-  }
-  return clause;
+    return clause;
+  });
 }
 
 /**
@@ -142,6 +147,7 @@ function literal(plain) {
  * @returns {BoundClause | Unknown} What it waits for, if that is a relationship.
  */
 function bind(clause, site, owner) {
+  if (clause.reads.length === 0 && !clause.personal) return { clause, key: clause.key, validators: () => clause.validators };
   const results = clause.reads.map((read) => evaluate(read, site));
   const waiting = results.find(({ unknown }) => unknown?.reason === 'relationship');
   if (waiting?.unknown !== undefined) return waiting.unknown;

@@ -2,7 +2,7 @@
 'use strict';
 
 const { Candidates } = require('./candidates');
-const { shapeReader } = require('./shapes');
+const { Shapes } = require('./shapes');
 const { readTopology } = require('./topology');
 
 /** @import { Demand } from './model' */
@@ -17,12 +17,12 @@ function fitting() {
   const topology = readTopology(() => 1);
   const anywhere = new Candidates(topology, { acrossParts: true });
   const atHome = new Candidates(topology);
-  const shapeOf = shapeReader();
+  const shapes = new Shapes();
   return (vertexID, position, acrossParts = true) => {
     const candidates = acrossParts ? anywhere : atHome;
     const node = topology.byID.get(vertexID);
     if (node === undefined) return [];
-    const shape = shapeOf(node.template.requirements[position]);
+    const shape = shapes.withTargets(node, shapes.untargeted(node) ?? [])[position];
     const { slots } = candidates.optionsOf(/** @type {Demand} */ ({ source: node.instances[0], shape, position }));
     return Array.from(new Set(slots.map((slot) => slot.target.node.id))).filter((id) => id !== vertexID);
   };

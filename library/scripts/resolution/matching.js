@@ -2,7 +2,6 @@
 'use strict';
 
 const { isA, typeMember } = require('../graph/graph');
-const { entry } = require('./tables');
 
 /** @import { Fit, Node, Shape, Topology } from './model' */
 
@@ -18,7 +17,12 @@ const NEARNESS = { capability: 0, nodeType: 1, validTypes: 2, filter: 3, capacit
  */
 function fit(topology, shape, source, target) {
   const key = `${shape.typeKey}\n${source.type}\n${target.type}`;
-  return topology.fits.get(key) ?? entry(topology.fits, key, () => applyRules(shape, source.template, target.template));
+  let found = topology.fits.get(key);
+  if (found === undefined) {
+    found = applyRules(shape, source.template, target.template);
+    topology.fits.set(key, found);
+  }
+  return found;
 }
 
 /**

@@ -8,6 +8,8 @@ export interface Topology {
   demands: Demand[];
   /** The slots that need, or would like, relationships. */
   wanting: Slot[];
+  /** How many relationships counts have asked for. */
+  relationships: number;
   /** Answers of the type rules, by requirement, source type and target type. */
   fits: Map<string, Fit>;
 }
@@ -19,7 +21,12 @@ export interface Node {
   template: NodeTemplate;
   type: string;
   part: string | undefined;
+  /** Its place among all vertexes. */
   order: number;
+  /** Whether a capability has a minimum or a maximum. */
+  bounded: boolean;
+  /** How many edges it had before resolution. */
+  ownEdges: number;
   /** Whether it has a count, and so its instances an index. */
   counted: boolean;
   instances: Instance[];
@@ -74,6 +81,12 @@ export interface Shape {
   part: string | undefined;
   clauses: Clause[] | undefined;
   allocation: Named<Value> | undefined;
+  /** Whether it asks for one relationship, and of its target only the right types. */
+  plain: boolean;
+  /** Its shape for each of its relationships, if that depends on $relationship_index. */
+  indexed: ((index: number) => Shape) | undefined;
+  /** The properties of its edges, by position and capability, which equal edges share. */
+  edges: Map<string, RelationshipEdge>;
 }
 
 /** What a filter asks of one property, or one CONDITION list. */

@@ -1,10 +1,11 @@
 // Reads requirements out of the Clout, once for all that are equal.
 'use strict';
 
-const { fingerprint } = require('partitura');
+const { clout, pluck } = require('partitura');
 const { entry } = require('./tables');
+const { column } = require('./topology');
 
-/** @import { Shape } from './model' */
+/** @import { Node, Shape } from './model' */
 
 /**
  * @param {Partial<Requirement>} requirement A plain copy, in which what is not set is undefined.
@@ -13,6 +14,10 @@ const { entry } = require('./tables');
 function readShape(requirement) {
   const { nodeTypeName, capabilityName, capabilityTypeName, relationship, allocation } = requirement;
   const filtered = requirement.nodeTemplatePropertyValidators ?? requirement.capabilityPropertyValidators;
+  const clauses = filtered && require('./filters').readClauses(requirement);
+  const allocates = allocation !== undefined && Object.keys(allocation).length > 0;
+  const selects = allocates || (requirement.targetIndex ?? clauses) !== undefined;
+  const computes = allocates || requirement.targetIndex !== undefined || clauses?.some(({ reads, personal }) => personal || reads.length > 0);
   return {
     name: requirement.name ?? '',
     targetName: requirement.nodeTemplateName || undefined,
@@ -28,20 +33,62 @@ function readShape(requirement) {
     exposed: requirement.exposed === true,
     directives: requirement.directives,
     part: requirement.part,
-    clauses: filtered && require('./filters').readClauses(requirement),
-    allocation: allocation && Object.keys(allocation).length > 0 ? allocation : undefined,
+    clauses,
+    allocation: allocates ? allocation : undefined,
+    plain: !selects && !requirement.optional && requirement.count === undefined,
+    indexed: computes ? indexedShapes(requirement) : undefined,
+    edges: new Map(),
   };
 }
 
-/** @returns {(requirement: Requirement) => Shape} */
-function shapeReader() {
-  /** @type {Map<string, Shape>} */
-  const shapes = new Map();
-  return (requirement) => {
-    // One that names its target seldom has an equal.
-    if (requirement.nodeTemplateName) return readShape({ ...requirement });
-    return entry(shapes, fingerprint(requirement), () => readShape({ ...requirement }));
-  };
+/** The requirements of all nodes. */
+class Shapes {
+  constructor() {
+    /** @type {(string[] | undefined)[]} */
+    this.keys = pluck(clout.vertexes, ['*', 'properties', 'requirements', '*'], 'nodeTemplateName') ?? [];
+    /** @type {(string[] | undefined)[]} */
+    this.targetNames = column('properties', 'requirements', '*', 'nodeTemplateName');
+    /** @type {Map<string, Shape>} */
+    this.known = new Map();
+  }
+
+  /**
+   * @param {Node} node
+   * @returns {Shape[] | undefined} Without the names of their targets. Undefined if it has no requirements.
+   */
+  untargeted(node) {
+    const keys = this.keys[node.order];
+    if (keys === undefined) return undefined;
+    const shapes = [];
+    for (let position = 0; position < keys.length; position++) {
+      let shape = this.known.get(keys[position]);
+      if (shape === undefined) {
+        shape = readShape({ ...node.template.requirements[position], nodeTemplateName: undefined });
+        this.known.set(keys[position], shape);
+      }
+      shapes.push(shape);
+    }
+    return shapes;
+  }
+
+  /**
+   * @param {Node} node
+   * @param {Shape[]} shapes As `untargeted` gave them.
+   * @returns {Shape[]}
+   */
+  withTargets(node, shapes) {
+    const names = this.targetNames[node.order];
+    return names === undefined ? shapes : shapes.map((shape, position) => aimedAt(shape, names[position]));
+  }
+}
+
+/**
+ * @param {Shape} shape
+ * @param {string | undefined} targetName
+ * @returns {Shape}
+ */
+function aimedAt(shape, targetName) {
+  return targetName ? /** @type {any} */ ({ __proto__: shape, targetName }) : shape;
 }
 
 /**
@@ -68,7 +115,7 @@ function withRelationshipIndex(data, index) {
 
 /**
  * Returns the requirement's shape for each of its relationships, if that depends on their index.
- * @param {Requirement} requirement
+ * @param {Partial<Requirement>} requirement
  * @returns {((index: number) => Shape) | undefined}
  */
 function indexedShapes(requirement) {
@@ -80,4 +127,6 @@ function indexedShapes(requirement) {
   return (index) => entry(shapes, index, () => readShape({ ...requirement, ...withRelationshipIndex(selection, index) }));
 }
 
-module.exports = { readShape, shapeReader, indexedShapes };
+exports.Shapes = Shapes;
+exports.aimedAt = aimedAt;
+exports.readShape = readShape;

@@ -1,10 +1,42 @@
 // The nodes of the Clout, their instances and their capabilities, as the resolver works on them.
+//
+// Every compilation runs this for every node, and in goja each object, view and closure counts. So it
+// reads whole columns from the host, and leaves the rest until it is asked for.
 'use strict';
 
-const { clout } = require('partitura');
+const { clout, pluck } = require('partitura');
 const { kindOf } = require('../graph/graph');
 
 /** @import { Instance, Node, Slot, Topology } from './model' */
+
+/** What a node has unless it says otherwise. */
+const NODE = {
+  part: undefined,
+  counted: false,
+  bounded: false,
+  ownEdges: 0,
+  slots: undefined,
+  exposed: undefined,
+  /** @returns {Vertex<NodeTemplate>} */
+  get vertex() {
+    return clout.vertexes[/** @type {any} */ (this).id];
+  },
+  /** @returns {NodeTemplate} */
+  get template() {
+    return this.vertex.properties;
+  },
+};
+
+/** @type {Instance['groups']} */
+const NO_GROUPS = [];
+
+/**
+ * @param {...string} path
+ * @returns {any[]} What each vertex has there.
+ */
+function column(...path) {
+  return pluck(clout.vertexes, ['*', ...path]) ?? [];
+}
 
 /**
  * @param {(node: Node) => number} countOf How many instances a node with a count has.
@@ -12,58 +44,52 @@ const { kindOf } = require('../graph/graph');
  */
 function readTopology(countOf) {
   /** @type {Topology} */
-  const topology = { nodes: [], byID: new Map(), demands: [], wanting: [], fits: new Map() };
+  const topology = { nodes: [], byID: new Map(), demands: [], wanting: [], relationships: 0, fits: new Map() };
   const { nodes, byID } = topology;
-  const vertexes = clout.vertexes;
+  const ids = Object.keys(clout.vertexes);
+  const kinds = column('metadata', 'puccini', 'kind');
+  const names = column('properties', 'name');
+  const types = column('properties', 'type');
+  const parts = column('properties', 'part');
+  const counts = column('properties', 'count');
+  const minimums = column('properties', 'capabilities', '*', 'minRelationshipCount');
+  const maximums = column('properties', 'capabilities', '*', 'maxRelationshipCount');
+  const edges = column('edgesOut', '*', 'targetID');
+  const counted = [];
+  const wanting = [];
   const substitutions = [];
-  for (const id of Object.keys(vertexes)) {
-    const vertex = vertexes[id];
-    const kind = kindOf(vertex);
-    if (kind === 'NodeTemplate' || kind === 'SubstitutedNode') {
-      const node = readNode(id, vertex, nodes.length);
-      nodes.push(node);
-      byID.set(id, node);
-    } else if (kind === 'Substitution') {
-      substitutions.push(vertex);
-    }
+  for (let order = 0; order < ids.length; order++) {
+    const id = ids[order];
+    if (kinds[order] === 'Substitution') substitutions.push(clout.vertexes[id]);
+    if (kinds[order] !== 'NodeTemplate' && kinds[order] !== 'SubstitutedNode') continue;
+
+    /** @type {Node} */
+    const node = /** @type {any} */ ({ __proto__: NODE, id, name: names[order], type: types[order] ?? id, order, instances: [] });
+    if (counts[order] === undefined) node.instances.push({ node, index: undefined, groups: NO_GROUPS });
+    else counted.push(node);
+    if (parts[order] !== undefined) node.part = parts[order];
+    if (edges[order] !== undefined) node.ownEdges = edges[order].length;
+    if ((minimums[order] ?? maximums[order]) !== undefined) node.bounded = true;
+    if (minimums[order] !== undefined) wanting.push(node);
+    nodes.push(node);
+    byID.set(id, node);
   }
   for (const substitution of substitutions) expose(substitution, byID);
-
-  const counted = nodes.filter((node) => node.counted);
-  const counts = counted.map(countOf);
-  if (counted.length > 0 && require('./counts').withinInstanceLimit(counted, counts)) {
-    counted.forEach((node, at) => {
-      node.instances = Array.from({ length: counts[at] }, (_, index) => ({ node, index, groups: [] }));
-    });
-  }
-  for (const node of nodes) findWanting(node, topology.wanting);
+  if (counted.length > 0) multiply(counted, counted.map(countOf));
+  for (const node of wanting) findWanting(node, topology.wanting);
   return topology;
 }
 
 /**
- * @param {string} id
- * @param {Vertex<NodeTemplate>} vertex
- * @param {number} order
- * @returns {Node}
+ * @param {Node[]} nodes
+ * @param {number[]} counts
  */
-function readNode(id, vertex, order) {
-  const template = vertex.properties;
-  /** @type {Node} */
-  const node = {
-    id,
-    name: template.name,
-    vertex,
-    template,
-    type: template.type ?? id,
-    part: template.part,
-    order,
-    counted: template.count !== undefined,
-    instances: [],
-    slots: undefined,
-    exposed: undefined,
-  };
-  if (!node.counted) node.instances.push({ node, index: undefined, groups: [] });
-  return node;
+function multiply(nodes, counts) {
+  if (!require('./counts').withinInstanceLimit(nodes, counts)) return;
+  nodes.forEach((node, at) => {
+    node.counted = true;
+    node.instances = Array.from({ length: counts[at] }, (_, index) => ({ node, index, groups: NO_GROUPS }));
+  });
 }
 
 /**
@@ -142,4 +168,4 @@ function siteOf({ node, index }) {
   return index === undefined ? { vertex: node.id } : { vertex: node.id, index };
 }
 
-module.exports = { readTopology, slotsOf, isStandIn, isAbstract, siteOf };
+module.exports = { column, readTopology, slotsOf, isStandIn, isAbstract, siteOf };

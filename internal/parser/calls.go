@@ -67,7 +67,7 @@ func (f *file) functionName(name *node) string {
 }
 
 func argumentsOf(call *node) []*node {
-	if call.Kind != yamltree.Map {
+	if call.Kind != yamltree.Map || call.Len() != 1 {
 		return nil
 	}
 	switch arguments := call.Items[1]; arguments.Kind {

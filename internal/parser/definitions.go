@@ -3,6 +3,7 @@ package parser
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/data"
@@ -149,7 +150,7 @@ func (f *file) readDefinition(inherited *values.Definition, key *node, m *fields
 }
 
 func (f *file) readStatus(d *values.Definition, m *fields) {
-	status := f.text(m.harmless("status", v1x), m.section("status"))
+	status := strings.ToLower(f.text(m.harmless("status", v1x), m.section("status")))
 	if status == "" {
 		return
 	}

@@ -40,11 +40,7 @@ func TestAgreesWithExhaustiveSearch(t *testing.T) {
 // agrees fails the test unless the resolver is right, and returns whether the problem is solvable.
 func agrees(t *testing.T, seed int, p problem, tangled bool) bool {
 	t.Helper()
-	c, _, err := clout.Read(bytes.NewReader(p.clout()), "problem")
-	if err != nil {
-		t.Fatal(err)
-	}
-	result, reported := js.Run(t.Context(), c, "tosca.resolve", js.Options{})
+	result, reported := p.resolve(t)
 	best, solvable := p.exhaust()
 	if (result != nil) != solvable || slices.ContainsFunc(reported, isNoVerdict) {
 		t.Fatalf("seed %d: solvable is %v, but the resolver says: %v\n%+v", seed, solvable, reported, p)
@@ -61,6 +57,15 @@ func agrees(t *testing.T, seed int, p problem, tangled bool) bool {
 		t.Fatalf("seed %d: got %+v, but %+v can be had\n%+v\n%+v", seed, got, best, p, a)
 	}
 	return true
+}
+
+func (p problem) resolve(t *testing.T) (*js.Result, diag.Problems) {
+	t.Helper()
+	c, _, err := clout.Read(bytes.NewReader(p.clout()), "problem")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return js.Run(t.Context(), c, "tosca.resolve", js.Options{})
 }
 
 func isNoVerdict(p diag.Problem) bool {

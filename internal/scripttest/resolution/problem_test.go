@@ -177,7 +177,10 @@ func (p problem) clout() []byte {
 func (n node) template(name string) object {
 	capabilities, requirements := object{}, []any{}
 	for i, c := range n.capabilities {
-		written := object{"minRelationshipCount": c.least, "softMinimum": c.soft, "properties": object{"room": primitive(c.room)}}
+		written := object{"properties": object{"room": primitive(c.room)}}
+		if c.least > 0 {
+			written["minRelationshipCount"], written["softMinimum"] = c.least, c.soft
+		}
 		setIfPresent(written, "maxRelationshipCount", c.most, c.most)
 		capabilities[fmt.Sprint("c", i)] = typed(fmt.Sprint("Kind", c.kind), written)
 	}

@@ -78,9 +78,10 @@ function listed(items, noun, note) {
 function demandNotes(demands, remark) {
   const sorted = Array.from(demands).sort((a, b) =>
     a.source.node.order - b.source.node.order || (a.source.index ?? 0) - (b.source.index ?? 0) || a.position - b.position);
+  const first = new Set(onePerRequirement(sorted.slice(0, LISTED)));
   return listed(sorted, 'requirement', (demand) => ({
     message: `${requirementName(demand.source, demand.position)} ${remark(demand)}`,
-    location: placeOf(demand.source.node, demand.position),
+    location: first.has(demand) ? placeOf(demand.source.node, demand.position) : undefined,
   }));
 }
 
@@ -91,7 +92,7 @@ function demandNotes(demands, remark) {
  */
 function slotNotes(slots, remark) {
   const sorted = Array.from(slots).sort(inSourceOrder);
-  return listed(sorted, 'target', (slot) => ({ message: `${slotName(slot)} ${remark(slot)}`, location: placeOfSlot(slot) }));
+  return listed(sorted, 'target', (slot) => ({ message: `${slotName(slot)} ${remark(slot)}`, location: slot.target.index ? undefined : placeOfSlot(slot) }));
 }
 
 /**
@@ -157,7 +158,7 @@ function reportRivalry(topology, root, { demands, slots }) {
   }
   const cause = demands.size === 1
     ? `needs ${counted(needed, 'relationship')}, but there is room for ${found}`
-    : `${demands.size} requirements compete for ${counted(needed, 'relationship')}, but there is room for ${found}`;
+    : `${demands.size} requirements compete for too few slots: they need ${needed}, and there is room for ${found}`;
   const notes = [...demandNotes(demands, ({ count }) => `needs ${count}`), ...slotNotes(slots, maximumOf)];
   reportOn(root, 'capacity-exceeded', cause, { notes });
 }

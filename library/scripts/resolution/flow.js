@@ -137,7 +137,7 @@ class Flow {
       while (isShort(claim)) {
         const seat = freeSeat(claim);
         if (seat === undefined) return true;
-        place(claim, undefined, seat);
+        place(newLink(claim, seat), seat, seat.links.length);
       }
       return false;
     });
@@ -180,7 +180,7 @@ class Flow {
           continue;
         }
       }
-      if (rival.claim.demand.rank > root.demand.rank) return shift(path, evict(rival));
+      if (rival.claim.demand.rank > root.demand.rank) return evict(rival, path);
       if (!this.enter(rival.claim)) continue;
       path.push({ claim: rival.claim, link: rival, seat: undefined });
       const free = freeSeat(rival.claim);
@@ -240,17 +240,22 @@ function freeSeat(claim) {
 }
 
 /**
- * Moves the last step to the seat, and each other to the seat that the next one left.
+ * Moves the last step to the seat, and each other into the very place that the next one left.
  * @param {Step[]} path
  * @param {Seat} end
+ * @param {number} [free] The place in the seat's links.
  * @returns {true}
  */
-function shift(path, end) {
-  for (let at = path.length - 1, seat = end; at >= 0; at--) {
-    const { claim, link, seat: searched } = path[at];
-    const left = link === undefined ? seat : leave(link);
-    place(claim, link, seat);
+function shift(path, end, free = end.links.length) {
+  let seat = end;
+  let at = free;
+  for (let step = path.length - 1; step >= 0; step--) {
+    const { claim, link = newLink(claim, seat), seat: searched } = path[step];
+    const { seat: left, at: leftAt } = link;
+    claim.held?.delete(left);
+    place(link, seat, at);
     seat = left;
+    at = leftAt;
     claim.closed = false;
     if (searched !== undefined && searched.unsearched > 0) claim.row.reopened.push(searched);
   }
@@ -259,38 +264,38 @@ function shift(path, end) {
 
 /**
  * @param {Claim} claim
- * @param {Link | undefined} moved None for a new link.
  * @param {Seat} seat
+ * @returns {Link} Yet to be placed.
  */
-function place(claim, moved, seat) {
-  const link = moved ?? { claim, seat, at: 0 };
-  if (moved === undefined) claim.links.push(link);
+function newLink(claim, seat) {
+  const link = { claim, seat, at: 0 };
+  claim.links.push(link);
+  return link;
+}
+
+/**
+ * @param {Link} link
+ * @param {Seat} seat
+ * @param {number} at
+ */
+function place(link, seat, at) {
   link.seat = seat;
-  link.at = seat.links.push(link) - 1;
-  claim.held?.set(seat, link);
+  link.at = at;
+  seat.links[at] = link;
+  link.claim.held?.set(seat, link);
 }
 
 /**
+ * Gives a link's place to the last step of the path.
  * @param {Link} link
- * @returns {Seat} The one that it left.
+ * @param {Step[]} path
+ * @returns {true}
  */
-function leave({ claim, seat, at }) {
-  const last = /** @type {Link} */ (seat.links.pop());
-  if (at < seat.links.length) {
-    seat.links[at] = last;
-    last.at = at;
-  }
+function evict(link, path) {
+  const { claim, seat, at } = link;
+  claim.links.splice(claim.links.lastIndexOf(link), 1);
   claim.held?.delete(seat);
-  return seat;
-}
-
-/**
- * @param {Link} link
- * @returns {Seat} The one that it lost.
- */
-function evict(link) {
-  link.claim.links.splice(link.claim.links.lastIndexOf(link), 1);
-  return leave(link);
+  return shift(path, seat, at);
 }
 
 /**

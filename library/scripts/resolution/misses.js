@@ -130,7 +130,7 @@ function assess(topology, demand) {
 function nearestMisses(topology, demand) {
   const misses = assess(topology, demand)
     .flatMap(({ name, node, miss }) => (miss === undefined ? [] : [{ name, node, ...miss }]))
-    .filter(({ nearness }) => nearness > NEARNESS.capability)
+    .filter(({ node, nearness }) => nearness > (node === demand.source.node ? NEARNESS.validTypes : NEARNESS.capability))
     .sort((a, b) => b.nearness - a.nearness);
   /** @type {NonNullable<Problem['notes']>} */
   const notes = misses.slice(0, NEAREST_SHOWN).map(({ name, node, reason }) => ({ message: `${name}: ${reason}`, location: node.template.location }));

@@ -18,6 +18,7 @@ under new inputs with no source at hand. It reads YAML, JSON and CBOR.
 	}
 	root.AddCommand(
 		s.execCommand(),
+		s.mergeCommand(),
 		s.convertCommand(),
 		s.scriptsCommand(),
 	)

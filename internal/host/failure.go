@@ -45,7 +45,12 @@ func (h *host) failure(script string, err error) *diag.Problem {
 			problem.Message = fmt.Sprintf("script %q failed: %s", script, exception.Value().String())
 		}
 	})
-	return h.withStack(problem, exception.Stack())
+	// The calls that led to a user's function are the library's, and tell its author nothing.
+	stack := exception.Stack()
+	if own := len(stack) - len(h.vm.CaptureCallStack(0, nil)); own > 0 {
+		stack = stack[:own]
+	}
+	return h.withStack(problem, stack)
 }
 
 // withStack adds the JavaScript stack, and places the problem at its top.

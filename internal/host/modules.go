@@ -36,7 +36,7 @@ func (h *host) find(name string) (module, bool) {
 			return found, true
 		}
 	}
-	if source, ok := Script(h.initial, name); ok {
+	if source, ok := Script(h.current(), name); ok {
 		return module{name: name, source: source}, true
 	}
 	return libraryModule(name)
@@ -63,7 +63,7 @@ func (h *host) unknownScript(name string) diag.Problem {
 	return diag.Problem{
 		Code:    "unknown-script",
 		Message: fmt.Sprintf("there is no script %q in the Clout or the library", name),
-		Hint:    spell.Hint(name, append(Scripts(h.initial), library.Names()...)),
+		Hint:    spell.Hint(name, append(Scripts(h.current()), library.Names()...)),
 	}
 }
 

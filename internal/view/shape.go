@@ -118,6 +118,7 @@ var cloutShape = sync.OnceValue(func() *Shape {
 		"inputs":      mapOf(nil).as(written),
 		"outputs":     mapOf(nil).as(written),
 		"definitions": definitionsShape(),
+		"composition": compositionShape(),
 	})
 	return record(fields{
 		"metadata": record(fields{
@@ -131,6 +132,13 @@ var cloutShape = sync.OnceValue(func() *Shape {
 
 // Edge returns the shape of one edge.
 func Edge() *Shape { return Clout().fields["vertexes"].each.fields["edgesOut"].each }
+
+func compositionShape() *Shape {
+	return record(lists("connections"), fields{
+		"parts":          mapOf(record(maps("metadata"), lists("inputs", "outputs"))),
+		"choreographies": mapOf(record(maps("participants"), fields{"messages": listOf(record(maps("data")))})),
+	}).as(omitted)
+}
 
 func definitionsShape() *Shape {
 	schema := record(lists("validators"), maps("metadata"))
@@ -189,6 +197,7 @@ func vertexShape() *Shape {
 		"capabilities": mapOf(record(typed, lists("validSourceTypes", "validRelationshipTypes"))),
 		"requirements": listOf(record(filter, maps("allocation"), lists("directives"), fields{"relationship": relationship})),
 		"artifacts":    mapOf(record(maps("types", "properties"))),
+		"substitution": record(filter),
 	})
 	return entity(fields{
 		"NodeTemplate":    node,
@@ -197,8 +206,9 @@ func vertexShape() *Shape {
 		"Policy":          record(typed, fields{"triggers": mapOf(record(lists("condition"), fields{"action": listOf(activity)}))}),
 		"Workflow": record(maps("metadata", "inputs", "outputs"),
 			fields{"preconditions": listOf(record(lists("condition"))), "implementation": operation}),
-		"WorkflowStep":     record(lists("filter")),
-		"WorkflowActivity": activity,
-		"Substitution":     record(filter, maps("types", "inputs", "outputs", "properties")),
+		"WorkflowStep":         record(lists("filter")),
+		"WorkflowActivity":     activity,
+		"Substitution":         record(filter, maps("types", "inputs", "outputs", "properties", "capabilities")),
+		"RelationshipTemplate": relationship,
 	}, fields{"edgesOut": listOf(edge).as(written)})
 }

@@ -45,9 +45,12 @@ interface NodeTemplate extends Typed, Filter {
   properties: Named<Value>; attributes: Named<Value>; capabilities: Named<Capability>; requirements: Requirement[];
   interfaces: Named<Interface>; artifacts: Named<Artifact>; location?: SourceLocation;
   instances?: { index: number }[]; part?: string;
+  /** On a SubstitutedNode: the filter of its implementation. */
+  substitution?: Filter & { location?: SourceLocation };
 }
 interface RelationshipEdge extends Relationship {
   name: string; requirement: number; capability: string; sourceIndex?: number; targetIndex?: number;
+  via?: { vertex: string; capability: string };
 }
 
 interface Marks { puccini: { version: string; kind: string }; partitura?: { derived?: string; installations?: number } }
@@ -62,6 +65,8 @@ interface Clout {
       definitions: Named<Named<any>>; files: Named<{ text?: string; base64?: string }>;
       /** What the last allocation was made from. */
       allocation?: any;
+      /** What the Clout was joined from. */
+      composition: import('./composition/model').Composition;
     };
   };
   vertexes: Named<Vertex>;

@@ -7,6 +7,9 @@ const { resolve } = require('./resolution/resolution');
 
 if (stages.begin('resolve')) {
   const topology = resolve();
+  if (!failed() && topology.nodes.some(({ template }) => template.substitution !== undefined)) {
+    require('./composition/forwarding').forward(topology);
+  }
   if (!failed()) {
     stages.finish('resolve');
     check();

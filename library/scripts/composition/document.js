@@ -1,0 +1,177 @@
+// Reads the document `composition`, and reports each fault of shape at its line.
+'use strict';
+
+const { copy, documents, locate, report } = require('partitura');
+const { nearest } = require('../graph/graph');
+
+/** @import { Choreography, Message } from './model' */
+
+/** @typedef {(string | number)[]} Path */
+/** @typedef {{ source: string, requirement: string, target: string, path: Path }} WrittenConnection */
+
+const DOCUMENT = 'composition';
+
+/**
+ * @param {Path} path
+ * @returns {SourceLocation | undefined}
+ */
+function placeOf(path) {
+  return locate(DOCUMENT, path);
+}
+
+/**
+ * @param {string} word
+ * @param {Iterable<string>} candidates
+ * @returns {string | undefined}
+ */
+function suggestion(word, candidates) {
+  const meant = nearest(word, candidates);
+  return meant === undefined ? undefined : `did you mean "${meant}"?`;
+}
+
+/**
+ * @param {Path} path
+ * @param {string} code
+ * @param {string} complaint
+ * @param {string} [hint]
+ */
+function complain(path, code, complaint, hint) {
+  const where = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('').slice(1);
+  report({ code, message: `${where === '' ? 'the composition' : `${where} of the composition`} ${complaint}`, location: placeOf(path), hint });
+}
+
+/**
+ * @param {unknown} value
+ * @param {Path} path
+ * @returns {Named<any> | undefined} Null counts as empty. Undefined after a report.
+ */
+function readMap(value, path) {
+  if (value === undefined || value === null) return copy({});
+  if (typeof value === 'object' && !Array.isArray(value)) return value;
+  complain(path, 'wrong-type', 'must be a map');
+  return undefined;
+}
+
+/**
+ * @param {unknown} value
+ * @param {Path} path
+ * @param {string[]} keys
+ * @returns {Named<any> | undefined}
+ */
+function readRecord(value, path, keys) {
+  const record = readMap(value, path);
+  for (const key of Object.keys(record ?? {}).filter((given) => !keys.includes(given))) {
+    complain([...path, key], 'unknown-key', 'is not a known key', suggestion(key, keys) ?? `the keys are ${keys.join(', ')}`);
+  }
+  return record;
+}
+
+/**
+ * @template T
+ * @param {unknown} value
+ * @param {Path} path
+ * @param {(item: unknown, path: Path) => T | undefined} readItem
+ * @returns {T[]}
+ */
+function readList(value, path, readItem) {
+  if (Array.isArray(value)) return value.map((item, at) => readItem(item, [...path, at])).filter((item) => item !== undefined);
+  if (value !== undefined && value !== null) complain(path, 'wrong-type', 'must be a list');
+  return [];
+}
+
+/**
+ * @param {Named<any>} record
+ * @param {Path} path
+ * @param {string} key
+ * @returns {string | undefined} Undefined after a report.
+ */
+function readName(record, path, key) {
+  if (typeof record[key] === 'string') return record[key];
+  if (key in record) complain([...path, key], 'wrong-type', 'must be a name');
+  else complain(path, 'missing-key', `needs the key "${key}"`);
+  return undefined;
+}
+
+/**
+ * @param {unknown} value
+ * @param {Path} path
+ * @returns {Named<string>}
+ */
+function readNames(value, path) {
+  const names = readMap(value, path) ?? copy({});
+  for (const key of Object.keys(names)) readName(names, path, key);
+  return names;
+}
+
+/**
+ * @param {unknown} value
+ * @param {Path} path
+ * @returns {WrittenConnection | undefined}
+ */
+function readConnection(value, path) {
+  // --suggest lists `alternatives` for the reader alone.
+  const record = readRecord(value, path, ['source', 'requirement', 'target', 'alternatives']);
+  if (record === undefined) return undefined;
+  const [source, requirement, target] = ['source', 'requirement', 'target'].map((key) => readName(record, path, key));
+  return source === undefined || requirement === undefined || target === undefined ? undefined : { source, requirement, target, path };
+}
+
+/**
+ * @param {unknown} value
+ * @param {Path} path
+ * @param {Named<string>} participants
+ * @returns {Message | undefined}
+ */
+function readMessage(value, path, participants) {
+  const record = readRecord(value, path, ['from', 'to', 'after', 'before', 'data']);
+  if (record === undefined) return undefined;
+  const [from, to] = ['from', 'to'].map((key) => {
+    const name = readName(record, path, key);
+    if (name !== undefined && !(name in participants)) {
+      complain([...path, key], 'unknown-participant', `names "${name}", which is not a participant`, suggestion(name, Object.keys(participants)));
+    }
+    return name;
+  });
+  const [after, before] = ['after', 'before'].map((key) => (key in record ? readName(record, path, key) : undefined));
+  const data = readNames(record.data, [...path, 'data']);
+  return from === undefined || to === undefined ? undefined : { from, to, after, before, data, location: placeOf(path) };
+}
+
+/**
+ * @param {unknown} value
+ * @param {Path} path
+ * @param {Set<string>} parts
+ * @returns {Choreography | undefined}
+ */
+function readChoreography(value, path, parts) {
+  const record = readRecord(value, path, ['participants', 'messages']);
+  if (record === undefined) return undefined;
+  const participants = readNames(record.participants, [...path, 'participants']);
+  if (Object.keys(participants).length === 0) complain(path, 'missing-key', 'needs participants');
+  for (const [name, workflow] of Object.entries(participants)) {
+    if (typeof workflow !== 'string') continue;
+    const [part, rest] = workflow.split('/');
+    if (rest !== undefined && parts.has(part)) continue;
+    const hint = suggestion(part, parts) ?? 'write PART/WORKFLOW';
+    complain([...path, 'participants', name], 'unknown-workflow', `names "${workflow}", which is no workflow of a part`, hint);
+  }
+  const messages = readList(record.messages, [...path, 'messages'], (item, at) => readMessage(item, at, participants));
+  return { participants, messages, location: placeOf(path) };
+}
+
+/**
+ * @param {Set<string>} parts The names of the parts being merged.
+ * @returns {{ connections: WrittenConnection[], choreographies: Map<string, Choreography> }} Empty if there is no document.
+ */
+function readComposition(parts) {
+  const record = readRecord(documents[DOCUMENT], [], ['connections', 'choreographies']);
+  /** @type {Map<string, Choreography>} */
+  const choreographies = new Map();
+  for (const [name, value] of Object.entries(readMap(record?.choreographies, ['choreographies']) ?? {})) {
+    const choreography = readChoreography(value, ['choreographies', name], parts);
+    if (choreography !== undefined) choreographies.set(name, choreography);
+  }
+  return { connections: readList(record?.connections, ['connections'], readConnection), choreographies };
+}
+
+module.exports = { DOCUMENT, placeOf, suggestion, readComposition };

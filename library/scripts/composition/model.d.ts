@@ -1,0 +1,56 @@
+// What the modules that join Clouts share. docs/merging.md and docs/substitution.md give the rules.
+
+/** A Clout on its way into the one that the script runs on. */
+export interface Part {
+  /** The prefix of its names, without the slash. */
+  name: string;
+  /** A private copy, which is changed in place. */
+  clout: Clout;
+  /** Its Substitution vertex, which does not go into the result. */
+  mapping: Vertex | undefined;
+  /** The IDs of its vertexes in the result, and of the nodes among them. */
+  vertexes: string[];
+  nodes: string[];
+  /** By node ID, the positions of the requirements that had relationships when it came. */
+  satisfied: Map<string, Set<number>>;
+}
+
+/** Gives the name that a type, a function or a script has in the result. */
+export type Rename = (family: string, name: string) => string;
+
+/** A requirement that leads from one part to another. */
+export interface Connection {
+  source: string;
+  requirement: string;
+  /** In the source's `requirements`. */
+  position: number;
+  target: string;
+  written?: boolean;
+  location?: SourceLocation;
+}
+
+export interface Message {
+  from: string;
+  to: string;
+  after?: string;
+  before?: string;
+  data?: Named<string>;
+  location?: SourceLocation;
+}
+
+export interface Choreography { participants: Named<string>; messages: Message[]; location?: SourceLocation }
+
+export interface PartRecord {
+  description?: string;
+  metadata?: Named<Plain>;
+  inputs: string[];
+  outputs: string[];
+  /** Where the part implements the node of its name: the name of the document that it came from. */
+  implementation?: string;
+}
+
+/** `properties.tosca.composition` */
+export interface Composition { parts: Named<PartRecord>; connections: Connection[]; choreographies: Named<Choreography> }
+
+/** A Clout that is offered as the implementation of a node type. */
+export interface Implementation { name: string; clout: Clout; mapping: Vertex; size: number }

@@ -1,0 +1,144 @@
+// Finds the requirements that their own part cannot satisfy, and the nodes of other parts that can.
+'use strict';
+
+const { clout, evaluate, report } = require('partitura');
+const { fitting } = require('../resolution/fitting');
+const { compositionOf, isInsideANode } = require('./record');
+const { addRequirement, ancestry } = require('./requirements');
+const { isNormative } = require('./unify');
+
+/** @import { Part } from './model' */
+
+/** @typedef {{ node: NodeTemplate, position: number, fits: NodeTemplate[] }} OpenRequirement */
+
+const LISTED = 10;
+const MOST_REPORTS = 100;
+
+/**
+ * @param {Part[]} parts
+ * @returns {Generator<OpenRequirement>}
+ */
+function* openRequirements(parts) {
+  /** @type {ReturnType<typeof fitting> | undefined} */
+  let fits;
+  for (const { nodes, satisfied } of parts) {
+    for (const id of nodes) {
+      /** @type {NodeTemplate} */
+      const node = clout.vertexes[id].properties;
+      /** @type {Map<string, number>} */
+      const taken = new Map();
+      for (const [position, requirement] of node.requirements.entries()) {
+        if (requirement.nodeTemplateName || requirement.part !== undefined) continue;
+        const before = taken.get(requirement.name) ?? 0;
+        const count = countOf(requirement, id);
+        taken.set(requirement.name, before + count);
+        if (count === 0 || satisfied.get(id)?.has(position) || !mayLeave(node, requirement)) continue;
+
+        fits ??= fitting();
+        if (!mustLeave(requirement) && fits(id, position, false, before + 1).length > before) continue;
+        const others = fits(id, position, true).map((other) => clout.vertexes[other].properties);
+        yield { node, position, fits: others.filter((other) => other.part !== node.part && !isInsideANode(other.part)) };
+      }
+    }
+  }
+}
+
+/**
+ * @param {Requirement} requirement
+ * @param {string} vertex
+ * @returns {number} 1 if it cannot be told yet.
+ */
+function countOf({ count }, vertex) {
+  const value = count === undefined ? 1 : evaluate(count, { vertex }).value;
+  return typeof value === 'number' ? value : 1;
+}
+
+/**
+ * @param {NodeTemplate} node
+ * @param {Requirement} requirement
+ * @returns {boolean}
+ */
+function mayLeave(node, { directives, implicit }) {
+  if (directives.includes('internal') && !directives.includes('external')) return false;
+  // What an abstract node's type demands is for its implementation to provide.
+  const isAbstract = node.directives.length > 0 && node.directives.some((directive) => /^(substitut|select)/.test(directive));
+  return !(implicit && isAbstract) && !isInsideANode(node.part);
+}
+
+/**
+ * @param {Requirement} requirement
+ * @returns {boolean}
+ */
+function mustLeave({ directives, exposed }) {
+  return exposed === true || (directives.includes('external') && !directives.includes('internal'));
+}
+
+/**
+ * Connects each open requirement that exactly one node fits. The resolver explains those that none fits.
+ * @param {Part[]} parts
+ */
+function connectOpen(parts) {
+  /** @type {OpenRequirement[]} */
+  const decided = [];
+  let reports = 0;
+  for (const open of openRequirements(parts)) {
+    if (open.fits.length === 1) decided.push(open);
+    if (open.fits.length > 1 && reportAmbiguous(open) && ++reports === MOST_REPORTS) return;
+  }
+  // Writing sooner would make the host forget what it has evaluated.
+  for (const { node, position, fits: [target] } of decided) {
+    const requirement = node.requirements[position];
+    requirement.part = target.part;
+    requirement.directives = requirement.directives.filter((directive) => directive !== 'external');
+    delete requirement.exposed;
+    compositionOf().connections.push({ source: node.name, requirement: requirement.name, position, target: target.name });
+  }
+}
+
+/**
+ * @param {OpenRequirement} open
+ * @returns {boolean} Whether it is an error.
+ */
+function reportAmbiguous({ node, position, fits }) {
+  const { name, optional, location = node.location } = node.requirements[position];
+  const listed = fits.slice(0, LISTED).map((other) => `"${other.name}"`).join(', ');
+  const more = fits.length > LISTED ? ` and ${fits.length - LISTED} more` : '';
+  report({
+    severity: optional ? 'warning' : 'error',
+    code: 'ambiguous-connection',
+    message: `requirement "${name}" of node "${node.name}" fits ${fits.length} nodes of other parts: ${listed}${more}`,
+    location,
+    hint: 'choose one in a composition: --suggest prints one to start from, and --with composition=FILE gives it',
+  });
+  return !optional;
+}
+
+/**
+ * @param {Part[]} parts
+ * @returns {{ source: string, requirement: string, target: string, alternatives?: string[] }[]}
+ */
+function suggestConnections(parts) {
+  for (const id of parts.flatMap((part) => part.nodes)) addUnassigned(clout.vertexes[id].properties);
+  return Array.from(openRequirements(parts)).filter(({ fits }) => fits.length > 0).map(({ node, position, fits }) => ({
+    source: node.name,
+    requirement: node.requirements[position].name,
+    target: fits[0].name,
+    alternatives: fits.length > 1 ? fits.slice(1).map((other) => other.name) : undefined,
+  }));
+}
+
+/**
+ * Adds the optional requirements of the node's own types. Normative ones, such as `dependency`, fit too much.
+ * @param {NodeTemplate} node
+ */
+function addUnassigned(node) {
+  const assigned = new Set(node.requirements.map(({ name }) => name));
+  for (const [typeName, type] of ancestry('nodes', node.type)) {
+    for (const name of isNormative(typeName) ? [] : Object.keys(type.requirements)) {
+      if (!assigned.has(name) && type.requirements[name].maxCount !== 0) addRequirement(node, name, { optional: true });
+      assigned.add(name);
+    }
+  }
+}
+
+module.exports = { connectOpen, suggestConnections };

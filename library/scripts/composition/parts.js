@@ -1,0 +1,161 @@
+// Brings other Clouts into the one that the script runs on, each under its own prefix.
+'use strict';
+
+const { attempt, clout, copy, failed, fingerprint, report } = require('partitura');
+const { kindOf } = require('../graph/graph');
+const { dropDerived } = require('../graph/stages');
+const { qualifiedID, qualifyNames } = require('./names');
+const { recordPart } = require('./record');
+const { TYPE_FAMILIES, inClout } = require('./references');
+const { putScript, renameRequires, renameScript, usersScripts } = require('./scripts');
+const { isNormative, unify } = require('./unify');
+
+/** @import { Part, Rename } from './model' */
+
+const SUBSTITUTION_ID = 'substitution';
+
+/** @type {Rename} */
+const unchanged = (_, name) => name;
+
+/**
+ * @param {unknown} document
+ * @returns {document is Clout}
+ */
+function isClout(document) {
+  return document !== null && typeof document === 'object' && Object.hasOwn(document, 'vertexes') && Object.hasOwn(document, 'metadata');
+}
+
+/**
+ * @param {Clout} source
+ * @param {string} what Names it in a message.
+ * @param {SourceLocation | undefined} location
+ * @returns {boolean} False after a report.
+ */
+function checkJoinable(source, what, location) {
+  if (!source.metadata.partitura.coerced) return true;
+  report({
+    code: 'coerced-clout',
+    message: `${what} is coerced, so it has lost the functions that joining it needs`,
+    location,
+    hint: 'use the Clout from before tosca.coerce or --coerce',
+  });
+  return false;
+}
+
+/**
+ * @param {string} name
+ * @param {Clout} source
+ * @returns {Part}
+ */
+function newPart(name, source) {
+  /** @type {Part} */
+  const part = { name, clout: copy(source), mapping: undefined, vertexes: [], nodes: [], satisfied: new Map() };
+  for (const [id, vertex] of Object.entries(part.clout.vertexes)) {
+    if (!id.startsWith('node:')) continue;
+    const relationships = vertex.edgesOut.filter((edge) => kindOf(edge) === 'Relationship');
+    part.nodes.push(qualifiedID(part, id));
+    if (relationships.length > 0) part.satisfied.set(qualifiedID(part, id), new Set(relationships.map((edge) => edge.properties.requirement)));
+  }
+  dropDerived(part.clout, 'resolve');
+  return part;
+}
+
+/**
+ * @param {Part[]} parts
+ * @returns {boolean} False after a report.
+ */
+function addParts(parts) {
+  parts.forEach(qualifyNames);
+  const renames = unify(parts);
+  /** @type {Set<string>} */
+  const normativeSeen = new Set();
+  // Read before any is added: the scripts that the result has tell the library's from the users'.
+  const scripts = parts.map((part) => usersScripts(part.clout));
+  for (const [at, part] of parts.entries()) {
+    const rename = renames.get(part) ?? unchanged;
+    if (rename !== unchanged) inClout(part.clout, rename);
+    addVertexes(part);
+    addParameters(part);
+    addDefinitions(part, rename, normativeSeen);
+    Object.assign(clout.properties.tosca.files, part.clout.properties.tosca.files);
+    recordPart(part);
+    for (const [script, source] of scripts[at]) putScript(renameScript(script, rename), renameRequires(script, source, rename));
+  }
+  return !failed();
+}
+
+/**
+ * @param {Named<any>} named
+ * @param {string} key
+ * @param {unknown} value
+ * @param {Part} part
+ */
+function addNew(named, key, value, part) {
+  if (key in named) {
+    report({ code: 'duplicate-name', message: `part "${part.name}" brings "${key}", which is there already`, hint: 'rename one of the two' });
+  }
+  named[key] = value;
+}
+
+/** @param {Part} part */
+function addVertexes(part) {
+  for (const [id, vertex] of Object.entries(part.clout.vertexes)) {
+    if (id === SUBSTITUTION_ID) {
+      part.mapping = vertex;
+      continue;
+    }
+    part.vertexes.push(qualifiedID(part, id));
+    addNew(clout.vertexes, qualifiedID(part, id), vertex, part);
+  }
+}
+
+/** @param {Part} part */
+function addParameters(part) {
+  const from = part.clout.properties.tosca;
+  const to = clout.properties.tosca;
+  for (const section of /** @type {const} */ (['inputs', 'outputs'])) {
+    for (const [name, value] of Object.entries(from[section])) addNew(to[section], `${part.name}/${name}`, value, part);
+    for (const [name, definition] of Object.entries(from.definitions[section])) to.definitions[section][`${part.name}/${name}`] = definition;
+  }
+}
+
+/**
+ * @param {Part} part
+ * @param {Rename} rename
+ * @param {Set<string>} normativeSeen The fingerprints of the normative types taken so far.
+ */
+function addDefinitions(part, rename, normativeSeen) {
+  for (const family of ['functions', ...TYPE_FAMILIES]) {
+    const known = clout.properties.tosca.definitions[family];
+    for (const [name, definition] of Object.entries(part.clout.properties.tosca.definitions[family])) {
+      known[rename(family, name)] ??= definition;
+      if (!isNormative(name)) continue;
+      const print = `${fingerprint(definition)} ${name}`;
+      if (!normativeSeen.has(print)) addMissingMembers(known[name], definition);
+      normativeSeen.add(print);
+    }
+  }
+}
+
+/**
+ * Lets a normative type have what it has in any of the parts' versions of TOSCA.
+ * @param {any} type
+ * @param {any} other
+ */
+function addMissingMembers(type, other) {
+  for (const section of ['properties', 'attributes', 'capabilities', 'requirements', 'interfaces', 'operations']) {
+    for (const [name, member] of Object.entries(other[section] ?? {})) type[section][name] ??= member;
+  }
+}
+
+/** Resolves the result. As in `tosca compile`, an unbound input only puts that off. */
+function resolveIfPossible() {
+  const problems = attempt('tosca.resolve');
+  const mustWait = problems.every(({ severity, code }) => severity === 'warning' || code === 'unbound-input');
+  for (const problem of problems) {
+    if (mustWait && problem.severity === 'error') report({ ...problem, severity: 'warning', message: `the Clout is left unresolved: ${problem.message}` });
+    else report(problem);
+  }
+}
+
+module.exports = { SUBSTITUTION_ID, isClout, checkJoinable, newPart, addParts, resolveIfPossible };

@@ -168,4 +168,4 @@ function finish(plan) {
   return undefined;
 }
 
-module.exports = { predecessors, sort, finish };
+module.exports = { predecessors, sort, features, finish };

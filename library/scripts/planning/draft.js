@@ -1,0 +1,163 @@
+// A plan under construction: steps, and points that only pass order on.
+'use strict';
+
+const { sort } = require('./model');
+
+/** A point that waits for more steps than this becomes a step, so that links do not multiply. */
+const WIDEST_POINT = 16;
+
+class Draft {
+  constructor() {
+    /** @type {(Step | undefined)[]} */
+    this.steps = [];
+    /** @type {number[][]} */
+    this.before = [];
+    /**
+     * Steps that are only listed earlier, because a failure link or a filter names them.
+     * @type {Map<number, number[]>}
+     */
+    this.mentions = new Map();
+    /**
+     * The operations that take turns on their hosts. A written one keeps its own order among the written ones.
+     * @type {{at: number, isWritten: boolean}[]}
+     */
+    this.occupants = [];
+    /** @type {Set<string>} */
+    this.ids = new Set();
+  }
+
+  /**
+   * @param {Step | undefined} step Undefined makes a point.
+   * @param {number[]} before The draft keeps the list.
+   * @returns {number}
+   */
+  add(step, before) {
+    if (step !== undefined) {
+      const size = this.ids.size;
+      if (this.ids.add(step.id).size === size) this.rename(step);
+    }
+    this.before.push(before);
+    return this.steps.push(step) - 1;
+  }
+
+  /** @param {Step} step */
+  rename(step) {
+    const id = step.id;
+    /** @type {Map<string, number> | undefined} */
+    this.repeats ??= new Map();
+    let repeat = this.repeats.get(id) ?? 1;
+    do step.id = `${id}~${++repeat}`;
+    while (this.ids.has(step.id));
+    this.repeats.set(id, repeat);
+    this.ids.add(step.id);
+  }
+
+  /**
+   * Adds a generated operation.
+   * @param {Step} step
+   * @param {Planning.Host | undefined} host
+   * @param {number[]} before
+   * @returns {number}
+   */
+  addOperation(step, host, before) {
+    const at = this.add(step, before);
+    if (host !== undefined && !host.concurrent) this.occupants.push({ at, isWritten: false });
+    return at;
+  }
+
+  /**
+   * @param {number} earlier
+   * @param {number} later
+   */
+  link(earlier, later) {
+    this.before[later].push(earlier);
+  }
+
+  /**
+   * @param {number[]} positions Of steps.
+   * @returns {string[]}
+   */
+  idsOf(positions) {
+    return positions.map((at) => /** @type {Step} */ (this.steps[at]).id);
+  }
+
+  /** @returns {ReturnType<typeof sort>} */
+  sort() {
+    if (this.mentions.size === 0) return sort(this.before);
+    return sort(this.before.map((earlier, at) => earlier.concat(this.mentions.get(at) ?? [])));
+  }
+
+  /**
+   * Returns the steps in order, with the points taken out.
+   * @returns {{steps: Step[], cycle?: undefined} | {steps?: undefined, cycle: Step[]}}
+   */
+  finish() {
+    const { steps, before } = this;
+    const { order, cycle } = this.sort();
+    if (cycle !== undefined) return { cycle: cycle.flatMap((at) => steps[at] ?? []) };
+    /**
+     * The ID of each step, and for each point the IDs that it waits for.
+     * @type {(string | string[])[]}
+     */
+    const standsFor = new Array(steps.length).fill('');
+    const finished = [];
+    let leadsToStep;
+    for (let i = 0; i < order.length; i++) {
+      const at = order[i];
+      const earlier = before[at];
+      const first = earlier.length === 1 ? standsFor[earlier[0]] : undefined;
+      let step = steps[at];
+      if (step === undefined && first !== undefined) {
+        standsFor[at] = first;
+        continue;
+      }
+      const after = typeof first === 'string' ? [first] : gather(earlier, standsFor);
+      if (step === undefined) {
+        if (after.length > WIDEST_POINT) leadsToStep ??= this.leadsToStep(order);
+        if (after.length <= WIDEST_POINT || !leadsToStep?.[at]) {
+          standsFor[at] = after.length <= WIDEST_POINT ? after : [];
+          continue;
+        }
+        step = { id: `${after[0]}.join`, after };
+        this.rename(step);
+      }
+      step.after = after;
+      standsFor[at] = step.id;
+      finished.push(step);
+    }
+    return { steps: finished };
+  }
+
+  /**
+   * @param {number[]} order
+   * @returns {Uint8Array} Whether a step waits for each position.
+   */
+  leadsToStep(order) {
+    const leads = new Uint8Array(order.length);
+    for (let i = order.length - 1; i >= 0; i--) {
+      const at = order[i];
+      if (leads[at] === 0 && this.steps[at] === undefined) continue;
+      for (const earlier of this.before[at]) leads[earlier] = 1;
+    }
+    return leads;
+  }
+}
+
+/**
+ * @param {number[]} positions
+ * @param {(string | string[])[]} standsFor
+ * @returns {string[]} Without repeats.
+ */
+function gather(positions, standsFor) {
+  /** @type {string[]} */
+  const ids = [];
+  for (let i = 0; i < positions.length; i++) {
+    const found = standsFor[positions[i]];
+    if (typeof found === 'string') ids.push(found);
+    else ids.push(...found);
+  }
+  if (ids.length < 2 || (ids.length === 2 && ids[0] !== ids[1])) return ids;
+  return Array.from(new Set(ids));
+}
+
+module.exports = { Draft };

@@ -1,0 +1,132 @@
+// Generates a workflow from the nodes' own workflows and their relationships.
+'use strict';
+
+const { Draft } = require('./draft');
+const { patternOf, recipeOf } = require('./recipes');
+const { providerStep } = require('./steps');
+const { addBarriers, beginningsOf, endsOf, place, placeIdle, weave } = require('./weave');
+
+/**
+ * @typedef {Planning.Life} Life
+ * @typedef {Planning.Unit} Unit
+ */
+
+/**
+ * Adds the steps that create allocated hosts before their first use, or give them back after their last.
+ * @param {Draft} draft
+ * @param {Map<Unit, Life>} lives
+ * @param {'provision' | 'release'} workflow
+ * @param {(host: Planning.Host) => boolean} [wanted]
+ */
+function addProviderSteps(draft, lives, workflow, wanted) {
+  /** @type {Map<Planning.Host, number>} */
+  const added = new Map();
+  /** @type {(at: number, host: Life | undefined, guest: Life | undefined) => void} */
+  const between = (at, host, guest) => {
+    const [earlier, later] = workflow === 'provision' ? [host, guest] : [guest, host];
+    for (const point of earlier ? endsOf(earlier) : []) draft.link(point, at);
+    for (const point of later ? beginningsOf(later) : []) draft.link(at, point);
+  };
+  lives.forEach((life, unit) => {
+    const host = unit.machine;
+    if (!host?.provision || host.provider === undefined || wanted?.(host) === false) return;
+    let at = added.get(host);
+    if (at === undefined) {
+      at = draft.add(providerStep(workflow, host), []);
+      added.set(host, at);
+      between(at, lives.get(host.provider), undefined);
+    }
+    between(at, undefined, life);
+  });
+}
+
+/**
+ * @param {Draft} draft
+ * @param {Planning.Topology} topology
+ * @param {string} kind
+ * @param {Map<Unit, Life>} lives
+ */
+function addAllBarriers(draft, topology, kind, lives) {
+  /** @type {Map<Planning.Node, Life[]>} */
+  const clusters = new Map();
+  lives.forEach((life, { node }) => {
+    if (node.recipes === undefined || node.units.length < 2) return;
+    if (!clusters.has(node)) clusters.set(node, []);
+    clusters.get(node)?.push(life);
+  });
+  clusters.forEach((members, node) => addBarriers(draft, members, recipeOf(topology, node, kind)?.barriers ?? []));
+}
+
+/** @type {Planning.Recipe} */
+const NO_RECIPE = { events: [], states: new Map(), barriers: [] };
+
+/**
+ * Adds a generated workflow to a draft.
+ * @param {Draft} draft
+ * @param {Planning.Request} request
+ * @param {Map<Unit, Life>} lives Those that are written; the generated ones are added.
+ * @param {(link: Planning.Link, operation: Planning.Implemented) => boolean} [isCalled] Which operations are written.
+ */
+function generateInto(draft, request, lives, isCalled) {
+  const { topology, units, kind, options } = request;
+  for (let i = 0; i < units.length; i++) {
+    const unit = units[i];
+    const recipe = recipeOf(topology, unit.node, kind);
+    if (recipe !== undefined && !lives.has(unit)) lives.set(unit, place(draft, unit, recipe));
+  }
+  addAllBarriers(draft, topology, kind, lives);
+  if (topology.root.metadata.partitura.stages?.includes('allocate')) {
+    if (kind === 'install') addProviderSteps(draft, lives, 'provision');
+    if (kind === 'uninstall') addProviderSteps(draft, lives, 'release');
+  }
+
+  /** @param {Unit} unit */
+  const idle = (unit) => placeIdle(draft, unit, recipeOf(topology, unit.node, kind) ?? NO_RECIPE);
+  for (let i = 0; i < units.length; i++) {
+    const source = lives.get(units[i]) ?? idle(units[i]);
+    const outgoing = units[i].outgoing;
+    for (let j = 0; j < outgoing.length; j++) {
+      const link = outgoing[j];
+      const target = lives.get(link.target) ?? idle(link.target);
+      let pattern = patternOf(link.relation, kind, options.woven);
+      if (source.recipe === NO_RECIPE || target.recipe === NO_RECIPE) pattern = withoutJoins(pattern);
+      weave(draft, link, pattern, source, target, isCalled && ((_, operation) => !isCalled(link, operation)));
+    }
+  }
+}
+
+/**
+ * A node that has no part in a workflow is not waited for.
+ * @param {Planning.Pattern} pattern
+ * @returns {Planning.Pattern}
+ */
+function withoutJoins(pattern) {
+  const threads = pattern.threads.filter((thread) => thread.call !== undefined).map((thread) => ({ ...thread, wait: undefined }));
+  return { ...pattern, threads, joins: [] };
+}
+
+/**
+ * Applies the host rule and takes the steps out of a draft.
+ * @param {Draft} draft
+ * @param {Planning.Request} request
+ * @param {Planning.Topology} [old] What the `old` steps of an update refer to.
+ * @returns {Step[] | undefined} Undefined after reporting a loop.
+ */
+function finishDraft(draft, request, old) {
+  if (!request.options.concurrent && draft.occupants.length > 1) require('./turns').takeTurns(draft);
+  const { steps, cycle } = draft.finish();
+  if (cycle !== undefined) require('./loops').reportLoop(request, cycle, old);
+  return steps;
+}
+
+/**
+ * @param {Planning.Request} request
+ * @returns {Step[] | undefined} Undefined after reporting a loop.
+ */
+function generate(request) {
+  const draft = new Draft();
+  generateInto(draft, request, new Map());
+  return finishDraft(draft, request);
+}
+
+module.exports = { generate, generateInto, finishDraft, addAllBarriers, addProviderSteps };

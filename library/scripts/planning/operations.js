@@ -1,0 +1,123 @@
+// Finds the operations of nodes, relationships and groups.
+'use strict';
+
+const STANDARD = 'tosca::Standard';
+const CONFIGURE = 'tosca::Configure';
+
+/**
+ * Interfaces that derive from no normative type are known by their names.
+ * @type {Map<string, string>}
+ */
+const BY_CONVENTION = new Map([
+  ['standard', STANDARD],
+  ['lifecycle', STANDARD],
+  ['configure', CONFIGURE],
+]);
+
+/** @type {Planning.Implemented[]} */
+const NONE = [];
+
+/**
+ * @param {string} typeName
+ * @returns {string} The name without its prefixes, in lower case.
+ */
+function bareName(typeName) {
+  const start = Math.max(typeName.lastIndexOf('.'), typeName.lastIndexOf(':'), typeName.lastIndexOf('/')) + 1;
+  return typeName.slice(start).toLowerCase();
+}
+
+/**
+ * @param {string} interfaceName
+ * @param {string[]} typeNames
+ * @returns {string[]}
+ */
+function aliasesOf(interfaceName, typeNames) {
+  const aliases = [interfaceName, ...typeNames];
+  if (aliases.includes(STANDARD) || aliases.includes(CONFIGURE)) return aliases;
+  return aliases.concat(aliases.flatMap((alias) => BY_CONVENTION.get(bareName(alias)) ?? []));
+}
+
+/**
+ * @param {{interfaces: Named<Interface>}} entity
+ * @returns {Planning.Implemented[]}
+ */
+function implementedBy(entity) {
+  const interfaces = entity.interfaces;
+  const names = Object.keys(interfaces);
+  if (names.length === 0) return NONE;
+  const implemented = [];
+  for (const interfaceName of names) {
+    const owner = interfaces[interfaceName];
+    const operations = owner.operations;
+    const aliases = aliasesOf(interfaceName, Object.keys(owner.types));
+    for (const name of Object.keys(operations)) {
+      const definition = operations[name];
+      if (definition.implementation === undefined) continue;
+      implemented.push({ interfaceName, name, fullName: `${interfaceName}.${name}`, aliases, owner, definition });
+    }
+  }
+  return implemented;
+}
+
+/**
+ * @param {Planning.Implemented[]} implemented
+ * @param {Planning.OperationName} call Its interface is a name or a type.
+ * @returns {Planning.Implemented | undefined}
+ */
+function find(implemented, call) {
+  let found;
+  for (let i = 0; i < implemented.length; i++) {
+    const candidate = implemented[i];
+    if (candidate.name !== call.operation) continue;
+    if (candidate.interfaceName === call.interface) return candidate;
+    if (found === undefined && candidate.aliases.includes(call.interface)) found = candidate;
+  }
+  return found;
+}
+
+/**
+ * @param {Named<any>} types One family's definitions.
+ * @param {string | undefined} typeName
+ * @returns {string[]} The type and its ancestors.
+ */
+function ancestry(types, typeName) {
+  /** @type {string[]} */
+  const names = [];
+  for (let at = typeName; at !== undefined && Object.hasOwn(types, at) && !names.includes(at); at = types[at].parent) {
+    names.push(at);
+  }
+  return names;
+}
+
+/**
+ * Tells whether an entity has the operation, with or without an implementation.
+ * @param {Clout} root
+ * @param {string} family
+ * @param {Typed & {interfaces: Named<Interface>}} entity
+ * @param {Planning.OperationName} call
+ * @returns {boolean}
+ */
+function declares(root, family, entity, call) {
+  const definitions = root.properties.tosca.definitions;
+  const holders = [entity, ...ancestry(definitions[family], entity.type).map((name) => definitions[family][name])];
+  return holders.some((holder) =>
+    Object.keys(holder.interfaces).some((name) => {
+      const declared = holder.interfaces[name];
+      const typeNames = ancestry(definitions.interfaces, declared.type);
+      if (!aliasesOf(name, typeNames).includes(call.interface)) return false;
+      return [declared, ...typeNames.map((type) => definitions.interfaces[type])].some((layer) =>
+        Object.hasOwn(layer.operations, call.operation),
+      );
+    }),
+  );
+}
+
+/**
+ * @param {Planning.OperationName} call
+ * @returns {string}
+ */
+function show(call) {
+  return `${call.interface.replace('tosca::', '')}.${call.operation}`;
+}
+
+module.exports = { STANDARD, CONFIGURE, bareName, ancestry, implementedBy, find, declares, show };

@@ -1,0 +1,39 @@
+// Reads the planner's -a arguments.
+'use strict';
+
+const { report } = require('partitura');
+
+/**
+ * What each option takes, as a pattern and in words.
+ * @type {[string, RegExp, string][]}
+ */
+const OPTIONS = [
+  ['concurrent', /^(true|false)$/, 'true or false'],
+  ['connects', /^(strict|woven)$/, 'strict or woven'],
+  ['batch', /^0*[1-9]\d{0,8}$/, 'a whole number from 1'],
+  ['surge', /^\d{1,5}$/, 'a whole number from 0 to 99999'],
+];
+
+/**
+ * @param {Named<string>} args
+ * @returns {Planning.Options | undefined} Undefined after reporting a wrong value.
+ */
+function readOptions(args) {
+  /** @type {Named<string>} */
+  const given = {};
+  let isValid = true;
+  for (const [name, pattern, expected] of OPTIONS) {
+    const value = args[name];
+    if (value === undefined) continue;
+    given[name] = value;
+    if (pattern.test(value)) continue;
+    report({ code: 'invalid-value', message: `argument "${name}" is ${JSON.stringify(value)}, and must be ${expected}` });
+    isValid = false;
+  }
+  if (!isValid) return undefined;
+  const surge = Number(given.surge ?? 0) || undefined;
+  const batch = given.batch === undefined ? surge : Number(given.batch);
+  return { concurrent: given.concurrent === 'true', woven: given.connects === 'woven', batch, surge, given };
+}
+
+module.exports = { readOptions };

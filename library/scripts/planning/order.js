@@ -1,0 +1,176 @@
+// Answers whether one step of a plan ends before another begins.
+'use strict';
+
+/** Lists longer than this are indexed rather than scanned. */
+const SHORT_LIST = 8;
+
+class Order {
+  /** @param {Step[]} steps In an order that can be run. */
+  constructor(steps) {
+    this.steps = steps;
+    /** @type {Map<string, number>} */
+    this.positions = new Map();
+    /** @type {number[][]} */
+    this.before = [];
+    /**
+     * For each step that runs only after a failure, the steps that can fail for that.
+     * @type {Map<number, number[]>}
+     */
+    this.causes = new Map();
+    /**
+     * Steps that name a step that is not listed before them.
+     * @type {{step: Step, id: string}[]}
+     */
+    this.dangling = [];
+    /** @type {Map<number, Set<number>>} */
+    this.indexes = new Map();
+    for (let at = 0; at < steps.length; at++) this.read(steps[at], at);
+  }
+
+  /**
+   * @param {Step} step
+   * @param {string[]} ids
+   * @returns {number[]}
+   */
+  locate(step, ids) {
+    const found = [];
+    for (let i = 0; i < ids.length; i++) {
+      const at = this.positions.get(ids[i]);
+      if (at === undefined) this.dangling.push({ step, id: ids[i] });
+      else found.push(at);
+    }
+    return found;
+  }
+
+  /**
+   * @param {Step} step
+   * @param {number} at
+   */
+  read(step, at) {
+    let before = this.locate(step, step.after);
+    if (step.afterFailure !== undefined) {
+      const failing = this.locate(step, step.afterFailure);
+      if (before.length === 0) this.causes.set(at, failing);
+      else if (this.causes.size > 0) this.inheritCauses(step, at, before);
+      // With both kinds of link, the order is that of the run in which nothing fails.
+      if (before.length === 0) before = failing;
+    } else if (this.causes.size > 0) {
+      this.inheritCauses(step, at, before);
+    }
+    if (step.wait !== undefined) before = before.concat(this.locate(step, step.wait));
+    this.before.push(before);
+    this.positions.set(step.id, at);
+  }
+
+  /**
+   * @param {Step} step
+   * @param {number} at
+   * @param {number[]} before
+   */
+  inheritCauses(step, at, before) {
+    const recovering = before.filter((earlier) => this.causes.has(earlier));
+    if (recovering.length > before.length - (step.atLeast ?? before.length)) {
+      this.causes.set(at, /** @type {number[]} */ (this.causes.get(recovering[0])));
+    }
+  }
+
+  /**
+   * @param {number} at
+   * @returns {boolean} Whether the step runs only after a failure.
+   */
+  isRecovery(at) {
+    return this.causes.has(at);
+  }
+
+  /**
+   * Tells whether links lead from one step to another, be it through a join that may not wait for them.
+   * @param {number} earlier
+   * @param {number} later
+   * @returns {boolean}
+   */
+  leadsTo(earlier, later) {
+    return earlier < later && (this.before[later][0] === earlier || this.isDirect(earlier, later) || this.search(earlier, later, false));
+  }
+
+  /**
+   * Tells whether one step is sure to have ended when another begins.
+   * @param {number} earlier
+   * @param {number} later
+   * @returns {boolean}
+   */
+  precedes(earlier, later) {
+    if (earlier >= later) return false;
+    return (this.steps[later].atLeast === undefined && this.isDirect(earlier, later)) || this.search(earlier, later, true);
+  }
+
+  /**
+   * @param {number} earlier
+   * @param {number} later
+   * @returns {boolean}
+   */
+  isDirect(earlier, later) {
+    const before = this.before[later];
+    if (before.length <= SHORT_LIST) return before.includes(earlier);
+    const index = this.indexes.get(later) ?? new Set(before);
+    this.indexes.set(later, index);
+    return index.has(earlier);
+  }
+
+  /**
+   * Walks back from `later`, nearest steps first.
+   * @param {number} earlier
+   * @param {number} later
+   * @param {boolean} surely
+   * @returns {boolean}
+   */
+  search(earlier, later, surely) {
+    const seen = new Set([later]);
+    // Iterating a Set also visits what is added meanwhile.
+    for (const at of seen) {
+      const before = this.before[at];
+      const needed = surely ? (this.steps[at].atLeast ?? before.length) : before.length;
+      if (needed < before.length) {
+        const covered = before.filter((other) => other === earlier || this.precedes(earlier, other));
+        if (covered.length > before.length - needed) return true;
+        continue;
+      }
+      if (this.isDirect(earlier, at)) return true;
+      if (before.length > SHORT_LIST && before.some((other) => this.before[other][0] === earlier && !this.steps[other].atLeast)) return true;
+      if (seen.size > SHORT_LIST && this.isOnMainLine(earlier, at)) return true;
+      for (let i = 0; i < before.length; i++) if (before[i] > earlier) seen.add(before[i]);
+    }
+    return false;
+  }
+
+  /**
+   * Answers in one look for the paths that always go to a step's latest predecessor, which long chains do.
+   * @param {number} earlier
+   * @param {number} later
+   * @returns {boolean}
+   */
+  isOnMainLine(earlier, later) {
+    /** @type {{first: Int32Array, size: Int32Array} | undefined} */
+    this.tree ??= this.numberTree();
+    const { first, size } = this.tree;
+    return first[earlier] < first[later] && first[later] < first[earlier] + size[earlier];
+  }
+
+  /** @returns {{first: Int32Array, size: Int32Array}} The range of numbers that each step's subtree takes. */
+  numberTree() {
+    const count = this.steps.length;
+    const parents = this.before.map((before, at) => (this.steps[at].atLeast === undefined ? before.reduce((a, b) => (a > b ? a : b), -1) : -1));
+    const size = new Int32Array(count).fill(1);
+    for (let at = count - 1; at >= 0; at--) if (parents[at] >= 0) size[parents[at]] += size[at];
+    const first = new Int32Array(count);
+    const used = new Int32Array(count).fill(1);
+    for (let at = 0, free = 0; at < count; at++) {
+      const parent = parents[at];
+      first[at] = parent < 0 ? free : first[parent] + used[parent];
+      if (parent < 0) free += size[at];
+      else used[parent] += size[at];
+    }
+    return { first, size };
+  }
+}
+
+module.exports = { Order };

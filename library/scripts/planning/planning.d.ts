@@ -1,0 +1,86 @@
+// What the planner's modules hand to each other.
+
+declare namespace Planning {
+  /** An operation that has an implementation. */
+  interface Implemented {
+    interfaceName: string; name: string; fullName: string;
+    /** Every name that its interface answers to. */
+    aliases: string[];
+    owner: Interface; definition: Operation;
+  }
+
+  interface Node {
+    name: string; vertexID: string; properties: NodeTemplate & { part?: string; workflows?: Named<NodeWorkflow> };
+    traits: Traits; operations: Implemented[]; isDelegate: boolean; units: Unit[];
+    recipes?: Map<string, Recipe | undefined>;
+  }
+
+  /** What follows from a node's type alone. */
+  interface Traits { type?: string; isCompute: boolean; isSupplied: boolean; isNormative: boolean; workflows: Map<string, NodeWorkflow> }
+
+  /** What has a lifecycle of its own: a node, an instance of one, or an installation of that. */
+  interface Unit {
+    id: string; node: Node; instance: number | undefined; installation?: string;
+    outgoing: Link[]; hostedOn?: Unit;
+    /** The host that it is installed on, or once it is known the host of what runs in it. */
+    machine?: Host;
+    /** The instance that a spare copies. */
+    like?: Unit;
+  }
+
+  interface Host {
+    id: string; name: string; instance?: number; unit?: Unit;
+    provider?: Unit; provision?: boolean; concurrent?: boolean;
+  }
+
+  /** A Relationship edge. */
+  interface Relation {
+    name: string; position: number; edge: Edge; properties: RelationshipEdge & { workflows?: Named<Weaving> };
+    traits: RelationTraits; operations: Implemented[]; isHosting: boolean;
+  }
+  interface RelationTraits { isHosting: boolean; isPlain: boolean; connects: boolean; attaches: boolean; workflows: Map<string, Weaving> }
+
+  /** A relationship between two units. */
+  interface Link { relation: Relation; source: Unit; target: Unit }
+
+  interface Topology { root: Clout; document?: string; nodes: Map<string, Node>; units: Unit[] }
+
+  interface Options { concurrent: boolean; woven: boolean; batch?: number; surge?: number; given: Named<string> }
+
+  /** One workflow, and the units that it is planned for. */
+  interface Request { name: string; kind: string; part?: string; topology: Topology; units: Unit[]; options: Options }
+
+  interface OperationName { interface: string; operation: string; inputs?: Named<Value> }
+  interface Invocation { workflow: string; inputs?: Named<Value> }
+  interface Activity {
+    setNodeState?: string; callOperation?: OperationName; delegate?: Invocation; inline?: Invocation; location?: SourceLocation;
+  }
+  interface NodeWorkflow {
+    steps?: { name: string; activities?: Activity[]; onSuccess?: string[]; location?: SourceLocation }[];
+    barriers?: string[]; location?: SourceLocation;
+  }
+  interface WeavingEntry { before?: string; after?: string; wait?: string; callOperation?: OperationName; location?: SourceLocation }
+  interface Weaving { sourceWeaving?: WeavingEntry[]; targetWeaving?: WeavingEntry[]; location?: SourceLocation }
+
+  /** A node's own workflow: events in an order that can be run, and where its states are set. */
+  interface Recipe { events: Event[]; states: Map<string, number>; barriers: string[]; location?: SourceLocation }
+  interface Event {
+    state?: string; call?: OperationName; delegate?: string; location?: SourceLocation;
+    before: number[]; next: number[];
+  }
+
+  /** A recipe placed in a draft. `barriers` has the points at which all instances have reached a state. */
+  interface Life { recipe: Recipe; points: number[]; barriers?: Map<string, number> }
+
+  /** A weaving entry, ready for use. */
+  interface Thread {
+    onTarget: boolean; state: string; isAfter: boolean; wait?: string;
+    call?: OperationName; runsOnTarget: boolean;
+    /** Threads with the same slot keep their order. */
+    slot: string; location?: SourceLocation;
+  }
+  interface Pattern { threads: Thread[]; joins: Thread[]; isWritten: boolean }
+
+  /** What a written step acts on. */
+  interface Target { unit: Unit; link?: Link }
+}

@@ -1,0 +1,263 @@
+// How scripts get plans, and keep them in the Clout.
+'use strict';
+
+const { clout, documents, failed, report } = require('partitura');
+const { marks, nearest, vertexesOfKind } = require('../graph/graph');
+const stages = require('../graph/stages');
+const { features } = require('./model');
+const { STATES, canonical } = require('./normative');
+const { readOptions } = require('./options');
+const { readTopology } = require('./topology');
+
+/**
+ * @typedef {object} Source
+ * @property {() => string[]} names The workflows that it can plan.
+ * @property {(name: string, args: Named<string>) => Plan | undefined} plan Undefined after reporting why.
+ */
+
+/**
+ * Where plans come from. The first source that has a name plans it.
+ * @type {Source[]}
+ */
+const SOURCES = [
+  { names: () => (documents.old === undefined ? [] : ['update']), plan: (_, args) => makeUpdate(args) },
+  { names: ownNames, plan: (name, args) => make(name, args, partOf(name)) },
+];
+
+/** @type {{topology: Planning.Topology, written: Map<string, Vertex>, parts?: Map<string, Planning.Unit[]>} | undefined} */
+let known;
+
+/** @returns {boolean} Whether the Clout is resolved, and allocated if it has been before. */
+function prepare() {
+  if (!stages.ensure('resolve')) return false;
+  return !Object.hasOwn(clout.properties.tosca, 'allocation') || stages.ensure('allocate');
+}
+
+/**
+ * @param {string} name
+ * @returns {string} The name with `deploy` and `undeploy` spelt `install` and `uninstall`, also behind a part's name.
+ */
+function planName(name) {
+  const start = name.lastIndexOf('/') + 1;
+  return name.slice(0, start) + canonical(name.slice(start));
+}
+
+function read() {
+  if (known !== undefined) return known;
+  const topology = readTopology(clout);
+  /** @type {Map<string, Vertex>} */
+  const written = new Map();
+  const hasOthers = Object.keys(clout.vertexes).length > topology.nodes.size;
+  for (const [, vertex] of hasOthers ? vertexesOfKind('Workflow') : []) {
+    const { name, location } = vertex.properties;
+    const other = written.get(planName(name))?.properties;
+    if (other !== undefined) {
+      const message = `workflows "${other.name}" and "${name}" are two names for the same workflow`;
+      report({ code: 'duplicate-name', message, location, notes: [{ message: 'the other is here', location: other.location }] });
+    }
+    written.set(planName(name), vertex);
+  }
+  known = { topology, written };
+  return known;
+}
+
+/** @returns {Map<string, Planning.Unit[]>} The units of each part, those of the parts in it included. */
+function parts() {
+  const state = read();
+  if (state.parts !== undefined) return state.parts;
+  state.parts = new Map();
+  for (const node of state.topology.nodes.values()) {
+    const names = node.properties.part?.split('/') ?? [];
+    for (let depth = 1; depth <= names.length; depth++) {
+      const part = names.slice(0, depth).join('/');
+      const units = state.parts.get(part) ?? [];
+      state.parts.set(part, units);
+      for (const unit of node.units) units.push(unit);
+    }
+  }
+  return state.parts;
+}
+
+/**
+ * @param {string} name
+ * @returns {string | undefined} The part that a workflow belongs to.
+ */
+function partOf(name) {
+  const part = name.slice(0, Math.max(0, name.lastIndexOf('/')));
+  return part !== '' && parts().has(part) ? part : undefined;
+}
+
+/** @returns {string[]} The generated and the written workflows. */
+function ownNames() {
+  const { topology, written } = read();
+  const names = new Set(STATES.keys());
+  topology.nodes.forEach(({ traits, properties }) => {
+    if (traits.workflows.size > 0) for (const name of traits.workflows.keys()) names.add(name);
+    if (properties.workflows !== undefined) for (const name of Object.keys(properties.workflows)) names.add(name);
+  });
+  return Array.from(new Set([...names, ...written.keys()]));
+}
+
+/**
+ * @param {string} name
+ * @param {Planning.Options} options
+ * @param {string} [part]
+ * @returns {Planning.Request}
+ */
+function requestFor(name, options, part) {
+  const { topology } = read();
+  const kind = part !== undefined && name.startsWith(`${part}/`) ? name.slice(part.length + 1) : name;
+  return { name, kind, part, topology, units: part === undefined ? topology.units : (parts().get(part) ?? []), options };
+}
+
+/**
+ * @param {string} name
+ * @param {string[]} candidates
+ */
+function reportUnknown(name, candidates) {
+  const meant = nearest(name, candidates);
+  let hint = meant === undefined ? `the workflows are: ${candidates.slice(0, 20).join(', ')}` : `did you mean "${meant}"?`;
+  if (name === 'update') hint = 'an update needs the Clout that is deployed: --from OLD, or for a script --with old=OLD';
+  report({ code: 'unknown-workflow', message: `there is no workflow "${name}"`, hint });
+}
+
+/**
+ * @param {Planning.Request} request
+ * @returns {boolean} Whether the nodes' own workflows add up to one of that name.
+ */
+function isGenerated({ kind, units }) {
+  return STATES.has(kind) || units.some(({ node }) => node.traits.workflows.has(kind) || node.properties.workflows?.[kind] !== undefined);
+}
+
+/**
+ * Makes and verifies the plan of a generated or a written workflow.
+ * @param {string} givenName
+ * @param {Named<string>} args
+ * @param {string} [part] The part of a merged Clout that it covers.
+ * @returns {Plan | undefined} Undefined after reporting why.
+ */
+function make(givenName, args, part) {
+  const options = readOptions(args);
+  if (options === undefined || !prepare()) return undefined;
+  const name = planName(givenName);
+  const request = requestFor(name, options, part);
+  const { written } = read();
+  /** @type {Plan | undefined} */
+  let plan;
+  if (written.has(name)) {
+    /** @param {string} inlined */
+    const find = (inlined) => {
+      const inner = planName(inlined);
+      const other = requestFor(inner, options, partOf(inner) ?? part);
+      const vertex = written.get(inner) ?? written.get(`${part}/${inner}`);
+      return vertex !== undefined || isGenerated(other) ? { request: other, vertex } : undefined;
+    };
+    plan = require('./written/workflow').planWritten(request, /** @type {Vertex} */ (written.get(name)), find);
+  } else if (isGenerated(request)) {
+    const steps = require('./generate').generate(request);
+    plan = steps && { name, ...(request.kind === 'uninstall' && { carryOn: true }), steps };
+  } else {
+    reportUnknown(givenName, ownNames());
+  }
+  if (plan === undefined || failed()) return undefined;
+  if (written.has(name)) nameFeatures(plan);
+  require('./verification/verify').verify(plan, request, written.has(name));
+  return failed() ? undefined : withOptions(plan, options);
+}
+
+/** @param {Plan} plan */
+function nameFeatures(plan) {
+  const used = features(plan);
+  if (used.length > 0) plan.features = used;
+}
+
+/**
+ * @param {Plan} plan
+ * @param {Planning.Options} options
+ * @returns {Plan}
+ */
+function withOptions(plan, options) {
+  if (Object.keys(options.given).length > 0) plan.options = options.given;
+  return plan;
+}
+
+/**
+ * @param {Named<string>} args
+ * @returns {Plan | undefined}
+ */
+function makeUpdate(args) {
+  const options = readOptions(args);
+  const old = options && require('./updating/old').readOld();
+  if (options === undefined || old === undefined) return undefined;
+  const request = requestFor('update', options);
+  const plan = require('./updating/plan').planUpdate(request, old);
+  if (plan === undefined || failed()) return undefined;
+  if (plan.spares !== undefined) plan.features = ['spares'];
+  require('./verification/verify').verify(plan, request, false, old);
+  return failed() ? undefined : withOptions(plan, options);
+}
+
+/**
+ * Verifies a plan that was stored or changed.
+ * @param {Plan} plan
+ */
+function verify(plan) {
+  const options = readOptions(plan.options ?? {});
+  if (options === undefined || !prepare()) return;
+  const old = plan.previous && readTopology(plan.previous);
+  require('./verification/verify').verify(plan, requestFor(plan.name, options, partOf(plan.name)), read().written.has(plan.name), old);
+}
+
+/** @returns {string[]} The workflows of all sources. */
+function names() {
+  return prepare() ? Array.from(new Set(SOURCES.flatMap((source) => source.names()))) : [];
+}
+
+/**
+ * @param {string} name
+ * @param {Named<string>} args
+ * @returns {Plan | undefined} The stored plan, unless `args` or an old Clout ask for another.
+ */
+function stored(name, args) {
+  /** @type {Plan | undefined} */
+  const plan = clout.vertexes[`plan:${name}`]?.properties;
+  if (plan === undefined || (name === 'update' && documents.old !== undefined)) return undefined;
+  const given = readOptions(args)?.given;
+  return given && Object.keys(given).every((key) => plan.options?.[key] === given[key]) ? plan : undefined;
+}
+
+/** @type {Map<string, Source> | undefined} */
+let sourceOf;
+
+/**
+ * @param {string} givenName
+ * @param {Named<string>} args
+ * @returns {Plan | undefined} Undefined after reporting why.
+ */
+function get(givenName, args) {
+  if (!prepare()) return undefined;
+  const name = planName(givenName);
+  const plan = stored(name, args);
+  if (plan !== undefined || failed()) return plan;
+  sourceOf ??= new Map(SOURCES.toReversed().flatMap((source) => source.names().map((own) => [own, source])));
+  const source = sourceOf.get(name);
+  if (source !== undefined) return source.plan(name, args);
+  if (partOf(name) !== undefined) return make(name, args, partOf(name));
+  reportUnknown(givenName, names());
+  return undefined;
+}
+
+/**
+ * Writes a plan's vertex, in the place of an earlier one of its name.
+ * @param {Plan} plan
+ */
+function store(plan) {
+  clout.vertexes[`plan:${plan.name}`] = { metadata: marks('Plan', 'workflows'), properties: plan, edgesOut: [] };
+}
+
+/** @returns {string[]} */
+function writtenNames() {
+  return prepare() ? Array.from(read().written.keys()) : [];
+}
+
+module.exports = { prepare, names, writtenNames, get, make, verify, store, topology: () => read().topology };

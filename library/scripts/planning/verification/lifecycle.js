@@ -1,0 +1,317 @@
+// Checks an install or an uninstall against the nodes' lifecycles and the relationships' weaving.
+'use strict';
+
+const { STATES } = require('../normative');
+const { STANDARD, find } = require('../operations');
+const { describe, reportOnce, warnOnce } = require('../problems');
+const { isInside, patternOf, recipeOf, standardRecipe } = require('../recipes');
+const { locationOfLink } = require('../topology');
+
+/**
+ * @typedef {import('./review').Review} Review
+ * @typedef {Planning.Unit} Unit
+ *
+ * @typedef {object} Course How a plan takes one unit through its recipe.
+ * @property {Planning.Recipe} recipe
+ * @property {(number[] | undefined)[]} found The steps of each event.
+ *
+ * @typedef {{earlier: number, later: number}} Breach
+ */
+
+/** Up to this many instances, a barrier is checked for each pair. */
+const MOST_PAIRED = 16;
+
+/**
+ * Returns the steps of the nearest events that the plan has, going one way from some events.
+ * @param {Course} course
+ * @param {number[]} from
+ * @param {'before' | 'next'} way
+ * @returns {number[]}
+ */
+function nearestSteps({ recipe, found }, from, way) {
+  let events = from;
+  while (events.length === 1) {
+    const steps = found[events[0]];
+    if (steps !== undefined) return steps;
+    events = recipe.events[events[0]][way];
+  }
+  const steps = [];
+  const seen = new Set(events);
+  for (const at of seen) {
+    if (found[at] !== undefined) steps.push(...found[at]);
+    else for (const further of recipe.events[at][way]) seen.add(further);
+  }
+  return steps;
+}
+
+/**
+ * A state that the plan skips stands for the nearest one that keeps a rule at least as strong.
+ * @param {Course} course
+ * @param {number} event
+ * @param {'before' | 'next'} way
+ * @returns {number[]}
+ */
+function standIns(course, event, way) {
+  const steps = course.found[event] ?? nearestSteps(course, [event], way);
+  return steps.length > 0 ? steps : nearestSteps(course, [event], way === 'next' ? 'before' : 'next');
+}
+
+class LifecycleCheck {
+  /** @param {Review} review */
+  constructor(review) {
+    this.review = review;
+    this.order = review.order;
+    this.steps = review.order.steps;
+    this.kind = review.request.kind;
+    this.goal = STATES.get(this.kind)?.at(-1);
+    /** @type {Map<Unit, Course>} */
+    this.courses = new Map();
+  }
+
+  /**
+   * @param {number[]} earlier
+   * @param {number[]} later
+   * @returns {Breach | undefined} A pair that is not in that order.
+   */
+  breach(earlier, later) {
+    for (let i = 0; i < earlier.length; i++) {
+      for (let j = 0; j < later.length; j++) {
+        const a = earlier[i];
+        const b = later[j];
+        if (!this.order.leadsTo(a, b) && a !== b && !this.review.areAlternatives(a, b)) return { earlier: a, later: b };
+      }
+    }
+    return undefined;
+  }
+
+  /**
+   * @param {Breach} breach
+   * @param {string} reason
+   * @param {Partial<Problem>} [more]
+   */
+  reportBreach({ earlier, later }, reason, more) {
+    const [first, second] = [this.steps[earlier], this.steps[later]];
+    const fault = this.order.leadsTo(later, earlier) ? 'comes before' : 'does not wait for';
+    reportOnce({
+      code: 'workflow-order',
+      message: `${describe(second)} ${fault} ${describe(first)}, against ${reason}`,
+      location: second.location ?? first.location,
+      ...more,
+      notes: [...(first.location && second.location ? [{ message: 'it must come after this', location: first.location }] : []), ...(more?.notes ?? [])],
+    });
+  }
+
+  /**
+   * @param {Unit} unit
+   * @param {number[]} own
+   * @returns {Planning.Recipe} The node's own, unless a written plan treats it otherwise.
+   */
+  recipeFor(unit, own) {
+    const recipe = /** @type {Planning.Recipe} */ (recipeOf(this.review.request.topology, unit.node, this.kind));
+    if (!this.review.isWritten) return recipe;
+    const isDelegated = own.some((at) => this.steps[at].delegate === this.kind);
+    if (isDelegated === recipe.events.some((event) => event.delegate === this.kind)) return recipe;
+    return /** @type {Planning.Recipe} */ (standardRecipe(this.kind, isDelegated));
+  }
+
+  /** @param {Unit} unit */
+  checkUnit(unit) {
+    const own = this.review.ofUnits.get(unit) ?? [];
+    const recipe = this.recipeFor(unit, own);
+    const events = recipe.events;
+    /** @type {Course} */
+    const course = { recipe, found: new Array(events.length).fill(undefined) };
+    const found = course.found;
+    const calls = unit.node.operations.length === 0 ? undefined : events.map((event) => event.call && find(unit.node.operations, event.call)?.fullName);
+    let last;
+    for (let i = 0; i < own.length; i++) {
+      const step = this.steps[own[i]];
+      const state = step.state ?? (step.delegate === this.kind ? this.goal : undefined);
+      let event;
+      if (state !== undefined) {
+        last = step;
+        event = recipe.states.get(state);
+      } else if (step.group === undefined) {
+        // A recipe may call one operation several times.
+        event = calls?.findIndex((name, at) => name === step.operation && found[at] === undefined);
+        if (event === -1) event = calls?.indexOf(step.operation);
+      }
+      if (event !== undefined && event >= 0) found[event] = found[event]?.concat(own[i]) ?? [own[i]];
+    }
+    if (!this.checkGoal(unit, last)) return;
+    this.courses.set(unit, course);
+
+    for (let event = 0; event < events.length; event++) {
+      const steps = found[event];
+      if (steps === undefined) {
+        if (calls?.[event] !== undefined) this.reportUncalled(`operation "${calls[event]}" of node "${unit.node.name}"`, last?.location);
+        continue;
+      }
+      const earlier = events[event].before;
+      const breach = earlier.length === 0 ? undefined : this.breach(nearestSteps(course, earlier, 'before'), steps);
+      if (breach !== undefined) this.reportBreach(breach, "the node's lifecycle");
+    }
+    if (unit.machine?.provision) this.checkProvision(unit.machine, own);
+  }
+
+  /**
+   * @param {Unit} unit
+   * @param {Step | undefined} last The last step that sets its state.
+   * @returns {boolean}
+   */
+  checkGoal(unit, last) {
+    const state = last === undefined ? undefined : (last.state ?? this.goal);
+    if (state === this.goal) return true;
+    const { plan, isWritten, request } = this.review;
+    const { node } = unit;
+    const left = state === undefined ? `never sets the state of node "${node.name}"` : `leaves node "${node.name}" "${state}"`;
+    const add = node.isDelegate && !node.operations.some((own) => own.aliases.includes(STANDARD)) ? `delegate: ${this.kind}` : `set_state: ${this.goal}`;
+    reportOnce({
+      code: 'wrong-state',
+      message: `workflow "${plan.name}" ${left}, which must end "${this.goal}"`,
+      location: last?.location ?? plan.location ?? recipeOf(request.topology, node, this.kind)?.location ?? node.properties.location,
+      hint: isWritten && state === undefined ? `add a step with "${add}", or leave the node to be generated with "partial: true"` : undefined,
+    });
+    return false;
+  }
+
+  /**
+   * @param {string} what
+   * @param {SourceLocation | undefined} location
+   */
+  reportUncalled(what, location) {
+    const { plan, isWritten } = this.review;
+    const message = `workflow "${plan.name}" never calls ${what}, which has an implementation`;
+    reportOnce({ severity: isWritten ? 'warning' : 'error', code: 'uncalled-operation', message, location: location ?? plan.location });
+  }
+
+  /**
+   * @param {Planning.Host} host
+   * @param {number[]} own The steps of a unit on it.
+   */
+  checkProvision(host, own) {
+    const at = this.review.provided.get(`0 ${host.provider?.node.name} ${host.name}`);
+    const isInstall = this.kind === 'install';
+    if (at === undefined) {
+      const { plan } = this.review;
+      const message = `workflow "${plan.name}" never ${isInstall ? 'provisions' : 'releases'} the allocated host "${host.name}"`;
+      warnOnce({ code: 'uncalled-operation', message, location: plan.location, hint: 'that step is generated with "partial: true"' });
+      return;
+    }
+    const provider = this.review.ofUnits.get(/** @type {Unit} */ (host.provider)) ?? [];
+    const [earlier, later] = isInstall ? [provider, own] : [own, provider];
+    const breach = this.breach(earlier.slice(-1), [at]) ?? this.breach([at], later.slice(0, 1));
+    if (breach !== undefined) this.reportBreach(breach, `the allocation of host "${host.name}"`);
+  }
+
+  /** @param {Planning.Node} node */
+  checkBarriers(node) {
+    const courses = node.units.flatMap((unit) => this.courses.get(unit) ?? []);
+    for (const state of recipeOf(this.review.request.topology, node, this.kind)?.barriers ?? []) {
+      const sides = courses.map((course) => {
+        const event = course.recipe.states.get(state);
+        if (event === undefined) return { reached: [], next: [] };
+        return { reached: nearestSteps(course, [event], 'before'), next: nearestSteps(course, course.recipe.events[event].next, 'next') };
+      });
+      for (const side of sides) {
+        for (const other of sides.length > MOST_PAIRED ? sides.slice(0, 1) : sides) {
+          const breach = this.breach(side.reached, other.next) ?? this.breach(other.reached, side.next);
+          if (breach !== undefined) this.reportBreach(breach, `the barrier at "${state}" across the node's instances`);
+        }
+      }
+    }
+  }
+
+  /**
+   * @param {Planning.Link} link
+   * @param {Planning.Pattern} pattern
+   * @param {Course} source
+   * @param {Course} target
+   * @returns {Breach | undefined}
+   */
+  breachOfWeaving(link, pattern, source, target) {
+    const operations = link.relation.operations;
+    const threads = operations.length === 0 ? pattern.joins : pattern.threads;
+    /** @type {Map<string, number[]> | undefined} */
+    let slots;
+    for (let i = 0; i < threads.length; i++) {
+      const thread = threads[i];
+      const own = thread.onTarget ? target : source;
+      const far = thread.onTarget ? source : target;
+      const at = own.recipe.states.get(thread.state);
+      if (at === undefined) continue;
+      const event = own.recipe.events[at];
+      const awaited = thread.wait === undefined ? undefined : far.recipe.states.get(thread.wait);
+      const farSteps = awaited === undefined ? [] : standIns(far, awaited, 'next');
+      let breach;
+      if (thread.call === undefined) {
+        const held = thread.isAfter && !isInside(event, thread) ? event.next.flatMap((next) => standIns(own, next, 'before')) : standIns(own, at, 'before');
+        breach = this.breach(farSteps, held);
+      } else {
+        const fullName = find(operations, thread.call)?.fullName;
+        if (fullName === undefined) continue;
+        const calls = (this.review.ofLinks.get(link) ?? []).filter((call) => this.steps[call].operation === fullName);
+        if (calls.length === 0) {
+          this.reportUncalled(`operation "${fullName}" of requirement "${link.relation.name}" of "${link.source.node.name}"`, undefined);
+          continue;
+        }
+        slots ??= new Map();
+        if (isInside(event, thread)) {
+          // It cannot run inside a delegate's activity, so it must run after that.
+          breach = this.kind === 'install' ? this.breach(own.found[at] ?? [], calls) : this.breach(calls, own.found[at] ?? []);
+        } else {
+          const earlier = nearestSteps(own, thread.isAfter ? [at] : event.before, 'before');
+          const later = nearestSteps(own, thread.isAfter ? event.next : [at], 'next');
+          const chain = this.isRepeated(pattern, thread) ? [] : earlier.concat(farSteps, slots.get(thread.slot) ?? []);
+          breach = this.breach(chain, calls) ?? (this.isRepeated(pattern, thread) ? undefined : this.breach(calls, later));
+          slots.set(thread.slot, calls);
+        }
+      }
+      if (breach !== undefined) return breach;
+    }
+    return undefined;
+  }
+
+  /**
+   * @param {Planning.Pattern} pattern
+   * @param {Planning.Thread} thread
+   * @returns {boolean} Whether its operation has several places, so that a step cannot be matched to one.
+   */
+  isRepeated(pattern, thread) {
+    return pattern.isWritten && pattern.threads.some((other) => other !== thread && other.call?.operation === thread.call?.operation);
+  }
+
+  /** @param {Planning.Link} link */
+  checkLink(link) {
+    const source = this.courses.get(link.source);
+    const target = this.courses.get(link.target);
+    if (source === undefined || target === undefined) return;
+    const { request, isWritten } = this.review;
+    const pattern = patternOf(link.relation, this.kind, request.options.woven);
+    const breach = this.breachOfWeaving(link, pattern, source, target);
+    if (breach === undefined) return;
+    const reason = `requirement "${link.relation.name}" of "${link.source.node.name}"`;
+    const notes = [{ message: 'the requirement is here', location: locationOfLink(link) }];
+    const woven = patternOf(link.relation, this.kind, true);
+    if (isWritten && woven !== pattern && this.breachOfWeaving(link, woven, source, target) === undefined) {
+      const hint = 'the two ends may overlap like this only in the woven order of ConnectsTo; -a connects=woven says that it is meant';
+      this.reportBreach(breach, `the strict order of ${reason}`, { severity: 'warning', notes, hint });
+    } else {
+      this.reportBreach(breach, reason, { notes });
+    }
+  }
+}
+
+/** @param {Review} review */
+function checkLifecycle(review) {
+  const check = new LifecycleCheck(review);
+  const units = review.request.units;
+  for (let i = 0; i < units.length; i++) check.checkUnit(units[i]);
+  for (let i = 0; i < units.length; i++) {
+    const { outgoing, node } = units[i];
+    for (let j = 0; j < outgoing.length; j++) check.checkLink(outgoing[j]);
+    if (node.recipes !== undefined && node.units.length > 1 && node.units[0] === units[i]) check.checkBarriers(node);
+  }
+}
+
+module.exports = { checkLifecycle };

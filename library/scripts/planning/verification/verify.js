@@ -1,0 +1,171 @@
+// Verifies a plan, whether it was written, generated or read from a file.
+'use strict';
+
+const { nearest } = require('partitura');
+const { finish } = require('../model');
+const { STATES } = require('../normative');
+const { Order } = require('../order');
+const { describe, notesOn, reportOnce, warnOnce } = require('../problems');
+const { hostKey } = require('../steps');
+const { machineOf, unitFinder } = require('../topology');
+const { Review } = require('./review');
+
+const KNOWN_STATES = ['initial', ...Array.from(STATES.values()).flat(), 'error'];
+/** Beyond this many operations on a host, only neighbours are compared. */
+const MOST_PAIRED = 40;
+
+/**
+ * @param {Review} review
+ * @returns {boolean} Whether every link leads back to a step of the plan.
+ */
+function checkLinks({ plan, order }) {
+  const { steps, dangling, positions } = order;
+  const location = plan.location;
+  if (positions.size < steps.length) {
+    const repeated = steps.find((step, at) => positions.get(step.id) !== at);
+    reportOnce({ code: 'duplicate-name', message: `plan "${plan.name}" has two steps "${repeated?.id}"`, location });
+    return false;
+  }
+  const unknown = dangling.filter(({ id }) => !positions.has(id));
+  for (const { step, id } of unknown) {
+    reportOnce({ code: 'unknown-step', message: `${describe(step)} waits for "${id}", which is no step of plan "${plan.name}"`, location: step.location });
+  }
+  if (dangling.length === 0 || unknown.length > 0) return dangling.length === 0;
+  const cycle = finish({ name: plan.name, scopes: plan.scopes, steps: Array.from(steps) });
+  const message = cycle === undefined ? `lists "${dangling[0].step.id}" before "${dangling[0].id}", which it waits for` : 'has a loop';
+  const notes = notesOn(cycle ?? [], (step) => ({ message: describe(step), location: step.location }));
+  reportOnce({ code: cycle === undefined ? 'workflow-order' : 'cycle', message: `plan "${plan.name}" ${message}`, location, notes });
+  return false;
+}
+
+/**
+ * Sorts the steps by the unit, the relationship and the host that they concern.
+ * @param {Review} review
+ * @param {Planning.Topology} [old]
+ * @returns {boolean} Whether all of those exist.
+ */
+function collect(review, old) {
+  const { plan, order, request } = review;
+  const steps = order.steps;
+  const find = unitFinder(request.topology);
+  const findOld = old && unitFinder(old);
+  /** @type {Map<string, Planning.Unit>} */
+  const spares = new Map();
+  for (const { node, instance, like } of plan.spares ?? []) {
+    const model = find({ node, instance: like });
+    if (model !== undefined) spares.set(`${instance} ${node}`, { ...model, id: `${node}[${instance}]`, instance });
+  }
+  let isSound = true;
+  for (let at = 0; at < steps.length; at++) {
+    const step = steps[at];
+    if (step.node === undefined) continue;
+    const unit = step.old ? findOld?.(step) : (find(step) ?? spares.get(`${step.instance} ${step.node}`));
+    if (unit === undefined) {
+      reportOnce({ code: 'unknown-node', message: `step "${step.id}" is about a node or an instance that does not exist`, location: step.location });
+      isSound = false;
+    } else if (step.requirement !== undefined) {
+      isSound = collectOnLink(review, unit, at) && isSound;
+    } else if (step.operation !== undefined) {
+      const fullName = step.operation;
+      if (step.group === undefined && !unit.node.operations.some((operation) => operation.fullName === fullName)) {
+        reportOnce({ code: 'unknown-operation', message: `${describe(step)} has no implementation`, location: step.location });
+        isSound = false;
+      }
+      review.addToUnit(unit, at);
+    } else if (step.state !== undefined || (step.delegate !== undefined && step.provider === undefined)) {
+      review.addToUnit(unit, at);
+    } else if (step.delegate !== undefined) {
+      review.provided.set(hostKey(step), at);
+    }
+  }
+  return isSound;
+}
+
+/**
+ * @param {Review} review
+ * @param {Planning.Unit} unit
+ * @param {number} at
+ * @returns {boolean}
+ */
+function collectOnLink(review, unit, at) {
+  const step = review.order.steps[at];
+  const link = review.linkOf(unit, step);
+  if (link === undefined) {
+    const message = `step "${step.id}" is about a requirement "${step.requirement}" that node "${step.node}" has no relationship for`;
+    reportOnce({ code: 'unknown-requirement', message, location: step.location });
+    return false;
+  }
+  if (step.operation === undefined) return true;
+  if (!link.relation.operations.some((operation) => operation.fullName === step.operation)) {
+    reportOnce({ code: 'unknown-operation', message: `${describe(step)} has no implementation`, location: step.location });
+    return false;
+  }
+  if (!review.order.isRecovery(at)) review.ofLinks.set(link, [...(review.ofLinks.get(link) ?? []), at]);
+  return true;
+}
+
+/** @param {Review} review */
+function checkStateNames({ order }) {
+  for (const { state, location } of order.steps) {
+    if (state === undefined || KNOWN_STATES.includes(state)) continue;
+    const meant = nearest(state, KNOWN_STATES);
+    warnOnce({ code: 'unknown-state', message: `"${state}" is not one of TOSCA's states`, location, hint: meant && `did you mean "${meant}"?` });
+  }
+}
+
+/** @param {Review} review */
+function checkHosts(review) {
+  const { order, request } = review;
+  const steps = order.steps;
+  /** @type {Map<string, number[]>} */
+  const byHost = new Map();
+  for (let at = 0; at < steps.length; at++) {
+    if (steps[at].host === undefined || steps[at].operation === undefined || order.isRecovery(at)) continue;
+    const key = hostKey(steps[at]);
+    if (!byHost.has(key)) byHost.set(key, []);
+    byHost.get(key)?.push(at);
+  }
+  for (const turns of byHost.values()) {
+    if (turns.every((at, i) => i === 0 || order.precedes(turns[i - 1], at))) continue;
+    const { host, hostInstance, provider } = steps[turns[0]];
+    const unit = provider === undefined ? request.topology.nodes.get(String(host))?.units[hostInstance ?? 0] : undefined;
+    if (unit !== undefined && machineOf(unit).concurrent) continue;
+    const pairs = turns
+      .flatMap((later, i) => turns.slice(turns.length > MOST_PAIRED ? Math.max(0, i - 1) : 0, i).map((earlier) => [earlier, later]))
+      .filter(([earlier, later]) => !order.precedes(earlier, later) && !review.areAlternatives(earlier, later));
+    if (pairs.length === 0) continue;
+    reportOnce({
+      severity: review.isWritten ? 'warning' : 'error',
+      code: 'host-overlap',
+      message: `workflow "${review.plan.name}" can run two operations at once on host "${host}"`,
+      location: steps[pairs[0][1]].location,
+      notes: notesOn(pairs, ([a, b]) => ({ message: `${describe(steps[a])} is not ordered against ${describe(steps[b])}`, location: steps[a].location })),
+      hint: 'order them with on_success, or give the host the metadata "partitura.concurrent: true"',
+    });
+  }
+}
+
+/**
+ * Reports the problems of a plan.
+ * @param {Plan} plan
+ * @param {Planning.Request} request
+ * @param {boolean} isWritten
+ * @param {Planning.Topology} [old] What the `old` steps of an update refer to.
+ */
+function verify(plan, request, isWritten, old) {
+  const review = new Review(plan, new Order(plan.steps), request, isWritten);
+  if (!checkLinks(review) || !collect(review, old)) return;
+  // What an imported process or a file in another language does is not known.
+  if (plan.scopes !== undefined || plan.features?.includes('tasks')) return;
+  if (isWritten) checkStateNames(review);
+  const isLifecycle = STATES.has(request.kind);
+  if (isLifecycle && !isWritten) {
+    // The lifecycle's own check covers the order of states.
+    require('./lifecycle').checkLifecycle(review);
+  } else if (require('./states').checkStates(review) && isLifecycle) {
+    require('./lifecycle').checkLifecycle(review);
+  }
+  if (!request.options.concurrent) checkHosts(review);
+}
+
+module.exports = { verify };

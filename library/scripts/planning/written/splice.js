@@ -1,0 +1,81 @@
+// Copies the finished steps of one plan into the draft of another.
+'use strict';
+
+const { Order } = require('../order');
+
+/**
+ * @param {import('../draft').Draft} draft
+ * @param {Step[]} steps
+ * @param {number[]} entry What its initial steps wait for.
+ * @param {(copy: Step) => void} [adapt] Changes each copy before it is added, and may add to `filteredWith`.
+ * @returns {{order: Order, added: number[], finals: number[]}} `finals` have all succeeded when the plan has.
+ */
+function splice(draft, steps, entry, adapt) {
+  const order = new Order(steps);
+  /** @type {number[]} */
+  const added = [];
+  /** @param {string[] | undefined} ids */
+  const positions = (ids) => (ids ?? []).map((id) => added[order.positions.get(id) ?? 0]);
+  const isFinal = steps.map((_, at) => !order.isRecovery(at));
+  steps.forEach((step, at) => {
+    const copy = { ...step };
+    const failing = positions(step.afterFailure);
+    const gates = positions(step.filteredWith);
+    const before = step.after.length === 0 && failing.length === 0 ? entry.slice() : positions(step.after);
+    if (failing.length > 0) copy.afterFailure = draft.idsOf(failing);
+    if (gates.length > 0) copy.filteredWith = draft.idsOf(gates);
+    if (typeof step.join === 'string') copy.join = draft.idsOf(positions([step.join]))[0];
+    adapt?.(copy);
+    added.push(draft.add(copy, before));
+    if (failing.length > 0) draft.mentions.set(added[at], failing);
+    if (order.isRecovery(at) || step.atLeast !== undefined || step.afterFailure !== undefined) return;
+    for (const earlier of order.before[at]) isFinal[earlier] = false;
+  });
+  return { order, added, finals: steps.length === 0 ? entry : added.filter((_, at) => isFinal[at]) };
+}
+
+/**
+ * @param {Subject} subject
+ * @returns {string}
+ */
+function subjectKey({ node, instance, installation }) {
+  return `${instance} ${installation} ${node}`;
+}
+
+/**
+ * Turns a workflow's preconditions into filters that are tested once, before its first step. A step on an
+ * instance depends on that instance's tests, and on those of all instances of the other nodes.
+ * @param {Step[]} steps
+ * @param {Test[]} preconditions
+ * @returns {Step[]}
+ */
+function guarded(steps, preconditions) {
+  if (preconditions.length === 0) return steps;
+  /** @type {Map<string | undefined, Map<string, Step>>} */
+  const byNode = new Map();
+  /** @type {Step[]} */
+  const gates = [];
+  for (const test of preconditions) {
+    const ofNode = byNode.get(test.node) ?? new Map();
+    byNode.set(test.node, ofNode);
+    const key = subjectKey(test);
+    if (!ofNode.has(key)) ofNode.set(key, gates[gates.push({ id: `/precondition${gates.length}`, filter: [], after: [] }) - 1]);
+    ofNode.get(key).filter.push(test);
+  }
+  /** @type {Map<string | undefined, string>} */
+  const whole = new Map();
+  for (const [node, ofNode] of byNode) {
+    const ids = Array.from(ofNode.values(), (gate) => gate.id);
+    if (ids.length > 1) gates.push({ id: `${ids[0]}.all`, filteredWith: ids, after: ids });
+    whole.set(node, ids.length > 1 ? `${ids[0]}.all` : ids[0]);
+  }
+  const all = Array.from(whole.values());
+  const opened = steps.map((step) => {
+    const own = byNode.get(step.node)?.get(subjectKey(step))?.id;
+    const filteredWith = all.map((id) => (own !== undefined && id === whole.get(step.node) ? own : id)).concat(step.filteredWith ?? []);
+    return { ...step, filteredWith, after: step.after.length === 0 && step.afterFailure === undefined ? all : step.after };
+  });
+  return gates.concat(opened);
+}
+
+module.exports = { splice, guarded, subjectKey };

@@ -1,0 +1,110 @@
+// Plans a written workflow, with those that it inlines.
+'use strict';
+
+const { failed } = require('partitura');
+const { generate } = require('../generate');
+const { reportOnce, showLoop } = require('../problems');
+const { Expansion } = require('./expand');
+const { readSteps } = require('./read');
+const { preconditionsOf } = require('./targets');
+
+/** @typedef {(name: string) => {request: Planning.Request, vertex?: Vertex} | undefined} Finder */
+
+const DEEPEST_INLINE = 100;
+/** Inlining twice at each level doubles a plan, so a short template can ask for a vast one. */
+const MOST_COPIES = 1000;
+const MOST_STEPS_COPIED_OFTEN = 20000;
+
+class Planner {
+  /** @param {Finder} find */
+  constructor(find) {
+    this.find = find;
+    /** @type {string[]} */
+    this.path = [];
+    /** @type {Map<string, Step[] | undefined>} */
+    this.finished = new Map();
+    this.distinctSteps = 0;
+    this.copiedSteps = 0;
+  }
+
+  /**
+   * @param {Planning.Request} request
+   * @param {Vertex} vertex
+   * @returns {Step[] | undefined} Undefined after reporting why.
+   */
+  stepsOf(request, vertex) {
+    const workflow = vertex.properties;
+    const file = workflow.implementation?.implementation;
+    const written = readSteps(vertex);
+    if (written === undefined) return undefined;
+    if (file !== undefined && written.length > 0) {
+      reportOnce({ code: 'conflict', message: `workflow "${workflow.name}" has both steps and an implementation`, location: workflow.location });
+    }
+    if (file !== undefined) return [{ id: workflow.name, task: { name: file, kind: 'implementation' }, location: workflow.location, after: [] }];
+
+    this.path.push(request.name);
+    const copiedBefore = this.copiedSteps;
+    const expansion = new Expansion(request, workflow, (activity) => this.inline(activity));
+    for (const step of written) expansion.addStep(step);
+    this.path.pop();
+    if (failed()) return undefined;
+    const steps = expansion.draft.finish().steps ?? [];
+    this.distinctSteps += Math.max(0, steps.length - (this.copiedSteps - copiedBefore));
+    return workflow.partial ? require('./partial').complete(request, steps) : steps;
+  }
+
+  /** @type {import('./expand').Inliner} */
+  inline({ inline, location }) {
+    const name = String(inline?.workflow);
+    const found = this.find(name);
+    if (found === undefined) {
+      reportOnce({ code: 'unknown-workflow', message: `there is no workflow "${name}" to inline`, location });
+      return undefined;
+    }
+    const { request, vertex } = found;
+    if (this.path.includes(request.name)) {
+      const loop = showLoop(this.path.slice(this.path.indexOf(request.name)));
+      reportOnce({ code: 'cycle', message: `workflow "${name}" inlines itself: ${loop}`, location });
+      return undefined;
+    }
+    if (this.path.length >= DEEPEST_INLINE) {
+      reportOnce({ code: 'limit', message: `workflows are inlined more than ${DEEPEST_INLINE} deep`, location });
+      return undefined;
+    }
+    if (!this.finished.has(request.name)) {
+      const made = vertex === undefined ? generate(request) : this.stepsOf(request, vertex);
+      if (vertex === undefined || vertex.properties.partial) this.distinctSteps += made?.length ?? 0;
+      this.finished.set(request.name, made);
+    }
+    const steps = this.finished.get(request.name);
+    if (steps === undefined) return undefined;
+    this.copiedSteps += steps.length;
+    if (this.copiedSteps > MOST_STEPS_COPIED_OFTEN && this.copiedSteps > MOST_COPIES * this.distinctSteps) {
+      reportOnce({ code: 'limit', message: `inlining makes over ${MOST_COPIES} copies of each step`, location });
+      return undefined;
+    }
+    return { steps, workflow: vertex?.properties };
+  }
+}
+
+/**
+ * @param {Planning.Request} request
+ * @param {Vertex} vertex
+ * @param {Finder} find Finds the workflows that can be inlined.
+ * @returns {Plan | undefined} Undefined after reporting why.
+ */
+function planWritten(request, vertex, find) {
+  const steps = new Planner(find).stepsOf(request, vertex);
+  if (steps === undefined) return undefined;
+  const { description, inputs, outputs, location } = vertex.properties;
+  /** @type {Plan} */
+  const plan = { name: request.name, description, features: undefined, inputs: undefined, outputs: undefined, preconditions: undefined, steps, location };
+  if (Object.keys(inputs).length > 0) plan.inputs = inputs;
+  if (Object.keys(outputs).length > 0) plan.outputs = outputs;
+  const preconditions = preconditionsOf(request.topology, vertex.properties);
+  if (preconditions.length > 0) plan.preconditions = preconditions;
+  if (request.kind === 'uninstall') plan.carryOn = true;
+  return plan;
+}
+
+module.exports = { planWritten };

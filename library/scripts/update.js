@@ -4,7 +4,7 @@
 const { args, documents, report, run } = require('partitura');
 
 if (documents.old === undefined) {
-  report({ code: 'missing-document', message: 'an update needs the Clout that is deployed', hint: 'give it as --with old=FILE' });
+  report({ code: 'invalid-argument', message: 'an update needs the Clout that is deployed', hint: 'give it as --with old=FILE' });
 } else {
   run('tosca.workflows', args);
 }

@@ -24,6 +24,8 @@ class Draft {
     this.occupants = [];
     /** @type {Set<string>} */
     this.ids = new Set();
+    /** @type {Map<string, number>} */
+    this.repeats = new Map();
   }
 
   /**
@@ -43,8 +45,6 @@ class Draft {
   /** @param {Step} step */
   rename(step) {
     const id = step.id;
-    /** @type {Map<string, number> | undefined} */
-    this.repeats ??= new Map();
     let repeat = this.repeats.get(id) ?? 1;
     do step.id = `${id}~${++repeat}`;
     while (this.ids.has(step.id));

@@ -13,7 +13,7 @@ const { addBarriers, beginningsOf, endsOf, place, placeIdle, weave } = require('
 
 /**
  * Adds the steps that create allocated hosts before their first use, or give them back after their last.
- * @param {Draft} draft
+ * @param {Planning.Draft} draft
  * @param {Map<Unit, Life>} lives
  * @param {'provision' | 'release'} workflow
  * @param {(host: Planning.Host) => boolean} [wanted]
@@ -41,7 +41,7 @@ function addProviderSteps(draft, lives, workflow, wanted) {
 }
 
 /**
- * @param {Draft} draft
+ * @param {Planning.Draft} draft
  * @param {Planning.Topology} topology
  * @param {string} kind
  * @param {Map<Unit, Life>} lives
@@ -62,7 +62,7 @@ const NO_RECIPE = { events: [], states: new Map(), barriers: [] };
 
 /**
  * Adds a generated workflow to a draft.
- * @param {Draft} draft
+ * @param {Planning.Draft} draft
  * @param {Planning.Request} request
  * @param {Map<Unit, Life>} lives Those that are written; the generated ones are added.
  * @param {(link: Planning.Link, operation: Planning.Implemented) => boolean} [isCalled] Which operations are written.
@@ -107,7 +107,7 @@ function withoutJoins(pattern) {
 
 /**
  * Applies the host rule and takes the steps out of a draft.
- * @param {Draft} draft
+ * @param {Planning.Draft} draft
  * @param {Planning.Request} request
  * @param {Planning.Topology} [old] What the `old` steps of an update refer to.
  * @returns {Step[] | undefined} Undefined after reporting a loop.

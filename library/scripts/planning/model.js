@@ -76,13 +76,13 @@ function sort(before) {
   const marks = new Uint8Array(before.length);
   const visited = new Int32Array(before.length);
   const order = [];
+  /** @type {number[]} */
   const path = [];
   for (let root = 0; root < before.length; root++) {
     if (marks[root] === PLACED) continue;
     marks[root] = OPEN;
     path.push(root);
     while (path.length > 0) {
-      /** @type {number} */
       const at = path[path.length - 1];
       const earlier = before[at];
       let next = visited[at];

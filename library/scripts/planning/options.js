@@ -27,7 +27,7 @@ function readOptions(args) {
     if (value === undefined) continue;
     given[name] = value;
     if (pattern.test(value)) continue;
-    report({ code: 'invalid-value', message: `argument "${name}" is ${JSON.stringify(value)}, and must be ${expected}` });
+    report({ code: 'invalid-argument', message: `argument "${name}" is ${JSON.stringify(value)}, and must be ${expected}` });
     isValid = false;
   }
   if (!isValid) return undefined;

@@ -24,6 +24,8 @@ class Order {
     this.dangling = [];
     /** @type {Map<number, Set<number>>} */
     this.indexes = new Map();
+    /** @type {{first: Int32Array, size: Int32Array} | undefined} */
+    this.tree = undefined;
     for (let at = 0; at < steps.length; at++) this.read(steps[at], at);
   }
 
@@ -149,7 +151,6 @@ class Order {
    * @returns {boolean}
    */
   isOnMainLine(earlier, later) {
-    /** @type {{first: Int32Array, size: Int32Array} | undefined} */
     this.tree ??= this.numberTree();
     const { first, size } = this.tree;
     return first[earlier] < first[later] && first[later] < first[earlier] + size[earlier];

@@ -1,6 +1,10 @@
 // What the planner's modules hand to each other.
 
 declare namespace Planning {
+  type Draft = InstanceType<typeof import('./draft').Draft>;
+  type Order = InstanceType<typeof import('./order').Order>;
+  type Review = InstanceType<typeof import('./verification/review').Review>;
+
   /** An operation that has an implementation. */
   interface Implemented {
     interfaceName: string; name: string; fullName: string;
@@ -80,6 +84,19 @@ declare namespace Planning {
     slot: string; location?: SourceLocation;
   }
   interface Pattern { threads: Thread[]; joins: Thread[]; isWritten: boolean }
+
+  /** A value that two Clouts disagree on. `reads` is set where it only changes because that node is replaced. */
+  interface Difference { path: string[]; old?: unknown; new?: unknown; reads?: string }
+
+  /** What an update does to one unit. */
+  interface Fate {
+    old?: Unit; unit?: Unit;
+    action: 'add' | 'remove' | 'replace' | 'reconfigure' | 'keep'; reason?: string; differences: Difference[];
+    /** Its relationships: those that go, those that come, and those that stay, as pairs of old and new. */
+    dropped: Link[]; added: Link[]; kept: [Link, Link][];
+    round: number;
+  }
+  interface Comparison { fates: Fate[]; ofOld: Map<Unit, Fate>; ofNew: Map<Unit, Fate> }
 
   /** What a written step acts on. */
   interface Target { unit: Unit; link?: Link }

@@ -204,7 +204,10 @@ function unitFinder(topology) {
   return (subject) => {
     const node = topology.nodes.get(subject.node ?? '');
     if (node === undefined) return undefined;
-    if (subject.installation === undefined) return node.units[subject.instance ?? 0];
+    if (subject.installation === undefined) {
+      const unit = node.units[subject.instance ?? 0];
+      return unit?.installation === undefined ? unit : undefined;
+    }
     installed ??= new Map(topology.units.map((unit) => [`${unit.instance} ${unit.installation} ${unit.node.name}`, unit]));
     return installed.get(`${subject.instance} ${subject.installation} ${node.name}`);
   };

@@ -62,7 +62,7 @@ function isCloseBehind(before, earlier, later) {
   return false;
 }
 
-/** @param {import('./draft').Draft} draft */
+/** @param {Planning.Draft} draft */
 function takeTurns(draft) {
   const { steps, before, occupants, mentions } = draft;
   /** @type {Map<string, Queue>} */

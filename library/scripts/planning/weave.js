@@ -7,13 +7,10 @@ const { isInside } = require('./recipes');
 const { delegateStep, hostOf, operationStep, stateStep } = require('./steps');
 const { locationOfLink } = require('./topology');
 
-/**
- * @typedef {import('./draft').Draft} Draft
- * @typedef {Planning.Life} Life
- */
+/** @typedef {Planning.Life} Life */
 
 /**
- * @param {Draft} draft
+ * @param {Planning.Draft} draft
  * @param {Planning.Unit} unit
  * @param {Planning.Recipe} recipe
  * @param {(at: number) => boolean} [happens] Events for which it is false only pass order on.
@@ -52,7 +49,7 @@ const NEVER = () => false;
 
 /**
  * Places the workflow of a unit that has nothing to do, so that relationships can be woven into it.
- * @param {Draft} draft
+ * @param {Planning.Draft} draft
  * @param {Planning.Unit} unit
  * @param {Planning.Recipe} recipe
  * @returns {Life}
@@ -79,7 +76,7 @@ function endsOf(life) {
 
 /**
  * Lets no instance of a node go past a barrier's state until all have reached it.
- * @param {Draft} draft
+ * @param {Planning.Draft} draft
  * @param {Life[]} lives
  * @param {string[]} states
  */
@@ -121,7 +118,7 @@ function eventOf(link, thread, life, isTarget, state) {
 /** Weaves one relationship. */
 class Loom {
   /**
-   * @param {Draft} draft
+   * @param {Planning.Draft} draft
    * @param {Planning.Link} link
    * @param {Life} source
    * @param {Life} target
@@ -236,7 +233,7 @@ class Loom {
 }
 
 /**
- * @param {Draft} draft
+ * @param {Planning.Draft} draft
  * @param {Planning.Link} link
  * @param {Planning.Pattern} pattern
  * @param {Life} source

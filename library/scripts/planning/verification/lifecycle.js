@@ -8,7 +8,6 @@ const { isInside, patternOf, recipeOf, standardRecipe } = require('../recipes');
 const { locationOfLink } = require('../topology');
 
 /**
- * @typedef {import('./review').Review} Review
  * @typedef {Planning.Unit} Unit
  *
  * @typedef {object} Course How a plan takes one unit through its recipe.
@@ -57,7 +56,7 @@ function standIns(course, event, way) {
 }
 
 class LifecycleCheck {
-  /** @param {Review} review */
+  /** @param {Planning.Review} review */
   constructor(review) {
     this.review = review;
     this.order = review.order;
@@ -302,7 +301,7 @@ class LifecycleCheck {
   }
 }
 
-/** @param {Review} review */
+/** @param {Planning.Review} review */
 function checkLifecycle(review) {
   const check = new LifecycleCheck(review);
   const units = review.request.units;

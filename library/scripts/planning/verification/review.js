@@ -4,7 +4,7 @@
 class Review {
   /**
    * @param {Plan} plan
-   * @param {import('../order').Order} order
+   * @param {Planning.Order} order
    * @param {Planning.Request} request
    * @param {boolean} isWritten
    */

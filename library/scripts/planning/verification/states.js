@@ -6,10 +6,7 @@ const { STANDARD } = require('../operations');
 const { describe, reportOnce, warnOnce } = require('../problems');
 const { machineOf, unitFinder } = require('../topology');
 
-/**
- * @typedef {import('./review').Review} Review
- * @typedef {Planning.Unit} Unit
- */
+/** @typedef {Planning.Unit} Unit */
 
 const DOWN = ['initial', 'stopping', 'stopped', 'deleting', 'deleted'];
 const TRANSITIONAL = ['creating', 'configuring', 'starting', 'stopping', 'deleting'];
@@ -68,7 +65,7 @@ function passes(test, state) {
 
 /** Follows the states of all units through a plan in which nothing fails. */
 class Timeline {
-  /** @param {Review} review */
+  /** @param {Planning.Review} review */
   constructor(review) {
     this.review = review;
     this.find = unitFinder(review.request.topology);
@@ -120,6 +117,7 @@ class Timeline {
       if (changes[middle] < at) next = middle + 1;
       else high = middle;
     }
+    /** @type {number[]} */
     const candidates = [];
     for (let i = next; i < changes.length && candidates.length < MOST_CANDIDATES; i++) {
       if (changes[i] === at || order.leadsTo(at, changes[i])) break;
@@ -277,7 +275,7 @@ function checkEnd(timeline) {
 }
 
 /**
- * @param {Review} review
+ * @param {Planning.Review} review
  * @returns {boolean} Whether each unit's states come in one order.
  */
 function checkStates(review) {

@@ -15,7 +15,7 @@ const KNOWN_STATES = ['initial', ...Array.from(STATES.values()).flat(), 'error']
 const MOST_PAIRED = 40;
 
 /**
- * @param {Review} review
+ * @param {Planning.Review} review
  * @returns {boolean} Whether every link leads back to a step of the plan.
  */
 function checkLinks({ plan, order }) {
@@ -40,7 +40,7 @@ function checkLinks({ plan, order }) {
 
 /**
  * Sorts the steps by the unit, the relationship and the host that they concern.
- * @param {Review} review
+ * @param {Planning.Review} review
  * @param {Planning.Topology} [old]
  * @returns {boolean} Whether all of those exist.
  */
@@ -73,7 +73,8 @@ function collect(review, old) {
       }
       review.addToUnit(unit, at);
     } else if (step.state !== undefined || (step.delegate !== undefined && step.provider === undefined)) {
-      review.addToUnit(unit, at);
+      // An instance that both Clouts of an update have has one state.
+      review.addToUnit(step.old ? (find(step) ?? unit) : unit, at);
     } else if (step.delegate !== undefined) {
       review.provided.set(hostKey(step), at);
     }
@@ -82,7 +83,7 @@ function collect(review, old) {
 }
 
 /**
- * @param {Review} review
+ * @param {Planning.Review} review
  * @param {Planning.Unit} unit
  * @param {number} at
  * @returns {boolean}
@@ -104,7 +105,7 @@ function collectOnLink(review, unit, at) {
   return true;
 }
 
-/** @param {Review} review */
+/** @param {Planning.Review} review */
 function checkStateNames({ order }) {
   for (const { state, location } of order.steps) {
     if (state === undefined || KNOWN_STATES.includes(state)) continue;
@@ -113,7 +114,7 @@ function checkStateNames({ order }) {
   }
 }
 
-/** @param {Review} review */
+/** @param {Planning.Review} review */
 function checkHosts(review) {
   const { order, request } = review;
   const steps = order.steps;

@@ -67,7 +67,7 @@ function bindingsOf(activity, declared, outer, self) {
     if (declared[name].default !== undefined) bindings.set(name, declared[name].default);
     else if (Object.hasOwn(clout.properties.tosca.inputs, name)) continue;
     else if (!declared[name].required) bindings.set(name, { $primitive: null });
-    else reportOnce({ code: 'missing-key', message: `workflow "${workflow}" is inlined without its input "${name}"`, location: activity.location });
+    else reportOnce({ code: 'missing-input', message: `workflow "${workflow}" is inlined without its input "${name}"`, location: activity.location });
   }
   return bindings;
 }

@@ -9,8 +9,8 @@ const { splice } = require('./splice');
 
 /**
  * Describes the written steps of one unit as a recipe, so that relationships can be woven into it.
- * @param {Draft} draft
- * @param {import('../order').Order} order
+ * @param {Planning.Draft} draft
+ * @param {Planning.Order} order
  * @param {number[]} own The unit's steps, by position in `order`.
  * @param {number[]} added Where each step stands in the draft.
  * @returns {Planning.Life}

@@ -4,11 +4,11 @@
 const { Order } = require('../order');
 
 /**
- * @param {import('../draft').Draft} draft
+ * @param {Planning.Draft} draft
  * @param {Step[]} steps
  * @param {number[]} entry What its initial steps wait for.
  * @param {(copy: Step) => void} [adapt] Changes each copy before it is added, and may add to `filteredWith`.
- * @returns {{order: Order, added: number[], finals: number[]}} `finals` have all succeeded when the plan has.
+ * @returns {{order: Planning.Order, added: number[], finals: number[]}} `finals` have all succeeded when the plan has.
  */
 function splice(draft, steps, entry, adapt) {
   const order = new Order(steps);

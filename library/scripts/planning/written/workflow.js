@@ -38,7 +38,7 @@ class Planner {
     const written = readSteps(vertex);
     if (written === undefined) return undefined;
     if (file !== undefined && written.length > 0) {
-      reportOnce({ code: 'conflict', message: `workflow "${workflow.name}" has both steps and an implementation`, location: workflow.location });
+      reportOnce({ code: 'conflicting-keys', message: `workflow "${workflow.name}" has both steps and an implementation`, location: workflow.location });
     }
     if (file !== undefined) return [{ id: workflow.name, task: { name: file, kind: 'implementation' }, location: workflow.location, after: [] }];
 

@@ -1,0 +1,10 @@
+// tosca.diff: outputs what differs from the Clout given as --with old=FILE, with secrets masked.
+'use strict';
+
+const { output } = require('partitura');
+const plans = require('./planning/plans');
+const { listChanges } = require('./planning/updating/changes');
+const { readOld } = require('./planning/updating/old');
+
+const old = plans.prepare() ? readOld() : undefined;
+if (old !== undefined) output(listChanges(old, plans.topology()));

@@ -1,0 +1,250 @@
+// Decides what an update must do to each unit and relationship.
+'use strict';
+
+const { STANDARD, find } = require('../operations');
+const { recipeOf } = require('../recipes');
+const { Pair } = require('./values');
+
+/**
+ * @typedef {Planning.Fate} Fate
+ * @typedef {Planning.Unit} Unit
+ * @typedef {Planning.Link} Link
+ */
+
+const WEIGHTS = ['keep', 'reconfigure', 'replace'];
+/** Operations that a deployed relationship has not run yet, so that a change to them needs no work. */
+const LATER_OPERATIONS = ['remove_target', 'remove_source', 'target_changed'];
+
+/**
+ * @param {Unit} unit
+ * @returns {string} The same for one unit in both Clouts, even if its node has gained a count.
+ */
+function keyOf(unit) {
+  return `${unit.instance ?? 0} ${unit.installation ?? ''} ${unit.node.name}`;
+}
+
+/**
+ * @param {Unit | undefined} old
+ * @param {Unit | undefined} unit
+ * @param {Fate['action']} action
+ * @returns {Fate}
+ */
+function newFate(old, unit, action) {
+  return { old, unit, action, differences: [], dropped: [], added: [], kept: [], round: 0 };
+}
+
+/**
+ * @param {Planning.Topology} topology
+ * @param {Planning.Node} node
+ * @param {string[]} path A difference's, within `interfaces`.
+ * @returns {Fate['action']}
+ */
+function actionOnInterface(topology, node, [, interfaceName, section, name, key, input]) {
+  const events = recipeOf(topology, node, 'install')?.events ?? [];
+  const created = events.findIndex((event) => event.state === 'created');
+  const calls = events.map((event) => event.call && find(node.operations, event.call));
+  const own = calls.filter((call) => call?.interfaceName === interfaceName);
+  const later = calls.slice(created + 1).filter((call) => call?.interfaceName === interfaceName);
+  if (section === 'inputs') return later.length > 0 ? 'reconfigure' : own.length > 0 ? 'replace' : 'keep';
+  // An operation that has been taken away has nothing left to run.
+  if (key === 'timeout' || !own.some((call) => call?.name === name)) return 'keep';
+  if (later.some((call) => call?.name === name)) return 'reconfigure';
+  const isReadLater = key === 'inputs' && later.some((call) => call !== undefined && Object.hasOwn(call.definition.inputs, input));
+  return isReadLater ? 'reconfigure' : 'replace';
+}
+
+/**
+ * @param {Planning.Topology} topology
+ * @param {Planning.Node} node
+ * @param {string[]} path
+ * @returns {Fate['action']} What it takes to make a changed value take effect.
+ */
+function actionOn(topology, node, path) {
+  if (path[0] === 'type' || path[0] === 'artifacts') return 'replace';
+  if (path[0] === 'interfaces') return actionOnInterface(topology, node, path);
+  // These say how many instances there may be, and nothing about any one of them.
+  if (path[0] === 'capabilities' && path[1] === 'scalable') return 'keep';
+  return 'reconfigure';
+}
+
+class Comparer {
+  /**
+   * @param {Planning.Topology} old
+   * @param {Planning.Topology} topology
+   */
+  constructor(old, topology) {
+    this.old = old;
+    this.topology = topology;
+    /** @type {Planning.Comparison} */
+    this.result = { fates: [], ofOld: new Map(), ofNew: new Map() };
+    /** @type {Map<unknown, InstanceType<typeof Pair>>} */
+    this.pairs = new Map();
+    /**
+     * For each vertex and instance, the values that read its attributes.
+     * @type {Map<string, {fate: Fate, path: string[]}[]>}
+     */
+    this.readers = new Map();
+    /** @type {Fate[]} */
+    this.replaced = [];
+  }
+
+  match() {
+    const { fates, ofOld, ofNew } = this.result;
+    const unmatched = new Map(this.old.units.map((unit) => [keyOf(unit), unit]));
+    for (const unit of this.topology.units) {
+      const key = keyOf(unit);
+      const old = unmatched.get(key);
+      unmatched.delete(key);
+      const fate = newFate(old, unit, old === undefined ? 'add' : 'keep');
+      fates.push(fate);
+      ofNew.set(unit, fate);
+      if (old !== undefined) ofOld.set(old, fate);
+    }
+    for (const old of unmatched.values()) ofOld.set(old, fates[fates.push(newFate(old, undefined, 'remove')) - 1]);
+  }
+
+  /**
+   * @param {Fate} fate Of a unit that both Clouts have.
+   * @param {Fate['action']} needed
+   * @param {string} reason
+   */
+  raise(fate, needed, reason) {
+    const { old, unit } = /** @type {{old: Unit, unit: Unit}} */ (fate);
+    let action = needed;
+    let cause = reason;
+    if (action === 'reconfigure' && !this.canReconfigure(old.node, unit.node)) {
+      action = 'replace';
+      cause = `${reason}, and ${unit.node.isDelegate ? 'the orchestrator supplies it whole' : 'its workflows cannot stop it and start it again'}`;
+    }
+    if (WEIGHTS.indexOf(action) <= WEIGHTS.indexOf(fate.action)) return;
+    fate.action = action;
+    fate.reason = cause;
+    if (action === 'replace') this.replaced.push(fate);
+  }
+
+  /**
+   * @param {Planning.Node} old
+   * @param {Planning.Node} node
+   */
+  canReconfigure(old, node) {
+    /** @type {(recipe: Planning.Recipe | undefined, state: string) => boolean} */
+    const sets = (recipe, state) => recipe?.events.some((event) => event.state === state) ?? false;
+    return sets(recipeOf(this.old, old, 'uninstall'), 'stopped') && sets(recipeOf(this.topology, node, 'install'), 'created');
+  }
+
+  /**
+   * @param {Fate} fate
+   * @param {Unit} old
+   * @param {Unit} unit
+   */
+  compareUnit(fate, old, unit) {
+    const { node } = unit;
+    const pair = this.pairs.get(node) ?? new Pair(old.node.properties, node.properties);
+    this.pairs.set(node, pair);
+    const oldSite = { document: this.old.document, vertex: old.node.vertexID, index: old.instance };
+    const { differences, waiting } = pair.compare(oldSite, { vertex: node.vertexID, index: unit.instance });
+    fate.differences = differences;
+    if (old.node.isDelegate !== node.isDelegate && this.hasLifecycle(old.node, node)) {
+      this.raise(fate, 'replace', 'it changes between being supplied and being implemented');
+    }
+    for (const { path } of differences) this.raise(fate, actionOn(this.topology, node, path), `${path.join('.')} changes`);
+    for (const { path, reads } of waiting) {
+      for (const key of new Set(reads.map(({ vertex, index }) => `${index ?? 0} ${vertex}`))) {
+        if (!this.readers.has(key)) this.readers.set(key, []);
+        this.readers.get(key)?.push({ fate, path });
+      }
+    }
+    const [from, to] = [old.hostedOn, unit.hostedOn];
+    if ((from && keyOf(from)) !== (to && keyOf(to))) this.raise(fate, 'replace', to === undefined ? 'it is no longer hosted' : `it moves to ${to.id}`);
+  }
+
+  /**
+   * @param {Planning.Node} old
+   * @param {Planning.Node} node
+   */
+  hasLifecycle(old, node) {
+    return [old, node].some(({ operations }) => operations.some((operation) => operation.aliases.includes(STANDARD)));
+  }
+
+  /** Replaces what is hosted on a replaced unit, and brings up to date what reads its attributes. */
+  spread() {
+    /** @type {Map<Unit | undefined, Fate[]>} */
+    const guests = new Map();
+    for (const fate of this.replaced.length > 0 ? this.result.fates : []) {
+      if (fate.old === undefined || fate.unit === undefined) continue;
+      if (!guests.has(fate.old.hostedOn)) guests.set(fate.old.hostedOn, []);
+      guests.get(fate.old.hostedOn)?.push(fate);
+    }
+    // The list grows while it is walked.
+    for (const fate of this.replaced) {
+      const unit = /** @type {Unit} */ (fate.unit);
+      for (const guest of guests.get(fate.old) ?? []) this.raise(guest, 'replace', `its host ${unit.id} is replaced`);
+      const key = `${unit.instance ?? 0} ${unit.node.vertexID}`;
+      for (const { fate: reader, path } of this.readers.get(key) ?? []) {
+        const action = actionOn(this.topology, /** @type {Unit} */ (reader.unit).node, path);
+        // Attributes are read when they are needed, so one that mirrors another needs no work.
+        if (reader.action === 'replace' || action === 'keep' || path.includes('attributes')) continue;
+        reader.differences.push({ path, reads: unit.id });
+        this.raise(reader, action, `${path.join('.')} reads an attribute of ${unit.id}, which is replaced`);
+      }
+      this.readers.delete(key);
+    }
+  }
+
+  /**
+   * @param {Link} old
+   * @param {Link} link
+   * @returns {Planning.Difference[]}
+   */
+  compareLink(old, link) {
+    /** @type {(of: Link, document?: string) => Site} */
+    const siteOf = ({ source, relation }, document) => ({ document, vertex: source.node.vertexID, index: source.instance, edge: relation.edge });
+    const pair = new Pair(old.relation.properties, link.relation.properties);
+    return pair.compare(siteOf(old, this.old.document), siteOf(link)).differences;
+  }
+
+  /** @param {Fate} fate */
+  compareLinks(fate) {
+    /** @param {Link} link */
+    const linkKey = ({ relation, target }) => `${relation.name}\n${relation.properties.capability}\n${keyOf(target)}`;
+    /** @type {Map<string, Link[]>} */
+    const unmatched = new Map();
+    for (const link of fate.old?.outgoing ?? []) unmatched.set(linkKey(link), [...(unmatched.get(linkKey(link)) ?? []), link]);
+    for (const link of fate.unit?.outgoing ?? []) {
+      const old = unmatched.get(linkKey(link))?.shift();
+      if (old === undefined) {
+        fate.added.push(link);
+        continue;
+      }
+      const differences = this.compareLink(old, link);
+      for (const { path, ...rest } of differences) fate.differences.push({ path: ['requirements', link.relation.name, ...path], ...rest });
+      // How many hosts are wanted, and which, shows in the installations that come and go.
+      const isAllocation = link.relation.edge.metadata.partitura?.installations !== undefined;
+      const matters = differences.some(({ path }) => !(path[0] === 'interfaces' ? LATER_OPERATIONS.includes(path[3]) : isAllocation));
+      if (matters || fate.action === 'replace' || this.result.ofNew.get(link.target)?.action === 'replace') {
+        fate.dropped.push(old);
+        fate.added.push(link);
+      } else {
+        fate.kept.push([old, link]);
+      }
+    }
+    for (const links of unmatched.values()) fate.dropped.push(...links);
+  }
+}
+
+/**
+ * @param {Planning.Topology} old
+ * @param {Planning.Topology} topology
+ * @returns {Planning.Comparison}
+ */
+function compare(old, topology) {
+  const comparer = new Comparer(old, topology);
+  comparer.match();
+  const { fates } = comparer.result;
+  for (const fate of fates) if (fate.old !== undefined && fate.unit !== undefined) comparer.compareUnit(fate, fate.old, fate.unit);
+  comparer.spread();
+  for (const fate of fates) comparer.compareLinks(fate);
+  return comparer.result;
+}
+
+module.exports = { compare, newFate };

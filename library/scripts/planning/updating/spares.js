@@ -1,0 +1,128 @@
+// Adds the spare instances that stand in while a rolling update takes others down.
+'use strict';
+
+const { reportOnce, warnOnce } = require('../problems');
+const { machineOf } = require('../topology');
+const { newFate } = require('./compare');
+
+/**
+ * @typedef {Planning.Unit} Unit
+ * @typedef {{unit: Unit, model: Unit, ordinal: number}} Spare
+ */
+
+class Spares {
+  /**
+   * @param {Planning.Comparison} comparison
+   * @param {Planning.Topology} old
+   */
+  constructor(comparison, old) {
+    this.comparison = comparison;
+    this.old = old;
+    /** @type {Map<string, Spare>} */
+    this.made = new Map();
+    /** @type {Map<Planning.Node, number>} */
+    this.nextIndex = new Map();
+  }
+
+  /**
+   * @param {Unit} model
+   * @param {number} ordinal Spares with one ordinal belong together.
+   * @returns {Unit}
+   */
+  spareOf(model, ordinal) {
+    const key = `${ordinal} ${model.id}`;
+    const known = this.made.get(key);
+    if (known !== undefined) return known.unit;
+    const { node } = model;
+    const instance = this.nextIndex.get(node) ?? Math.max(node.units.length, this.old.nodes.get(node.name)?.units.length ?? 0);
+    this.nextIndex.set(node, instance + 1);
+    const unit = { id: `${node.name}[${instance}]`, node, instance, outgoing: [], like: model };
+    this.made.set(key, { unit, model, ordinal });
+    return unit;
+  }
+
+  /**
+   * A spare shares its model's host, unless each instance has a host of its own or the host is replaced.
+   * @param {Unit} model
+   * @returns {boolean}
+   */
+  needsOwnHost(model) {
+    const host = model.hostedOn;
+    if (host === undefined) return false;
+    const isReplaced = this.comparison.ofNew.get(host)?.action === 'replace';
+    if (host.instance !== undefined) return isReplaced || host.node.units.length >= model.node.units.length;
+    if (isReplaced) {
+      const message = `node "${model.node.name}" cannot have a spare: its host "${host.node.name}" is replaced, and has no count`;
+      reportOnce({ code: 'cannot-roll', message, location: model.node.properties.location, hint: 'leave out -a surge' });
+    }
+    return false;
+  }
+
+  /** @param {Spare} spare */
+  connect({ unit, model, ordinal }) {
+    const ownHost = this.needsOwnHost(model);
+    unit.outgoing = model.outgoing.map(({ relation, target }) => {
+      const isLocal = target === model.hostedOn || (target.instance !== undefined && target.node !== model.node && machineOf(target) === machineOf(model));
+      const copy = ownHost && isLocal ? this.spareOf(target, ordinal) : target;
+      if (target === model.hostedOn) unit.hostedOn = copy;
+      return { relation, source: unit, target: copy };
+    });
+  }
+
+  /**
+   * @param {Planning.Topology} topology
+   * @returns {Map<Unit, Planning.Link[]>} The links to each instance from those that use all instances of its node alike.
+   */
+  sharedLinks(topology) {
+    /** @type {Map<Unit, Planning.Link[]>} */
+    const incoming = new Map();
+    for (const source of topology.units) {
+      const links = source.outgoing.filter((link) => this.nextIndex.has(link.target.node) && !link.relation.isHosting && link.target.node !== source.node);
+      /** @type {Map<string, number>} */
+      const counts = new Map();
+      /** @param {Planning.Link} link */
+      const keyOf = (link) => `${link.relation.name}\n${link.target.node.name}`;
+      for (const link of links) counts.set(keyOf(link), (counts.get(keyOf(link)) ?? 0) + 1);
+      for (const link of links) {
+        if (counts.get(keyOf(link)) !== link.target.node.units.length) continue;
+        if (!incoming.has(link.target)) incoming.set(link.target, []);
+        incoming.get(link.target)?.push(link);
+      }
+    }
+    return incoming;
+  }
+}
+
+/**
+ * Gives each node with a count whose instances go down some spares, each with one fate to come and one to go.
+ * @param {Planning.Comparison} comparison
+ * @param {Planning.Topology} old
+ * @param {Planning.Request} request
+ * @returns {Unit[]}
+ */
+function addSpares(comparison, old, { topology, options }) {
+  const spares = new Spares(comparison, old);
+  const rolled = comparison.fates.flatMap(({ action, unit }) => ((action === 'replace' || action === 'reconfigure') && unit?.instance !== undefined ? [unit.node] : []));
+  for (const node of new Set(rolled)) {
+    if (node.units[0].installation !== undefined) {
+      warnOnce({ code: 'no-effect', message: `node "${node.name}" gets no spares, because no hosts are allocated for them`, location: node.properties.location });
+      continue;
+    }
+    for (let ordinal = 0; ordinal < (options.surge ?? 0); ordinal++) spares.spareOf(node.units[ordinal % node.units.length], ordinal);
+  }
+  // Connecting a spare can make more, which the loop then reaches.
+  for (const spare of spares.made.values()) spares.connect(spare);
+
+  const incoming = spares.sharedLinks(topology);
+  return Array.from(spares.made.values(), ({ unit, model }) => {
+    const links = unit.outgoing.concat((incoming.get(model) ?? []).map((link) => ({ ...link, target: unit })));
+    const coming = { ...newFate(undefined, unit, 'add'), added: links };
+    const going = { ...newFate(unit, undefined, 'remove'), dropped: links };
+    comparison.fates.push(coming, going);
+    comparison.ofNew.set(unit, coming);
+    comparison.ofOld.set(unit, going);
+    return unit;
+  });
+}
+
+module.exports = { addSpares };

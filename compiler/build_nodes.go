@@ -18,6 +18,7 @@ func (b *builder) node(n *normal.Node) *data.Map {
 	data.Put(m, "requirements", each(n.Requirements, b.requirement))
 	data.Put(m, "interfaces", byName(n.Interfaces, b.iface))
 	data.Put(m, "artifacts", byName(n.Artifacts, b.artifact))
+	data.Put(m, "workflows", n.Workflows)
 	putFilter(m, n.Filter)
 	return putLocation(m, n.Range)
 }
@@ -65,6 +66,7 @@ func (b *builder) relationship(r *normal.Relationship) *data.Map {
 	data.Put(m, "template", r.Name)
 	b.putEntity(m, &r.Entity)
 	data.Put(m, "interfaces", byName(r.Interfaces, b.iface))
+	data.Put(m, "workflows", r.Workflows)
 	b.relationships[r] = m
 	return m
 }

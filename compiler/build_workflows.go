@@ -18,6 +18,7 @@ func (b *builder) addWorkflows(workflows []*normal.Workflow) {
 		m := data.NewMap("name", w.Name)
 		data.Put(m, "description", w.Description)
 		data.Put(m, "metadata", w.Metadata)
+		data.Put(m, "partial", w.Partial)
 		data.Put(m, "inputs", w.Inputs)
 		data.Put(m, "outputs", w.Outputs)
 		data.Put(m, "preconditions", each(w.Preconditions, precondition))
@@ -41,7 +42,8 @@ func precondition(p *normal.Precondition) *data.Map {
 		m.Set("target", targetID(p.Target))
 	}
 	data.Put(m, "relationship", p.Relationship)
-	data.Put(m, "condition", data.List(p.Condition))
+	data.Put(m, "condition", data.List(p.Conditions))
+	data.Put(m, "available", p.Available)
 	return putLocation(m, p.Range)
 }
 
@@ -49,7 +51,10 @@ func (b *builder) addStep(w *normal.Workflow, s *normal.Step, written map[string
 	m := data.NewMap("name", s.Name)
 	data.Put(m, "relationship", s.Relationship)
 	data.Put(m, "operationHost", s.OperationHost)
-	data.Put(m, "filter", data.List(s.Filter))
+	data.Put(m, "instances", subset(s.Instances))
+	data.Put(m, "atLeast", s.AtLeast)
+	data.Put(m, "filter", data.List(s.Filter.Conditions))
+	data.Put(m, "available", s.Filter.Available)
 	activityID := func(i int) string { return "activity:" + stepPath(w, s.Name) + "/" + strconv.Itoa(i) }
 
 	var edges []any
@@ -77,6 +82,19 @@ func (b *builder) addStep(w *normal.Workflow, s *normal.Step, written map[string
 		}
 		b.addVertex(activityID(i), graph.WorkflowActivity, activity(a), edges)
 	}
+}
+
+func subset(s *normal.Subset) *data.Map {
+	if s == nil {
+		return nil
+	}
+	m := &data.Map{}
+	data.Put(m, "type", s.Type)
+	putFilter(m, s.Filter)
+	data.Put(m, "indexes", s.Indexes)
+	data.Put(m, "skip", s.Skip)
+	data.Put(m, "count", s.Count)
+	return m
 }
 
 func activity(a *normal.Activity) *data.Map {

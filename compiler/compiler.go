@@ -92,6 +92,9 @@ func (c *compilation) compile(ctx context.Context, entry string) *clout.Clout {
 	if !c.options.Unresolved {
 		result = c.resolve(ctx, result)
 	}
+	if result != nil && c.validating {
+		c.verifyWorkflows(ctx, result)
+	}
 	if result != nil && c.options.Coerce {
 		result = c.coerce(ctx, result)
 	}

@@ -19,6 +19,8 @@ under new inputs with no source at hand. It reads YAML, JSON and CBOR.
 	root.AddCommand(
 		s.execCommand(),
 		s.mergeCommand(),
+		s.planCommand(),
+		s.diffCommand(),
 		s.convertCommand(),
 		s.scriptsCommand(),
 	)

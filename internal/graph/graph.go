@@ -71,6 +71,19 @@ func PolicyID(name string) string { return "policy:" + name }
 // WorkflowID returns the ID of a workflow's vertex.
 func WorkflowID(name string) string { return "workflow:" + name }
 
+// PlanID returns the ID of the vertex of a workflow's plan. The plans of
+// deploy and undeploy are named install and uninstall.
+func PlanID(workflow string) string {
+	start := strings.LastIndexByte(workflow, '/') + 1
+	switch workflow[start:] {
+	case "deploy":
+		workflow = workflow[:start] + "install"
+	case "undeploy":
+		workflow = workflow[:start] + "uninstall"
+	}
+	return "plan:" + workflow
+}
+
 // Kind returns the kind of a vertex or an edge.
 func Kind(element *data.Map) string {
 	return data.StringAt(data.MapAt(element, "metadata", "puccini"), "kind")

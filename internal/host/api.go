@@ -29,6 +29,7 @@ func (s *session) newAPI() *goja.Object {
 		{"find", s.findMaps},
 		{"fingerprint", s.fingerprint},
 		{"pluck", s.pluck},
+		{"mask", s.mask},
 		{"nearest", s.nearest},
 		{"report", s.reportProblem},
 		{"failed", s.hasFailed},

@@ -13,6 +13,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/codec"
 	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/eval"
 	"github.com/partitura/partitura/internal/view"
 )
 
@@ -44,6 +45,8 @@ func (d Document) displayName() string {
 type document struct {
 	datum any
 	shape *view.Shape
+	// evaluator is made when a script first evaluates in a document that is a Clout.
+	evaluator *eval.Evaluator
 	// locator parses the file again, which few runs need.
 	locator func() func(codec.Path) diag.Range
 }

@@ -16,6 +16,33 @@ func (h *host) currentEvaluator() *eval.Evaluator {
 	return h.evaluator
 }
 
+// evaluatorAt returns the evaluator of the Clout that a site lies in.
+func (h *host) evaluatorAt(site goja.Value) *eval.Evaluator {
+	object, ok := site.(*goja.Object)
+	if !ok || isAbsent(object.Get("document")) {
+		return h.currentEvaluator()
+	}
+	name := h.text(object.Get("document"), "evaluate", "site's document")
+	root, evaluator := h.documentClout(name)
+	if root == nil {
+		h.throw("evaluate: the document %q is not a Clout", name)
+	}
+	return evaluator
+}
+
+// documentClout returns a document as it was given, and its evaluator, or nil if it is no Clout.
+func (h *host) documentClout(name string) (*data.Map, *eval.Evaluator) {
+	document := h.documents.Get(name)
+	if document == nil || document.shape == nil {
+		return nil, nil
+	}
+	root, _ := document.datum.(*data.Map)
+	if document.evaluator == nil {
+		document.evaluator = eval.New(root, eval.Options{Scripts: NewScripts(h.ctx, root, h.options.Timeout)})
+	}
+	return root, document.evaluator
+}
+
 func (h *host) site(value goja.Value, function string) (site eval.Site) {
 	if isAbsent(value) {
 		return site
@@ -37,7 +64,7 @@ func (h *host) site(value goja.Value, function string) (site eval.Site) {
 
 func (h *host) evaluate(call goja.FunctionCall) goja.Value {
 	value, site := h.realm.Data(call.Argument(0)), h.site(call.Argument(1), "evaluate")
-	switch result := h.currentEvaluator().Evaluate(value, site); {
+	switch result := h.evaluatorAt(call.Argument(1)).Evaluate(value, site); {
 	case result.Problem != nil:
 		return h.object("problem", h.problemObject(result.Problem))
 	case result.Unknown != nil:

@@ -11,6 +11,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/eval"
+	"github.com/partitura/partitura/internal/secret"
 	"github.com/partitura/partitura/internal/view"
 )
 
@@ -66,6 +67,9 @@ type host struct {
 
 	evaluator   *eval.Evaluator
 	evaluatedAt int
+	// masker is as fresh as the evaluator that it was made with.
+	masker     *secret.Masker
+	maskedWith *eval.Evaluator
 
 	problems diag.Problems
 	failed   bool

@@ -60,7 +60,9 @@ type Node struct {
 	Requirements []*Requirement
 	Interfaces   []*Interface
 	Artifacts    []*Artifact
-	Filter       Filter
+	// Workflows are its own, as a Clout holds them.
+	Workflows *data.Map
+	Filter    Filter
 }
 
 // Unbounded is the Max of a Bounds that has none.
@@ -101,6 +103,8 @@ type Requirement struct {
 type Relationship struct {
 	Entity
 	Interfaces []*Interface
+	// Workflows are its own weavings, as a Clout holds them.
+	Workflows *data.Map
 }
 
 // Filter is what a node must satisfy: all of its clauses.

@@ -15,15 +15,31 @@ type Workflow struct {
 	Preconditions   []*Precondition
 	Implementation  *Implementation
 	Steps           []*Step
-	Range           diag.Range
+	// Partial is set where the nodes that no step targets are generated.
+	Partial bool
+	Range   diag.Range
 }
 
 // Precondition must hold for a workflow to start.
 type Precondition struct {
 	Target       Target
 	Relationship string
-	Condition    []*values.Value
-	Range        diag.Range
+	Guard
+	Range diag.Range
+}
+
+// Guard is what must hold of an instance.
+type Guard struct {
+	Conditions []*values.Value
+	// Available says for some requirements whether their targets must be started, or must not.
+	Available *data.Map
+}
+
+// Subset picks some of the instances of a step's target, or of the whole topology.
+type Subset struct {
+	Type                 string
+	Filter               Filter
+	Indexes, Skip, Count *values.Value
 }
 
 // Step is a step of a workflow.
@@ -31,10 +47,13 @@ type Step struct {
 	Name                        string
 	Target                      Target
 	Relationship, OperationHost string
-	Filter                      []*values.Value
-	Activities                  []*Activity
-	OnSuccess, OnFailure        []string
-	Range                       diag.Range
+	Filter                      Guard
+	Instances                   *Subset
+	// AtLeast is how many instances of the earlier steps it waits for, or nil for all.
+	AtLeast              *values.Value
+	Activities           []*Activity
+	OnSuccess, OnFailure []string
+	Range                diag.Range
 }
 
 // ActivityKind says what an Activity does.

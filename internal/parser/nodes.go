@@ -72,6 +72,7 @@ func (f *file) readNode(template *nodeTemplate) *normal.Node {
 	if !to.uncertain && n.Interfaces != nil {
 		f.checkOutputMappings(t, template.interfaces, to.what)
 	}
+	n.Workflows = f.readNodeWorkflows(m, template.interfaces, to.uncertain)
 	m.done()
 	return n
 }

@@ -79,7 +79,7 @@ func (f *file) refineRelationship(inherited *relationshipDef, n *node, what stri
 
 // relationshipLayer is what a relationship template, or a requirement, assigns.
 type relationshipLayer struct {
-	properties, attributes, interfaces *node
+	properties, attributes, interfaces, workflows *node
 }
 
 type relationshipTemplate struct {
@@ -101,7 +101,7 @@ func (f *file) declareRelationshipTemplates(n *node) {
 			typ:         f.topology.use(f.typeNamed(relationshipFamily, m.need("type", all, name))),
 			description: m.description(all),
 			metadata:    m.metadata(since11),
-			layer:       relationshipLayer{m.get("properties", all), m.get("attributes", all), m.get("interfaces", all)},
+			layer:       relationshipLayer{m.get("properties", all), m.get("attributes", all), m.get("interfaces", all), m.alias("workflows", "workflow")},
 		})
 		m.done()
 	}
@@ -128,7 +128,7 @@ func (f *file) assignRelationship(def *relationshipDef, n *node, to assignee) (r
 	if !n.IsScalar() {
 		m := f.fields(n, to.what)
 		name = m.get("type", all)
-		layers = append(layers, relationshipLayer{m.get("properties", all), m.get("attributes", v20), m.get("interfaces", all)})
+		layers = append(layers, relationshipLayer{m.get("properties", all), m.get("attributes", v20), m.get("interfaces", all), m.alias("workflows", "workflow")})
 		m.done()
 	}
 	var template *relationshipTemplate
@@ -197,6 +197,7 @@ func (f *file) relationship(def *relationshipDef, to assignee, layers ...relatio
 		},
 		Interfaces: f.normalInterfaces(interfaces, nil),
 	}
+	r.Workflows = f.layerWeavings(layers, interfaces, to)
 	f.topology.interfacesOf[r] = interfaces
 	return r
 }

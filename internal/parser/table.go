@@ -146,6 +146,7 @@ func (u *usage) typeData(t *entityType) *data.Map {
 	data.Put(m, "capabilities", changed(t.capabilities, base.capabilities, u.capabilityData))
 	data.Put(m, "requirements", changed(t.requirements, base.requirements, u.requirementData))
 	data.Put(m, "interfaces", changed(t.interfaces, base.interfaces, u.interfaceData))
+	data.Put(m, "workflows", t.workflows)
 	putValid := func(key string, own, inherited []*entityType) {
 		if !sameList(own, inherited) {
 			data.Put(m, key, u.useAll(own))

@@ -67,6 +67,8 @@ type entityType struct {
 	description, version string
 	metadata             *data.Map
 	members
+	// workflows are the type's own, as a Clout holds them.
+	workflows *data.Map
 
 	// data is a data type's content, and scalar that of one derived from scalar.
 	data   *values.Type
@@ -279,12 +281,14 @@ func (t *entityType) readMembers(m *fields) {
 		t.validSources = f.narrow(t.validSources, nodeFamily, m.get("valid_source_node_types", v20), m.what)
 		t.validTargets = f.narrow(t.validTargets, nodeFamily, m.get("valid_target_node_types", v20), m.what)
 		t.readTargetNodeTypes(m)
+		t.workflows = f.readWeavings(m.alias("workflows", "workflow"), t.interfaces, t.broken, m.what)
 	case nodeFamily:
 		readAttributes(all)
 		t.capabilities = f.refineCapabilities(t, m.get("capabilities", all))
 		t.requirements = f.refineRequirements(t, m.get("requirements", all))
 		t.artifacts = f.refineArtifacts(t.artifacts, m.get("artifacts", all), m.what)
 		t.interfaces = f.refineInterfaces(t.interfaces, m.get("interfaces", all), interfaceOwner{what: m.what, broken: t.broken})
+		t.workflows = f.readNodeWorkflows(m, t.interfaces, t.broken)
 	case groupFamily:
 		readAttributes(since11)
 		t.validTargets = f.narrow(t.validTargets, nodeFamily, m.get("members", all), m.what)

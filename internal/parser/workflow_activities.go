@@ -18,6 +18,7 @@ type activitySubject struct {
 	typ          *entityType
 	// interfaces has those of each thing that may be acted on. It is empty where they are unknown.
 	interfaces []*data.Ordered[*interfaceDef]
+	isStep     bool
 }
 
 func (s *activitySubject) addNode(template *nodeTemplate) {
@@ -90,19 +91,25 @@ func (f *file) readActivity(key, body *node, subject activitySubject, owner stri
 		return nil
 	}
 	a.Name = name.Text
+	if a.Kind == normal.SetState {
+		a.Name = f.stateName(name.Text)
+	}
 	if a.Kind == normal.CallOperation {
 		f.readOperationCall(a, name, inputs, subject)
 	} else {
 		a.Inputs = f.readActivityInputs(inputs, what, func(*node) *values.Definition { return nil })
 	}
-	if a.Kind == normal.Inline && subject.target.Name != "" {
+	if a.Kind == normal.Inline && subject.isStep {
 		f.checkWorkflowName(name)
 	}
 	return []*normal.Activity{a}
 }
 
 func (f *file) checkWorkflowName(name *node) {
-	names := []string{"install", "uninstall", "deploy", "undeploy"}
+	if f.topology.workflows.Get(name.Text) != nil || slices.Contains([]string{"install", "uninstall"}, lifecycleName(name.Text)) {
+		return
+	}
+	names := f.generatedWorkflows()
 	for written := range f.topology.workflows.Entries() {
 		names = append(names, written.Text)
 	}
@@ -157,7 +164,7 @@ func (f *file) readOperationCall(a *normal.Activity, name, inputs *node, subject
 func (f *file) findOperation(a *normal.Activity, name *node, subject activitySubject) (*interfaceDef, *operationDef) {
 	var known []string
 	for _, interfaces := range subject.interfaces {
-		own := f.interfaceName(interfaces, a.Interface)
+		own := f.calledInterface(interfaces, a.Interface)
 		if i := interfaces.Get(own); i != nil && (i.typ == nil || i.operations.Has(a.Name)) {
 			a.Interface = own
 			return i, i.operations.Get(a.Name)
@@ -167,6 +174,9 @@ func (f *file) findOperation(a *normal.Activity, name *node, subject activitySub
 				known = append(known, own+"."+operation)
 			}
 		}
+	}
+	if t := f.interfaceTypeNamed(a.Interface); t != nil && len(subject.interfaces) == 0 && strings.Contains(a.Interface, ".") {
+		a.Interface = t.cloutName()
 	}
 	if len(subject.interfaces) > 0 {
 		f.unknown(name, "unknown-operation", "the target of the step has no "+named("operation", name.Text), func() []string { return known })

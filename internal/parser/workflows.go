@@ -1,6 +1,9 @@
 package parser
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/normal"
 	"github.com/partitura/partitura/internal/values"
@@ -10,8 +13,41 @@ import (
 func (f *file) readWorkflows(n *node) (workflows []*normal.Workflow) {
 	for name, body := range f.entries(n, `"workflows"`) {
 		workflows = append(workflows, f.readWorkflow(name, body))
+		f.checkOtherName(n, name)
 	}
 	return workflows
+}
+
+// lifecycleName returns the name that the planner has for a workflow.
+func lifecycleName(name string) string {
+	switch name {
+	case "deploy":
+		return "install"
+	case "undeploy":
+		return "uninstall"
+	}
+	return name
+}
+
+// checkOtherName reports a workflow that is also defined under its other name.
+func (f *file) checkOtherName(workflows, name *node) {
+	if other := lifecycleName(name.Text); other != name.Text && workflows.Get(other) != nil {
+		f.errorf(name, "duplicate-name", "%q and %q are two names for one workflow, and both are defined", name.Text, other)
+	}
+}
+
+// generatedWorkflows returns the names of the workflows that the nodes' own add up to.
+func (f *file) generatedWorkflows() []string {
+	names := []string{"install", "uninstall", "deploy", "undeploy"}
+	for _, t := range f.topology.nodeTypes {
+		for ; t != nil; t = t.parent {
+			names = append(names, t.workflows.Keys()...)
+		}
+	}
+	for _, template := range f.topology.nodes.All() {
+		names = append(names, template.normal.Workflows.Keys()...)
+	}
+	return names
 }
 
 func (f *file) readWorkflow(name, body *node) *normal.Workflow {
@@ -23,18 +59,22 @@ func (f *file) readWorkflow(name, body *node) *normal.Workflow {
 	w.Inputs = f.topology.definitionsData(inputs, nil)
 	w.Outputs = f.readWorkflowOutputs(m.get("outputs", since13), m.what)
 	w.Preconditions = f.readPreconditions(m)
+	if w.Partial, _ = f.flag(m.get("partial", all), m.section("partial")); w.Partial && !slices.Contains(f.generatedWorkflows(), name.Text) {
+		f.errorf(m.key("partial"), "unknown-workflow", "%s is partial, but no workflow of that name is generated", m.what).
+			Hint = "only install, uninstall and the workflows of node types are"
+	}
 	w.Implementation = f.readImplementation(m.get("implementation", since13), m.what).normal(nil)
 
 	steps := m.get("steps", all)
 	if steps != nil && w.Implementation != nil {
 		f.errorf(m.key("implementation"), "conflicting-keys", "%s cannot have both steps and an implementation", m.what)
 	}
-	var names data.Ordered[struct{}]
-	for name := range steps.Entries() {
-		names.Set(name.Text, struct{}{})
-	}
+	links := f.newStepLinks(steps, m.what)
 	for name, body := range f.entries(steps, m.section("steps")) {
-		w.Steps = append(w.Steps, f.readStep(name, body, &names, m.what))
+		w.Steps = append(w.Steps, f.readStep(name, body, links))
+	}
+	for _, step := range w.Steps {
+		step.OnSuccess = links.onSuccess[step.Name]
 	}
 	m.done()
 	return w
@@ -63,54 +103,36 @@ func (f *file) readWorkflowOutputs(n *node, owner string) *data.Map {
 	return outputs
 }
 
-func (f *file) readPreconditions(m *fields) (preconditions []*normal.Precondition) {
-	n := m.either("preconditions", "precondition")
-	if n != nil && f.dialect.expressions {
-		return []*normal.Precondition{{Condition: f.conditions(n, nil, m.section("precondition")), Range: n.Range()}}
+func (f *file) readStep(name, body *node, links *stepLinks) *normal.Step {
+	if body.Kind == yamltree.Null && f.dialect.lenient {
+		return &normal.Step{Name: name.Text, Range: name.Range()}
 	}
-	for _, item := range f.list(n, m.section("preconditions")) {
-		p := f.fields(item, "a precondition of "+m.what)
-		subject := f.readSubject(p, p.need("target", all, item))
-		preconditions = append(preconditions, &normal.Precondition{
-			Target:       subject.target,
-			Relationship: subject.relationship,
-			Condition:    f.conditions(p.get("condition", all), subject.typ, p.section("condition")),
-			Range:        item.Range(),
-		})
-		p.done()
+	m := f.fields(body, memberOf("step", name.Text, links.workflow))
+	target, activities := m.alias("target", "node"), activitiesOf(m)
+	// The specification's own first example has steps that only order others.
+	onlyOrders := target == nil && activities == nil && (f.dialect.lenient || m.has("join"))
+	if target == nil && !onlyOrders && !onlyInlines(activities) && !m.has("instances") {
+		m.need("target", all, name)
 	}
-	return preconditions
-}
-
-func (f *file) readStep(name, body *node, steps *data.Ordered[struct{}], workflow string) *normal.Step {
-	m := f.fields(body, memberOf("step", name.Text, workflow))
-	var subject activitySubject
-	if onlyInlines(body.Get("activities")) {
-		subject = f.readSubject(m, m.get("target", all))
-	} else {
-		subject = f.readSubject(m, m.need("target", all, name))
+	if activities == nil && !onlyOrders {
+		m.need("activities", all, name)
 	}
-	successors := func(key string) (names []string) {
-		for _, next := range f.names(m.get(key, all), m.section(key)) {
-			if steps.Has(next.Text) {
-				names = append(names, next.Text)
-			} else {
-				f.unknown(next, "unknown-step", workflow+" has no "+named("step", next.Text), steps.Keys)
-			}
-		}
-		return names
-	}
+	subject := f.readSubject(m, target)
+	subject.isStep = true
 	step := &normal.Step{
 		Name:          name.Text,
 		Target:        subject.target,
 		Relationship:  subject.relationship,
-		OperationHost: m.text("operation_host", v1x),
-		Filter:        f.conditions(m.get("filter", all), subject.typ, m.section("filter")),
-		Activities:    f.readActivities(m.need("activities", all, name), subject, m.section("activities")),
-		OnSuccess:     successors("on_success"),
-		OnFailure:     successors("on_failure"),
+		OperationHost: f.readOperationHost(m, subject),
+		Instances:     f.readSubset(m, &subject),
+		AtLeast:       f.readJoin(m),
 		Range:         name.Range(),
 	}
+	step.Filter.Conditions = f.conditions(m.get("filter", all), subject.typ, m.section("filter"))
+	f.readStepPreconditions(&step.Filter, m, subject)
+	step.Activities = f.readActivities(activities, subject, m.section("activities"))
+	links.readOnSuccess(m, name.Text)
+	step.OnFailure = links.successors(m, "on_failure", "on-failure")
 	m.done()
 	return step
 }
@@ -119,10 +141,34 @@ func onlyInlines(activities *node) bool {
 	return activities != nil && activities.Len() > 0 && every(activities.Items, func(n *node) bool { return n.Get("inline") != nil })
 }
 
+// readOperationHost reads a keyword or, for a group, the node or the node type of the members that take part.
+func (f *file) readOperationHost(m *fields, subject activitySubject) string {
+	n := m.get("operation_host", v1x)
+	if !f.isName(n, m.section("operation_host")) {
+		return ""
+	}
+	words := []string{"SELF", "HOST", "ORCHESTRATOR"}
+	if subject.relationship != "" {
+		words = []string{"SOURCE", "TARGET", "ORCHESTRATOR"}
+	}
+	switch t := f.findType(nodeFamily, n.Text); {
+	case slices.Contains(words, n.Text):
+	case !subject.target.IsGroup:
+		f.bendf(n, "invalid-value", "%s must be one of %s", m.section("operation_host"), strings.Join(words, ", "))
+		return ""
+	case f.topology.nodes.Has(n.Text):
+	case t != nil:
+		return f.topology.use(t).cloutName()
+	default:
+		f.unknown(n, "unknown-node", m.section("operation_host")+" names "+named("the unknown node or node type", n.Text), f.topology.nodes.Keys)
+	}
+	return n.Text
+}
+
 // readSubject reads the target of a step or a precondition, and its target_relationship.
 func (f *file) readSubject(m *fields, target *node) activitySubject {
 	var s activitySubject
-	relationship := m.get("target_relationship", all)
+	relationship := m.alias("target_relationship", "requirement")
 	if target != nil {
 		s.target, s.typ = f.target(target, "the target of "+m.what)
 	}

@@ -74,6 +74,8 @@ interface Clout {
 
 /** Where a value stands, which decides what SELF, SOURCE, TARGET, HOST and $node_index mean. */
 interface Site {
+  /** For `evaluate`: the name of the document that the value stands in, which is a Clout, as it was given. */
+  document?: string;
   /** The ID of the vertex; none for the topology itself. */
   vertex?: string;
   /** The instance, on a node with a count. */
@@ -152,6 +154,8 @@ declare module 'partitura' {
    * Null, what is absent, and an array with nothing in it are undefined.
    */
   export function pluck(data: unknown, path: string[], without?: string): any;
+  /** Returns plain data or values with the secrets of the Clout, and of Clouts in `documents`, masked. */
+  export function mask<T>(data: T): T;
   /** Returns the candidate that a misspelt word most likely means, if one is close. */
   export function nearest(word: string, candidates: string[]): string | undefined;
   /** Reports a problem. The script goes on, but after an error the run has no result. */

@@ -159,7 +159,7 @@ class Order {
   /** @returns {{first: Int32Array, size: Int32Array}} The range of numbers that each step's subtree takes. */
   numberTree() {
     const count = this.steps.length;
-    const parents = this.before.map((before, at) => (this.steps[at].atLeast === undefined ? before.reduce((a, b) => (a > b ? a : b), -1) : -1));
+    const parents = this.before.map((before, at) => (this.steps[at].atLeast === undefined ? before.reduce((a, b) => Math.max(a, b), -1) : -1));
     const size = new Int32Array(count).fill(1);
     for (let at = count - 1; at >= 0; at--) if (parents[at] >= 0) size[parents[at]] += size[at];
     const first = new Int32Array(count);

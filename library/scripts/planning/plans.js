@@ -27,10 +27,11 @@ const SOURCES = [
 /** @type {{topology: Planning.Topology, written: Map<string, Vertex>, parts?: Map<string, Planning.Unit[]>} | undefined} */
 let known;
 
-/** @returns {boolean} Whether the Clout is resolved, and allocated if it has been before. */
+/** @returns {boolean} Whether the Clout is resolved, and allocated if it has been before or an inventory is given. */
 function prepare() {
   if (!stages.ensure('resolve')) return false;
-  return !Object.hasOwn(clout.properties.tosca, 'allocation') || stages.ensure('allocate');
+  const needsHosts = Object.hasOwn(clout.properties.tosca, 'allocation') || documents.inventory?.providers !== undefined;
+  return !needsHosts || stages.ensure('allocate');
 }
 
 /**

@@ -69,12 +69,12 @@ function shownFate(fate, old, topology) {
  */
 function changedValues(section, old, topology) {
   /** @type {(of: Topology, name: string) => unknown} */
-  const valueOf = ({ root, document }, name) => {
+  const valueIn = ({ root, document }, name) => {
     const values = root.properties.tosca[section];
     return Object.hasOwn(values, name) ? settle(values[name], { document }, []) : undefined;
   };
   const names = new Set([topology, old].flatMap(({ root }) => Object.keys(root.properties.tosca[section])));
-  return Array.from(names, (name) => ({ path: [name], old: valueOf(old, name), new: valueOf(topology, name) }))
+  return Array.from(names, (name) => ({ path: [name], old: valueIn(old, name), new: valueIn(topology, name) }))
     .filter((difference) => !isSame(difference.old, difference.new))
     .map(shown);
 }

@@ -39,7 +39,7 @@ function newFate(old, unit, action) {
  * @param {string[]} path A difference's, within `interfaces`.
  * @returns {Fate['action']}
  */
-function actionOnInterface(topology, node, [, interfaceName, section, name, key, input]) {
+function actionOnInterface(topology, node, [, interfaceName, section, name, key]) {
   const events = recipeOf(topology, node, 'install')?.events ?? [];
   const created = events.findIndex((event) => event.state === 'created');
   const calls = events.map((event) => event.call && find(node.operations, event.call));
@@ -48,9 +48,7 @@ function actionOnInterface(topology, node, [, interfaceName, section, name, key,
   if (section === 'inputs') return later.length > 0 ? 'reconfigure' : own.length > 0 ? 'replace' : 'keep';
   // An operation that has been taken away has nothing left to run.
   if (key === 'timeout' || !own.some((call) => call?.name === name)) return 'keep';
-  if (later.some((call) => call?.name === name)) return 'reconfigure';
-  const isReadLater = key === 'inputs' && later.some((call) => call !== undefined && Object.hasOwn(call.definition.inputs, input));
-  return isReadLater ? 'reconfigure' : 'replace';
+  return later.some((call) => call?.name === name) ? 'reconfigure' : 'replace';
 }
 
 /**

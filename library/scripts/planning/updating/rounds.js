@@ -112,9 +112,15 @@ function reach(start, way, seen) {
  * @returns {Stack[][]} The sets of stacks that need each other, each after those that it needs.
  */
 function knotsOf(stacks) {
-  const [first, second] = [new Set(), new Set()];
-  const order = stacks.toReversed().flatMap((stack) => reach(stack, 'neededBy', first)).reverse();
-  return order.map((stack) => reach(stack, 'needs', second)).filter((knot) => knot.length > 0);
+  /** @type {Set<Stack>[]} */
+  const [backward, forward, listed] = [new Set(), new Set(), new Set()];
+  const order = stacks.flatMap((stack) => reach(stack, 'neededBy', backward)).reverse();
+  /** @type {Map<Stack, Stack[]>} */
+  const knotOf = new Map();
+  for (const knot of order.map((stack) => reach(stack, 'needs', forward))) for (const stack of knot) knotOf.set(stack, knot);
+  // A third walk keeps the source's order where it can: a knot is complete when its last member is.
+  const knots = stacks.flatMap((stack) => reach(stack, 'needs', listed)).map((stack) => knotOf.get(stack) ?? []);
+  return Array.from(new Set(knots.reverse())).reverse();
 }
 
 /**

@@ -202,6 +202,17 @@ func TestKeysByVersion(t *testing.T) {
 	})
 }
 
+// proposalKeys are keynames of other entities that the TOSCA Workflow Proposal gives to these as well.
+var proposalKeys = map[string][]string{
+	"node type":               {"workflows"},
+	"node template":           {"workflows"},
+	"relationship type":       {"workflow", "workflows"},
+	"relationship template":   {"workflow", "workflows"},
+	"relationship assignment": {"workflow", "workflows"},
+	"step":                    {"node", "preconditions", "requirement"},
+	"precondition":            {"attributes", "node", "requirement", "requirements"},
+}
+
 // TestKeysOfOtherEntities gives each entity all the keynames that only others have.
 func TestKeysOfOtherEntities(t *testing.T) {
 	known := map[string]bool{}
@@ -217,6 +228,9 @@ func TestKeysOfOtherEntities(t *testing.T) {
 		foreign := maps.Clone(known)
 		for row := range e.keys {
 			delete(foreign, keyname(row))
+		}
+		for _, name := range proposalKeys[e.name] {
+			delete(foreign, name)
 		}
 		names := slices.Sorted(maps.Keys(foreign))
 		var entries []string

@@ -148,7 +148,7 @@ func (f *file) readOperationHost(m *fields, subject activitySubject) string {
 		return ""
 	}
 	words := []string{"SELF", "HOST", "ORCHESTRATOR"}
-	if subject.relationship != "" {
+	if m.has("target_relationship") || m.has("requirement") {
 		words = []string{"SOURCE", "TARGET", "ORCHESTRATOR"}
 	}
 	switch t := f.findType(nodeFamily, n.Text); {

@@ -1,0 +1,171 @@
+// Package executor runs one operation on one host.
+//
+// A Request and a Result are small and go into JSON and back. An Executor
+// needs only a Clout's files and an inventory, and keeps nothing of a run, so
+// it can work in another process than the one that decides the plan. A Request
+// and a Result may hold secrets: masking them is the caller's part.
+//
+// Every operation, here or over SSH, runs under the same POSIX shell script
+// (see wrapper.go), which stops it when its standard input closes. So an
+// operation does not outlive a runner that is killed, or a dropped connection.
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"sync"
+	"time"
+
+	"github.com/partitura/partitura/internal/run/inventory"
+)
+
+// Kind is what runs an implementation.
+type Kind string
+
+// The kinds. An Executable is a program of the host's, or has a "#!" line.
+const (
+	Shell      Kind = "shell"
+	Python     Kind = "python"
+	Ansible    Kind = "ansible"
+	Executable Kind = "executable"
+)
+
+// WorkFolder, in an input's text, stands for the folder that holds a request's Files.
+const WorkFolder = "@@TOSCA_WORKDIR@@"
+
+// Request is one attempt at an operation.
+type Request struct {
+	Host inventory.Host `json:"host"`
+	// Kind is empty in a request that only reaches the host.
+	Kind Kind `json:"kind,omitempty"`
+	// Program is the Path of one of Files, or an absolute path on the host.
+	Program string  `json:"program,omitempty"`
+	Files   []File  `json:"files,omitempty"`
+	Inputs  []Input `json:"inputs,omitempty"`
+	// Timeout is zero for no limit.
+	Timeout time.Duration `json:"timeout,omitempty"`
+}
+
+// File is a file that travels with an operation.
+type File struct {
+	// Path is below the work folder, and is relative to the template's entry file.
+	Path   string `json:"path"`
+	Digest string `json:"digest"`
+	// Place is where on the host it is copied to before the operation starts, if anywhere.
+	Place string `json:"place,omitempty"`
+}
+
+// Input is a value for an operation.
+type Input struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+	// Typed says that the value is not a string: Text is JSON, or empty for null.
+	Typed bool `json:"typed,omitempty"`
+}
+
+// Result is what came of a request.
+type Result struct {
+	// Failure says why the operation did not succeed, and is empty if it did.
+	Failure string `json:"failure,omitempty"`
+	// Log is the end of what it printed, about MaxLog bytes at most.
+	Log string `json:"log,omitempty"`
+	// Outputs is what it wrote to the file TOSCA_OUTPUTS.
+	Outputs string `json:"outputs,omitempty"`
+	// Address is the host's, from the inventory.
+	Address string `json:"address,omitempty"`
+}
+
+// The limits of a Result, in bytes.
+const (
+	MaxLog     = 64 << 10
+	MaxOutputs = 1 << 20
+)
+
+// Executor runs requests. It is safe for concurrent use.
+type Executor struct {
+	files     *Files
+	inventory *inventory.Inventory
+
+	mutex   sync.Mutex
+	masters map[inventory.Connection]*master
+}
+
+// New returns an Executor, which must be closed.
+func New(files *Files, hosts *inventory.Inventory) *Executor {
+	return &Executor{files: files, inventory: hosts, masters: map[inventory.Connection]*master{}}
+}
+
+// Close ends the connections. No request may be running.
+func (e *Executor) Close() {
+	for _, m := range e.masters {
+		m.stop()
+	}
+}
+
+// Run runs a request. When ctx ends, it stops the operation with all that it
+// has started, and returns once they are gone.
+func (e *Executor) Run(ctx context.Context, request Request) Result {
+	connection, bound := e.inventory.Connection(request.Host)
+	if !bound {
+		return Result{Failure: fmt.Sprintf("host %q has no connection", request.Host)}
+	}
+	if request.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, request.Timeout, fmt.Errorf("it timed out after %s", request.Timeout))
+		defer cancel()
+	}
+	run := e.runScript
+	if request.Kind == Ansible {
+		run = e.runPlaybook
+	}
+	result, err := run(ctx, request, connection)
+	switch {
+	case err == nil:
+	case errors.Is(context.Cause(ctx), context.Canceled):
+		result.Failure = "it was stopped"
+	case ctx.Err() != nil:
+		result.Failure = context.Cause(ctx).Error()
+	default:
+		result.Failure = err.Error()
+	}
+	result.Address = connection.Address
+	return result
+}
+
+func (e *Executor) runScript(ctx context.Context, request Request, connection inventory.Connection) (Result, error) {
+	if connection.Local && request.Kind == "" && len(request.Files) == 0 {
+		return Result{}, nil
+	}
+	j, err := e.newJob(request)
+	if err != nil {
+		return Result{}, err
+	}
+	if connection.Local {
+		return j.runLocally(ctx)
+	}
+	return e.runRemotely(ctx, j, connection)
+}
+
+// Programs returns the programs that a request needs on this machine.
+func (e *Executor) Programs(request Request) []string {
+	var programs []string
+	connection, _ := e.inventory.Connection(request.Host)
+	if !connection.Local {
+		programs = append(programs, "ssh")
+	}
+	if request.Kind == Ansible {
+		programs = append(programs, "ansible-playbook")
+	}
+	if request.Kind == Ansible || connection.Local && request.Kind != "" {
+		programs = append(programs, "sh")
+	}
+	return programs
+}
+
+// IsInstalled reports whether this machine has a program.
+func IsInstalled(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}

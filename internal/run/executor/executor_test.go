@@ -1,0 +1,242 @@
+//go:build unix
+
+package executor_test
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/partitura/partitura/internal/run/executor"
+	"github.com/partitura/partitura/internal/run/inventory"
+	"github.com/partitura/partitura/internal/run/sshtest"
+	"github.com/partitura/partitura/internal/testenv"
+)
+
+const awkward = "a 'b' \"c\" $(touch x) `d` \\n {{ 1 + 1 }} é\n\n"
+
+type bench struct {
+	*testing.T
+	*executor.Executor
+	files  *executor.Files
+	server *sshtest.Server
+}
+
+func newBench(t *testing.T, remote bool) bench {
+	t.Parallel()
+	b := bench{T: t, files: &executor.Files{Extra: map[string][]byte{}, Folder: t.TempDir()}}
+	hosts := &inventory.Inventory{Local: true}
+	if remote {
+		b.server = sshtest.Start(t)
+		hosts, _ = inventory.Read("inventory.yaml", b.server.Inventory("vm"))
+	}
+	b.Executor = executor.New(b.files, hosts)
+	t.Cleanup(b.Close)
+	return b
+}
+
+func (b bench) Run(ctx context.Context, request executor.Request) executor.Result {
+	return b.Executor.Run(ctx, request)
+}
+
+func everywhere(t *testing.T, test func(b bench)) {
+	t.Parallel()
+	t.Run("local", func(t *testing.T) { test(newBench(t, false)) })
+	t.Run("ssh", func(t *testing.T) { test(newBench(t, true)) })
+}
+
+func (b bench) file(path, content string) executor.File {
+	digest := executor.Digest([]byte(content))
+	b.files.Extra[digest] = []byte(content)
+	return executor.File{Path: path, Digest: digest}
+}
+
+func (b bench) request(kind executor.Kind, source string, inputs ...executor.Input) executor.Request {
+	const program = "my scripts/it's"
+	return executor.Request{Host: inventory.Host{Name: "vm"}, Kind: kind, Program: program, Files: []executor.File{b.file(program, source)}, Inputs: inputs}
+}
+
+func (b bench) expect(request executor.Request, want executor.Result) {
+	b.Helper()
+	want.Address = "127.0.0.1"
+	if got := b.Run(b.Context(), request); got != want {
+		b.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+func (b bench) await(what string, holds func() bool) {
+	b.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.Fatal("waited in vain for " + what)
+		}
+	}
+}
+
+func (b bench) awaitProcess(file string) (pid int) {
+	b.await("the script to start", func() bool {
+		text, _ := os.ReadFile(file)
+		pid, _ = strconv.Atoi(strings.TrimSpace(string(text)))
+		return pid != 0
+	})
+	return pid
+}
+
+// isAlive does not count a zombie, which a container may never reap.
+func isAlive(pid int) bool {
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	return syscall.Kill(pid, 0) == nil && !strings.Contains(string(stat), ") Z ")
+}
+
+func TestScripts(t *testing.T) {
+	everywhere(t, func(b bench) {
+		request := b.request(executor.Shell, `. "$(dirname "$0")/../lib/say.sh"; say; cat "$file" "$placed"; printf %s "$my_text" >"$TOSCA_OUTPUTS"; echo oh >&2`,
+			executor.Input{Name: "my-text", Text: awkward}, executor.Input{Name: "file", Text: executor.WorkFolder + "/large"},
+			executor.Input{Name: "placed", Text: filepath.Join(b.files.Folder, "new", "copy")})
+		if err := os.WriteFile(filepath.Join(b.files.Folder, "large"), []byte("large\n"), 0o600); err != nil {
+			b.Fatal(err)
+		}
+		large := executor.File{Path: "large", Digest: executor.Digest([]byte("large\n")), Place: request.Inputs[2].Text}
+		request.Files = append(request.Files, b.file("lib/say.sh", "say() { echo hello; }"), large)
+		b.expect(request, executor.Result{Log: "hello\nlarge\nlarge\noh\n", Outputs: awkward})
+
+		b.expect(b.request(executor.Shell, "echo bye; exit 255"), executor.Result{Log: "bye\n", Failure: "exit status 255"})
+		b.expect(b.request(executor.Executable, "#!/bin/sh -e\nfalse\necho on"), executor.Result{Failure: "exit status 1"})
+		b.expect(b.request(executor.Executable, "#!absent\n"), executor.Result{Log: "absent is not installed\n", Failure: "exit status 127"})
+		b.expect(executor.Request{Host: request.Host}, executor.Result{})
+
+		folder := strings.TrimSpace(b.Run(b.Context(), b.request(executor.Shell, "pwd")).Log)
+		if _, err := os.Stat(folder); err == nil || !filepath.IsAbs(folder) {
+			b.Errorf("the work folder %q is left", folder)
+		}
+		long := b.Run(b.Context(), b.request(executor.Shell, "seq 100000")).Log
+		if len(long) > executor.MaxLog+10 || !strings.HasPrefix(long, "[…]\n") || !strings.HasSuffix(long, "\n100000\n") {
+			b.Errorf("a long log has %d bytes", len(long))
+		}
+		testenv.Program(b, "python3")
+		b.expect(b.request(executor.Python, "import os\nprint(os.environ['a'], end='')", executor.Input{Name: "a", Text: awkward}), executor.Result{Log: awkward})
+	})
+}
+
+func TestRefusals(t *testing.T) {
+	b := newBench(t, false)
+	b.expect(b.request(executor.Shell, "", executor.Input{Name: "a-b"}, executor.Input{Name: "a.b"}), executor.Result{Failure: `the inputs "a-b" and "a.b" would both be the variable a_b`})
+	b.expect(b.request(executor.Shell, "", executor.Input{Name: "a", Text: "\x00"}), executor.Result{Failure: `input "a" has a NUL character, which an environment variable cannot hold`})
+	b.expect(b.request(executor.Shell, `seq 300000 >"$TOSCA_OUTPUTS"`), executor.Result{Failure: "its outputs are larger than 1 MiB"})
+	b.expect(executor.Request{Kind: executor.Shell, Files: []executor.File{b.file("../x", "")}}, executor.Result{Failure: `the file "../x" lies outside the template's folder`})
+	changed := filepath.Join(b.files.Folder, "changed")
+	if err := os.WriteFile(changed, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	b.expect(executor.Request{Kind: executor.Shell, Files: []executor.File{{Path: "changed", Digest: "sha256:0"}}}, executor.Result{Failure: "the file " + changed + " has changed since the Clout was compiled"})
+}
+
+func TestServerOutlivesItsOperation(t *testing.T) {
+	everywhere(t, func(b bench) {
+		file := filepath.Join(b.TempDir(), "pid")
+		b.expect(b.request(executor.Shell, `sleep 60 & echo $! >"$file"`, executor.Input{Name: "file", Text: file}), executor.Result{})
+		pid := b.awaitProcess(file)
+		if b.Close(); !isAlive(pid) {
+			b.Fatal("the server has ended")
+		}
+		_ = syscall.Kill(pid, syscall.SIGKILL)
+	})
+}
+
+// stop ends an operation whose child ignores SIGTERM, and waits for that child to go.
+func (b bench) stop(ctx context.Context, stop func()) executor.Result {
+	file := filepath.Join(b.TempDir(), "pid")
+	request := b.request(executor.Shell, `echo started; sh -c 'trap "" TERM; echo $$ >"$file"; exec sleep 60' & wait`, executor.Input{Name: "file", Text: file})
+	done := make(chan executor.Result)
+	go func() { done <- b.Run(ctx, request) }()
+	pid := b.awaitProcess(file)
+	stop()
+	result := <-done
+	b.await("the child to end", func() bool { return !isAlive(pid) })
+	return result
+}
+
+func TestStopping(t *testing.T) {
+	everywhere(t, func(b bench) {
+		if result := b.stop(context.WithCancel(b.Context())); result.Failure != "it was stopped" || !strings.HasPrefix(result.Log, "started\n") {
+			b.Errorf("got %+v", result)
+		}
+		request := b.request(executor.Shell, "sleep 60")
+		request.Timeout = 200 * time.Millisecond
+		if result := b.Run(b.Context(), request); result.Failure != "it timed out after 200ms" {
+			b.Errorf("got %+v", result)
+		}
+	})
+}
+
+func TestDroppedConnection(t *testing.T) {
+	b := newBench(t, true)
+	if result := b.stop(t.Context(), b.server.Drop); !strings.HasPrefix(result.Failure, "the connection to 127.0.0.1 was lost") {
+		t.Errorf("got %+v", result)
+	}
+	b.expect(b.request(executor.Shell, "echo back"), executor.Result{Log: "back\n"})
+}
+
+func TestHostKeyIsChecked(t *testing.T) {
+	b := newBench(t, true)
+	if err := os.WriteFile(b.server.KnownHosts, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if result := b.Run(t.Context(), b.request(executor.Shell, "true")); !strings.Contains(result.Failure, "Host key verification failed") {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestAgent(t *testing.T) {
+	server := sshtest.Start(t)
+	socket := filepath.Join(t.TempDir(), "agent")
+	agent := exec.Command(testenv.Program(t, "ssh-agent"), "-D", "-a", socket)
+	if err := agent.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = agent.Process.Kill()
+		_ = agent.Wait()
+	})
+	t.Setenv("SSH_AUTH_SOCK", socket)
+	hosts, _ := inventory.Read("inventory.yaml", []byte("computes: {vm: {ssh: '"+server.Destination+"', known_hosts: '"+server.KnownHosts+"'}}"))
+	b := bench{T: t, files: &executor.Files{Extra: map[string][]byte{}}}
+	b.Executor = executor.New(b.files, hosts)
+	defer b.Close()
+	b.await("the agent", func() bool { return exec.Command("ssh-add", server.Key).Run() == nil })
+	b.expect(b.request(executor.Shell, "echo in"), executor.Result{Log: "in\n"})
+}
+
+func TestAnsible(t *testing.T) {
+	testenv.Program(t, "ansible-playbook")
+	everywhere(t, func(b bench) {
+		file := filepath.Join(b.TempDir(), "made")
+		result := b.Run(b.Context(), b.request(executor.Ansible, `
+- hosts: all
+  gather_facts: false
+  tasks:
+    - copy: {dest: "{{ file }}", content: "{{ text }}{{ data.list[0] + 1 }}{{ data.list[1] }} {{ nothing is defined }}"}
+    - shell: echo "host={{ inventory_hostname }}" >"$TOSCA_OUTPUTS"
+      delegate_to: localhost
+`, executor.Input{Name: "file", Text: file}, executor.Input{Name: "text", Text: awkward},
+			executor.Input{Name: "data", Text: `{"list": [41, "{{ x }}"]}`, Typed: true}, executor.Input{Name: "nothing", Typed: true}))
+		made, _ := os.ReadFile(file)
+		if result.Failure != "" || result.Outputs != "host=vm\n" || string(made) != awkward+"42{{ x }} False" {
+			b.Errorf("got %+v, and the file %q", result, made)
+		}
+	})
+}
+
+func TestPlaybookForOtherHosts(t *testing.T) {
+	testenv.Program(t, "ansible-playbook")
+	b := newBench(t, false)
+	if result := b.Run(t.Context(), b.request(executor.Ansible, "- {hosts: web, tasks: []}")); !strings.Contains(result.Failure, "hosts: all") {
+		t.Errorf("got %+v", result)
+	}
+}

@@ -1,0 +1,61 @@
+// Package inventory reads how hosts are reached. Their facts, which allocation
+// needs, are read by the script tosca.allocate.
+package inventory
+
+import "fmt"
+
+// Host names a host as a plan does. The zero Host is the orchestrator.
+type Host struct {
+	// Name is a node's name or, with a Provider, an allocated host's.
+	Name     string `json:"name,omitempty"`
+	Instance int    `json:"instance,omitempty"`
+	Provider string `json:"provider,omitempty"`
+}
+
+func (h Host) String() string {
+	switch {
+	case h.Name == "":
+		return "the orchestrator"
+	case h.Provider != "":
+		return h.Provider + "/" + h.Name
+	case h.Instance > 0:
+		return fmt.Sprintf("%s[%d]", h.Name, h.Instance)
+	}
+	return h.Name
+}
+
+// Connection says how to reach a host.
+type Connection struct {
+	// Local means this machine. The fields for SSH are empty then.
+	Local                bool
+	User, Hostname, Port string
+	// Key and KnownHosts are absolute paths, or empty for what ssh would use.
+	Key, KnownHosts string
+	// Address is what other nodes are told.
+	Address string
+}
+
+// Inventory binds hosts. The zero Inventory binds none.
+type Inventory struct {
+	// Local binds to this machine every host that is not listed.
+	Local bool
+	// HasProviders says that there are facts to allocate from.
+	HasProviders bool
+
+	// listed is nil unless a file was read.
+	listed map[Host]Connection
+}
+
+const loopback = "127.0.0.1"
+
+// Connection returns how to reach a host, if it is bound.
+func (inv *Inventory) Connection(host Host) (Connection, bool) {
+	if connection, ok := inv.listed[host]; ok {
+		return connection, true
+	}
+	// A host that has yet to be created cannot be listed among its provider's.
+	if connection, ok := inv.listed[Host{Name: host.String()}]; ok && host.Provider != "" {
+		return connection, true
+	}
+	return Connection{Local: true, Address: loopback}, inv.Local || host.Name == "" && inv.listed != nil
+}

@@ -71,9 +71,17 @@ func (g generator) problem(relationships int) problem {
 			p[i].capabilities = append(p[i].capabilities, g.capability())
 		}
 	}
+	// Some problems are mostly about packing equal capabilities.
+	packs := g.tangled && g.IntN(4) == 0
+	if packs {
+		p = problem{{count: 2 + g.IntN(2), capabilities: []capability{{most: g.sometimes(30, 2, 3), room: 4 + g.IntN(3)}}}, {count: absent}, {count: absent}}
+	}
 	for range 2 * relationships {
 		source := &p[g.IntN(len(p))]
 		r := g.requirement(p, source)
+		if packs {
+			r.kind, r.zone, r.size, r.load, r.besideOwn, r.viaTheirs = 0, absent, absent, 1+g.IntN(4), "", ""
+		}
 		if cost := r.count * source.instances(); cost <= relationships {
 			relationships -= cost
 			source.requirements = append(source.requirements, r)

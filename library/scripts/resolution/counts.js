@@ -9,7 +9,7 @@ const { siteOf } = require('./topology');
 /** @import { Instance, Node, Shape } from './model' */
 
 const MAX_INSTANCES = 250000;
-const MAX_RELATIONSHIPS = 1000000;
+const MAX_RELATIONSHIPS = 500000;
 
 /**
  * @param {Value} value

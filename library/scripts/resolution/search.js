@@ -5,6 +5,7 @@
 
 const { REQUIRED } = require('./demands');
 const { reportUndecidable } = require('./misses');
+const { Packing } = require('./packing');
 const { instanceName, requirementName, slotName } = require('./problems');
 const { earliest, serve } = require('./shortage');
 const { Trial } = require('./trial');
@@ -37,6 +38,8 @@ class Search {
     this.candidates = candidates;
     this.preferredBy = preferredBy;
     this.trial = new Trial(topology, demands);
+    /** @type {import('./packing').Packing | undefined} */
+    this.packing = demands.some((demand) => demand.allocation !== undefined) ? new Packing(demands) : undefined;
     /** @type {Task | undefined} */
     this.todo = undefined;
     this.steps = 0;
@@ -48,6 +51,7 @@ class Search {
     this.firstWithRoom = new Map();
     /** @type {{ demand: Demand | undefined, text: string }[]} The first failures, for the explanation. */
     this.deadEnds = [];
+    this.notes = 0;
     /** @type {Set<Demand>} */
     this.involved = new Set();
   }
@@ -66,7 +70,7 @@ class Search {
       if (task === undefined) culprits = this.serveRest();
       else if (task.check !== undefined) culprits = this.check(task.check);
       else if (task.demand !== undefined && !this.trial.isDecided(task.demand)) culprits = this.begin(task.demand);
-      while (culprits !== undefined) culprits = this.jumpBack(culprits);
+      while (culprits !== undefined && this.steps < budget) culprits = this.jumpBack(culprits);
     }
     this.trial.end();
     return this.outcome ?? 'undecided';
@@ -125,7 +129,7 @@ class Search {
   /**
    * Tries the choice's next slot that has room, from its position on.
    * @param {Choice} choice Not made at present.
-   * @returns {Iterable<Choice> | undefined} The culprits, if it has run out.
+   * @returns {Iterable<Choice> | undefined} The culprits, if it has run out or cannot succeed.
    */
   advance(choice) {
     const { demand, options, preferred, within } = choice;
@@ -137,6 +141,9 @@ class Search {
       const slot = isPreferred ? preferred[choice.position] : options.slots[choice.position - preferred.length];
       if (slot === undefined) break;
       if ((isPreferred || !preferred.includes(slot)) && within.every((slots) => slots.has(slot)) && this.trial.allows(demand, slot)) {
+        const kind = this.packing?.kindOf(slot);
+        if (kind !== undefined && choice.kindsTried?.has(kind)) continue;
+        if (kind !== undefined) choice.kindsTried = (choice.kindsTried ?? new Set()).add(kind);
         choice.slot = slot;
         break;
       }
@@ -148,7 +155,9 @@ class Search {
     const { doubtful } = options;
     const isDoubtful = choice.slot !== undefined && (doubtful === true || doubtful?.has(choice.slot));
     this.todo = isDoubtful ? { check: choice, next: choice.rest } : choice.rest;
-    return undefined;
+    const wasteful = this.packing?.overspent(this.trial, choice);
+    if (wasteful !== undefined) this.note(demand, wasteful, () => 'too little room is left for the rest');
+    return wasteful;
   }
 
   /**
@@ -273,7 +282,7 @@ class Search {
    * @param {() => string} describe
    */
   note(demand, premises, describe) {
-    if (this.deadEnds.length === DEAD_ENDS_SHOWN) return;
+    if (this.deadEnds.length === DEAD_ENDS_SHOWN || this.notes++ > 4 * DEAD_ENDS_SHOWN) return;
     const made = Array.from(new Set(premises), ({ demand: { source, group }, slot }) =>
       `${instanceName(source)}.${group.name} ${slot === undefined ? 'left open' : `on ${instanceName(slot.target)}`}`);
     const shown = made.length > 3 ? [...made.slice(0, 3), `${made.length - 3} more`] : made;

@@ -21,6 +21,8 @@ const { listIn } = require('./tables');
  * @property {Choice[]} premises The choices that `options` depends on.
  * @property {Set<Choice>} culprits The earlier choices that made its tries fail.
  * @property {Set<Slot>[]} within Sets of slots outside which it is known to fail.
+ * @property {Set<string>} [kindsTried] Of empty slots.
+ * @property {import('./packing').Waste} [waste] With this one.
  * @property {import('./search').Task | undefined} rest What is to do after it.
  */
 

@@ -176,8 +176,8 @@ func (p problem) exhaust() (best score, solvable bool) {
 		}
 		for i := from; i < len(places); i++ {
 			l.target = places[i]
-			if longer := append(a, l); p.suits(l) && p.overflow(longer, l) == nil {
-				extend(longer, next+1, i)
+			if p.suits(l) && p.overflow(append(a, l), l) == nil {
+				extend(append(a, l), next+1, i)
 			}
 		}
 	}

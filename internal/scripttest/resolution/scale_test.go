@@ -127,7 +127,7 @@ func unresolved(tb testing.TB, write shape, n int) *clout.Clout {
 func resolved(tb testing.TB, c *clout.Clout) *data.Map {
 	tb.Helper()
 	result, reported := js.Run(tb.Context(), c, "tosca.resolve", js.Options{})
-	if result == nil {
+	if reported.HasErrors() {
 		tb.Fatal(reported)
 	}
 	return (*data.Map)(result.Clout)

@@ -37,6 +37,11 @@ func build(t *normal.Template) (*data.Map, diag.Problems) {
 	for _, n := range t.Nodes {
 		b.addVertex(graph.NodeID(n.Name), graph.NodeTemplate, b.node(n), nil)
 	}
+	for _, r := range t.Relationships {
+		m := b.putEntity(data.NewMap("name", r.Name), &r.Entity)
+		data.Put(m, "interfaces", byName(r.Interfaces, b.iface))
+		b.addVertex(graph.RelationshipTemplateID(r.Name), graph.RelationshipTemplate, putLocation(m, r.Range), nil)
+	}
 	for _, g := range t.Groups {
 		b.addGroup(g)
 	}

@@ -85,6 +85,9 @@ func putFilter(m *data.Map, filter normal.Filter) {
 		} else {
 			properties = child(child(m, "capabilityPropertyValidators"), clause.Capability)
 		}
+		if clause.Test == nil {
+			continue
+		}
 		name := clause.Property
 		if name == "" {
 			name = wholeCandidate

@@ -145,7 +145,7 @@ func (c *compilation) resolve(ctx context.Context, unresolved *clout.Clout) *clo
 	for i, problem := range problems {
 		if problem.Severity == diag.Error {
 			problems[i].Severity = diag.Warning
-			problems[i].Notes = append(problem.Notes, diag.Note{Message: consequence})
+			problems[i].Notes = append(problems[i].Notes, diag.Note{Message: consequence})
 		}
 	}
 	return unresolved

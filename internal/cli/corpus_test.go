@@ -1,23 +1,56 @@
 package cli_test
 
 import (
+	"errors"
+	"maps"
 	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/partitura/partitura/internal/testenv"
 )
 
-// TestPublicCases gives the program to the scorers that lie with the public test files.
-func TestPublicCases(t *testing.T) {
-	for _, scorer := range []string{"rough.py"} {
-		t.Run(scorer, func(t *testing.T) {
-			script := testenv.Shared(t, "tools", scorer)
-			// TestMain has put tosca on PATH.
-			report, err := exec.CommandContext(t.Context(), testenv.Program(t, "python3"), script, "tosca").CombinedOutput()
-			if err != nil {
-				t.Fatalf("%v\n%s", err, report)
-			}
-			t.Logf("%s", report)
-		})
+// knownDisagreements are the public cases whose verdict we do not give. docs/tosca.md has the reasons.
+var knownDisagreements = map[string]string{
+	"oasis-2.0/scalar/scalar-invalid-prefixes-with-multiple-units.yaml":       "accepted",
+	"puccini-examples/2.0/namespaces.yaml":                                    "refused",
+	"tosca-parser/datatypes/test_custom_datatypes_nested_datatype_error.yaml": "accepted",
+}
+
+// score gives the program to a scorer that lies with the public test files. TestMain has put tosca on PATH.
+func score(t *testing.T, scorer string) (report string, allHeld bool) {
+	t.Helper()
+	script := testenv.Shared(t, "tools", scorer)
+	output, err := exec.CommandContext(t.Context(), testenv.Program(t, "python3"), script, "tosca").CombinedOutput()
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	t.Logf("%s", output)
+	return string(output), err == nil
+}
+
+func TestConformance(t *testing.T) {
+	report, _ := score(t, "conformance.py")
+	if !strings.HasSuffix(report, " held\n") {
+		t.Fatal("the scorer did not finish")
+	}
+	tally := regexp.MustCompile(`^([\w.-]+: )?\d+ of \d+( held)?$`)
+	misses := map[string]string{}
+	for line := range strings.Lines(report) {
+		if line = strings.TrimSpace(line); !tally.MatchString(line) {
+			parts := strings.SplitN(line+": ", ": ", 3)
+			misses[parts[0]] = parts[1]
+		}
+	}
+	if !maps.Equal(misses, knownDisagreements) {
+		t.Errorf("the misses are %v, want exactly %v", slices.Sorted(maps.Keys(misses)), slices.Sorted(maps.Keys(knownDisagreements)))
+	}
+}
+
+func TestRoughFiles(t *testing.T) {
+	if _, allHeld := score(t, "rough.py"); !allHeld {
+		t.Error("not all rough files held")
 	}
 }

@@ -18,13 +18,15 @@ type Template struct {
 	Metadata        *data.Map
 	Inputs, Outputs *data.Map
 	// Definitions is the table of the types in use, as a Clout holds it.
-	Definitions  *data.Map
-	Nodes        []*Node
-	Groups       []*Group
-	Policies     []*Policy
-	Workflows    []*Workflow
-	Substitution *Substitution
-	Scripts      []Script
+	Definitions *data.Map
+	Nodes       []*Node
+	// Relationships are the relationship templates that no requirement uses.
+	Relationships []*Relationship
+	Groups        []*Group
+	Policies      []*Policy
+	Workflows     []*Workflow
+	Substitution  *Substitution
+	Scripts       []Script
 	// Files are the contents that travel with the template, by digest.
 	Files *data.Ordered[[]byte]
 }
@@ -111,7 +113,8 @@ type Relationship struct {
 type Filter []Clause
 
 // Clause tests one property of a node, or of the capability with the given
-// name or type. Without a Property, Test is a condition on the whole candidate.
+// name or type. Without a Property, Test is a condition on the whole candidate;
+// without a Test either, the capability only has to be there.
 type Clause struct {
 	Capability, Property string
 	Test                 *values.Value

@@ -8,6 +8,7 @@ import (
 
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/normal"
+	"github.com/partitura/partitura/internal/yamltree"
 )
 
 // artifactDef is an artifact with all its layers merged.
@@ -90,7 +91,7 @@ func (a *artifactDef) readDetails(f *file, m *fields) {
 	a.description = cmp.Or(m.description(all), a.description)
 	a.metadata = cmp.Or(m.metadata(v20), a.metadata)
 	a.targetPath = cmp.Or(f.text(m.harmless("deploy_path", v1x), m.section("deploy_path")), a.targetPath)
-	a.version = cmp.Or(m.text("artifact_version", since13), a.version)
+	a.version = cmp.Or(m.text("artifact_version", since13), f.versionText(m.get("version", since13), m.section("version")), a.version)
 	a.checksum = cmp.Or(m.text("checksum", since13), a.checksum)
 	a.checksumAlgorithm = cmp.Or(m.text("checksum_algorithm", since13), a.checksumAlgorithm)
 	if m.has("checksum") && a.checksumAlgorithm == "" {
@@ -99,6 +100,14 @@ func (a *artifactDef) readDetails(f *file, m *fields) {
 	if properties := m.get("properties", since13); properties != nil {
 		a.properties = append(slices.Clip(a.properties), assignments{f, properties})
 	}
+}
+
+// versionText reads the key that the specifications' examples write for artifact_version, as a bare number.
+func (f *file) versionText(n *node, what string) string {
+	if n != nil && (n.Kind == yamltree.Int || n.Kind == yamltree.Float) {
+		return n.Text
+	}
+	return f.text(n, what)
 }
 
 func (f *file) repositoryNamed(name *node) *repository {
@@ -112,10 +121,7 @@ func (f *file) repositoryNamed(name *node) *repository {
 }
 
 func (a *artifactDef) normal(name string, to assignee) *normal.Artifact {
-	var properties *definitions
-	if a.typ != nil {
-		properties = a.typ.properties
-	}
+	properties := a.typ.inherited().properties
 	to.uncertain = a.isUncertain
 	if !to.uncertain && properties.Len() == 0 && a.properties != nil && !isEmpty(a.properties[0].node) {
 		a.file.warnf(a.properties[0].node, "unknown-property", "the type of %s defines no properties, so these are not checked", to.what)

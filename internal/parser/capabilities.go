@@ -125,10 +125,7 @@ func (f *file) checkWithin(bounds, outer normal.Bounds, at *node, what string) {
 
 // assignCapabilities returns all the capabilities of a node template.
 func (f *file) assignCapabilities(t *entityType, n *node, owner assignee) []*normal.Capability {
-	var defs *data.Ordered[*capabilityDef]
-	if t != nil {
-		defs = t.capabilities
-	}
+	defs := t.inherited().capabilities
 	assigned := make([]*normal.Capability, defs.Len())
 	for name, body := range f.entries(n, `"capabilities" of `+owner.what) {
 		if i := defs.Index(name.Text); i >= 0 {
@@ -171,7 +168,8 @@ func (f *file) assignCapability(name string, c *capabilityDef, at, body *node, o
 		ValidSourceTypes:       cloutNames(c.validSources),
 		ValidRelationshipTypes: cloutNames(c.validRelationships),
 	}
-	capability.Directives = texts(f.names(m.get("directives", v20), m.section("directives")))
+	capability.Directives = f.scopeDirectives(m)
+	f.checkInstanceRange(c.typ, capability.Properties, m)
 	occurrences := m.get("occurrences", v13)
 	if bounds, ok := f.bounds(occurrences, m.section("occurrences")); ok {
 		outer := c.bounds

@@ -39,6 +39,9 @@ func (f *file) conditions(n *node, subject *entityType, what string) (conditions
 
 // conditionClause reads one 1.x clause: and, or, not, assert, or an attribute with its constraints.
 func (f *file) conditionClause(n *node, subject *entityType, what string) (conditions []*values.Value) {
+	if n.Get("and") != nil && n.Get("or") != nil {
+		f.errorf(n, "conflicting-keys", "a clause of %s cannot have both \"and\" and \"or\"", what).Hint = "put one inside the other"
+	}
 	for key, body := range f.entries(n, "a clause of "+what) {
 		switch key.Text {
 		case "and", "assert":
@@ -103,10 +106,13 @@ func (f *file) assertions(name, n *node, subject *entityType) (conditions []*val
 
 // clauseTests reads a list of constraints, a single one, or a bare value that must be equalled.
 func (f *file) clauseTests(n *node, what string) (tests []*test) {
-	if n.IsScalar() || f.callName(n) != nil {
-		return []*test{{operator: "equal", at: n, arguments: []*node{n}}}
+	switch {
+	case n.IsScalar() || f.callName(n) != nil:
+		return []*test{equalTo(n)}
+	case n.Kind == yamltree.List:
+		return f.clauseList(n, "the constraints on "+what)
 	}
-	for operator, argument := range f.listOrMap(n, "the constraints on "+what) {
+	for operator, argument := range f.entries(n, "the constraints on "+what) {
 		tests = append(tests, f.clauseTest(operator, argument))
 	}
 	return tests

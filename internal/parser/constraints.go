@@ -58,8 +58,8 @@ func (f *file) readValidators(m *fields, subject *values.Schema) (validators []*
 		f.pending.validators = append(f.pending.validators, func() { *validator = *read() })
 	}
 	if !f.dialect.expressions {
-		for operator, argument := range f.sequence(n, m.section("constraints")) {
-			add(func() *values.Value { return f.validator(f.clauseTest(operator, argument), subject, true) })
+		for _, t := range f.clauseList(n, m.section("constraints")) {
+			add(func() *values.Value { return f.validator(t, subject, true) })
 		}
 		return validators
 	}
@@ -72,6 +72,31 @@ func (f *file) readValidators(m *fields, subject *values.Schema) (validators []*
 		})
 	}
 	return validators
+}
+
+// clauseList reads a list of 1.x constraint clauses, where a bare value must be equalled.
+func (f *file) clauseList(n *node, what string) (tests []*test) {
+	lists := []*node{n}
+	if n.Kind == yamltree.List {
+		lists = nil
+		for _, item := range n.Items {
+			if item.IsScalar() {
+				tests = append(tests, equalTo(item))
+			} else {
+				lists = append(lists, &node{Kind: yamltree.List, Items: []*node{item}})
+			}
+		}
+	}
+	for _, list := range lists {
+		for operator, argument := range f.sequence(list, what) {
+			tests = append(tests, f.clauseTest(operator, argument))
+		}
+	}
+	return tests
+}
+
+func equalTo(n *node) *test {
+	return &test{operator: "equal", at: n, arguments: []*node{n}}
 }
 
 // clauseTest reads a 1.x constraint clause. It returns nil for a faulty one.
@@ -98,7 +123,24 @@ func (f *file) clauseTest(operator, argument *node) *test {
 		}
 		t.arguments = argument.Items
 	}
+	if t.operator == "in_range" && len(t.arguments) != 2 {
+		f.errorf(argument, "invalid-call", "in_range takes a lower and an upper bound")
+		return nil
+	}
 	return t
+}
+
+// suits reports whether a built-in operator can test values of a kind.
+func suits(operator string, kind values.Kind) bool {
+	switch operator {
+	case "pattern":
+		return kind == values.String
+	case "length", "min_length", "max_length":
+		return slices.Contains([]values.Kind{values.String, values.Bytes, values.List, values.Map}, kind)
+	case "greater_than", "greater_or_equal", "less_than", "less_or_equal", "in_range":
+		return !slices.Contains([]values.Kind{values.Boolean, values.Null, values.List, values.Map, values.Record}, kind)
+	}
+	return true
 }
 
 // conjuncts splits an expression at its outer $and calls.
@@ -144,6 +186,10 @@ func (f *file) validator(t *test, subject *values.Schema, isCertain bool) *value
 	if t == nil {
 		return values.Invalid
 	}
+	if isCertain && subject != nil && subject.Type != nil && !f.isUserConstraint(t.operator) && !suits(t.operator, subject.Type.Kind) {
+		f.errorf(t.at, "invalid-call", "%s cannot test a value of the type %q", t.operator, subject.Type.Name)
+		return values.Invalid
+	}
 	arguments := f.testArguments(t, subject, isCertain)
 	if f.isUserConstraint(t.operator) || !eval.IsFunction(t.operator) || t.operator == "length" {
 		return values.NewCall(values.ValidationPrefix+t.operator, arguments, f.rangeOf(t.at))
@@ -166,7 +212,7 @@ func (f *file) testArguments(t *test, subject *values.Schema, isCertain bool) []
 	arguments := make([]*values.Value, len(t.arguments))
 	for i, n := range t.arguments {
 		n = f.withUnit(n, like)
-		if like != nil && !(t.operator == "in_range" && n.Text == "UNBOUNDED") {
+		if like != nil && !isOpenBound(n, t.operator) {
 			if arguments[i] = f.try(n, like); arguments[i] != nil {
 				continue
 			}
@@ -198,9 +244,13 @@ func isComparable(n *node, kind values.Kind, operator string) bool {
 	isNumber := n.Kind == yamltree.Int || n.Kind == yamltree.Float
 	switch kind {
 	case values.Integer, values.Float:
-		return isNumber || operator == "in_range" && n.Text == "UNBOUNDED"
+		return isNumber || isOpenBound(n, operator)
 	case values.List, values.Map:
 		return operator == "valid_values"
 	}
+	return isOpenBound(n, operator)
+}
+
+func isOpenBound(n *node, operator string) bool {
 	return operator == "in_range" && n.Text == "UNBOUNDED"
 }

@@ -64,6 +64,9 @@ func (c *copier) expand(name string) *node {
 	case len(c.chain) > longestCopyChain:
 		f.errorf(original, "limit", "%s starts a chain of more than the limit of %d copies", what, longestCopyChain)
 	default:
+		if c.bodies.Get(original.Text).Get("copy") != nil {
+			f.warnf(original, "non-standard", "%s copies %q, which is a copy itself", what, original.Text)
+		}
 		if base := c.expand(original.Text); base != nil {
 			expanded = f.overlay(base, body)
 		}

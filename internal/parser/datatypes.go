@@ -17,7 +17,7 @@ func (t *entityType) startDataType() {
 	if t.parent != nil {
 		t.data.Parent = t.parent.data
 	} else if name := t.body.Get("derived_from"); name != nil && !t.broken {
-		t.data.Parent = values.Builtin(name.Text)
+		t.data.Parent = t.file.dialect.builtin(name.Text)
 	}
 	if t.data.Parent != nil {
 		t.data.Kind = t.data.Parent.Kind
@@ -53,7 +53,7 @@ func (f *file) dataType(name *node) *values.Type {
 		f.errorf(name, "invalid-value", `the type "scalar" is abstract, and no value can have it`).Hint = "derive a type with units from it"
 		return nil
 	case name.IsScalar() && f.dialect.hasBuiltin(name.Text):
-		return values.Builtin(name.Text)
+		return f.dialect.builtin(name.Text)
 	case name.Text == "range" && f.declaredType(dataFamily, name.Text) == nil:
 		// The Simple Profile for 2.0 still uses it.
 		f.warnf(name, "wrong-version", "the type \"range\" belongs to %s, and this file is %s", v1x, f.dialect.version)
@@ -88,7 +88,20 @@ func (t *entityType) completeDataType(m *fields) {
 	own := f.readContents(inherited, m, since13, since13)
 	content.Key, content.Entry = own.Key, own.Entry
 	t.completeScalar(m)
-	content.Validators = slices.Concat(content.Validators, f.readValidators(m, &own))
+	t.warnIfVague(m)
+	content.Validators = slices.Concat(content.Validators, f.readValidators(m, &own), t.normativeValidators())
+}
+
+// warnIfVague warns of a data type that says too little for its values to be checked.
+func (t *entityType) warnIfVague(m *fields) {
+	f, content := t.file, t.data
+	switch {
+	case f.source == nil || m.node == nil:
+	case !m.has("derived_from") && !m.has("properties") && m.node.Len() > 0:
+		f.warnf(t.key, "missing-key", "%s has neither \"derived_from\" nor \"properties\"", t)
+	case t.parent == nil && content.Entry == nil && (content.Kind == values.List || content.Kind == values.Map):
+		f.warnf(t.key, "non-standard", "%s has no \"entry_schema\", so its entries are not checked", t)
+	}
 }
 
 func rootOf(t *values.Type) *values.Type {
@@ -104,6 +117,8 @@ func (f *file) readContents(s values.Schema, m *fields, keysIn, entriesIn versio
 		s.Key = f.refineSchema(s.KeySchema(), n, m.section("key_schema"))
 		if s.Key.Type != nil && slices.Contains([]values.Kind{values.Record, values.List, values.Map}, s.Key.Type.Kind) {
 			f.errorf(n, "invalid-value", "%s must be a simple type, not %q", m.section("key_schema"), s.Key.Type.Name)
+		} else if s.Key.Type != nil && s.Key.Type.Kind != values.String && !f.dialect.lenient {
+			f.warnf(n, "non-standard", "%s should derive from string, and %q does not", m.section("key_schema"), s.Key.Type.Name)
 		}
 	}
 	if n := m.get("entry_schema", entriesIn); n != nil && f.canHold(&s, m, "entry_schema", values.List, values.Map) {

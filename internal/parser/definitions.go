@@ -102,7 +102,7 @@ func (f *file) fix(inherited *values.Definition, key, value *node, role role, wh
 	}
 	d.Range = f.rangeOf(key)
 	f.setDefault(d, inherited, value, what)
-	d.Fixed = d.Fixed || role == property
+	d.Fixed = d.Fixed || role == property && f.dialect.fixedValues
 	return d
 }
 
@@ -194,6 +194,9 @@ func (f *file) readDefault(d, inherited *values.Definition, m *fields, role role
 		fixed = m.value("value", since13)
 	case role == property:
 		fixed = m.value("value", v20)
+	}
+	if value != nil && role != attribute && !d.Required && m.has("required") && !f.dialect.lenient {
+		f.warnf(m.key("default"), "conflicting-keys", "%s has a default, so it always has a value although it is not required", m.what)
 	}
 	if fixed != nil {
 		value = fixed

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+
+	"github.com/partitura/partitura/internal/values"
 )
 
 // versions is a set of TOSCA versions.
@@ -60,8 +62,12 @@ type dialect struct {
 	namedImports bool
 	// textMetadata is set where metadata holds only strings.
 	textMetadata bool
+	// fixedValues is set where a bare value in a refinement is final, and not just a default.
+	fixedValues bool
 	// requiredOnce is set where a requirement occurs exactly once unless it says otherwise.
 	requiredOnce bool
+	// describesAll is set where every map of the grammar may have a description and metadata.
+	describesAll bool
 	// mappingList is set where requirement mappings are a list.
 	mappingList bool
 	builtins    []string
@@ -76,6 +82,7 @@ func simpleDialect(version versions, profile string) *dialect {
 		namedImports:          version&upTo11 != 0,
 		implementedInterfaces: version != v10,
 		textMetadata:          true,
+		fixedValues:           version == v13,
 		requiredOnce:          true,
 		builtins: []string{
 			"string", "integer", "float", "boolean", "null", "timestamp", "version", "range", "list", "map",
@@ -83,6 +90,8 @@ func simpleDialect(version versions, profile string) *dialect {
 		},
 	}
 }
+
+const simpleNamespace = "http://docs.oasis-open.org/tosca/ns/simple/yaml/"
 
 func versionNames() []string {
 	return []string{
@@ -93,7 +102,7 @@ func versionNames() []string {
 
 // dialectNamed returns the dialect of a tosca_definitions_version, or nil.
 func dialectNamed(name string) *dialect {
-	if number, ok := strings.CutPrefix(name, "http://docs.oasis-open.org/tosca/ns/simple/yaml/"); ok {
+	if number, ok := strings.CutPrefix(name, simpleNamespace); ok {
 		name = "tosca_simple_yaml_" + strings.ReplaceAll(number, ".", "_")
 	}
 	switch name {
@@ -109,10 +118,12 @@ func dialectNamed(name string) *dialect {
 		return simpleDialect(v12, "nfv-1.0")
 	case "tosca_2_0":
 		return &dialect{
-			version:     v20,
-			dollarCalls: true,
-			expressions: true,
-			mappingList: true,
+			version:      v20,
+			dollarCalls:  true,
+			expressions:  true,
+			mappingList:  true,
+			describesAll: true,
+			fixedValues:  true,
 			builtins: []string{
 				"string", "integer", "float", "boolean", "nil", "bytes", "timestamp", "version", "list", "map", "scalar",
 			},
@@ -127,6 +138,17 @@ func (d *dialect) sameGrammar(v versions) bool {
 	return v&d.version != 0 || d.version&v1x != 0 && v&v1x != 0
 }
 
+// builtin returns the built-in data type of that name, or nil.
+func (d *dialect) builtin(name string) *values.Type {
+	if d.profile != "" {
+		name = strings.TrimPrefix(name, "tosca:")
+	}
+	if !slices.Contains(d.builtins, name) {
+		return nil
+	}
+	return values.Builtin(name)
+}
+
 func (d *dialect) hasBuiltin(name string) bool {
-	return slices.Contains(d.builtins, name)
+	return d.builtin(name) != nil
 }

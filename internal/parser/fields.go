@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -41,7 +42,7 @@ func (m *fields) value(name string, in versions) *node {
 		if key.Text != name {
 			continue
 		}
-		if in&d.version == 0 {
+		if in&d.version == 0 && m.file.source != nil {
 			message := fmt.Sprintf("the key %q of %s belongs to %s, and this file is %s", name, m.what, in, d.version)
 			if !d.sameGrammar(in) {
 				m.file.report(diag.Error, key, "wrong-version", counterpart(name), message)
@@ -99,11 +100,7 @@ func (m *fields) isMisspelt(name string) bool {
 
 // either reads a key that TOSCA 2.0 renamed.
 func (m *fields) either(old, renamed string) *node {
-	before, after := m.get(old, v1x), m.get(renamed, v20)
-	if before != nil {
-		return before
-	}
-	return after
+	return cmp.Or(m.get(old, v1x), m.get(renamed, v20))
 }
 
 func (m *fields) text(name string, in versions) string {
@@ -142,16 +139,27 @@ func (m *fields) section(name string) string {
 func (m *fields) rest() iter.Seq2[*node, *node] {
 	return func(yield func(key, value *node) bool) {
 		for key, value := range m.node.Entries() {
-			wasAsked := slices.ContainsFunc(m.asked, func(k askedKey) bool { return k.name == key.Text })
-			if !wasAsked && !yield(key, value) {
+			if !m.wasAsked(key.Text) && !yield(key, value) {
 				return
 			}
 		}
 	}
 }
 
+func (m *fields) wasAsked(name string) bool {
+	return slices.ContainsFunc(m.asked, func(k askedKey) bool { return k.name == name })
+}
+
 // done reports the keys that were not asked for.
 func (m *fields) done() {
+	if m.file.dialect.describesAll {
+		if !m.wasAsked("description") {
+			m.description(all)
+		}
+		if !m.wasAsked("metadata") {
+			m.metadata(all)
+		}
+	}
 	for key := range m.rest() {
 		m.refuse(key)
 	}

@@ -50,7 +50,7 @@ func (r *run) newFile(src *source.File, root *node, importer *file) *file {
 	if f.dialect = r.dialectOf(root, importer); f.dialect == nil {
 		return nil
 	}
-	f.readTopLevel(root)
+	f.readTopLevel(root, importer == nil)
 	return f
 }
 
@@ -76,7 +76,7 @@ func (r *run) dialectOf(root *node, importer *file) *dialect {
 	return d
 }
 
-func (f *file) readTopLevel(root *node) {
+func (f *file) readTopLevel(root *node, isEntry bool) {
 	m := f.fields(root, "the file")
 	if m.value(versionKey, all) != nil && root.Items[0].Text != versionKey {
 		f.checkVersionFirst(m.key(versionKey), root)
@@ -85,7 +85,9 @@ func (f *file) readTopLevel(root *node) {
 	f.metadata = m.metadata(all)
 	f.checkTemplateMetadata(root.Get("metadata"))
 	f.readScripts(root.Get("metadata"))
-	m.text("namespace", v12and13)
+	if strings.HasPrefix(m.text("namespace", v12and13), "http://docs.oasis-open.org/tosca") {
+		f.warnf(m.key("namespace"), "non-standard", "this namespace is reserved for TOSCA's own types")
+	}
 	m.text("tosca_default_namespace", v10)
 	for _, name := range []string{"template_name", "template_author", "template_version"} {
 		f.readTopLevelMetadata(m, name)
@@ -105,6 +107,9 @@ func (f *file) readTopLevel(root *node) {
 		f.topologyKey = m.key("topology_template")
 		if m.has("service_template") {
 			f.topologyKey = m.key("service_template")
+		}
+		if isEntry && f.dialect.dollarCalls {
+			f.declareServiceFunctions(f.topologyBody.Get("functions"))
 		}
 		if f.profileName != "" {
 			f.errorf(f.topologyKey, "conflicting-keys", "a file that defines a profile cannot also have a service template")

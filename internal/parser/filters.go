@@ -28,17 +28,27 @@ func (f *file) readFilter(n *node, subject filterSubject, what string) (filter n
 	}
 	m := f.fields(n, what)
 	filter = f.propertyClauses(m, "", subject)
-	for name, body := range f.filterEntries(m, "capabilities") {
+	capabilities := m.get("capabilities", all)
+	if capabilities != nil && capabilities.Kind == yamltree.List {
+		// A bare name asks only that the capability be there.
+		withProperties := *capabilities
+		withProperties.Items = nil
+		for _, item := range capabilities.Items {
+			if item.Kind == yamltree.String {
+				filter = append(filter, normal.Clause{Capability: f.filteredCapability(item.Text, subject)})
+			} else {
+				withProperties.Items = append(withProperties.Items, item)
+			}
+		}
+		capabilities = &withProperties
+	}
+	for name, body := range f.sequence(capabilities, m.section("capabilities")) {
 		capability := f.fields(body, memberOf("capability", name.Text, what))
 		filter = append(filter, f.propertyClauses(capability, f.filteredCapability(name.Text, subject), subject)...)
 		capability.done()
 	}
 	m.done()
 	return filter
-}
-
-func (f *file) filterEntries(m *fields, key string) func(func(name, body *node) bool) {
-	return f.sequence(m.get(key, all), m.section(key))
 }
 
 // filteredCapability returns the name of a capability, or else the Clout's name of a capability type.
@@ -51,10 +61,11 @@ func (f *file) filteredCapability(name string, subject filterSubject) string {
 }
 
 func (f *file) propertyClauses(m *fields, capability string, subject filterSubject) (filter normal.Filter) {
-	for name, body := range f.filterEntries(m, "properties") {
+	for name, body := range f.sequence(m.get("properties", all), m.section("properties")) {
 		schema := f.filteredSchema(subject, capability, name)
 		for _, t := range f.clauseTests(body, named("property", name.Text)) {
-			filter = append(filter, normal.Clause{Capability: capability, Property: name.Text, Test: f.validator(t, schema, false)})
+			validator := f.validator(f.ignoringCase(t, schema), schema, true)
+			filter = append(filter, normal.Clause{Capability: capability, Property: name.Text, Test: validator})
 		}
 	}
 	return filter
@@ -83,7 +94,7 @@ func (f *file) expressionClause(n *node, subject filterSubject, what string) nor
 	case len(rest) != 1:
 		return normal.Clause{Test: f.condition(n, what)}
 	}
-	clause.Test = f.validator(t, f.filteredSchema(subject, clause.Capability, path[len(path)-1]), false)
+	clause.Test = f.validator(t, f.filteredSchema(subject, clause.Capability, path[len(path)-1]), true)
 	return clause
 }
 
@@ -118,8 +129,8 @@ type filteredProperty struct {
 	capability, name string
 }
 
-// filteredSchema finds the likely type of a filtered property, by which "1.10"
-// is a version and not a number. It warns of a property that no candidate has.
+// filteredSchema finds the type of a filtered property, if all candidates agree on it.
+// By that "1.10" is a version and not a number. It warns of a property that no candidate has.
 func (f *file) filteredSchema(subject filterSubject, capability string, name *node) *values.Schema {
 	key := filteredProperty{subject.nodeType, capability, name.Text}
 	schema, isKnown := f.topology.filtered[key]

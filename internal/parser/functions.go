@@ -16,7 +16,10 @@ type function struct {
 	key, body *node
 	// name is the name in the Clout. It is empty where the definition only
 	// describes a built-in function.
-	name       string
+	name string
+	// inService is set on a definition in the service template, which may refine another.
+	inService  bool
+	refinement *function
 	completed  bool
 	signatures []*signature
 }
@@ -27,15 +30,46 @@ type signature struct {
 	required, optional []*values.Schema
 	variadic           bool
 	result             *values.Schema
+	// script names the implementation, relative to scriptIn, where that is JavaScript.
+	script   *node
+	scriptIn *file
 }
 
 func (f *file) declareFunctions(n *node) {
 	for name, body := range f.entries(n, `"functions"`) {
+		if strings.Contains(name.Text, "$") {
+			f.errorf(name, "invalid-value", "the name of a function cannot hold a $")
+		}
 		f.functions = append(f.functions, &function{file: f, key: name, body: body})
 	}
 }
 
+func (f *file) declareServiceFunctions(n *node) {
+	first := len(f.functions)
+	f.declareFunctions(n)
+	for _, fn := range f.functions[first:] {
+		fn.inService = true
+	}
+}
+
+// placeServiceFunctions makes each function of the service template a refinement, or a new function.
+func (f *file) placeServiceFunctions() {
+	f.functions = slices.DeleteFunc(f.functions, func(fn *function) bool {
+		if !fn.inService {
+			return false
+		}
+		refined := f.findFunction(fn.key.Text)
+		if refined == nil {
+			f.home.functions[fn.key.Text] = fn
+			return false
+		}
+		refined.refinement = fn
+		return true
+	})
+}
+
 func (r *run) nameFunctions() {
+	r.files[0].placeServiceFunctions()
 	taken := map[string]bool{}
 	isTaken := func(name string) bool { return taken[name] || eval.IsFunction(name) }
 	for _, f := range r.files {
@@ -65,62 +99,71 @@ func (fn *function) complete() {
 		return
 	}
 	fn.completed = true
+	fn.signatures = fn.readSignatures(nil)
+	if fn.refinement != nil {
+		fn.signatures = fn.refinement.readSignatures(fn.signatures)
+	}
+	embedded := map[string]string{}
+	for i, s := range fn.signatures {
+		s.name = fn.name
+		if s.script == nil {
+			continue
+		}
+		if embedded[s.script.Text] == "" {
+			if len(embedded) > 0 {
+				s.name = fmt.Sprintf("%s~%d", fn.name, i+1)
+			}
+			embedded[s.script.Text] = s.name
+			if text, ok := s.scriptIn.scriptFile(s.script); ok {
+				s.scriptIn.addScript(values.FunctionPrefix+s.name, text, s.script)
+			}
+		}
+		s.name = embedded[s.script.Text]
+	}
+}
+
+// readSignatures reads each signature on top of the one that signatures has in its place.
+func (fn *function) readSignatures(signatures []*signature) []*signature {
 	f := fn.file
 	m := f.fields(fn.body, named("function", fn.key.Text))
-	m.description(all)
-	m.metadata(all)
-	scripts := map[string]string{}
-	for i, n := range f.list(m.need("signatures", all, fn.key), m.section("signatures")) {
-		s, script := f.readSignature(n, fmt.Sprintf("signature %d of %s", i+1, m.what))
-		s.name = fn.name
-		if script != nil {
-			s.name = fn.embed(script, i, scripts)
+	list := m.need("signatures", all, fn.key)
+	for i, n := range f.list(list, m.section("signatures")) {
+		if i == len(signatures) {
+			signatures = append(signatures, &signature{})
 		}
-		fn.signatures = append(fn.signatures, s)
+		f.readSignature(signatures[i], n, fmt.Sprintf("signature %d of %s", i+1, m.what))
+	}
+	if list != nil && list.Kind == yamltree.List && signatures == nil {
+		f.errorf(list, "empty-section", "%s needs at least one signature", m.what)
 	}
 	m.done()
+	return signatures
 }
 
-// embed adds a signature's script, once, and returns the name to call it by.
-func (fn *function) embed(script *node, signature int, embedded map[string]string) string {
-	if name, ok := embedded[script.Text]; ok {
-		return name
-	}
-	name := fn.name
-	if len(embedded) > 0 {
-		name = fmt.Sprintf("%s~%d", fn.name, signature+1)
-	}
-	embedded[script.Text] = name
-	if text, ok := fn.file.scriptFile(script); ok {
-		fn.file.addScript(values.FunctionPrefix+name, text, script)
-	}
-	return name
-}
-
-// readSignature also returns the name of the implementation's file, if that is JavaScript.
-func (f *file) readSignature(n *node, what string) (*signature, *node) {
+func (f *file) readSignature(s *signature, n *node, what string) {
 	m := f.fields(n, what)
-	schemas := func(key string) (list []*values.Schema) {
+	schemas := func(key string, inherited []*values.Schema) (list []*values.Schema) {
 		for _, item := range f.list(m.get(key, all), m.section(key)) {
 			list = append(list, f.refineSchema(nil, item, "an entry of "+m.section(key)))
 		}
+		if list == nil {
+			return inherited
+		}
 		return list
 	}
-	s := &signature{required: schemas("arguments"), optional: schemas("optional_arguments")}
-	s.variadic, _ = f.flag(m.get("variadic", all), m.section("variadic"))
+	s.required, s.optional = schemas("arguments", s.required), schemas("optional_arguments", s.optional)
+	if variadic, ok := f.flag(m.get("variadic", all), m.section("variadic")); ok {
+		s.variadic = variadic
+	}
 	if result := m.get("result", all); result != nil {
 		s.result = f.refineSchema(nil, result, m.section("result"))
 	}
-	implementation := f.readImplementation(m.get("implementation", all), what)
+	if implementation := f.readImplementation(m.get("implementation", all), what); implementation != nil {
+		if s.script = nil; implementation.primary != nil && isJavaScript(implementation.primary.name.Text) {
+			s.script, s.scriptIn = implementation.primary.name, f
+		}
+	}
 	m.done()
-	if implementation == nil || implementation.primary == nil {
-		return s, nil
-	}
-	script := implementation.primary.name
-	if script == nil || !isJavaScript(script.Text) {
-		return s, nil
-	}
-	return s, script
 }
 
 // schemaOf returns the schema of the argument at position i of count, or false if count does not fit.

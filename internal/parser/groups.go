@@ -8,40 +8,78 @@ import (
 )
 
 type groupTemplate struct {
+	name, body *node
 	// typ is nil if it is unknown.
-	typ        *entityType
+	typ *entityType
+	// members are nodes: a group within a group stands for its members.
 	members    []*nodeTemplate
 	interfaces *data.Ordered[*interfaceDef]
+	normal     *normal.Group
+	isReading  bool
 }
 
 func (f *file) readGroups(n *node) (groups []*normal.Group) {
 	for name, body := range f.entries(n, `"groups"`) {
-		m := f.fields(body, named("group", name.Text))
-		t := f.topology.use(f.typeNamed(groupFamily, m.need("type", all, name)))
-		to := assignee{what: m.what, at: name, uncertain: t == nil || t.broken}
-		template := &groupTemplate{typ: t}
-		var own members
-		if t != nil {
-			own = t.members
-		}
-		group := &normal.Group{Entity: f.readEntity(t, m, to, since11, v20)}
-		for _, memberName := range f.names(m.get("members", all), m.section("members")) {
-			member := f.nodeNamed(memberName, m.section("members"))
-			if member == nil {
-				continue
-			}
-			f.checkAllowed(member.typ, own.validTargets, memberName, "a member of "+m.what)
-			template.members = append(template.members, member)
-			group.Members = append(group.Members, memberName.Text)
-		}
-		owner := interfaceOwner{what: m.what, broken: to.uncertain, isTemplate: true}
-		template.interfaces = f.refineInterfaces(own.interfaces, m.get("interfaces", upTo12), owner)
-		group.Interfaces = f.normalInterfaces(template.interfaces, nil)
-		m.done()
-		f.topology.groups.Set(name.Text, template)
-		groups = append(groups, group)
+		f.topology.groups.Set(name.Text, &groupTemplate{name: name, body: body})
+	}
+	for _, template := range f.topology.groups.All() {
+		groups = append(groups, f.readGroup(template))
 	}
 	return groups
+}
+
+func (f *file) readGroup(template *groupTemplate) *normal.Group {
+	if template.normal != nil {
+		return template.normal
+	}
+	m := f.fields(template.body, named("group", template.name.Text))
+	t := f.topology.use(f.typeNamed(groupFamily, m.need("type", all, template.name)))
+	to := assignee{what: m.what, at: template.name, uncertain: t == nil || t.broken}
+	group := &normal.Group{Entity: f.readEntity(t, m, to, since11, since13)}
+	template.typ, template.normal, template.isReading = t, group, true
+	isMember := map[*nodeTemplate]bool{}
+	for _, name := range f.names(m.get("members", all), m.section("members")) {
+		for _, member := range f.membersNamed(name, t.inherited().validTargets, m.what) {
+			if !isMember[member] {
+				isMember[member] = true
+				template.members = append(template.members, member)
+				group.Members = append(group.Members, member.name.Text)
+			}
+		}
+	}
+	template.isReading = false
+	owner := interfaceOwner{what: m.what, broken: to.uncertain, isTemplate: true}
+	template.interfaces = f.refineInterfaces(t.inherited().interfaces, m.get("interfaces", upTo12), owner)
+	group.Interfaces = f.normalInterfaces(template.interfaces, nil)
+	m.done()
+	return group
+}
+
+// membersNamed returns the node of that name, or else the members of the group.
+func (f *file) membersNamed(name *node, valid []*entityType, owner string) []*nodeTemplate {
+	target, t := f.target(name, `"members" of `+owner)
+	if target.Name == "" {
+		return nil
+	}
+	if !target.IsGroup {
+		f.checkAllowed(t, valid, name, "a member of "+owner)
+		return []*nodeTemplate{f.topology.nodes.Get(target.Name)}
+	}
+	inner := f.topology.groups.Get(target.Name)
+	if inner.isReading {
+		f.errorf(name, "cycle", "%s is among its own members, through %s", named("group", name.Text), owner)
+		return nil
+	}
+	f.readGroup(inner)
+	f.checkGroupAllowed(inner, valid, name, "a member of "+owner)
+	return inner.members
+}
+
+// checkGroupAllowed allows a group by its type, or by those of all its members.
+func (f *file) checkGroupAllowed(group *groupTemplate, valid []*entityType, name *node, role string) {
+	if !every(group.members, func(member *nodeTemplate) bool { return member.typ.isAmong(valid) }) {
+		f.checkAllowed(group.typ, valid, name, role)
+	}
 }
 
 // checkAllowed reports a member or a target whose type is none of the valid ones.

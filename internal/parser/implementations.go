@@ -14,7 +14,7 @@ type implementation struct {
 	primary      *artifactDef
 	dependencies []*artifactDef
 	timeout      int
-	host         string
+	host         *node
 }
 
 func (f *file) readImplementation(n *node, owner string) *implementation {
@@ -35,7 +35,7 @@ func (f *file) readImplementation(n *node, owner string) *implementation {
 	impl.timeout, _ = f.count(m.get("timeout", since12), m.section("timeout"))
 	if host := m.get("operation_host", v12and13); f.isName(host, m.section("operation_host")) {
 		hosts := []string{"SELF", "HOST", "SOURCE", "TARGET", "ORCHESTRATOR"}
-		if impl.host = host.Text; !slices.Contains(hosts, host.Text) {
+		if impl.host = host; !slices.Contains(hosts, host.Text) {
 			f.unknown(host, "invalid-value", "unknown "+named("operation host", host.Text), func() []string { return hosts })
 		}
 	}
@@ -78,7 +78,10 @@ func (impl *implementation) normal(artifacts *data.Ordered[*artifactDef]) *norma
 		}
 		return a.locate()
 	}
-	n := &normal.Implementation{Timeout: impl.timeout, Host: impl.host}
+	n := &normal.Implementation{Timeout: impl.timeout}
+	if impl.host != nil {
+		n.Host = impl.host.Text
+	}
 	if impl.primary != nil {
 		n.Primary = locate(impl.primary)
 	}

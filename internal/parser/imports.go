@@ -35,7 +35,8 @@ func (c *importClause) at() *node {
 func (f *file) readImports(n *node) {
 	before := len(f.problems)
 	for _, item := range f.list(n, `"imports"`) {
-		if clause := f.readImport(item); clause != nil {
+		// The normative types are there already, whether or not a file imports them by name.
+		if clause := f.readImport(item); clause != nil && (f.dialect.profile == "" || dialectNamed(clause.at().Text) == nil) {
 			f.imports = append(f.imports, clause)
 		}
 	}
@@ -60,7 +61,9 @@ func (f *file) readImport(n *node) *importClause {
 	m := f.fields(n, "an import")
 	clause := &importClause{url: m.either("file", "url"), profile: m.get("profile", v20), repository: m.get("repository", all)}
 	if prefix := m.either("namespace_prefix", "namespace"); f.isName(prefix, "the prefix of an import") {
-		clause.prefix = prefix.Text
+		if clause.prefix = prefix.Text; clause.prefix == "tosca" && f.dialect.profile != "" {
+			f.warnf(prefix, "non-standard", `the prefix "tosca" is reserved for the normative types`)
+		}
 	}
 	m.text("namespace_uri", v1x)
 	m.description(v20)

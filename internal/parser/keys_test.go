@@ -192,11 +192,8 @@ func TestKeysByVersion(t *testing.T) {
 			case !belongs && e.open&v == 0 && !refusesLine(problems, 2):
 				fault = "refused"
 			}
-			switch known := disagreements[e.name+"/"+keyname(row)]&v != 0; {
-			case fault != "" && !known:
+			if fault != "" {
 				t.Errorf("%s is not %s:\n%v\n%s", keyname(row), fault, problems, text)
-			case fault == "" && known:
-				t.Errorf("%s now agrees with the table: take it out of disagreements", keyname(row))
 			}
 		}
 	})

@@ -95,6 +95,9 @@ func (ns *namespace) add(f *file) {
 		}
 	}
 	for _, fn := range f.functions {
+		if fn.inService {
+			continue
+		}
 		if earlier := ns.functions[fn.key.Text]; earlier != nil {
 			f.reportDuplicate(fn.key, earlier.key, named("function", fn.key.Text))
 			continue
@@ -113,6 +116,10 @@ func (ns *namespace) add(f *file) {
 }
 
 func (r *run) reportDuplicate(at, earlier *node, what string) {
+	if main := r.files[0].source.Name; earlier.Range().File == main && at.Range().File != main {
+		// The user's own file is the likelier one to change.
+		at, earlier = earlier, at
+	}
 	problem := r.errorf(at, "duplicate-name", "%s is defined twice", what)
 	note(problem, earlier.Range(), "the other definition")
 	if at.File != earlier.File {
@@ -176,6 +183,9 @@ func lookUp[T any](ns *namespace, name string, in func(*namespace) map[string]*T
 func (f *file) declaredType(family family, name string) *entityType {
 	t := lookUp(f.home, name, func(ns *namespace) map[string]*entityType { return ns.types[family] })
 	if t == nil && f.dialect.profile != "" {
+		if qualified, ok := strings.CutPrefix(name, simpleNamespace); ok {
+			_, name, _ = strings.Cut(qualified, "/")
+		}
 		t = f.normative.types[family][name]
 	}
 	return t

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/partitura/partitura/internal/data"
@@ -42,6 +43,29 @@ func hasDirective(directives []string, names ...string) bool {
 	return slices.ContainsFunc(directives, func(directive string) bool { return slices.Contains(names, directive) })
 }
 
+// nodeDirectives allows any word, as orchestrators have their own, and warns of a near miss.
+func (f *file) nodeDirectives(m *fields) []string {
+	directives := f.names(m.get("directives", all), m.section("directives"))
+	known := []string{"select", "substitute", "selectable", "substitutable"}
+	for _, directive := range directives {
+		if hint := f.hint(directive.Text, func() []string { return known }); hint != "" && !slices.Contains(known, directive.Text) {
+			f.warnf(directive, "invalid-value", "the directive %q of %s has no effect", directive.Text, m.what).Hint = hint
+		}
+	}
+	return texts(directives)
+}
+
+// scopeDirectives reads the directives of a capability or a requirement.
+func (f *file) scopeDirectives(m *fields) []string {
+	directives := f.names(m.get("directives", v20), m.section("directives"))
+	for _, directive := range directives {
+		if directive.Text != "internal" && directive.Text != "external" {
+			f.errorf(directive, "invalid-value", "a directive of %s is \"internal\" or \"external\", not %q", m.what, directive.Text)
+		}
+	}
+	return texts(directives)
+}
+
 func (f *file) readNode(template *nodeTemplate) *normal.Node {
 	to := assignee{what: named("node", template.name.Text), at: template.name, uncertain: template.isUncertain()}
 	m := f.fields(template.body, to.what)
@@ -49,17 +73,14 @@ func (f *file) readNode(template *nodeTemplate) *normal.Node {
 		m.need("type", all, template.name)
 	}
 	m.get("copy", all)
-	n := &normal.Node{Directives: texts(f.names(m.get("directives", all), m.section("directives")))}
+	n := &normal.Node{Directives: f.nodeDirectives(m)}
 	template.normal = n
 	// A selected node exists already, and an abstract one gets its values from what implements it.
 	to.partial = hasDirective(n.Directives, "select", "selectable") || f.dialect.lenient && m.has("node_filter") && !m.has("properties")
 	to.doubtful = hasDirective(n.Directives, "substitute", "substitutable")
 
 	t := template.typ
-	var own members
-	if t != nil {
-		own = t.members
-	}
+	own := t.inherited()
 	n.Entity = f.readEntity(t, m, to, since11, all)
 	n.Count = f.readInstanceCount(m)
 	n.Capabilities = f.assignCapabilities(t, m.get("capabilities", all), to)
@@ -70,7 +91,7 @@ func (f *file) readNode(template *nodeTemplate) *normal.Node {
 	template.interfaces = f.refineInterfaces(own.interfaces, m.get("interfaces", all), interfaceOwner{what: to.what, broken: to.uncertain, isTemplate: true})
 	n.Interfaces = f.normalInterfaces(template.interfaces, artifacts)
 	if !to.uncertain && n.Interfaces != nil {
-		f.checkOutputMappings(t, template.interfaces, to.what)
+		f.checkNodeOperations(t, template.interfaces, to.what)
 	}
 	n.Workflows = f.readNodeWorkflows(m, template.interfaces, to.uncertain)
 	m.done()
@@ -79,10 +100,7 @@ func (f *file) readNode(template *nodeTemplate) *normal.Node {
 
 // readEntity reads what node templates, groups and policies share. attributesIn is 0 where there are none.
 func (f *file) readEntity(t *entityType, m *fields, to assignee, metadataIn, attributesIn versions) normal.Entity {
-	var own members
-	if t != nil {
-		own = t.members
-	}
+	own := t.inherited()
 	entity := normal.Entity{
 		Name:        to.at.Text,
 		Description: m.description(all),
@@ -99,7 +117,7 @@ func (f *file) readEntity(t *entityType, m *fields, to assignee, metadataIn, att
 
 // readInstanceCount reads the count of 2.0, or the experimental occurrences and instance_count of 1.3.
 func (f *file) readInstanceCount(m *fields) *values.Value {
-	count := f.readCount(m.either("instance_count", "count"), "the count of "+m.what)
+	count := f.readCount(cmp.Or(m.get("instance_count", v13), m.get("count", v20)), "the count of "+m.what)
 	bounds, isBounded := f.bounds(m.get("occurrences", v13), m.section("occurrences"))
 	if !isBounded {
 		return count

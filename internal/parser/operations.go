@@ -46,6 +46,9 @@ func (f *file) refineOperation(i *interfaceDef, operations *data.Ordered[*operat
 			problem.Severity = f.bendSeverity()
 		}
 	}
+	if name.Text == "inputs" && owner.isInterfaceType {
+		f.warnf(name, "non-standard", "%s should have no %s named \"inputs\"", owner.what, kind).Hint = "indent it less, if these are the interface's inputs"
+	}
 	operations.Set(name.Text, op)
 	op.at = f.rangeOf(name)
 	if owner.isTemplate {
@@ -65,10 +68,14 @@ func (f *file) refineOperation(i *interfaceDef, operations *data.Ordered[*operat
 	m := f.fields(body, owner.what)
 	op.description = cmp.Or(m.description(all), op.description)
 	m.metadata(v20)
-	f.implement(op, m.get("implementation", all), owner)
+	implementation := m.get("implementation", all)
+	f.implement(op, implementation, owner)
 	inputsIn := all
 	if kind == "notification" {
 		inputsIn = v20
+		if run := cmp.Or(implementation.Get("timeout"), implementation.Get("operation_host")); run != nil && f.dialect.lenient {
+			f.warnf(run, "unknown-key", "%s is not run, so a timeout or an operation_host has no effect", owner.what)
+		}
 	}
 	op.inputs = f.refineInputs(op.inputs, i.inputs, m.get("inputs", inputsIn), owner)
 	f.refineOutputs(op, m.get("outputs", since13), owner)
@@ -168,8 +175,20 @@ func (f *file) refineOutputs(op *operationDef, n *node, owner interfaceOwner) {
 			m.done()
 		}
 		if mapping != nil && f.isAttributePath(mapping, what, []string{"SELF", "SOURCE", "TARGET"}) {
+			f.checkMappingIsNew(op.mappings.Get(name.Text), mapping, what, owner)
 			op.mappings.Set(name.Text, mapping)
 		}
+	}
+}
+
+// checkMappingIsNew holds TOSCA 2.0 to its rules on where an output may be mapped.
+func (f *file) checkMappingIsNew(inherited, mapping *node, what string, owner interfaceOwner) {
+	switch {
+	case f.dialect.lenient:
+	case owner.isInterfaceType:
+		f.warnf(mapping, "conflicting-keys", "%s should have no mapping: an interface type knows no attributes", what)
+	case inherited != nil && !sameTree(inherited, mapping):
+		note(f.errorf(mapping, "bad-refinement", "%s is mapped already, and cannot be mapped again", what), inherited.Range(), "it is mapped here")
 	}
 }
 
@@ -237,11 +256,14 @@ func (op *operationDef) unassignedInputs(i *interfaceDef) (names []string) {
 	return names
 }
 
-// checkOutputMappings reports the outputs that a node stores in an attribute that it does not have.
-func (f *file) checkOutputMappings(t *entityType, interfaces *data.Ordered[*interfaceDef], what string) {
+// checkNodeOperations reports what a node's operations name and the node does not have.
+func (f *file) checkNodeOperations(t *entityType, interfaces *data.Ordered[*interfaceDef], what string) {
 	for _, i := range interfaces.All() {
 		for _, operations := range []*data.Ordered[*operationDef]{i.operations, i.notifications} {
 			for _, op := range operations.All() {
+				if impl := op.implementation; impl != nil && impl.host != nil && (impl.host.Text == "SOURCE" || impl.host.Text == "TARGET") {
+					f.errorf(impl.host, "invalid-value", "%s has no meaning on %s, which is no relationship", impl.host.Text, what)
+				}
 				for _, path := range op.mappings.All() {
 					f.checkOutputMapping(t, path.Items, what)
 				}

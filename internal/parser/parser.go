@@ -80,17 +80,19 @@ type run struct {
 	topology    *topology
 }
 
-func (r *run) report(severity diag.Severity, at *node, code, hint, message string) *diag.Problem {
+// reported is the problem that was just reported, for adding a hint or a note at once.
+type reported diag.Problem
+
+func (r *run) report(severity diag.Severity, at *node, code, hint, message string) *reported {
 	r.problems = append(r.problems, diag.Problem{Severity: severity, Code: code, Message: message, Range: at.Range(), Hint: hint})
-	return &r.problems[len(r.problems)-1]
+	return (*reported)(&r.problems[len(r.problems)-1])
 }
 
-// errorf reports an error. The result is for adding a hint or a note at once.
-func (r *run) errorf(at *node, code, format string, args ...any) *diag.Problem {
+func (r *run) errorf(at *node, code, format string, args ...any) *reported {
 	return r.report(diag.Error, at, code, "", fmt.Sprintf(format, args...))
 }
 
-func (r *run) warnf(at *node, code, format string, args ...any) *diag.Problem {
+func (r *run) warnf(at *node, code, format string, args ...any) *reported {
 	return r.report(diag.Warning, at, code, "", fmt.Sprintf(format, args...))
 }
 
@@ -106,11 +108,11 @@ func (r *run) hint(word string, candidates func() []string) string {
 }
 
 // unknown reports a name that is none of the candidates.
-func (r *run) unknown(name *node, code, message string, candidates func() []string) *diag.Problem {
+func (r *run) unknown(name *node, code, message string, candidates func() []string) *reported {
 	return r.report(diag.Error, name, code, r.hint(name.Text, candidates), message)
 }
 
-func note(problem *diag.Problem, at diag.Range, message string) {
+func note(problem *reported, at diag.Range, message string) {
 	problem.Notes = append(problem.Notes, diag.Note{Message: message, Range: at})
 }
 

@@ -16,10 +16,11 @@ type triggerDef struct {
 	what       string
 }
 
-func (f *file) policyTargetTypes(inherited []*entityType, m *fields) []*entityType {
-	n := m.get("targets", all)
+// nodeOrGroupTypes reads the valid members of a group type, or the valid targets of a policy type.
+func (f *file) nodeOrGroupTypes(inherited []*entityType, m *fields, key string) []*entityType {
+	n := m.get(key, all)
 	var types []*entityType
-	for _, name := range f.names(n, m.section("targets")) {
+	for _, name := range f.names(n, m.section(key)) {
 		t := f.findType(groupFamily, name.Text)
 		if t == nil || f.findType(nodeFamily, name.Text) != nil {
 			t = f.typeNamed(nodeFamily, name)
@@ -44,6 +45,9 @@ func (f *file) declareTriggers(inherited *data.Ordered[*triggerDef], n *node, ow
 	}
 	for name, body := range entries(n, `"triggers" of `+owner) {
 		trigger := &triggerDef{f, name, body, memberOf("trigger", name.Text, owner)}
+		if earlier := inherited.Get(name.Text); earlier != nil && !f.dialect.lenient && !sameTree(earlier.body, body) {
+			note(f.errorf(name, "bad-refinement", "%s is inherited, and cannot be changed", trigger.what), earlier.name.Range(), "it is defined here")
+		}
 		triggers.Set(name.Text, trigger)
 		f.later(func() { trigger.read() })
 	}
@@ -59,16 +63,19 @@ func (f *file) readPolicies(n *node) (policies []*normal.Policy) {
 		}
 		seen[name.Text] = name
 		t := f.topology.use(f.typeNamed(policyFamily, m.need("type", all, name)))
-		var own members
-		if t != nil {
-			own = t.members
-		}
+		own := t.inherited()
 		policy := &normal.Policy{Entity: f.readEntity(t, m, assignee{what: m.what, at: name, uncertain: t == nil || t.broken}, since11, 0)}
 		for _, targetName := range f.names(m.get("targets", all), m.section("targets")) {
-			if target, targetType := f.target(targetName, m.section("targets")); target.Name != "" {
-				f.checkPolicyTarget(target, targetType, own.validTargets, targetName, m.what)
-				policy.Targets = append(policy.Targets, target)
+			target, targetType := f.target(targetName, m.section("targets"))
+			switch {
+			case target.Name == "":
+				continue
+			case target.IsGroup:
+				f.checkGroupAllowed(f.topology.groups.Get(target.Name), own.validTargets, targetName, "a target of "+m.what)
+			default:
+				f.checkAllowed(targetType, own.validTargets, targetName, "a target of "+m.what)
 			}
+			policy.Targets = append(policy.Targets, target)
 		}
 		for _, trigger := range f.declareTriggers(own.triggers, m.get("triggers", since11), m.what).All() {
 			policy.Triggers = append(policy.Triggers, trigger.read())
@@ -77,14 +84,6 @@ func (f *file) readPolicies(n *node) (policies []*normal.Policy) {
 		policies = append(policies, policy)
 	}
 	return policies
-}
-
-// checkPolicyTarget also allows a group whose members are all allowed.
-func (f *file) checkPolicyTarget(target normal.Target, t *entityType, valid []*entityType, name *node, policy string) {
-	isAllowed := func(member *nodeTemplate) bool { return member.typ.isAmong(valid) }
-	if !target.IsGroup || !every(f.topology.groups.Get(target.Name).members, isAllowed) {
-		f.checkAllowed(t, valid, name, "a target of "+policy)
-	}
 }
 
 func (def *triggerDef) read() *normal.Trigger {
@@ -138,25 +137,25 @@ func (f *file) readTriggerCondition(t *normal.Trigger, m *fields) {
 		t.Condition = f.conditions(condition, nil, m.section("condition"))
 		return
 	}
-	readSampling := func(m *fields) {
-		if constraint := m.get("constraint", all); constraint != nil && constraint.IsScalar() {
+	readSampling := func(m *fields, in versions) {
+		if constraint := m.get("constraint", in); constraint != nil && constraint.IsScalar() {
 			f.warnf(constraint, "non-standard", "%s is text, which cannot be evaluated", m.section("constraint"))
 			t.Condition = append(t.Condition, values.NewPrimitive(constraint.Text))
 		} else {
 			t.Condition = append(t.Condition, f.conditions(constraint, nil, m.section("constraint"))...)
 		}
-		t.Period = cmp.Or(f.readTimed(m.get("period", all), "scalar-unit.time", m.section("period")), t.Period)
-		evaluations, _ := f.count(m.get("evaluations", all), m.section("evaluations"))
-		t.Evaluations, t.Method = cmp.Or(evaluations, t.Evaluations), cmp.Or(m.text("method", all), t.Method)
+		t.Period = cmp.Or(f.readTimed(m.get("period", in), "scalar-unit.time", m.section("period")), t.Period)
+		evaluations, _ := f.count(m.get("evaluations", in), m.section("evaluations"))
+		t.Evaluations, t.Method = cmp.Or(evaluations, t.Evaluations), cmp.Or(m.text("method", in), t.Method)
 	}
 	if cmp.Or(condition.Get("constraint"), condition.Get("period"), condition.Get("evaluations"), condition.Get("method")) != nil {
 		extended := f.fields(condition, m.section("condition"))
-		readSampling(extended)
+		readSampling(extended, all)
 		extended.done()
 	} else {
 		t.Condition = f.conditions(condition, nil, m.section("condition"))
 	}
-	readSampling(m)
+	readSampling(m, v11|v12)
 }
 
 // readAction reads a list of activities or, as 1.1 and 1.2 have it, a workflow's name or a map of operations.

@@ -107,14 +107,17 @@ func (f *file) declareRelationshipTemplates(n *node) {
 	}
 }
 
-// checkUnusedRelationships reads the templates that no requirement has read.
-func (f *file) checkUnusedRelationships() {
+// unusedRelationships reads the templates that no requirement has read.
+func (f *file) unusedRelationships() (unused []*normal.Relationship) {
 	for name, template := range f.topology.relationships.All() {
 		if !template.isUsed {
 			to := assignee{what: named("relationship template", name), at: template.name, doubtful: true}
-			f.relationship((*relationshipDef)(nil).retyped(template.typ), to, template.layer)
+			r := f.relationship((*relationshipDef)(nil).retyped(template.typ), to, template.layer)
+			r.Name, r.Description, r.Metadata, r.Range = name, template.description, template.metadata, template.name.Range()
+			unused = append(unused, r)
 		}
 	}
+	return unused
 }
 
 // assignRelationship reads the relationship of a requirement assignment, which

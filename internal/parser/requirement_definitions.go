@@ -62,7 +62,7 @@ func (f *file) refineRequirement(inherited *requirementDef, name, body *node, wh
 		f.checkDerives(t, r.nodeType, n, what)
 		r.nodeType = t
 	}
-	if inherited == nil && !(f.dialect.lenient && m.has("node")) {
+	if inherited == nil && (!f.dialect.lenient || !m.has("node")) {
 		f.requireCapability(r, m.need("capability", all, name), what)
 	} else {
 		f.requireCapability(r, m.get("capability", all), what)
@@ -73,9 +73,11 @@ func (f *file) refineRequirement(inherited *requirementDef, name, body *node, wh
 	if n := m.get("relationship", all); n != nil {
 		r.relationship = f.refineRelationship(r.relationship, n, "the relationship of "+what)
 	}
-	if n := m.get("node_filter", v20); n != nil {
+	if n := m.harmless("node_filter", v20); n != nil {
 		r.filters = append(slices.Clip(r.filters), assignments{f, n})
-		f.later(func() { f.conditions(n, nil, m.section("node_filter")) })
+		if f.dialect.expressions {
+			f.later(func() { f.conditions(n, nil, m.section("node_filter")) })
+		}
 	}
 	occurrences := m.either("occurrences", "count_range")
 	if bounds, ok := f.bounds(occurrences, "the range of "+what); ok {
@@ -94,6 +96,9 @@ func (f *file) requireCapability(r *requirementDef, name *node, what string) {
 		return
 	}
 	if name.Kind == yamltree.String && r.nodeType != nil && f.findType(capabilityFamily, name.Text) == nil {
+		if r.capabilityName != "" && r.capabilityName != name.Text {
+			f.errorf(name, "bad-refinement", "%s must keep the capability %q that it inherits", what, r.capabilityName)
+		}
 		// The node type may be the one that is being completed, so it is asked later.
 		r.capabilityName = name.Text
 		nodeType := r.nodeType

@@ -20,10 +20,7 @@ type tally struct {
 
 // assignRequirements returns what a node template assigns, then what its type demands beyond that.
 func (f *file) assignRequirements(t *entityType, n *node, owner assignee) (requirements []*normal.Requirement) {
-	var defs *data.Ordered[*requirementDef]
-	if t != nil {
-		defs = t.requirements
-	}
+	defs := t.inherited().requirements
 	tallies := make([]tally, defs.Len())
 	for name, body := range f.sequence(n, `"requirements" of `+owner.what) {
 		i := defs.Index(name.Text)
@@ -134,12 +131,13 @@ func (f *file) assignRequirement(def *requirementDef, name, body *node, owner as
 	subject := filterSubject{nodeType: target, throughRelationship: true}
 	r.Filter = append(r.Filter, f.readFilter(m.get("node_filter", all), subject, "the filter of "+to.what)...)
 	r.Allocation = f.readAllocation(m.get("allocation", v20), capability, m.section("allocation"))
-	r.Directives = texts(f.names(m.get("directives", v20), m.section("directives")))
+	r.Directives = f.scopeDirectives(m)
 	r.Optional, _ = f.flag(m.get("optional", v20), m.section("optional"))
 	if count := f.readCount(m.get("count", v20), m.section("count")); count.Get(values.PrimitiveKey) != int64(1) {
 		r.Count = count
 	}
 	if bounds, ok := f.bounds(m.get("occurrences", v13), m.section("occurrences")); ok {
+		f.checkWithin(bounds, normal.Bounds{Max: def.bounds.Max}, m.key("occurrences"), m.section("occurrences"))
 		countByBounds(r, bounds)
 	}
 	m.done()
@@ -216,6 +214,8 @@ func (f *file) assignTargetCapability(r *normal.Requirement, def *requirementDef
 	if f.isName(n, "the capability of "+what) {
 		t := f.findType(capabilityFamily, n.Text)
 		switch c := capabilities.Get(n.Text); {
+		case def.capabilityName != "" && def.capabilityName != n.Text:
+			f.errorf(n, "bad-refinement", "%s must keep the capability %q that its definition names", what, def.capabilityName)
 		case c != nil:
 			if r.Capability = n.Text; f.dialect.lenient && r.CapabilityType != "" && !f.checkDerives(c.typ, wanted, n, what) {
 				r.CapabilityType = ""

@@ -32,7 +32,7 @@ func (f *file) readScripts(metadata *node) {
 }
 
 func (f *file) scriptFile(name *node) (string, bool) {
-	script, err := f.loader.Import(f.ctx, f.source, "", name.Text)
+	script, err := f.loader.Script(f.ctx, f.source, name.Text)
 	if err != nil {
 		f.errorf(name, "unreadable", "%v", err)
 		return "", false

@@ -16,7 +16,7 @@ import (
 // takes nil for an absent node, and reads a faulty one as absent.
 
 // bendf reports what the specification forbids but real 1.x templates do, with a plain meaning.
-func (f *file) bendf(at *node, code, format string, args ...any) *diag.Problem {
+func (f *file) bendf(at *node, code, format string, args ...any) *reported {
 	return f.report(f.bendSeverity(), at, code, "", fmt.Sprintf(format, args...))
 }
 
@@ -55,7 +55,7 @@ func (f *file) is(n *node, kind yamltree.Kind, what string) bool {
 	return false
 }
 
-func (f *file) wrongShape(n *node, what, wanted string) *diag.Problem {
+func (f *file) wrongShape(n *node, what, wanted string) *reported {
 	return f.errorf(n, "wrong-shape", "%s must be %s, not %s", what, wanted, n.Kind)
 }
 

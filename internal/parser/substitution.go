@@ -3,7 +3,6 @@ package parser
 import (
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/normal"
-	"github.com/partitura/partitura/internal/values"
 	"github.com/partitura/partitura/internal/yamltree"
 )
 
@@ -15,6 +14,8 @@ type mapper struct {
 	outerName   string
 	isUncertain bool
 	result      *normal.Substitution
+	// mapped counts the assignments that the mappings of each requirement take.
+	mapped map[string]int
 }
 
 func (f *file) readSubstitution(n, key *node) *normal.Substitution {
@@ -26,19 +27,15 @@ func (f *file) readSubstitution(n, key *node) *normal.Substitution {
 		return nil
 	}
 	t := f.topology.use(f.typeNamed(nodeFamily, m.need("node_type", all, key)))
-	s := &mapper{file: f, isUncertain: t == nil || t.broken, result: &normal.Substitution{
+	s := &mapper{file: f, mapped: map[string]int{}, isUncertain: t == nil || t.broken, result: &normal.Substitution{
 		Type: t.inClout(), Inputs: &data.Map{}, Outputs: &data.Map{}, Constants: &data.Map{}, Range: key.Range(),
 	}}
 	if t != nil {
 		s.outer, s.outerName = t.members, t.String()
 	}
 	s.result.Filter = f.readFilter(m.get("substitution_filter", since13), filterSubject{nodeType: t}, m.section("substitution_filter"))
-	for name, body := range f.entries(m.get("properties", since12), m.section("properties")) {
-		s.mapProperty(name, body)
-	}
-	for name, body := range f.entries(m.get("attributes", since13), m.section("attributes")) {
-		s.mapAttribute(name, body)
-	}
+	s.mapValues(m.get("properties", since12), property, m.section("properties"))
+	s.mapValues(m.get("attributes", since13), attribute, m.section("attributes"))
 	for name, body := range f.entries(m.get("capabilities", all), m.section("capabilities")) {
 		s.mapCapability(name, body)
 	}
@@ -47,6 +44,7 @@ func (f *file) readSubstitution(n, key *node) *normal.Substitution {
 		s.mapInterface(name, body)
 	}
 	m.done()
+	s.warnOfUnmappedInputs(key)
 	return s.result
 }
 
@@ -86,104 +84,6 @@ func (s *mapper) longForm(body *node, what string) *node {
 		return body.Get("mapping")
 	}
 	return mapping
-}
-
-// parameterName returns the name in [name], or in the bare name that 2.0 allows.
-func (s *mapper) parameterName(n *node) *node {
-	switch {
-	case n.Kind == yamltree.List && n.Len() == 1 && n.Items[0].Kind == yamltree.String:
-		return n.Items[0]
-	case n.Kind == yamltree.String && !s.dialect.lenient:
-		return n
-	}
-	return nil
-}
-
-func (s *mapper) mapProperty(name, body *node) {
-	checkOuter(s, s.outer.properties, "property", name)
-	what := "the mapping of " + named("property", name.Text)
-	body = s.longForm(body, what)
-	d, inputs := s.outer.properties.Get(name.Text), s.topology.inputs
-	isList := d != nil && d.Type != nil && d.Type.Kind == values.List
-	input := s.parameterName(body)
-	switch {
-	case input != nil && inputs.Has(input.Text):
-		s.checkFlow(d, inputs.Get(input.Text), input, what)
-		s.result.Inputs.Set(name.Text, input.Text)
-	case input != nil && !(isList && s.dialect.lenient):
-		s.unknown(input, "unknown-input", what+" names "+named("the unknown input", input.Text), inputs.Keys)
-	case !s.dialect.lenient:
-		s.wrongShape(body, what, "the name of an input")
-	case body.Kind == yamltree.List && body.Len() > 1 && (!isList || s.topology.nodes.Has(body.Items[0].Text)):
-		s.pointAtValue(normal.PropertyPointer, name, body, what)
-	default:
-		s.mapConstant(name, body, d, what)
-	}
-}
-
-func (s *mapper) mapConstant(name, body *node, d *values.Definition, what string) {
-	if value := body.Get("value"); value != nil && body.Len() == 1 {
-		body = value
-	}
-	if call := s.callName(body); call != nil && call.Text == "get_input" && s.topology.inputs.Has(body.Items[1].Text) {
-		s.warnf(call, "non-standard", "%s should name its input in a list", what).Hint = "write [" + body.Items[1].Text + "]"
-		s.result.Inputs.Set(name.Text, body.Items[1].Text)
-		return
-	}
-	s.warnf(body, "non-standard", "%s is a constant, which only says what this template can stand in for", what).
-		Hint = `write a "substitution_filter", or map the property to an input with [NAME]`
-	var schema *values.Schema
-	if d != nil {
-		schema = &d.Schema
-	}
-	s.result.Constants.Set(name.Text, s.read(body, schema, what))
-}
-
-// checkFlow reports a mapping whose value cannot fit where it goes.
-func (s *mapper) checkFlow(from, to *values.Definition, at *node, what string) {
-	if s.settle(); from != nil && to != nil && !values.Assignable(&from.Schema, &to.Schema) {
-		s.bendf(at, "wrong-type", "%s joins the types %q and %q, which do not fit", what, from.Type.Name, to.Type.Name)
-	}
-}
-
-func (s *mapper) mapAttribute(name, body *node) {
-	if !s.outer.properties.Has(name.Text) {
-		checkOuter(s, s.outer.attributes, "attribute", name)
-	}
-	what := "the mapping of " + named("attribute", name.Text)
-	body = s.longForm(body, what)
-	output, outputs := s.parameterName(body), s.topology.outputs
-	switch {
-	case output != nil && outputs.Has(output.Text):
-		s.checkFlow(outputs.Get(output.Text), s.outer.attributes.Get(name.Text), output, what)
-		s.result.Outputs.Set(name.Text, output.Text)
-	case output != nil:
-		s.unknown(output, "unknown-output", what+" names "+named("the unknown output", output.Text), outputs.Keys)
-	default:
-		s.pointAtValue(normal.AttributePointer, name, body, what)
-	}
-}
-
-// pointAtValue reads [node, name] or [node, capability, name].
-func (s *mapper) pointAtValue(kind normal.PointerKind, name, path *node, what string) {
-	if path.Kind != yamltree.List || path.Len() < 2 || path.Len() > 3 || !every(path.Items, (*node).IsScalar) {
-		s.errorf(path, "wrong-shape", "%s must be a list that names a parameter, or a node and its member", what)
-		return
-	}
-	template, member := s.nodeNamed(path.Items[0], what), path.Items[path.Len()-1]
-	if template == nil {
-		return
-	}
-	pointer := normal.Pointer{Kind: kind, Node: template.name.Text, Target: member.Text}
-	if path.Len() == 3 {
-		pointer.Capability = path.Items[1].Text
-		checkInner(s, template, capabilitiesOf, "capability", path.Items[1])
-	} else if kind == normal.PropertyPointer || !template.isUncertain() && template.typ.properties.Has(member.Text) {
-		checkInner(s, template, func(t *entityType) *definitions { return t.properties }, "property", member)
-	} else {
-		checkInner(s, template, func(t *entityType) *definitions { return t.attributes }, "attribute", member)
-	}
-	s.point(pointer, name)
 }
 
 func capabilitiesOf(t *entityType) *data.Ordered[*capabilityDef] {

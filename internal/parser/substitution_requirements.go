@@ -51,6 +51,7 @@ func (s *mapper) mapRequirement(pointer normal.Pointer, name, body *node) {
 	checkOuter(s, s.outer.requirements, "requirement", name)
 	what := "the mapping of " + named("requirement", name.Text)
 	body = s.longForm(body, what)
+	s.countMapping(name, pointer.Count, what)
 	switch {
 	case isEmpty(body):
 		s.bendf(name, "empty-section", "%s is empty, so the requirement leads nowhere inside", what)
@@ -60,14 +61,35 @@ func (s *mapper) mapRequirement(pointer normal.Pointer, name, body *node) {
 		m.get("attributes", v12and13)
 		m.done()
 		s.warnf(name, "missing-key", "%s has no \"mapping\", so the requirement leads nowhere inside", what)
-	case body.Kind == yamltree.List && body.Items[0].Kind == yamltree.List && s.dialect.mappingList:
+	case body.Kind == yamltree.List && !every(body.Items, (*node).IsScalar) && s.dialect.mappingList:
 		for _, target := range body.Items {
-			s.pointAtRequirement(pointer, name, target, what)
+			if target.IsScalar() {
+				s.pointAtSelected(pointer, name, target, what)
+			} else {
+				s.pointAtRequirement(pointer, name, target, what)
+			}
 		}
 	case body.IsScalar() && s.dialect.mappingList:
 		s.pointAtSelected(pointer, name, body, what)
 	default:
 		s.pointAtRequirement(pointer, name, body, what)
+	}
+}
+
+// countMapping reports a mapping for which the substituted node can have no assignment left.
+func (s *mapper) countMapping(name *node, count int, what string) {
+	def, taken := s.outer.requirements.Get(name.Text), s.mapped[name.Text]
+	switch {
+	case taken == normal.Unbounded:
+		s.errorf(name, "requirement-count", "%s follows one that is UNBOUNDED, which leaves it nothing", what)
+	case count == normal.Unbounded:
+		s.mapped[name.Text] = normal.Unbounded
+	default:
+		s.mapped[name.Text] += max(count, 1)
+		if def != nil && def.bounds.Max != normal.Unbounded && s.mapped[name.Text] > def.bounds.Max {
+			s.bendf(name, "requirement-count", "the mappings of %s take %d assignments, and its definition allows %s",
+				named("requirement", name.Text), s.mapped[name.Text], showBounds(def.bounds))
+		}
 	}
 }
 
@@ -84,12 +106,22 @@ func (s *mapper) pointAtRequirement(pointer normal.Pointer, name, target *node, 
 	s.point(pointer, name)
 }
 
-// expose gives the node an assignment for the mapping to fill, where it has none.
+// expose gives the node an assignment for the mapping to fill, where it has none that is open.
 func (s *mapper) expose(template *nodeTemplate, def *requirementDef, name *node) {
+	var closed tally
 	for _, r := range template.normal.Requirements {
-		if r.Name == name.Text {
+		if r.Name != name.Text {
+			continue
+		}
+		if r.Node == "" {
 			return
 		}
+		closed.add(r, name)
+	}
+	if def.bounds.Max != normal.Unbounded && closed.total >= def.bounds.Max {
+		s.bendf(name, "requirement-count", "%s has all the targets that it can have, so the mapping adds none",
+			memberOf("requirement", name.Text, named("node", template.name.Text)))
+		return
 	}
 	r := s.implicitRequirement(name.Text, def, 1, assignee{what: named("node", template.name.Text), at: template.name, partial: true})
 	r.Optional = true

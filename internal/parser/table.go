@@ -129,10 +129,7 @@ func (f *file) functionsData() *data.Map {
 }
 
 func (u *usage) typeData(t *entityType) *data.Map {
-	var base members
-	if u.use(t.parent) != nil {
-		base = t.parent.members
-	}
+	base := u.use(t.parent).inherited()
 	if t.family == dataFamily {
 		return u.dataTypeData(t)
 	}

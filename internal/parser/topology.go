@@ -8,7 +8,6 @@ import (
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/normal"
 	"github.com/partitura/partitura/internal/values"
-	"github.com/partitura/partitura/internal/yamltree"
 )
 
 // topology is what the parts of a service template know of each other.
@@ -45,7 +44,9 @@ func (f *file) template() *normal.Template {
 	m := f.fields(f.topologyBody, "the topology")
 	t := &normal.Template{Description: cmp.Or(m.description(all), f.description), Metadata: f.templateMetadata(m)}
 
-	top.inputs = f.readInputs(m.get("inputs", all), m.section("inputs"), "")
+	m.get("functions", v20)
+	inputs := m.get("inputs", all)
+	top.inputs = f.readInputs(inputs, m.section("inputs"), "")
 	if f.dialect.lenient || m.node == nil {
 		f.declareNodes(m.get("node_templates", all))
 	} else {
@@ -55,7 +56,8 @@ func (f *file) template() *normal.Template {
 	for _, template := range top.nodes.All() {
 		t.Nodes = append(t.Nodes, f.readNode(template))
 	}
-	f.checkUnusedRelationships()
+	f.mapInputs(inputs)
+	t.Relationships = f.unusedRelationships()
 	t.Groups = f.readGroups(m.get("groups", all))
 	top.workflows = m.get("workflows", since11)
 	t.Policies = f.readPolicies(m.get("policies", all))
@@ -87,74 +89,6 @@ func (f *file) templateMetadata(m *fields) *data.Map {
 	}
 	data.Put(metadata, "puccini.quirks", strings.Join(f.quirks.names, ","))
 	return metadata
-}
-
-// readInputs reads the inputs of the topology, or of the workflow that owner names.
-func (f *file) readInputs(n *node, section, owner string) *definitions {
-	inputs := &definitions{}
-	for name, body := range f.entries(n, section) {
-		what := named("input", name.Text)
-		if owner != "" {
-			what += " of " + owner
-		}
-		if body.Kind == yamltree.Map && f.callName(body) == nil || body.Kind == yamltree.Null {
-			inputs.Set(name.Text, f.define(nil, name, body, parameter, what))
-			continue
-		}
-		d := f.fix(nil, name, body, parameter, what)
-		inputs.Set(name.Text, d)
-	}
-	return inputs
-}
-
-// readOutputs returns the values of the outputs, and their definitions.
-func (f *file) readOutputs(n *node, section string) (*data.Map, *definitions) {
-	outputs, defs := &data.Map{}, &definitions{}
-	for name, body := range f.entries(n, section) {
-		what := named("output", name.Text)
-		var d *values.Definition
-		if body.Kind == yamltree.Map && f.callName(body) == nil {
-			d = f.defineOutput(name, body, what)
-		} else if body.Kind == yamltree.List && !f.dialect.lenient {
-			d = &values.Definition{Range: name.Range()}
-			d.Default = f.mappedValue(body, what)
-		} else {
-			d = f.fix(nil, name, body, parameter, what)
-		}
-		if d.Default != nil {
-			outputs.Set(name.Text, d.Default())
-		} else {
-			f.warnf(name, "missing-key", "%s has no \"value\"", what)
-			outputs.Set(name.Text, values.NewPrimitive(nil))
-			d.Required = false
-		}
-		definition := *d
-		definition.Default, definition.Fixed = nil, false
-		defs.Set(name.Text, &definition)
-	}
-	return outputs, defs
-}
-
-func (f *file) defineOutput(name, body *node, what string) *values.Definition {
-	m := f.fields(body, what)
-	mapping := m.get("mapping", v20)
-	d := f.readDefinition(nil, name, m, parameter)
-	m.done()
-	if mapping != nil && d.Default != nil {
-		f.errorf(m.key("mapping"), "conflicting-keys", "%s cannot have both a value and a mapping", what)
-	} else if mapping != nil {
-		d.Default = f.mappedValue(mapping, what)
-	}
-	return d
-}
-
-// mappedValue reads the path of an attribute as the call that gets it.
-func (f *file) mappedValue(path *node, what string) func() *values.Value {
-	value := values.Invalid
-	if f.isAttributePath(path, what, nil) {
-		value = f.builtinCall(values.FunctionPrefix, "get_attribute", f.readArguments("get_attribute", path.Items), path)
-	}
-	return func() *values.Value { return value }
 }
 
 // target finds a node template or a group, and reports a name that is neither.

@@ -96,6 +96,14 @@ func (t *entityType) String() string {
 	return named(t.family.String(), t.name)
 }
 
+// inherited returns what a template or a derived type gets from t, which may be nil.
+func (t *entityType) inherited() *members {
+	if t == nil {
+		return &members{}
+	}
+	return &t.members
+}
+
 func (t *entityType) metadataText(key string) string {
 	if value := t.body.Get("metadata").Get(key); value != nil {
 		return value.Text
@@ -291,12 +299,12 @@ func (t *entityType) readMembers(m *fields) {
 		t.workflows = f.readNodeWorkflows(m, t.interfaces, t.broken)
 	case groupFamily:
 		readAttributes(since11)
-		t.validTargets = f.narrow(t.validTargets, nodeFamily, m.get("members", all), m.what)
+		t.validTargets = f.nodeOrGroupTypes(t.validTargets, m, "members")
 		t.interfaces = f.refineInterfaces(t.interfaces, m.get("interfaces", upTo12), interfaceOwner{what: m.what, broken: t.broken})
 		t.capabilities = f.refineCapabilities(t, m.get("capabilities", v11|v12))
 		t.requirements = f.refineRequirements(t, m.get("requirements", v11|v12))
 	case policyFamily:
-		t.validTargets = f.policyTargetTypes(t.validTargets, m)
+		t.validTargets = f.nodeOrGroupTypes(t.validTargets, m, "targets")
 		t.triggers = f.declareTriggers(t.triggers, m.get("triggers", since11), m.what)
 	}
 }

@@ -564,11 +564,11 @@ node_types:
           relationship: tosca.relationships.network.BindsTo
 
 group_types:
-  # The listing keeps a Standard interface, which section 3.7.11.3 takes from groups. A group that uses one
-  # still compiles, with a warning.
+  # The listing keeps a Standard interface, although section 3.7.11.3 takes interfaces from groups.
   tosca.groups.Root:
     description: Base of the group types.
     metadata: {partitura.names: Root}
+    interfaces: {Standard: {type: tosca.interfaces.node.lifecycle.Standard}}
 
 policy_types:
   tosca.policies.Root:

@@ -43,6 +43,7 @@ func (d Document) displayName() string {
 
 // document is a Document that has been read.
 type document struct {
+	file  string
 	datum any
 	shape *view.Shape
 	// evaluator is made when a script first evaluates in a document that is a Clout.
@@ -67,13 +68,24 @@ func (h *host) readDocuments() {
 		} else if err != nil {
 			h.report(diag.Problem{Code: "unreadable", Message: err.Error(), Range: diag.Range{File: given.displayName()}})
 		}
+		if root, ok := read.datum.(*data.Map); ok && read.shape != nil {
+			read.datum = sharingScripts(root, h.initial)
+		}
 		h.documents.Set(given.Name, read)
 	}
 }
 
+// sharingScripts lets root use the other's copy of equal scripts, which are most of a small Clout.
+func sharingScripts(root, other *data.Map) *data.Map {
+	if theirs := data.MapAt(other, scriptletsPath...); theirs != nil && data.Equal(theirs, data.MapAt(root, scriptletsPath...)) {
+		return withEntry(root, scriptletsPath, theirs)
+	}
+	return root
+}
+
 func readDocument(given Document) (*document, error) {
 	name := given.displayName()
-	read := &document{locator: sync.OnceValue(func() func(codec.Path) diag.Range {
+	read := &document{file: name, locator: sync.OnceValue(func() func(codec.Path) diag.Range {
 		return codec.Locator(name, string(given.Data))
 	})}
 	var asClout error
@@ -121,6 +133,9 @@ func (h *host) locate(call goja.FunctionCall) goja.Value {
 		default:
 			h.throw("locate: the path must hold keys and positions")
 		}
+	}
+	if len(path) == 0 {
+		return h.location(diag.Range{File: document.file})
 	}
 	return h.location(document.locator()(path))
 }

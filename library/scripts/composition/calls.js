@@ -33,6 +33,7 @@ function startsAtANode(made) {
 function confineCalls(clout, prefix) {
   const inputs = new Set(Object.keys(clout.properties.tosca.inputs));
   const nodesOfType = nodeLister(clout, prefix);
+  const policies = policiesByType(clout);
 
   /**
    * @param {unknown} view
@@ -42,9 +43,8 @@ function confineCalls(clout, prefix) {
     for (const value of callsIn(view)) {
       const made = value.$functionCall;
       if (made.name === `${FUNCTION_PREFIX}get_nodes_of_type`) nodesOfType(value);
-      else if (prefix === '') continue;
-      else if (made.name === `${FUNCTION_PREFIX}get_input`) prefixFirst(made, prefix, (name) => inputs.has(name) && !(name in shadows));
-      else if (startsAtANode(made)) prefixFirst(made, prefix, (name) => !KEYWORDS.has(name));
+      else if (made.name === `${FUNCTION_PREFIX}get_input`) prefixFirst(made, prefix, (name) => (inputs.has(name) && !(name in shadows) ? name : undefined));
+      else if (startsAtANode(made)) prefixFirst(made, prefix, (name) => (KEYWORDS.has(name) ? undefined : (policies.get(name) ?? name)));
     }
   };
 
@@ -63,13 +63,27 @@ function confineCalls(clout, prefix) {
 /**
  * @param {Call} made
  * @param {string} prefix
- * @param {(name: string) => boolean} isOurs
+ * @param {(written: string) => string | undefined} nameOf Undefined for a word that names nothing in the part.
  */
-function prefixFirst(made, prefix, isOurs) {
+function prefixFirst(made, prefix, nameOf) {
   const first = made.arguments?.[0];
-  if (first === undefined) return;
-  if (first.$functionCall !== undefined) made.arguments[0] = call('concat', [primitive(prefix), first], made);
-  else if (first.$primitive !== undefined && isOurs(String(first.$primitive))) first.$primitive = prefix + first.$primitive;
+  if (first?.$primitive !== undefined) {
+    const name = nameOf(String(first.$primitive));
+    if (name !== undefined && prefix + name !== first.$primitive) first.$primitive = prefix + name;
+  } else if (first?.$functionCall !== undefined && prefix !== '') {
+    made.arguments[0] = call('concat', [primitive(prefix), first], made);
+  }
+}
+
+/**
+ * A path may name a policy by its type, which other parts may have too.
+ * @param {Clout} clout
+ * @returns {Map<string, string>} The name of each type's policy, where nothing else has the type's name.
+ */
+function policiesByType({ vertexes }) {
+  const policies = Object.keys(vertexes).filter((id) => id.startsWith('policy:')).map((id) => vertexes[id].properties);
+  const unnamed = policies.filter(({ type }) => !['node', 'group', 'policy', 'relationship'].some((kind) => `${kind}:${type}` in vertexes));
+  return new Map(unnamed.map(({ type, name }) => [type, name]));
 }
 
 /**

@@ -197,6 +197,9 @@ function inVertex(vertex, rename) {
   } else if (kind === 'Workflow') {
     for (const definition of Object.values(properties.inputs)) inSchema(definition, rename);
     inOperation(properties.implementation, rename);
+  } else if (kind === 'WorkflowStep') {
+    // On a group it may pick members by their type.
+    at(properties, 'operationHost', 'nodes', rename);
   } else if (kind === 'Policy') {
     for (const trigger of Object.values(/** @type {Named<any>} */ (properties.triggers))) at(trigger.targetFilter, 'node', 'nodes', rename);
   }

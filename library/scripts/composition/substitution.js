@@ -8,6 +8,7 @@ const { redirectSteps } = require('./callers');
 const { confineCalls } = require('./calls');
 const { suggestion } = require('./document');
 const { choose, readImplementations } = require('./implementations');
+const { writeLifecycles } = require('./lifecycles');
 const { carryValues } = require('./mapped-values');
 const { addParts, checkJoinable, newPart, resolveIfPossible } = require('./parts');
 const { compositionOf } = require('./record');
@@ -82,6 +83,7 @@ function implement(part, implementation) {
   vertex.metadata.puccini.kind = 'SubstitutedNode';
   stitch(vertex, mapping, part);
   carryValues(vertex, mapping, part);
+  writeLifecycles(vertex);
 
   // Its outputs show only as attributes of the node, so the topology's outputs do not depend on the choice.
   const record = compositionOf().parts[part.name];

@@ -26,6 +26,10 @@ func (f *file) readFilter(n *node, subject filterSubject, what string) (filter n
 		}
 		return filter
 	}
+	if inner := n.Get("node_filter"); inner != nil && n.Len() == 1 {
+		f.warnf(n.Items[0], "non-standard", "%s is a node filter already", what).Hint = `remove "node_filter:"`
+		n = inner
+	}
 	m := f.fields(n, what)
 	filter = f.propertyClauses(m, "", subject)
 	capabilities := m.get("capabilities", all)

@@ -12,10 +12,7 @@ import (
 	"github.com/partitura/partitura/internal/yamltree"
 )
 
-const (
-	parallelFetches = 8
-	mostFiles       = 100_000
-)
+const parallelFetches = 8
 
 // importClause is one entry of "imports". Either url or profile is set.
 type importClause struct {
@@ -143,17 +140,12 @@ func (r *run) load(entry *source.File) *file {
 func (r *run) planFetches(importers []*file) (fetches []*fetch) {
 	for _, f := range importers {
 		for _, clause := range f.imports {
-			switch {
-			case len(r.files)+len(fetches) >= mostFiles:
-				r.errorf(clause.at(), "limit", "the template imports more than the limit of %d files", mostFiles)
-				r.incomplete = true
-				return nil
-			case clause.repository != nil && f.importRepository(clause.repository.Text) == nil:
+			if clause.repository != nil && f.importRepository(clause.repository.Text) == nil {
 				r.unknown(clause.repository, "unknown-repository", "unknown "+named("repository", clause.repository.Text), f.repositories.Keys)
 				r.incomplete = true
-			default:
-				fetches = append(fetches, &fetch{importer: f, clause: clause})
+				continue
 			}
+			fetches = append(fetches, &fetch{importer: f, clause: clause})
 		}
 	}
 	return fetches

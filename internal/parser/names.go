@@ -202,7 +202,7 @@ func (f *file) findType(family family, name string) *entityType {
 
 // typeNamed is like findType for a name that must be right. It reports one that is not.
 func (f *file) typeNamed(family family, name *node) *entityType {
-	if name == nil || !f.isName(name, "the name of a "+family.String()) {
+	if name == nil || !f.isName(name, "the "+family.String()) {
 		return nil
 	}
 	t := f.findType(family, name.Text)
@@ -242,7 +242,7 @@ func (f *file) typeHint(wanted family, name string) string {
 	}
 	for other := range familyCount {
 		if other != wanted && f.findType(other, name) != nil {
-			return fmt.Sprintf("%q is a %s", name, other)
+			return fmt.Sprintf("%q is among the %ss", name, other)
 		}
 	}
 	hint := spell.Hint(name, candidates)

@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/view"
 )
 
 const (
@@ -45,6 +46,9 @@ func (h *host) failure(script string, err error) *diag.Problem {
 			problem.Message = fmt.Sprintf("script %q failed: %s", script, exception.Value().String())
 		}
 	})
+	if problem.Code == view.DamageCode {
+		return problem
+	}
 	// The calls that led to a user's function are the library's, and tell its author nothing.
 	stack := exception.Stack()
 	if own := len(stack) - len(h.vm.CaptureCallStack(0, nil)); own > 0 {

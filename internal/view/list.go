@@ -19,6 +19,9 @@ func (l *listView) Get(i int) goja.Value {
 	}
 	child := l.child(i)
 	if child == nil {
+		if !l.shape.item().allows(l.items[i]) {
+			l.throwWrongKind(i, l.items[i], l.shape.item())
+		}
 		if child = l.realm.newView(l.items[i], l.shape.item()); child == nil {
 			return l.realm.scalar(l.items[i])
 		}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dop251/goja"
@@ -41,8 +42,16 @@ func (m *mapView) Get(key string) goja.Value {
 	if child := m.child(i); child != nil {
 		return child.base().object
 	}
+	shape := m.shape.field(key, m.entries)
+	if datum == nil && m.shape.namedField(key, m.entries) != nil {
+		// Puccini writes null for what is not set.
+		return cmp.Or(m.getOmitted(key), goja.Undefined())
+	}
+	if !shape.allows(datum) {
+		m.throwWrongKind(key, datum, shape)
+	}
 	if isCollection(datum) {
-		child := m.realm.newView(datum, m.shape.field(key, m.entries))
+		child := m.realm.newView(datum, shape)
 		child.base().key = key
 		adopt(m, child, i, m.entries.Len())
 		return child.base().object
@@ -58,8 +67,11 @@ func (m *mapView) getOmitted(key string) goja.Value {
 	if shape == nil || shape.absence == undefined {
 		return nil
 	}
+	if shape.absence == refused {
+		m.throwDamage(key, "is missing")
+	}
 	var empty any = (*data.Map)(nil)
-	if shape.isList {
+	if shape.kind == listKind {
 		empty = []any(nil)
 	}
 	child := m.realm.newView(empty, shape)

@@ -6,7 +6,7 @@ import (
 	"github.com/partitura/partitura/internal/data"
 )
 
-// absence says how a collection behaves when it is empty.
+// absence says what it means that a key is left out.
 type absence uint8
 
 const (
@@ -16,13 +16,15 @@ const (
 	omitted
 	// written: it reads as empty when it is left out, but is always written.
 	written
+	// refused: the Clout is damaged if it is left out.
+	refused
 )
 
-// Shape knows which collections may be left out at one place of a format. A
-// nil *Shape stands for free data.
+// Shape knows what stands at one place of a format, and what may be left out
+// there. A nil *Shape stands for free data.
 type Shape struct {
 	absence absence
-	isList  bool
+	kind    kind
 	fields  fields
 	// each is the shape of a list's items, or of a map's freely named entries.
 	each *Shape
@@ -69,9 +71,9 @@ func (s *Shape) omits(key string, field *Shape, datum any) bool {
 	}
 	switch datum := datum.(type) {
 	case *data.Map:
-		return !field.isList && datum.Len() == 0
+		return field.kind == mapKind && datum.Len() == 0
 	case []any:
-		return field.isList && len(datum) == 0
+		return field.kind == listKind && len(datum) == 0
 	}
 	return false
 }
@@ -90,7 +92,7 @@ func record(parts ...fields) *Shape {
 }
 
 func mapOf(each *Shape) *Shape  { return &Shape{absence: omitted, each: each} }
-func listOf(each *Shape) *Shape { return &Shape{absence: omitted, each: each, isList: true} }
+func listOf(each *Shape) *Shape { return &Shape{absence: omitted, each: each, kind: listKind} }
 
 func (s *Shape) as(absence absence) *Shape {
 	changed := *s
@@ -101,6 +103,14 @@ func (s *Shape) as(absence absence) *Shape {
 // maps and lists name fields that hold collections of free data.
 func maps(keys ...string) fields  { return same(mapOf(nil), keys) }
 func lists(keys ...string) fields { return same(listOf(nil), keys) }
+
+var text = &Shape{kind: textKind}
+
+func texts(keys ...string) fields     { return same(text, keys) }
+func textLists(keys ...string) fields { return same(listOf(text), keys) }
+
+// needs names fields that must be there, and hold text.
+func needs(keys ...string) fields { return same(text.as(refused), keys) }
 
 func same(shape *Shape, keys []string) fields {
 	all := make(fields, len(keys))
@@ -135,21 +145,23 @@ func Edge() *Shape { return Clout().fields["vertexes"].each.fields["edgesOut"].e
 
 func compositionShape() *Shape {
 	return record(lists("connections"), fields{
-		"parts":          mapOf(record(maps("metadata"), lists("inputs", "outputs"))),
+		"parts":          mapOf(record(maps("metadata"), textLists("inputs", "outputs"))),
 		"choreographies": mapOf(record(maps("participants"), fields{"messages": listOf(record(maps("data")))})),
 	}).as(omitted)
 }
 
 func definitionsShape() *Shape {
-	schema := record(lists("validators"), maps("metadata"))
+	schema := record(texts("type"), lists("validators"), maps("metadata"))
 	schema.fields["key"], schema.fields["entry"] = schema, schema
 	definitions := mapOf(schema)
 	members := fields{"properties": definitions, "attributes": definitions}
 	operations := mapOf(record(fields{"inputs": definitions, "outputs": definitions}))
 	interfaceFields := fields{"inputs": definitions, "operations": operations, "notifications": operations}
 	interfaces := fields{"interfaces": mapOf(record(interfaceFields))}
-	validTypes := lists("validSourceTypes", "validRelationshipTypes")
-	family := func(parts ...fields) *Shape { return mapOf(record(append(parts, members, maps("metadata"))...)) }
+	validTypes := textLists("validSourceTypes", "validRelationshipTypes")
+	family := func(parts ...fields) *Shape {
+		return mapOf(record(append(parts, members, texts("parent"), maps("metadata"))...))
+	}
 	signature := record(fields{"arguments": listOf(schema), "optionalArguments": listOf(schema), "result": schema})
 
 	return record(fields{
@@ -159,26 +171,28 @@ func definitionsShape() *Shape {
 		"data":      family(schema.fields),
 		"nodes": family(interfaces, maps("workflows"), fields{
 			"capabilities": mapOf(record(members, validTypes)),
-			"requirements": mapOf(record(interfaces)),
+			"requirements": mapOf(record(interfaces, texts("capability", "node", "relationship"))),
 		}),
 		"relationships": family(interfaces, maps("workflows"),
-			lists("validCapabilityTypes", "validSourceNodeTypes", "validTargetNodeTypes")),
+			textLists("validCapabilityTypes", "validSourceNodeTypes", "validTargetNodeTypes")),
 		"capabilities": family(validTypes),
 		"interfaces":   family(interfaceFields),
 		"artifacts":    family(lists("fileExtensions")),
-		"groups":       family(interfaces, lists("members")),
-		"policies":     family(interfaces, lists("targets")),
+		"groups":       family(interfaces, textLists("members")),
+		"policies":     family(interfaces, textLists("targets")),
 	}).as(omitted)
 }
 
 func vertexShape() *Shape {
-	typed := maps("types", "properties", "attributes", "metadata")
-	operation := record(lists("dependencies"), maps("files", "inputs", "outputs"))
+	typed := record(texts("type"), maps("types", "properties", "attributes", "metadata")).fields
+	operation := record(textLists("dependencies"), maps("files", "inputs", "outputs"))
 	interfaces := fields{"interfaces": mapOf(record(maps("types", "inputs"),
 		fields{"operations": mapOf(operation), "notifications": mapOf(operation)}))}
-	filter := maps("nodeTemplatePropertyValidators", "capabilityPropertyValidators")
+	validators := mapOf(listOf(nil))
+	filter := fields{"nodeTemplatePropertyValidators": validators, "capabilityPropertyValidators": mapOf(validators)}
 	relationship := record(typed, interfaces)
 	call := record(maps("inputs"))
+	pointer := record(needs("name"), texts("target", "capability", "operation"))
 	activity := record(fields{"callOperation": call, "delegate": call, "inline": call})
 
 	entity := func(byKind fields, more fields) *Shape {
@@ -192,10 +206,15 @@ func vertexShape() *Shape {
 		}
 		return s
 	}
-	edge := entity(fields{"Relationship": relationship}, nil)
-	node := record(typed, interfaces, filter, lists("directives"), fields{
-		"capabilities": mapOf(record(typed, lists("validSourceTypes", "validRelationshipTypes"))),
-		"requirements": listOf(record(filter, maps("allocation"), lists("directives"), fields{"relationship": relationship})),
+	edge := entity(fields{
+		"Relationship": relationship, "CapabilityPointer": pointer, "RequirementPointer": pointer, "PropertyPointer": pointer,
+		"AttributePointer": pointer, "InterfacePointer": pointer, "InterfaceWorkflowPointer": pointer,
+	}, nil)
+	requirement := record(needs("name"), filter, maps("allocation"), textLists("directives"), fields{"relationship": relationship},
+		texts("nodeTemplateName", "nodeTypeName", "capabilityName", "capabilityTypeName", "part"))
+	node := record(needs("name"), texts("part"), typed, interfaces, filter, textLists("directives"), fields{
+		"capabilities": mapOf(record(typed, textLists("validSourceTypes", "validRelationshipTypes"))),
+		"requirements": listOf(requirement),
 		"artifacts":    mapOf(record(maps("types", "properties"))),
 		"substitution": record(filter),
 	})
@@ -204,11 +223,11 @@ func vertexShape() *Shape {
 		"SubstitutedNode": node,
 		"Group":           record(typed, interfaces),
 		"Policy":          record(typed, fields{"triggers": mapOf(record(lists("condition"), fields{"action": listOf(activity)}))}),
-		"Workflow": record(maps("metadata", "inputs", "outputs"),
+		"Workflow": record(needs("name"), maps("metadata", "inputs", "outputs"),
 			fields{"preconditions": listOf(record(lists("condition"))), "implementation": operation}),
-		"WorkflowStep":         record(lists("filter")),
+		"WorkflowStep":         record(needs("name"), lists("filter")),
 		"WorkflowActivity":     activity,
-		"Substitution":         record(filter, maps("types", "inputs", "outputs", "properties", "capabilities")),
+		"Substitution":         record(typed, filter, fields{"inputs": mapOf(text), "outputs": mapOf(text), "capabilities": mapOf(record(typed))}),
 		"RelationshipTemplate": relationship,
 	}, fields{"edgesOut": listOf(edge).as(written)})
 }

@@ -136,6 +136,21 @@ func TestOmittedCollections(t *testing.T) {
 	}
 }
 
+func TestDamageIsReportedByPath(t *testing.T) {
+	const input = `{"vertexes": {"a": {"metadata": {"puccini": {"kind": "NodeTemplate"}},
+		"properties": {"requirements": [{"directives": [5]}], "capabilities": [], "interfaces": null, "type": null}}}}`
+	for script, want := range map[string]string{
+		`p.capabilities`:                  "vertexes.a.properties.capabilities is a list, but must be a map",
+		`p.requirements[0].name`:          "vertexes.a.properties.requirements[0].name is missing",
+		`p.requirements[0].directives[0]`: "requirements[0].directives[0] is a number or a boolean, but must be a string",
+		`p.interfaces.x = {}; throw new Error(JSON.stringify([p.interfaces, typeof p.type]))`: `[{"x":{}},"undefined"]`,
+	} {
+		if _, _, err := run(t, input, Clout(), "const p = d.vertexes.a.properties;"+script); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", script, err, want)
+		}
+	}
+}
+
 // Random edits must leave a view as they leave ordinary objects with deep copies.
 func TestViewsActLikeCopiedObjects(t *testing.T) {
 	const prelude = `

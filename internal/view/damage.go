@@ -1,0 +1,64 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/internal/data"
+)
+
+// DamageCode is the code of the diag.Problem that is thrown when a script
+// reads something of another kind than the format has at that place. So a
+// script need not test what it reads, and the user learns the path.
+const DamageCode = "invalid-clout"
+
+func (s *Shape) allows(datum any) bool {
+	return s == nil || s == Ordinary || s.kind == kindOf(datum)
+}
+
+func (n *node) throwWrongKind(step, datum any, shape *Shape) {
+	n.throwDamage(step, fmt.Sprintf("is %s, but must be %s", kindOf(datum), shape.kind))
+}
+
+func (n *node) throwDamage(step any, complaint string) {
+	path := codec.Path{step}
+	for ; n.parent != nil; n = n.parent.base() {
+		if _, inList := n.parent.(*listView); inList {
+			path = append(path, int(n.index))
+		} else {
+			path = append(path, n.key)
+		}
+	}
+	slices.Reverse(path)
+	panic(n.realm.vm.NewGoError(diag.Problem{Code: DamageCode, Message: fmt.Sprintf("the Clout is damaged: %s %s", path, complaint)}))
+}
+
+type kind uint8
+
+const (
+	mapKind kind = iota
+	listKind
+	textKind
+	nullKind
+	otherKind
+)
+
+func (k kind) String() string {
+	return [...]string{"a map", "a list", "a string", "null", "a number or a boolean"}[k]
+}
+
+func kindOf(datum any) kind {
+	switch datum.(type) {
+	case *data.Map:
+		return mapKind
+	case []any:
+		return listKind
+	case string:
+		return textKind
+	case nil:
+		return nullKind
+	}
+	return otherKind
+}

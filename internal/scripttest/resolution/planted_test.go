@@ -14,7 +14,7 @@ func (g generator) planted() problem {
 		for range g.IntN(4) {
 			p[i].requirements = append(p[i].requirements, requirement{
 				name: "p", count: 1 + g.IntN(2), optional: g.IntN(5) == 0, target: absent, index: absent,
-				zone: g.sometimes(40, 0, 1), size: g.sometimes(50, 0, 3), load: absent,
+				zone: g.sometimes(40, 0, 1), size: g.sometimes(50, 0, 3), spelling: g.IntN(4), load: absent,
 			})
 		}
 	}

@@ -32,6 +32,7 @@ type requirement struct {
 	optional         bool
 	target, index    int
 	zone, size, load int
+	spelling         int
 	// besideOwn asks for the zone of the source's first target of that name.
 	besideOwn string
 	// viaTheirs asks that the candidate's first target of that name is in zone 0.
@@ -104,7 +105,7 @@ func (g generator) requirement(p problem, source *node) requirement {
 	r := requirement{
 		name: names[g.IntN(2)], kind: g.IntN(15) / 14, count: 1 + g.IntN(5)/4, optional: g.IntN(4) == 0,
 		target: g.sometimes(15, 0, len(p)-1), index: absent,
-		zone: g.sometimes(20, 0, 1), size: g.sometimes(20, 0, 1), load: absent,
+		zone: g.sometimes(20, 0, 1), size: g.sometimes(25, 0, 2), spelling: g.IntN(4), load: absent,
 	}
 	if r.target != absent && p[r.target].count != absent {
 		r.index = g.sometimes(50, 0, 1)
@@ -205,7 +206,19 @@ func (n node) template(name string) object {
 
 func (r requirement) written() object {
 	filter := object{}
-	setIfPresent(filter, "size", r.size, []any{call("validation.greater_or_equal", r.size)})
+	var conditions []any
+	// Several ways to say "at least", as each takes another path through the indexes.
+	switch size := call("function.get_property", "SELF", "TARGET", "size"); {
+	case r.size == absent:
+	case r.spelling == 0:
+		filter["size"] = []any{call("validation.greater_or_equal", r.size)}
+	case r.spelling == 1:
+		filter["size"] = []any{call("validation.greater_than", r.size-1), call("validation.less_than", 5)}
+	case r.spelling == 2:
+		filter["size"] = []any{call("validation.in_range", r.size, 4)}
+	default:
+		conditions = append(conditions, call("function.and", call("function.less_or_equal", r.size, size), call("function.less_than", size, 5)))
+	}
 	var zone []any
 	if r.zone != absent {
 		zone = append(zone, call("validation.equal", fmt.Sprint("z", r.zone)))
@@ -218,7 +231,10 @@ func (r requirement) written() object {
 	}
 	if r.viaTheirs != "" {
 		theirs := call("function.get_property", "SELF", "TARGET", "RELATIONSHIP", r.viaTheirs, 0, "TARGET", "zone")
-		filter["$node_filter"] = []any{call("function.equal", theirs, "z0")}
+		conditions = append(conditions, call("function.equal", theirs, "z0"))
+	}
+	if conditions != nil {
+		filter["$node_filter"] = conditions
 	}
 	written := object{"name": r.name, "capabilityTypeName": fmt.Sprint("Kind", r.kind), "optional": r.optional, "nodeTemplatePropertyValidators": filter}
 	if r.count != 1 {

@@ -7,7 +7,7 @@ const { isScripted } = require('./filters');
 const { siteOf } = require('./topology');
 const { subjectOf } = require('./verdicts');
 
-/** @import { Clause, Slot } from './model' */
+/** @import { Slot, Subject } from './model' */
 
 /**
  * @typedef {object} Bucket The candidates with one value.
@@ -16,7 +16,8 @@ const { subjectOf } = require('./verdicts');
  */
 
 /**
- * @typedef {object} Shortlist Buckets outside which a clause cannot hold. It may fail inside, too.
+ * @typedef {object} Shortlist Buckets outside which validators cannot hold.
+ * @property {boolean} exact Whether they hold for all inside.
  * @property {number} share Of all buckets, from 0 to 1.
  * @property {() => Bucket[]} buckets
  */
@@ -42,9 +43,9 @@ function sortOf(value) {
 class Column {
   /**
    * @param {Slot[]} slots
-   * @param {Clause} clause
+   * @param {Subject} property
    */
-  constructor(slots, clause) {
+  constructor(slots, property) {
     /** @type {Bucket[]} */
     this.buckets = [];
     /** @type {Map<unknown, Bucket>} By the value itself where it is no object. */
@@ -52,7 +53,7 @@ class Column {
     /** @type {Map<unknown, Bucket>} */
     const byFingerprint = new Map();
     this.bucketAt = slots.map((slot, position) => {
-      const subject = subjectOf(clause, slot);
+      const subject = subjectOf(property, slot);
       const { value, unknown, problem } = subject === undefined ? {} : evaluate(subject, siteOf(slot.target));
       const compound = value !== null && typeof value === 'object';
       const table = compound ? byFingerprint : this.byValue;
@@ -68,10 +69,8 @@ class Column {
       return bucket;
     });
 
-    // An unset property passes no test.
-    const unset = this.byValue.get(undefined);
     /** @param {string} sort */
-    const apartFrom = (sort) => this.buckets.filter((bucket) => bucket !== unset && sortOf(bucket.value) !== sort);
+    const apartFrom = (sort) => this.buckets.filter((bucket) => sortOf(bucket.value) !== sort);
     this.others = { string: apartFrom('string'), number: apartFrom('number') };
     this.numbers = this.buckets.filter(({ value }) => sortOf(value) === 'number').sort((a, b) => Number(a.value) - Number(b.value));
   }
@@ -83,7 +82,7 @@ class Column {
   shortlist(validators) {
     let from = 0;
     let to = this.numbers.length;
-    let bounded = false;
+    let bounds = 0;
     for (const { $functionCall: call } of validators) {
       if (call === undefined || isScripted(call.name)) continue;
       const values = call.arguments.map((argument) => argument.$primitive);
@@ -92,16 +91,17 @@ class Column {
 
       if (call.name === 'tosca.validation.equal' || call.name === 'tosca.validation.valid_values') {
         const equal = Array.from(new Set(values)).flatMap((value) => this.byValue.get(value) ?? []);
-        return this.around(equal.length, () => equal, sort);
+        return this.around(equal.length, () => equal, sort, validators.length === 1);
       }
       if (sort !== 'number' || !Object.hasOwn(BOUNDS, call.name)) continue;
       const [lower, upper] = BOUNDS[call.name].map((at) => (at === undefined ? undefined : values[at]));
-      if (lower !== undefined) from = Math.max(from, this.countWhile((value) => value < Number(lower)));
-      if (upper !== undefined) to = Math.min(to, this.countWhile((value) => value <= Number(upper)));
-      bounded = true;
+      const strict = call.name.endsWith('_than');
+      if (lower !== undefined) from = Math.max(from, this.countBelow(Number(lower), strict));
+      if (upper !== undefined) to = Math.min(to, this.countBelow(Number(upper), !strict));
+      bounds++;
     }
-    if (!bounded) return { share: 1, buckets: () => this.buckets };
-    return this.around(Math.max(0, to - from), () => this.numbers.slice(from, to), 'number');
+    if (bounds === 0) return { exact: false, share: 1, buckets: () => this.buckets };
+    return this.around(Math.max(0, to - from), () => this.numbers.slice(from, to), 'number', bounds === validators.length);
   }
 
   /**
@@ -109,23 +109,27 @@ class Column {
    * @param {number} size
    * @param {() => Bucket[]} found
    * @param {'string' | 'number'} sort
+   * @param {boolean} exact
    * @returns {Shortlist}
    */
-  around(size, found, sort) {
+  around(size, found, sort, exact) {
     const others = this.others[sort];
-    return { share: (size + others.length) / this.buckets.length, buckets: () => found().concat(others) };
+    const share = (size + others.length) / this.buckets.length;
+    return { exact: exact && others.length === 0, share, buckets: () => found().concat(others) };
   }
 
   /**
-   * @param {(value: number) => boolean} holds True for the smallest numbers, then false.
+   * @param {number} bound
+   * @param {boolean} orEqual
    * @returns {number}
    */
-  countWhile(holds) {
+  countBelow(bound, orEqual) {
     let low = 0;
     let high = this.numbers.length;
     while (low < high) {
       const middle = (low + high) >> 1;
-      if (holds(Number(this.numbers[middle].value))) low = middle + 1;
+      const value = Number(this.numbers[middle].value);
+      if (value < bound || (orEqual && value === bound)) low = middle + 1;
       else high = middle;
     }
     return low;

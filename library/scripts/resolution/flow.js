@@ -133,7 +133,10 @@ class Flow {
 
   /** @param {Claim[]} claims Of one rank. */
   fill(claims) {
-    let short = claims.filter((claim) => {
+    let short = claims.filter((claim, at) => {
+      // Equal requirements of one name go on where the last left off, past all that their group holds.
+      const before = claims[at - 1];
+      if (claim.held !== undefined && claim.held === before?.held && claim.row === before.row) claim.nextFree = before.nextFree;
       while (isShort(claim)) {
         const seat = freeSeat(claim);
         if (seat === undefined) return true;

@@ -89,11 +89,15 @@ export interface Shape {
   edges: Map<string, RelationshipEdge>;
 }
 
-/** What a filter asks of one property, or one CONDITION list. */
-export interface Clause {
-  /** A capability's name or type; none for the node's own property. */
+/** A property of a candidate. */
+export interface Subject {
+  /** A capability's name or type, or empty for the targeted one; none for the node's own property. */
   capability: string | undefined;
   property: string;
+}
+
+/** What a filter asks of one property, or one CONDITION list. */
+export interface Clause extends Subject {
   validators: Value[];
   /** The calls in it that do not depend on the candidate. */
   reads: Value[];

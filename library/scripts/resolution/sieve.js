@@ -8,7 +8,7 @@ const { filterSite, verdictOf } = require('./verdicts');
 
 /** @import { Bucket, Shortlist } from './column' */
 /** @import { BoundClause } from './filters' */
-/** @import { Clause, Demand, Options, Shape, Slot } from './model' */
+/** @import { Clause, Demand, Options, Shape, Slot, Subject } from './model' */
 
 /**
  * @typedef {object} BoundFilter
@@ -95,19 +95,30 @@ class Sieve {
       const { clause } = bound;
       const validators = bound.validators();
       const column = clause.property === CONDITIONS ? undefined : this.columnOf(clause);
-      test = { clause, validators, column, shortlist: column?.shortlist(validators), verdicts: new Map() };
+      test = { clause, validators, column, shortlist: column?.shortlist(validators) ?? this.narrowest(validators), verdicts: new Map() };
       this.tests.set(bound.key, test);
     }
     return test;
   }
 
   /**
-   * @param {Clause} clause
+   * @param {Value[]} conditions
+   * @returns {Shortlist | undefined}
+   */
+  narrowest(conditions) {
+    const [best] = require('./conjuncts').conjunctsOf(conditions)
+      .map(({ subject, validator }) => this.columnOf(subject).shortlist([validator]))
+      .sort((a, b) => a.share - b.share);
+    return best && { ...best, exact: false };
+  }
+
+  /**
+   * @param {Subject} subject
    * @returns {Column}
    */
-  columnOf(clause) {
-    const key = `${clause.capability ?? ''}\n${clause.property}`;
-    return entry(this.columns, key, () => new Column(this.slots, clause));
+  columnOf(subject) {
+    const key = JSON.stringify([subject.capability, subject.property]);
+    return entry(this.columns, key, () => new Column(this.slots, subject));
   }
 
   /**
@@ -123,7 +134,7 @@ class Sieve {
 
     /** @type {[number, Unknown][]} */
     const unknowns = [];
-    for (const { clause, validators, column, verdicts } of tests) {
+    for (const { clause, validators, column, verdicts } of tests.slice(tests[0]?.shortlist?.exact ? 1 : 0)) {
       const subjects = column === undefined ? this.slots : column.bucketAt;
       positions = positions.filter((position) => {
         let verdict = verdicts.get(subjects[position]);

@@ -8,7 +8,7 @@ const { CONDITIONS } = require('./filters');
 const { NEARNESS } = require('./matching');
 const { isStandIn, siteOf } = require('./topology');
 
-/** @import { Clause, Demand, Judgement, Slot } from './model' */
+/** @import { Clause, Demand, Judgement, Slot, Subject } from './model' */
 
 /**
  * Finds the capability that a filter means by a name or type. Of several of that type, the
@@ -19,15 +19,16 @@ const { isStandIn, siteOf } = require('./topology');
  */
 function capabilityMeant(slot, nameOrType) {
   const capabilities = slot.target.node.template.capabilities;
+  if (nameOrType === '') return slot.name || undefined;
   if (Object.hasOwn(capabilities, nameOrType)) return nameOrType;
   if (slot.name !== '' && isA(capabilities[slot.name], nameOrType)) return slot.name;
   return Object.keys(capabilities).find((name) => isA(capabilities[name], nameOrType));
 }
 
 /**
- * @param {Clause} clause
+ * @param {Subject} subject
  * @param {Slot} slot
- * @returns {Value | undefined} The candidate's value that the clause tests.
+ * @returns {Value | undefined} The candidate's value for it.
  */
 function subjectOf({ capability, property }, slot) {
   const { template } = slot.target.node;

@@ -153,6 +153,17 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestABacktrackingPatternEnds(t *testing.T) {
+	t.Parallel()
+	expect(t, "match", outcome(t, load(t), "test.js", source(`/^(a+)+$/.test('a'.repeat(50) + '!')`)), "RangeError: match timeout")
+}
+
+func TestSharedDataCannotGrowWithoutBound(t *testing.T) {
+	t.Parallel()
+	script := source(`const p = clout.properties; p.x = 1; for (let i = 0; i < 60; i++) p.x = [p.x, p.x]`)
+	expect(t, "doubling", outcome(t, load(t), "test.js", script), "more than 200000000 values")
+}
+
 func TestCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	time.AfterFunc(10*time.Millisecond, cancel)

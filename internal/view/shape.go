@@ -183,12 +183,21 @@ func definitionsShape() *Shape {
 	}).as(omitted)
 }
 
+// valueShape is for places that coercion leaves alone. Elsewhere a VALUE may have become any data.
+func valueShape() *Shape {
+	value := record()
+	values := listOf(value)
+	value.fields["$list"], value.fields["$map"], value.fields["$key"] = values.as(undefined), values.as(undefined), value
+	value.fields["$functionCall"] = record(needs("name"), fields{"arguments": values.as(written)})
+	return value
+}
+
 func vertexShape() *Shape {
 	typed := record(texts("type"), maps("types", "properties", "attributes", "metadata")).fields
 	operation := record(textLists("dependencies"), maps("files", "inputs", "outputs"))
 	interfaces := fields{"interfaces": mapOf(record(maps("types", "inputs"),
 		fields{"operations": mapOf(operation), "notifications": mapOf(operation)}))}
-	validators := mapOf(listOf(nil))
+	validators := mapOf(listOf(valueShape()))
 	filter := fields{"nodeTemplatePropertyValidators": validators, "capabilityPropertyValidators": mapOf(validators)}
 	relationship := record(typed, interfaces)
 	call := record(maps("inputs"))

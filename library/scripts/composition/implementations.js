@@ -2,7 +2,7 @@
 'use strict';
 
 const { args, clout, documents, locate, report } = require('partitura');
-const { isA } = require('../graph/graph');
+const { isA, kindOf } = require('../graph/graph');
 const { ensure, has } = require('../graph/stages');
 const { reportUnknown } = require('../resolution/problems');
 const { suggestion } = require('./document');
@@ -27,7 +27,7 @@ function readImplementations() {
     const location = locate(name, []);
     if (!isClout(document)) {
       report({ code: 'invalid-clout', message: `implementation "${name}" is not a Clout`, location, hint: 'make one with `tosca compile`' });
-    } else if (!(SUBSTITUTION_ID in document.vertexes)) {
+    } else if (!(SUBSTITUTION_ID in document.vertexes) || kindOf(document.vertexes[SUBSTITUTION_ID]) !== 'Substitution') {
       report({ code: 'missing-key', message: `implementation "${name}" has no "substitution_mappings"`, location });
     } else if (checkJoinable(document, `implementation "${name}"`, location)) {
       const implementation = { name, clout: document, mapping: document.vertexes[SUBSTITUTION_ID], size: Object.keys(document.vertexes).length };

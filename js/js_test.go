@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/partitura/partitura/clout"
-	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/js"
 )
 
@@ -282,7 +281,7 @@ func TestPutScript(t *testing.T) {
 		"b": `there is a script "b.c"`, "a.x": `there is a script "a"`, "x..y": "is empty", "x.js": "stands for a file", "ok": "not valid JavaScript",
 	} {
 		_, err := js.PutScript(c, name, "(")
-		expect(t, name, err.(diag.Problems).Error(), want)
+		expect(t, name, fmt.Sprint(err), want)
 	}
 }
 

@@ -1,0 +1,162 @@
+package deployment
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/eval"
+	"github.com/partitura/partitura/internal/run/executor"
+	"github.com/partitura/partitura/internal/run/flow"
+	"github.com/partitura/partitura/internal/values"
+)
+
+// This file is what comes before a run starts.
+
+func (r *Run) executes(step *flow.Step) bool {
+	return step.Action.IsWork() && (step.Action != flow.Delegate || r.reachesHost(step))
+}
+
+// Check reports what would keep the remaining steps from running on any host,
+// and returns their requests without inputs, to be checked against the hosts.
+func (r *Run) Check() (outlines []Work, problems diag.Problems) {
+	said := map[string]bool{}
+	report := func(step int, code, hint string, err error) {
+		if !said[err.Error()] {
+			said[err.Error()] = true
+			message := fmt.Sprintf("step %q cannot run: %v", r.Plan.Steps[step].ID, err)
+			problems = append(problems, diag.Problem{Code: code, Message: message, Range: r.Location(step), Hint: hint})
+		}
+	}
+	for i := range r.Plan.Steps {
+		step := &r.Plan.Steps[i]
+		if r.State.Record.IsDone(i) || r.State.Record.Status(i).HasEnded() {
+			continue
+		}
+		if err := checkExpressions(step.Data); err != nil {
+			report(i, "cannot-run", "", err)
+		}
+		if !r.executes(step) {
+			continue
+		}
+		outline, err := r.outline(step)
+		if err != nil {
+			report(i, "cannot-run", "", err)
+		}
+		if step.Action == flow.Operation {
+			artifacts, unbound := r.foresee(step)
+			outline.Files = append(outline.Files, artifacts...)
+			for _, name := range unbound {
+				report(i, "unbound-input", "give it with -i "+name+"=VALUE, or in a file with -n", fmt.Errorf("the required input %q has no value", name))
+			}
+		}
+		outlines = append(outlines, Work{i, outline})
+	}
+	return outlines, problems
+}
+
+// foresee evaluates an operation's inputs early, for the artifacts and the
+// topology's inputs that they need. Any other fault may be gone by its turn.
+func (r *Run) foresee(step *flow.Step) (artifacts []executor.File, unbound []string) {
+	visible, err := r.visibleInputs(step)
+	if err != nil {
+		return nil, nil
+	}
+	t := r.topologyOf(step.Data)
+	o, site := t.operationOf(step.Data), t.focus(step.Data, visible)
+	for _, written := range o.inputs(step.Data).All() {
+		unknown := t.evaluator.Evaluate(written, site).Unknown
+		if unknown != nil && unknown.Reason == eval.NeedsInput && !r.scopeGives(step, unknown.Name) {
+			unbound = append(unbound, unknown.Name)
+		}
+		t.placeArtifacts(written, site)
+	}
+	return append(t.artifacts, o.deployedArtifacts()...), unbound
+}
+
+func (r *Run) scopeGives(step *flow.Step, input string) bool {
+	for scope := step.Scope; scope > 0; scope = r.Plan.Scopes[scope].Parent {
+		if data.MapAt(r.Plan.Scopes[scope].Data, "inputs").Has(input) {
+			return true
+		}
+	}
+	return false
+}
+
+func checkExpressions(step *data.Map) error {
+	holders := slices.Concat(data.ListAt(step, "filter"), data.ListAt(step, "copy"))
+	for source := range data.MapAt(step, "when").All() {
+		holders = append(holders, data.ListAt(data.MapAt(step, "when"), source)...)
+	}
+	for _, item := range holders {
+		if holder, _ := item.(*data.Map); holder.Has("expression") {
+			if _, _, err := readExpression(holder); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// CheckPreconditions reports the first of the plan's that does not hold.
+func (r *Run) CheckPreconditions() diag.Problems {
+	broken, err := r.firstBroken(nil, data.ListAt(r.Plan.Data, "preconditions"))
+	if broken == nil && err == nil {
+		return nil
+	}
+	problem := diag.Problem{Code: "precondition", Message: "does not hold", Range: values.RangeOf(data.MapAt(broken, "location"))}
+	if err != nil {
+		problem.Message = "cannot be tested: " + r.Masker.Text(err.Error())
+	}
+	if broken.Has("node") {
+		problem.Message = fmt.Sprintf("on node %q, which is %s, %s", data.StringAt(broken, "node"), r.State.Facts.State(subjectOf(broken).Node()), problem.Message)
+	}
+	problem.Message = fmt.Sprintf("workflow %q does not start: its precondition %s", r.State.Run.Workflow, problem.Message)
+	return diag.Problems{problem}
+}
+
+// SkipAbsent prepares an uninstall to leave alone what is not there, and not to
+// stop or disconnect what never started.
+func (r *Run) SkipAbsent() {
+	for i := range r.Plan.Steps {
+		step := r.Plan.Steps[i].Data
+		if !step.Has("node") || data.StringAt(step, "delegate") == "release" {
+			continue
+		}
+		node := subjectOf(step).Node()
+		_, touched := r.State.Facts.Get(node)
+		state := r.State.Facts.State(node)
+		// A workflow that sets no states leaves a running node initial.
+		isIdle := slices.Contains([]string{"creating", "created", "configuring", "configured", "stopped", "deleting"}, state)
+		stops := step.Has("requirement") || data.StringAt(step, "operation") == "Standard.stop"
+		if !touched || state == "deleted" || isIdle && stops {
+			r.State.Record.Marks[i] = flow.Done | flow.FilteredOut
+		}
+	}
+}
+
+// FirstChanged returns a step that has been executed in this run, and that
+// another run on the same facts lacks or would execute differently.
+func (r *Run) FirstChanged(other *Run) (id string, found bool) {
+	signature := func(run *Run, step int) string {
+		defer func(before Options, notices []Notice) { run.options, run.notices = before, notices }(run.options, run.notices)
+		run.options.Dry = true
+		request, err := run.request(step)
+		request.Timeout = 0
+		text, unwritable := json.Marshal(request)
+		return fmt.Sprint(string(text), errors.Join(err, unwritable))
+	}
+	for i := range r.Plan.Steps {
+		step := &r.Plan.Steps[i]
+		if !r.State.Record.IsDone(i) || r.State.Record.Marks[i]&flow.FilteredOut != 0 || !r.executes(step) {
+			continue
+		}
+		if same, ok := other.Plan.Find(step.ID); !ok || other.Plan.Steps[same].Action != step.Action || signature(r, i) != signature(other, same) {
+			return step.ID, true
+		}
+	}
+	return "", false
+}

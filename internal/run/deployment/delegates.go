@@ -1,0 +1,55 @@
+package deployment
+
+import (
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/run/flow"
+	"github.com/partitura/partitura/internal/run/inventory"
+)
+
+// A run creates no machines or storage. A delegated host is looked up in the
+// inventory and reached, and any other delegated node is taken to exist.
+
+const (
+	privateAddress = "private_address"
+	publicAddress  = "public_address"
+	provision      = "provision"
+)
+
+func (r *Run) reachesHost(step *flow.Step) bool {
+	name := data.StringAt(step.Data, "delegate")
+	return name == provision || name == Install && r.topologyOf(step.Data).isCompute(data.StringAt(step.Data, "node"))
+}
+
+func delegatedHost(step *flow.Step) inventory.Host {
+	if data.StringAt(step.Data, "delegate") == provision || step.Data.Has("provider") {
+		return hostOf(step.Data)
+	}
+	instance, _ := data.IntAt(step.Data, "instance")
+	return inventory.Host{Name: data.StringAt(step.Data, "node"), Instance: instance}
+}
+
+func (r *Run) finishDelegate(step *flow.Step, address string) {
+	if data.StringAt(step.Data, "delegate") == Install {
+		node := subjectOf(step.Data)
+		r.setAttribute(node, "state", "started")
+		r.setAttribute(node, privateAddress, address)
+		r.setAttribute(node, publicAddress, address)
+	}
+}
+
+func (r *Run) skipDelegate(i int) {
+	step := r.Plan.Steps[i].Data
+	switch name := data.StringAt(step, "delegate"); name {
+	case Install:
+		r.setAttribute(subjectOf(step), "state", "started")
+		if !r.providers[data.StringAt(step, "node")] {
+			r.notice(i, "it is taken to exist, as it has no operations")
+		}
+	case Uninstall:
+		r.setAttribute(subjectOf(step), "state", "deleted")
+	case "release":
+		r.notice(i, "host %q is no longer used, and can be given back", hostOf(step))
+	default:
+		r.notice(i, "nothing is done, as a run has no workflow %q to supply", name)
+	}
+}

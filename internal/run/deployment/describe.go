@@ -1,0 +1,90 @@
+package deployment
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/run/flow"
+	"github.com/partitura/partitura/internal/values"
+)
+
+// Description names a step for people and programs.
+type Description struct {
+	ID        string `json:"step"`
+	Node      string `json:"node,omitempty"`
+	Instance  int    `json:"instance,omitempty"`
+	Operation string `json:"operation,omitempty"`
+	Delegate  string `json:"delegate,omitempty"`
+	Task      string `json:"task,omitempty"`
+	State     string `json:"state,omitempty"`
+	// Host is empty unless the step is executed.
+	Host string `json:"host,omitempty"`
+}
+
+// Describe returns a step's description.
+func (r *Run) Describe(i int) Description {
+	step := &r.Plan.Steps[i]
+	d := Description{
+		ID:        step.ID,
+		Node:      data.StringAt(step.Data, "node"),
+		Operation: data.StringAt(step.Data, "operation"),
+		Delegate:  data.StringAt(step.Data, "delegate"),
+		Task:      data.StringAt(data.MapAt(step.Data, "task"), "name"),
+		State:     data.StringAt(step.Data, "state"),
+	}
+	d.Instance, _ = data.IntAt(step.Data, "instance")
+	switch {
+	case !r.executes(step):
+	case step.Action == flow.Delegate:
+		d.Host = delegatedHost(step).String()
+	default:
+		d.Host = hostOf(step.Data).String()
+	}
+	return d
+}
+
+// Subject returns the instance or installation that a step is about.
+func (r *Run) Subject(i int) Entity {
+	return subjectOf(r.Plan.Steps[i].Data).Node()
+}
+
+// Location returns where a step's operation or activity is written, if that is known.
+func (r *Run) Location(i int) diag.Range {
+	step := r.Plan.Steps[i].Data
+	return values.RangeOf(cmp.Or(data.MapAt(r.topologyOf(step).operationOf(step).data, "location"), data.MapAt(step, "location")))
+}
+
+// Instances returns the instances of the Clout's nodes, in order.
+func (r *Run) Instances() (all []Entity) {
+	for id, vertex := range graph.Vertexes(r.current.root, graph.NodeTemplate) {
+		count := 1
+		if node := graph.Properties(vertex); node.Has("count") {
+			count = len(data.ListAt(node, "instances"))
+		}
+		for index := range count {
+			all = append(all, Entity{Vertex: id, Instance: index})
+		}
+	}
+	return all
+}
+
+// Name returns the name of an entity's node or group.
+func (e Entity) Name() string {
+	_, name, _ := strings.Cut(e.Vertex, ":")
+	return name
+}
+
+func (e Entity) String() string {
+	text := e.Name()
+	if e.Instance > 0 {
+		text += fmt.Sprintf("[%d]", e.Instance)
+	}
+	if e.Installation != "" {
+		text += "@" + e.Installation
+	}
+	return text
+}

@@ -1,0 +1,87 @@
+package deployment
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/eval"
+)
+
+// parseOutputs reads the file TOSCA_OUTPUTS. With an error it still returns
+// what it has read, and it quotes nothing, as outputs may be secrets.
+func parseOutputs(text string) (*data.Map, error) {
+	outputs := &data.Map{}
+	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+		datum, _, err := codec.ReadString("", text)
+		if object, ok := datum.(*data.Map); ok && err == nil && json.Valid([]byte(text)) {
+			return object, nil
+		}
+		return outputs, errors.New("its outputs start as a JSON object, and are not one")
+	}
+	lines := strings.Split(text, "\n")
+	for at := 0; at < len(lines); at++ {
+		line := strings.TrimSuffix(lines[at], "\r")
+		name, value, isPair := strings.Cut(line, "=")
+		if blockName, end, isBlock := strings.Cut(line, "<<"); isBlock && len(blockName) < len(name) {
+			length := slices.Index(lines[at+1:], end)
+			if length < 0 {
+				return outputs, fmt.Errorf("the block that starts on line %d of its outputs has no end", at+1)
+			}
+			name, value, isPair = blockName, strings.Join(lines[at+1:at+1+length], "\n"), true
+			at += length + 1
+		}
+		switch {
+		case isPair && name != "" && !strings.ContainsAny(name, " \t"):
+			outputs.Set(name, value)
+		case strings.TrimSpace(line) != "":
+			return outputs, fmt.Errorf("line %d of its outputs is not NAME=VALUE", at+1)
+		}
+	}
+	return outputs, nil
+}
+
+// storeOutputs stores all of an operation's outputs, or none.
+func (r *Run) storeOutputs(i int, outputs *data.Map) error {
+	step := r.Plan.Steps[i].Data
+	t := r.topologyOf(step)
+	o, site := t.operationOf(step), t.focus(step, nil)
+	mappings := data.MapAt(o.data, "outputs")
+	for name := range mappings.All() {
+		if !outputs.Has(name) {
+			r.notice(i, "it has not written its output %q", name)
+		}
+	}
+	var assignments []eval.Assignment
+	for name, output := range outputs.All() {
+		path := data.ListAt(mappings, name)
+		if len(path) == 0 && name == "state" {
+			continue
+		}
+		if len(path) == 0 {
+			path = []any{"SELF", name}
+		}
+		if attribute, _ := path[len(path)-1].(string); r.Masker.Hides(attribute) {
+			r.Masker.Add(output)
+		}
+		assignment, err := t.evaluator.Assign(path, site, output)
+		if err != nil {
+			return fmt.Errorf("output %q: %w", name, err)
+		}
+		assignments = append(assignments, assignment)
+	}
+	for _, assignment := range assignments {
+		r.setAttribute(t.entity(assignment.Of), assignment.Name, assignment.Value)
+	}
+	self, key := t.entity(eval.Entity{Vertex: site.Vertex, Index: site.Index, Edge: site.Edge}), o.interfaceName+"."+o.name
+	for _, e := range []Entity{self, self.anywhere()} {
+		if earlier, _ := r.State.Facts.Get(e); outputs.Len() > 0 || earlier.Outputs.Has(key) {
+			r.State.Facts.edit(e).Outputs.set(key, outputs)
+		}
+	}
+	return nil
+}

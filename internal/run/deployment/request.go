@@ -1,0 +1,271 @@
+package deployment
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/eval"
+	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/run/executor"
+	"github.com/partitura/partitura/internal/run/flow"
+	"github.com/partitura/partitura/internal/run/inventory"
+	"github.com/partitura/partitura/internal/values"
+)
+
+// unknownText stands for a value in a dry run.
+const unknownText = "(known at run time)"
+
+// operation is what a step calls.
+type operation struct {
+	interfaceName, name string
+	// owner has the interface, which has the operation's data.
+	owner, shared, data *data.Map
+}
+
+func (t *topology) operationOf(step *data.Map) operation {
+	var o operation
+	full := data.StringAt(step, "operation")
+	dot := strings.LastIndexByte(full, '.')
+	o.interfaceName, o.name = full[:max(dot, 0)], full[dot+1:]
+	switch {
+	case step.Has("group"):
+		o.owner = graph.Properties(graph.Vertex(t.root, graph.GroupID(data.StringAt(step, "group"))))
+	case step.Has("requirement"):
+		o.owner = graph.Properties(t.edgeOf(step))
+	default:
+		o.owner = graph.Properties(graph.Vertex(t.root, graph.NodeID(data.StringAt(step, "node"))))
+	}
+	o.shared = data.MapAt(o.owner, "interfaces", o.interfaceName)
+	o.data = data.MapAt(o.shared, "operations", o.name)
+	return o
+}
+
+func hostOf(step *data.Map) inventory.Host {
+	instance, _ := data.IntAt(step, "hostInstance")
+	return inventory.Host{Name: data.StringAt(step, "host"), Instance: instance, Provider: data.StringAt(step, "provider")}
+}
+
+// outline returns a step's request without its inputs and artifacts.
+func (r *Run) outline(step *flow.Step) (executor.Request, error) {
+	switch step.Action {
+	case flow.Delegate:
+		return executor.Request{Host: delegatedHost(step)}, nil
+	case flow.Task:
+		if r.options.Tasks.Program == "" {
+			return executor.Request{}, errNoTasks
+		}
+		return r.options.Tasks, nil
+	}
+	o := r.topologyOf(step.Data).operationOf(step.Data)
+	seconds, _ := data.IntAt(o.data, "timeout")
+	request := executor.Request{Host: hostOf(step.Data), Timeout: time.Duration(min(seconds, 1<<32)) * time.Second}
+	implementation := data.StringAt(o.data, "implementation")
+	if implementation == "" {
+		return request, errors.New("its operation has no implementation")
+	}
+	for i, item := range append([]any{implementation}, data.ListAt(o.data, "dependencies")...) {
+		name, _ := item.(string)
+		described := data.MapAt(o.data, "files", name)
+		file, wasRead := fileOf(described)
+		source := cmp.Or(data.StringAt(described, "sourcePath"), name)
+		switch {
+		case wasRead:
+			request.Files = append(request.Files, file)
+		case path.IsAbs(source):
+			file.Path = source
+		case strings.Contains(source, "://") || described.Has("repository"):
+			return request, fmt.Errorf("the file %q is remote, and a run fetches nothing", name)
+		default:
+			return request, fmt.Errorf("the file %q did not lie with the template when it was compiled", name)
+		}
+		if i == 0 {
+			content, _ := r.Files.Embedded(file.Digest)
+			request.Program = file.Path
+			if request.Kind = KindOf(file.Path, data.StringAt(described, "type"), content); request.Kind == "" {
+				return request, fmt.Errorf(`%q is not a shell script (.sh), a Python script (.py) or a playbook (.yml, .yaml), and has no "#!" line`, name)
+			}
+		}
+	}
+	return request, nil
+}
+
+// KindOf tells what runs a file, by its artifact type, its name or its content. It may be nothing.
+func KindOf(file, artifactType, content string) executor.Kind {
+	for _, sign := range []string{strings.ToLower(artifactType), strings.ToLower(path.Ext(file))} {
+		switch {
+		case strings.Contains(sign, "ansible") || sign == ".yml" || sign == ".yaml":
+			return executor.Ansible
+		case strings.HasSuffix(sign, "python") || sign == ".py":
+			return executor.Python
+		case strings.HasSuffix(sign, "bash") || sign == ".sh":
+			return executor.Shell
+		}
+	}
+	if strings.HasPrefix(content, "#!") || path.IsAbs(file) {
+		return executor.Executable
+	}
+	return ""
+}
+
+func (r *Run) request(i int) (executor.Request, error) {
+	step := &r.Plan.Steps[i]
+	request, err := r.outline(step)
+	switch {
+	case err != nil || step.Action == flow.Delegate:
+		return request, err
+	case step.Action == flow.Task:
+		request.Inputs = r.taskInputs(step)
+		return request, nil
+	}
+	visible, err := r.visibleInputs(step)
+	if err != nil {
+		return request, err
+	}
+	t := r.topologyOf(step.Data)
+	o, site := t.operationOf(step.Data), t.focus(step.Data, visible)
+	for name, written := range o.inputs(step.Data).All() {
+		value, err := valueOf(t.evaluator.OperationInput(written, site, o.interfaceName, o.name, name))
+		switch {
+		case r.options.Dry && isUnknown(err):
+			value = unknownText
+		case isUnknown(err) && !data.MapAt(o.data, "inputs").Has(name) && !data.MapAt(step.Data, "inputs").Has(name):
+			// An interface's input may be meant for a later operation.
+			r.notice(i, "the interface's input %q is left unset: %v", name, err)
+			continue
+		case err != nil:
+			return request, fmt.Errorf("input %q: %w", name, err)
+		}
+		r.learn(name, value)
+		request.Inputs = append(request.Inputs, inputOf(name, value))
+		t.placeArtifacts(written, site)
+	}
+	request.Inputs = withSubject(request.Inputs, step.Data)
+	request.Files = append(append(request.Files, t.artifacts...), o.deployedArtifacts()...)
+	return request, nil
+}
+
+func (o operation) inputs(step *data.Map) *data.Map {
+	inputs := &data.Map{}
+	for _, holder := range []*data.Map{o.shared, o.data, step} {
+		for name, value := range data.MapAt(holder, "inputs").All() {
+			inputs.Set(name, value)
+		}
+	}
+	return inputs
+}
+
+// withSubject adds the variables that say what an operation is about.
+func withSubject(inputs []executor.Input, step *data.Map) []executor.Input {
+	add := func(name, text string) {
+		if !slices.ContainsFunc(inputs, func(input executor.Input) bool { return input.Name == name }) {
+			inputs = append(inputs, executor.Input{Name: name, Text: text})
+		}
+	}
+	// id is the attribute tosca_id.
+	id := func(nodeKey, instanceKey string) string {
+		if index, counted := data.IntAt(step, instanceKey); counted {
+			return fmt.Sprintf("%s_%d", data.StringAt(step, nodeKey), index)
+		}
+		return data.StringAt(step, nodeKey)
+	}
+	instance, _ := data.IntAt(step, "instance")
+	add("TOSCA_NODE", data.StringAt(step, "node"))
+	add("TOSCA_INSTANCE", strconv.Itoa(instance))
+	add("TOSCA_OPERATION", data.StringAt(step, "operation"))
+	if step.Has("requirement") {
+		add("SOURCE", id("node", "instance"))
+		add("TARGET", id("target", "targetInstance"))
+	}
+	return inputs
+}
+
+// deployedArtifacts returns those with a deploy_path, which a node's create puts there.
+func (o operation) deployedArtifacts() (files []executor.File) {
+	if o.name != "create" {
+		return nil
+	}
+	for _, item := range data.MapAt(o.owner, "artifacts").All() {
+		artifact, _ := item.(*data.Map)
+		if file, ok := fileOf(artifact); ok && artifact.Has("targetPath") {
+			file.Place = data.StringAt(artifact, "targetPath")
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// placeArtifacts finds the calls of get_artifact that name a location, which
+// the evaluator answers without asking for the file.
+func (t *topology) placeArtifacts(value any, site eval.Site) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			t.placeArtifacts(item, site)
+		}
+	case *data.Map:
+		for _, item := range value.All() {
+			t.placeArtifacts(item, site)
+		}
+		arguments := data.ListAt(value, "arguments")
+		if data.StringAt(value, "name") != values.FunctionPrefix+"get_artifact" || len(arguments) < 3 {
+			return
+		}
+		place, _ := t.evaluator.Evaluate(data.NewMap(values.CallKey, value), site).Value.(string)
+		if place == "" || strings.HasPrefix(place, executor.WorkFolder) {
+			return
+		}
+		bare, known := value.Clone(), len(t.artifacts)
+		bare.Set("arguments", arguments[:2])
+		if t.evaluator.Evaluate(data.NewMap(values.CallKey, bare), site); len(t.artifacts) > known {
+			t.artifacts[known].Place = place
+		}
+	}
+}
+
+func inputOf(name string, value any) executor.Input {
+	input := executor.Input{Name: name, Typed: true}
+	switch value := Simplified(value).(type) {
+	case nil:
+	case string:
+		input.Text, input.Typed = value, false
+	default:
+		var indented, compact bytes.Buffer
+		// Evaluated data can always be written.
+		_ = codec.Write(&indented, value, codec.JSON)
+		_ = json.Compact(&compact, indented.Bytes())
+		input.Text = compact.String()
+	}
+	return input
+}
+
+// Simplified returns plain data with text for its quantities, versions and timestamps.
+func Simplified(plain any) any {
+	switch plain := plain.(type) {
+	case []any:
+		list := make([]any, len(plain))
+		for i, item := range plain {
+			list[i] = Simplified(item)
+		}
+		return list
+	case *data.Map:
+		if kind := values.KindOf(plain); kind != values.Map && kind != values.Range {
+			return values.Text(plain)
+		}
+		simple := data.NewOrdered[any](plain.Len())
+		for key, item := range plain.All() {
+			simple.Set(key, Simplified(item))
+		}
+		return simple
+	}
+	return plain
+}

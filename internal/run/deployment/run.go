@@ -1,0 +1,225 @@
+// Package deployment is the meaning of a run: it joins a plan's control flow
+// (package flow) to the Clout's values and to what operations have reported.
+//
+// A Run turns the steps that are ready into requests for package executor, and
+// takes their results. It does no input or output, reads no clock and starts no
+// goroutine, so the same results in the same order give the same requests. An
+// engine adds the rest:
+//
+//	run, err := deployment.NewRun(ctx, root, state, options)
+//	work := run.InFlight()                       // what an earlier engine had started
+//	work = append(work, run.Advance(slots)...)   // store run.Changes(), then execute
+//	log := run.Finish(work[i].Step, result)      // and Advance again
+//
+// The run has ended when nothing is executing and Advance returns nothing. At
+// any moment between two calls, the State (which goes into JSON and back) and
+// the Clout are all that NewRun needs to go on, in linear time.
+package deployment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/run/executor"
+	"github.com/partitura/partitura/internal/run/flow"
+	"github.com/partitura/partitura/internal/run/inventory"
+	"github.com/partitura/partitura/internal/secret"
+)
+
+// The workflows that change what is deployed.
+const (
+	Install   = "install"
+	Uninstall = "uninstall"
+	Update    = "update"
+)
+
+// Options are a run's settings. The zero value is ready to use.
+type Options struct {
+	// Address returns the address of a bound host, or "". It serves for the
+	// hosts that no step has reached yet.
+	Address func(inventory.Host) string
+	// Tasks, with its Program, does the tasks of imported processes.
+	Tasks executor.Request
+	// Dry lets a value that only a real run would know pass: a test on it holds.
+	Dry bool
+}
+
+// Work is a step to execute.
+type Work struct {
+	Step    int
+	Request executor.Request
+}
+
+// Notice is a remark on a step that has not failed for it.
+type Notice struct {
+	Step    int
+	Message string
+}
+
+// Run is one run of a plan. It is not safe for concurrent use.
+type Run struct {
+	Plan  *flow.Plan
+	State *State
+	// Files finds what requests name. Its Clouts are set.
+	Files executor.Files
+	// Masker knows the secrets of the Clout, and those that the run has met.
+	Masker *secret.Masker
+
+	options      Options
+	machine      *flow.Machine
+	current, old *topology
+	spares       map[Entity]int
+	providers    map[string]bool
+	notices      []Notice
+}
+
+// PlanOf returns a Clout's stored plan of a workflow.
+func PlanOf(root *data.Map, workflow string) (*flow.Plan, error) {
+	plan, err := flow.Read(graph.Properties(graph.Vertex(root, graph.PlanID(workflow))))
+	if err != nil {
+		return nil, fmt.Errorf("workflow %q: %w", workflow, err)
+	}
+	return plan, nil
+}
+
+// NewRun returns the run that a state describes, and changes the state as it
+// goes. The root is the Clout that state.Run.Clout names. If the state has no
+// Record, the run is at its start. ctx limits the Clout's own functions.
+func NewRun(ctx context.Context, root *data.Map, state *State, options Options) (*Run, error) {
+	plan, err := PlanOf(root, state.Run.Workflow)
+	if err != nil {
+		return nil, err
+	}
+	if state.Record == nil {
+		state.Record = flow.NewRecord(plan)
+	}
+	if err := state.Record.Check(plan); err != nil {
+		return nil, err
+	}
+	r := &Run{Plan: plan, State: state, Masker: &secret.Masker{}, options: options, spares: map[Entity]int{}, providers: map[string]bool{}}
+	r.current = r.newTopology(ctx, root)
+	r.old = r.current
+	if previous := data.MapAt(plan.Data, "previous"); previous != nil {
+		r.old = r.newTopology(ctx, previous)
+	}
+	for _, item := range data.ListAt(plan.Data, "spares") {
+		spare, _ := item.(*data.Map)
+		r.spares[instanceOf(spare, "node", "instance")], _ = data.IntAt(spare, "like")
+	}
+	for i := range plan.Steps {
+		r.providers[data.StringAt(plan.Steps[i].Data, "provider")] = true
+	}
+	r.learnSecrets()
+	return r, nil
+}
+
+// InFlight returns the work that was running when the state was stored. It is
+// the first call that decides anything, so the Record can be prepared before it.
+func (r *Run) InFlight() []Work {
+	r.machine = flow.New(r.Plan, r.State.Record, r.holds)
+	var work []Work
+	for step := range r.Plan.Steps {
+		if r.State.Record.Status(step) == flow.Running {
+			work = r.begin(work, step)
+		}
+	}
+	return work
+}
+
+// Advance does all the steps that take no time, and starts at most so many others.
+func (r *Run) Advance(slots int) []Work {
+	var work []Work
+	for {
+		step, ok := r.machine.Next(len(work) < slots)
+		if !ok {
+			return work
+		}
+		work = r.begin(work, step)
+	}
+}
+
+// begin adds a step to work, or ends it if there is nothing to execute.
+func (r *Run) begin(work []Work, i int) []Work {
+	step := &r.Plan.Steps[i]
+	var err error
+	switch {
+	case step.Action == flow.SetState:
+		r.setAttribute(subjectOf(step.Data), "state", data.StringAt(step.Data, "state"))
+	case step.Action == flow.Copy:
+		err = r.copyVariables(step)
+	case step.Action == flow.Delegate && !r.reachesHost(step):
+		r.skipDelegate(i)
+	default:
+		var request executor.Request
+		if request, err = r.request(i); err == nil {
+			if step.Action == flow.Operation {
+				// An uninstall must know that the node has been touched.
+				r.State.Facts.edit(r.Subject(i))
+				r.State.Facts.edit(r.Subject(i).anywhere())
+			}
+			return append(work, Work{i, request})
+		}
+	}
+	r.end(i, err)
+	return work
+}
+
+// Finish ends a step with the result of its last attempt, and returns its log, masked.
+func (r *Run) Finish(i int, result executor.Result) string {
+	step := &r.Plan.Steps[i]
+	outputs, err := parseOutputs(result.Outputs)
+	r.learn("", outputs)
+	switch {
+	case result.Failure != "":
+		err = errors.New(result.Failure)
+	case err != nil:
+	case step.Action == flow.Delegate:
+		r.finishDelegate(step, result.Address)
+	case step.Action == flow.Task:
+		err = r.finishTask(step, outputs)
+	default:
+		err = r.storeOutputs(i, outputs)
+	}
+	r.end(i, err)
+	return r.Masker.Text(result.Log)
+}
+
+// MaskedLog returns the log of an attempt that does not end its step.
+func (r *Run) MaskedLog(result executor.Result) string {
+	outputs, _ := parseOutputs(result.Outputs)
+	r.learn("", outputs)
+	return r.Masker.Text(result.Log)
+}
+
+func (r *Run) end(step int, err error) {
+	if fault, ok := errors.AsType[taskFault](err); ok {
+		r.machine.Fail(step, string(fault), r.Masker.Text(err.Error()))
+	} else if err != nil {
+		r.machine.Fail(step, flow.Failure, r.Masker.Text(err.Error()))
+	} else {
+		r.machine.Succeed(step)
+	}
+}
+
+func (r *Run) notice(step int, format string, arguments ...any) {
+	r.notices = append(r.notices, Notice{step, fmt.Sprintf(format, arguments...)})
+}
+
+// Changes is the part of a State that has changed.
+type Changes struct {
+	// Steps and Scopes are positions in the Record.
+	Steps, Scopes []int
+	Entities      []Entity
+	Notices       []Notice
+}
+
+// Changes returns what has changed since it was last called.
+func (r *Run) Changes() Changes {
+	changes := Changes{Entities: r.State.Facts.takeChanged(), Notices: r.notices}
+	changes.Steps, changes.Scopes = r.machine.Changes()
+	r.notices = nil
+	return changes
+}

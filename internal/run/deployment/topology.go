@@ -1,0 +1,213 @@
+package deployment
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"strings"
+
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/eval"
+	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/host"
+	"github.com/partitura/partitura/internal/run/executor"
+	"github.com/partitura/partitura/internal/run/inventory"
+)
+
+// topology evaluates the values of one Clout, under the facts of a run. It is
+// the evaluator's Runtime.
+type topology struct {
+	run       *Run
+	root      *data.Map
+	evaluator *eval.Evaluator
+
+	// subject is the step or the test that is being evaluated.
+	subject *data.Map
+	// aliases lead from the instances that the evaluator sees to the spares and
+	// installations that the subject means.
+	aliases map[Entity]Entity
+	// artifacts are those whose paths have been given out.
+	artifacts []executor.File
+	// hosts leads from an instance to one that it is hosted on.
+	hosts map[Entity]Entity
+}
+
+func (r *Run) newTopology(ctx context.Context, root *data.Map) *topology {
+	t := &topology{run: r, root: root, aliases: map[Entity]Entity{}}
+	t.evaluator = eval.New(root, eval.Options{Scripts: host.NewScripts(ctx, root, 0), Runtime: t})
+	r.Files.Clouts = append(r.Files.Clouts, root)
+	return t
+}
+
+func (r *Run) topologyOf(step *data.Map) *topology {
+	if data.BoolAt(step, "old") {
+		return r.old
+	}
+	return r.current
+}
+
+// focus prepares to evaluate for a step or a test, or with nil for the topology.
+func (t *topology) focus(subject, inputs *data.Map) eval.Site {
+	t.evaluator.Forget()
+	t.subject, t.artifacts = subject, nil
+	clear(t.aliases)
+	site := eval.Site{Inputs: inputs}
+	if !subject.Has("node") {
+		return site
+	}
+	meant := subjectOf(subject).Node()
+	seen := meant.anywhere()
+	if like, isSpare := t.run.spares[seen]; isSpare {
+		seen.Instance = like
+	}
+	if site.Edge = t.edgeOf(subject); site.Edge != nil {
+		seen.Instance, _ = data.IntAt(graph.Properties(site.Edge), "sourceIndex")
+		target := instanceOf(subject, "target", "targetInstance")
+		target.Installation = data.StringAt(subject, "targetInstallation")
+		t.aliases[targetOf(site.Edge)] = target
+	}
+	t.aliases[seen] = meant
+	site.Vertex, site.Index = seen.Vertex, seen.Instance
+	if group := data.StringAt(subject, "group"); group != "" {
+		return eval.Site{Vertex: graph.GroupID(group), Inputs: inputs}
+	}
+	return site
+}
+
+func (t *topology) edgeOf(subject *data.Map) *data.Map {
+	edges := data.ListAt(graph.Vertex(t.root, graph.NodeID(data.StringAt(subject, "node"))), "edgesOut")
+	if position, ok := data.IntAt(subject, "edge"); ok && 0 <= position && position < len(edges) {
+		edge, _ := edges[position].(*data.Map)
+		return edge
+	}
+	return nil
+}
+
+func targetOf(edge *data.Map) Entity {
+	index, _ := data.IntAt(graph.Properties(edge), "targetIndex")
+	return Entity{Vertex: graph.TargetID(edge), Instance: index}
+}
+
+func (t *topology) meant(seen Entity) Entity {
+	return cmp.Or(t.aliases[seen], seen)
+}
+
+func (t *topology) entity(of eval.Entity) Entity {
+	e := t.meant(Entity{Vertex: of.Vertex, Instance: of.Index})
+	if of.Edge == nil {
+		e.Capability = of.Capability
+		return e
+	}
+	target := t.meant(targetOf(of.Edge))
+	e.Requirement, e.Target, e.TargetInstance = data.StringAt(graph.Properties(of.Edge), "name"), target.Vertex, target.Instance
+	return e
+}
+
+// fact prefers what is known of the installation at hand.
+func (t *topology) fact(of eval.Entity) Fact {
+	facts, e := &t.run.State.Facts, t.entity(of)
+	if e.Installation != "" {
+		fact, _ := facts.Get(e)
+		return fact
+	}
+	if e.Installation = data.StringAt(t.subject, "installation"); e.Installation != "" {
+		if fact, ok := facts.Get(e); ok {
+			return fact
+		}
+	}
+	fact, _ := facts.Get(e.anywhere())
+	return fact
+}
+
+// Attribute returns what a step has set, or else a host's address.
+func (t *topology) Attribute(of eval.Entity, name string) (any, bool) {
+	if value, ok := t.fact(of).Attributes.Lookup(name); ok || of.Edge != nil {
+		return value, ok
+	}
+	holder := graph.Properties(graph.Vertex(t.root, of.Vertex))
+	if of.Capability != "" {
+		holder = data.MapAt(holder, "capabilities", of.Capability)
+	}
+	var address string
+	switch node := (Entity{Vertex: of.Vertex, Instance: of.Index}); {
+	case data.MapAt(holder, "attributes").Has(name) || data.MapAt(holder, "properties").Has(name):
+	case of.Capability == "" && (name == privateAddress || name == publicAddress):
+		address = t.address(node)
+	case name == "ip_address" && graph.IsA(holder, "tosca::Endpoint"):
+		address = t.address(t.rootHost(node))
+	}
+	return address, address != ""
+}
+
+func (t *topology) address(node Entity) string {
+	name := strings.TrimPrefix(node.Vertex, graph.NodeID(""))
+	node = t.meant(node).anywhere()
+	bound := inventory.Host{Name: name, Instance: node.Instance}
+	if name == data.StringAt(t.subject, "provider") {
+		bound = hostOf(t.subject)
+	} else if known, ok := t.run.State.Facts.attribute(node, privateAddress); ok {
+		address, _ := known.(string)
+		return address
+	} else if !t.isCompute(name) {
+		return ""
+	}
+	if t.run.options.Address == nil {
+		return ""
+	}
+	return t.run.options.Address(bound)
+}
+
+func (t *topology) isCompute(node string) bool {
+	return graph.IsA(graph.Properties(graph.Vertex(t.root, graph.NodeID(node))), "tosca::Compute") && !t.run.providers[node]
+}
+
+func (t *topology) rootHost(node Entity) Entity {
+	if t.hosts == nil {
+		t.hosts = map[Entity]Entity{}
+		for id, vertex := range graph.Vertexes(t.root, graph.NodeTemplate) {
+			for edge := range graph.Edges(vertex, graph.Relationship) {
+				if relationship := graph.Properties(edge); graph.IsA(relationship, "tosca::HostedOn") {
+					index, _ := data.IntAt(relationship, "sourceIndex")
+					t.hosts[Entity{Vertex: id, Instance: index}] = targetOf(edge)
+				}
+			}
+		}
+	}
+	root := node
+	// The bound ends a loop of hosts.
+	for range len(t.hosts) {
+		next, hosted := t.hosts[root]
+		if !hosted {
+			break
+		}
+		root = next
+	}
+	if root != node {
+		t.hosts[node] = root
+	}
+	return root
+}
+
+// OperationOutput returns an output of the operation's last successful run.
+func (t *topology) OperationOutput(of eval.Entity, interfaceName, operation, output string) (any, bool) {
+	return data.MapAt(t.fact(of).Outputs.Map, interfaceName+"."+operation).Lookup(output)
+}
+
+// ArtifactPath lets an artifact that lies with the template travel with the operation.
+func (t *topology) ArtifactPath(of eval.Entity, name string) (string, bool) {
+	artifact := data.MapAt(graph.Properties(graph.Vertex(t.root, of.Vertex)), "artifacts", name)
+	file, ok := fileOf(artifact)
+	if !ok {
+		return "", false
+	}
+	t.artifacts = append(t.artifacts, file)
+	return path.Join(executor.WorkFolder, file.Path), true
+}
+
+// fileOf returns the file that a FILE describes, if the compiler has read it.
+func fileOf(described *data.Map) (executor.File, bool) {
+	file := executor.File{Path: data.StringAt(described, "sourcePath"), Digest: data.StringAt(described, "digest")}
+	// What lies beside or above the entry file's folder keeps its layout inside the work folder.
+	file.Path = strings.ReplaceAll("/"+path.Clean(file.Path), "/..", "/__")[1:]
+	return file, file.Digest != ""
+}

@@ -1,0 +1,184 @@
+package deployment
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/eval"
+	"github.com/partitura/partitura/internal/run/flow"
+	"github.com/partitura/partitura/internal/values"
+)
+
+// unknownValue is the error of a value that waits for something.
+type unknownValue eval.Unknown
+
+func (u unknownValue) Error() string {
+	kind, name, _ := strings.Cut(u.Vertex, ":")
+	switch {
+	case u.Reason == eval.NeedsInput:
+		return fmt.Sprintf("the input %q has no value", u.Name)
+	case u.Name == "":
+		return "it calls a function that has no script"
+	}
+	return fmt.Sprintf("the %s %q of %s %q has no value yet", u.Reason, u.Name, kind, name)
+}
+
+func isUnknown(err error) bool {
+	_, unknown := errors.AsType[unknownValue](err)
+	return unknown
+}
+
+func valueOf(result eval.Result) (any, error) {
+	switch {
+	case result.Problem != nil:
+		return nil, *result.Problem
+	case result.Unknown != nil:
+		return nil, unknownValue(*result.Unknown)
+	}
+	return result.Value, nil
+}
+
+func (r *Run) variable(name string) (any, bool) {
+	if value, ok := r.State.Facts.attribute(Entity{Variable: name}, "value"); ok {
+		return value, true
+	}
+	return r.State.Run.Inputs.Lookup(name)
+}
+
+func (r *Run) setVariable(name string, value any) {
+	r.learn(name, value)
+	r.State.Facts.edit(Entity{Variable: name}).Attributes.set("value", value)
+}
+
+// setAttribute sets an installation's attribute on its instance too.
+func (r *Run) setAttribute(of Entity, name string, value any) {
+	r.learn(name, value)
+	for _, e := range []Entity{of, of.anywhere()} {
+		fact := r.State.Facts.edit(e)
+		if name == "state" && value != "deleted" && fact.Attributes.Get(name) == "deleted" && e == of {
+			// It is being made anew, and what was known of it is stale.
+			*fact = Fact{Of: e}
+		}
+		fact.Attributes.set(name, value)
+	}
+}
+
+// visibleInputs returns what get_input sees before the topology's inputs, in a
+// step, or with nil in the plan itself.
+func (r *Run) visibleInputs(step *flow.Step) (*data.Map, error) {
+	inputs := &data.Map{}
+	for name := range r.State.Run.Inputs.All() {
+		value, _ := r.variable(name)
+		inputs.Set(name, value)
+	}
+	if step == nil {
+		return inputs, nil
+	}
+	var around []*data.Map
+	for scope := step.Scope; scope > 0; scope = r.Plan.Scopes[scope].Parent {
+		around = append(around, data.MapAt(r.Plan.Scopes[scope].Data, "inputs"))
+	}
+	for _, names := range slices.Backward(around) {
+		for name := range names.All() {
+			if value, isSet := r.variable(data.StringAt(names, name)); isSet {
+				r.learn(name, value)
+				inputs.Set(name, value)
+			}
+		}
+	}
+	given := data.MapAt(step.Data, "workflowInputs")
+	if given.Len() == 0 {
+		return inputs, nil
+	}
+	t := r.topologyOf(step.Data)
+	site := t.focus(nil, inputs.Clone())
+	for name, written := range given.All() {
+		value, err := valueOf(t.evaluator.Evaluate(written, site))
+		if r.options.Dry && isUnknown(err) {
+			value = unknownText
+		} else if err != nil {
+			return nil, fmt.Errorf("the workflow's input %q: %w", name, err)
+		}
+		r.learn(name, value)
+		inputs.Set(name, value)
+	}
+	return inputs, nil
+}
+
+// holds is the machine's Judge.
+func (r *Run) holds(step int, tests []any) (bool, error) {
+	broken, err := r.firstBroken(&r.Plan.Steps[step], tests)
+	if err != nil {
+		return false, errors.New(r.Masker.Text("a condition cannot be tested: " + err.Error()))
+	}
+	return broken == nil, nil
+}
+
+// firstBroken returns the first test that does not hold, or that has an error.
+func (r *Run) firstBroken(step *flow.Step, tests []any) (*data.Map, error) {
+	inputs, err := r.visibleInputs(step)
+	if err != nil {
+		return nil, err
+	}
+	t := r.current
+	if step != nil {
+		t = r.topologyOf(step.Data)
+	}
+	for _, item := range tests {
+		test, _ := item.(*data.Map)
+		var verdict any
+		if test.Has("expression") {
+			verdict, err = r.evaluateExpression(test)
+		} else {
+			verdict, err = valueOf(t.evaluator.Evaluate(test.Get("condition"), t.focus(test, inputs)))
+		}
+		holds, isBoolean := verdict.(bool)
+		switch {
+		case r.options.Dry && isUnknown(err):
+		case err != nil:
+			return test, err
+		case !isBoolean:
+			return test, fmt.Errorf("%s is neither true nor false", values.Show(verdict))
+		case holds == data.BoolAt(test, "not"):
+			return test, nil
+		}
+	}
+	return nil, nil
+}
+
+func (r *Run) copyVariables(step *flow.Step) error {
+	inputs, err := r.visibleInputs(step)
+	if err != nil {
+		return err
+	}
+	t, copied := r.topologyOf(step.Data), &data.Map{}
+	for _, item := range data.ListAt(step.Data, "copy") {
+		assignment, _ := item.(*data.Map)
+		from := data.StringAt(assignment, "from")
+		value, isSet := copied.Lookup(from)
+		switch {
+		case assignment.Has("value"):
+			value, err = valueOf(t.evaluator.Evaluate(assignment.Get("value"), t.focus(nil, inputs)))
+		case assignment.Has("expression"):
+			value, err = r.evaluateExpression(assignment)
+		case !isSet:
+			if value, isSet = r.variable(from); !isSet {
+				continue
+			}
+		}
+		to := data.StringAt(assignment, "to")
+		if r.options.Dry && isUnknown(err) {
+			value, err = unknownText, nil
+		} else if err != nil {
+			return fmt.Errorf("the variable %q: %w", to, err)
+		}
+		copied.Set(to, value)
+	}
+	for name, value := range copied.All() {
+		r.setVariable(name, value)
+	}
+	return nil
+}

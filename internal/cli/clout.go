@@ -21,6 +21,8 @@ under new inputs with no source at hand. It reads YAML, JSON and CBOR.
 		s.mergeCommand(),
 		s.planCommand(),
 		s.diffCommand(),
+		s.runCommand(),
+		s.statusCommand(),
 		s.convertCommand(),
 		s.scriptsCommand(),
 	)

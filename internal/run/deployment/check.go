@@ -121,18 +121,22 @@ func (r *Run) CheckPreconditions() diag.Problems {
 // SkipAbsent prepares an uninstall to leave alone what is not there, and not to
 // stop or disconnect what never started.
 func (r *Run) SkipAbsent() {
+	r.SkipUntouched()
 	for i := range r.Plan.Steps {
-		step := r.Plan.Steps[i].Data
-		if !step.Has("node") || data.StringAt(step, "delegate") == "release" {
-			continue
-		}
-		node := subjectOf(step).Node()
-		_, touched := r.State.Facts.Get(node)
-		state := r.State.Facts.State(node)
+		step, state := r.Plan.Steps[i].Data, r.State.Facts.State(r.Subject(i))
 		// A workflow that sets no states leaves a running node initial.
 		isIdle := slices.Contains([]string{"creating", "created", "configuring", "configured", "stopped", "deleting"}, state)
 		stops := step.Has("requirement") || data.StringAt(step, "operation") == "Standard.stop"
-		if !touched || state == "deleted" || isIdle && stops {
+		if state == "deleted" && !step.Has("delegate") || isIdle && stops {
+			r.State.Record.Marks[i] = flow.Done | flow.FilteredOut
+		}
+	}
+}
+
+// SkipUntouched lets the steps pass whose nodes no run has touched.
+func (r *Run) SkipUntouched() {
+	for i := range r.Plan.Steps {
+		if _, touched := r.State.Facts.Get(r.Subject(i)); !touched && r.Plan.Steps[i].Data.Has("node") {
 			r.State.Record.Marks[i] = flow.Done | flow.FilteredOut
 		}
 	}

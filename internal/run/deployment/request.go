@@ -1,9 +1,7 @@
 package deployment
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -12,14 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/partitura/partitura/internal/codec"
 	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/eval"
 	"github.com/partitura/partitura/internal/graph"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/flow"
 	"github.com/partitura/partitura/internal/run/inventory"
-	"github.com/partitura/partitura/internal/values"
 )
 
 // unknownText stands for a value in a dry run.
@@ -187,85 +182,4 @@ func withSubject(inputs []executor.Input, step *data.Map) []executor.Input {
 		add("TARGET", id("target", "targetInstance"))
 	}
 	return inputs
-}
-
-// deployedArtifacts returns those with a deploy_path, which a node's create puts there.
-func (o operation) deployedArtifacts() (files []executor.File) {
-	if o.name != "create" {
-		return nil
-	}
-	for _, item := range data.MapAt(o.owner, "artifacts").All() {
-		artifact, _ := item.(*data.Map)
-		if file, ok := fileOf(artifact); ok && artifact.Has("targetPath") {
-			file.Place = data.StringAt(artifact, "targetPath")
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-// placeArtifacts finds the calls of get_artifact that name a location, which
-// the evaluator answers without asking for the file.
-func (t *topology) placeArtifacts(value any, site eval.Site) {
-	switch value := value.(type) {
-	case []any:
-		for _, item := range value {
-			t.placeArtifacts(item, site)
-		}
-	case *data.Map:
-		for _, item := range value.All() {
-			t.placeArtifacts(item, site)
-		}
-		arguments := data.ListAt(value, "arguments")
-		if data.StringAt(value, "name") != values.FunctionPrefix+"get_artifact" || len(arguments) < 3 {
-			return
-		}
-		place, _ := t.evaluator.Evaluate(data.NewMap(values.CallKey, value), site).Value.(string)
-		if place == "" || strings.HasPrefix(place, executor.WorkFolder) {
-			return
-		}
-		bare, known := value.Clone(), len(t.artifacts)
-		bare.Set("arguments", arguments[:2])
-		if t.evaluator.Evaluate(data.NewMap(values.CallKey, bare), site); len(t.artifacts) > known {
-			t.artifacts[known].Place = place
-		}
-	}
-}
-
-func inputOf(name string, value any) executor.Input {
-	input := executor.Input{Name: name, Typed: true}
-	switch value := Simplified(value).(type) {
-	case nil:
-	case string:
-		input.Text, input.Typed = value, false
-	default:
-		var indented, compact bytes.Buffer
-		// Evaluated data can always be written.
-		_ = codec.Write(&indented, value, codec.JSON)
-		_ = json.Compact(&compact, indented.Bytes())
-		input.Text = compact.String()
-	}
-	return input
-}
-
-// Simplified returns plain data with text for its quantities, versions and timestamps.
-func Simplified(plain any) any {
-	switch plain := plain.(type) {
-	case []any:
-		list := make([]any, len(plain))
-		for i, item := range plain {
-			list[i] = Simplified(item)
-		}
-		return list
-	case *data.Map:
-		if kind := values.KindOf(plain); kind != values.Map && kind != values.Range {
-			return values.Text(plain)
-		}
-		simple := data.NewOrdered[any](plain.Len())
-		for key, item := range plain.All() {
-			simple.Set(key, Simplified(item))
-		}
-		return simple
-	}
-	return plain
 }

@@ -17,6 +17,7 @@
 package deployment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -185,6 +186,18 @@ func (r *Run) Finish(i int, result executor.Result) string {
 	}
 	r.end(i, err)
 	return r.Masker.Text(result.Log)
+}
+
+// Pretend ends a step of a dry run well.
+func (r *Run) Pretend(i int) {
+	if step := &r.Plan.Steps[i]; step.Action == flow.Delegate {
+		address := unknownText
+		if r.options.Address != nil {
+			address = cmp.Or(r.options.Address(delegatedHost(step)), address)
+		}
+		r.finishDelegate(step, address)
+	}
+	r.end(i, nil)
 }
 
 // MaskedLog returns the log of an attempt that does not end its step.

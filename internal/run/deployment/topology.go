@@ -3,7 +3,6 @@ package deployment
 import (
 	"cmp"
 	"context"
-	"path"
 	"strings"
 
 	"github.com/partitura/partitura/internal/data"
@@ -191,23 +190,4 @@ func (t *topology) rootHost(node Entity) Entity {
 // OperationOutput returns an output of the operation's last successful run.
 func (t *topology) OperationOutput(of eval.Entity, interfaceName, operation, output string) (any, bool) {
 	return data.MapAt(t.fact(of).Outputs.Map, interfaceName+"."+operation).Lookup(output)
-}
-
-// ArtifactPath lets an artifact that lies with the template travel with the operation.
-func (t *topology) ArtifactPath(of eval.Entity, name string) (string, bool) {
-	artifact := data.MapAt(graph.Properties(graph.Vertex(t.root, of.Vertex)), "artifacts", name)
-	file, ok := fileOf(artifact)
-	if !ok {
-		return "", false
-	}
-	t.artifacts = append(t.artifacts, file)
-	return path.Join(executor.WorkFolder, file.Path), true
-}
-
-// fileOf returns the file that a FILE describes, if the compiler has read it.
-func fileOf(described *data.Map) (executor.File, bool) {
-	file := executor.File{Path: data.StringAt(described, "sourcePath"), Digest: data.StringAt(described, "digest")}
-	// What lies beside or above the entry file's folder keeps its layout inside the work folder.
-	file.Path = strings.ReplaceAll("/"+path.Clean(file.Path), "/..", "/__")[1:]
-	return file, file.Digest != ""
 }

@@ -59,3 +59,11 @@ func (inv *Inventory) Connection(host Host) (Connection, bool) {
 	}
 	return Connection{Local: true, Address: loopback}, inv.Local || host.Name == "" && inv.listed != nil
 }
+
+// Address returns what other nodes are told of a host, or "" if it is not bound.
+func (inv *Inventory) Address(host Host) string {
+	if connection, ok := inv.Connection(host); ok {
+		return connection.Address
+	}
+	return ""
+}

@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/internal/run/deployment"
+	"github.com/partitura/partitura/internal/run/engine"
+	"github.com/partitura/partitura/internal/run/executor"
+	"github.com/partitura/partitura/internal/run/flow"
+	"github.com/partitura/partitura/internal/run/launch"
+	"github.com/partitura/partitura/internal/run/progress"
+	"github.com/partitura/partitura/internal/run/state"
+)
+
+func (s *session) runCommand() *cobra.Command {
+	var flags runFlags
+	command := &cobra.Command{
+		Use:   "run WORKFLOW [FILE]",
+		Short: "Run a workflow on real hosts",
+		Long: `Plan a workflow and execute it, then print the topology's outputs. WORKFLOW is
+install, uninstall, one that the template writes, or update, which leads from
+the Clout that is deployed to this one.
+
+Nothing runs until each host that the plan needs is bound, by an inventory or
+by --local. Every step is recorded in the folder of --state, and running the
+same command again resumes: a step that has succeeded is not repeated.`,
+		Example: `  clout run install app.clout --state state --local
+  clout run update new.clout --state state --with inventory=hosts.yaml
+  clout run backup app.clout --state state --local -a label=nightly --restart`,
+		Args: arguments(1, "WORKFLOW"),
+		RunE: s.action(func(ctx context.Context, args []string) error {
+			command, err := flags.read(s, args)
+			if err != nil {
+				return err
+			}
+			return s.runEmbedded(ctx, command, &flags)
+		}),
+	}
+	flags.register(command)
+	s.problemFlags(command)
+	return command
+}
+
+func (s *session) runEmbedded(ctx context.Context, command launch.Command, flags *runFlags) error {
+	store, err := openState(flags)
+	if err != nil {
+		return err
+	}
+	defer store.Close()
+	started := time.Now().UTC()
+	l, problems := launch.Prepare(ctx, command, store.State, store.Clout, started)
+	if err := s.report(problems); err != nil {
+		return err
+	}
+	sink, closeSink := s.progressSink(flags)
+	defer closeSink()
+	teller := progress.NewTeller(l.Run, sink)
+	if store.Rebuilt {
+		teller.Tell(flow.None, progress.Event{Kind: progress.Notice, Message: "the state's database is missing, and is rebuilt from its journal"})
+	}
+	end := progress.Event{Kind: progress.RunEnded, Status: deployment.Succeeded}
+	switch {
+	case l.Mode == launch.Finished:
+		end.Message = "it has succeeded already, so nothing is done; --restart runs it anew"
+	case flags.dry:
+		engine.Rehearse(l.Run, teller)
+		l.Run.Conclude(started)
+		end.Status, end.Message = l.Run.State.Run.Status, "this was a dry run, and nothing is done"
+	default:
+		hosts := executor.New(&l.Run.Files, command.Inventory)
+		defer hosts.Close()
+		options := flags.engine
+		options.Execute = hosts.Run
+		ctx, stop := untilStopped(ctx)
+		defer stop()
+		if err := engine.Run(ctx, l, store, teller, options); err != nil {
+			return err
+		}
+		end.Status, end.Seconds = l.Run.State.Run.Status, time.Since(started).Seconds()
+	}
+	return s.endRun(ctx, l.Run, end, flags, func(event progress.Event) {
+		teller.Tell(flow.None, event)
+		closeSink()
+	}, func(id string) string {
+		log, _ := store.Log(id)
+		return log.Text
+	})
+}
+
+func openState(flags *runFlags) (*state.Store, error) {
+	switch {
+	case flags.state == "":
+		return state.Empty(), nil
+	case flags.dry:
+		return state.Read(flags.state)
+	}
+	return state.Open(flags.state)
+}
+
+// untilStopped returns a context that the first Ctrl-C cancels. The second ends
+// the process, and the operations then stop by themselves.
+func untilStopped(ctx context.Context) (context.Context, context.CancelFunc) {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(ctx, signals...)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// endRun tells the last event, and writes the outputs or reports the failures.
+func (s *session) endRun(ctx context.Context, run *deployment.Run, end progress.Event, flags *runFlags, tell progress.Sink, logOf func(id string) string) error {
+	if end.Status == deployment.Interrupted {
+		tell(end)
+		return context.Canceled
+	}
+	if outcomes := run.Outcomes(); outcomes.Len() > 0 && end.Message == "" {
+		end.Outcomes.Map = outcomes
+	}
+	if end.Status == deployment.Failed {
+		tell(end)
+		return progress.Failures(run, logOf)
+	}
+	if !flags.dry {
+		outputs, warnings := progress.Outputs(run, flags.showSecrets)
+		// The run has succeeded, which --strict cannot undo.
+		end.Outputs.Map, s.problems = outputs, append(s.problems, warnings...)
+	}
+	tell(end)
+	if flags.output.isStdout() && (flags.events != "" || end.Outputs.Len() == 0 && flags.output.format == "") || flags.dry {
+		return nil
+	}
+	return s.writeWith(ctx, flags.output, func(w io.Writer) error {
+		return codec.Write(w, end.Outputs.Map, string(s.formatOf(flags.output, codec.YAML)))
+	})
+}
+
+// progressSink returns where events go, and a function to call, once or more, after the last.
+func (s *session) progressSink(flags *runFlags) (progress.Sink, func()) {
+	switch {
+	case flags.events != "":
+		return progress.JSON(s.stdout), func() {}
+	case flags.dry:
+		return progress.Rehearsal(s.stdout), func() {}
+	case isTerminal(s.stderr) && os.Getenv("TERM") != "dumb":
+		live := progress.NewLive(s.stderr, os.Getenv("NO_COLOR") == "")
+		return live.Show, sync.OnceFunc(live.Close)
+	}
+	return progress.Lines(s.stderr), func() {}
+}

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/host"
+	"github.com/partitura/partitura/internal/run/engine"
+	"github.com/partitura/partitura/internal/run/inventory"
+	"github.com/partitura/partitura/internal/run/launch"
+)
+
+// runFlags are those of clout run.
+type runFlags struct {
+	inputs inputFlags
+	script scriptFlags
+	output outputFlags
+	engine engine.Options
+
+	state, files, tasks, events      string
+	local, restart, dry, showSecrets bool
+}
+
+func (f *runFlags) register(command *cobra.Command) {
+	flags := command.Flags()
+	f.inputs.register(command)
+	f.script.arguments.register(command, "argument", "a", "KEY=VALUE", "set an input of the workflow, or an option of the planner")
+	f.script.documents.register(command, "with", "", "NAME=FILE", "give a document; inventory=FILE says how hosts are reached")
+	f.script.registerBuiltin(command)
+	f.output.register(command, orYAML)
+	flags.StringVar(&f.state, "state", "", "keep the deployment's state in `DIR`")
+	flags.BoolVar(&f.local, "local", false, "run on this machine the operations of all hosts that no inventory binds")
+	flags.BoolVar(&f.restart, "restart", false, "start from the first step, whatever the latest run has done")
+	flags.BoolVar(&f.dry, "dry-run", false, "show what would be executed, and change nothing")
+	flags.IntVar(&f.engine.Parallel, "parallel", 8, "execute at most `N` steps at a time")
+	flags.IntVar(&f.engine.Retries, "retries", 0, "try a failing operation up to `N` more times")
+	f.engine.RetryDelay = time.Second
+	flags.Var((*seconds)(&f.engine.RetryDelay), "retry-delay", "wait this long before the first retry, and twice as long each time after (default: 1)")
+	flags.Var((*seconds)(&f.engine.Timeout), "timeout", "stop an operation after this long, unless it has a timeout of its own")
+	flags.StringVar(&f.files, "files", "", "the template's `DIR`, for files too large for a Clout (default: the Clout's)")
+	flags.StringVar(&f.tasks, "tasks", "", "the `SCRIPT` that does the tasks of an imported process")
+	choiceFlag(command, &f.events, "events", "", "write progress and outputs to standard output, an event on each line", "json")
+	registerShowSecrets(command, &f.showSecrets)
+}
+
+func registerShowSecrets(command *cobra.Command, show *bool) {
+	command.Flags().BoolVar(show, "show-secrets", false, "do not mask outputs and attributes; logs stay masked")
+}
+
+func (f *runFlags) read(s *session, args []string) (command launch.Command, err error) {
+	switch {
+	case f.state == "" && !f.dry:
+		return command, wrongCall("missing --state DIR, the folder that keeps what is deployed")
+	case f.engine.Parallel < 1:
+		return command, wrongCall("--parallel must be at least 1")
+	case f.engine.Retries < 0:
+		return command, wrongCall("--retries must not be negative")
+	}
+	options, err := f.script.read(s, planScript)
+	if err != nil {
+		return command, err
+	}
+	inputs, err := f.inputs.read(s)
+	if err != nil {
+		return command, err
+	}
+	command = launch.Command{Workflow: args[0], Folder: f.files, Inventory: &inventory.Inventory{}, Restart: f.restart, Dry: f.dry}
+	command.Script = host.Options{
+		Inputs:    host.Inputs{Values: inputs.Values, Files: host.Documents(inputs.Files)},
+		Arguments: options.Arguments, Documents: host.Documents(options.Documents), Builtin: options.Builtin,
+	}
+	for _, document := range options.Documents {
+		switch document.Name {
+		case "old":
+			return command, wrongCall("the state knows the Clout that is deployed, so --with old is not needed")
+		case "inventory":
+			hosts, problems := inventory.Read(document.File, document.Data)
+			if err := s.report(problems); err != nil {
+				return command, err
+			}
+			command.Inventory = hosts
+		}
+	}
+	command.Inventory.Local = f.local
+	if f.tasks != "" {
+		script, err := s.readDocument(f.tasks)
+		if err != nil {
+			return command, err
+		}
+		command.Tasks = host.Document(script)
+	}
+	c, _, err := s.readClout(args[1:])
+	if command.Root = (*data.Map)(c); f.files == "" && len(args) > 1 {
+		command.Folder = filepath.Dir(args[1])
+	}
+	return command, err
+}

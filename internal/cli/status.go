@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/run/deployment"
+	"github.com/partitura/partitura/internal/run/launch"
+	"github.com/partitura/partitura/internal/run/state"
+	"github.com/partitura/partitura/internal/run/status"
+)
+
+func (s *session) statusCommand() *cobra.Command {
+	var (
+		folder      string
+		showSecrets bool
+		output      reportFlags
+	)
+	command := &cobra.Command{
+		Use:   "status --state DIR",
+		Short: "Show what is deployed, and how its latest run went",
+		Long: `Show the nodes of a deployment with their states and attributes, and the steps
+of its latest run with their logs. It works during a run too.`,
+		Example: `  clout status --state state
+  clout status --state state -f json`,
+		Args: arguments(0),
+		RunE: s.action(func(ctx context.Context, _ []string) error {
+			if folder == "" {
+				return wrongCall("missing --state DIR")
+			}
+			store, err := state.Read(folder)
+			if err != nil {
+				return err
+			}
+			refuse := func(code, message string) error {
+				return diag.Problems{{Code: code, Message: message, Range: diag.Range{File: folder}}}
+			}
+			if store.State.Record == nil {
+				return refuse(codeUnreadable, "no run has kept its state here")
+			}
+			root, err := launch.Decode(store.Clout(store.State.Run.Clout))
+			if err != nil {
+				return refuse("damaged-state", err.Error())
+			}
+			run, err := deployment.NewRun(ctx, root, store.State, deployment.Options{})
+			if err != nil {
+				return refuse("damaged-state", err.Error())
+			}
+			report := status.Describe(status.Source{Run: run, Live: store.Live, Log: store.Log, ShowSecrets: showSecrets})
+			return s.writeReport(ctx, output, report, status.WriteText)
+		}),
+	}
+	command.Flags().StringVar(&folder, "state", "", "the `DIR` that clout run was given")
+	registerShowSecrets(command, &showSecrets)
+	output.register(command)
+	s.problemFlags(command)
+	return command
+}

@@ -1,0 +1,54 @@
+package deployment
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/run/executor"
+	"github.com/partitura/partitura/internal/values"
+)
+
+func inputOf(name string, value any) executor.Input {
+	input := executor.Input{Name: name, Typed: true}
+	switch value := Simplified(value).(type) {
+	case nil:
+	case string:
+		input.Text, input.Typed = value, false
+	default:
+		input.Text = JSON(value)
+	}
+	return input
+}
+
+// JSON returns plain data on one line.
+func JSON(plain any) string {
+	var indented, compact bytes.Buffer
+	// Evaluated data can always be written.
+	_ = codec.Write(&indented, plain, codec.JSON)
+	_ = json.Compact(&compact, indented.Bytes())
+	return compact.String()
+}
+
+// Simplified returns plain data with text for its quantities, versions and timestamps.
+func Simplified(plain any) any {
+	switch plain := plain.(type) {
+	case []any:
+		list := make([]any, len(plain))
+		for i, item := range plain {
+			list[i] = Simplified(item)
+		}
+		return list
+	case *data.Map:
+		if kind := values.KindOf(plain); kind != values.Map && kind != values.Range {
+			return values.Text(plain)
+		}
+		simple := data.NewOrdered[any](plain.Len())
+		for key, item := range plain.All() {
+			simple.Set(key, Simplified(item))
+		}
+		return simple
+	}
+	return plain
+}

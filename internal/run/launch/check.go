@@ -1,0 +1,95 @@
+package launch
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/run/deployment"
+	"github.com/partitura/partitura/internal/run/executor"
+	"github.com/partitura/partitura/internal/run/inventory"
+)
+
+const hostsShown = 10
+
+func (l *launcher) newRun(root *data.Map, state *deployment.State) *deployment.Run {
+	options := deployment.Options{Dry: l.Dry, Address: l.Inventory.Address}
+	extra := map[string][]byte{}
+	if l.Tasks.File != "" {
+		file := executor.File{Path: filepath.Base(l.Tasks.File), Digest: executor.Digest(l.Tasks.Data)}
+		options.Tasks = executor.Request{Kind: deployment.KindOf(file.Path, "", string(l.Tasks.Data)), Program: file.Path, Files: []executor.File{file}}
+		if extra[file.Digest] = l.Tasks.Data; options.Tasks.Kind == "" {
+			l.report(diag.Problem{Code: "cannot-run", Message: `this is not a script that a run knows, and has no "#!" line`, Range: diag.Range{File: l.Tasks.File}})
+			return nil
+		}
+	}
+	run, err := deployment.NewRun(l.ctx, root, state, options)
+	if err != nil {
+		l.report(diag.Problem{Code: "invalid-clout", Message: err.Error()})
+		return nil
+	}
+	run.Files.Folder, run.Files.Extra = l.Folder, extra
+	return run
+}
+
+// check reports all that is missing for the steps that remain.
+func (l *launcher) check() bool {
+	run := l.launch.Run
+	outlines, problems := run.Check()
+	l.report(problems...)
+	hosts, seen := executor.New(&run.Files, l.Inventory), map[any]bool{}
+	isNew := func(key any) bool {
+		defer func() { seen[key] = true }()
+		return !seen[key]
+	}
+	var unbound []inventory.Host
+	for _, work := range outlines {
+		step := run.Plan.Steps[work.Step].ID
+		for _, file := range work.Request.Files {
+			if !isNew(file) {
+				continue
+			}
+			if err := run.Files.Check(file); err != nil {
+				l.report(diag.Problem{
+					Code: "cannot-run", Message: fmt.Sprintf("step %q cannot run: %v", step, err), Range: run.Location(work.Step),
+					Hint: "a file above 1 MiB stays outside the Clout; name the template's folder with --files",
+				})
+			}
+		}
+		if _, bound := l.Inventory.Connection(work.Request.Host); !bound {
+			if isNew(work.Request.Host) {
+				unbound = append(unbound, work.Request.Host)
+			}
+			continue
+		}
+		for _, program := range hosts.Programs(work.Request) {
+			if !l.Elsewhere && isNew(program) && !executor.IsInstalled(program) {
+				l.report(diag.Problem{Code: "cannot-run", Message: fmt.Sprintf("step %q needs the program %s, which is not installed", step, program)})
+			}
+		}
+	}
+	if len(unbound) > 0 {
+		l.report(unboundHosts(unbound, l.Dry))
+	}
+	return l.report()
+}
+
+func unboundHosts(hosts []inventory.Host, isDry bool) diag.Problem {
+	var names []string
+	for _, host := range hosts[:min(len(hosts), hostsShown)] {
+		names = append(names, host.String())
+	}
+	if more := len(hosts) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("and %d more", more))
+	}
+	problem := diag.Problem{
+		Code: "unbound-host", Message: "the plan needs hosts that have no connection: " + strings.Join(names, ", "),
+		Hint: `bind each under "computes" in the file given as --with inventory=FILE, or add --local to run their operations on this machine`,
+	}
+	if isDry {
+		problem.Severity = diag.Warning
+	}
+	return problem
+}

@@ -1,0 +1,52 @@
+package progress
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/run/deployment"
+	"github.com/partitura/partitura/internal/run/flow"
+)
+
+const (
+	linesShown = 15
+	namesShown = 5
+)
+
+// Failures explains a run that has ended without success. logOf returns a step's masked log.
+func Failures(run *deployment.Run, logOf func(id string) string) (problems diag.Problems) {
+	const hint = "mend the cause and run the same command again: steps that have succeeded are not repeated"
+	record := run.State.Record
+	for step := range run.Plan.Steps {
+		if record.Status(step) != flow.Failed {
+			continue
+		}
+		d := run.Describe(step)
+		problem := diag.Problem{Code: "step-failed", Message: fmt.Sprintf("step %q failed", d.ID), Range: run.Location(step), Hint: hint}
+		if d.Host != "" {
+			problem.Message += " on " + d.Host
+		}
+		problem.Message += ": " + record.Notes[step].Cause
+		if lines := strings.Split(strings.TrimSpace(logOf(d.ID)), "\n"); lines[0] != "" {
+			problem.Notes = []diag.Note{{Message: "its output ends:\n" + strings.Join(lines[max(0, len(lines)-linesShown):], "\n")}}
+		}
+		problems = append(problems, problem)
+	}
+	if blocked := run.Blocked(); len(blocked) > 0 {
+		problems = append(problems, diag.Problem{Code: "step-blocked", Message: "these steps wait for what has not happened: " + Some(blocked)})
+	}
+	if len(problems) == 0 {
+		problems = diag.Problems{{Code: "step-blocked", Message: "a participant was skipped, so the plan has not succeeded"}}
+	}
+	return problems
+}
+
+// Some lists the first few names.
+func Some(names []string) string {
+	text := strings.Join(names[:min(len(names), namesShown)], ", ")
+	if more := len(names) - namesShown; more > 0 {
+		text += fmt.Sprintf(" and %d more", more)
+	}
+	return text
+}

@@ -1,0 +1,123 @@
+package state
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+const bucketName = "state"
+
+var (
+	errLocked  = bolterrors.ErrTimeout
+	errGarbled = errors.New("its pages make no sense")
+)
+
+// guarded runs bbolt on a file that may be damaged, where it panics or reads past the file's end.
+func guarded(use func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if recover() != nil {
+			err = errGarbled
+		}
+	}()
+	return use()
+}
+
+func (t *table) openDatabase(readOnly bool) error {
+	// A run waits for a reader to go, or for a run that has just been killed.
+	options := &bbolt.Options{ReadOnly: readOnly, Timeout: time.Second, PreLoadFreelist: true}
+	if readOnly {
+		options.Timeout = 100 * time.Millisecond
+	}
+	var file *os.File
+	options.OpenFile = func(name string, flag int, mode fs.FileMode) (_ *os.File, err error) {
+		file, err = os.OpenFile(name, flag, mode)
+		return file, err
+	}
+	err := guarded(func() (err error) {
+		t.database, err = bbolt.Open(t.path(databaseName), 0o600, options)
+		return err
+	})
+	if errors.Is(err, errGarbled) {
+		file.Close()
+	}
+	return err
+}
+
+// readDatabase returns no entries if there is no database, or an empty one.
+func (t *table) readDatabase(readOnly bool) (map[string][]byte, error) {
+	if info, err := os.Stat(t.path(databaseName)); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+		return nil, nil
+	}
+	if err := t.openDatabase(readOnly); err != nil {
+		return nil, err
+	}
+	return t.readEntries()
+}
+
+func (t *table) readEntries() (map[string][]byte, error) {
+	entries := map[string][]byte{}
+	return entries, guarded(func() error {
+		return t.database.View(func(tx *bbolt.Tx) error {
+			return tx.ForEach(func(_ []byte, bucket *bbolt.Bucket) error {
+				// A damaged length must not be believed, nor a loop of pages followed.
+				room := tx.Size()
+				return bucket.ForEach(func(key, value []byte) error {
+					if room -= int64(1 + len(key) + len(value)); room < 0 {
+						return errGarbled
+					}
+					entries[string(key)] = bytes.Clone(value)
+					return nil
+				})
+			})
+		})
+	})
+}
+
+func (t *table) createDatabase() error {
+	if err := os.MkdirAll(t.folder, 0o700); err != nil {
+		return err
+	}
+	if err := t.openDatabase(false); err != nil {
+		// Half a header would pass for damage.
+		if info, statErr := os.Stat(t.path(databaseName)); !errors.Is(err, errLocked) && statErr == nil && info.Size() < 4*int64(os.Getpagesize()) {
+			os.Remove(t.path(databaseName))
+		}
+		return err
+	}
+	entries, err := t.readEntries()
+	if len(entries) > 0 {
+		// Another run has come and gone since the folder was found empty.
+		return errLocked
+	}
+	return err
+}
+
+func (t *table) writeDatabase(changes map[string][]byte) error {
+	return guarded(func() error {
+		return t.database.Update(func(tx *bbolt.Tx) error {
+			bucket, err := tx.CreateBucketIfNotExists([]byte(bucketName))
+			// Within one transaction, bbolt is linear only on keys that come in order.
+			for _, key := range slices.Sorted(maps.Keys(changes)) {
+				switch {
+				case err != nil:
+					return err
+				case changes[key] == nil:
+					err = bucket.Delete([]byte(key))
+				default:
+					err = bucket.Put([]byte(key), changes[key])
+				}
+			}
+			return err
+		})
+	})
+}

@@ -1,0 +1,218 @@
+// Package state keeps a deployment's state in a folder. docs/running.md gives the format.
+package state
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/partitura/partitura/internal/run/deployment"
+	"github.com/partitura/partitura/internal/run/flow"
+)
+
+// The keys, or what they start with.
+const (
+	headerKey   = "header"
+	cloutPrefix = "clout/"
+	stepPrefix  = "step/"
+	scopePrefix = "scope/"
+	factPrefix  = "fact/"
+	logPrefix   = "log/"
+)
+
+// header has the sizes of the Record, of which only the parts that are set have entries.
+type header struct {
+	deployment.Header
+	Steps  int `json:"steps"`
+	Scopes int `json:"scopes"`
+}
+
+type step struct {
+	Mark flow.Mark `json:"mark"`
+	flow.Note
+}
+
+// Log is what is kept of a step that was executed.
+type Log struct {
+	Started  time.Time `json:"started"`
+	Seconds  float64   `json:"seconds"`
+	Attempts int       `json:"attempts"`
+	// Text is masked.
+	Text string `json:"text,omitempty"`
+}
+
+// Store is a deployment's state. Its errors are diag.Problems.
+type Store struct {
+	// State is stored by Begin and Commit, as its owner has changed it.
+	State *deployment.State
+	// Live says that a run held the state when Read read it.
+	Live bool
+	// Rebuilt says that the state comes from the journal, as the database was gone.
+	Rebuilt bool
+
+	table *table
+}
+
+// Open locks the state in a folder. Nothing is created or changed before Begin.
+func Open(folder string) (*Store, error) {
+	return load(folder, false)
+}
+
+// Read returns the state in a folder, whether or not a run holds it. It cannot be stored.
+func Read(folder string) (*Store, error) {
+	return load(folder, true)
+}
+
+// Empty returns the state of a deployment that has had no run. It cannot be stored.
+func Empty() *Store {
+	return &Store{State: &deployment.State{}, table: &table{}}
+}
+
+func load(folder string, readOnly bool) (*Store, error) {
+	t, err := openTable(folder, readOnly)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{table: t, Live: t.live, Rebuilt: t.rebuilt}
+	if s.State, err = t.decode(); err != nil {
+		t.close()
+		return nil, t.damaged(err)
+	}
+	return s, nil
+}
+
+// Close releases the state.
+func (s *Store) Close() {
+	s.table.close()
+}
+
+// Clout returns the encoded Clout of a digest in the header.
+func (s *Store) Clout(digest string) []byte {
+	return s.table.entries[cloutPrefix+digest]
+}
+
+// Log returns the log of a step of the latest run, if it has one.
+func (s *Store) Log(id string) (log Log, ok bool) {
+	err := json.Unmarshal(s.table.entries[logPrefix+shortened(id)], &log)
+	return log, err == nil
+}
+
+func (t *table) decode() (*deployment.State, error) {
+	state := &deployment.State{}
+	if len(t.entries) == 0 {
+		return state, nil
+	}
+	var h header
+	if err := json.Unmarshal(t.entries[headerKey], &h); err != nil || h.Steps < 0 || h.Scopes < 0 {
+		return nil, errors.New("its header cannot be read")
+	}
+	record := &flow.Record{Marks: make([]flow.Mark, h.Steps), Scopes: make([]flow.ScopeState, h.Scopes)}
+	state.Header, state.Record = h.Header, record
+	for key, value := range t.entries {
+		kind, rest, _ := strings.Cut(key, "/")
+		position, _ := strconv.Atoi(rest)
+		var err error
+		switch kind += "/"; {
+		case kind == stepPrefix && 0 <= position && position < h.Steps:
+			var s step
+			err = json.Unmarshal(value, &s)
+			record.Marks[position] = s.Mark
+			if s.Links != nil || s.Fault != "" || s.Cause != "" {
+				record.SetNote(position, s.Note)
+			}
+		case kind == scopePrefix && 0 <= position && position < h.Scopes:
+			err = json.Unmarshal(value, &record.Scopes[position])
+		case kind == factPrefix:
+			var fact deployment.Fact
+			err = json.Unmarshal(value, &fact)
+			state.Facts.Put(fact)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the entry %q cannot be read", key)
+		}
+	}
+	return state, nil
+}
+
+// batch is entries to store as one. A nil value deletes its key.
+type batch struct {
+	entries map[string][]byte
+	err     error
+}
+
+func (b *batch) put(key string, value any) {
+	var err error
+	b.entries[key], err = json.Marshal(value)
+	b.err = errors.Join(b.err, err)
+}
+
+func (s *Store) putChanges(b *batch, changes deployment.Changes) {
+	record := s.State.Record
+	for _, position := range changes.Steps {
+		b.put(fmt.Sprintf("%s%09d", stepPrefix, position), step{record.Marks[position], record.Notes[position]})
+	}
+	for _, position := range changes.Scopes {
+		b.put(fmt.Sprintf("%s%09d", scopePrefix, position), record.Scopes[position])
+	}
+	for _, entity := range changes.Entities {
+		fact, _ := s.State.Facts.Get(entity)
+		b.put(factPrefix+shortened(fmt.Sprintf("%q", []string{
+			entity.Vertex, strconv.Itoa(entity.Instance), entity.Installation, entity.Capability,
+			entity.Requirement, entity.Target, strconv.Itoa(entity.TargetInstance), entity.Variable,
+		})), fact)
+	}
+}
+
+func (s *Store) putHeader(b *batch) {
+	b.put(headerKey, header{s.State.Header, len(s.State.Record.Marks), len(s.State.Record.Scopes)})
+}
+
+// Begin stores the whole State, as a run starts. clout is the encoding of the
+// run's Clout, or nil if that is stored already.
+func (s *Store) Begin(clout []byte, keepLogs bool) error {
+	b, record := &batch{entries: map[string][]byte{}}, s.State.Record
+	for key := range s.table.entries {
+		isUsed := key == cloutPrefix+s.State.Run.Clout || key == cloutPrefix+s.State.Deployed.Clout
+		if !isUsed && (!keepLogs || !strings.HasPrefix(key, logPrefix)) {
+			b.entries[key] = nil
+		}
+	}
+	if clout != nil {
+		b.entries[cloutPrefix+s.State.Run.Clout] = clout
+	}
+	var all deployment.Changes
+	for position, mark := range record.Marks {
+		if _, hasNote := record.Notes[position]; hasNote || mark != 0 {
+			all.Steps = append(all.Steps, position)
+		}
+	}
+	for position := range record.Scopes {
+		all.Scopes = append(all.Scopes, position)
+	}
+	for _, fact := range s.State.Facts.All() {
+		all.Entities = append(all.Entities, fact.Of)
+	}
+	s.putChanges(b, all)
+	s.putHeader(b)
+	return s.table.begin(b)
+}
+
+// Commit stores changes to the State with the logs of some steps, by ID. They
+// are on the disk when it returns.
+func (s *Store) Commit(changes deployment.Changes, logs map[string]Log) error {
+	b := &batch{entries: map[string][]byte{}}
+	s.putChanges(b, changes)
+	for id, log := range logs {
+		b.put(logPrefix+shortened(id), log)
+	}
+	if s.State.Run.Status != deployment.Running {
+		s.putHeader(b)
+	}
+	if len(b.entries) == 0 {
+		return nil
+	}
+	return s.table.commit(b)
+}

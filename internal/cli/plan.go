@@ -46,6 +46,7 @@ the Clout given with --from to this one.
 The planner's arguments:
   -a concurrent=true   let operations overlap on one host
   -a connects=woven    create and configure both ends of a ConnectsTo side by side
+  -a cleanup=false     keep a step for each send and receive of a choreography
   -a batch=N           update at most N instances of a node at a time
   -a surge=M           start M spare instances while a node is updated`,
 		Example: `  clout plan install app.clout
@@ -110,7 +111,7 @@ func shownPlan(ctx context.Context, root *data.Map, workflow string, options js.
 
 // unknownArguments reports those that are neither the planner's nor inputs of the workflow.
 func unknownArguments(given []string, plan *data.Map) (problems diag.Problems) {
-	known := append([]string{"concurrent", "connects"}, data.MapAt(plan, "inputs").Keys()...)
+	known := append([]string{"concurrent", "connects", "cleanup"}, data.MapAt(plan, "inputs").Keys()...)
 	if data.StringAt(plan, "name") == updateWorkflow {
 		known = append(known, "batch", "surge")
 	}

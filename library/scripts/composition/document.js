@@ -120,21 +120,46 @@ function readConnection(value, path) {
  * @param {unknown} value
  * @param {Path} path
  * @param {Named<string>} participants
- * @returns {Message | undefined}
+ * @returns {string | undefined}
+ */
+function readParticipant(value, path, participants) {
+  if (typeof value !== 'string') complain(path, 'wrong-type', 'must be a name');
+  else if (value in participants) return value;
+  else complain(path, 'unknown-participant', `names "${value}", which is not a participant`, suggestion(value, Object.keys(participants)));
+  return undefined;
+}
+
+/**
+ * @param {unknown} value
+ * @param {Path} path
+ * @returns {Message['reply']}
+ */
+function readReply(value, path) {
+  if (value === undefined || value === false) return undefined;
+  const record = value === true ? {} : (readRecord(value, path, ['after', 'data']) ?? {});
+  const data = 'data' in record ? readNames(record.data, [...path, 'data']) : undefined;
+  return { after: 'after' in record ? readName(record, path, 'after') : undefined, data };
+}
+
+/**
+ * @param {unknown} value
+ * @param {Path} path
+ * @param {Named<string>} participants
+ * @returns {Message[] | undefined} One for each receiver.
  */
 function readMessage(value, path, participants) {
-  const record = readRecord(value, path, ['from', 'to', 'after', 'before', 'data']);
+  const record = readRecord(value, path, ['name', 'from', 'to', 'after', 'before', 'data', 'race', 'reply']);
   if (record === undefined) return undefined;
-  const [from, to] = ['from', 'to'].map((key) => {
-    const name = readName(record, path, key);
-    if (name !== undefined && !(name in participants)) {
-      complain([...path, key], 'unknown-participant', `names "${name}", which is not a participant`, suggestion(name, Object.keys(participants)));
-    }
-    return name;
-  });
-  const [after, before] = ['after', 'before'].map((key) => (key in record ? readName(record, path, key) : undefined));
+  /** @type {(item: unknown, at: Path) => string | undefined} */
+  const participant = (item, at) => readParticipant(item, at, participants);
+  const one = (/** @type {string} */ key) => (readName(record, path, key) === undefined ? undefined : participant(record[key], [...path, key]));
+  const from = one('from');
+  const receivers = Array.isArray(record.to) ? readList(record.to, [...path, 'to'], participant) : [one('to')];
+  if (record.to?.length === 0 && Array.isArray(record.to)) complain([...path, 'to'], 'invalid-value', 'names no participant');
+  const [name, after, before, race] = ['name', 'after', 'before', 'race'].map((key) => (key in record ? readName(record, path, key) : undefined));
   const data = readNames(record.data, [...path, 'data']);
-  return from === undefined || to === undefined ? undefined : { from, to, after, before, data, location: placeOf(path) };
+  const reply = readReply(record.reply, [...path, 'reply']);
+  return receivers.flatMap((to) => (from === undefined || to === undefined ? [] : { name, from, to, after, before, data, race, reply, location: placeOf(path) }));
 }
 
 /**
@@ -144,7 +169,7 @@ function readMessage(value, path, participants) {
  * @returns {Choreography | undefined}
  */
 function readChoreography(value, path, parts) {
-  const record = readRecord(value, path, ['participants', 'messages']);
+  const record = readRecord(value, path, ['participants', 'messages', 'inputs']);
   if (record === undefined) return undefined;
   const participants = readNames(record.participants, [...path, 'participants']);
   if (Object.keys(participants).length === 0) complain(path, 'missing-key', 'needs participants');
@@ -155,8 +180,12 @@ function readChoreography(value, path, parts) {
     const hint = suggestion(part, parts) ?? 'write PART/WORKFLOW';
     complain([...path, 'participants', name], 'unknown-workflow', `names "${workflow}", which is no workflow of a part`, hint);
   }
-  const messages = readList(record.messages, [...path, 'messages'], (item, at) => readMessage(item, at, participants));
-  return { participants, messages, location: placeOf(path) };
+  const messages = readList(record.messages, [...path, 'messages'], (item, at) => readMessage(item, at, participants)).flat();
+  const inputs = readList(record.inputs, [...path, 'inputs'], (item, at) => {
+    if (typeof item !== 'string') complain(at, 'wrong-type', 'must be a name');
+    return String(item);
+  });
+  return { participants, messages, inputs: inputs.length > 0 ? inputs : undefined, location: placeOf(path) };
 }
 
 /**

@@ -30,15 +30,25 @@ export interface Connection {
 }
 
 export interface Message {
+  name?: string;
   from: string;
   to: string;
   after?: string;
   before?: string;
   data?: Named<string>;
+  race?: string;
+  reply?: { after?: string; data?: Named<string> };
   location?: SourceLocation;
 }
 
-export interface Choreography { participants: Named<string>; messages: Message[]; location?: SourceLocation }
+export interface Choreography {
+  participants: Named<string>;
+  messages: Message[];
+  inputs?: string[];
+  /** In an imported one: the participants that have an instance for each round of another's loops. */
+  sets?: Named<{ participant: string; loops: string[] }>;
+  location?: SourceLocation;
+}
 
 export interface PartRecord {
   description?: string;

@@ -7,7 +7,7 @@ const { confineCalls } = require('./calls');
 
 /** @import { Part } from './model' */
 
-const NAMED_KINDS = new Set(['NodeTemplate', 'SubstitutedNode', 'Group', 'Policy', 'Workflow', 'RelationshipTemplate']);
+const NAMED_KINDS = new Set(['NodeTemplate', 'SubstitutedNode', 'Group', 'Policy', 'Workflow', 'RelationshipTemplate', 'Process']);
 
 /**
  * @param {Part} part

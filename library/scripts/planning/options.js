@@ -10,6 +10,7 @@ const { report } = require('partitura');
 const OPTIONS = [
   ['concurrent', /^(true|false)$/, 'true or false'],
   ['connects', /^(strict|woven)$/, 'strict or woven'],
+  ['cleanup', /^(true|false)$/, 'true or false'],
   ['batch', /^0*[1-9]\d{0,8}$/, 'a whole number from 1'],
   ['surge', /^\d{1,5}$/, 'a whole number from 0 to 99999'],
 ];

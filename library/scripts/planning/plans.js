@@ -21,11 +21,17 @@ const { readTopology } = require('./topology');
  */
 const SOURCES = [
   { names: () => (documents.old === undefined ? [] : ['update']), plan: (_, args) => makeUpdate(args) },
+  { names: () => choreographies()?.names() ?? [], plan: (name, args) => choreographies()?.plan(name, args) },
   { names: ownNames, plan: (name, args) => make(name, args, partOf(name)) },
 ];
 
 /** @type {{topology: Planning.Topology, written: Map<string, Vertex>, parts?: Map<string, Planning.Unit[]>} | undefined} */
 let known;
+
+/** @returns {Source | undefined} Loaded only for a Clout that was merged, substituted or imported. */
+function choreographies() {
+  return Object.hasOwn(clout.properties.tosca, 'composition') ? require('../consolidation/catalog') : undefined;
+}
 
 /** @returns {boolean} Whether the Clout is resolved, and allocated if it has been before or an inventory is given. */
 function prepare() {
@@ -135,13 +141,15 @@ function isGenerated({ kind, units }) {
  * @param {string} givenName
  * @param {Named<string>} args
  * @param {string} [part] The part of a merged Clout that it covers.
+ * @param {(unit: Planning.Unit) => boolean} [covers] Narrows a generated workflow further.
  * @returns {Plan | undefined} Undefined after reporting why.
  */
-function make(givenName, args, part) {
+function make(givenName, args, part, covers) {
   const options = readOptions(args);
   if (options === undefined || !prepare()) return undefined;
   const name = planName(givenName);
   const request = requestFor(name, options, part);
+  if (covers !== undefined) request.units = request.units.filter(covers);
   const { written } = read();
   /** @type {Plan | undefined} */
   let plan;

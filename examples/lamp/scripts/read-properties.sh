@@ -1,0 +1,3 @@
+#!/bin/sh
+echo "read the properties of $ENDPOINT"
+echo "REGION=one" >>"$TOSCA_OUTPUTS"

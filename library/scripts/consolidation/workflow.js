@@ -1,0 +1,217 @@
+// A workflow's plan as a participant, with sends and receives added at the places that messages name.
+'use strict';
+
+const { Order } = require('../planning/order');
+const { addTo, insertBefore, newParticipant, renameSources } = require('./steps');
+
+/**
+ * @param {Named<string>} inputs
+ * @param {(name: string) => string} variable
+ */
+function renameInputs(inputs, variable) {
+  return Object.fromEntries(Object.entries(inputs).map(([input, name]) => [input, variable(name)]));
+}
+
+class Workflow {
+  /**
+   * @param {string} name The participant's.
+   * @param {Plan} plan Its steps become the participant's.
+   */
+  constructor(name, plan) {
+    this.name = name;
+    this.plan = plan;
+    /** The part that the workflow belongs to, with its slash. */
+    this.prefix = plan.name.slice(0, plan.name.lastIndexOf('/') + 1);
+    this.participant = newParticipant(name);
+    const { sphere } = this.participant;
+    if (plan.carryOn) sphere.carryOn = true;
+    this.own = plan.steps.map((step) => this.adoptStep(step));
+    this.participant.steps = this.own.slice();
+    this.participant.scopes = (plan.scopes ?? []).map((scope) => this.adoptScope(scope));
+    /** The order of the workflow's own steps, before any message. */
+    this.order = new Order(this.own.slice());
+    this.roots = this.own.filter((step) => step.after.length === 0 && step.afterFailure === undefined);
+    /** @type {Step[]} The receives that hold back its start. */
+    this.starters = [];
+    /** @type {Step[]} The calls that hold back its end. */
+    this.calls = [];
+    /** @type {Step[]} The sends at its end. */
+    this.closers = [];
+    /** @type {Map<string, number[]> | undefined} */
+    this.places = undefined;
+  }
+
+  /** @param {string} id */
+  qualify(id) {
+    return `${this.participant.sphere.id}:${id}`;
+  }
+
+  /** @param {string} name */
+  variable(name) {
+    return `${this.participant.sphere.id}/${name}`;
+  }
+
+  /**
+   * @param {Step} original
+   * @returns {Step}
+   */
+  adoptStep(original) {
+    const qualify = (/** @type {string} */ id) => this.qualify(id);
+    const step = { ...original, id: qualify(original.id), scope: original.scope === undefined ? this.participant.sphere.id : qualify(original.scope) };
+    renameSources(step, qualify);
+    if (step.afterFailure !== undefined) step.afterFailure = step.afterFailure.map(qualify);
+    if (step.filteredWith !== undefined) step.filteredWith = step.filteredWith.map(qualify);
+    if (step.wait !== undefined) step.wait = step.wait.map(qualify);
+    if (step.race !== undefined) step.race = qualify(step.race);
+    if (step.copy !== undefined) step.copy = step.copy.map((copy) => ({ ...copy, to: this.variable(copy.to), from: copy.from && this.variable(copy.from) }));
+    return step;
+  }
+
+  /**
+   * @param {Scope} scope Of a part that is a consolidated choreography itself.
+   * @returns {Scope}
+   */
+  adoptScope(scope) {
+    const qualify = (/** @type {string | undefined} */ id) => id && this.qualify(id);
+    return {
+      ...scope,
+      id: this.qualify(scope.id),
+      parent: qualify(scope.parent) ?? this.participant.sphere.id,
+      participant: scope.participant && `${this.name}/${scope.participant}`,
+      handles: qualify(scope.handles),
+      inputs: scope.inputs && renameInputs(scope.inputs, (name) => this.variable(name)),
+    };
+  }
+
+  /** @returns {Map<string, number[]>} The steps that each name stands for: a written step's, a node's or an ID. */
+  namedPlaces() {
+    if (this.places !== undefined) return this.places;
+    /** @type {Map<string, number[]>[]} */
+    const [nodes, ids, origins] = [new Map(), new Map(), new Map()];
+    const short = (/** @type {string} */ name) => (name.startsWith(this.prefix) ? [name.slice(this.prefix.length), name] : [name]);
+    this.plan.steps.forEach(({ id, node, origin }, at) => {
+      for (const name of node === undefined ? [] : short(node)) addTo(nodes, name, at);
+      for (const name of short(id)) addTo(ids, name, at);
+      const path = origin?.split('/') ?? [];
+      for (let depth = 1; depth <= path.length; depth++) addTo(origins, path.slice(0, depth).join('/'), at);
+    });
+    this.places = new Map([...origins, ...nodes, ...ids, ...origins]);
+    return this.places;
+  }
+
+  /**
+   * @param {number[]} place Positions of its own steps.
+   * @returns {number[]} Those that have all succeeded when the place is passed.
+   */
+  lastOf(place) {
+    const { order, own } = this;
+    const normal = place.filter((at) => !order.isRecovery(at) && own[at].race === undefined);
+    const counted = normal.length > 0 ? normal : place;
+    const passed = new Set(counted.flatMap((at) => order.before[at]));
+    return counted.filter((at) => !passed.has(at));
+  }
+
+  /**
+   * @param {number[]} place
+   * @returns {number[]} Those that follow no other.
+   */
+  firstOf(place) {
+    const inside = new Set(place);
+    return place.filter((at) => !this.order.before[at].some((earlier) => inside.has(earlier)));
+  }
+
+  /**
+   * @param {string} id
+   * @param {string[]} after
+   * @returns {Step}
+   */
+  add(id, after) {
+    const step = { id: this.qualify(id), after, scope: this.participant.sphere.id };
+    this.participant.steps.push(step);
+    return step;
+  }
+
+  /**
+   * @param {string} message
+   * @param {number[] | undefined} place Undefined for the workflow's end.
+   * @param {boolean} isCall Whether what follows the place waits for a reply.
+   * @returns {Step}
+   */
+  addSend(message, place, isCall) {
+    const last = place === undefined ? [] : this.lastOf(place).map((at) => this.own[at].id);
+    const send = this.add(`/send/${message}`, last);
+    if (place === undefined) this.closers.push(send);
+    if (!isCall) return send;
+    this.calls.push(send);
+    const passed = new Set(place === undefined ? [] : this.lastOf(place));
+    this.order.before.forEach((before, at) => {
+      const step = this.own[at];
+      if (before.some((earlier) => passed.has(earlier)) && !this.order.isRecovery(at)) {
+        insertBefore(this.participant, step, this.qualify(`/resume/${message}/${at}`));
+        step.after.push(send.id);
+      }
+    });
+    return send;
+  }
+
+  /**
+   * @param {string} message
+   * @param {number[] | undefined} place Undefined for the workflow's start.
+   * @returns {Step[]} One for each step that is held back, as those need not be ready together.
+   */
+  addReceives(message, place) {
+    if (place === undefined) {
+      this.starters.push(this.add(`/receive/${message}`, []));
+      return this.starters.slice(-1);
+    }
+    return this.firstOf(place).map((at, i) => {
+      const receive = insertBefore(this.participant, this.own[at], this.qualify(`/receive/${message}${i === 0 ? '' : `/${i + 1}~`}`));
+      const root = this.roots.indexOf(this.own[at]);
+      if (root >= 0) this.roots[root] = receive;
+      return receive;
+    });
+  }
+
+  /** Links the workflow to what holds back its start, and to what leaves at its end. */
+  close() {
+    let start = this.starters.map((step) => step.id);
+    if (start.length > 1) start = [this.add('/start', start).id];
+    if (this.plan.preconditions !== undefined) start = [this.addPreconditions(start, this.plan.preconditions)];
+    for (const root of this.roots) root.after = start.concat(root.after);
+    if (this.closers.length === 0) return;
+
+    const last = this.lastOf(this.own.map((_, at) => at)).map((at) => this.own[at].id);
+    const closers = new Set(this.closers);
+    const earlierCalls = this.calls.filter((call) => !closers.has(call)).map((call) => call.id);
+    let end = (last.length > 0 ? last : start).concat(earlierCalls);
+    if (end.length > 1 && closers.size > 1) end = [this.add('/end', end).id];
+    const calls = this.calls.filter((call) => closers.has(call));
+    // The workflow has not ended until its last calls are answered.
+    const answered = end.concat(calls.map((call) => call.id));
+    for (const send of closers) send.after = answered.slice();
+    for (const call of calls) call.after = end.slice();
+  }
+
+  /**
+   * Tests the preconditions when the participant starts, as its messages may be what makes them hold.
+   * @param {string[]} start
+   * @param {Test[]} tests
+   * @returns {string} The step that succeeds if they hold.
+   */
+  addPreconditions(start, tests) {
+    const ready = this.add('/preconditions', start).id;
+    const held = Object.assign(this.add('/preconditions/held', [ready]), { when: { [ready]: tests } }).id;
+    Object.assign(this.add('/preconditions/broken', [ready, held]), { join: { and: [ready, { not: held }] }, raise: 'precondition' });
+    return held;
+  }
+}
+
+/**
+ * @param {string} participant
+ * @param {Plan} plan
+ */
+function takePart(participant, plan) {
+  return new Workflow(participant, plan);
+}
+
+module.exports = { takePart };

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -51,6 +52,36 @@ func TestEqual(t *testing.T) {
 	} {
 		if got := Equal(c.a, c.b); got != c.want {
 			t.Errorf("Equal(%v, %v) = %v", c.a, c.b, got)
+		}
+	}
+}
+
+func TestExtendLeavesTheExtendedMapAlone(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	family := []*Ordered[int]{{}}
+	wants := []*Ordered[int]{{}}
+	for step := range 500 {
+		parent := max(0, len(family)-1-random.IntN(2)*random.IntN(5))
+		child, want := family[parent].Extend(), wants[parent].Clone()
+		for range random.IntN(3) {
+			key := strconv.Itoa(random.IntN(20 + step*5))
+			child.Set(key, step)
+			want.Set(key, step)
+		}
+		own := maps.Collect(child.Own(family[parent]))
+		for key, value := range want.All() {
+			if _, isListed := own[key]; value == step && !isListed {
+				t.Fatalf("step %d: Own leaves out %s", step, key)
+			}
+		}
+		family, wants = append(family, child), append(wants, want)
+	}
+	for i, m := range family {
+		for key := range 2600 {
+			got, has := m.Lookup(strconv.Itoa(key))
+			if want, wantHas := wants[i].Lookup(strconv.Itoa(key)); got != want || has != wantHas {
+				t.Fatalf("map %d has %d, %v under %d, want %d, %v", i, got, has, key, want, wantHas)
+			}
 		}
 	}
 }

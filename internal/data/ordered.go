@@ -18,7 +18,11 @@ type entry[V any] struct {
 // empty, and a nil *Ordered can be read.
 type Ordered[V any] struct {
 	entries []entry[V]
-	index   map[string]int
+	// index may also hold the later keys of a map that extends this one.
+	index map[string]int
+	// borrowed counts the first entries that belong to the map which this one extends.
+	borrowed   int
+	isExtended bool
 }
 
 // NewOrdered returns an empty map with room for size keys.
@@ -40,7 +44,7 @@ func (m *Ordered[V]) Index(key string) int {
 		return -1
 	}
 	if m.index != nil {
-		if i, ok := m.index[key]; ok {
+		if i, ok := m.index[key]; ok && i < len(m.entries) {
 			return i
 		}
 		return -1
@@ -80,6 +84,9 @@ func (m *Ordered[V]) Has(key string) bool {
 // Set gives key a value. A key that is present keeps its position.
 func (m *Ordered[V]) Set(key string, value V) {
 	if i := m.Index(key); i >= 0 {
+		if i < m.borrowed {
+			*m = *m.Clone()
+		}
 		m.entries[i].value = value
 		return
 	}
@@ -99,6 +106,9 @@ func (m *Ordered[V]) Delete(key string) {
 	if i < 0 {
 		return
 	}
+	if m.borrowed > 0 {
+		*m = *m.Clone()
+	}
 	m.entries = slices.Delete(m.entries, i, i+1)
 	if m.index != nil {
 		delete(m.index, key)
@@ -110,6 +120,9 @@ func (m *Ordered[V]) Delete(key string) {
 
 // DeleteFunc removes every entry for which drop returns true.
 func (m *Ordered[V]) DeleteFunc(drop func(key string, value V) bool) {
+	if m.borrowed > 0 {
+		*m = *m.Clone()
+	}
 	m.entries = slices.DeleteFunc(m.entries, func(e entry[V]) bool { return drop(e.key, e.value) })
 	if m.index != nil {
 		m.reindex()
@@ -125,8 +138,12 @@ func (m *Ordered[V]) reindex() {
 
 // All yields the entries in order.
 func (m *Ordered[V]) All() iter.Seq2[string, V] {
+	return m.from(0)
+}
+
+func (m *Ordered[V]) from(start int) iter.Seq2[string, V] {
 	return func(yield func(string, V) bool) {
-		for i := range m.Len() {
+		for i, end := start, m.Len(); i < end; i++ {
 			if !yield(m.entries[i].key, m.entries[i].value) {
 				return
 			}
@@ -148,5 +165,33 @@ func (m *Ordered[V]) Clone() *Ordered[V] {
 	if m == nil {
 		return &Ordered[V]{}
 	}
-	return &Ordered[V]{entries: slices.Clone(m.entries), index: maps.Clone(m.index)}
+	clone := &Ordered[V]{entries: slices.Clone(m.entries)}
+	if len(m.index) > len(m.entries) {
+		clone.reindex()
+	} else {
+		clone.index = maps.Clone(m.index)
+	}
+	return clone
+}
+
+// Extend is like Clone, for a map that is never changed again and that no other
+// goroutine reads. The first map to extend it costs nothing while it only gains
+// keys, so a line of types that each add a member takes linear time.
+func (m *Ordered[V]) Extend() *Ordered[V] {
+	if m == nil || m.index == nil || m.isExtended {
+		return m.Clone()
+	}
+	m.isExtended = true
+	return &Ordered[V]{entries: m.entries, index: m.index, borrowed: len(m.entries)}
+}
+
+// Own yields the entries of m, but for those that it still shares with the map that it extends.
+func (m *Ordered[V]) Own(extended *Ordered[V]) iter.Seq2[string, V] {
+	if m == extended {
+		return m.from(m.Len())
+	}
+	if m != nil && m.borrowed > 0 && m.borrowed == extended.Len() && &m.entries[0] == &extended.entries[0] {
+		return m.from(m.borrowed)
+	}
+	return m.All()
 }

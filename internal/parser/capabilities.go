@@ -28,7 +28,7 @@ func (f *file) refineCapabilities(t *entityType, n *node) *data.Ordered[*capabil
 	if n == nil {
 		return t.capabilities
 	}
-	capabilities := t.capabilities.Clone()
+	capabilities := t.capabilities.Extend()
 	for name, body := range f.entries(n, `"capabilities" of `+t.String()) {
 		inherited := capabilities.Get(name.Text)
 		if inherited == nil && t.broken {

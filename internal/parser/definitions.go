@@ -44,7 +44,7 @@ func (f *file) refineAll(inherited *definitions, n *node, role role, owner strin
 	if n == nil {
 		return inherited
 	}
-	refined := inherited.Clone()
+	refined := inherited.Extend()
 	for key, body := range f.entries(n, role.section(owner)) {
 		name := f.unescape(key.Text)
 		what := memberOf(role.String(), name, owner)

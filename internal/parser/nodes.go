@@ -31,6 +31,9 @@ func (f *file) declareNodes(n *node) {
 		if typeName := body.Get("type"); typeName != nil && typeName.Kind != yamltree.Null {
 			template.typ = top.use(f.typeNamed(nodeFamily, typeName))
 		}
+		if !f.canInherit(name, template.typ.size()) {
+			template.typ = nil
+		}
 		if !seen[template.typ] {
 			seen[template.typ] = true
 			top.nodeTypes = append(top.nodeTypes, template.typ)

@@ -74,6 +74,8 @@ type run struct {
 	canonical [familyCount]map[string]*entityType
 	table     *values.Table
 	pending   pending
+	// inherited counts towards mostInherited.
+	inherited int
 
 	scripts     *data.Ordered[normal.Script]
 	attachments *data.Ordered[[]byte]

@@ -26,7 +26,7 @@ func (f *file) refineRequirements(t *entityType, n *node) *data.Ordered[*require
 	if n == nil {
 		return t.requirements
 	}
-	requirements := t.requirements.Clone()
+	requirements := t.requirements.Extend()
 	for name, body := range f.sequence(n, `"requirements" of `+t.String()) {
 		what := memberOf("requirement", name.Text, t.String())
 		inherited := requirements.Get(name.Text)

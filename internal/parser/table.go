@@ -51,7 +51,7 @@ func changed[T comparable](own, base *data.Ordered[T], encode func(name string, 
 		return nil
 	}
 	encoded := &data.Map{}
-	for name, member := range own.All() {
+	for name, member := range own.Own(base) {
 		if member != base.Get(name) {
 			encoded.Set(name, encode(name, member))
 		}
@@ -171,7 +171,7 @@ func (u *usage) typeData(t *entityType) *data.Map {
 }
 
 func (u *usage) dataTypeData(t *entityType) *data.Map {
-	for _, field := range t.data.Fields.All() {
+	for _, field := range t.data.Fields.Own(t.parent.inherited().properties) {
 		u.useSchema(&field.Schema)
 	}
 	u.useSchema(t.data.Key)

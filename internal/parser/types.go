@@ -32,8 +32,7 @@ func (f family) word() string {
 func (f family) String() string  { return f.word() + " type" }
 func (f family) section() string { return f.word() + "_types" }
 
-// Each type holds all that it inherits, so depth costs memory by its square.
-const deepestInheritance = 2000
+const deepestInheritance = 250_000
 
 type progress uint8
 
@@ -230,6 +229,10 @@ func (t *entityType) complete() *entityType {
 	if t.parent != nil {
 		t.members = t.parent.complete().members
 	}
+	if !t.file.canInherit(t.key, 0) {
+		t.members, t.broken = members{}, true
+	}
+	defer t.countCopies()
 	f := t.file
 	m := f.fields(t.body, t.String())
 	m.get("derived_from", all)

@@ -47,7 +47,7 @@ func (t *Type) Data() *data.Map {
 	data.Put(m, "description", t.Description)
 	data.Put(m, "metadata", t.Metadata)
 	fields := &data.Map{}
-	for name, field := range t.Fields.All() {
+	for name, field := range t.Fields.Own(parent.Fields) {
 		if field != parent.Fields.Get(name) {
 			fields.Set(name, field.Data())
 		}

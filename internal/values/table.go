@@ -97,7 +97,7 @@ func (t *Table) fillType(target *Type, m *data.Map) {
 	}
 	target.Description, target.Metadata = data.StringAt(m, "description"), data.MapAt(m, "metadata")
 	if fields := data.MapAt(m, "properties"); fields.Len() > 0 {
-		target.Fields = target.Fields.Clone()
+		target.Fields = target.Fields.Extend()
 		for name := range fields.All() {
 			if field := t.definition(data.MapAt(fields, name)); field != nil {
 				target.Fields.Set(name, field)

@@ -21,7 +21,7 @@ const (
 	// MaxDepth is the deepest nesting of lists and maps, with aliases expanded.
 	MaxDepth = 200
 	// maxEntries bounds the memory that a small archive can ask for.
-	maxEntries = 4_000_000
+	maxEntries = 8_000_000
 )
 
 type limits struct {

@@ -149,8 +149,8 @@ func TestLimits(t *testing.T) {
 	}
 	for want, src := range map[string][]byte{
 		"the limit is 64 MiB":             make([]byte, MaxSize+1),
-		"4000000 list items and map":      []byte("[" + strings.Repeat(`{"a":1},`, maxEntries/3+1) + "]"),
-		"the limit is 4000000 list items": []byte("[" + strings.Repeat("1,", maxEntries) + "]"),
+		"8000000 list items and map":      []byte("[" + strings.Repeat(`{"a":1},`, maxEntries/3+1) + "]"),
+		"the limit is 8000000 list items": []byte("[" + strings.Repeat("1,", maxEntries) + "]"),
 	} {
 		if n, problems := Parse("f", src); n != nil || !strings.Contains(problems.Error(), want) {
 			t.Errorf("got %v, want %q", problems, want)

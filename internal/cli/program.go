@@ -53,6 +53,7 @@ func (s *session) action(run func(ctx context.Context, args []string) error) fun
 
 // execute runs the command that the process's arguments name, and returns the exit status.
 func (s *session) execute(root *cobra.Command) int {
+	delayCollection()
 	root.AddCommand(s.versionCommand(root.Name()))
 	root.Version = version()
 	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")

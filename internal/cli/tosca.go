@@ -19,6 +19,7 @@ that carries its own JavaScript, for the program clout to work with.
 		s.compileCommand(),
 		s.validateCommand(),
 		s.packageFolderCommand(),
+		s.lspCommand(),
 	)
 	return s.execute(root)
 }

@@ -111,6 +111,7 @@ func (f *file) versionText(n *node, what string) string {
 }
 
 func (f *file) repositoryNamed(name *node) *repository {
+	offerMembers(f.index, name, "repository", f.repositories)
 	found := lookUp(f.home, name.Text, func(ns *namespace) map[string]*repository { return ns.repositories })
 	if found == nil && !f.incomplete {
 		f.unknown(name, "unknown-repository", "unknown "+named("repository", name.Text), func() []string {

@@ -128,6 +128,7 @@ func (f *file) assignCapabilities(t *entityType, n *node, owner assignee) []*nor
 	defs := t.inherited().capabilities
 	assigned := make([]*normal.Capability, defs.Len())
 	for name, body := range f.entries(n, `"capabilities" of `+owner.what) {
+		offerMembers(f.index, name, "capability", defs)
 		if i := defs.Index(name.Text); i >= 0 {
 			assigned[i] = f.assignCapability(name.Text, defs.Get(name.Text), name, body, owner)
 		} else if !owner.uncertain {

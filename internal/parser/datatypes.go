@@ -48,6 +48,7 @@ func (r *run) dataTypeByName(name string) *values.Type {
 // dataType returns the data type of a value. It is nil, which accepts any
 // value, if the name is wrong.
 func (f *file) dataType(name *node) *values.Type {
+	f.index.offerTypes(name, f, dataFamily)
 	switch {
 	case name.Text == "scalar" && f.dialect.hasBuiltin(name.Text):
 		f.errorf(name, "invalid-value", `the type "scalar" is abstract, and no value can have it`).Hint = "derive a type with units from it"

@@ -49,6 +49,7 @@ func (f *file) refineAll(inherited *definitions, n *node, role role, owner strin
 		name := f.unescape(key.Text)
 		what := memberOf(role.String(), name, owner)
 		parent := inherited.Get(name)
+		offerMembers(f.index, key, role.String(), inherited)
 		switch {
 		case parent == nil && openness == uncertain:
 			parent = &values.Definition{}

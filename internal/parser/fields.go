@@ -37,6 +37,7 @@ func (f *file) fields(n *node, what string) *fields {
 // null. It returns nil if the key is absent.
 func (m *fields) value(name string, in versions) *node {
 	m.asked = append(m.asked, askedKey{name, in})
+	m.file.index.offerKey(m, name, in)
 	d := m.file.dialect
 	for key, value := range m.node.Entries() {
 		if key.Text != name {

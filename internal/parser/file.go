@@ -39,6 +39,7 @@ type file struct {
 // newFile reads the top level of a file. It returns nil for one that is not TOSCA.
 func (r *run) newFile(src *source.File, root *node, importer *file) *file {
 	f := &file{run: r, source: src}
+	r.index.locate(f, root)
 	if root.Kind != yamltree.Map {
 		message := fmt.Sprintf("a TOSCA file is a map that starts with %q, and this is %s", versionKey, root.Kind)
 		if root.Kind == yamltree.Null {
@@ -151,6 +152,7 @@ func (f *file) checkTemplateMetadata(metadata *node) {
 
 // readTopLevelMetadata reads a key where the drafts of 1.0 had it, as many profiles still do.
 func (f *file) readTopLevelMetadata(m *fields, name string) {
+	f.index.discourageKey(m, name)
 	value := m.get(name, v1x)
 	if value == nil {
 		return

@@ -41,6 +41,7 @@ func (f *file) refineInterfaces(inherited *data.Ordered[*interfaceDef], n *node,
 	interfaces := inherited.Clone()
 	owner.hasNoInterfaces = inherited.Len() == 0
 	for key, body := range f.entries(n, `"interfaces" of `+owner.what) {
+		offerMembers(f.index, key, "interface", inherited)
 		name := f.interfaceName(interfaces, key.Text)
 		inner := owner
 		inner.what = memberOf("interface", name, owner.what)

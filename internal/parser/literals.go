@@ -24,6 +24,7 @@ func (f *file) reader() values.Reader {
 // read reads a value by its schema, and checks what can be checked without the graph.
 func (f *file) read(n *node, s *values.Schema, what string) *values.Value {
 	f.settle()
+	f.index.offerValue(n, s)
 	reader := f.reader()
 	reader.Call, reader.Validate = f.call, f.testLiteral
 	return reader.Read(n, s, what)
@@ -31,6 +32,7 @@ func (f *file) read(n *node, s *values.Schema, what string) *values.Value {
 
 // readLiteral reads a value where no function may stand.
 func (f *file) readLiteral(n *node, s *values.Schema, what string) *values.Value {
+	f.index.offerValue(n, s)
 	reader := f.reader()
 	return reader.Read(n, s, what)
 }
@@ -95,6 +97,7 @@ func (r *run) assign(defs, fallback *definitions, role role, to assignee, layers
 		}
 		for key, value := range layer.file.entries(layer.node, role.section(to.what)) {
 			name := layer.file.unescape(key.Text)
+			offerMembers(r.index, key, role.String(), defs)
 			d := defs.Get(name)
 			if d == nil {
 				d = fallback.Get(name)

@@ -202,6 +202,7 @@ func (f *file) findType(family family, name string) *entityType {
 
 // typeNamed is like findType for a name that must be right. It reports one that is not.
 func (f *file) typeNamed(family family, name *node) *entityType {
+	f.index.offerTypes(name, f, family)
 	if name == nil || !f.isName(name, "the "+family.String()) {
 		return nil
 	}

@@ -37,6 +37,7 @@ func rebaseOperations(refined, oldBase, newBase *data.Ordered[*operationDef]) *d
 }
 
 func (f *file) refineOperation(i *interfaceDef, operations *data.Ordered[*operationDef], name, body *node, kind string, owner interfaceOwner) {
+	f.index.offerInherited(name, kind, operations)
 	op := &operationDef{}
 	if inherited := operations.Get(name.Text); inherited != nil {
 		*op = *inherited
@@ -104,6 +105,8 @@ func (f *file) refineInputs(inherited, shared *definitions, n *node, owner inter
 	}
 	inputs := inherited.Clone()
 	for name, body := range f.entries(n, `"inputs" of `+owner.what) {
+		offerMembers(f.index, name, "input", inherited)
+		offerMembers(f.index, name, "input", shared)
 		what := memberOf("input", name.Text, owner.what)
 		parent := cmp.Or(inputs.Get(name.Text), shared.Get(name.Text))
 		switch {

@@ -36,10 +36,15 @@ type Result struct {
 
 // Parse reads the template that starts at entry.
 func Parse(ctx context.Context, loader *source.Loader, entry *source.File, quirks Quirks) Result {
+	return parse(ctx, loader, entry, quirks, nil)
+}
+
+func parse(ctx context.Context, loader *source.Loader, entry *source.File, quirks Quirks, x *index) Result {
 	r := &run{
 		ctx:         ctx,
 		loader:      loader,
 		quirks:      quirks,
+		index:       x,
 		bySource:    map[*source.File]*file{},
 		sources:     map[string]*source.File{},
 		scripts:     &data.Ordered[normal.Script]{},
@@ -62,6 +67,8 @@ type run struct {
 	loader   *source.Loader
 	quirks   Quirks
 	problems diag.Problems
+	// index is nil unless an editor asks.
+	index *index
 
 	files    []*file
 	bySource map[*source.File]*file
@@ -111,6 +118,7 @@ func (r *run) hint(word string, candidates func() []string) string {
 
 // unknown reports a name that is none of the candidates.
 func (r *run) unknown(name *node, code, message string, candidates func() []string) *reported {
+	r.index.offerNames(name, candidates)
 	return r.report(diag.Error, name, code, r.hint(name.Text, candidates), message)
 }
 

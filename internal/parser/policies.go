@@ -21,6 +21,8 @@ func (f *file) nodeOrGroupTypes(inherited []*entityType, m *fields, key string) 
 	n := m.get(key, all)
 	var types []*entityType
 	for _, name := range f.names(n, m.section(key)) {
+		f.index.offerTypes(name, f, nodeFamily)
+		f.index.offerTypes(name, f, groupFamily)
 		t := f.findType(groupFamily, name.Text)
 		if t == nil || f.findType(nodeFamily, name.Text) != nil {
 			t = f.typeNamed(nodeFamily, name)

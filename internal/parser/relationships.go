@@ -158,6 +158,7 @@ func (f *file) assignRelationship(def *relationshipDef, n *node, to assignee) (r
 }
 
 func (f *file) relationshipNamed(name *node) (*entityType, *relationshipTemplate) {
+	offerMembers(f.index, name, "relationship template", &f.topology.relationships)
 	if template := f.topology.relationships.Get(name.Text); template != nil {
 		return template.typ, template
 	}

@@ -95,6 +95,7 @@ func (f *file) requireCapability(r *requirementDef, name *node, what string) {
 	if name == nil {
 		return
 	}
+	f.index.offerTypes(name, f, capabilityFamily)
 	if name.Kind == yamltree.String && r.nodeType != nil && f.findType(capabilityFamily, name.Text) == nil {
 		if r.capabilityName != "" && r.capabilityName != name.Text {
 			f.errorf(name, "bad-refinement", "%s must keep the capability %q that it inherits", what, r.capabilityName)

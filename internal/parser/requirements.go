@@ -23,6 +23,7 @@ func (f *file) assignRequirements(t *entityType, n *node, owner assignee) (requi
 	defs := t.inherited().requirements
 	tallies := make([]tally, defs.Len())
 	for name, body := range f.sequence(n, `"requirements" of `+owner.what) {
+		offerMembers(f.index, name, "requirement", defs)
 		i := defs.Index(name.Text)
 		if i < 0 {
 			if !owner.uncertain {
@@ -181,6 +182,7 @@ func (f *file) assignTarget(r *normal.Requirement, def *requirementDef, n *node,
 		r.TargetIndex = f.readCount(n.Items[1], "the index of the target of "+what)
 		n = n.Items[0]
 	}
+	f.index.offerTargets(n, def)
 	if !f.isName(n, "the target of "+what) {
 		return nil
 	}
@@ -210,6 +212,8 @@ func (f *file) assignTargetCapability(r *normal.Requirement, def *requirementDef
 	if target != nil {
 		capabilities = target.complete().capabilities
 	}
+	offerMembers(f.index, n, "capability", capabilities)
+	f.index.offerTypes(n, f, capabilityFamily)
 	wanted := def.capability
 	if f.isName(n, "the capability of "+what) {
 		t := f.findType(capabilityFamily, n.Text)

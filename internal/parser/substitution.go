@@ -50,6 +50,7 @@ func (f *file) readSubstitution(n, key *node) *normal.Substitution {
 
 // checkOuter reports a name that the substituted type does not have.
 func checkOuter[T any](s *mapper, members *data.Ordered[T], kind string, name *node) {
+	offerMembers(s.index, name, kind, members)
 	if !s.isUncertain && !members.Has(name.Text) {
 		s.unknown(name, "unknown-"+kind, s.outerName+" has no "+named(kind, name.Text), members.Keys)
 	}
@@ -61,6 +62,7 @@ func checkInner[T any](s *mapper, template *nodeTemplate, of func(*entityType) *
 		return member
 	}
 	members := of(template.typ)
+	offerMembers(s.index, name, kind, members)
 	if !members.Has(name.Text) {
 		s.unknown(name, "unknown-"+kind, named("node", template.name.Text)+" has no "+named(kind, name.Text), members.Keys)
 	}

@@ -97,6 +97,8 @@ func (f *file) target(name *node, what string) (normal.Target, *entityType) {
 		return normal.Target{}, nil
 	}
 	top := f.topology
+	offerMembers(f.index, name, "node", &top.nodes)
+	offerMembers(f.index, name, "group", &top.groups)
 	if template := top.nodes.Get(name.Text); template != nil {
 		return normal.Target{Name: name.Text}, template.typ
 	}
@@ -114,6 +116,7 @@ func (f *file) nodeNamed(name *node, what string) *nodeTemplate {
 	if !f.isName(name, what) {
 		return nil
 	}
+	offerMembers(f.index, name, "node", &f.topology.nodes)
 	template := f.topology.nodes.Get(name.Text)
 	if template == nil {
 		f.unknown(name, "unknown-node", what+" names "+named("the unknown node", name.Text), f.topology.nodes.Keys)

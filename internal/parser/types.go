@@ -190,6 +190,7 @@ func (t *entityType) link() {
 
 func (t *entityType) linkParent(name *node) {
 	f := t.file
+	f.index.offerTypes(name, f, t.family)
 	if t.family == dataFamily && f.dialect.hasBuiltin(name.Text) {
 		return
 	}

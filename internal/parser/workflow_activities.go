@@ -132,6 +132,7 @@ func (f *file) readActivityInputs(n *node, what string, definition func(name *no
 }
 
 func (f *file) readOperationCall(a *normal.Activity, name, inputs *node, subject activitySubject) {
+	f.index.offerOperations(name, subject)
 	what := named("operation", name.Text)
 	dot := strings.LastIndexByte(name.Text, '.')
 	if dot <= 0 || dot == len(name.Text)-1 {

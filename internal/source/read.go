@@ -31,6 +31,9 @@ func (l *Loader) read(ctx context.Context, at location, maxArchive int64) ([]byt
 		r, err := l.web.fetch(ctx, at.path, maxArchive)
 		return r.body, location{l.web, r.URL}, err
 	}
+	if data, ok := unsaved(ctx, at); ok {
+		return data, at, nil
+	}
 	file, size, err := l.open(at)
 	if err != nil {
 		return nil, at, err

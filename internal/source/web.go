@@ -38,6 +38,9 @@ type response struct {
 	body         []byte
 }
 
+// ErrNotCached is why a URL cannot be read when offline.
+var ErrNotCached = errors.New("it is not in the cache, and --offline forbids fetching it; --map-url can replace it with a local copy")
+
 func newWebStore(offline bool) *webStore {
 	return &webStore{
 		offline: offline,
@@ -78,7 +81,7 @@ func (w *webStore) fetch(ctx context.Context, address string, maxArchive int64) 
 	cached, isCached := w.cache.get(address)
 	if w.offline {
 		if !isCached {
-			return response{}, errors.New("it is not in the cache, and --offline forbids fetching it; --map-url can replace it with a local copy")
+			return response{}, ErrNotCached
 		}
 		return cached, nil
 	}

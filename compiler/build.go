@@ -9,9 +9,9 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/library"
 	"github.com/partitura/partitura/internal/normal"
 	"github.com/partitura/partitura/internal/values"
-	"github.com/partitura/partitura/library"
 )
 
 const cloutVersion = "1.0"

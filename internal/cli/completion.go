@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/partitura/partitura/library"
+	"github.com/partitura/partitura/internal/library"
 )
 
 // completeScript offers the library's scripts as the first argument. Where

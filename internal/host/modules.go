@@ -12,8 +12,8 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/library"
 	"github.com/partitura/partitura/internal/spell"
-	"github.com/partitura/partitura/library"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/partitura/partitura/internal/library/profiles"
 	"github.com/partitura/partitura/internal/yamltree"
-	"github.com/partitura/partitura/library/profiles"
 )
 
 const (

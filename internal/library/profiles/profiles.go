@@ -1,24 +1,16 @@
-// Package profiles embeds the normative TOSCA types.
+// Package profiles finds the normative TOSCA types, which lie in library/profiles.
 //
 // A profile is a stack of files in TOSCA 1.3 grammar, with no imports and with full type names. A later
 // file replaces whole types by name, or adds types. The metadata "partitura.names" of a type lists its other
 // names, separated by spaces; a Clout calls the type by the first, behind "tosca::".
 package profiles
 
-import _ "embed" // for go:embed
-
-var (
-	//go:embed simple-1.3.yaml
-	simple13 []byte
-	//go:embed simple-1.1.yaml
-	simple11 []byte
-	//go:embed simple-1.0.yaml
-	simple10 []byte
-	//go:embed nfv-1.0.yaml
-	nfv10 []byte
+import (
+	"github.com/partitura/partitura/internal/library/files"
+	_ "github.com/partitura/partitura/library" // fills files.FS
 )
 
-// File is one layer of a profile. Data is shared and must not be changed.
+// File is one layer of a profile.
 type File struct {
 	Name string
 	Data []byte
@@ -29,13 +21,19 @@ type File struct {
 func Layers(profile string) []File {
 	switch profile {
 	case "simple-1.3", "simple-1.2":
-		return []File{{"simple-1.3.yaml", simple13}}
+		return []File{read("simple-1.3.yaml")}
 	case "simple-1.1":
-		return append(Layers("simple-1.2"), File{"simple-1.1.yaml", simple11})
+		return append(Layers("simple-1.2"), read("simple-1.1.yaml"))
 	case "simple-1.0":
-		return append(Layers("simple-1.1"), File{"simple-1.0.yaml", simple10})
+		return append(Layers("simple-1.1"), read("simple-1.0.yaml"))
 	case "nfv-1.0":
-		return append(Layers("simple-1.2"), File{"nfv-1.0.yaml", nfv10})
+		return append(Layers("simple-1.2"), read("nfv-1.0.yaml"))
 	}
 	return nil
+}
+
+func read(name string) File {
+	// The file is embedded, so reading it cannot fail.
+	content, _ := files.FS.ReadFile("profiles/" + name)
+	return File{name, content}
 }

@@ -8,7 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/partitura/partitura/library/profiles"
+	"github.com/partitura/partitura/internal/library/profiles"
 )
 
 var allProfiles = []string{"simple-1.0", "simple-1.1", "simple-1.2", "simple-1.3", "nfv-1.0"}

@@ -1,16 +1,15 @@
-// Package library holds the JavaScript that ships with the programs. The file
-// scripts/a/b.js is the script tosca.a.b.
+// Package library finds the JavaScript that ships with the programs. The file
+// library/scripts/a/b.js is the script tosca.a.b.
 package library
 
 import (
-	"embed"
 	"io/fs"
 	"iter"
 	"strings"
-)
 
-//go:embed scripts
-var files embed.FS
+	"github.com/partitura/partitura/internal/library/files"
+	_ "github.com/partitura/partitura/library" // fills files.FS
+)
 
 const (
 	namePrefix = "tosca."
@@ -24,7 +23,7 @@ func Script(name string) (string, bool) {
 	if !ok || strings.Contains(rest, "/") {
 		return "", false
 	}
-	source, err := files.ReadFile(folder + strings.ReplaceAll(rest, ".", "/") + extension)
+	source, err := files.FS.ReadFile(folder + strings.ReplaceAll(rest, ".", "/") + extension)
 	return string(source), err == nil
 }
 
@@ -32,7 +31,7 @@ func Script(name string) (string, bool) {
 func Names() []string {
 	var names []string
 	// Walking an embedded folder cannot fail.
-	_ = fs.WalkDir(files, "scripts", func(path string, _ fs.DirEntry, _ error) error {
+	_ = fs.WalkDir(files.FS, "scripts", func(path string, _ fs.DirEntry, _ error) error {
 		if stem, ok := strings.CutSuffix(path, extension); ok {
 			names = append(names, namePrefix+strings.ReplaceAll(strings.TrimPrefix(stem, folder), "/", "."))
 		}

@@ -121,6 +121,9 @@ func (f *file) readDefinition(inherited *values.Definition, key *node, m *fields
 		*d = *inherited
 	}
 	d.Range = f.rangeOf(key)
+	if name := m.node.Get("type"); role == attribute && name != nil && f.replacesAttribute(inherited, name, m.what) {
+		*d, inherited = values.Definition{Range: d.Range}, nil
+	}
 	if inherited == nil && role != parameter && m.node != nil {
 		f.refineType(&d.Schema, m.need("type", all, key), m.what)
 	} else {
@@ -148,6 +151,20 @@ func (f *file) readDefinition(inherited *values.Definition, key *node, m *fields
 	}
 	f.readDefault(d, inherited, m, role)
 	return d
+}
+
+// replacesAttribute reports an attribute of another type than the inherited one,
+// which 1.x profiles write to give a node several addresses.
+func (f *file) replacesAttribute(inherited *values.Definition, name *node, what string) bool {
+	if !f.dialect.lenient || f.source == nil || inherited == nil || inherited.Type == nil || !f.isDataTypeName(name) {
+		return false
+	}
+	t := f.dataType(name)
+	if t == nil || t.Kind == inherited.Type.Kind {
+		return false
+	}
+	f.warnf(name, "bad-refinement", "%s has the type %q, which does not derive from the inherited %q", what, name.Text, inherited.Type.Name)
+	return true
 }
 
 func (f *file) readStatus(d *values.Definition, m *fields) {

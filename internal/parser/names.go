@@ -87,7 +87,7 @@ func (ns *namespace) add(f *file) {
 			ns.types[t.family][t.name] = t
 		case earlier.file == f:
 			// The YAML reader has reported the duplicate key.
-		case sameTree(earlier.body, t.body) && f.dialect.lenient:
+		case sameTree(earlier.body, t.body):
 			note(f.warnf(t.key, "duplicate-name", "%s is defined twice, in the same words", t), earlier.key.Range(), "the other definition")
 			t.unused = true
 		default:
@@ -181,6 +181,38 @@ func lookUp[T any](ns *namespace, name string, in func(*namespace) map[string]*T
 
 // declaredType returns the type that name means in this file, or nil.
 func (f *file) declaredType(family family, name string) *entityType {
+	if t := f.visibleType(family, name); t != nil || !f.dialect.lenient {
+		return t
+	}
+	return f.strayType(family, name)
+}
+
+// strayType returns the one type of that name in any namespace. Modelling tools
+// write a prefix on every import and on no name.
+func (r *run) strayType(family family, name string) *entityType {
+	if r.anywhere[family] == nil {
+		r.anywhere[family] = map[string][]*entityType{}
+		for _, f := range r.files {
+			for _, t := range f.types {
+				if t.family == family && !t.unused {
+					r.anywhere[family][t.name] = append(r.anywhere[family][t.name], t)
+				}
+			}
+		}
+	}
+	if found := r.anywhere[family][name]; len(found) == 1 {
+		return found[0]
+	}
+	return nil
+}
+
+func (f *file) warnIfStray(t *entityType, name *node) {
+	if t != nil && t.file.home != f.home && f.visibleType(t.family, name.Text) == nil {
+		f.warnf(name, "non-standard", "%s is in another namespace", t).Hint = f.typeHint(t.family, name.Text)
+	}
+}
+
+func (f *file) visibleType(family family, name string) *entityType {
 	t := lookUp(f.home, name, func(ns *namespace) map[string]*entityType { return ns.types[family] })
 	if t == nil && f.dialect.profile != "" {
 		if qualified, ok := strings.CutPrefix(name, simpleNamespace); ok {
@@ -211,6 +243,7 @@ func (f *file) typeNamed(family family, name *node) *entityType {
 		problem := f.errorf(name, "unknown-type", "unknown %s", named(family.String(), name.Text))
 		problem.Hint = f.typeHint(family, name.Text)
 	}
+	f.warnIfStray(t, name)
 	return t
 }
 

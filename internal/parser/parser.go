@@ -79,8 +79,10 @@ type run struct {
 	normative *namespace
 	// canonical holds every type by its name in the Clout.
 	canonical [familyCount]map[string]*entityType
-	table     *values.Table
-	pending   pending
+	// anywhere holds the types by their own names, once one has been missed.
+	anywhere [familyCount]map[string][]*entityType
+	table    *values.Table
+	pending  pending
 	// inherited counts towards mostInherited.
 	inherited int
 

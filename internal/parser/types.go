@@ -200,6 +200,7 @@ func (t *entityType) linkParent(name *node) {
 		t.broken = true
 		return
 	}
+	f.warnIfStray(t.parent, name)
 	t.parent.link()
 	switch {
 	case t.parent.progress == linking:

@@ -117,6 +117,11 @@ func NewRun(ctx context.Context, root *data.Map, state *State, options Options) 
 	return r, nil
 }
 
+// Options returns the settings that the run was made with.
+func (r *Run) Options() Options {
+	return r.options
+}
+
 // InFlight returns the work that was running when the state was stored. It is
 // the first call that decides anything, so the Record can be prepared before it.
 func (r *Run) InFlight() []Work {

@@ -148,6 +148,11 @@ func (e *Executor) runScript(ctx context.Context, request Request, connection in
 	return e.runRemotely(ctx, j, connection)
 }
 
+// AllPrograms returns all that Programs can.
+func AllPrograms() []string {
+	return []string{"sh", "ssh", "ansible-playbook"}
+}
+
 // Programs returns the programs that a request needs on this machine.
 func (e *Executor) Programs(request Request) []string {
 	var programs []string

@@ -44,17 +44,29 @@ type Inventory struct {
 
 	// listed is nil unless a file was read.
 	listed map[Host]Connection
+	queues map[Host]string
 }
 
 const loopback = "127.0.0.1"
 
+func lookUp[T any](listed map[Host]T, host Host) (T, bool) {
+	entry, ok := listed[host]
+	if !ok && host.Provider != "" {
+		// A host that has yet to be created cannot be listed among its provider's.
+		entry, ok = listed[Host{Name: host.String()}]
+	}
+	return entry, ok
+}
+
+// Queue returns the Temporal task queue that a host's operations are routed to, or "".
+func (inv *Inventory) Queue(host Host) string {
+	queue, _ := lookUp(inv.queues, host)
+	return queue
+}
+
 // Connection returns how to reach a host, if it is bound.
 func (inv *Inventory) Connection(host Host) (Connection, bool) {
-	if connection, ok := inv.listed[host]; ok {
-		return connection, true
-	}
-	// A host that has yet to be created cannot be listed among its provider's.
-	if connection, ok := inv.listed[Host{Name: host.String()}]; ok && host.Provider != "" {
+	if connection, ok := lookUp(inv.listed, host); ok {
 		return connection, true
 	}
 	return Connection{Local: true, Address: loopback}, inv.Local || host.Name == "" && inv.listed != nil

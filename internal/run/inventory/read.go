@@ -16,7 +16,7 @@ import (
 	"github.com/partitura/partitura/internal/yamltree"
 )
 
-var connectionKeys = []string{"ssh", "key", "known_hosts", "local", "address"}
+var connectionKeys = []string{"ssh", "key", "known_hosts", "local", "address", "queue"}
 
 type reader struct {
 	*Inventory
@@ -27,7 +27,7 @@ type reader struct {
 // Read reads an inventory. The paths in it are relative to its file.
 func Read(file string, src []byte) (*Inventory, diag.Problems) {
 	root, problems := yamltree.Parse(file, src)
-	r := reader{Inventory: &Inventory{listed: map[Host]Connection{}}, folder: filepath.Dir(file), problems: problems}
+	r := reader{Inventory: &Inventory{listed: map[Host]Connection{}, queues: map[Host]string{}}, folder: filepath.Dir(file), problems: problems}
 	if !problems.HasErrors() {
 		r.checkKeys(root, "the inventory", "providers", "computes")
 		r.computes(root.Get("computes"))
@@ -98,6 +98,9 @@ func (r *reader) bind(host Host, n *yamltree.Node) {
 		return value.Text
 	}
 	c := Connection{Key: r.path(text("key")), KnownHosts: r.path(text("known_hosts")), Address: text("address")}
+	if queue := text("queue"); queue != "" {
+		r.queues[host] = queue
+	}
 	if local := n.Get("local"); local != nil && local.Kind != yamltree.Bool {
 		r.fault(local, "", `host %q: "local" must be true or false`, host)
 	} else {

@@ -39,16 +39,12 @@ func (l *launcher) check() bool {
 	run := l.launch.Run
 	outlines, problems := run.Check()
 	l.report(problems...)
-	hosts, seen := executor.New(&run.Files, l.Inventory), map[any]bool{}
-	isNew := func(key any) bool {
-		defer func() { seen[key] = true }()
-		return !seen[key]
-	}
-	var unbound []inventory.Host
+	l.launch.Outlines = outlines
+	seen := once{}
 	for _, work := range outlines {
 		step := run.Plan.Steps[work.Step].ID
 		for _, file := range work.Request.Files {
-			if !isNew(file) {
+			if !seen.isNew(file) {
 				continue
 			}
 			if err := run.Files.Check(file); err != nil {
@@ -58,22 +54,42 @@ func (l *launcher) check() bool {
 				})
 			}
 		}
-		if _, bound := l.Inventory.Connection(work.Request.Host); !bound {
-			if isNew(work.Request.Host) {
+	}
+	if !l.Elsewhere {
+		l.report(CheckHosts(run, outlines, l.Inventory, executor.IsInstalled, l.Dry)...)
+	}
+	return l.report()
+}
+
+// CheckHosts reports the hosts and the programs that the machine lacks which is to execute outlines.
+func CheckHosts(run *deployment.Run, outlines []deployment.Work, hosts *inventory.Inventory, isInstalled func(program string) bool, isDry bool) (problems diag.Problems) {
+	programsOf, seen := executor.New(&run.Files, hosts).Programs, once{}
+	var unbound []inventory.Host
+	for _, work := range outlines {
+		if _, bound := hosts.Connection(work.Request.Host); !bound {
+			if seen.isNew(work.Request.Host) {
 				unbound = append(unbound, work.Request.Host)
 			}
 			continue
 		}
-		for _, program := range hosts.Programs(work.Request) {
-			if !l.Elsewhere && isNew(program) && !executor.IsInstalled(program) {
-				l.report(diag.Problem{Code: "cannot-run", Message: fmt.Sprintf("step %q needs the program %s, which is not installed", step, program)})
+		for _, program := range programsOf(work.Request) {
+			if seen.isNew(program) && !isInstalled(program) {
+				message := fmt.Sprintf("step %q needs the program %s, which is not installed", run.Plan.Steps[work.Step].ID, program)
+				problems = append(problems, diag.Problem{Code: "cannot-run", Message: message})
 			}
 		}
 	}
 	if len(unbound) > 0 {
-		l.report(unboundHosts(unbound, l.Dry))
+		problems = append(problems, unboundHosts(unbound, isDry))
 	}
-	return l.report()
+	return problems
+}
+
+type once map[any]bool
+
+func (o once) isNew(key any) bool {
+	defer func() { o[key] = true }()
+	return !o[key]
 }
 
 func unboundHosts(hosts []inventory.Host, isDry bool) diag.Problem {

@@ -33,7 +33,7 @@ type Command struct {
 	// Restart abandons the latest run, or repeats it.
 	Restart bool
 	Dry     bool
-	// Elsewhere says that other machines execute, so this one needs no programs.
+	// Elsewhere says that other machines execute, so CheckHosts is left to the caller.
 	Elsewhere bool
 }
 
@@ -55,6 +55,8 @@ type Launch struct {
 	Clout []byte
 	// Interrupted has the IDs of the steps that were in flight when the run stopped.
 	Interrupted []string
+	// Outlines are the requests of the steps that remain, without their inputs.
+	Outlines []deployment.Work
 }
 
 // Clouts returns the encoded Clout of a digest in a deployment's state.

@@ -88,6 +88,12 @@ func (t *Teller) Tell(step int, event Event) {
 	t.sink(event)
 }
 
+// Relay sends an event that another Teller has made, and takes over its counts.
+func (t *Teller) Relay(event Event) {
+	t.done, t.total = event.Done, event.Total
+	t.sink(event)
+}
+
 // TellChanges tells of notices and of the steps that have ended. details has
 // the log and the duration of those that were executed.
 func (t *Teller) TellChanges(changes deployment.Changes, details map[int]Event) {

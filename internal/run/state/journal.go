@@ -56,12 +56,16 @@ func startJournal(path string, entries map[string][]byte) (*os.File, error) {
 	return os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 }
 
-// readJournal ignores a last frame that is cut short: it is being written, or its writer was stopped.
 func readJournal(path string) (map[string][]byte, error) {
-	rest, err := os.ReadFile(path)
+	journal, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
+	return readFrames(journal)
+}
+
+// readFrames ignores a last frame that is cut short: it is being written, or its writer was stopped.
+func readFrames(rest []byte) (map[string][]byte, error) {
 	entries := map[string][]byte{}
 	for len(rest) >= frameHeader {
 		length := uint64(binary.BigEndian.Uint32(rest))

@@ -5,6 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -64,6 +67,14 @@ func Open(folder string) (*Store, error) {
 // Read returns the state in a folder, whether or not a run holds it. It cannot be stored.
 func Read(folder string) (*Store, error) {
 	return load(folder, true)
+}
+
+// Exists reports whether a folder holds a state, whole or not.
+func Exists(folder string) bool {
+	return slices.ContainsFunc([]string{databaseName, journalName}, func(name string) bool {
+		_, err := os.Stat(filepath.Join(folder, name))
+		return err == nil
+	})
 }
 
 // Empty returns the state of a deployment that has had no run. It cannot be stored.

@@ -37,6 +37,8 @@ type table struct {
 	folder   string
 	database *bbolt.DB
 	journal  *os.File
+	// frames takes the commits of a table that has no folder.
+	frames *bytes.Buffer
 
 	// entries lacks the format and the seal.
 	entries       map[string][]byte
@@ -129,8 +131,8 @@ func (t *table) load(readOnly bool) error {
 			return t.damaged(journalErr)
 		}
 	}
-	if format, _ := strconv.Atoi(string(stored[formatKey])); format > Format {
-		return t.problem("newer-format", "", "use a later release", "the state has format %d, and this release reads up to %d", format, Format)
+	if err := t.checkFormat(stored); err != nil {
+		return err
 	}
 	if err := t.accept(stored); err != nil {
 		return t.damaged(err)
@@ -140,6 +142,13 @@ func (t *table) load(readOnly bool) error {
 		return t.damaged(errors.New("it lacks the latest changes"))
 	}
 	t.rebuilt = t.rebuilt && !t.live
+	return nil
+}
+
+func (t *table) checkFormat(stored map[string][]byte) error {
+	if format, _ := strconv.Atoi(string(stored[formatKey])); format > Format {
+		return t.problem("newer-format", "", "use a later release", "the state has format %d, and this release reads up to %d", format, Format)
+	}
 	return nil
 }
 
@@ -174,8 +183,19 @@ func (t *table) apply(b *batch) map[string][]byte {
 		}
 	}
 	t.seal.Commits++
-	changes[sealKey] = fmt.Appendf(nil, `{"commits":%d,"sum":%d}`, t.seal.Commits, t.seal.Sum)
+	changes[sealKey] = t.seal.encoded()
 	return changes
+}
+
+func (s seal) encoded() []byte {
+	return fmt.Appendf(nil, `{"commits":%d,"sum":%d}`, s.Commits, s.Sum)
+}
+
+// whole returns the entries with the format and the seal.
+func (t *table) whole() map[string][]byte {
+	whole := maps.Clone(t.entries)
+	whole[formatKey], whole[sealKey] = []byte(strconv.Itoa(Format)), t.seal.encoded()
+	return whole
 }
 
 // begin is the first commit. It creates what is missing, and starts the journal anew.
@@ -184,6 +204,10 @@ func (t *table) begin(b *batch) error {
 		return t.unwritable(b.err)
 	}
 	isEmpty := len(t.entries) == 0 || t.rebuilt
+	if t.frames != nil {
+		t.apply(b)
+		return nil
+	}
 	if t.database == nil {
 		if err := t.createDatabase(); errors.Is(err, errLocked) {
 			return t.inUse()
@@ -192,8 +216,7 @@ func (t *table) begin(b *batch) error {
 		}
 	}
 	changes := t.apply(b)
-	whole := maps.Clone(t.entries)
-	whole[formatKey], whole[sealKey] = []byte(strconv.Itoa(Format)), changes[sealKey]
+	whole := t.whole()
 	if isEmpty {
 		changes = whole
 	}
@@ -210,6 +233,10 @@ func (t *table) begin(b *batch) error {
 // After an error of commit, the table must be closed.
 func (t *table) commit(b *batch) error {
 	err, changes := b.err, t.apply(b)
+	if err == nil && t.frames != nil {
+		t.frames.Write(frame(changes))
+		return nil
+	}
 	if err == nil {
 		err = t.writeDatabase(changes)
 	}

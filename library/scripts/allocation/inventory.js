@@ -9,7 +9,7 @@ const { compareText, isInteger, isMap } = require('./plain');
 /** @import { Offering, Provider } from './model' */
 /** @typedef {(string | number)[]} Path */
 
-const CONNECTION_KEYS = ['ssh', 'key', 'known_hosts', 'local', 'address'];
+const CONNECTION_KEYS = ['ssh', 'key', 'known_hosts', 'local', 'address', 'queue'];
 const KEYS = { hosts: ['name', 'attributes', ...CONNECTION_KEYS], offerings: ['name', 'attributes', 'limit'] };
 
 /**

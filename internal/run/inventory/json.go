@@ -1,0 +1,54 @@
+package inventory
+
+import "encoding/json"
+
+// outline is what another machine is told of an inventory: which hosts it
+// binds and routes, and not how it logs in to them.
+type outline struct {
+	Local   bool         `json:"local,omitempty"`
+	WasRead bool         `json:"wasRead,omitempty"`
+	Bound   []boundHost  `json:"bound,omitempty"`
+	Routed  []routedHost `json:"routed,omitempty"`
+}
+
+type boundHost struct {
+	Host
+	Local   bool   `json:"local,omitempty"`
+	Address string `json:"address"`
+}
+
+type routedHost struct {
+	Host
+	Queue string `json:"queue"`
+}
+
+// MarshalJSON leaves out all that is for SSH.
+func (inv *Inventory) MarshalJSON() ([]byte, error) {
+	o := outline{Local: inv.Local, WasRead: inv.listed != nil}
+	for host, connection := range inv.listed {
+		o.Bound = append(o.Bound, boundHost{host, connection.Local, connection.Address})
+	}
+	for host, queue := range inv.queues {
+		o.Routed = append(o.Routed, routedHost{host, queue})
+	}
+	return json.Marshal(o)
+}
+
+// UnmarshalJSON reads an inventory that can be asked about hosts, and cannot reach them.
+func (inv *Inventory) UnmarshalJSON(text []byte) error {
+	var o outline
+	if err := json.Unmarshal(text, &o); err != nil {
+		return err
+	}
+	if *inv = (Inventory{Local: o.Local}); !o.WasRead {
+		return nil
+	}
+	inv.listed, inv.queues = map[Host]Connection{}, map[Host]string{}
+	for _, bound := range o.Bound {
+		inv.listed[bound.Host] = Connection{Local: bound.Local, Address: bound.Address}
+	}
+	for _, routed := range o.Routed {
+		inv.queues[routed.Host] = routed.Queue
+	}
+	return nil
+}

@@ -1,6 +1,7 @@
 package diag
 
 import (
+	"fmt"
 	"io"
 	"net/url"
 	"path/filepath"
@@ -47,7 +48,7 @@ func sarifResult(p Problem) object {
 			continue
 		}
 		location := sarifLocation(note.Range, note.Excerpt)
-		location["id"], location["message"] = len(related), object{"text": note.Message}
+		location["id"], location["message"] = len(related), sarifMessage(note.Message)
 		related = append(related, location)
 	}
 	if related != nil {
@@ -56,9 +57,13 @@ func sarifResult(p Problem) object {
 	if p.Hint != "" {
 		lines = append(lines, "hint: "+p.Hint)
 	}
-	// In SARIF's plain text, [text](target) would be a link.
-	result["message"] = object{"text": strings.ReplaceAll(strings.Join(lines, "\n"), "](", `\](`)}
+	result["message"] = sarifMessage(strings.Join(lines, "\n"))
 	return result
+}
+
+// sarifMessage escapes what SARIF reads in plain text: [text](target) is a link, and {0} a placeholder.
+func sarifMessage(text string) object {
+	return object{"text": strings.NewReplacer("](", `\](`, "{", "{{", "}", "}}").Replace(text)}
 }
 
 func sarifLocation(r Range, excerpt string) object {
@@ -75,6 +80,8 @@ func sarifLocation(r Range, excerpt string) object {
 
 func fileURI(file string) string {
 	if u, err := url.Parse(file); err == nil && u.Host != "" {
+		// String would keep these as they were written.
+		u.RawPath, u.RawQuery = escapeStrays(u.RawPath), escapeStrays(u.RawQuery)
 		return u.String()
 	}
 	u := url.URL{Path: filepath.ToSlash(file)}
@@ -82,4 +89,17 @@ func fileURI(file string) string {
 		u.Scheme, u.Path = "file", "/"+strings.TrimPrefix(u.Path, "/")
 	}
 	return u.String()
+}
+
+// escapeStrays escapes what no URI may hold, and leaves the rest as the server knows it.
+func escapeStrays(part string) string {
+	var escaped strings.Builder
+	for _, c := range []byte(part) {
+		if c <= ' ' || c > '~' || strings.IndexByte("\"<>[\\]^`{|}", c) >= 0 {
+			fmt.Fprintf(&escaped, "%%%02X", c)
+		} else {
+			escaped.WriteByte(c)
+		}
+	}
+	return escaped.String()
 }

@@ -1,0 +1,262 @@
+package diag_test
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	jsast "github.com/dop251/goja/ast"
+	jsparser "github.com/dop251/goja/parser"
+
+	"github.com/partitura/partitura/internal/testenv"
+)
+
+// TestCodesAreListed holds the manual's table to the source. A code is a string
+// that is given to a field, a parameter or a variable named "code", or a Go
+// constant whose name starts or ends with that word.
+func TestCodesAreListed(t *testing.T) {
+	root := testenv.Root(t)
+	page, err := os.ReadFile(filepath.Join(root, "docs", "problems.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, table, _ := strings.Cut(string(page), "\n## Codes\n")
+	var listed []string
+	for _, row := range regexp.MustCompile("(?m)^\\| `([^`]+)` \\| .+ \\|$").FindAllStringSubmatch(table, -1) {
+		if len(listed) > 0 && row[1] <= listed[len(listed)-1] {
+			t.Errorf("docs/problems.md: the row of %q is repeated, or out of alphabetical order", row[1])
+		}
+		listed = append(listed, row[1])
+	}
+
+	used := codesIn(t, root)
+	// A code such as "unknown-" is completed when the program runs.
+	covers := func(used, listed string) bool {
+		return used == listed || strings.HasSuffix(used, "-") && strings.HasPrefix(listed, used)
+	}
+	for _, code := range slices.Sorted(maps.Keys(used)) {
+		if !slices.ContainsFunc(listed, func(row string) bool { return covers(code, row) }) {
+			t.Errorf("%s reports %q: use a code of docs/problems.md that means the same, or add there the row\n| `%[2]s` | WHAT IT MEANS |", used[code], code)
+		}
+	}
+	for _, row := range listed {
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(used)), func(code string) bool { return covers(code, row) }) {
+			t.Errorf("nothing reports %q: remove its row from docs/problems.md, or name what holds it \"code\"", row)
+		}
+	}
+}
+
+// codesIn returns each code with a file that uses it.
+func codesIn(t *testing.T, root string) map[string]string {
+	goPackages, scripts := map[string]map[string]any{}, map[string]any{}
+	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch path := filepath.Join(root, name); {
+		case err != nil:
+		case entry.IsDir() && name != "." && (name[0] == '.' || slices.Contains([]string{"node_modules", "testdata", "examples", "dist"}, entry.Name())):
+			return fs.SkipDir
+		case strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go"):
+			if goPackages[filepath.Dir(name)] == nil {
+				goPackages[filepath.Dir(name)] = map[string]any{}
+			}
+			goPackages[filepath.Dir(name)][name], err = parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		case strings.HasSuffix(name, ".js"):
+			var src []byte
+			if src, err = os.ReadFile(path); err == nil {
+				// A module may return from its top level.
+				scripts[name], err = jsparser.ParseFile(nil, name, "(function () {"+string(src)+"\n})", 0)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	used := map[string]string{}
+	for _, files := range goPackages {
+		findCodes(used, files, (*finder).visitGo)
+	}
+	findCodes(used, scripts, (*finder).visitJS)
+	return used
+}
+
+type finder struct {
+	// takers gives the place of the code among the parameters of a function, or the fields of a structure.
+	takers map[string][]int
+	found  func(code string)
+}
+
+func findCodes(used map[string]string, files map[string]any, visit func(*finder, any)) {
+	isCode := regexp.MustCompile(`^[a-z]+(-[a-z]*)*$`).MatchString
+	f := &finder{takers: map[string][]int{}}
+	// The first pass learns the takers.
+	for range 2 {
+		for name, tree := range files {
+			f.found = func(code string) {
+				if isCode(code) {
+					used[code] = name
+				}
+			}
+			walk(reflect.ValueOf(tree), func(node any) { visit(f, node) })
+		}
+	}
+}
+
+// walk visits the nodes of a tree of either language.
+func walk(v reflect.Value, visit func(node any)) {
+	switch v.Kind() {
+	case reflect.Pointer:
+		if !v.IsNil() {
+			visit(v.Interface())
+			walk(v.Elem(), visit)
+		}
+	case reflect.Interface:
+		walk(v.Elem(), visit)
+	case reflect.Slice:
+		for i := range v.Len() {
+			walk(v.Index(i), visit)
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			// A DeclarationList repeats parts of a body.
+			if field := v.Type().Field(i); field.IsExported() && field.Name != "DeclarationList" {
+				walk(v.Field(i), visit)
+			}
+		}
+	}
+}
+
+// nameOf returns the last name in an expression, or "".
+func nameOf(node any) string {
+	switch n := node.(type) {
+	case *ast.Ident:
+		return n.Name
+	case *ast.SelectorExpr:
+		return n.Sel.Name
+	case *jsast.Identifier:
+		return n.Name.String()
+	case *jsast.DotExpression:
+		return n.Identifier.Name.String()
+	case *jsast.StringLiteral:
+		return n.Value.String()
+	}
+	return ""
+}
+
+// take notes the strings that an expression may come to.
+func (f *finder) take(node any) {
+	switch n := node.(type) {
+	case *ast.BasicLit:
+		text, _ := strconv.Unquote(n.Value)
+		f.found(text)
+	case *ast.BinaryExpr:
+		f.take(n.X)
+	case *jsast.StringLiteral:
+		f.found(n.Value.String())
+	case *jsast.TemplateLiteral:
+		f.found(n.Elements[0].Literal)
+	case *jsast.ConditionalExpression:
+		f.take(n.Consequent)
+		f.take(n.Alternate)
+	}
+}
+
+func (f *finder) assign(target, value any) {
+	if strings.EqualFold(nameOf(target), "code") {
+		f.take(value)
+	}
+}
+
+func (f *finder) declare(taker any, names []string) {
+	if i := slices.Index(names, "code"); i >= 0 {
+		f.takers[nameOf(taker)] = append(f.takers[nameOf(taker)], i)
+	}
+}
+
+func pass[T any](f *finder, taker any, arguments []T) {
+	for _, i := range f.takers[nameOf(taker)] {
+		if i < len(arguments) {
+			f.take(arguments[i])
+		}
+	}
+}
+
+func (f *finder) visitGo(node any) {
+	declare := func(taker any, fields *ast.FieldList) {
+		var names []string
+		for _, field := range fields.List {
+			for _, name := range field.Names {
+				names = append(names, name.Name)
+			}
+		}
+		f.declare(taker, names)
+	}
+	switch n := node.(type) {
+	case *ast.FuncDecl:
+		declare(n.Name, n.Type.Params)
+	case *ast.TypeSpec:
+		if structure, ok := n.Type.(*ast.StructType); ok {
+			declare(n.Name, structure.Fields)
+		}
+	case *ast.ValueSpec:
+		for i, value := range n.Values {
+			if name := n.Names[i].Name; strings.HasPrefix(strings.ToLower(name), "code") || strings.HasSuffix(name, "Code") {
+				f.take(value)
+			}
+		}
+	case *ast.AssignStmt:
+		for i, value := range n.Rhs {
+			if function, ok := value.(*ast.FuncLit); ok {
+				declare(n.Lhs[i], function.Type.Params)
+			}
+			f.assign(n.Lhs[i], value)
+		}
+	case *ast.KeyValueExpr:
+		f.assign(n.Key, n.Value)
+	case *ast.CallExpr:
+		pass(f, n.Fun, n.Args)
+	case *ast.CompositeLit:
+		pass(f, n.Type, n.Elts)
+	}
+}
+
+func (f *finder) visitJS(node any) {
+	declare := func(taker, function any) {
+		var parameters *jsast.ParameterList
+		switch function := function.(type) {
+		case *jsast.FunctionLiteral:
+			parameters = function.ParameterList
+		case *jsast.ArrowFunctionLiteral:
+			parameters = function.ParameterList
+		default:
+			return
+		}
+		var names []string
+		for _, parameter := range parameters.List {
+			names = append(names, nameOf(parameter.Target))
+		}
+		f.declare(taker, names)
+	}
+	switch n := node.(type) {
+	case *jsast.FunctionDeclaration:
+		declare(n.Function.Name, n.Function)
+	case *jsast.MethodDefinition:
+		declare(n.Key, n.Body)
+	case *jsast.Binding:
+		declare(n.Target, n.Initializer)
+		f.assign(n.Target, n.Initializer)
+	case *jsast.PropertyKeyed:
+		f.assign(n.Key, n.Value)
+	case *jsast.CallExpression:
+		pass(f, n.Callee, n.ArgumentList)
+	}
+}

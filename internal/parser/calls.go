@@ -111,7 +111,7 @@ func (f *file) builtinCall(prefix, name string, arguments []*values.Value, at *n
 		return values.Invalid
 	}
 	if err := eval.CheckCall(prefix+name, arguments); err != nil {
-		f.errorf(at, "invalid-call", "%v", err)
+		f.errorf(at, "invalid-argument", "%v", err)
 		return values.Invalid
 	}
 	return values.NewCall(prefix+name, arguments, f.rangeOf(at))

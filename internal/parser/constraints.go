@@ -124,7 +124,7 @@ func (f *file) clauseTest(operator, argument *node) *test {
 		t.arguments = argument.Items
 	}
 	if t.operator == "in_range" && len(t.arguments) != 2 {
-		f.errorf(argument, "invalid-call", "in_range takes a lower and an upper bound")
+		f.errorf(argument, "invalid-argument", "in_range takes a lower and an upper bound")
 		return nil
 	}
 	return t
@@ -187,7 +187,7 @@ func (f *file) validator(t *test, subject *values.Schema, isCertain bool) *value
 		return values.Invalid
 	}
 	if isCertain && subject != nil && subject.Type != nil && !f.isUserConstraint(t.operator) && !suits(t.operator, subject.Type.Kind) {
-		f.errorf(t.at, "invalid-call", "%s cannot test a value of the type %q", t.operator, subject.Type.Name)
+		f.errorf(t.at, "invalid-argument", "%s cannot test a value of the type %q", t.operator, subject.Type.Name)
 		return values.Invalid
 	}
 	arguments := f.testArguments(t, subject, isCertain)

@@ -198,7 +198,7 @@ func (f *file) callDefined(fn *function, at *node, arguments []*node) *values.Va
 		return values.NewCall(values.FunctionPrefix+s.name, read, f.rangeOf(at))
 	}
 	if len(fn.signatures) > 0 {
-		problem := f.errorf(at, "invalid-call", "no signature of %s takes these arguments", named("function", fn.key.Text))
+		problem := f.errorf(at, "invalid-argument", "no signature of %s takes these arguments", named("function", fn.key.Text))
 		note(problem, fn.key.Range(), "it is defined here")
 	}
 	return values.Invalid

@@ -64,7 +64,7 @@ func (f *file) checkTally(sum tally, def *requirementDef, name string, owner ass
 		return 0
 	}
 	if def.bounds.Max != normal.Unbounded && sum.total > def.bounds.Max {
-		problem := f.errorf(sum.last, "requirement-count", "%s is assigned %d times, and its definition allows %s",
+		problem := f.errorf(sum.last, "invalid-count", "%s is assigned %d times, and its definition allows %s",
 			memberOf("requirement", name, owner.what), sum.total, showBounds(def.bounds))
 		if !def.isBounded {
 			problem.Severity, problem.Hint = diag.Warning, `give the definition "occurrences"`
@@ -72,7 +72,7 @@ func (f *file) checkTally(sum tally, def *requirementDef, name string, owner ass
 	}
 	missing := def.bounds.Min - sum.required
 	if missing > 0 && sum.last != nil && !f.dialect.lenient && sum.total > sum.required {
-		f.errorf(sum.last, "requirement-count", "%s has %d assignments that are not optional, and its definition needs %s",
+		f.errorf(sum.last, "invalid-count", "%s has %d assignments that are not optional, and its definition needs %s",
 			memberOf("requirement", name, owner.what), sum.required, showBounds(def.bounds))
 		return 0
 	}

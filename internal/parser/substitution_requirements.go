@@ -81,13 +81,13 @@ func (s *mapper) countMapping(name *node, count int, what string) {
 	def, taken := s.outer.requirements.Get(name.Text), s.mapped[name.Text]
 	switch {
 	case taken == normal.Unbounded:
-		s.errorf(name, "requirement-count", "%s follows one that is UNBOUNDED, which leaves it nothing", what)
+		s.errorf(name, "invalid-count", "%s follows one that is UNBOUNDED, which leaves it nothing", what)
 	case count == normal.Unbounded:
 		s.mapped[name.Text] = normal.Unbounded
 	default:
 		s.mapped[name.Text] += max(count, 1)
 		if def != nil && def.bounds.Max != normal.Unbounded && s.mapped[name.Text] > def.bounds.Max {
-			s.bendf(name, "requirement-count", "the mappings of %s take %d assignments, and its definition allows %s",
+			s.bendf(name, "invalid-count", "the mappings of %s take %d assignments, and its definition allows %s",
 				named("requirement", name.Text), s.mapped[name.Text], showBounds(def.bounds))
 		}
 	}
@@ -119,7 +119,7 @@ func (s *mapper) expose(template *nodeTemplate, def *requirementDef, name *node)
 		closed.add(r, name)
 	}
 	if def.bounds.Max != normal.Unbounded && closed.total >= def.bounds.Max {
-		s.bendf(name, "requirement-count", "%s has all the targets that it can have, so the mapping adds none",
+		s.bendf(name, "invalid-count", "%s has all the targets that it can have, so the mapping adds none",
 			memberOf("requirement", name.Text, named("node", template.name.Text)))
 		return
 	}

@@ -24,8 +24,8 @@ class Order {
     this.dangling = [];
     /** @type {Map<number, Set<number>>} */
     this.indexes = new Map();
-    /** @type {{first: Int32Array, size: Int32Array} | undefined} */
-    this.tree = undefined;
+    /** @type {InstanceType<typeof import('./paths').Paths>[]} */
+    this.searches = [];
     for (let at = 0; at < steps.length; at++) this.read(steps[at], at);
   }
 
@@ -119,58 +119,19 @@ class Order {
   }
 
   /**
-   * Walks back from `later`, nearest steps first.
    * @param {number} earlier
    * @param {number} later
    * @param {boolean} surely
    * @returns {boolean}
    */
   search(earlier, later, surely) {
-    const seen = new Set([later]);
-    // Iterating a Set also visits what is added meanwhile.
-    for (const at of seen) {
-      const before = this.before[at];
-      const needed = surely ? (this.steps[at].atLeast ?? before.length) : before.length;
-      if (needed < before.length) {
-        const covered = before.filter((other) => other === earlier || this.precedes(earlier, other));
-        if (covered.length > before.length - needed) return true;
-        continue;
-      }
+    for (let at = later, hops = 0; at > earlier && hops < SHORT_LIST && this.steps[at].atLeast === undefined; hops++) {
       if (this.isDirect(earlier, at)) return true;
-      if (before.length > SHORT_LIST && before.some((other) => this.before[other][0] === earlier && !this.steps[other].atLeast)) return true;
-      if (seen.size > SHORT_LIST && this.isOnMainLine(earlier, at)) return true;
-      for (let i = 0; i < before.length; i++) if (before[i] > earlier) seen.add(before[i]);
+      at = this.before[at][0] ?? earlier;
     }
-    return false;
-  }
-
-  /**
-   * Answers in one look for the paths that always go to a step's latest predecessor, which long chains do.
-   * @param {number} earlier
-   * @param {number} later
-   * @returns {boolean}
-   */
-  isOnMainLine(earlier, later) {
-    this.tree ??= this.numberTree();
-    const { first, size } = this.tree;
-    return first[earlier] < first[later] && first[later] < first[earlier] + size[earlier];
-  }
-
-  /** @returns {{first: Int32Array, size: Int32Array}} The range of numbers that each step's subtree takes. */
-  numberTree() {
-    const count = this.steps.length;
-    const parents = this.before.map((before, at) => (this.steps[at].atLeast === undefined ? before.reduce((a, b) => Math.max(a, b), -1) : -1));
-    const size = new Int32Array(count).fill(1);
-    for (let at = count - 1; at >= 0; at--) if (parents[at] >= 0) size[parents[at]] += size[at];
-    const first = new Int32Array(count);
-    const used = new Int32Array(count).fill(1);
-    for (let at = 0, free = 0; at < count; at++) {
-      const parent = parents[at];
-      first[at] = parent < 0 ? free : first[parent] + used[parent];
-      if (parent < 0) free += size[at];
-      else used[parent] += size[at];
-    }
-    return { first, size };
+    const mode = Number(surely);
+    this.searches[mode] ??= new (require('./paths').Paths)(this.before, (at) => (surely ? this.steps[at].atLeast : undefined));
+    return this.searches[mode].connect(earlier, later);
   }
 }
 

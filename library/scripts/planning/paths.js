@@ -1,0 +1,138 @@
+// Searches an ordered graph for a path. It walks from both ends in turn, one link
+// at a time, and remembers what it finds. Many questions about one step, or one
+// very wide step on the way, therefore cost little each.
+'use strict';
+
+/** A depth-first walk from one end. */
+class Walk {
+  /**
+   * @param {number} start
+   * @param {number[][]} links
+   * @param {Set<number>} connected What is known to be connected with the other end.
+   */
+  constructor(start, links, connected) {
+    this.links = links;
+    this.connected = connected;
+    this.path = [start];
+    this.taken = [0];
+    this.seen = new Set(this.path);
+  }
+
+  /** @returns {number | undefined} Where the next link leads, or undefined after going back. */
+  peek() {
+    const top = this.path.length - 1;
+    const next = this.links[this.path[top]][this.taken[top]++];
+    if (next === undefined) {
+      this.path.pop();
+      this.taken.pop();
+    }
+    return next;
+  }
+
+  /** @param {number} at */
+  enter(at) {
+    if (this.seen.has(at)) return;
+    this.seen.add(at);
+    this.path.push(at);
+    this.taken.push(0);
+  }
+
+  /** @returns {true} */
+  succeed() {
+    for (const at of this.path) this.connected.add(at);
+    return true;
+  }
+}
+
+class Paths {
+  /**
+   * @param {number[][]} before Each position comes after those in its list.
+   * @param {(at: number) => number | undefined} quorumOf How many of its links a step waits for, if not all.
+   */
+  constructor(before, quorumOf) {
+    this.before = before;
+    this.quorumOf = quorumOf;
+    /** @type {number[][]} */
+    this.next = before.map(() => []);
+    before.forEach((earlier, at) => {
+      for (let i = 0; i < earlier.length; i++) this.next[earlier[i]].push(at);
+    });
+    /** @type {Map<number, Set<number>>} */
+    this.ancestors = new Map();
+    /** @type {Map<number, Set<number>>} */
+    this.descendants = new Map();
+
+    // Following each step's latest predecessor gives a tree. Its subtrees get ranges of numbers, so that a long chain takes one look.
+    const parents = before.map((earlier, at) => (quorumOf(at) === undefined ? earlier.reduce((a, b) => Math.max(a, b), -1) : -1));
+    this.size = new Int32Array(before.length).fill(1);
+    for (let at = before.length - 1; at >= 0; at--) if (parents[at] >= 0) this.size[parents[at]] += this.size[at];
+    this.number = new Int32Array(before.length);
+    const used = new Int32Array(before.length).fill(1);
+    for (let at = 0, free = 0; at < before.length; at++) {
+      const parent = parents[at];
+      this.number[at] = parent < 0 ? free : this.number[parent] + used[parent];
+      if (parent < 0) free += this.size[at];
+      else used[parent] += this.size[at];
+    }
+  }
+
+  /**
+   * @param {number} earlier
+   * @param {number} later
+   * @returns {boolean} Whether they are one, or the tree leads from one to the other.
+   */
+  isAbove(earlier, later) {
+    const offset = this.number[later] - this.number[earlier];
+    return offset >= 0 && offset < this.size[earlier];
+  }
+
+  /**
+   * @param {number} earlier
+   * @param {number} at A step that waits for only some of its links.
+   * @returns {boolean} Whether too few of them are left to start it without `earlier`.
+   */
+  holdsBack(earlier, at) {
+    const free = this.before[at].filter((other) => other !== earlier && !(earlier < other && this.connect(earlier, other)));
+    return free.length < (this.quorumOf(at) ?? 0);
+  }
+
+  /**
+   * @param {number} earlier
+   * @param {number} later
+   * @returns {boolean}
+   */
+  connect(earlier, later) {
+    if (this.isAbove(earlier, later)) return true;
+    if (this.quorumOf(later) !== undefined) return this.holdsBack(earlier, later);
+    const forward = new Walk(earlier, this.next, setAt(this.ancestors, later));
+    const backward = new Walk(later, this.before, setAt(this.descendants, earlier));
+    let metQuorum = false;
+    while (backward.path.length > 0 && (forward.path.length > 0 || metQuorum)) {
+      const behind = backward.peek();
+      if (behind !== undefined && behind >= earlier) {
+        if (this.isAbove(earlier, behind) || backward.connected.has(behind) || forward.seen.has(behind)) return backward.succeed();
+        if (this.quorumOf(behind) === undefined) backward.enter(behind);
+        else if (this.holdsBack(earlier, behind)) return backward.succeed();
+      }
+      const ahead = forward.path.length > 0 ? forward.peek() : undefined;
+      if (ahead === undefined || ahead > later) continue;
+      if (this.quorumOf(ahead) !== undefined) metQuorum = true;
+      else if (this.isAbove(ahead, later) || forward.connected.has(ahead) || backward.seen.has(ahead)) return forward.succeed();
+      else forward.enter(ahead);
+    }
+    return false;
+  }
+}
+
+/**
+ * @param {Map<number, Set<number>>} sets
+ * @param {number} key
+ * @returns {Set<number>}
+ */
+function setAt(sets, key) {
+  const set = sets.get(key) ?? new Set();
+  sets.set(key, set);
+  return set;
+}
+
+module.exports = { Paths };

@@ -22,8 +22,11 @@ class Draft {
      * @type {{at: number, isWritten: boolean}[]}
      */
     this.occupants = [];
-    /** @type {Set<string>} */
-    this.ids = new Set();
+    /**
+     * In goja an object is a quicker set of texts than a Set is.
+     * @type {Named<boolean>}
+     */
+    this.ids = Object.create(null);
     /** @type {Map<string, number>} */
     this.repeats = new Map();
   }
@@ -35,11 +38,13 @@ class Draft {
    */
   add(step, before) {
     if (step !== undefined) {
-      const size = this.ids.size;
-      if (this.ids.add(step.id).size === size) this.rename(step);
+      if (this.ids[step.id]) this.rename(step);
+      else this.ids[step.id] = true;
     }
-    this.before.push(before);
-    return this.steps.push(step) - 1;
+    const at = this.steps.length;
+    this.steps[at] = step;
+    this.before[at] = before;
+    return at;
   }
 
   /** @param {Step} step */
@@ -47,9 +52,9 @@ class Draft {
     const id = step.id;
     let repeat = this.repeats.get(id) ?? 1;
     do step.id = `${id}~${++repeat}`;
-    while (this.ids.has(step.id));
+    while (this.ids[step.id]);
     this.repeats.set(id, repeat);
-    this.ids.add(step.id);
+    this.ids[step.id] = true;
   }
 
   /**
@@ -81,6 +86,14 @@ class Draft {
     return positions.map((at) => /** @type {Step} */ (this.steps[at]).id);
   }
 
+  /**
+   * @param {number[]} positions
+   * @returns {Step[]} Without the points.
+   */
+  stepsAt(positions) {
+    return positions.flatMap((at) => this.steps[at] ?? []);
+  }
+
   /** @returns {ReturnType<typeof sort>} */
   sort() {
     if (this.mentions.size === 0) return sort(this.before);
@@ -94,15 +107,16 @@ class Draft {
   finish() {
     const { steps, before } = this;
     const { order, cycle } = this.sort();
-    if (cycle !== undefined) return { cycle: cycle.flatMap((at) => steps[at] ?? []) };
+    if (cycle !== undefined) return { cycle: this.stepsAt(cycle) };
     /**
      * The ID of each step, and for each point the IDs that it waits for.
      * @type {(string | string[])[]}
      */
     const standsFor = new Array(steps.length).fill('');
+    /** @type {Step[]} */
     const finished = [];
     let leadsToStep;
-    for (let i = 0; i < order.length; i++) {
+    for (let i = 0, count = order.length; i < count; i++) {
       const at = order[i];
       const earlier = before[at];
       const first = earlier.length === 1 ? standsFor[earlier[0]] : undefined;
@@ -123,7 +137,7 @@ class Draft {
       }
       step.after = after;
       standsFor[at] = step.id;
-      finished.push(step);
+      finished[finished.length] = step;
     }
     return { steps: finished };
   }

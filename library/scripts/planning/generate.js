@@ -2,7 +2,7 @@
 'use strict';
 
 const { Draft } = require('./draft');
-const { patternOf, recipeOf } = require('./recipes');
+const { patternOf, recipeOf, recipeOfEvents } = require('./recipes');
 const { providerStep } = require('./steps');
 const { addBarriers, beginningsOf, endsOf, place, placeIdle, weave } = require('./weave');
 
@@ -57,17 +57,16 @@ function addAllBarriers(draft, topology, kind, lives) {
   clusters.forEach((members, node) => addBarriers(draft, members, recipeOf(topology, node, kind)?.barriers ?? []));
 }
 
-/** @type {Planning.Recipe} */
-const NO_RECIPE = { events: [], states: new Map(), barriers: [] };
+const NO_RECIPE = recipeOfEvents([]);
 
 /**
  * Adds a generated workflow to a draft.
  * @param {Planning.Draft} draft
  * @param {Planning.Request} request
  * @param {Map<Unit, Life>} lives Those that are written; the generated ones are added.
- * @param {(link: Planning.Link, operation: Planning.Implemented) => boolean} [isCalled] Which operations are written.
+ * @param {(link: Planning.Link) => Parameters<typeof weave>[5]} [wantedOf] Which operations of a relationship are not written.
  */
-function generateInto(draft, request, lives, isCalled) {
+function generateInto(draft, request, lives, wantedOf) {
   const { topology, units, kind, options } = request;
   for (let i = 0; i < units.length; i++) {
     const unit = units[i];
@@ -80,19 +79,27 @@ function generateInto(draft, request, lives, isCalled) {
     if (kind === 'uninstall') addProviderSteps(draft, lives, 'release');
   }
 
-  /** @param {Unit} unit */
-  const idle = (unit) => placeIdle(draft, unit, recipeOf(topology, unit.node, kind) ?? NO_RECIPE);
   for (let i = 0; i < units.length; i++) {
-    const source = lives.get(units[i]) ?? idle(units[i]);
+    const source = lives.get(units[i]) ?? idle(draft, request, units[i]);
     const outgoing = units[i].outgoing;
     for (let j = 0; j < outgoing.length; j++) {
       const link = outgoing[j];
-      const target = lives.get(link.target) ?? idle(link.target);
+      const target = lives.get(link.target) ?? idle(draft, request, link.target);
       let pattern = patternOf(link.relation, kind, options.woven);
       if (source.recipe === NO_RECIPE || target.recipe === NO_RECIPE) pattern = withoutJoins(pattern);
-      weave(draft, link, pattern, source, target, isCalled && ((_, operation) => !isCalled(link, operation)));
+      weave(draft, link, pattern, source, target, wantedOf?.(link));
     }
   }
+}
+
+/**
+ * @param {Planning.Draft} draft
+ * @param {Planning.Request} request
+ * @param {Unit} unit One outside the part, or without the workflow.
+ * @returns {Life}
+ */
+function idle(draft, { topology, kind }, unit) {
+  return placeIdle(draft, unit, recipeOf(topology, unit.node, kind) ?? NO_RECIPE);
 }
 
 /**

@@ -75,11 +75,18 @@ function sort(before) {
   const PLACED = 2;
   const marks = new Uint8Array(before.length);
   const visited = new Int32Array(before.length);
+  /** @type {number[]} */
   const order = [];
   /** @type {number[]} */
   const path = [];
-  for (let root = 0; root < before.length; root++) {
+  for (let root = 0, count = before.length; root < count; root++) {
     if (marks[root] === PLACED) continue;
+    const only = before[root];
+    if (only.length === 1 && marks[only[0]] === PLACED) {
+      marks[root] = PLACED;
+      order[order.length] = root;
+      continue;
+    }
     marks[root] = OPEN;
     path.push(root);
     while (path.length > 0) {

@@ -42,11 +42,16 @@ function aliasesOf(interfaceName, typeNames) {
  * @returns {Planning.Implemented[]}
  */
 function implementedBy(entity) {
-  const interfaces = entity.interfaces;
-  const names = Object.keys(interfaces);
-  if (names.length === 0) return NONE;
+  return 'interfaces' in entity ? listImplemented(entity.interfaces) : NONE;
+}
+
+/**
+ * @param {Named<Interface>} interfaces
+ * @returns {Planning.Implemented[]}
+ */
+function listImplemented(interfaces) {
   const implemented = [];
-  for (const interfaceName of names) {
+  for (const interfaceName of Object.keys(interfaces)) {
     const owner = interfaces[interfaceName];
     const operations = owner.operations;
     const aliases = aliasesOf(interfaceName, Object.keys(owner.types));

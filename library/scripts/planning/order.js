@@ -8,8 +8,10 @@ class Order {
   /** @param {Step[]} steps In an order that can be run. */
   constructor(steps) {
     this.steps = steps;
-    /** @type {Map<string, number>} */
-    this.positions = new Map();
+    /** @type {Named<number | undefined>} */
+    this.positions = Object.create(null);
+    /** @type {string[]} */
+    this.repeated = [];
     /** @type {number[][]} */
     this.before = [];
     /**
@@ -17,6 +19,7 @@ class Order {
      * @type {Map<number, number[]>}
      */
     this.causes = new Map();
+    this.hasRecovery = false;
     /**
      * Steps that name a step that is not listed before them.
      * @type {{step: Step, id: string}[]}
@@ -26,7 +29,7 @@ class Order {
     this.indexes = new Map();
     /** @type {InstanceType<typeof import('./paths').Paths>[]} */
     this.searches = [];
-    for (let at = 0; at < steps.length; at++) this.read(steps[at], at);
+    for (let at = 0, count = steps.length; at < count; at++) this.read(steps[at], at);
   }
 
   /**
@@ -37,7 +40,7 @@ class Order {
   locate(step, ids) {
     const found = [];
     for (let i = 0; i < ids.length; i++) {
-      const at = this.positions.get(ids[i]);
+      const at = this.positions[ids[i]];
       if (at === undefined) this.dangling.push({ step, id: ids[i] });
       else found.push(at);
     }
@@ -49,19 +52,21 @@ class Order {
    * @param {number} at
    */
   read(step, at) {
-    let before = this.locate(step, step.after);
-    if (step.afterFailure !== undefined) {
-      const failing = this.locate(step, step.afterFailure);
-      if (before.length === 0) this.causes.set(at, failing);
-      else if (this.causes.size > 0) this.inheritCauses(step, at, before);
-      // With both kinds of link, the order is that of the run in which nothing fails.
-      if (before.length === 0) before = failing;
-    } else if (this.causes.size > 0) {
+    const { id, after } = step;
+    const only = after.length === 1 ? this.positions[after[0]] : undefined;
+    let before = only === undefined ? this.locate(step, after) : [only];
+    const failing = step.afterFailure && this.locate(step, step.afterFailure);
+    // With both kinds of link, the order is that of the run in which nothing fails.
+    if (failing !== undefined && before.length === 0) {
+      this.causes.set(at, failing);
+      this.hasRecovery = true;
+      before = failing;
+    } else if (this.hasRecovery) {
       this.inheritCauses(step, at, before);
     }
-    if (step.wait !== undefined) before = before.concat(this.locate(step, step.wait));
-    this.before.push(before);
-    this.positions.set(step.id, at);
+    this.before[at] = step.wait === undefined ? before : before.concat(this.locate(step, step.wait));
+    if (this.positions[id] !== undefined) this.repeated.push(id);
+    this.positions[id] = at;
   }
 
   /**
@@ -81,7 +86,7 @@ class Order {
    * @returns {boolean} Whether the step runs only after a failure.
    */
   isRecovery(at) {
-    return this.causes.has(at);
+    return this.hasRecovery && this.causes.has(at);
   }
 
   /**

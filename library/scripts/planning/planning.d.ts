@@ -14,7 +14,8 @@ declare namespace Planning {
   }
 
   interface Node {
-    name: string; vertexID: string; properties: NodeTemplate & { part?: string; workflows?: Named<NodeWorkflow> };
+    name: string; vertexID: string; properties: NodeTemplate & { part?: string };
+    workflows: Named<NodeWorkflow> | undefined;
     traits: Traits; operations: Implemented[]; isDelegate: boolean; units: Unit[];
     recipes?: Map<string, Recipe | undefined>;
   }
@@ -39,7 +40,7 @@ declare namespace Planning {
 
   /** A Relationship edge. */
   interface Relation {
-    name: string; position: number; edge: Edge; properties: RelationshipEdge & { workflows?: Named<Weaving> };
+    name: string; position: number; edge: Edge; properties: RelationshipEdge; workflows: Named<Weaving> | undefined;
     traits: RelationTraits; operations: Implemented[]; isHosting: boolean;
   }
   interface RelationTraits { isHosting: boolean; isPlain: boolean; connects: boolean; attaches: boolean; workflows: Map<string, Weaving> }
@@ -67,7 +68,7 @@ declare namespace Planning {
   interface Weaving { sourceWeaving?: WeavingEntry[]; targetWeaving?: WeavingEntry[]; location?: SourceLocation }
 
   /** A node's own workflow: events in an order that can be run, and where its states are set. */
-  interface Recipe { events: Event[]; states: Map<string, number>; barriers: string[]; location?: SourceLocation }
+  interface Recipe { events: Event[]; isSequence: boolean; states: Map<string, number>; barriers: string[]; location?: SourceLocation }
   interface Event {
     state?: string; call?: OperationName; delegate?: string; location?: SourceLocation;
     before: number[]; next: number[];

@@ -7,7 +7,8 @@ const stages = require('../graph/stages');
 const { features } = require('./model');
 const { STATES, canonical } = require('./normative');
 const { readOptions } = require('./options');
-const { readTopology } = require('./topology');
+const { warnOnce } = require('./problems');
+const { locationOfLink, readTopology } = require('./topology');
 
 /**
  * @typedef {object} Source
@@ -49,6 +50,20 @@ function planName(name) {
   return name.slice(0, start) + canonical(name.slice(start));
 }
 
+/** @param {Planning.Topology} topology */
+function warnOfUnallocated({ units }) {
+  const types = clout.properties.tosca.definitions.relationships;
+  if (stages.has('allocate') || !Object.values(types).some((type) => 'host_count' in type.properties)) return;
+  for (const link of units.flatMap((unit) => unit.outgoing).filter(({ relation }) => 'host_count' in relation.properties.properties)) {
+    warnOnce({
+      code: 'unallocated',
+      message: `node "${link.source.node.name}" has no hosts from "${link.target.node.name}" yet, and is planned as one installation on that node`,
+      location: locationOfLink(link),
+      hint: 'give an inventory: --with inventory=FILE',
+    });
+  }
+}
+
 function read() {
   if (known !== undefined) return known;
   const topology = readTopology(clout);
@@ -64,6 +79,7 @@ function read() {
     }
     written.set(planName(name), vertex);
   }
+  warnOfUnallocated(topology);
   known = { topology, written };
   return known;
 }
@@ -98,9 +114,9 @@ function partOf(name) {
 function ownNames() {
   const { topology, written } = read();
   const names = new Set(STATES.keys());
-  topology.nodes.forEach(({ traits, properties }) => {
+  topology.nodes.forEach(({ traits, workflows }) => {
     if (traits.workflows.size > 0) for (const name of traits.workflows.keys()) names.add(name);
-    if (properties.workflows !== undefined) for (const name of Object.keys(properties.workflows)) names.add(name);
+    if (workflows !== undefined) for (const name of Object.keys(workflows)) names.add(name);
   });
   return Array.from(new Set([...names, ...written.keys()]));
 }
@@ -133,7 +149,7 @@ function reportUnknown(name, candidates) {
  * @returns {boolean} Whether the nodes' own workflows add up to one of that name.
  */
 function isGenerated({ kind, units }) {
-  return STATES.has(kind) || units.some(({ node }) => node.traits.workflows.has(kind) || node.properties.workflows?.[kind] !== undefined);
+  return STATES.has(kind) || units.some(({ node }) => node.traits.workflows.has(kind) || node.workflows?.[kind] !== undefined);
 }
 
 /**

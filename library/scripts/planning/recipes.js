@@ -20,7 +20,8 @@ function recipeOfEvents(events) {
     const reached = event.state !== undefined ? [event.state] : (STATES.get(event.delegate ?? '') ?? []);
     for (const state of reached) if (!states.has(state)) states.set(state, at);
   });
-  return { events, states, barriers: [] };
+  const isSequence = events.every((event, at) => at === 0 || (event.before.length === 1 && event.before[0] === at - 1));
+  return { events, isSequence, states, barriers: [] };
 }
 
 /**
@@ -84,7 +85,7 @@ const compiled = new Map();
  * @returns {Planning.Recipe | undefined}
  */
 function writtenRecipe(topology, node, kind) {
-  const own = node.properties.workflows?.[kind];
+  const own = node.workflows?.[kind];
   const inherited = node.traits.workflows.get(kind);
   const workflow = own?.steps === undefined ? inherited : own;
   let recipe = standardRecipe(kind, node.isDelegate);
@@ -116,7 +117,7 @@ function writtenRecipe(topology, node, kind) {
  */
 function recipeOf(topology, node, kind) {
   if (node.recipes === undefined) {
-    if (node.traits.workflows.size === 0 && node.properties.workflows === undefined) return standardRecipe(kind, node.isDelegate);
+    if (node.traits.workflows.size === 0 && node.workflows === undefined) return standardRecipe(kind, node.isDelegate);
     node.recipes = new Map();
   }
   if (!node.recipes.has(kind)) node.recipes.set(kind, writtenRecipe(topology, node, kind));
@@ -160,7 +161,7 @@ const patterns = new Map();
  * @returns {Planning.Pattern}
  */
 function patternOf(relation, kind, woven) {
-  const weaving = relation.properties.workflows?.[kind] ?? relation.traits.workflows.get(kind);
+  const weaving = relation.workflows?.[kind] ?? relation.traits.workflows.get(kind);
   if (weaving !== undefined) {
     const pattern = patterns.get(weaving) ?? patternOfWeaving(weaving, true);
     patterns.set(weaving, pattern);

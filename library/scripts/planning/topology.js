@@ -86,7 +86,7 @@ function oncePerType(root, compute) {
 
 /**
  * @param {string} vertexID
- * @param {NodeTemplate} properties
+ * @param {NodeTemplate & {workflows?: Named<Planning.NodeWorkflow>}} properties
  * @param {Planning.Traits} traits
  * @returns {Planning.Node}
  */
@@ -95,9 +95,9 @@ function readNode(vertexID, properties, traits) {
   const operations = implementedBy(properties);
   const isDelegate =
     (traits.isSupplied && !operations.some((operation) => operation.aliases.includes(STANDARD))) ||
-    (Object.hasOwn(properties, 'directives') && properties.directives.some((word) => ABSTRACT_DIRECTIVES.includes(word)));
+    ('directives' in properties && properties.directives.some((word) => ABSTRACT_DIRECTIVES.includes(word)));
   /** @type {Planning.Node} */
-  const node = { name, vertexID, properties, traits, operations, isDelegate, units: [] };
+  const node = { name, vertexID, properties, workflows: properties.workflows, traits, operations, isDelegate, units: [] };
   const instances = properties.instances;
   if (instances === undefined && properties.count === undefined) {
     node.units.push({ id: name, node, instance: undefined, outgoing: [] });
@@ -146,7 +146,7 @@ function readTopology(root, document) {
       const name = properties.name;
       const traits = traitsOfRelation(properties);
       const isHosting = traits.isHosting || (name === 'host' && traits.isPlain);
-      const relation = { name, position, edge, properties, traits, operations: implementedBy(properties), isHosting };
+      const relation = { name, position, edge, properties, workflows: properties.workflows, traits, operations: implementedBy(properties), isHosting };
       source.outgoing.push({ relation, source, target });
       if (isHosting && source.hostedOn === undefined) source.hostedOn = target;
     }

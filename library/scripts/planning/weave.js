@@ -18,31 +18,43 @@ const { locationOfLink } = require('./topology');
  */
 function place(draft, unit, recipe, happens) {
   const events = recipe.events;
-  const operations = unit.node.operations;
+  const hasOperations = unit.node.operations.length > 0;
   /** @type {number[]} */
   const points = [];
-  for (let i = 0; i < events.length; i++) {
-    const event = events[i];
-    const earlier = event.before;
-    const before = earlier.length === 1 ? [points[earlier[0]]] : earlier.map((at) => points[at]);
-    let step;
-    if (happens !== undefined && !happens(i)) {
-      step = undefined;
-    } else if (event.state !== undefined) {
-      step = stateStep(event.state, unit);
-    } else if (event.delegate !== undefined) {
-      step = delegateStep(event.delegate, unit);
-    } else if (event.call !== undefined && operations.length > 0) {
-      const operation = find(operations, event.call);
-      if (operation !== undefined) {
-        const host = hostOf(operation, unit);
-        points.push(draft.addOperation(operationStep(operation, event.call, host, unit), host, before));
-        continue;
-      }
-    }
-    points.push(draft.add(step, before));
+  // goja slows a function down whose variables a closure holds, so the busiest ones have none.
+  for (let i = 0, count = events.length; i < count; i++) {
+    const { state, call, delegate, before: earlier } = events[i];
+    const before = earlier.length === 1 ? [points[earlier[0]]] : pointsAt(points, earlier);
+    if (happens !== undefined && !happens(i)) points[i] = draft.add(undefined, before);
+    else if (state !== undefined) points[i] = draft.add(stateStep(state, unit), before);
+    else if (delegate !== undefined) points[i] = draft.add(delegateStep(delegate, unit), before);
+    else if (call !== undefined && hasOperations) points[i] = addCall(draft, unit, call, before);
+    else points[i] = draft.add(undefined, before);
   }
   return { recipe, points };
+}
+
+/**
+ * @param {number[]} points
+ * @param {number[]} events
+ * @returns {number[]}
+ */
+function pointsAt(points, events) {
+  return events.map((at) => points[at]);
+}
+
+/**
+ * @param {Planning.Draft} draft
+ * @param {Planning.Unit} unit
+ * @param {Planning.OperationName} call
+ * @param {number[]} before
+ * @returns {number} A point, if the operation has no implementation.
+ */
+function addCall(draft, unit, call, before) {
+  const operation = find(unit.node.operations, call);
+  if (operation === undefined) return draft.add(undefined, before);
+  const host = hostOf(operation, unit);
+  return draft.addOperation(operationStep(operation, call, host, unit), host, before);
 }
 
 const NEVER = () => false;
@@ -184,7 +196,7 @@ class Loom {
         if (this.mayPostpone(thread, call)) postponed.push({ operation, call });
         continue;
       }
-      const earlier = thread.isAfter ? [own.barriers?.get(thread.state) ?? own.points[at]] : event.before.map((i) => own.points[i]);
+      const earlier = thread.isAfter ? [own.barriers?.get(thread.state) ?? own.points[at]] : pointsAt(own.points, event.before);
       const host = hostOf(operation, link.source, link, thread.runsOnTarget);
       const before = earlier.concat(slots.get(thread.slot) ?? [], this.farPoints(thread));
       const added = draft.addOperation(operationStep(operation, call, host, link.source, link), host, before);

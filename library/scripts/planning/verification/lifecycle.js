@@ -1,6 +1,7 @@
 // Checks an install or an uninstall against the nodes' lifecycles and the relationships' weaving.
 'use strict';
 
+const { find: findIn } = require('partitura');
 const { STATES } = require('../normative');
 const { STANDARD, find } = require('../operations');
 const { describe, reportOnce, warnOnce } = require('../problems');
@@ -34,6 +35,7 @@ function nearestSteps({ recipe, found }, from, way) {
     if (steps !== undefined) return steps;
     events = recipe.events[events[0]][way];
   }
+  if (events.length === 0) return events;
   const steps = [];
   const seen = new Set(events);
   for (const at of seen) {
@@ -53,6 +55,28 @@ function nearestSteps({ recipe, found }, from, way) {
 function standIns(course, event, way) {
   const steps = course.found[event] ?? nearestSteps(course, [event], way);
   return steps.length > 0 ? steps : nearestSteps(course, [event], way === 'next' ? 'before' : 'next');
+}
+
+/**
+ * @param {Planning.Node} node
+ * @param {Planning.Recipe} recipe
+ * @returns {(string | undefined)[]} The implemented operation of each event.
+ */
+function callsOf(node, recipe) {
+  return recipe.events.map((event) => event.call && find(node.operations, event.call)?.fullName);
+}
+
+/**
+ * @param {Course} course
+ * @param {(string | undefined)[] | undefined} calls
+ * @param {Step} step
+ * @returns {number | undefined} Of the events that call the step's operation, the first that has no step yet.
+ */
+function eventOfCall({ found }, calls, step) {
+  if (calls === undefined || step.operation === undefined || step.group !== undefined) return undefined;
+  const first = calls.indexOf(step.operation);
+  if (first < 0) return undefined;
+  return found[first] === undefined ? first : Math.max(first, calls.findIndex((name, at) => name === step.operation && found[at] === undefined));
 }
 
 class LifecycleCheck {
@@ -121,33 +145,30 @@ class LifecycleCheck {
     /** @type {Course} */
     const course = { recipe, found: new Array(events.length).fill(undefined) };
     const found = course.found;
-    const calls = unit.node.operations.length === 0 ? undefined : events.map((event) => event.call && find(unit.node.operations, event.call)?.fullName);
+    const calls = unit.node.operations.length === 0 ? undefined : callsOf(unit.node, recipe);
+    const { steps, goal } = this;
     let last;
-    for (let i = 0; i < own.length; i++) {
-      const step = this.steps[own[i]];
-      const state = step.state ?? (step.delegate === this.kind ? this.goal : undefined);
-      let event;
-      if (state !== undefined) {
-        last = step;
-        event = recipe.states.get(state);
-      } else if (step.group === undefined) {
-        // A recipe may call one operation several times.
-        event = calls?.findIndex((name, at) => name === step.operation && found[at] === undefined);
-        if (event === -1) event = calls?.indexOf(step.operation);
-      }
-      if (event !== undefined && event >= 0) found[event] = found[event]?.concat(own[i]) ?? [own[i]];
+    for (let i = 0, count = own.length; i < count; i++) {
+      const step = steps[own[i]];
+      const state = step.state ?? (step.delegate === this.kind ? goal : undefined);
+      if (state !== undefined) last = step;
+      const event = state === undefined ? eventOfCall(course, calls, step) : recipe.states.get(state);
+      if (event !== undefined) found[event] = found[event]?.concat(own[i]) ?? [own[i]];
     }
     if (!this.checkGoal(unit, last)) return;
     this.courses.set(unit, course);
 
-    for (let event = 0; event < events.length; event++) {
-      const steps = found[event];
-      if (steps === undefined) {
+    const before = this.order.before;
+    for (let event = 0, count = events.length, previous = -1; event < count; event++) {
+      const at = found[event];
+      if (at === undefined) {
         if (calls?.[event] !== undefined) this.reportUncalled(`operation "${calls[event]}" of node "${unit.node.name}"`, last?.location);
         continue;
       }
-      const earlier = events[event].before;
-      const breach = earlier.length === 0 ? undefined : this.breach(nearestSteps(course, earlier, 'before'), steps);
+      // In the usual case, a sequence, each step is simply linked to the one before.
+      const isLinked = recipe.isSequence && at.length === 1 && before[at[0]][0] === previous;
+      previous = at.length === 1 ? at[0] : -1;
+      const breach = isLinked ? undefined : this.breach(nearestSteps(course, events[event].before, 'before'), at);
       if (breach !== undefined) this.reportBreach(breach, "the node's lifecycle");
     }
     if (unit.machine?.provision) this.checkProvision(unit.machine, own);
@@ -280,12 +301,36 @@ class LifecycleCheck {
     return pattern.isWritten && pattern.threads.some((other) => other !== thread && other.call?.operation === thread.call?.operation);
   }
 
+  /**
+   * Reports operations that read an attribute of a source that does not exist yet.
+   * @param {Planning.Link} link
+   */
+  checkEarlyReads(link) {
+    const begins = this.review.ofUnits.get(link.source)?.[0] ?? 0;
+    for (const at of this.review.ofLinks.get(link) ?? []) {
+      if (at > begins || !this.order.leadsTo(at, begins)) continue;
+      const step = this.steps[at];
+      const operation = link.relation.operations.find((candidate) => candidate.fullName === step.operation);
+      for (const { $functionCall: call } of operation === undefined ? [] : findIn(operation.definition.inputs, '$functionCall')) {
+        const [entity, attribute] = call.arguments ?? [];
+        if (call.name !== 'tosca.function.get_attribute' || ![entity?.$primitive, attribute?.$primitive].includes('SOURCE')) continue;
+        warnOnce({
+          code: 'early-read',
+          message: `${describe(step)} reads an attribute of its source, and runs before that is created`,
+          location: call,
+          hint: 'read a property, move the work to add_source, or plan a ConnectsTo with -a connects=woven',
+        });
+      }
+    }
+  }
+
   /** @param {Planning.Link} link */
   checkLink(link) {
     const source = this.courses.get(link.source);
     const target = this.courses.get(link.target);
     if (source === undefined || target === undefined) return;
     const { request, isWritten } = this.review;
+    if (this.kind === 'install' && link.relation.operations.length > 0) this.checkEarlyReads(link);
     const pattern = patternOf(link.relation, this.kind, request.options.woven);
     const breach = this.breachOfWeaving(link, pattern, source, target);
     if (breach === undefined) return;

@@ -1,6 +1,8 @@
 // What the verifier's checks know about the plan under review.
 'use strict';
 
+const { hostKey } = require('../steps');
+
 class Review {
   /**
    * @param {Plan} plan
@@ -22,6 +24,8 @@ class Review {
     this.recoveries = new Map();
     /** @type {Map<Planning.Link, number[]>} */
     this.ofLinks = new Map();
+    /** @type {Map<string, number[]>} */
+    this.ofHosts = new Map();
     /**
      * The step that provisions or releases each allocated host.
      * @type {Map<string, number>}
@@ -36,10 +40,19 @@ class Review {
    * @param {number} at
    */
   addToUnit(unit, at) {
-    const lists = this.order.causes.size > 0 && this.order.isRecovery(at) ? this.recoveries : this.ofUnits;
+    const lists = this.order.hasRecovery && this.order.isRecovery(at) ? this.recoveries : this.ofUnits;
     const list = lists.get(unit);
     if (list === undefined) lists.set(unit, [at]);
-    else list.push(at);
+    else list[list.length] = at;
+  }
+
+  /** @param {number} at An operation. */
+  addToHost(at) {
+    const step = this.order.steps[at];
+    if (step.host === undefined || this.order.isRecovery(at)) return;
+    const key = hostKey(step);
+    if (!this.ofHosts.has(key)) this.ofHosts.set(key, []);
+    this.ofHosts.get(key)?.push(at);
   }
 
   /**

@@ -19,14 +19,13 @@ const MOST_PAIRED = 40;
  * @returns {boolean} Whether every link leads back to a step of the plan.
  */
 function checkLinks({ plan, order }) {
-  const { steps, dangling, positions } = order;
+  const { steps, dangling, positions, repeated } = order;
   const location = plan.location;
-  if (positions.size < steps.length) {
-    const repeated = steps.find((step, at) => positions.get(step.id) !== at);
-    reportOnce({ code: 'duplicate-name', message: `plan "${plan.name}" has two steps "${repeated?.id}"`, location });
+  if (repeated.length > 0) {
+    reportOnce({ code: 'duplicate-name', message: `plan "${plan.name}" has two steps "${repeated[0]}"`, location });
     return false;
   }
-  const unknown = dangling.filter(({ id }) => !positions.has(id));
+  const unknown = dangling.filter(({ id }) => positions[id] === undefined);
   for (const { step, id } of unknown) {
     reportOnce({ code: 'unknown-step', message: `${describe(step)} waits for "${id}", which is no step of plan "${plan.name}"`, location: step.location });
   }
@@ -39,15 +38,13 @@ function checkLinks({ plan, order }) {
 }
 
 /**
- * Sorts the steps by the unit, the relationship and the host that they concern.
  * @param {Planning.Review} review
  * @param {Planning.Topology} [old]
- * @returns {boolean} Whether all of those exist.
+ * @returns {(step: Step) => Planning.Unit | undefined}
  */
-function collect(review, old) {
-  const { plan, order, request } = review;
-  const steps = order.steps;
+function subjectFinder({ plan, request }, old) {
   const find = unitFinder(request.topology);
+  if (old === undefined && plan.spares === undefined) return find;
   const findOld = old && unitFinder(old);
   /** @type {Map<string, Planning.Unit>} */
   const spares = new Map();
@@ -55,28 +52,53 @@ function collect(review, old) {
     const model = find({ node, instance: like });
     if (model !== undefined) spares.set(`${instance} ${node}`, { ...model, id: `${node}[${instance}]`, instance });
   }
+  return (step) => {
+    const unit = find(step) ?? spares.get(`${step.instance} ${step.node}`);
+    if (!step.old) return unit;
+    // An instance that both Clouts have has one state.
+    const before = findOld?.(step);
+    return before !== undefined && step.operation === undefined && step.requirement === undefined ? (unit ?? before) : before;
+  };
+}
+
+/**
+ * @param {Planning.Implemented[]} operations
+ * @param {Step} step
+ * @returns {boolean} False after reporting that the step's operation is not among them.
+ */
+function isImplemented(operations, step) {
+  if (step.group !== undefined || operations.some((operation) => operation.fullName === step.operation)) return true;
+  reportOnce({ code: 'unknown-operation', message: `${describe(step)} has no implementation`, location: step.location });
+  return false;
+}
+
+/**
+ * Sorts the steps by the unit, the relationship and the host that they concern.
+ * @param {Planning.Review} review
+ * @param {(step: Step) => Planning.Unit | undefined} find
+ * @returns {boolean} Whether all of those exist.
+ */
+function collect(review, find) {
+  const steps = review.order.steps;
   let isSound = true;
-  for (let at = 0; at < steps.length; at++) {
+  for (let at = 0, count = steps.length; at < count; at++) {
     const step = steps[at];
     if (step.node === undefined) continue;
-    const unit = step.old ? findOld?.(step) : (find(step) ?? spares.get(`${step.instance} ${step.node}`));
+    const unit = find(step);
     if (unit === undefined) {
       reportOnce({ code: 'unknown-node', message: `step "${step.id}" is about a node or an instance that does not exist`, location: step.location });
       isSound = false;
     } else if (step.requirement !== undefined) {
       isSound = collectOnLink(review, unit, at) && isSound;
-    } else if (step.operation !== undefined) {
-      const fullName = step.operation;
-      if (step.group === undefined && !unit.node.operations.some((operation) => operation.fullName === fullName)) {
-        reportOnce({ code: 'unknown-operation', message: `${describe(step)} has no implementation`, location: step.location });
-        isSound = false;
-      }
+    } else if (step.state !== undefined) {
       review.addToUnit(unit, at);
-    } else if (step.state !== undefined || (step.delegate !== undefined && step.provider === undefined)) {
-      // An instance that both Clouts of an update have has one state.
-      review.addToUnit(step.old ? (find(step) ?? unit) : unit, at);
+    } else if (step.operation !== undefined) {
+      isSound = isImplemented(unit.node.operations, step) && isSound;
+      review.addToUnit(unit, at);
+      review.addToHost(at);
     } else if (step.delegate !== undefined) {
-      review.provided.set(hostKey(step), at);
+      if (step.provider === undefined) review.addToUnit(unit, at);
+      else review.provided.set(hostKey(step), at);
     }
   }
   return isSound;
@@ -97,10 +119,8 @@ function collectOnLink(review, unit, at) {
     return false;
   }
   if (step.operation === undefined) return true;
-  if (!link.relation.operations.some((operation) => operation.fullName === step.operation)) {
-    reportOnce({ code: 'unknown-operation', message: `${describe(step)} has no implementation`, location: step.location });
-    return false;
-  }
+  if (!isImplemented(link.relation.operations, step)) return false;
+  review.addToHost(at);
   if (!review.order.isRecovery(at)) review.ofLinks.set(link, [...(review.ofLinks.get(link) ?? []), at]);
   return true;
 }
@@ -118,15 +138,7 @@ function checkStateNames({ order }) {
 function checkHosts(review) {
   const { order, request } = review;
   const steps = order.steps;
-  /** @type {Map<string, number[]>} */
-  const byHost = new Map();
-  for (let at = 0; at < steps.length; at++) {
-    if (steps[at].host === undefined || steps[at].operation === undefined || order.isRecovery(at)) continue;
-    const key = hostKey(steps[at]);
-    if (!byHost.has(key)) byHost.set(key, []);
-    byHost.get(key)?.push(at);
-  }
-  for (const turns of byHost.values()) {
+  for (const turns of review.ofHosts.values()) {
     if (turns.every((at, i) => i === 0 || order.precedes(turns[i - 1], at))) continue;
     const { host, hostInstance, provider } = steps[turns[0]];
     const unit = provider === undefined ? request.topology.nodes.get(String(host))?.units[hostInstance ?? 0] : undefined;
@@ -155,7 +167,7 @@ function checkHosts(review) {
  */
 function verify(plan, request, isWritten, old) {
   const review = new Review(plan, new Order(plan.steps), request, isWritten);
-  if (!checkLinks(review) || !collect(review, old)) return;
+  if (!checkLinks(review) || !collect(review, subjectFinder(review, old))) return;
   // What an imported process or a file in another language does is not known.
   if (plan.scopes !== undefined || plan.features?.includes('tasks')) return;
   if (isWritten) checkStateNames(review);

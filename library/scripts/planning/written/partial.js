@@ -72,8 +72,8 @@ function complete(request, written) {
   for (const [unit, own] of targeted) {
     if (recipeOf(request.topology, unit.node, request.kind) !== undefined) lives.set(unit, lifeOf(draft, order, own, added));
   }
-  generateInto(draft, request, lives, ({ relation, source, target }, operation) =>
-    called.has(`${relation.position} ${target.installation} ${operation.fullName} ${source.id}`),
+  generateInto(draft, request, lives, ({ relation, source, target }) => (_, operation) =>
+    !called.has(`${relation.position} ${target.installation} ${operation.fullName} ${source.id}`),
   );
   return finishDraft(draft, request);
 }

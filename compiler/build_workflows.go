@@ -51,7 +51,7 @@ func (b *builder) addStep(w *normal.Workflow, s *normal.Step, written map[string
 	m := data.NewMap("name", s.Name)
 	data.Put(m, "relationship", s.Relationship)
 	data.Put(m, "operationHost", s.OperationHost)
-	data.Put(m, "instances", subset(s.Instances))
+	data.Put(m, "subset", subset(s.Instances))
 	data.Put(m, "atLeast", s.AtLeast)
 	data.Put(m, "filter", data.List(s.Filter.Conditions))
 	data.Put(m, "available", s.Filter.Available)

@@ -99,7 +99,7 @@ func (l *layout) rowToJoin(at int, subject string, isWork bool) *row {
 	}
 	for _, earlier := range l.before[at] {
 		r := l.rowOf[earlier]
-		if r.subject != subject || r.last != earlier || len(r.actions) == 0 {
+		if r.subject != subject || r.last != earlier || len(r.actions) == 0 || l.steps[earlier].Has("old") != l.steps[at].Has("old") {
 			continue
 		}
 		announces := strings.HasSuffix(state, "ing")

@@ -130,7 +130,7 @@ var cloutShape = sync.OnceValue(func() *Shape {
 		"definitions": definitionsShape(),
 		"composition": compositionShape(),
 	})
-	return record(fields{
+	clout := record(fields{
 		"metadata": record(fields{
 			"partitura": record().as(written),
 			"puccini":   record(maps("scriptlets")).as(written),
@@ -138,6 +138,9 @@ var cloutShape = sync.OnceValue(func() *Shape {
 		"properties": record(fields{"tosca": tosca.as(written)}).as(written),
 		"vertexes":   mapOf(vertexShape()).as(written),
 	})
+	// An update plan holds the Clout that it starts from.
+	clout.fields["vertexes"].each.byKind["Plan"] = record(fields{"previous": clout}).as(written)
+	return clout
 })
 
 // Edge returns the shape of one edge.

@@ -1,7 +1,7 @@
 // Reads the planner's -a arguments.
 'use strict';
 
-const { report } = require('partitura');
+const { reportOnce } = require('./problems');
 
 /**
  * What each option takes, as a pattern and in words.
@@ -28,7 +28,7 @@ function readOptions(args) {
     if (value === undefined) continue;
     given[name] = value;
     if (pattern.test(value)) continue;
-    report({ code: 'invalid-argument', message: `argument "${name}" is ${JSON.stringify(value)}, and must be ${expected}` });
+    reportOnce({ code: 'invalid-argument', message: `argument "${name}" is ${JSON.stringify(value)}, and must be ${expected}` });
     isValid = false;
   }
   if (!isValid) return undefined;

@@ -95,6 +95,8 @@ declare namespace Planning {
     action: 'add' | 'remove' | 'replace' | 'reconfigure' | 'keep'; reason?: string; differences: Difference[];
     /** Its relationships: those that go, those that come, and those that stay, as pairs of old and new. */
     dropped: Link[]; added: Link[]; kept: [Link, Link][];
+    /** The replaced units whose attributes it is configured with. */
+    awaits: Unit[];
     round: number;
   }
   interface Comparison { fates: Fate[]; ofOld: Map<Unit, Fate>; ofNew: Map<Unit, Fate> }

@@ -1,13 +1,13 @@
 // How scripts get plans, and keep them in the Clout.
 'use strict';
 
-const { clout, documents, failed, report } = require('partitura');
+const { clout, documents, report } = require('partitura');
 const { marks, nearest, vertexesOfKind } = require('../graph/graph');
 const stages = require('../graph/stages');
 const { features } = require('./model');
 const { STATES, canonical } = require('./normative');
 const { readOptions } = require('./options');
-const { warnOnce } = require('./problems');
+const { reportOnce, warnOnce, watchErrors } = require('./problems');
 const { locationOfLink, readTopology } = require('./topology');
 
 /**
@@ -36,6 +36,7 @@ function choreographies() {
 
 /** @returns {boolean} Whether the Clout is resolved, and allocated if it has been before or an inventory is given. */
 function prepare() {
+  if (known !== undefined) return true;
   if (!stages.ensure('resolve')) return false;
   const needsHosts = Object.hasOwn(clout.properties.tosca, 'allocation') || documents.inventory?.providers !== undefined;
   return !needsHosts || stages.ensure('allocate');
@@ -75,7 +76,7 @@ function read() {
     const other = written.get(planName(name))?.properties;
     if (other !== undefined) {
       const message = `workflows "${other.name}" and "${name}" are two names for the same workflow`;
-      report({ code: 'duplicate-name', message, location, notes: [{ message: 'the other is here', location: other.location }] });
+      reportOnce({ code: 'duplicate-name', message, location, notes: [{ message: 'the other is here', location: other.location }] });
     }
     written.set(planName(name), vertex);
   }
@@ -161,6 +162,7 @@ function isGenerated({ kind, units }) {
  * @returns {Plan | undefined} Undefined after reporting why.
  */
 function make(givenName, args, part, covers) {
+  const failed = watchErrors();
   const options = readOptions(args);
   if (options === undefined || !prepare()) return undefined;
   const name = planName(givenName);
@@ -211,6 +213,7 @@ function withOptions(plan, options) {
  * @returns {Plan | undefined}
  */
 function makeUpdate(args) {
+  const failed = watchErrors();
   const options = readOptions(args);
   const old = options && require('./updating/old').readOld();
   if (options === undefined || old === undefined) return undefined;
@@ -263,7 +266,7 @@ function get(givenName, args) {
   if (!prepare()) return undefined;
   const name = planName(givenName);
   const plan = stored(name, args);
-  if (plan !== undefined || failed()) return plan;
+  if (plan !== undefined) return plan;
   sourceOf ??= new Map(SOURCES.toReversed().flatMap((source) => source.names().map((own) => [own, source])));
   const source = sourceOf.get(name);
   if (source !== undefined) return source.plan(name, args);
@@ -280,9 +283,14 @@ function store(plan) {
   clout.vertexes[`plan:${plan.name}`] = { metadata: marks('Plan', 'workflows'), properties: plan, edgesOut: [] };
 }
 
-/** @returns {string[]} */
+/** @returns {string[]} The workflows that the topology, a node or a relationship writes a part of. */
 function writtenNames() {
-  return prepare() ? Array.from(read().written.keys()) : [];
+  if (!prepare()) return [];
+  const { topology, written } = read();
+  const relations = topology.units.flatMap((unit) => unit.outgoing.map((link) => link.relation));
+  const own = [...topology.nodes.values(), ...relations].flatMap(({ traits, workflows }) => [...traits.workflows.keys(), ...Object.keys(workflows ?? {})]);
+  const all = new Set(ownNames());
+  return Array.from(new Set([...written.keys(), ...own.filter((name) => all.has(name))]));
 }
 
 module.exports = { prepare, names, writtenNames, get, make, verify, store, topology: () => read().topology };

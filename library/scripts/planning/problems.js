@@ -4,14 +4,25 @@
 const { report } = require('partitura');
 
 const reported = new Set();
+let errors = 0;
 
 /** @param {Problem} problem */
 function reportOnce(problem) {
+  if (problem.severity !== 'warning') errors++;
   const at = problem.location;
   const key = `${at?.url}:${at?.row}:${at?.column} ${problem.message}`;
   if (reported.has(key)) return;
   reported.add(key);
   report(problem);
+}
+
+/**
+ * The faults of one workflow must not hide those of the next, as the host's `failed` would.
+ * @returns {() => boolean} Tells whether there has been an error since this call.
+ */
+function watchErrors() {
+  const before = errors;
+  return () => errors > before;
 }
 
 /** @param {Problem} problem */
@@ -22,14 +33,15 @@ function warnOnce(problem) {
 /**
  * Names what a step does, for messages.
  * @param {Step} step
+ * @param {string | undefined} [node] What to call its node.
  * @returns {string}
  */
-function describe(step) {
+function describe(step, node = step.node) {
   if (step.node === undefined) return `step "${step.origin ?? step.id}"`;
-  if (step.state !== undefined) return `state "${step.state}" of "${step.node}"`;
-  if (step.delegate !== undefined) return `delegate "${step.delegate}" of "${step.node}"`;
+  if (step.state !== undefined) return `state "${step.state}" of "${node}"`;
+  if (step.delegate !== undefined) return `delegate "${step.delegate}" of "${node}"`;
   if (step.operation === undefined) return `step "${step.origin ?? step.id}"`;
-  const subject = step.requirement === undefined ? `"${step.node}"` : `requirement "${step.requirement}" of "${step.node}"`;
+  const subject = step.requirement === undefined ? `"${node}"` : `requirement "${step.requirement}" of "${node}"`;
   return `operation "${step.operation}" of ${subject}`;
 }
 
@@ -56,4 +68,4 @@ function showLoop(names) {
   return [...shown, names[0]].join(' -> ');
 }
 
-module.exports = { reportOnce, warnOnce, describe, notesOn, showLoop };
+module.exports = { reportOnce, warnOnce, watchErrors, describe, notesOn, showLoop };

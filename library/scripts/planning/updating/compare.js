@@ -30,7 +30,7 @@ function keyOf(unit) {
  * @returns {Fate}
  */
 function newFate(old, unit, action) {
-  return { old, unit, action, differences: [], dropped: [], added: [], kept: [], round: 0 };
+  return { old, unit, action, differences: [], dropped: [], added: [], kept: [], awaits: [], round: 0 };
 }
 
 /**
@@ -63,6 +63,16 @@ function actionOn(topology, node, path) {
   // These say how many instances there may be, and nothing about any one of them.
   if (path[0] === 'capabilities' && path[1] === 'scalable') return 'keep';
   return 'reconfigure';
+}
+
+/**
+ * @param {Unit} unit
+ * @returns {Set<Unit>} It, and all that its relationships lead to.
+ */
+function requiredBy(unit) {
+  const required = new Set([unit]);
+  for (const member of required) for (const { target } of member.outgoing) required.add(target);
+  return required;
 }
 
 class Comparer {
@@ -178,11 +188,13 @@ class Comparer {
       const unit = /** @type {Unit} */ (fate.unit);
       for (const guest of guests.get(fate.old) ?? []) this.raise(guest, 'replace', `its host ${unit.id} is replaced`);
       const key = `${unit.instance ?? 0} ${unit.node.vertexID}`;
+      const required = this.readers.has(key) ? requiredBy(unit) : undefined;
       for (const { fate: reader, path } of this.readers.get(key) ?? []) {
         const action = actionOn(this.topology, /** @type {Unit} */ (reader.unit).node, path);
         // Attributes are read when they are needed, so one that mirrors another needs no work.
         if (reader.action === 'replace' || action === 'keep' || path.includes('attributes')) continue;
         reader.differences.push({ path, reads: unit.id });
+        if (!required?.has(/** @type {Unit} */ (reader.unit))) reader.awaits.push(unit);
         this.raise(reader, action, `${path.join('.')} reads an attribute of ${unit.id}, which is replaced`);
       }
       this.readers.delete(key);

@@ -2,10 +2,11 @@
 // uninstall and the part of the new install that the changes call for.
 'use strict';
 
-const { copy, failed } = require('partitura');
+const { copy } = require('partitura');
 const { Draft } = require('../draft');
 const { addAllBarriers, addProviderSteps, finishDraft } = require('../generate');
 const { CONFIGURE, find } = require('../operations');
+const { watchErrors } = require('../problems');
 const { patternOf, recipeOf } = require('../recipes');
 const { hostOf, operationStep } = require('../steps');
 const { beginningsOf, endsOf, place, placeIdle, weave } = require('../weave');
@@ -182,6 +183,10 @@ class Update {
       afterTurn(fate, life);
       if (action === 'add' && unit.hostedOn !== undefined) afterTurn(comparison.ofNew.get(unit.hostedOn), life);
     }
+    for (const { unit, awaits } of fates.filter((fate) => fate.action === 'reconfigure')) {
+      const ends = awaits.flatMap((other) => (up.lives.has(other) ? endsOf(up.lifeOf(other)) : []));
+      for (const point of beginningsOf(up.lifeOf(/** @type {Unit} */ (unit)))) for (const end of ends) draft.link(end, point);
+    }
     addAllBarriers(draft, this.old, 'uninstall', down.lives);
     addAllBarriers(draft, request.topology, 'install', up.lives);
     for (const link of added) {
@@ -303,6 +308,7 @@ function planUpdate(request, old) {
   const plan = { name: request.name, features: undefined, spares: undefined, steps: [] };
   if (comparison.fates.every(({ action, dropped, added }) => action === 'keep' && dropped.length + added.length === 0)) return plan;
 
+  const failed = watchErrors();
   const { batch, surge } = request.options;
   const spares = surge === undefined ? [] : require('./spares').addSpares(comparison, old, request);
   const count = batch === undefined ? 1 : require('./rounds').assignRounds(comparison, batch);

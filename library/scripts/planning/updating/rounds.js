@@ -73,7 +73,8 @@ function stacksOf(comparison) {
   for (const fate of staying) {
     const { unit } = fate;
     if (unit === undefined) continue;
-    for (const { target } of unit.outgoing) need(stackOf(fate), stackOf(/** @type {Fate} */ (comparison.ofNew.get(target))));
+    const needed = [...unit.outgoing.map((link) => link.target), ...(fate.action === 'reconfigure' ? fate.awaits : [])];
+    for (const target of needed) need(stackOf(fate), stackOf(/** @type {Fate} */ (comparison.ofNew.get(target))));
     // A node's new instances come first, so that they carry the load while the others are down.
     if (isRolled(fate)) need(stackOf(fate), stackAt(unit.node));
     else if (fate.action === 'add' && bases.get(fate) === undefined) need(stackAt(unit.node), stackOf(fate));

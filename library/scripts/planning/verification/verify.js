@@ -134,6 +134,11 @@ function checkStateNames({ order }) {
   }
 }
 
+/** @param {Step} step */
+function inFull(step) {
+  return describe(step, step.instance === undefined ? step.node : `${step.node}[${step.instance}]`);
+}
+
 /** @param {Planning.Review} review */
 function checkHosts(review) {
   const { order, request } = review;
@@ -152,7 +157,7 @@ function checkHosts(review) {
       code: 'host-overlap',
       message: `workflow "${review.plan.name}" can run two operations at once on host "${host}"`,
       location: steps[pairs[0][1]].location,
-      notes: notesOn(pairs, ([a, b]) => ({ message: `${describe(steps[a])} is not ordered against ${describe(steps[b])}`, location: steps[a].location })),
+      notes: notesOn(pairs, ([a, b]) => ({ message: `${inFull(steps[a])} is not ordered against ${inFull(steps[b])}`, location: steps[a].location })),
       hint: 'order them with on_success, or give the host the metadata "partitura.concurrent: true"',
     });
   }

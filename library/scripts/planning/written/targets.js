@@ -1,7 +1,7 @@
 // Finds the instances and relationships that a written step or a precondition is about.
 'use strict';
 
-const { clout, evaluate, report, validate } = require('partitura');
+const { clout, evaluate, validate } = require('partitura');
 const { isA, kindOf } = require('../../graph/graph');
 const { reportOnce, warnOnce } = require('../problems');
 const { about } = require('../steps');
@@ -44,7 +44,7 @@ function targetsOn(units, requirement) {
  * @returns {boolean} False after reporting why there is no answer.
  */
 function isKnown({ problem, unknown }, what, step) {
-  if (problem !== undefined) report(problem);
+  if (problem !== undefined) reportOnce(problem);
   if (unknown === undefined) return problem === undefined;
   const isInput = unknown.reason === 'input';
   reportOnce({
@@ -112,14 +112,14 @@ function matches(unit, query, step) {
  * @param {WrittenStep} step
  * @returns {Unit[]}
  */
-function subset(candidates, step) {
-  const { instances, location } = step.properties;
+function pick(candidates, step) {
+  const { subset: instances, location } = step.properties;
   let units = candidates.filter((unit) => matches(unit, instances, step));
   const indexes = countsOf(instances.indexes, 'indexes', step);
   if (indexes !== undefined) {
     const present = new Set(candidates.map((unit) => unit.instance ?? 0));
     for (const index of indexes.filter((wanted) => !present.has(wanted))) {
-      reportOnce({ code: 'invalid-value', message: `step "${step.name}" names instance ${index}, and its target has ${present.size}, from 0`, location });
+      reportOnce({ code: 'invalid-value', message: `step "${step.name}" names instance ${index}, and the indexes of its target end at ${present.size - 1}`, location });
     }
     const wanted = new Set(indexes);
     units = units.filter((unit) => wanted.has(unit.instance ?? 0));
@@ -138,7 +138,7 @@ function subset(candidates, step) {
  * @returns {Planning.Target[] | undefined} Undefined for a step that has no target.
  */
 function targetsOf(request, step) {
-  const { instances, relationship, operationHost, location } = step.properties;
+  const { subset: instances, relationship, operationHost, location } = step.properties;
   if (step.target === undefined && instances === undefined) return undefined;
   let units = step.target === undefined ? request.units : unitsOf(request.topology, step.target);
   if (groupOf(step) !== undefined && operationHost !== undefined && !HOST_WORDS.includes(operationHost)) {
@@ -147,7 +147,7 @@ function targetsOf(request, step) {
       warnOnce({ code: 'no-effect', message: `no member of the group of step "${step.name}" is "${operationHost}"`, location });
     }
   }
-  return targetsOn(instances === undefined ? units : subset(units, step), relationship);
+  return targetsOn(instances === undefined ? units : pick(units, step), relationship);
 }
 
 /**

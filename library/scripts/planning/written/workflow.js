@@ -1,9 +1,8 @@
 // Plans a written workflow, with those that it inlines.
 'use strict';
 
-const { failed } = require('partitura');
 const { generate } = require('../generate');
-const { reportOnce, showLoop } = require('../problems');
+const { reportOnce, showLoop, watchErrors } = require('../problems');
 const { Expansion } = require('./expand');
 const { readSteps } = require('./read');
 const { preconditionsOf } = require('./targets');
@@ -21,6 +20,7 @@ class Planner {
     this.find = find;
     /** @type {string[]} */
     this.path = [];
+    this.failed = watchErrors();
     /** @type {Map<string, Step[] | undefined>} */
     this.finished = new Map();
     this.distinctSteps = 0;
@@ -47,7 +47,7 @@ class Planner {
     const expansion = new Expansion(request, workflow, (activity) => this.inline(activity));
     for (const step of written) expansion.addStep(step);
     this.path.pop();
-    if (failed()) return undefined;
+    if (this.failed()) return undefined;
     const steps = expansion.draft.finish().steps ?? [];
     this.distinctSteps += Math.max(0, steps.length - (this.copiedSteps - copiedBefore));
     return workflow.partial ? require('./partial').complete(request, steps) : steps;

@@ -120,6 +120,9 @@ func (l *layout) place(at int) {
 	}
 	if r == nil {
 		r = &row{subject: subject, notes: notes}
+		if step.Has("filteredWith") {
+			r.notes = append(r.notes, "unless filtered out earlier")
+		}
 		l.markRecovery(r, at)
 		l.rows = append(l.rows, r)
 	} else {

@@ -86,12 +86,10 @@ function find(implemented, call) {
  * @returns {string[]} The type and its ancestors.
  */
 function ancestry(types, typeName) {
-  /** @type {string[]} */
-  const names = [];
-  for (let at = typeName; at !== undefined && Object.hasOwn(types, at) && !names.includes(at); at = types[at].parent) {
-    names.push(at);
-  }
-  return names;
+  /** @type {Set<string>} */
+  const names = new Set();
+  for (let at = typeName; at !== undefined && at in types && !names.has(at); at = types[at].parent) names.add(at);
+  return Array.from(names);
 }
 
 /**

@@ -24,7 +24,10 @@ const STYLES = {
  * @returns {string} Safe in an HTML-like label, where Graphviz also expands backslash escapes.
  */
 function escaped(text) {
-  return text.replace(/[^ -~\u00a0-\ufffd]/g, ' ').replaceAll('\\', '\\\\').replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return text
+    .replace(/[^ -~\u00a0-\ufffd]/g, ' ')
+    .replaceAll('\\', '\\\\')
+    .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 /**
@@ -52,8 +55,10 @@ function write(picture) {
     '  edge [fontname=Helvetica, fontsize=10, color="#4b5563", arrowsize=0.8]',
   ];
   visit(picture, {
-    open: (frame, number) => lines.push(`  subgraph cluster${number} {`, `  graph [label=<${escaped(frame.title)} >, color="#9ca3af", style=rounded]`),
-    shape: (shape) => lines.push(`  ${ids.get(shape)} [${FORMS[shape.form]}, fillcolor="${colourOf(shape)}", label=${labelOf(shape)}]`),
+    open: (frame, number) =>
+      lines.push(`  subgraph cluster${number} {`, `  graph [label=<${escaped(frame.title)} >, color="#9ca3af", style=rounded]`),
+    shape: (shape) =>
+      lines.push(`  ${ids.get(shape)} [${FORMS[shape.form]}, fillcolor="${colourOf(shape)}", label=${labelOf(shape)}]`),
     close: () => lines.push('  }'),
   });
   for (const { from, to, label, style } of picture.arrows) {

@@ -4,7 +4,14 @@
 const { output } = require('partitura');
 const { chosenPicture, colouring, visit } = require('./export/pictures/picture');
 
-const BRACKETS = { box: ['[', ']'], rounded: ['(', ')'], diamond: ['{', '}'], dot: ['((', '))'], note: ['>', ']'], machine: ['[[', ']]'] };
+const BRACKETS = {
+  box: ['[', ']'],
+  rounded: ['(', ')'],
+  diamond: ['{', '}'],
+  dot: ['((', '))'],
+  note: ['>', ']'],
+  machine: ['[[', ']]'],
+};
 const LINES = { plain: '-->', bold: '==>', dashed: '-.->', failure: '-.->' };
 
 /**
@@ -12,7 +19,9 @@ const LINES = { plain: '-->', bold: '==>', dashed: '-.->', failure: '-.->' };
  * @returns {string} With all that Mermaid, its Markdown or HTML could read as markup written as entities.
  */
 function escaped(text) {
-  return text.replace(/[^ -~\u00a0-\ufffd]/g, ' ').replace(/["#$%&*:;<>\\`{|}~]|(?<![a-z0-9])_|_(?![a-z0-9])/gi, (character) => `#${character.charCodeAt(0)};`);
+  return text
+    .replace(/[^ -~\u00a0-\ufffd]/g, ' ')
+    .replace(/["#$%&*:;<>\\`{|}~]|(?<![a-z0-9])_|_(?![a-z0-9])/gi, (character) => `#${character.charCodeAt(0)};`);
 }
 
 /**

@@ -72,7 +72,10 @@ function split(topology) {
     for (const guest of guests.get(host) ?? []) {
       if (copies.has(guest)) continue;
       const machineOf = (/** @type {Unit} */ copy) => /** @type {Planning.Host} */ (copy.machine);
-      copies.set(guest, hostCopies.map((copy) => installed(guest, String(copy.installation), machineOf(copy), copy)));
+      copies.set(
+        guest,
+        hostCopies.map((copy) => installed(guest, String(copy.installation), machineOf(copy), copy)),
+      );
     }
   }
 

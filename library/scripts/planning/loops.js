@@ -23,7 +23,8 @@ function reportLoop(request, cycle, old) {
   const notes = notesOn(shown, ({ step, earlier }) => {
     const link = linkBetween(unitOf(step), unitOf(earlier)) ?? linkBetween(unitOf(earlier), unitOf(step));
     const isWritten = step.origin !== undefined && earlier.origin !== undefined;
-    if (link === undefined || isWritten) return { message: `${describe(step)} waits for ${describe(earlier)}`, location: step.location };
+    if (link === undefined || isWritten)
+      return { message: `${describe(step)} waits for ${describe(earlier)}`, location: step.location };
     const reason = `by requirement "${link.relation.name}" of "${link.source.node.name}"`;
     return { message: `${describe(step)} waits for ${describe(earlier)}, ${reason}`, location: locationOfLink(link) };
   });

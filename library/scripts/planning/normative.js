@@ -25,7 +25,10 @@ function sequence(...names) {
 
 /** @type {Map<string, Planning.NodeWorkflow>} */
 const LIFECYCLES = new Map([
-  ['install', sequence('creating', 'create()', 'created', 'configuring', 'configure()', 'configured', 'starting', 'start()', 'started')],
+  [
+    'install',
+    sequence('creating', 'create()', 'created', 'configuring', 'configure()', 'configured', 'starting', 'start()', 'started'),
+  ],
   ['uninstall', sequence('stopping', 'stop()', 'stopped', 'deleting', 'delete()', 'deleted')],
 ]);
 

@@ -96,7 +96,10 @@ class Order {
    * @returns {boolean}
    */
   leadsTo(earlier, later) {
-    return earlier < later && (this.before[later][0] === earlier || this.isDirect(earlier, later) || this.search(earlier, later, false));
+    return (
+      earlier < later &&
+      (this.before[later][0] === earlier || this.isDirect(earlier, later) || this.search(earlier, later, false))
+    );
   }
 
   /**

@@ -110,7 +110,8 @@ class Paths {
     while (backward.path.length > 0 && (forward.path.length > 0 || metQuorum)) {
       const behind = backward.peek();
       if (behind !== undefined && behind >= earlier) {
-        if (this.isAbove(earlier, behind) || backward.connected.has(behind) || forward.seen.has(behind)) return backward.succeed();
+        if (this.isAbove(earlier, behind) || backward.connected.has(behind) || forward.seen.has(behind))
+          return backward.succeed();
         if (this.quorumOf(behind) === undefined) backward.enter(behind);
         else if (this.holdsBack(earlier, behind)) return backward.succeed();
       }

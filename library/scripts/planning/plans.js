@@ -55,7 +55,9 @@ function planName(name) {
 function warnOfUnallocated({ units }) {
   const types = clout.properties.tosca.definitions.relationships;
   if (stages.has('allocate') || !Object.values(types).some((type) => 'host_count' in type.properties)) return;
-  for (const link of units.flatMap((unit) => unit.outgoing).filter(({ relation }) => 'host_count' in relation.properties.properties)) {
+  for (const link of units
+    .flatMap((unit) => unit.outgoing)
+    .filter(({ relation }) => 'host_count' in relation.properties.properties)) {
     warnOnce({
       code: 'unallocated',
       message: `node "${link.source.node.name}" has no hosts from "${link.target.node.name}" yet, and is planned as one installation on that node`,
@@ -76,7 +78,12 @@ function read() {
     const other = written.get(planName(name))?.properties;
     if (other !== undefined) {
       const message = `workflows "${other.name}" and "${name}" are two names for the same workflow`;
-      reportOnce({ code: 'duplicate-name', message, location, notes: [{ message: 'the other is here', location: other.location }] });
+      reportOnce({
+        code: 'duplicate-name',
+        message,
+        location,
+        notes: [{ message: 'the other is here', location: other.location }],
+      });
     }
     written.set(planName(name), vertex);
   }
@@ -233,7 +240,12 @@ function verify(plan) {
   const options = readOptions(plan.options ?? {});
   if (options === undefined || !prepare()) return;
   const old = plan.previous && readTopology(plan.previous);
-  require('./verification/verify').verify(plan, requestFor(plan.name, options, partOf(plan.name)), read().written.has(plan.name), old);
+  require('./verification/verify').verify(
+    plan,
+    requestFor(plan.name, options, partOf(plan.name)),
+    read().written.has(plan.name),
+    old,
+  );
 }
 
 /** @returns {string[]} The workflows of all sources. */
@@ -288,7 +300,10 @@ function writtenNames() {
   if (!prepare()) return [];
   const { topology, written } = read();
   const relations = topology.units.flatMap((unit) => unit.outgoing.map((link) => link.relation));
-  const own = [...topology.nodes.values(), ...relations].flatMap(({ traits, workflows }) => [...traits.workflows.keys(), ...Object.keys(workflows ?? {})]);
+  const own = [...topology.nodes.values(), ...relations].flatMap(({ traits, workflows }) => [
+    ...traits.workflows.keys(),
+    ...Object.keys(workflows ?? {}),
+  ]);
   const all = new Set(ownNames());
   return Array.from(new Set([...written.keys(), ...own.filter((name) => all.has(name))]));
 }

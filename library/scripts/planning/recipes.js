@@ -50,7 +50,9 @@ function compile(workflow) {
     let last = Array.from(new Set(before[at].flatMap((earlier) => ends[earlier])));
     for (const { setNodeState, callOperation, delegate, location } of steps[at].activities ?? []) {
       const delegated = delegate && canonical(delegate.workflow);
-      last = [events.push({ state: setNodeState, call: callOperation, delegate: delegated, location, before: last, next: [] }) - 1];
+      last = [
+        events.push({ state: setNodeState, call: callOperation, delegate: delegated, location, before: last, next: [] }) - 1,
+      ];
     }
     ends[at] = last;
   }
@@ -140,7 +142,16 @@ function patternOfWeaving(weaving, isWritten) {
       const state = after ?? before ?? '';
       const runsOnTarget = isWritten || call === undefined ? onTarget : RUN_ON_TARGET.includes(call.operation);
       const isAfter = after !== undefined;
-      return { onTarget, state, isAfter, wait, call, runsOnTarget, slot: `${onTarget} ${runsOnTarget} ${isAfter} ${state}`, location };
+      return {
+        onTarget,
+        state,
+        isAfter,
+        wait,
+        call,
+        runsOnTarget,
+        slot: `${onTarget} ${runsOnTarget} ${isAfter} ${state}`,
+        location,
+      };
     });
   const threads = [...threadsOf(weaving.sourceWeaving, false), ...threadsOf(weaving.targetWeaving, true)];
   return { threads, joins: threads.filter((thread) => thread.call === undefined), isWritten };

@@ -5,8 +5,16 @@ const { STANDARD, ancestry, bareName, implementedBy } = require('./operations');
 
 /** The orchestrator supplies these, unless the node implements its own lifecycle. */
 const SUPPLIED_TYPES = [
-  'Compute', 'Abstract.Compute', 'Abstract.Storage', 'BlockStorage', 'Storage.BlockStorage',
-  'ObjectStorage', 'Storage.ObjectStorage', 'Network', 'Port', 'LoadBalancer',
+  'Compute',
+  'Abstract.Compute',
+  'Abstract.Storage',
+  'BlockStorage',
+  'Storage.BlockStorage',
+  'ObjectStorage',
+  'Storage.ObjectStorage',
+  'Network',
+  'Port',
+  'LoadBalancer',
 ].map((name) => `tosca::${name}`);
 const ABSTRACT_DIRECTIVES = ['substitute', 'substitutable', 'select', 'selectable'];
 
@@ -25,7 +33,10 @@ function inheritedWorkflows(types, typeName) {
       const inherited = workflows.get(key);
       // A workflow that only adds barriers keeps the steps that it inherits.
       const addsBarriers = inherited?.steps !== undefined && workflow.steps === undefined;
-      workflows.set(key, addsBarriers ? { steps: inherited.steps, barriers: workflow.barriers, location: workflow.location } : workflow);
+      workflows.set(
+        key,
+        addsBarriers ? { steps: inherited.steps, barriers: workflow.barriers, location: workflow.location } : workflow,
+      );
     }
   }
   return workflows;
@@ -146,7 +157,16 @@ function readTopology(root, document) {
       const name = properties.name;
       const traits = traitsOfRelation(properties);
       const isHosting = traits.isHosting || (name === 'host' && traits.isPlain);
-      const relation = { name, position, edge, properties, workflows: properties.workflows, traits, operations: implementedBy(properties), isHosting };
+      const relation = {
+        name,
+        position,
+        edge,
+        properties,
+        workflows: properties.workflows,
+        traits,
+        operations: implementedBy(properties),
+        isHosting,
+      };
       source.outgoing.push({ relation, source, target });
       if (isHosting && source.hostedOn === undefined) source.hostedOn = target;
     }

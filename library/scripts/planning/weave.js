@@ -219,7 +219,10 @@ class Loom {
     const delegate = `node "${(thread.onTarget ? target : source).node.name}", which the orchestrator supplies`;
     const problem = { code: 'inside-delegate', location: locationOfLink(this.link) };
     if (relation.traits.attaches && !(thread.onTarget ? this.target : this.source).recipe.states.has('deleted')) {
-      warnOnce({ ...problem, message: `${operation} cannot run inside ${delegate}, so it runs on the source once both ends have started` });
+      warnOnce({
+        ...problem,
+        message: `${operation} cannot run inside ${delegate}, so it runs on the source once both ends have started`,
+      });
       return true;
     }
     const hint = 'use add_target, add_source, remove_target or remove_source, which run outside it';

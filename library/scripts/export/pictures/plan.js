@@ -65,7 +65,15 @@ class Drawing {
    * @returns {Run | undefined} The run that the step continues without hiding a link.
    */
   runFor(step) {
-    if (step.node === undefined || actionOf(step) === '' || termsOf(step).length > 0 || step.when || step.wait || step.afterFailure) return undefined;
+    if (
+      step.node === undefined ||
+      actionOf(step) === '' ||
+      termsOf(step).length > 0 ||
+      step.when ||
+      step.wait ||
+      step.afterFailure
+    )
+      return undefined;
     for (const id of step.after) {
       const run = this.runs.get(id);
       if (run?.last.id !== id || run.shape.form !== 'rounded' || subjectOf(run.last) !== subjectOf(step)) continue;
@@ -103,7 +111,8 @@ class Drawing {
    */
   connect(id, run, style, label) {
     const from = this.runs.get(id ?? '')?.shape;
-    if (from !== undefined && run !== undefined && from !== run.shape) this.arrows.get(run.shape)?.set(from, { from, to: run.shape, label, style });
+    if (from !== undefined && run !== undefined && from !== run.shape)
+      this.arrows.get(run.shape)?.set(from, { from, to: run.shape, label, style });
   }
 
   /** @param {Step} step */
@@ -153,7 +162,8 @@ class Drawing {
       if (scope === undefined) continue;
       const isFirst = !ends.has(step.id) && step.after.every((id) => scopeOf.get(id) !== step.scope);
       if (isFirst) this.connect(scope.start, this.runs.get(step.id), 'plain');
-      if (!continued.has(step.id)) this.connect(step.id, this.runs.get(scopes.get(scope.handles ?? scope.id)?.end ?? ''), 'plain');
+      if (!continued.has(step.id))
+        this.connect(step.id, this.runs.get(scopes.get(scope.handles ?? scope.id)?.end ?? ''), 'plain');
     }
   }
 }
@@ -166,7 +176,8 @@ function drawPlan(plan) {
   const drawing = new Drawing(plan);
   for (const step of drawing.steps) drawing.add(step);
   drawing.addScopeArrows();
-  if (!plan.features?.some((feature) => ['conditions', 'joins', 'waits', 'failures'].includes(feature))) drawing.dropImpliedArrows();
+  if (!plan.features?.some((feature) => ['conditions', 'joins', 'waits', 'failures'].includes(feature)))
+    drawing.dropImpliedArrows();
   const arrows = Array.from(drawing.arrows.values()).flatMap((into) => Array.from(into.values()));
   const shapes = drawing.shapes;
   const needs = Array.from(plan.preconditions ?? [], (test) => showTest(test));

@@ -37,7 +37,12 @@ function shapeOf(vertex, node) {
     case 'NodeTemplate': {
       const title = instances === undefined ? name : `${name} ×${instances.length}`;
       const machine = node?.units[0] && machineOf(node.units[0]);
-      return { form: node?.traits.isCompute ? 'machine' : 'rounded', title, lines: [typeName(type)], tone: machine?.provider?.node.name ?? machine?.name };
+      return {
+        form: node?.traits.isCompute ? 'machine' : 'rounded',
+        title,
+        lines: [typeName(type)],
+        tone: machine?.provider?.node.name ?? machine?.name,
+      };
     }
     case 'Host':
       return { form: 'machine', title: name, lines: [provision ? 'new host' : 'host'], tone: vertex.properties.provider };
@@ -68,7 +73,9 @@ function drawTopology() {
   const arrows = [];
   for (const [id, from] of shapes) {
     const node = kindOf(vertexes[id]) === 'NodeTemplate' ? nodes.get(vertexes[id].properties.name) : undefined;
-    const hosting = new Set(node?.units.flatMap((unit) => unit.outgoing.flatMap(({ relation }) => (relation.isHosting ? relation.name : []))));
+    const hosting = new Set(
+      node?.units.flatMap((unit) => unit.outgoing.flatMap(({ relation }) => (relation.isHosting ? relation.name : []))),
+    );
     /**
      * The edges of all instances to one node make one arrow.
      * @type {Map<string, {edge: Edge, count: number}>}

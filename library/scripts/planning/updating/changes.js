@@ -24,7 +24,12 @@ function shown({ path, old, new: now, reads }) {
  * @returns {object}
  */
 function shownLink({ relation, target }) {
-  return { requirement: relation.name, target: target.node.name, targetInstance: target.instance, targetInstallation: target.installation };
+  return {
+    requirement: relation.name,
+    target: target.node.name,
+    targetInstance: target.instance,
+    targetInstallation: target.installation,
+  };
 }
 
 /**
@@ -86,14 +91,19 @@ function changedValues(section, old, topology) {
 function othersOf({ root }) {
   const vertexes = root.vertexes;
   /** @type {(id: string, kind: string) => string[]} */
-  const partsOf = (id, kind) => vertexes[id].edgesOut.filter((edge) => edge.metadata.puccini.kind === kind).map((edge) => edge.targetID);
+  const partsOf = (id, kind) =>
+    vertexes[id].edgesOut.filter((edge) => edge.metadata.puccini.kind === kind).map((edge) => edge.targetID);
   const others = new Map();
   for (const id of Object.keys(vertexes)) {
     const kind = vertexes[id].metadata.puccini.kind;
     if (kind !== 'Group' && kind !== 'Policy' && kind !== 'Workflow') continue;
     const steps = partsOf(id, 'WorkflowStep');
     const ids = [id, ...steps, ...steps.flatMap((step) => partsOf(step, 'WorkflowActivity'))];
-    others.set(id, { kind: kind.toLowerCase(), name: vertexes[id].properties.name, content: fingerprint(ids.map((part) => vertexes[part])) });
+    others.set(id, {
+      kind: kind.toLowerCase(),
+      name: vertexes[id].properties.name,
+      content: fingerprint(ids.map((part) => vertexes[part])),
+    });
   }
   return others;
 }

@@ -163,7 +163,8 @@ class Comparer {
       }
     }
     const [from, to] = [old.hostedOn, unit.hostedOn];
-    if ((from && keyOf(from)) !== (to && keyOf(to))) this.raise(fate, 'replace', to === undefined ? 'it is no longer hosted' : `it moves to ${to.id}`);
+    if ((from && keyOf(from)) !== (to && keyOf(to)))
+      this.raise(fate, 'replace', to === undefined ? 'it is no longer hosted' : `it moves to ${to.id}`);
   }
 
   /**
@@ -208,7 +209,12 @@ class Comparer {
    */
   compareLink(old, link) {
     /** @type {(of: Link, document?: string) => Site} */
-    const siteOf = ({ source, relation }, document) => ({ document, vertex: source.node.vertexID, index: source.instance, edge: relation.edge });
+    const siteOf = ({ source, relation }, document) => ({
+      document,
+      vertex: source.node.vertexID,
+      index: source.instance,
+      edge: relation.edge,
+    });
     const pair = new Pair(old.relation.properties, link.relation.properties);
     return pair.compare(siteOf(old, this.old.document), siteOf(link)).differences;
   }
@@ -227,10 +233,13 @@ class Comparer {
         continue;
       }
       const differences = this.compareLink(old, link);
-      for (const { path, ...rest } of differences) fate.differences.push({ path: ['requirements', link.relation.name, ...path], ...rest });
+      for (const { path, ...rest } of differences)
+        fate.differences.push({ path: ['requirements', link.relation.name, ...path], ...rest });
       // How many hosts are wanted, and which, shows in the installations that come and go.
       const isAllocation = link.relation.edge.metadata.partitura?.installations !== undefined;
-      const matters = differences.some(({ path }) => !(path[0] === 'interfaces' ? LATER_OPERATIONS.includes(path[3]) : isAllocation));
+      const matters = differences.some(
+        ({ path }) => !(path[0] === 'interfaces' ? LATER_OPERATIONS.includes(path[3]) : isAllocation),
+      );
       if (matters || fate.action === 'replace' || this.result.ofNew.get(link.target)?.action === 'replace') {
         fate.dropped.push(old);
         fate.added.push(link);
@@ -251,7 +260,8 @@ function compare(old, topology) {
   const comparer = new Comparer(old, topology);
   comparer.match();
   const { fates } = comparer.result;
-  for (const fate of fates) if (fate.old !== undefined && fate.unit !== undefined) comparer.compareUnit(fate, fate.old, fate.unit);
+  for (const fate of fates)
+    if (fate.old !== undefined && fate.unit !== undefined) comparer.compareUnit(fate, fate.old, fate.unit);
   comparer.spread();
   for (const fate of fates) comparer.compareLinks(fate);
   return comparer.result;

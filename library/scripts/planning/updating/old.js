@@ -9,13 +9,21 @@ function readOld() {
   /** @type {Clout | undefined} */
   const root = documents.old;
   if (root?.metadata?.partitura?.format === undefined || root.vertexes === undefined) {
-    report({ code: 'unusable-old', message: 'the document "old" must be the Clout that is deployed', hint: 'give it as --with old=FILE' });
+    report({
+      code: 'unusable-old',
+      message: 'the document "old" must be the Clout that is deployed',
+      hint: 'give it as --with old=FILE',
+    });
     return undefined;
   }
   const stages = root.metadata.partitura.stages ?? [];
   const needed = Object.hasOwn(root.properties.tosca, 'allocation') ? 'allocate' : 'resolve';
   if (!stages.includes(needed)) {
-    report({ code: 'unusable-old', message: `the old Clout lacks the stage "${needed}"`, hint: `run tosca.${needed} on it first` });
+    report({
+      code: 'unusable-old',
+      message: `the old Clout lacks the stage "${needed}"`,
+      hint: `run tosca.${needed} on it first`,
+    });
     return undefined;
   }
   return readTopology(root, 'old');

@@ -230,13 +230,15 @@ class Update {
     const { draft, comparison } = this;
     if (this.oldHosts.size > 0) {
       /** @param {Planning.Host} host */
-      const goes = ({ id, provider }) => !this.newHosts.has(id) || comparison.ofOld.get(/** @type {Unit} */ (provider))?.action === 'replace';
+      const goes = ({ id, provider }) =>
+        !this.newHosts.has(id) || comparison.ofOld.get(/** @type {Unit} */ (provider))?.action === 'replace';
       this.inOld(true, () => addProviderSteps(draft, down.lives, 'release', goes));
     }
     if (this.newHosts.size === 0) return;
     /** @param {Planning.Host} host */
     const comes = (host) =>
-      !this.provisioned.has(host) && (!this.oldHosts.has(host.id) || comparison.ofNew.get(/** @type {Unit} */ (host.provider))?.action === 'replace');
+      !this.provisioned.has(host) &&
+      (!this.oldHosts.has(host.id) || comparison.ofNew.get(/** @type {Unit} */ (host.provider))?.action === 'replace');
     addProviderSteps(draft, up.lives, 'provision', comes);
     for (const { machine } of up.lives.keys()) if (machine !== undefined) this.provisioned.add(machine);
   }
@@ -272,7 +274,8 @@ function roundsOf({ fates, ofOld, ofNew }, count) {
   /** @type {Round[]} */
   const rounds = Array.from({ length: count }, () => ({ fates: [], dropped: [], added: [], kept: [] }));
   /** @type {(link: Link, of: Map<Unit, Fate>) => number[]} */
-  const roundsOfEnds = (link, of) => [of.get(link.source), of.get(link.target)].flatMap((end) => (end === undefined || end.action === 'keep' ? [] : [end.round]));
+  const roundsOfEnds = (link, of) =>
+    [of.get(link.source), of.get(link.target)].flatMap((end) => (end === undefined || end.action === 'keep' ? [] : [end.round]));
   for (const fate of fates) {
     if (fate.action !== 'keep') rounds[fate.round].fates.push(fate);
     for (const link of fate.dropped) {
@@ -280,7 +283,8 @@ function roundsOf({ fates, ofOld, ofNew }, count) {
       rounds[ends.length === 0 ? 0 : Math.min(...ends)].dropped.push(link);
     }
     for (const link of fate.added) rounds[Math.max(0, ...roundsOfEnds(link, ofNew))].added.push(link);
-    for (const pair of fate.kept) for (const round of count === 1 ? [0] : new Set(roundsOfEnds(pair[1], ofNew))) rounds[round].kept.push(pair);
+    for (const pair of fate.kept)
+      for (const round of count === 1 ? [0] : new Set(roundsOfEnds(pair[1], ofNew))) rounds[round].kept.push(pair);
   }
   return rounds;
 }
@@ -306,7 +310,8 @@ function planUpdate(request, old) {
   const comparison = compare(old, request.topology);
   /** @type {Plan} */
   const plan = { name: request.name, features: undefined, spares: undefined, steps: [] };
-  if (comparison.fates.every(({ action, dropped, added }) => action === 'keep' && dropped.length + added.length === 0)) return plan;
+  if (comparison.fates.every(({ action, dropped, added }) => action === 'keep' && dropped.length + added.length === 0))
+    return plan;
 
   const failed = watchErrors();
   const { batch, surge } = request.options;
@@ -318,7 +323,12 @@ function planUpdate(request, old) {
   const steps = finishDraft(update.draft, request, old);
   if (steps === undefined) return undefined;
   plan.steps = steps;
-  if (spares.length > 0) plan.spares = spares.map(({ node, instance, like }) => ({ node: node.name, instance: instance ?? 0, like: like?.instance ?? 0 }));
+  if (spares.length > 0)
+    plan.spares = spares.map(({ node, instance, like }) => ({
+      node: node.name,
+      instance: instance ?? 0,
+      like: like?.instance ?? 0,
+    }));
   if (steps.some((step) => step.old)) plan.previous = withoutPlans(old.root);
   return plan;
 }

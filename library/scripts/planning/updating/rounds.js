@@ -30,7 +30,8 @@ function isRolled({ action }) {
  */
 function replacedBases({ fates, ofOld, ofNew }) {
   /** @param {Fate} fate */
-  const hostOf = ({ old, unit }) => (old === undefined ? unit?.hostedOn && ofNew.get(unit.hostedOn) : old.hostedOn && ofOld.get(old.hostedOn));
+  const hostOf = ({ old, unit }) =>
+    old === undefined ? unit?.hostedOn && ofNew.get(unit.hostedOn) : old.hostedOn && ofOld.get(old.hostedOn);
   /** @type {Map<Fate, Fate | undefined>} */
   const bases = new Map();
   for (const fate of fates) {
@@ -173,7 +174,8 @@ class Calendar {
    */
   reportTooMany(node, count, members) {
     const olds = new Set(members.map((member) => member.old));
-    const host = members.find(({ old }) => old !== undefined && (old.hostedOn === undefined || !olds.has(old.hostedOn)))?.old?.node.name;
+    const host = members.find(({ old }) => old !== undefined && (old.hostedOn === undefined || !olds.has(old.hostedOn)))?.old
+      ?.node.name;
     reportOnce({
       code: 'cannot-roll',
       message: `replacing the host "${host}" takes ${count} instances of "${node.name}" down at once, and the batch is ${this.batch}`,
@@ -190,7 +192,8 @@ class Calendar {
 function checkRounds({ fates, ofNew }) {
   /** @type {Map<Planning.Node, number>} */
   const sparesUp = new Map();
-  for (const { unit, round } of fates) if (unit?.like !== undefined) sparesUp.set(unit.node, Math.max(round + 1, sparesUp.get(unit.node) ?? 0));
+  for (const { unit, round } of fates)
+    if (unit?.like !== undefined) sparesUp.set(unit.node, Math.max(round + 1, sparesUp.get(unit.node) ?? 0));
   for (const fate of fates) {
     const { unit, round } = fate;
     if (unit === undefined || fate.action === 'keep') continue;
@@ -201,7 +204,12 @@ function checkRounds({ fates, ofNew }) {
     const needed = late === undefined ? 'its spares' : `"${late.target.node.name}"`;
     if (late === undefined && !(isRolled(fate) && round < (sparesUp.get(unit.node) ?? 0))) continue;
     const message = `node "${unit.node.name}" cannot be updated in batches: it must wait for ${needed}, and that in turn for its own host`;
-    reportOnce({ code: 'cannot-roll', message, location: unit.node.properties.location, hint: 'make the change in two updates, or without -a batch and -a surge' });
+    reportOnce({
+      code: 'cannot-roll',
+      message,
+      location: unit.node.properties.location,
+      hint: 'make the change in two updates, or without -a batch and -a surge',
+    });
   }
 }
 
@@ -216,7 +224,8 @@ function assignRounds(comparison, batch) {
   for (const fate of comparison.fates) if (fate.action === 'remove') fate.round = -1;
   const calendar = new Calendar(batch);
   for (const knot of knotsOf(stacksOf(comparison))) {
-    const fits = knot.length === 1 || Array.from(lossesOf(knot.flatMap((stack) => stack.members)).values()).every((count) => count <= batch);
+    const fits =
+      knot.length === 1 || Array.from(lossesOf(knot.flatMap((stack) => stack.members)).values()).every((count) => count <= batch);
     if (fits) calendar.book(knot);
     else for (const stack of knot) calendar.book([stack]);
   }

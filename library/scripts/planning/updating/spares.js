@@ -62,7 +62,9 @@ class Spares {
   connect({ unit, model, ordinal }) {
     const ownHost = this.needsOwnHost(model);
     unit.outgoing = model.outgoing.map(({ relation, target }) => {
-      const isLocal = target === model.hostedOn || (target.instance !== undefined && target.node !== model.node && machineOf(target) === machineOf(model));
+      const isLocal =
+        target === model.hostedOn ||
+        (target.instance !== undefined && target.node !== model.node && machineOf(target) === machineOf(model));
       const copy = ownHost && isLocal ? this.spareOf(target, ordinal) : target;
       if (target === model.hostedOn) unit.hostedOn = copy;
       return { relation, source: unit, target: copy };
@@ -77,7 +79,9 @@ class Spares {
     /** @type {Map<Unit, Planning.Link[]>} */
     const incoming = new Map();
     for (const source of topology.units) {
-      const links = source.outgoing.filter((link) => this.nextIndex.has(link.target.node) && !link.relation.isHosting && link.target.node !== source.node);
+      const links = source.outgoing.filter(
+        (link) => this.nextIndex.has(link.target.node) && !link.relation.isHosting && link.target.node !== source.node,
+      );
       /** @type {Map<string, number>} */
       const counts = new Map();
       /** @param {Planning.Link} link */
@@ -102,13 +106,20 @@ class Spares {
  */
 function addSpares(comparison, old, { topology, options }) {
   const spares = new Spares(comparison, old);
-  const rolled = comparison.fates.flatMap(({ action, unit }) => ((action === 'replace' || action === 'reconfigure') && unit?.instance !== undefined ? [unit.node] : []));
+  const rolled = comparison.fates.flatMap(({ action, unit }) =>
+    (action === 'replace' || action === 'reconfigure') && unit?.instance !== undefined ? [unit.node] : [],
+  );
   for (const node of new Set(rolled)) {
     if (node.units[0].installation !== undefined) {
-      warnOnce({ code: 'no-effect', message: `node "${node.name}" gets no spares, because no hosts are allocated for them`, location: node.properties.location });
+      warnOnce({
+        code: 'no-effect',
+        message: `node "${node.name}" gets no spares, because no hosts are allocated for them`,
+        location: node.properties.location,
+      });
       continue;
     }
-    for (let ordinal = 0; ordinal < (options.surge ?? 0); ordinal++) spares.spareOf(node.units[ordinal % node.units.length], ordinal);
+    for (let ordinal = 0; ordinal < (options.surge ?? 0); ordinal++)
+      spares.spareOf(node.units[ordinal % node.units.length], ordinal);
   }
   // Connecting a spare can make more, which the loop then reaches.
   for (const spare of spares.made.values()) spares.connect(spare);

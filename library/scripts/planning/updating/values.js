@@ -22,10 +22,14 @@ function settle(value, site, reads) {
   /** @param {Value} part */
   const settlePart = (part) => settle(part, site, reads);
   const call = value.$functionCall;
-  if (call !== undefined) return { [`$${call.name.slice(call.name.lastIndexOf('.') + 1)}`]: Array.from(call.arguments ?? [], settlePart) };
-  if (value.$map !== undefined) return Object.fromEntries(value.$map.map((entry) => [String(settlePart(entry.$key ?? {})), settlePart(entry)]));
+  if (call !== undefined)
+    return { [`$${call.name.slice(call.name.lastIndexOf('.') + 1)}`]: Array.from(call.arguments ?? [], settlePart) };
+  if (value.$map !== undefined)
+    return Object.fromEntries(value.$map.map((entry) => [String(settlePart(entry.$key ?? {})), settlePart(entry)]));
   const items = Array.isArray(value) ? value : value.$list;
-  return items === undefined ? Object.fromEntries(Object.entries(value).map(([key, part]) => [key, settlePart(part)])) : Array.from(items, settlePart);
+  return items === undefined
+    ? Object.fromEntries(Object.entries(value).map(([key, part]) => [key, settlePart(part)]))
+    : Array.from(items, settlePart);
 }
 
 /**
@@ -50,7 +54,8 @@ function factsOf(entity, site) {
     }
   };
   /** @type {(name: string | undefined, file: FileReference | undefined) => string | undefined} */
-  const showFile = (name, file) => name && (file?.digest === undefined ? (file?.sourcePath ?? name) : `${name} (${file.digest.slice(0, 19)})`);
+  const showFile = (name, file) =>
+    name && (file?.digest === undefined ? (file?.sourcePath ?? name) : `${name} (${file.digest.slice(0, 19)})`);
 
   put(['type'], entity.type);
   putValues(['properties'], entity.properties);
@@ -69,7 +74,11 @@ function factsOf(entity, site) {
     for (const [operationName, operation] of Object.entries(owner.operations)) {
       const path = ['interfaces', name, 'operations', operationName];
       put([...path, 'implementation'], showFile(operation.implementation, operation.files[operation.implementation ?? '']));
-      if (operation.dependencies.length > 0) put([...path, 'dependencies'], operation.dependencies.map((file) => showFile(file, operation.files[file])));
+      if (operation.dependencies.length > 0)
+        put(
+          [...path, 'dependencies'],
+          operation.dependencies.map((file) => showFile(file, operation.files[file])),
+        );
       if (Object.keys(operation.outputs).length > 0) put([...path, 'outputs'], operation.outputs);
       put([...path, 'host'], operation.host);
       put([...path, 'timeout'], operation.timeout);
@@ -92,7 +101,11 @@ function isSame(a, b) {
   if (first.$number !== undefined) return first.$number === second.$number && first.dataTypeName === second.dataTypeName;
   if (first.$comparer !== undefined) return first.$string === second.$string;
   const keys = Object.keys(first);
-  return Array.isArray(a) === Array.isArray(b) && keys.length === Object.keys(second).length && keys.every((key) => Object.hasOwn(second, key) && isSame(first[key], second[key]));
+  return (
+    Array.isArray(a) === Array.isArray(b) &&
+    keys.length === Object.keys(second).length &&
+    keys.every((key) => Object.hasOwn(second, key) && isSame(first[key], second[key]))
+  );
 }
 
 /** Compares one pair of nodes or relationships, for each of their instances. */

@@ -76,7 +76,12 @@ function eventOfCall({ found }, calls, step) {
   if (calls === undefined || step.operation === undefined || step.group !== undefined) return undefined;
   const first = calls.indexOf(step.operation);
   if (first < 0) return undefined;
-  return found[first] === undefined ? first : Math.max(first, calls.findIndex((name, at) => name === step.operation && found[at] === undefined));
+  return found[first] === undefined
+    ? first
+    : Math.max(
+        first,
+        calls.findIndex((name, at) => name === step.operation && found[at] === undefined),
+      );
 }
 
 class LifecycleCheck {
@@ -120,7 +125,10 @@ class LifecycleCheck {
       message: `${describe(second)} ${fault} ${describe(first)}, against ${reason}`,
       location: second.location ?? first.location,
       ...more,
-      notes: [...(first.location && second.location ? [{ message: 'it must come after this', location: first.location }] : []), ...(more?.notes ?? [])],
+      notes: [
+        ...(first.location && second.location ? [{ message: 'it must come after this', location: first.location }] : []),
+        ...(more?.notes ?? []),
+      ],
     });
   }
 
@@ -162,7 +170,8 @@ class LifecycleCheck {
     for (let event = 0, count = events.length, previous = -1; event < count; event++) {
       const at = found[event];
       if (at === undefined) {
-        if (calls?.[event] !== undefined) this.reportUncalled(`operation "${calls[event]}" of node "${unit.node.name}"`, last?.location);
+        if (calls?.[event] !== undefined)
+          this.reportUncalled(`operation "${calls[event]}" of node "${unit.node.name}"`, last?.location);
         continue;
       }
       // In the usual case, a sequence, each step is simply linked to the one before.
@@ -185,12 +194,19 @@ class LifecycleCheck {
     const { plan, isWritten, request } = this.review;
     const { node } = unit;
     const left = state === undefined ? `never sets the state of node "${node.name}"` : `leaves node "${node.name}" "${state}"`;
-    const add = node.isDelegate && !node.operations.some((own) => own.aliases.includes(STANDARD)) ? `delegate: ${this.kind}` : `set_state: ${this.goal}`;
+    const add =
+      node.isDelegate && !node.operations.some((own) => own.aliases.includes(STANDARD))
+        ? `delegate: ${this.kind}`
+        : `set_state: ${this.goal}`;
     reportOnce({
       code: 'wrong-state',
       message: `workflow "${plan.name}" ${left}, which must end "${this.goal}"`,
-      location: last?.location ?? plan.location ?? recipeOf(request.topology, node, this.kind)?.location ?? node.properties.location,
-      hint: isWritten && state === undefined ? `add a step with "${add}", or leave the node to be generated with "partial: true"` : undefined,
+      location:
+        last?.location ?? plan.location ?? recipeOf(request.topology, node, this.kind)?.location ?? node.properties.location,
+      hint:
+        isWritten && state === undefined
+          ? `add a step with "${add}", or leave the node to be generated with "partial: true"`
+          : undefined,
     });
     return false;
   }
@@ -202,7 +218,12 @@ class LifecycleCheck {
   reportUncalled(what, location) {
     const { plan, isWritten } = this.review;
     const message = `workflow "${plan.name}" never calls ${what}, which has an implementation`;
-    reportOnce({ severity: isWritten ? 'warning' : 'error', code: 'uncalled-operation', message, location: location ?? plan.location });
+    reportOnce({
+      severity: isWritten ? 'warning' : 'error',
+      code: 'uncalled-operation',
+      message,
+      location: location ?? plan.location,
+    });
   }
 
   /**
@@ -215,7 +236,12 @@ class LifecycleCheck {
     if (at === undefined) {
       const { plan } = this.review;
       const message = `workflow "${plan.name}" never ${isInstall ? 'provisions' : 'releases'} the allocated host "${host.name}"`;
-      warnOnce({ code: 'uncalled-operation', message, location: plan.location, hint: 'that step is generated with "partial: true"' });
+      warnOnce({
+        code: 'uncalled-operation',
+        message,
+        location: plan.location,
+        hint: 'that step is generated with "partial: true"',
+      });
       return;
     }
     const provider = this.review.ofUnits.get(/** @type {Unit} */ (host.provider)) ?? [];
@@ -231,7 +257,10 @@ class LifecycleCheck {
       const sides = courses.map((course) => {
         const event = course.recipe.states.get(state);
         if (event === undefined) return { reached: [], next: [] };
-        return { reached: nearestSteps(course, [event], 'before'), next: nearestSteps(course, course.recipe.events[event].next, 'next') };
+        return {
+          reached: nearestSteps(course, [event], 'before'),
+          next: nearestSteps(course, course.recipe.events[event].next, 'next'),
+        };
       });
       for (const side of sides) {
         for (const other of sides.length > MOST_PAIRED ? sides.slice(0, 1) : sides) {
@@ -265,14 +294,20 @@ class LifecycleCheck {
       const farSteps = awaited === undefined ? [] : standIns(far, awaited, 'next');
       let breach;
       if (thread.call === undefined) {
-        const held = thread.isAfter && !isInside(event, thread) ? event.next.flatMap((next) => standIns(own, next, 'before')) : standIns(own, at, 'before');
+        const held =
+          thread.isAfter && !isInside(event, thread)
+            ? event.next.flatMap((next) => standIns(own, next, 'before'))
+            : standIns(own, at, 'before');
         breach = this.breach(farSteps, held);
       } else {
         const fullName = find(operations, thread.call)?.fullName;
         if (fullName === undefined) continue;
         const calls = (this.review.ofLinks.get(link) ?? []).filter((call) => this.steps[call].operation === fullName);
         if (calls.length === 0) {
-          this.reportUncalled(`operation "${fullName}" of requirement "${link.relation.name}" of "${link.source.node.name}"`, undefined);
+          this.reportUncalled(
+            `operation "${fullName}" of requirement "${link.relation.name}" of "${link.source.node.name}"`,
+            undefined,
+          );
           continue;
         }
         slots ??= new Map();
@@ -298,7 +333,9 @@ class LifecycleCheck {
    * @returns {boolean} Whether its operation has several places, so that a step cannot be matched to one.
    */
   isRepeated(pattern, thread) {
-    return pattern.isWritten && pattern.threads.some((other) => other !== thread && other.call?.operation === thread.call?.operation);
+    return (
+      pattern.isWritten && pattern.threads.some((other) => other !== thread && other.call?.operation === thread.call?.operation)
+    );
   }
 
   /**
@@ -313,7 +350,8 @@ class LifecycleCheck {
       const operation = link.relation.operations.find((candidate) => candidate.fullName === step.operation);
       for (const { $functionCall: call } of operation === undefined ? [] : findIn(operation.definition.inputs, '$functionCall')) {
         const [entity, attribute] = call.arguments ?? [];
-        if (call.name !== 'tosca.function.get_attribute' || ![entity?.$primitive, attribute?.$primitive].includes('SOURCE')) continue;
+        if (call.name !== 'tosca.function.get_attribute' || ![entity?.$primitive, attribute?.$primitive].includes('SOURCE'))
+          continue;
         warnOnce({
           code: 'early-read',
           message: `${describe(step)} reads an attribute of its source, and runs before that is created`,
@@ -338,7 +376,8 @@ class LifecycleCheck {
     const notes = [{ message: 'the requirement is here', location: locationOfLink(link) }];
     const woven = patternOf(link.relation, this.kind, true);
     if (isWritten && woven !== pattern && this.breachOfWeaving(link, woven, source, target) === undefined) {
-      const hint = 'the two ends may overlap like this only in the woven order of ConnectsTo; -a connects=woven says that it is meant';
+      const hint =
+        'the two ends may overlap like this only in the woven order of ConnectsTo; -a connects=woven says that it is meant';
       this.reportBreach(breach, `the strict order of ${reason}`, { severity: 'warning', notes, hint });
     } else {
       this.reportBreach(breach, reason, { notes });

@@ -62,7 +62,9 @@ class Review {
    */
   linkOf(unit, step) {
     const { outgoing } = unit;
-    const links = this.links.get(outgoing) ?? new Map(outgoing.map((link) => [`${link.relation.position} ${link.target.installation}`, link]));
+    const links =
+      this.links.get(outgoing) ??
+      new Map(outgoing.map((link) => [`${link.relation.position} ${link.target.installation}`, link]));
     this.links.set(outgoing, links);
     const link = links.get(`${step.edge} ${step.targetInstallation}`);
     return link?.relation.name === step.requirement ? link : undefined;

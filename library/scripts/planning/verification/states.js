@@ -48,7 +48,8 @@ function holds(condition, state) {
     return name === 'not' && result !== undefined ? !result : result;
   }
   const read = operands[0]?.$functionCall;
-  if (read?.name !== 'tosca.function.get_attribute' || Array.from(read.arguments, literal).join() !== 'SELF,state') return undefined;
+  if (read?.name !== 'tosca.function.get_attribute' || Array.from(read.arguments, literal).join() !== 'SELF,state')
+    return undefined;
   const allowed = operands.slice(1).flatMap(literal);
   return (name === 'equal' || name === 'valid_values') && !allowed.includes(undefined) ? allowed.includes(state) : undefined;
 }
@@ -72,10 +73,15 @@ class Timeline {
     const steps = review.order.steps;
     /** @type {Map<Unit, number[]>} */
     this.changes = new Map();
-    for (const [unit, own] of review.ofUnits) this.changes.set(unit, own.filter((at) => stateAfter(steps[at]) !== undefined));
+    for (const [unit, own] of review.ofUnits)
+      this.changes.set(
+        unit,
+        own.filter((at) => stateAfter(steps[at]) !== undefined),
+      );
     /** @type {Map<Unit | undefined, Test[]>} */
     this.guards = new Map();
-    for (const test of review.plan.preconditions ?? []) this.guards.set(this.find(test), [...(this.guards.get(this.find(test)) ?? []), test]);
+    for (const test of review.plan.preconditions ?? [])
+      this.guards.set(this.find(test), [...(this.guards.get(this.find(test)) ?? []), test]);
     /**
      * The steps whose filters are sure to hold.
      * @type {Set<string>}
@@ -93,13 +99,20 @@ class Timeline {
     const tests = this.guards.get(unit) ?? [];
     const allows = (/** @type {string} */ state) => tests.every((test) => passes(test, state) !== false);
     if (allows('')) return undefined;
-    const allowed = ['initial', 'error', ...Array.from(STATES.values()).flat(), ...tests.flatMap((test) => textsIn(test.condition))].filter(allows);
+    const allowed = [
+      'initial',
+      'error',
+      ...Array.from(STATES.values()).flat(),
+      ...tests.flatMap((test) => textsIn(test.condition)),
+    ].filter(allows);
     return Array.from(new Set(allowed));
   }
 
   /** @param {Step} step */
   isSure(step) {
-    return (step.filter === undefined || this.passing.has(step.id)) && (step.filteredWith ?? []).every((id) => this.passing.has(id));
+    return (
+      (step.filter === undefined || this.passing.has(step.id)) && (step.filteredWith ?? []).every((id) => this.passing.has(id))
+    );
   }
 
   /**
@@ -200,8 +213,10 @@ function checkRaces({ review, changes }) {
     const at = recoveries.find((other) => stateAfter(order.steps[other]) !== undefined);
     if (at === undefined) continue;
     // A step that comes after all that can fail is skipped whenever the recovery runs.
-    const isExcluded = (/** @type {number} */ other) => order.causes.get(at)?.every((cause) => cause === other || order.leadsTo(cause, other));
-    const followsOne = (/** @type {number} */ other) => order.steps[other].origin === order.steps[order.causes.get(at)?.[0] ?? at].origin;
+    const isExcluded = (/** @type {number} */ other) =>
+      order.causes.get(at)?.every((cause) => cause === other || order.leadsTo(cause, other));
+    const followsOne = (/** @type {number} */ other) =>
+      order.steps[other].origin === order.steps[order.causes.get(at)?.[0] ?? at].origin;
     const rival = changes.get(unit)?.find((other) => !order.leadsTo(other, at) && !isExcluded(other) && !followsOne(other));
     if (rival !== undefined && !review.areAlternatives(rival, at)) reportRace(rival, at);
   }
@@ -237,9 +252,12 @@ function checkFilter(timeline, at) {
 function checkActivity(timeline, unit, at) {
   const step = timeline.review.order.steps[at];
   /** @param {string} cause */
-  const reportCause = (cause) => reportOnce({ code: 'wrong-state', message: `${describe(step)} comes while ${cause}`, location: step.location });
+  const reportCause = (cause) =>
+    reportOnce({ code: 'wrong-state', message: `${describe(step)} comes while ${cause}`, location: step.location });
   if (step.operation !== undefined) {
-    const creates = unit.node.operations.some((own) => own.fullName === step.operation && own.name === 'create' && own.aliases.includes(STANDARD));
+    const creates = unit.node.operations.some(
+      (own) => own.fullName === step.operation && own.name === 'create' && own.aliases.includes(STANDARD),
+    );
     if (!creates && timeline.statesAt(unit, at)?.join() === 'deleted') reportCause('the node is "deleted"');
     const host = machineOf(unit).unit;
     const down = host !== undefined && host !== unit && step.host === host.node.name ? timeline.downAt(host, at) : undefined;
@@ -261,7 +279,11 @@ function checkEnd(timeline) {
   for (const [unit, changes] of timeline.changes) {
     const states = changes.length > 0 ? timeline.statesAt(unit, end) : undefined;
     if (states?.every((state) => TRANSITIONAL.includes(state))) {
-      warnOnce({ code: 'wrong-state', message: `workflow "${plan.name}" leaves node "${unit.node.name}" ${inWords(states)}`, location: lastPlace(unit) });
+      warnOnce({
+        code: 'wrong-state',
+        message: `workflow "${plan.name}" leaves node "${unit.node.name}" ${inWords(states)}`,
+        location: lastPlace(unit),
+      });
     }
   }
   for (const unit of request.units) {

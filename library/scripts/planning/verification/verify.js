@@ -27,13 +27,23 @@ function checkLinks({ plan, order }) {
   }
   const unknown = dangling.filter(({ id }) => positions[id] === undefined);
   for (const { step, id } of unknown) {
-    reportOnce({ code: 'unknown-step', message: `${describe(step)} waits for "${id}", which is no step of plan "${plan.name}"`, location: step.location });
+    reportOnce({
+      code: 'unknown-step',
+      message: `${describe(step)} waits for "${id}", which is no step of plan "${plan.name}"`,
+      location: step.location,
+    });
   }
   if (dangling.length === 0 || unknown.length > 0) return dangling.length === 0;
   const cycle = finish({ name: plan.name, scopes: plan.scopes, steps: Array.from(steps) });
-  const message = cycle === undefined ? `lists "${dangling[0].step.id}" before "${dangling[0].id}", which it waits for` : 'has a loop';
+  const message =
+    cycle === undefined ? `lists "${dangling[0].step.id}" before "${dangling[0].id}", which it waits for` : 'has a loop';
   const notes = notesOn(cycle ?? [], (step) => ({ message: describe(step), location: step.location }));
-  reportOnce({ code: cycle === undefined ? 'workflow-order' : 'cycle', message: `plan "${plan.name}" ${message}`, location, notes });
+  reportOnce({
+    code: cycle === undefined ? 'workflow-order' : 'cycle',
+    message: `plan "${plan.name}" ${message}`,
+    location,
+    notes,
+  });
   return false;
 }
 
@@ -86,7 +96,11 @@ function collect(review, find) {
     if (step.node === undefined) continue;
     const unit = find(step);
     if (unit === undefined) {
-      reportOnce({ code: 'unknown-node', message: `step "${step.id}" is about a node or an instance that does not exist`, location: step.location });
+      reportOnce({
+        code: 'unknown-node',
+        message: `step "${step.id}" is about a node or an instance that does not exist`,
+        location: step.location,
+      });
       isSound = false;
     } else if (step.requirement !== undefined) {
       isSound = collectOnLink(review, unit, at) && isSound;
@@ -130,7 +144,12 @@ function checkStateNames({ order }) {
   for (const { state, location } of order.steps) {
     if (state === undefined || KNOWN_STATES.includes(state)) continue;
     const meant = nearest(state, KNOWN_STATES);
-    warnOnce({ code: 'unknown-state', message: `"${state}" is not one of TOSCA's states`, location, hint: meant && `did you mean "${meant}"?` });
+    warnOnce({
+      code: 'unknown-state',
+      message: `"${state}" is not one of TOSCA's states`,
+      location,
+      hint: meant && `did you mean "${meant}"?`,
+    });
   }
 }
 
@@ -149,7 +168,9 @@ function checkHosts(review) {
     const unit = provider === undefined ? request.topology.nodes.get(String(host))?.units[hostInstance ?? 0] : undefined;
     if (unit !== undefined && machineOf(unit).concurrent) continue;
     const pairs = turns
-      .flatMap((later, i) => turns.slice(turns.length > MOST_PAIRED ? Math.max(0, i - 1) : 0, i).map((earlier) => [earlier, later]))
+      .flatMap((later, i) =>
+        turns.slice(turns.length > MOST_PAIRED ? Math.max(0, i - 1) : 0, i).map((earlier) => [earlier, later]),
+      )
       .filter(([earlier, later]) => !order.precedes(earlier, later) && !review.areAlternatives(earlier, later));
     if (pairs.length === 0) continue;
     reportOnce({
@@ -157,7 +178,10 @@ function checkHosts(review) {
       code: 'host-overlap',
       message: `workflow "${review.plan.name}" can run two operations at once on host "${host}"`,
       location: steps[pairs[0][1]].location,
-      notes: notesOn(pairs, ([a, b]) => ({ message: `${inFull(steps[a])} is not ordered against ${inFull(steps[b])}`, location: steps[a].location })),
+      notes: notesOn(pairs, ([a, b]) => ({
+        message: `${inFull(steps[a])} is not ordered against ${inFull(steps[b])}`,
+        location: steps[a].location,
+      })),
       hint: 'order them with on_success, or give the host the metadata "partitura.concurrent: true"',
     });
   }

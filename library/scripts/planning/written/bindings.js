@@ -57,7 +57,8 @@ function bindingsOf(activity, declared, outer, self) {
   const bindings = new Map();
   /** @param {Call} call */
   const nameSelf = (call) => {
-    if (self === undefined || call.name === 'tosca.function.get_input' || !call.name.startsWith('tosca.function.get_')) return undefined;
+    if (self === undefined || call.name === 'tosca.function.get_input' || !call.name.startsWith('tosca.function.get_'))
+      return undefined;
     if (call.arguments[0]?.$primitive !== 'SELF') return undefined;
     return { $functionCall: { ...call, arguments: [{ $primitive: self }, ...call.arguments.slice(1)] } };
   };
@@ -67,7 +68,12 @@ function bindingsOf(activity, declared, outer, self) {
     if (declared[name].default !== undefined) bindings.set(name, declared[name].default);
     else if (Object.hasOwn(clout.properties.tosca.inputs, name)) continue;
     else if (!declared[name].required) bindings.set(name, { $primitive: null });
-    else reportOnce({ code: 'missing-input', message: `workflow "${workflow}" is inlined without its input "${name}"`, location: activity.location });
+    else
+      reportOnce({
+        code: 'missing-input',
+        message: `workflow "${workflow}" is inlined without its input "${name}"`,
+        location: activity.location,
+      });
   }
   return bindings;
 }
@@ -85,7 +91,12 @@ function nest(inner, bindings) {
     const selected = bound && select(bound, path);
     if (bound !== undefined && selected === undefined) {
       const message = `cannot take a part of input "${name.$primitive}" to hand it to a further inlined workflow`;
-      reportOnce({ code: 'unsupported', message, location: /** @type {SourceLocation} */ (call), hint: 'hand over the whole input' });
+      reportOnce({
+        code: 'unsupported',
+        message,
+        location: /** @type {SourceLocation} */ (call),
+        hint: 'hand over the whole input',
+      });
     }
     return selected;
   };

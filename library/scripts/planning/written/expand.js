@@ -58,7 +58,11 @@ class Expansion {
     const begin = this.addBeginning(written);
     const targets = targetsOf(this.request, written);
     /** @type {Lane[]} */
-    const lanes = (targets ?? [undefined]).map((target) => ({ target, head: [begin], filter: testsOn(target, filter, available, location) }));
+    const lanes = (targets ?? [undefined]).map((target) => ({
+      target,
+      head: [begin],
+      filter: testsOn(target, filter, available, location),
+    }));
     if (written.properties.atLeast !== undefined) this.awaitOwnArrivals(written, lanes);
 
     const first = draft.steps.length;
@@ -84,7 +88,13 @@ class Expansion {
    * @returns {number} A step that only synchronizes.
    */
   addControl(written, what, keys, before) {
-    const step = { id: `${written.name}:${what}`, ...keys, origin: written.name, location: written.properties.location, after: [] };
+    const step = {
+      id: `${written.name}:${what}`,
+      ...keys,
+      origin: written.name,
+      location: written.properties.location,
+      after: [],
+    };
     return this.draft.add(step, before);
   }
 
@@ -105,7 +115,8 @@ class Expansion {
     const fallible = failing.flatMap((span) => span.fallible);
     if (spans.length > 0) begin = this.addControl(written, 'ready', {}, [begin]);
     // A step without instances cannot fail, and a join of no links would be true.
-    const keys = fallible.length > 0 || spans.length > 0 ? { afterFailure: draft.idsOf(fallible) } : { afterFailure: [], join: false };
+    const keys =
+      fallible.length > 0 || spans.length > 0 ? { afterFailure: draft.idsOf(fallible) } : { afterFailure: [], join: false };
     const failed = this.addControl(written, 'recover', keys, spans.length > 0 ? [begin] : []);
     draft.mentions.set(failed, fallible);
     if (failing.length > 1 || failing[0].lanes.length < 2 || spans.length > 0) return failed;
@@ -136,10 +147,12 @@ class Expansion {
   awaitOwnArrivals(written, lanes) {
     const byUnit = new Map(lanes.map((lane) => [lane.target?.link ?? lane.target?.unit, lane]));
     // A step and its recovery are alternatives, and so are waited for by the join alone.
-    const isAlternative = (/** @type {WrittenStep} */ step) => step.afterFailure.length > 0 || written.after.some((other) => other.afterFailure.includes(step));
+    const isAlternative = (/** @type {WrittenStep} */ step) =>
+      step.afterFailure.length > 0 || written.after.some((other) => other.afterFailure.includes(step));
     for (const earlier of written.after) {
       if (this.spanOf(earlier).lanes.length < 2 || isAlternative(earlier)) continue;
-      for (const { target, last } of this.spanOf(earlier).lanes) byUnit.get(target?.link ?? target?.unit)?.head.push(/** @type {number} */ (last));
+      for (const { target, last } of this.spanOf(earlier).lanes)
+        byUnit.get(target?.link ?? target?.unit)?.head.push(/** @type {number} */ (last));
     }
   }
 
@@ -196,7 +209,11 @@ class Expansion {
     const { target } = lane;
     const location = activity.location;
     if (target === undefined) {
-      reportOnce({ code: 'missing-key', message: `step "${written.name}" has an activity other than "inline", and no target`, location });
+      reportOnce({
+        code: 'missing-key',
+        message: `step "${written.name}" has an activity other than "inline", and no target`,
+        location,
+      });
     } else if (activity.setNodeState !== undefined) {
       this.addToLane(written, lane, stateStep(activity.setNodeState, target.unit, target.link), location);
     } else if (activity.callOperation !== undefined) {
@@ -224,7 +241,12 @@ class Expansion {
       if (isChecked || link !== undefined || declares(clout, 'nodes', unit.node.properties, call)) return undefined;
       if (group !== undefined && declares(clout, 'groups', group, call)) return undefined;
       const message = `node "${unit.node.name}", a target of step "${written.name}", has no operation "${show(call)}"`;
-      reportOnce({ code: 'unknown-operation', message, location, hint: 'narrow the targets with "operation_host" or "instances"' });
+      reportOnce({
+        code: 'unknown-operation',
+        message,
+        location,
+        hint: 'narrow the targets with "operation_host" or "instances"',
+      });
       return undefined;
     }
     const given = written.properties.operationHost;
@@ -249,7 +271,8 @@ class Expansion {
     if (link === undefined && own !== undefined) {
       const inner = new Draft();
       place(inner, unit, own);
-      for (const step of this.spliceInto(written, inner.finish().steps ?? [], [lane], location)) if (inputs !== undefined) this.bind(step, inputs);
+      for (const step of this.spliceInto(written, inner.finish().steps ?? [], [lane], location))
+        if (inputs !== undefined) this.bind(step, inputs);
       return;
     }
     // Of a node outside the normative types nothing says who supplies it, unless it implements its lifecycle.
@@ -257,7 +280,12 @@ class Expansion {
     if (link !== undefined || !(node.isDelegate || mayBeSupplied)) {
       const subject = link === undefined ? `node "${node.name}"` : `requirement "${link.relation.name}" of "${node.name}"`;
       const hint = 'write its states and operations, or leave it to be generated with "partial: true"';
-      reportOnce({ code: 'invalid-delegate', message: `step "${written.name}" delegates ${subject}, which the orchestrator does not supply`, location, hint });
+      reportOnce({
+        code: 'invalid-delegate',
+        message: `step "${written.name}" delegates ${subject}, which the orchestrator does not supply`,
+        location,
+        hint,
+      });
     }
     const step = delegateStep(name, unit);
     if (inputs !== undefined && Object.keys(inputs).length > 0) step.inputs = inputs;
@@ -309,7 +337,10 @@ class Expansion {
     }
     /** @type {Step[]} */
     const copies = [];
-    const entry = draft.add(undefined, lanes.flatMap((lane) => lane.head));
+    const entry = draft.add(
+      undefined,
+      lanes.flatMap((lane) => lane.head),
+    );
     const { finals } = splice(draft, steps, [entry], (copy) => {
       copy.id = `${written.name}/${copy.id}`;
       copy.origin = copy.origin === undefined ? written.name : `${written.name}/${copy.origin}`;

@@ -31,7 +31,10 @@ function lifeOf(draft, order, own, added) {
     let before = direct.map((other) => eventAt.get(other) ?? 0);
     if (state !== undefined && before.some((i) => events[i].state !== undefined)) {
       // This point stands for the operation that is not there, so that what follows one state precedes the next.
-      const between = draft.add(undefined, before.map((i) => points[i]));
+      const between = draft.add(
+        undefined,
+        before.map((i) => points[i]),
+      );
       draft.link(between, added[at]);
       points.push(between);
       before = [events.push({ before, next: [] }) - 1];
@@ -72,8 +75,13 @@ function complete(request, written) {
   for (const [unit, own] of targeted) {
     if (recipeOf(request.topology, unit.node, request.kind) !== undefined) lives.set(unit, lifeOf(draft, order, own, added));
   }
-  generateInto(draft, request, lives, ({ relation, source, target }) => (_, operation) =>
-    !called.has(`${relation.position} ${target.installation} ${operation.fullName} ${source.id}`),
+  generateInto(
+    draft,
+    request,
+    lives,
+    ({ relation, source, target }) =>
+      (_, operation) =>
+        !called.has(`${relation.position} ${target.installation} ${operation.fullName} ${source.id}`),
   );
   return finishDraft(draft, request);
 }

@@ -46,7 +46,9 @@ function readSteps(workflow) {
   const steps = Array.from(byID.values());
   const positions = new Map(steps.map((step, at) => [step, at]));
   for (const step of steps) if (step.after.length > 1) step.after = Array.from(new Set(step.after));
-  const { order, cycle } = sort(steps.map((step) => step.after.concat(step.afterFailure).map((other) => positions.get(other) ?? 0)));
+  const { order, cycle } = sort(
+    steps.map((step) => step.after.concat(step.afterFailure).map((other) => positions.get(other) ?? 0)),
+  );
   if (cycle === undefined) return order.map((at) => steps[at]);
   const first = cycle.indexOf(cycle.reduce((a, b) => Math.min(a, b)));
   const loop = [...cycle.slice(first), ...cycle.slice(0, first)].map((at) => steps[at]);

@@ -72,7 +72,9 @@ function guarded(steps, preconditions) {
   const all = Array.from(whole.values());
   const opened = steps.map((step) => {
     const own = byNode.get(step.node)?.get(subjectKey(step))?.id;
-    const filteredWith = all.map((id) => (own !== undefined && id === whole.get(step.node) ? own : id)).concat(step.filteredWith ?? []);
+    const filteredWith = all
+      .map((id) => (own !== undefined && id === whole.get(step.node) ? own : id))
+      .concat(step.filteredWith ?? []);
     return { ...step, filteredWith, after: step.after.length === 0 && step.afterFailure === undefined ? all : step.after };
   });
   return gates.concat(opened);

@@ -21,10 +21,13 @@ const HOST_WORDS = ['SELF', 'HOST', 'SOURCE', 'TARGET', 'ORCHESTRATOR'];
  */
 function unitsOf(topology, id) {
   const vertex = clout.vertexes[id];
-  if (kindOf(vertex) === 'Group') return vertex.edgesOut.flatMap((edge) => (kindOf(edge) === 'Member' ? unitsOf(topology, edge.targetID) : []));
+  if (kindOf(vertex) === 'Group')
+    return vertex.edgesOut.flatMap((edge) => (kindOf(edge) === 'Member' ? unitsOf(topology, edge.targetID) : []));
   const name = vertex.properties.name;
   // A node that has been substituted stands for the nodes that implement it.
-  return topology.nodes.get(name)?.units ?? topology.units.filter(({ node }) => `${node.properties.part}/`.startsWith(`${name}/`));
+  return (
+    topology.nodes.get(name)?.units ?? topology.units.filter(({ node }) => `${node.properties.part}/`.startsWith(`${name}/`))
+  );
 }
 
 /**
@@ -34,7 +37,9 @@ function unitsOf(topology, id) {
  */
 function targetsOn(units, requirement) {
   if (requirement === undefined) return units.map((unit) => ({ unit }));
-  return units.flatMap((unit) => unit.outgoing.filter((link) => link.relation.name === requirement).map((link) => ({ unit, link })));
+  return units.flatMap((unit) =>
+    unit.outgoing.filter((link) => link.relation.name === requirement).map((link) => ({ unit, link })),
+  );
 }
 
 /**
@@ -68,7 +73,11 @@ function countsOf(value, what, step) {
   if (!isKnown(result, what, step)) return undefined;
   const numbers = Array.isArray(result.value) ? Array.from(result.value) : [result.value];
   if (numbers.every((number) => Number.isInteger(number) && Number(number) >= 0)) return /** @type {number[]} */ (numbers);
-  reportOnce({ code: 'invalid-value', message: `"${what}" of step "${step.name}" takes whole numbers from 0`, location: step.properties.location });
+  reportOnce({
+    code: 'invalid-value',
+    message: `"${what}" of step "${step.name}" takes whole numbers from 0`,
+    location: step.properties.location,
+  });
   return undefined;
 }
 
@@ -119,7 +128,11 @@ function pick(candidates, step) {
   if (indexes !== undefined) {
     const present = new Set(candidates.map((unit) => unit.instance ?? 0));
     for (const index of indexes.filter((wanted) => !present.has(wanted))) {
-      reportOnce({ code: 'invalid-value', message: `step "${step.name}" names instance ${index}, and the indexes of its target end at ${present.size - 1}`, location });
+      reportOnce({
+        code: 'invalid-value',
+        message: `step "${step.name}" names instance ${index}, and the indexes of its target end at ${present.size - 1}`,
+        location,
+      });
     }
     const wanted = new Set(indexes);
     units = units.filter((unit) => wanted.has(unit.instance ?? 0));
@@ -127,7 +140,11 @@ function pick(candidates, step) {
   units = units.slice(countsOf(instances.skip, 'skip', step)?.[0] ?? 0);
   const count = countsOf(instances.count, 'count', step)?.[0] ?? units.length;
   if (count > units.length) {
-    reportOnce({ code: 'invalid-value', message: `step "${step.name}" asks for ${count} instances, and there are ${units.length}`, location });
+    reportOnce({
+      code: 'invalid-value',
+      message: `step "${step.name}" asks for ${count} instances, and there are ${units.length}`,
+      location,
+    });
   }
   return units.slice(0, count);
 }
@@ -168,7 +185,9 @@ function call(name, ...values) {
   return { $functionCall: { name: `tosca.function.${name}`, arguments: values } };
 }
 
-const IS_STARTED = call('equal', call('get_attribute', { $primitive: 'SELF' }, { $primitive: 'state' }), { $primitive: 'started' });
+const IS_STARTED = call('equal', call('get_attribute', { $primitive: 'SELF' }, { $primitive: 'state' }), {
+  $primitive: 'started',
+});
 
 /**
  * @param {Planning.Target | undefined} target
@@ -184,7 +203,8 @@ function testsOn(target, conditions, available, location) {
   if (available === undefined || target === undefined) return tests;
   for (const name of Object.keys(available)) {
     const links = target.unit.outgoing.filter((link) => link.relation.name === name);
-    for (const link of links) tests.push(test({ unit: link.target }, available[name] ? { condition: IS_STARTED } : { condition: IS_STARTED, not: true }));
+    for (const link of links)
+      tests.push(test({ unit: link.target }, available[name] ? { condition: IS_STARTED } : { condition: IS_STARTED, not: true }));
     if (links.length === 0 && available[name]) tests.push(test(target, { condition: { $primitive: false } }));
   }
   return tests;

@@ -38,9 +38,14 @@ class Planner {
     const written = readSteps(vertex);
     if (written === undefined) return undefined;
     if (file !== undefined && written.length > 0) {
-      reportOnce({ code: 'conflicting-keys', message: `workflow "${workflow.name}" has both steps and an implementation`, location: workflow.location });
+      reportOnce({
+        code: 'conflicting-keys',
+        message: `workflow "${workflow.name}" has both steps and an implementation`,
+        location: workflow.location,
+      });
     }
-    if (file !== undefined) return [{ id: workflow.name, task: { name: file, kind: 'implementation' }, location: workflow.location, after: [] }];
+    if (file !== undefined)
+      return [{ id: workflow.name, task: { name: file, kind: 'implementation' }, location: workflow.location, after: [] }];
 
     this.path.push(request.name);
     const copiedBefore = this.copiedSteps;
@@ -98,7 +103,16 @@ function planWritten(request, vertex, find) {
   if (steps === undefined) return undefined;
   const { description, inputs, outputs, location } = vertex.properties;
   /** @type {Plan} */
-  const plan = { name: request.name, description, features: undefined, inputs: undefined, outputs: undefined, preconditions: undefined, steps, location };
+  const plan = {
+    name: request.name,
+    description,
+    features: undefined,
+    inputs: undefined,
+    outputs: undefined,
+    preconditions: undefined,
+    steps,
+    location,
+  };
   if (Object.keys(inputs).length > 0) plan.inputs = inputs;
   if (Object.keys(outputs).length > 0) plan.outputs = outputs;
   const preconditions = preconditionsOf(request.topology, vertex.properties);

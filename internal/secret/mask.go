@@ -2,8 +2,8 @@ package secret
 
 import (
 	"cmp"
-	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/partitura/partitura/internal/data"
@@ -77,14 +77,29 @@ func (m *Masker) Text(text string) string {
 		// Of two secrets that start alike, the longer must win.
 		longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
 		var pairs []string
-		for _, secret := range slices.SortedFunc(maps.Keys(m.texts), longestFirst) {
-			if len(secret) >= shortestPart {
-				pairs = append(pairs, secret, Mask)
-			}
+		for _, secret := range slices.SortedFunc(m.forms, longestFirst) {
+			pairs = append(pairs, secret, Mask)
 		}
 		m.replacer = strings.NewReplacer(pairs...)
 	}
 	return m.replacer.Replace(text)
+}
+
+// forms yields how the secrets can turn up in a log: whole, inside a JSON
+// string, and line by line.
+func (m *Masker) forms(yield func(string) bool) {
+	for text := range m.texts {
+		quoted := strconv.Quote(text)
+		forms := []string{text, quoted[1 : len(quoted)-1]}
+		for line := range strings.Lines(text) {
+			forms = append(forms, strings.TrimSpace(line))
+		}
+		for _, form := range slices.Compact(forms) {
+			if len(form) >= shortestPart && !yield(form) {
+				return
+			}
+		}
+	}
 }
 
 // Named masks what stands under a name: plain data, a VALUE or a DEFINITION.

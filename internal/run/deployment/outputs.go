@@ -65,9 +65,6 @@ func (r *Run) storeOutputs(i int, outputs *data.Map) error {
 		if len(path) == 0 {
 			path = []any{"SELF", name}
 		}
-		if attribute, _ := path[len(path)-1].(string); r.Masker.Hides(attribute) {
-			r.Masker.Add(output)
-		}
 		assignment, err := t.evaluator.Assign(path, site, output)
 		if err != nil {
 			return fmt.Errorf("output %q: %w", name, err)

@@ -73,7 +73,8 @@ type Run struct {
 	machine      *flow.Machine
 	current, old *topology
 	spares       map[Entity]int
-	providers    map[string]bool
+	// hosts and providers are the nodes that steps name so.
+	hosts, providers map[string]bool
 	notices      []Notice
 }
 
@@ -100,7 +101,8 @@ func NewRun(ctx context.Context, root *data.Map, state *State, options Options) 
 	if err := state.Record.Check(plan); err != nil {
 		return nil, err
 	}
-	r := &Run{Plan: plan, State: state, Masker: &secret.Masker{}, options: options, spares: map[Entity]int{}, providers: map[string]bool{}}
+	r := &Run{Plan: plan, State: state, Masker: &secret.Masker{}, options: options, spares: map[Entity]int{}}
+	r.hosts, r.providers = map[string]bool{}, map[string]bool{}
 	r.current = r.newTopology(ctx, root)
 	r.old = r.current
 	if previous := data.MapAt(plan.Data, "previous"); previous != nil {
@@ -111,7 +113,11 @@ func NewRun(ctx context.Context, root *data.Map, state *State, options Options) 
 		r.spares[instanceOf(spare, "node", "instance")], _ = data.IntAt(spare, "like")
 	}
 	for i := range plan.Steps {
-		r.providers[data.StringAt(plan.Steps[i].Data, "provider")] = true
+		if host := hostOf(plan.Steps[i].Data); host.Provider != "" {
+			r.providers[host.Provider] = true
+		} else {
+			r.hosts[host.Name] = true
+		}
 	}
 	r.learnSecrets()
 	return r, nil
@@ -177,7 +183,7 @@ func (r *Run) begin(work []Work, i int) []Work {
 func (r *Run) Finish(i int, result executor.Result) string {
 	step := &r.Plan.Steps[i]
 	outputs, err := parseOutputs(result.Outputs)
-	r.learn("", outputs)
+	r.learnOutputs(step, outputs)
 	switch {
 	case result.Failure != "":
 		err = errors.New(result.Failure)
@@ -206,9 +212,9 @@ func (r *Run) Pretend(i int) {
 }
 
 // MaskedLog returns the log of an attempt that does not end its step.
-func (r *Run) MaskedLog(result executor.Result) string {
+func (r *Run) MaskedLog(i int, result executor.Result) string {
 	outputs, _ := parseOutputs(result.Outputs)
-	r.learn("", outputs)
+	r.learnOutputs(&r.Plan.Steps[i], outputs)
 	return r.Masker.Text(result.Log)
 }
 

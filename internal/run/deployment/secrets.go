@@ -1,6 +1,10 @@
 package deployment
 
-import "github.com/partitura/partitura/internal/data"
+import (
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/run/flow"
+	"github.com/partitura/partitura/internal/values"
+)
 
 func (r *Run) learnSecrets() {
 	r.Masker.AddClout(r.current.root, r.current.evaluator)
@@ -11,6 +15,17 @@ func (r *Run) learnSecrets() {
 	for _, fact := range r.State.Facts.All() {
 		r.learn(fact.Of.Variable, fact.Attributes.Map)
 		r.learn("", fact.Outputs.Map)
+	}
+}
+
+// learnOutputs takes an output for a secret by its own name, or by its attribute's.
+func (r *Run) learnOutputs(step *flow.Step, outputs *data.Map) {
+	r.learn("", outputs)
+	mappings := data.MapAt(r.topologyOf(step.Data).operationOf(step.Data).data, "outputs")
+	for name, output := range outputs.All() {
+		if path := data.ListAt(mappings, name); len(path) > 0 {
+			r.learn(values.Text(path[len(path)-1]), output)
+		}
 	}
 }
 

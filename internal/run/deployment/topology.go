@@ -156,8 +156,10 @@ func (t *topology) address(node Entity) string {
 	return t.run.options.Address(bound)
 }
 
+// isCompute also counts a node that operations run on, as TOSCA 2.0 has no normative types.
 func (t *topology) isCompute(node string) bool {
-	return graph.IsA(graph.Properties(graph.Vertex(t.root, graph.NodeID(node))), "tosca::Compute") && !t.run.providers[node]
+	isTyped := graph.IsA(graph.Properties(graph.Vertex(t.root, graph.NodeID(node))), "tosca::Compute")
+	return t.run.hosts[node] || isTyped && !t.run.providers[node]
 }
 
 func (t *topology) rootHost(node Entity) Entity {

@@ -76,7 +76,7 @@ func (l *Ledger) Enter(a Attempt) {
 		log.Text = l.run.Finish(a.Step, a.Result)
 		l.details[a.Step] = progress.Event{Log: log.Text, Seconds: log.Seconds}
 	} else {
-		log.Text = l.run.MaskedLog(a.Result)
+		log.Text = l.run.MaskedLog(a.Step, a.Result)
 	}
 	l.logs[l.run.Plan.Steps[a.Step].ID] = log
 	if !a.IsLast {

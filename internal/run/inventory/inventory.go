@@ -39,8 +39,6 @@ type Connection struct {
 type Inventory struct {
 	// Local binds to this machine every host that is not listed.
 	Local bool
-	// HasProviders says that there are facts to allocate from.
-	HasProviders bool
 
 	// listed is nil unless a file was read.
 	listed map[Host]Connection

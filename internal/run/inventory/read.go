@@ -75,7 +75,6 @@ func (r *reader) computes(n *yamltree.Node) {
 // providers leaves it to allocation to check all but the connections.
 func (r *reader) providers(n *yamltree.Node) {
 	for provider, value := range r.entries(n, `"providers"`) {
-		r.HasProviders = true
 		if hosts := value.Get("hosts"); hosts != nil && hosts.Kind == yamltree.List {
 			for _, host := range hosts.Items {
 				if name := host.Get("name"); name != nil {

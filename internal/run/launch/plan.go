@@ -44,7 +44,8 @@ func (l *launcher) stored(digest string) *data.Map {
 	return root
 }
 
-// plan replaces the Clout with one that has the workflow's plan.
+// plan replaces the Clout with one that has the workflow's plan. The planner
+// allocates from an inventory's providers, and keeps the choices of "old".
 func (l *launcher) plan(source string) bool {
 	deployed := l.state.Deployed
 	options := l.Script
@@ -65,9 +66,6 @@ func (l *launcher) plan(source string) bool {
 		options.Documents = append(slices.Clone(options.Documents), host.Document{Name: "old", File: "the deployed Clout", Data: l.clouts(deployed.Clout)})
 	}
 	if l.rebound && !l.runScript("tosca.resolve", options) {
-		return false
-	}
-	if l.Inventory.HasProviders && !graph.Topology(l.Root).Has("allocation") && !l.runScript("tosca.allocate", options) {
 		return false
 	}
 	options.Arguments = map[string]string{}

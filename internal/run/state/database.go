@@ -38,19 +38,11 @@ func (t *table) openDatabase(readOnly bool) error {
 	if readOnly {
 		options.Timeout = 100 * time.Millisecond
 	}
-	var file *os.File
-	options.OpenFile = func(name string, flag int, mode fs.FileMode) (_ *os.File, err error) {
-		file, err = os.OpenFile(name, flag, mode)
-		return file, err
-	}
-	err := guarded(func() (err error) {
+	// If Open panics, the damaged file stays locked until the process ends.
+	return guarded(func() (err error) {
 		t.database, err = bbolt.Open(t.path(databaseName), 0o600, options)
 		return err
 	})
-	if errors.Is(err, errGarbled) {
-		file.Close()
-	}
-	return err
 }
 
 // readDatabase returns no entries if there is no database, or an empty one.

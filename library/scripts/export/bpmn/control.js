@@ -1,0 +1,118 @@
+// The parts of a BPMN process that decide which steps run, and deal with their failures.
+//
+// Every flow of the process carries exactly one token, also past a step that is skipped or
+// fails. The choice is made inside the step's own sub-process, so no flows need merging,
+// on which engines disagree.
+'use strict';
+
+const { isForgivable, isWork } = require('../steps');
+const { element } = require('../xml');
+const { Flow } = require('./flow');
+
+/**
+ * @typedef {import('./flow').Node} Node
+ * @typedef {InstanceType<typeof Flow>} Graph
+ */
+
+const RULES = 'environment.services.plan()';
+
+/**
+ * @param {Plan} plan
+ * @returns {boolean} Whether a step can be left out while the plan goes on.
+ */
+function needsRules(plan) {
+  if (plan.preconditions?.length || plan.scopes?.length) return true;
+  return plan.steps.some((step) => (step.when ?? step.join ?? step.atLeast ?? step.afterFailure ?? step.race ?? step.filter ?? step.raise) !== undefined);
+}
+
+/**
+ * @param {string} id
+ * @param {string} name
+ * @param {string} script
+ * @returns {Node}
+ */
+function scriptTask(id, name, script) {
+  return { kind: 'scriptTask', id, name, attributes: { scriptFormat: 'javascript' }, content: [element('script', {}, `${script}\nnext();`)] };
+}
+
+/**
+ * @param {Step} step
+ * @returns {import('./rules').StepRule} It has no values, and so no secrets.
+ */
+function ruleOf(step) {
+  const { id, after, join, atLeast, joinFailure, afterFailure, wait, race, filteredWith, scope, raise, when } = step;
+  return {
+    id, after, join, atLeast, joinFailure, afterFailure, wait, race, filteredWith, scope, raise,
+    works: isWork(step) || undefined,
+    forgivable: isForgivable(step) || undefined,
+    filtered: Boolean(step.filter?.length) || undefined,
+    tested: when && Object.keys(when),
+  };
+}
+
+/**
+ * @param {Plan} plan
+ * @returns {Node}
+ */
+function loadingOfRules(plan) {
+  /** @param {object[]} items */
+  const list = (items) => `[${items.map((item) => `\n  ${JSON.stringify(item)}`).join(',')}]`;
+  const flags = `carryOn: ${plan.carryOn === true}, tested: ${Boolean(plan.preconditions?.length)}`;
+  const script = [
+    String(require('./rules').rulesOf),
+    `const plan = {${flags}, scopes: ${list(plan.scopes ?? [])}, steps: ${list(plan.steps.map(ruleOf))}};`,
+    'const rules = rulesOf(plan, (tests) => environment.services.holds(tests));',
+    "environment.addService('plan', () => rules);",
+    'environment.variables.faults = {};',
+  ];
+  return scriptTask('plan-rules', 'load the rules', script.join('\n'));
+}
+
+/**
+ * Ends a process that has rules with the plan's outcome.
+ * @param {Graph} flow
+ * @param {number} last
+ */
+function addOutcome(flow, last) {
+  const noted = flow.add(scriptTask('plan-outcome', 'note the outcome', `Object.assign(environment.output, ${RULES}.outcome());`), [last]);
+  const choice = flow.add({ kind: 'exclusiveGateway', id: 'plan-choice', name: 'succeeded?' }, [noted]);
+  flow.add({ kind: 'endEvent', id: 'plan-end', name: 'succeeded' }, [choice], 'next(null, environment.output.succeeded);');
+  flow.addDefault({ kind: 'endEvent', id: 'plan-failed', name: 'failed' }, choice);
+}
+
+/**
+ * @param {string} id
+ * @param {Node} task
+ * @param {number} position
+ * @param {Step} step
+ * @returns {Graph} A sub-process that runs the task if the rules say so, and tells them how it ended.
+ */
+function ruled(id, task, position, step) {
+  const flow = new Flow(id);
+  const start = flow.add({ kind: 'startEvent', id: `${id}-start` }, []);
+  const choice = flow.add({ kind: 'exclusiveGateway', id: `${id}-choice`, name: 'due?' }, [start]);
+  const work = flow.add(task, [choice], `next(null, ${RULES}.start(${position}));`);
+  const success = flow.add(scriptTask(`${id}-success`, 'note the success', `${RULES}.end(${position});`), [work]);
+  flow.add({ kind: 'endEvent', id: `${id}-succeeded`, name: 'succeeded' }, [success]);
+  const fault = step.task === undefined ? "'failure'" : `environment.variables.faults[${position}] ?? 'failure'`;
+  const caught = flow.addCatch(`${id}-error`, work);
+  const failure = flow.add(scriptTask(`${id}-failure`, 'note the failure', `${RULES}.end(${position}, ${fault});`), [caught]);
+  flow.add({ kind: 'endEvent', id: `${id}-failed`, name: 'failed' }, [failure]);
+  flow.addDefault({ kind: 'endEvent', id: `${id}-skipped`, name: 'not run' }, choice);
+  return flow;
+}
+
+/**
+ * @param {string} id
+ * @param {Node} task
+ * @returns {Graph} A sub-process that ends in the same way whether the task fails or not.
+ */
+function forgiven(id, task) {
+  const flow = new Flow(id);
+  const work = flow.add(task, [flow.add({ kind: 'startEvent', id: `${id}-start` }, [])]);
+  flow.add({ kind: 'endEvent', id: `${id}-succeeded`, name: 'succeeded' }, [work]);
+  flow.add({ kind: 'endEvent', id: `${id}-failed`, name: 'failed' }, [flow.addCatch(`${id}-error`, work)]);
+  return flow;
+}
+
+module.exports = { needsRules, loadingOfRules, addOutcome, ruled, forgiven };

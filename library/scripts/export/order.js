@@ -1,0 +1,55 @@
+// Reduces a plan to the order of the steps that an export shows.
+'use strict';
+
+const { predecessors, sort } = require('../planning/model');
+
+/**
+ * @typedef {object} Point
+ * @property {number} [position] That of its step. A point without one only joins.
+ * @property {number[]} before Earlier points.
+ */
+
+/**
+ * @param {Plan} plan
+ * @returns {number[][]} As `predecessors`, less the ties of a step to its scope that a link within the scope implies.
+ */
+function leanPredecessors(plan) {
+  const before = predecessors(plan);
+  const steps = plan.steps;
+  if (before.length === steps.length) return before;
+  const isContinued = new Uint8Array(steps.length);
+  steps.forEach(({ scope }, at) => {
+    if (scope === undefined) return;
+    const neighbours = before[at].filter((from) => steps[from]?.scope === scope);
+    for (const from of neighbours) isContinued[from] = 1;
+    // The opening of a step's own scope is its last predecessor.
+    if (neighbours.length > 0) before[at].pop();
+  });
+  (plan.scopes ?? []).forEach((_, index) => {
+    const opening = steps.length + 3 * index;
+    const body = before[opening + 1].filter((from) => from !== opening && !isContinued[from]);
+    if (body.length > 0) before[opening + 1] = body;
+  });
+  return before;
+}
+
+/**
+ * @param {Plan} plan
+ * @param {(step: Step) => boolean} isShown
+ * @returns {Point[]} Each after its predecessors.
+ */
+function pointsOf(plan, isShown) {
+  const before = leanPredecessors(plan);
+  const pointAt = new Int32Array(before.length);
+  /** @type {Point[]} */
+  const points = [];
+  for (const at of sort(before).order ?? []) {
+    let earlier = before[at].map((from) => pointAt[from]).filter((point) => point >= 0);
+    if (earlier.length > 1) earlier = Array.from(new Set(earlier));
+    const position = at < plan.steps.length && isShown(plan.steps[at]) ? at : undefined;
+    pointAt[at] = position === undefined && earlier.length < 2 ? (earlier[0] ?? -1) : points.push({ position, before: earlier }) - 1;
+  }
+  return points;
+}
+
+module.exports = { pointsOf };

@@ -1,0 +1,87 @@
+// What the exporters of whole plans need to know about a step.
+'use strict';
+
+const { hostOf, showTest, showValue, subjectOf } = require('./wording');
+
+const NAMESPACE = 'urn:partitura:plan:1';
+
+/**
+ * @param {Step} step
+ * @returns {boolean} Whether something outside the engine must carry it out.
+ */
+function isWork(step) {
+  return (step.state ?? step.operation ?? step.delegate ?? step.task ?? step.copy) !== undefined;
+}
+
+/**
+ * @param {Step} step
+ * @returns {boolean} Whether `carryOn` covers its failure.
+ */
+function isForgivable(step) {
+  return step.operation !== undefined || step.delegate !== undefined;
+}
+
+/**
+ * @param {Step} step
+ * @returns {boolean} Whether it can go on before all of its links are decided.
+ */
+function joinsEarly({ after, afterFailure = [], atLeast }) {
+  return (atLeast !== undefined && atLeast < after.length) || (afterFailure.length > 0 && new Set([...after, ...afterFailure]).size > 1);
+}
+
+/**
+ * @param {Step} step
+ * @param {number} position
+ * @returns {import('./xml').Attributes} What tells a service which work is meant.
+ */
+function bindingOf(step, position) {
+  /** @type {import('./xml').Attributes} */
+  const attributes = { 'partitura:step': step.id, 'partitura:position': position };
+  for (const key of /** @type {const} */ (['node', 'instance', 'requirement', 'target', 'state', 'operation', 'delegate', 'host'])) {
+    if (step[key] !== undefined) attributes[`partitura:${key}`] = step[key];
+  }
+  if (step.task !== undefined) attributes['partitura:task'] = step.task.name;
+  return attributes;
+}
+
+/**
+ * @param {Join} join
+ * @returns {string}
+ */
+function showJoin(join) {
+  if (typeof join !== 'object') return String(join);
+  if (join.not !== undefined) return `not ${showJoin(join.not)}`;
+  return `(${(join.or ?? join.and ?? []).map(showJoin).join(join.or === undefined ? ' and ' : ' or ')})`;
+}
+
+/**
+ * @param {Step} step
+ * @returns {string[]} When it runs, where that is not simply after its predecessors.
+ */
+function termsOf(step) {
+  const terms = [];
+  if (step.join !== undefined) terms.push(`joins ${showJoin(step.join)}`);
+  if (step.atLeast !== undefined) terms.push(`after ${step.atLeast} of ${step.after.length}`);
+  if (step.when !== undefined) {
+    for (const [id, tests] of Object.entries(step.when)) terms.push(`after ${id} if ${tests.map((test) => showTest(test)).join(' and ')}`);
+  }
+  if (step.afterFailure?.length) terms.push(`if ${step.afterFailure.join(' or ')} fails`);
+  if (step.wait?.length) terms.push(`waits for ${step.wait.join(' and ')}`);
+  if (step.race !== undefined) terms.push(`if it is first in ${step.race}`);
+  if (step.filter?.length) terms.push(`if ${step.filter.map((test) => showTest(test, subjectOf(step))).join(' and ')}`);
+  if (step.filteredWith?.length) terms.push(`unless ${step.filteredWith.join(' or ')} is filtered out`);
+  return terms;
+}
+
+/**
+ * @param {Step} step
+ * @returns {string[]} Where it runs and with what, with secrets masked.
+ */
+function detailsOf(step) {
+  const details = step.host === undefined ? [] : [`on ${hostOf(step)}`];
+  for (const name in step.inputs) details.push(`${name}: ${showValue(step.inputs[name], name)}`);
+  for (const { to, from, value, expression } of step.copy ?? []) details.push(`${to} ← ${value === undefined ? (from ?? expression) : showValue(value, to)}`);
+  return details;
+}
+
+module.exports = { NAMESPACE, isWork, isForgivable, joinsEarly, bindingOf, termsOf, detailsOf };

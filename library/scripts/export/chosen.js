@@ -109,8 +109,15 @@ function planID(name) {
 
 /** @returns {Plan | undefined} The plan named with -a workflow=NAME, or else `install`. Undefined after reporting why. */
 function chosenPlan() {
+  const states = args.states ?? 'true';
+  if (states !== 'true' && states !== 'false') {
+    report({ code: 'invalid-argument', message: `argument "states" is ${JSON.stringify(states)}, and must be true or false` });
+    return undefined;
+  }
   run('tosca.plan', args);
-  return failed() ? undefined : readPlan(planID(args.workflow ?? 'install'));
+  const plan = failed() ? undefined : readPlan(planID(args.workflow ?? 'install'));
+  if (states === 'false') for (const step of plan?.steps ?? []) step.state = undefined;
+  return plan;
 }
 
 module.exports = { chosenPlan, readPlan, planID };

@@ -56,11 +56,22 @@ function showJoin(join) {
 
 /**
  * @param {Step} step
+ * @returns {boolean} Whether its join says more than that it needs each link that is not also a `wait`.
+ */
+function hasOwnJoin({ join, after, wait = [] }) {
+  if (join === undefined) return false;
+  const needed = join === true ? [] : typeof join === 'object' ? (join.and ?? [join]) : [join];
+  const named = new Set([...needed, ...wait]);
+  return needed.some((part) => typeof part !== 'string') || !after.every((id) => named.has(id));
+}
+
+/**
+ * @param {Step} step
  * @returns {string[]} When it runs, where that is not simply after its predecessors.
  */
 function termsOf(step) {
   const terms = [];
-  if (step.join !== undefined) terms.push(`joins ${showJoin(step.join)}`);
+  if (hasOwnJoin(step)) terms.push(`joins ${showJoin(step.join ?? true)}`);
   if (step.atLeast !== undefined) terms.push(`after ${step.atLeast} of ${step.after.length}`);
   if (step.when !== undefined) {
     for (const [id, tests] of Object.entries(step.when)) terms.push(`after ${id} if ${tests.map((test) => showTest(test)).join(' and ')}`);

@@ -89,7 +89,7 @@ function addOutcome(flow, last) {
  */
 function ruled(id, task, position, step) {
   const flow = new Flow(id);
-  const start = flow.add({ kind: 'startEvent', id: `${id}-start` }, []);
+  const start = flow.add({ kind: 'startEvent', id: `${id}-start`, name: 'start' }, []);
   const choice = flow.add({ kind: 'exclusiveGateway', id: `${id}-choice`, name: 'due?' }, [start]);
   const work = flow.add(task, [choice], `next(null, ${RULES}.start(${position}));`);
   const success = flow.add(scriptTask(`${id}-success`, 'note the success', `${RULES}.end(${position});`), [work]);
@@ -109,7 +109,7 @@ function ruled(id, task, position, step) {
  */
 function forgiven(id, task) {
   const flow = new Flow(id);
-  const work = flow.add(task, [flow.add({ kind: 'startEvent', id: `${id}-start` }, [])]);
+  const work = flow.add(task, [flow.add({ kind: 'startEvent', id: `${id}-start`, name: 'start' }, [])]);
   flow.add({ kind: 'endEvent', id: `${id}-succeeded`, name: 'succeeded' }, [work]);
   flow.add({ kind: 'endEvent', id: `${id}-failed`, name: 'failed' }, [flow.addCatch(`${id}-error`, work)]);
   return flow;

@@ -17,7 +17,7 @@ const { documentation, element } = require('../xml');
  * @typedef {{id: string, from: number, to: number, condition?: string}} Arc
  */
 
-const GAP = 30;
+const GAP = 36;
 const MARGIN = 60;
 const EVENT = { width: 36, height: 36 };
 const GATEWAY = { width: 50, height: 50 };
@@ -104,7 +104,7 @@ class Flow {
    */
   addCatch(id, activity) {
     const attributes = { attachedToRef: this.nodes[activity].id };
-    const at = this.add({ kind: 'boundaryEvent', id, attributes, content: [element('errorEventDefinition')] }, []);
+    const at = this.add({ kind: 'boundaryEvent', id, name: 'error', attributes, content: [element('errorEventDefinition')] }, []);
     this.activityOf.set(at, activity);
     return at;
   }
@@ -120,7 +120,7 @@ class Flow {
     });
     for (const { id, from, to, condition } of this.incoming.flat()) {
       const guard = condition && element('conditionExpression', { 'xsi:type': 'tFormalExpression', language: 'javascript' }, condition);
-      elements.push(element('sequenceFlow', { id, sourceRef: nodes[from].id, targetRef: nodes[to].id }, guard ? [guard] : []));
+      elements.push(element('sequenceFlow', { id, name: condition && 'yes', sourceRef: nodes[from].id, targetRef: nodes[to].id }, guard ? [guard] : []));
     }
     return elements;
   }
@@ -142,7 +142,8 @@ class Flow {
       if (activityOf.has(to)) continue;
       const { x, y, width, height } = boxes[from];
       const end = points[points.length - 1];
-      const route = activityOf.has(from) ? [[x + width / 2, y + height], [x + width / 2, end[1]], end] : points;
+      const leavesBelow = activityOf.has(from) || (nodes[from].kind === 'exclusiveGateway' && end[1] > y + height);
+      const route = leavesBelow ? [[x + width / 2, y + height], [x + width / 2, end[1]], end] : points;
       edges.push(edgeOf(incoming[to][drawn[to]++], route));
     }
     const shapes = nodes.map((node, at) => shapeOf(node, boxes[at]));

@@ -28,16 +28,16 @@ const NAMESPACES = {
  * @returns {import('../inexact').Difference[]}
  */
 function differencesOf({ steps }) {
-  const isOptional = (/** @type {Step} */ step) => step.race !== undefined || (step.join ?? step.when ?? step.afterFailure) !== undefined;
-  const canBeDead = steps.some((step) => isOptional(step) || step.atLeast !== undefined);
+  /** @param {Step} step */
+  const waitsOnlyIfDue = ({ after, afterFailure, atLeast, join, wait, race }) => {
+    if (wait === undefined || race !== undefined || (after.length === 0 && (afterFailure ?? atLeast ?? join) === undefined)) return false;
+    const awaited = new Set(after);
+    return !wait.every((id) => awaited.has(id));
+  };
   return [
     { kind: 'step', where: steps.filter(joinsEarly), how: 'a join that needs only some of its links waits until all are decided' },
     { kind: 'step', where: steps.filter((step) => step.race !== undefined), how: 'what follows the loser of a race waits for all that the loser waits for' },
-    {
-      kind: 'step',
-      where: steps.filter((step) => canBeDead && step.wait?.length && step.race === undefined),
-      how: 'what follows a skipped receiver still waits for the sender',
-    },
+    { kind: 'step', where: steps.filter(waitsOnlyIfDue), how: 'what follows a skipped receiver still waits for the sender' },
   ];
 }
 

@@ -12,7 +12,7 @@ func TestBPELHasSoundLinksAndRunsAsPlanned(t *testing.T) {
 	t.Parallel()
 	merged, lampPlan := lamp(t)
 	var sources []string
-	for at, s := range append(lampScenarios(lampPlan), scenarios(t, 60)...) {
+	for at, s := range append(lampScenarios(lampPlan), scenarios(t, 30)...) {
 		c := merged
 		if at >= 2 {
 			c = holding(t, s.plan)

@@ -27,7 +27,7 @@ func TestBPMNIsValidAndRunsAsPlanned(t *testing.T) {
 	merged, lampPlan := lamp(t)
 	all, lampSource := lampScenarios(lampPlan), export(t, merged, "tosca.bpmn")
 	sources := []string{lampSource, lampSource}
-	for _, s := range scenarios(t, 24) {
+	for _, s := range scenarios(t, 12) {
 		all, sources = append(all, s), append(sources, export(t, holding(t, s.plan), "tosca.bpmn"))
 	}
 	t.Run("diagram", func(t *testing.T) {

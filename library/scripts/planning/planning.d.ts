@@ -3,6 +3,8 @@
 declare namespace Planning {
   type Draft = InstanceType<typeof import('./draft').Draft>;
   type Order = InstanceType<typeof import('./order').Order>;
+  type Timeline = InstanceType<typeof import('./verification/timeline').Timeline>;
+  type LifecycleCheck = InstanceType<typeof import('./verification/lifecycle').LifecycleCheck>;
   type Review = InstanceType<typeof import('./verification/review').Review>;
 
   /** An operation that has an implementation. */
@@ -76,6 +78,11 @@ declare namespace Planning {
 
   /** A recipe placed in a draft. `barriers` has the points at which all instances have reached a state. */
   interface Life { recipe: Recipe; points: number[]; barriers?: Map<string, number> }
+
+  /** How a plan takes one unit through its recipe: `found` has the steps of each event. */
+  interface Course { recipe: Recipe; found: (number[] | undefined)[] }
+  /** Two steps that a plan does not put in the order that it should. */
+  interface Breach { earlier: number; later: number }
 
   /** A weaving entry, ready for use. */
   interface Thread {

@@ -189,13 +189,14 @@ class Comparer {
       const unit = /** @type {Unit} */ (fate.unit);
       for (const guest of guests.get(fate.old) ?? []) this.raise(guest, 'replace', `its host ${unit.id} is replaced`);
       const key = `${unit.instance ?? 0} ${unit.node.vertexID}`;
-      const required = this.readers.has(key) ? requiredBy(unit) : undefined;
+      let required;
       for (const { fate: reader, path } of this.readers.get(key) ?? []) {
         const action = actionOn(this.topology, /** @type {Unit} */ (reader.unit).node, path);
         // Attributes are read when they are needed, so one that mirrors another needs no work.
         if (reader.action === 'replace' || action === 'keep' || path.includes('attributes')) continue;
         reader.differences.push({ path, reads: unit.id });
-        if (!required?.has(/** @type {Unit} */ (reader.unit))) reader.awaits.push(unit);
+        required ??= requiredBy(unit);
+        if (!required.has(/** @type {Unit} */ (reader.unit))) reader.awaits.push(unit);
         this.raise(reader, action, `${path.join('.')} reads an attribute of ${unit.id}, which is replaced`);
       }
       this.readers.delete(key);

@@ -1,21 +1,15 @@
-// Checks an install or an uninstall against the nodes' lifecycles and the relationships' weaving.
+// Checks an install or an uninstall against the nodes' lifecycles.
 'use strict';
 
-const { find: findIn } = require('partitura');
 const { STATES } = require('../normative');
 const { STANDARD, find } = require('../operations');
 const { describe, reportOnce, warnOnce } = require('../problems');
-const { isInside, patternOf, recipeOf, standardRecipe } = require('../recipes');
-const { locationOfLink } = require('../topology');
+const { recipeOf, standardRecipe } = require('../recipes');
 
 /**
  * @typedef {Planning.Unit} Unit
- *
- * @typedef {object} Course How a plan takes one unit through its recipe.
- * @property {Planning.Recipe} recipe
- * @property {(number[] | undefined)[]} found The steps of each event.
- *
- * @typedef {{earlier: number, later: number}} Breach
+ * @typedef {Planning.Course} Course
+ * @typedef {Planning.Breach} Breach
  */
 
 /** Up to this many instances, a barrier is checked for each pair. */
@@ -43,18 +37,6 @@ function nearestSteps({ recipe, found }, from, way) {
     else for (const further of recipe.events[at][way]) seen.add(further);
   }
   return steps;
-}
-
-/**
- * A state that the plan skips stands for the nearest one that keeps a rule at least as strong.
- * @param {Course} course
- * @param {number} event
- * @param {'before' | 'next'} way
- * @returns {number[]}
- */
-function standIns(course, event, way) {
-  const steps = course.found[event] ?? nearestSteps(course, [event], way);
-  return steps.length > 0 ? steps : nearestSteps(course, [event], way === 'next' ? 'before' : 'next');
 }
 
 /**
@@ -270,131 +252,6 @@ class LifecycleCheck {
       }
     }
   }
-
-  /**
-   * @param {Planning.Link} link
-   * @param {Planning.Pattern} pattern
-   * @param {Course} source
-   * @param {Course} target
-   * @returns {Breach | undefined}
-   */
-  breachOfWeaving(link, pattern, source, target) {
-    const operations = link.relation.operations;
-    const threads = operations.length === 0 ? pattern.joins : pattern.threads;
-    /** @type {Map<string, number[]> | undefined} */
-    let slots;
-    for (let i = 0; i < threads.length; i++) {
-      const thread = threads[i];
-      const own = thread.onTarget ? target : source;
-      const far = thread.onTarget ? source : target;
-      const at = own.recipe.states.get(thread.state);
-      if (at === undefined) continue;
-      const event = own.recipe.events[at];
-      const awaited = thread.wait === undefined ? undefined : far.recipe.states.get(thread.wait);
-      const farSteps = awaited === undefined ? [] : standIns(far, awaited, 'next');
-      let breach;
-      if (thread.call === undefined) {
-        const held =
-          thread.isAfter && !isInside(event, thread)
-            ? event.next.flatMap((next) => standIns(own, next, 'before'))
-            : standIns(own, at, 'before');
-        breach = this.breach(farSteps, held);
-      } else {
-        const fullName = find(operations, thread.call)?.fullName;
-        if (fullName === undefined) continue;
-        const calls = (this.review.ofLinks.get(link) ?? []).filter((call) => this.steps[call].operation === fullName);
-        if (calls.length === 0) {
-          this.reportUncalled(
-            `operation "${fullName}" of requirement "${link.relation.name}" of "${link.source.node.name}"`,
-            undefined,
-          );
-          continue;
-        }
-        slots ??= new Map();
-        if (isInside(event, thread)) {
-          // It cannot run inside a delegate's activity, so it must run after that.
-          breach = this.kind === 'install' ? this.breach(own.found[at] ?? [], calls) : this.breach(calls, own.found[at] ?? []);
-        } else {
-          const earlier = nearestSteps(own, thread.isAfter ? [at] : event.before, 'before');
-          const later = nearestSteps(own, thread.isAfter ? event.next : [at], 'next');
-          const chain = this.isRepeated(pattern, thread) ? [] : earlier.concat(farSteps, slots.get(thread.slot) ?? []);
-          breach = this.breach(chain, calls) ?? (this.isRepeated(pattern, thread) ? undefined : this.breach(calls, later));
-          slots.set(thread.slot, calls);
-        }
-      }
-      if (breach !== undefined) return breach;
-    }
-    return undefined;
-  }
-
-  /**
-   * @param {Planning.Pattern} pattern
-   * @param {Planning.Thread} thread
-   * @returns {boolean} Whether its operation has several places, so that a step cannot be matched to one.
-   */
-  isRepeated(pattern, thread) {
-    return (
-      pattern.isWritten && pattern.threads.some((other) => other !== thread && other.call?.operation === thread.call?.operation)
-    );
-  }
-
-  /**
-   * Reports operations that read an attribute of a source that does not exist yet.
-   * @param {Planning.Link} link
-   */
-  checkEarlyReads(link) {
-    const begins = this.review.ofUnits.get(link.source)?.[0] ?? 0;
-    for (const at of this.review.ofLinks.get(link) ?? []) {
-      if (at > begins || !this.order.leadsTo(at, begins)) continue;
-      const step = this.steps[at];
-      const operation = link.relation.operations.find((candidate) => candidate.fullName === step.operation);
-      for (const { $functionCall: call } of operation === undefined ? [] : findIn(operation.definition.inputs, '$functionCall')) {
-        const [entity, attribute] = call.arguments ?? [];
-        if (call.name !== 'tosca.function.get_attribute' || ![entity?.$primitive, attribute?.$primitive].includes('SOURCE'))
-          continue;
-        warnOnce({
-          code: 'early-read',
-          message: `${describe(step)} reads an attribute of its source, and runs before that is created`,
-          location: call,
-          hint: 'read a property, move the work to add_source, or plan a ConnectsTo with -a connects=woven',
-        });
-      }
-    }
-  }
-
-  /** @param {Planning.Link} link */
-  checkLink(link) {
-    const source = this.courses.get(link.source);
-    const target = this.courses.get(link.target);
-    if (source === undefined || target === undefined) return;
-    const { request, isWritten } = this.review;
-    if (this.kind === 'install' && link.relation.operations.length > 0) this.checkEarlyReads(link);
-    const pattern = patternOf(link.relation, this.kind, request.options.woven);
-    const breach = this.breachOfWeaving(link, pattern, source, target);
-    if (breach === undefined) return;
-    const reason = `requirement "${link.relation.name}" of "${link.source.node.name}"`;
-    const notes = [{ message: 'the requirement is here', location: locationOfLink(link) }];
-    const woven = patternOf(link.relation, this.kind, true);
-    if (isWritten && woven !== pattern && this.breachOfWeaving(link, woven, source, target) === undefined) {
-      const hint =
-        'the two ends may overlap like this only in the woven order of ConnectsTo; -a connects=woven says that it is meant';
-      this.reportBreach(breach, `the strict order of ${reason}`, { severity: 'warning', notes, hint });
-    } else {
-      this.reportBreach(breach, reason, { notes });
-    }
-  }
 }
 
-/** @param {Planning.Review} review */
-function checkLifecycle(review) {
-  const check = new LifecycleCheck(review);
-  const units = review.request.units;
-  for (let i = 0; i < units.length; i++) check.checkUnit(units[i]);
-  for (let i = 0; i < units.length; i++) {
-    const { outgoing, node } = units[i];
-    for (let j = 0; j < outgoing.length; j++) check.checkLink(outgoing[j]);
-    if (node.recipes !== undefined && node.units.length > 1 && node.units[0] === units[i]) check.checkBarriers(node);
-  }
-}
-
-module.exports = { checkLifecycle };
+module.exports = { LifecycleCheck, nearestSteps };

@@ -187,6 +187,20 @@ function checkHosts(review) {
   }
 }
 
+/** @param {Planning.Review} review */
+function checkLifecycle(review) {
+  const { LifecycleCheck } = require('./lifecycle');
+  const { checkLink } = require('./weaving');
+  const check = new LifecycleCheck(review);
+  const units = review.request.units;
+  for (let i = 0; i < units.length; i++) check.checkUnit(units[i]);
+  for (let i = 0; i < units.length; i++) {
+    const { outgoing, node } = units[i];
+    for (let j = 0; j < outgoing.length; j++) checkLink(check, outgoing[j]);
+    if (node.recipes !== undefined && node.units.length > 1 && node.units[0] === units[i]) check.checkBarriers(node);
+  }
+}
+
 /**
  * Reports the problems of a plan.
  * @param {Plan} plan
@@ -201,12 +215,9 @@ function verify(plan, request, isWritten, old) {
   if (plan.scopes !== undefined || plan.features?.includes('tasks')) return;
   if (isWritten) checkStateNames(review);
   const isLifecycle = STATES.has(request.kind);
-  if (isLifecycle && !isWritten) {
-    // The lifecycle's own check covers the order of states.
-    require('./lifecycle').checkLifecycle(review);
-  } else if (require('./states').checkStates(review) && isLifecycle) {
-    require('./lifecycle').checkLifecycle(review);
-  }
+  // In a generated install or uninstall, the lifecycle's own check covers the order of states.
+  const hasOrderedStates = (isLifecycle && !isWritten) || require('./states').checkStates(review);
+  if (isLifecycle && hasOrderedStates) checkLifecycle(review);
   if (!request.options.concurrent) checkHosts(review);
 }
 

@@ -70,12 +70,14 @@ function guarded(steps, preconditions) {
     whole.set(node, ids.length > 1 ? `${ids[0]}.all` : ids[0]);
   }
   const all = Array.from(whole.values());
+  if (all.length > 1) gates.push({ id: '/preconditions', filteredWith: all, after: all });
+  const last = gates[gates.length - 1].id;
   const opened = steps.map((step) => {
-    const own = byNode.get(step.node)?.get(subjectKey(step))?.id;
-    const filteredWith = all
-      .map((id) => (own !== undefined && id === whole.get(step.node) ? own : id))
-      .concat(step.filteredWith ?? []);
-    return { ...step, filteredWith, after: step.after.length === 0 && step.afterFailure === undefined ? all : step.after };
+    const ofNode = byNode.get(step.node);
+    const own = ofNode !== undefined && ofNode.size > 1 ? ofNode.get(subjectKey(step))?.id : undefined;
+    const tested = own === undefined ? [last] : all.map((id) => (id === whole.get(step.node) ? own : id));
+    const after = step.after.length === 0 && step.afterFailure === undefined ? [last] : step.after;
+    return { ...step, filteredWith: tested.concat(step.filteredWith ?? []), after };
   });
   return gates.concat(opened);
 }

@@ -1,0 +1,146 @@
+// Checks an install or an uninstall against the weaving of its relationships.
+'use strict';
+
+const { find: findIn } = require('partitura');
+const { find } = require('../operations');
+const { describe, warnOnce } = require('../problems');
+const { isInside, patternOf } = require('../recipes');
+const { locationOfLink } = require('../topology');
+const { nearestSteps } = require('./lifecycle');
+
+/**
+ * @typedef {Planning.Course} Course
+ * @typedef {Planning.Breach} Breach
+ */
+
+/**
+ * A state that the plan skips stands for the nearest one that keeps a rule at least as strong.
+ * @param {Course} course
+ * @param {number} event
+ * @param {'before' | 'next'} way
+ * @returns {number[]}
+ */
+function standIns(course, event, way) {
+  const steps = course.found[event] ?? nearestSteps(course, [event], way);
+  return steps.length > 0 ? steps : nearestSteps(course, [event], way === 'next' ? 'before' : 'next');
+}
+
+/**
+ * @param {Planning.LifecycleCheck} check
+ * @param {Planning.Link} link
+ * @param {Planning.Pattern} pattern
+ * @param {Course} source
+ * @param {Course} target
+ * @returns {Breach | undefined}
+ */
+function breachOfWeaving(check, link, pattern, source, target) {
+  const operations = link.relation.operations;
+  const threads = operations.length === 0 ? pattern.joins : pattern.threads;
+  /** @type {Map<string, number[]> | undefined} */
+  let slots;
+  for (let i = 0; i < threads.length; i++) {
+    const thread = threads[i];
+    const own = thread.onTarget ? target : source;
+    const far = thread.onTarget ? source : target;
+    const at = own.recipe.states.get(thread.state);
+    if (at === undefined) continue;
+    const event = own.recipe.events[at];
+    const awaited = thread.wait === undefined ? undefined : far.recipe.states.get(thread.wait);
+    const farSteps = awaited === undefined ? [] : standIns(far, awaited, 'next');
+    let breach;
+    if (thread.call === undefined) {
+      const held =
+        thread.isAfter && !isInside(event, thread)
+          ? event.next.flatMap((next) => standIns(own, next, 'before'))
+          : standIns(own, at, 'before');
+      breach = check.breach(farSteps, held);
+    } else {
+      const fullName = find(operations, thread.call)?.fullName;
+      if (fullName === undefined) continue;
+      const calls = (check.review.ofLinks.get(link) ?? []).filter((call) => check.steps[call].operation === fullName);
+      if (calls.length === 0) {
+        check.reportUncalled(
+          `operation "${fullName}" of requirement "${link.relation.name}" of "${link.source.node.name}"`,
+          undefined,
+        );
+        continue;
+      }
+      slots ??= new Map();
+      if (isInside(event, thread)) {
+        // It cannot run inside a delegate's activity, so it must run after that.
+        breach = check.kind === 'install' ? check.breach(own.found[at] ?? [], calls) : check.breach(calls, own.found[at] ?? []);
+      } else {
+        const earlier = nearestSteps(own, thread.isAfter ? [at] : event.before, 'before');
+        const later = nearestSteps(own, thread.isAfter ? event.next : [at], 'next');
+        const chain = isRepeated(pattern, thread) ? [] : earlier.concat(farSteps, slots.get(thread.slot) ?? []);
+        breach = check.breach(chain, calls) ?? (isRepeated(pattern, thread) ? undefined : check.breach(calls, later));
+        slots.set(thread.slot, calls);
+      }
+    }
+    if (breach !== undefined) return breach;
+  }
+  return undefined;
+}
+
+/**
+ * @param {Planning.Pattern} pattern
+ * @param {Planning.Thread} thread
+ * @returns {boolean} Whether its operation has several places, so that a step cannot be matched to one.
+ */
+function isRepeated(pattern, thread) {
+  return (
+    pattern.isWritten && pattern.threads.some((other) => other !== thread && other.call?.operation === thread.call?.operation)
+  );
+}
+
+/**
+ * Reports operations that read an attribute of a source that does not exist yet.
+ * @param {Planning.LifecycleCheck} check
+ * @param {Planning.Link} link
+ */
+function checkEarlyReads(check, link) {
+  const begins = check.review.ofUnits.get(link.source)?.[0] ?? 0;
+  for (const at of check.review.ofLinks.get(link) ?? []) {
+    if (at > begins || !check.order.leadsTo(at, begins)) continue;
+    const step = check.steps[at];
+    const operation = link.relation.operations.find((candidate) => candidate.fullName === step.operation);
+    for (const { $functionCall: call } of operation === undefined ? [] : findIn(operation.definition.inputs, '$functionCall')) {
+      const [entity, attribute] = call.arguments ?? [];
+      if (call.name !== 'tosca.function.get_attribute' || ![entity?.$primitive, attribute?.$primitive].includes('SOURCE'))
+        continue;
+      warnOnce({
+        code: 'early-read',
+        message: `${describe(step)} reads an attribute of its source, and runs before that is created`,
+        location: call,
+        hint: 'read a property, move the work to add_source, or plan a ConnectsTo with -a connects=woven',
+      });
+    }
+  }
+}
+
+/**
+ * @param {Planning.LifecycleCheck} check
+ * @param {Planning.Link} link
+ */
+function checkLink(check, link) {
+  const source = check.courses.get(link.source);
+  const target = check.courses.get(link.target);
+  if (source === undefined || target === undefined) return;
+  const { request, isWritten } = check.review;
+  if (check.kind === 'install' && link.relation.operations.length > 0) checkEarlyReads(check, link);
+  const pattern = patternOf(link.relation, check.kind, request.options.woven);
+  const breach = breachOfWeaving(check, link, pattern, source, target);
+  if (breach === undefined) return;
+  const reason = `requirement "${link.relation.name}" of "${link.source.node.name}"`;
+  const notes = [{ message: 'the requirement is here', location: locationOfLink(link) }];
+  const woven = patternOf(link.relation, check.kind, true);
+  if (isWritten && woven !== pattern && breachOfWeaving(check, link, woven, source, target) === undefined) {
+    const hint =
+      'the two ends may overlap like this only in the woven order of ConnectsTo; -a connects=woven says that it is meant';
+    check.reportBreach(breach, `the strict order of ${reason}`, { severity: 'warning', notes, hint });
+  } else {
+    check.reportBreach(breach, reason, { notes });
+  }
+}
+
+module.exports = { checkLink };

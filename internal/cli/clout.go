@@ -19,6 +19,7 @@ under new inputs with no source at hand. It reads YAML, JSON and CBOR.
 	root.AddCommand(
 		s.execCommand(),
 		s.mergeCommand(),
+		s.importCommand(),
 		s.planCommand(),
 		s.diffCommand(),
 		s.runCommand(),

@@ -12,6 +12,7 @@ import (
 
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/compiler"
+	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/js"
 )
 
@@ -39,9 +40,7 @@ exactly one node there fits. A composition states the other connections.`,
 			if err != nil {
 				return err
 			}
-			// The parts go into a Clout that has nothing but this program's scripts.
-			nothing := strings.NewReader("tosca_definitions_version: tosca_2_0\nservice_template: {node_templates: {}}")
-			empty, problems := compiler.Compile(ctx, standardStream, compiler.Options{Stdin: nothing, Unresolved: true})
+			empty, problems := emptyClout(ctx)
 			if empty == nil {
 				return s.report(problems)
 			}
@@ -63,6 +62,12 @@ exactly one node there fits. A composition states the other connections.`,
 	output.register(command, orYAML)
 	s.problemFlags(command)
 	return command
+}
+
+// emptyClout returns a Clout that has nothing but this program's scripts.
+func emptyClout(ctx context.Context) (*clout.Clout, diag.Problems) {
+	nothing := strings.NewReader("tosca_definitions_version: tosca_2_0\nservice_template: {node_templates: {}}")
+	return compiler.Compile(ctx, standardStream, compiler.Options{Stdin: nothing, Unresolved: true})
 }
 
 func (s *session) readParts(args []string, with pairs) ([]js.Document, error) {

@@ -39,6 +39,18 @@ type member struct {
 // Read reads the archive in src, whose format it detects, and finds its entry
 // file. Problems are reported under name.
 func Read(name string, src []byte) (*Archive, error) {
+	a, err := ReadFiles(name, src)
+	if err != nil {
+		return nil, err
+	}
+	if a.Meta, err = a.layout().describe(); err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+// ReadFiles is Read for an archive that need not be a CSAR. It has no Meta.
+func ReadFiles(name string, src []byte) (*Archive, error) {
 	a := &Archive{name: name, members: map[string]member{}}
 	format := Detect(src)
 	var err error
@@ -58,9 +70,6 @@ func Read(name string, src []byte) (*Archive, error) {
 		return nil, fault(name, "the %s archive is truncated or damaged: %v", format, err)
 	}
 	a.enterFolder()
-	if a.Meta, err = a.layout().describe(); err != nil {
-		return nil, err
-	}
 	return a, nil
 }
 

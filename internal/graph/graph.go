@@ -25,6 +25,7 @@ const (
 	WorkflowStep         = "WorkflowStep"
 	WorkflowActivity     = "WorkflowActivity"
 	Substitution         = "Substitution"
+	Process              = "Process"
 )
 
 // The kinds of edge. WorkflowStep and WorkflowActivity are also the kinds of

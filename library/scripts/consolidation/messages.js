@@ -25,9 +25,12 @@ function materialize(links) {
   awaitCreation(links, arrivals);
   /** @type {Map<Link, Step>} */
   const contested = new Map();
+  /** @type {Map<Step, Step[]>} */
+  const races = new Map();
   byReceive.forEach((rivals, receive) => {
     const isAlone = rivals.length === 1 && rivals[0].fault === undefined;
     const steps = isAlone ? [receive] : compete(receive, rivals);
+    if (!isAlone) races.set(receive, steps);
     rivals.forEach((link, at) => {
       arrivals.set(steps[at], link);
       if (!isAlone) contested.set(link, steps[at]);
@@ -35,6 +38,10 @@ function materialize(links) {
       passData(link, steps[at]);
     });
   });
+  // Rivals take their receive's place, so that a pick's branches keep their order.
+  for (const owner of new Set(Array.from(contested.keys(), (link) => link.to))) {
+    owner.steps = owner.steps.flatMap((step) => [...(races.get(step) ?? []), step]);
+  }
   // Of several callers, only the one whose request was taken gets the reply.
   arrivals.forEach((link, step) => {
     for (const request of link.answers ?? []) if (contested.has(request)) step.wait?.push(String(contested.get(request)?.id));
@@ -71,7 +78,6 @@ function compete(receive, rivals) {
   const ready = insertBefore(owner, receive, `${receive.id}/ready`);
   /** @type {Step[]} */
   const steps = rivals.map(({ fault }, at) => ({ id: `${receive.id}/${at + 1}`, raise: fault, after: [ready.id], race, scope: receive.scope }));
-  for (const step of steps) owner.steps.push(step);
   const normal = steps.filter((step) => step.raise === undefined);
   receive.after = (normal.length > 0 ? normal : steps).map((step) => step.id);
   if (receive.after.length > 1) receive.join = { or: receive.after.slice() };

@@ -23,7 +23,7 @@ class Lowering extends Builder {
   /** @param {Activity} process */
   lowerProcess(process) {
     const { sphere } = this.participant;
-    const context = { scope: sphere.id, variables: new Map(), links: new Map(), rounds: [], irregular: 0, hasDeadPaths: false, isCaught: false };
+    const context = { scope: sphere.id, variables: new Map(), links: new Map(), rounds: [], irregular: 0, hasDeadPaths: descendants(process).some(makesDeadPaths), isCaught: false };
     this.fill(sphere, process, context);
   }
 
@@ -45,7 +45,7 @@ class Lowering extends Builder {
       }
     }
     // What follows an activity in a sequence runs even if its links skip it.
-    return isTarget ? { gate: point.gate, order: end.gate.concat(end.order) } : end;
+    return isTarget && context.hasDeadPaths ? { gate: point.gate, order: end.gate.concat(end.order) } : end;
   }
 
   /**
@@ -58,15 +58,16 @@ class Lowering extends Builder {
   addJoin(id, { targets = [], join, joinFailure, location }, { gate, order }, context) {
     const stepOf = (/** @type {string} */ link) => String(context.links.get(link));
     const links = targets.map(stepOf);
+    // Where no link can be false, every join is the same, and none fails.
+    if (!context.hasDeadPaths) return at(this.add(`${id}/join`, { gate: Array.from(new Set(gate.concat(order, links))), order: [] }, context).id);
     const anyLink = links.length > 1 ? { or: links } : links[0];
     const holds = join === undefined ? anyLink : mapJoin(join, stepOf);
     const waited = order.concat(links);
     if (joinFailure) {
       waited.push(this.add(`${id}/joinFailure`, { gate, order: waited }, context, { raise: 'joinFailure', join: allOf([...gate, { not: holds }]), location }).id);
     }
-    const isPlain = holds === links[0] && waited.length === 1;
-    const ready = isPlain ? this.add(`${id}/join`, { gate: gate.concat(links), order: [] }, context) : this.add(`${id}/join`, { gate, order: waited }, context, { join: allOf([...gate, holds]) });
-    return at(ready.id);
+    if (holds === links[0] && waited.length === 1) return at(this.add(`${id}/join`, { gate: gate.concat(links), order: [] }, context).id);
+    return at(this.add(`${id}/join`, { gate, order: waited }, context, { join: allOf([...gate, holds]) }).id);
   }
 
   /**
@@ -272,7 +273,8 @@ class Lowering extends Builder {
       this.noteLeftOut(loop);
       return at(this.addBasic(id, loop, point, context).id);
     }
-    const hasDeadPaths = context.hasDeadPaths || descendants(loop).some(makesDeadPaths);
+    // No link crosses a loop.
+    const hasDeadPaths = descendants({ ...loop, join: undefined, sources: undefined }).some(makesDeadPaths);
     const set = this.role.sets.get(String(loop.id));
     const outer = loop.kind === 'forEach' ? context : doubtful(context);
     const rounds = Array.from({ length: loop.rounds }, (_, round) => ({ ...outer, hasDeadPaths, rounds: [...context.rounds, { loop, round, set }] }));
@@ -315,7 +317,7 @@ class Lowering extends Builder {
  * @returns {boolean}
  */
 function makesDeadPaths({ kind, join, sources = [] }) {
-  return ['if', 'pick', 'catch'].includes(kind) || join !== undefined || sources.some((source) => source.condition !== undefined);
+  return ['if', 'pick', 'catch', 'terminationHandler'].includes(kind) || join !== undefined || sources.some((source) => source.condition !== undefined);
 }
 
 /**

@@ -35,7 +35,7 @@ export interface Context {
   rounds: Round[];
   /** How many of `rounds` it can be left out of, and still happen in a later one. */
   irregular: number;
-  /** Whether a control link can be false in the loops around it. */
+  /** Whether a control link can be false in the innermost loop around it, or else in its process. */
   hasDeadPaths: boolean;
   /** Whether a handler would take a fault of any name. */
   isCaught: boolean;

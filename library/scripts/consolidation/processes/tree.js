@@ -29,7 +29,7 @@ function descendants(root) {
  * @returns {string}
  */
 function describe({ kind, name, id }) {
-  return (name ?? id) === undefined ? `a ${kind}` : `${kind} "${name ?? id}"`;
+  return (name ?? id) === undefined ? `the ${kind}` : `${kind} "${name ?? id}"`;
 }
 
 module.exports = { plainTree, descendants, describe };

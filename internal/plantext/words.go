@@ -72,11 +72,7 @@ func actionOf(step *data.Map, hasNotes bool) string {
 	case step.Has("raise"):
 		action = "raise " + printable(data.StringAt(step, "raise"))
 	case step.Has("copy"):
-		var names []string
-		for copied := range mapsAt(step, "copy") {
-			names = append(names, printable(data.StringAt(copied, "to")))
-		}
-		action = "set " + strings.Join(names, ", ")
+		action = copyOf(step)
 	case hasNotes || step.Has("origin") && !step.Has("join"):
 		action = "step " + stepName(step)
 	}
@@ -84,6 +80,18 @@ func actionOf(step *data.Map, hasNotes bool) string {
 		action += " of " + linkOf(step)
 	}
 	return action
+}
+
+// copyOf names a message's buffer, which starts with its sender's ID, by what it carries.
+func copyOf(step *data.Map) string {
+	verb, names := "set ", []string{}
+	for copied := range mapsAt(step, "copy") {
+		name, isBuffer := strings.CutPrefix(data.StringAt(copied, "to"), data.StringAt(step, "id")+">")
+		if names = append(names, printable(name)); isBuffer {
+			verb = "send "
+		}
+	}
+	return verb + strings.Join(names, ", ")
 }
 
 func stepName(step *data.Map) string {

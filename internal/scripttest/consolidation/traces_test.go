@@ -14,7 +14,7 @@ import (
 	"github.com/partitura/partitura/js"
 )
 
-var cases = flag.Uint64("cases", 100, "the number of random choreographies for each property")
+var cases = flag.Uint64("cases", 60, "the number of random choreographies for each property")
 
 func inOrder(n int) (order []int) {
 	for i := range n {

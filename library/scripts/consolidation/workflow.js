@@ -2,7 +2,7 @@
 'use strict';
 
 const { Order } = require('../planning/order');
-const { addTo, insertBefore, newParticipant, renameSources } = require('./steps');
+const { addTo, allOf, insertBefore, newParticipant, renameSources } = require('./steps');
 
 /**
  * @param {Named<string>} inputs
@@ -105,7 +105,7 @@ class Workflow {
    */
   lastOf(place) {
     const { order, own } = this;
-    const normal = place.filter((at) => !order.isRecovery(at) && own[at].race === undefined);
+    const normal = place.filter((at) => !order.isRecovery(at) && own[at].race === undefined && own[at].raise === undefined);
     const counted = normal.length > 0 ? normal : place;
     const passed = new Set(counted.flatMap((at) => order.before[at]));
     return counted.filter((at) => !passed.has(at));
@@ -138,12 +138,12 @@ class Workflow {
    * @returns {Step}
    */
   addSend(message, place, isCall) {
-    const last = place === undefined ? [] : this.lastOf(place).map((at) => this.own[at].id);
-    const send = this.add(`/send/${message}`, last);
+    const last = place === undefined ? [] : this.lastOf(place);
+    const send = this.add(`/send/${message}`, last.map((at) => this.own[at].id));
     if (place === undefined) this.closers.push(send);
     if (!isCall) return send;
     this.calls.push(send);
-    const passed = new Set(place === undefined ? [] : this.lastOf(place));
+    const passed = new Set(last);
     this.order.before.forEach((before, at) => {
       const step = this.own[at];
       if (before.some((earlier) => passed.has(earlier)) && !this.order.isRecovery(at)) {
@@ -184,12 +184,24 @@ class Workflow {
     const closers = new Set(this.closers);
     const earlierCalls = this.calls.filter((call) => !closers.has(call)).map((call) => call.id);
     let end = (last.length > 0 ? last : start).concat(earlierCalls);
-    if (end.length > 1 && closers.size > 1) end = [this.add('/end', end).id];
+    const others = this.stragglers(new Set(last));
+    if (others.length > 0) end = [Object.assign(this.add('/end', end.concat(others)), { join: allOf(end) }).id];
+    else if (end.length > 1 && closers.size > 1) end = [this.add('/end', end).id];
     const calls = this.calls.filter((call) => closers.has(call));
     // The workflow has not ended until its last calls are answered.
     const answered = end.concat(calls.map((call) => call.id));
     for (const send of closers) send.after = answered.slice();
     for (const call of calls) call.after = end.slice();
+  }
+
+  /**
+   * @param {Set<string>} last
+   * @returns {string[]} The steps that need not succeed, but must have ended when the workflow has.
+   */
+  stragglers(last) {
+    const { order, own } = this;
+    const awaited = new Set(own.flatMap((step, at) => (step.atLeast === undefined ? order.before[at] : [])));
+    return own.filter((step, at) => !awaited.has(at) && !last.has(step.id)).map((step) => step.id);
   }
 
   /**

@@ -65,6 +65,11 @@ func (t *topology) focus(subject, inputs *data.Map) eval.Site {
 		target.Installation = data.StringAt(subject, "targetInstallation")
 		t.aliases[targetOf(site.Edge)] = target
 	}
+	if host := instanceOf(subject, "host", "hostInstance"); !subject.Has("provider") {
+		if like, isSpare := t.run.spares[host]; isSpare {
+			t.aliases[Entity{Vertex: host.Vertex, Instance: like}] = host
+		}
+	}
 	t.aliases[seen] = meant
 	site.Vertex, site.Index = seen.Vertex, seen.Instance
 	if group := data.StringAt(subject, "group"); group != "" {

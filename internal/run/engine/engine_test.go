@@ -1,3 +1,5 @@
+//go:build unix
+
 package engine_test
 
 import (
@@ -8,6 +10,7 @@ import (
 	"reflect"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -137,6 +140,7 @@ func BenchmarkRun(b *testing.B) {
 		for _, operations := range []int{1000, 10000} {
 			b.Run(fmt.Sprintf("%s/%d", shape.name, operations), func(b *testing.B) {
 				root := chains(b, operations, shape.length)
+				var spent time.Duration
 				for b.Loop() {
 					b.StopTimer()
 					l, store := prepare(b, root)
@@ -145,9 +149,23 @@ func BenchmarkRun(b *testing.B) {
 						options.Execute = executor.New(&l.Run.Files, here).Run
 					}
 					b.StartTimer()
+					before := processorTime()
 					run(b, l, store, options)
+					spent += processorTime() - before
 				}
+				b.ReportMetric(spent.Seconds()/float64(b.N), "cpu-s/op")
 			})
 		}
 	}
+}
+
+// processorTime is that of this process and of the operations that it has run.
+func processorTime() (sum time.Duration) {
+	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+		var usage syscall.Rusage
+		if syscall.Getrusage(who, &usage) == nil {
+			sum += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+		}
+	}
+	return sum
 }

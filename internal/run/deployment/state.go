@@ -26,7 +26,7 @@ type Header struct {
 	Deployed Version `json:"deployed,omitzero"`
 	// Installed says that the install has succeeded.
 	Installed bool `json:"installed,omitempty"`
-	// Inputs are the topology's that runs were given, as {NAME: {given, was}}:
+	// Inputs are the topology's that installs and updates were given, as {NAME: {given, was}}:
 	// the VALUE, and the one that it replaced.
 	Inputs Map     `json:"inputs,omitzero"`
 	Run    Summary `json:"run,omitzero"`

@@ -34,7 +34,10 @@ func (l *launcher) bindInputs() bool {
 			given.Set(name, data.NewMap("given", value, "was", written.Get(name)))
 		}
 	}
-	l.Root, l.rebound, l.state.Inputs.Map = bound, given.Len() > 0, given
+	l.Root, l.rebound = bound, given.Len() > 0
+	if l.Workflow == deployment.Install || l.Workflow == deployment.Update {
+		l.state.Inputs.Map = given
+	}
 	return true
 }
 

@@ -33,10 +33,14 @@ func Failures(run *deployment.Run, logOf func(id string) string) (problems diag.
 		}
 		problems = append(problems, problem)
 	}
-	if blocked := run.Blocked(); len(blocked) > 0 {
-		problems = append(problems, diag.Problem{Code: "step-blocked", Message: "these steps wait for what has not happened: " + Some(blocked)})
-	}
-	if len(problems) == 0 {
+	blocked := run.Blocked()
+	message := "these steps wait for what has not happened: " + Some(blocked)
+	switch {
+	case len(problems) > 0 && len(blocked) > 0:
+		problems[0].Notes = append(problems[0].Notes, diag.Note{Message: message})
+	case len(blocked) > 0:
+		problems = diag.Problems{{Code: "step-blocked", Message: message}}
+	case len(problems) == 0:
 		problems = diag.Problems{{Code: "step-blocked", Message: "a participant was skipped, so the plan has not succeeded"}}
 	}
 	return problems

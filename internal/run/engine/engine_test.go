@@ -130,14 +130,14 @@ func TestStateAloneResumes(t *testing.T) {
 	}
 }
 
-// BenchmarkRun runs plans of so many operations, with six changes of state
-// around each. "engine" executes nothing, and "scripts" an empty script.
+// BenchmarkRun runs plans of so many operations, each of which comes with six
+// steps that set a state. "engine" executes nothing, and "scripts" an empty script.
 func BenchmarkRun(b *testing.B) {
 	for _, shape := range []struct {
-		name   string
-		length int
-	}{{"engine/wide", 10}, {"engine/chain", 1 << 30}, {"scripts/wide", 10}} {
-		for _, operations := range []int{1000, 10000} {
+		name          string
+		length, small int
+	}{{"engine/wide", 10, 1000}, {"engine/chain", 1 << 30, 1000}, {"scripts/wide", 10, 143}} {
+		for _, operations := range []int{shape.small, 10 * shape.small} {
 			b.Run(fmt.Sprintf("%s/%d", shape.name, operations), func(b *testing.B) {
 				root := chains(b, operations, shape.length)
 				var spent time.Duration

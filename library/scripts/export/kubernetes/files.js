@@ -1,0 +1,179 @@
+// A node's scripts, dependencies and artifacts: their paths in the build context and their places in the image.
+'use strict';
+
+const { clout, find } = require('partitura');
+const { derivesFrom } = require('./kinds');
+const { fail, quoted } = require('./problems');
+const { shortHash } = require('./text');
+const { lifecycleOf } = require('./topology');
+const { read } = require('./values');
+
+/** @import { Component, ImageFile } from './model' */
+
+const ROOT = '/toscana-root';
+
+/**
+ * @param {Component} component
+ * @returns {string} Where its operations run.
+ */
+function folderOf(component) {
+  return `${ROOT}/${component.fileName}`;
+}
+
+/**
+ * @param {string} path
+ * @returns {string}
+ */
+function baseName(path) {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/**
+ * @param {Component} component
+ * @param {string} path
+ * @returns {string} The path inside the node's folder, without what would lead out of it.
+ */
+function inFolder(component, path) {
+  const parts = isURL(path) ? [baseName(path.replace(/[?#].*/, '')) || 'index'] : path.split('/');
+  return [folderOf(component), ...parts.filter((part) => part !== '' && part !== '.' && part !== '..')].join('/');
+}
+
+/**
+ * @param {string} path
+ * @returns {boolean}
+ */
+function isURL(path) {
+  return /^https?:\/\//.test(path);
+}
+
+/**
+ * @param {Component} component
+ * @returns {[string, Artifact][]} Those that are files for the image.
+ */
+function fileArtifacts({ node }) {
+  return Object.entries(node.artifacts).filter(([, artifact]) => !derivesFrom(artifact, 'artifacts', 'Deployment.Image'));
+}
+
+/**
+ * Sets each artifact's place in the Clout, where get_artifact will read it.
+ * @param {Component} component
+ */
+function assignArtifactPlaces(component) {
+  for (const [, artifact] of fileArtifacts(component)) {
+    const source = artifact.sourcePath ?? artifact.filename ?? '';
+    const { targetPath = source.startsWith('/') ? source : inFolder(component, source) } = artifact;
+    const place = targetPath.endsWith('/') ? targetPath + baseName(source) : targetPath;
+    artifact.targetPath = place.startsWith('/') ? place : inFolder(component, place);
+  }
+}
+
+/**
+ * @param {FileReference} reference
+ * @returns {string} The file's text, or nothing if it is binary or did not travel in the Clout.
+ */
+function textOfFile({ digest }) {
+  return clout.properties.tosca.files[digest ?? '']?.text ?? '';
+}
+
+/** Gathers the files of one node. */
+class FileSet {
+  /** @param {Component} component */
+  constructor(component) {
+    this.component = component;
+    /** @type {Map<string, ImageFile>} By path in lower case, as some file systems compare them. */
+    this.byPath = new Map();
+    /** @type {Map<string, string | undefined>} The source of what lies at each place. */
+    this.taken = new Map();
+    /** @type {[string, FileReference, SourceLocation | undefined][]} */
+    this.dependencies = [];
+  }
+
+  /**
+   * @param {string} written The file's name in the template.
+   * @param {FileReference | undefined} reference
+   * @param {string} name Its name in the build context, if that is free and plain.
+   * @param {string} place
+   * @param {SourceLocation} [location]
+   */
+  add(written, reference, name, place, location) {
+    const source = reference?.sourcePath ?? written;
+    const url = isURL(source) ? source : undefined;
+    if (url !== undefined && (reference?.credential !== undefined || /^[^/]*\/\/[^/]*@/.test(url))) {
+      fail(this.component, 'unsupported', `the file ${quoted(baseName(written))} needs a credential to be fetched, and no secret reaches a build`, { location });
+      return;
+    }
+    if (url === undefined && reference?.digest === undefined) {
+      fail(this.component, 'unreadable', `the file ${quoted(written)} was not found when the template was compiled`, { location });
+      return;
+    }
+    if ([...place].some((character) => character < ' ')) {
+      fail(this.component, 'invalid-name', `the path ${quoted(place)} has a control character`, { location });
+    }
+    if (this.taken.has(place)) {
+      if (this.taken.get(place) !== source) fail(this.component, 'duplicate-name', `two of its files would lie at ${quoted(place)}`, { location });
+      return;
+    }
+    this.taken.set(place, source);
+    // COPY reads a source as a pattern, so only plain names will do.
+    let plain = name.replace(/[^\w.-]/g, '_').slice(-100);
+    const holder = this.byPath.get(plain.toLowerCase());
+    if (plain !== name || /^\.*$/.test(plain) || (holder !== undefined && holder.reference.sourcePath !== source)) plain = `${shortHash(source)}-${plain}`;
+    const path = `${this.component.fileName}/${plain}`;
+    const file = this.byPath.get(plain.toLowerCase()) ?? { path, reference: { digest: reference?.digest, sourcePath: source }, url, places: [] };
+    this.byPath.set(plain.toLowerCase(), file);
+    file.places.push(place);
+  }
+
+  /** @param {Operation} operation */
+  addDependencies({ dependencies, files, location }) {
+    for (const name of dependencies) {
+      const source = files[name]?.sourcePath ?? name;
+      if (source.startsWith('/')) continue;
+      const place = inFolder(this.component, source);
+      this.add(name, files[name], baseName(place), place, location);
+      this.dependencies.push([place, files[name], location]);
+    }
+  }
+
+  addArtifacts() {
+    const { component } = this;
+    const artifacts = new Map(fileArtifacts(component));
+    for (const [name, place] of [...[...artifacts].map(([key, { targetPath }]) => [key, targetPath]), ...placesAskedFor(component)]) {
+      const artifact = artifacts.get(name ?? '');
+      const source = artifact?.sourcePath ?? artifact?.filename ?? '/';
+      if (place === undefined || source.startsWith('/')) continue;
+      this.add(source, artifact, baseName(inFolder(component, source)), place, artifact?.location);
+    }
+  }
+
+  /** @returns {ImageFile[]} A dependency also lies beside the scripts, unless another has the same name. */
+  finish() {
+    for (const [place, reference, location] of this.dependencies) {
+      const name = baseName(place);
+      const beside = inFolder(this.component, name);
+      const isAmbiguous = this.dependencies.some(([other]) => other !== place && baseName(other) === name);
+      const isFolder = [...this.taken.keys()].some((other) => other.startsWith(`${beside}/`));
+      if (isAmbiguous || isFolder || this.taken.has(beside) || !this.taken.has(place)) continue;
+      this.add(name, reference, name, beside, location);
+    }
+    return [...this.byPath.values()];
+  }
+}
+
+/**
+ * @param {Component} component
+ * @returns {string[][]} Each artifact and location that get_artifact names in its inputs.
+ */
+function placesAskedFor(component) {
+  const lifecycle = lifecycleOf(component.node);
+  const places = [];
+  for (const { $functionCall: call } of lifecycle === undefined ? [] : find(lifecycle, '$functionCall')) {
+    if (call.name !== 'tosca.function.get_artifact') continue;
+    const [owner, name, place] = call.arguments.map((/** @type {Value} */ each) => read(component, each, 'get_artifact'));
+    if (owner !== 'SELF' && owner !== component.name) continue;
+    if (typeof place === 'string' && place !== 'LOCAL_FILE') places.push([name, place.startsWith('/') ? place : inFolder(component, place)]);
+  }
+  return places;
+}
+
+module.exports = { ROOT, FileSet, folderOf, assignArtifactPlaces, fileArtifacts, textOfFile };

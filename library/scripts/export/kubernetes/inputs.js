@@ -1,0 +1,107 @@
+// Operations' inputs as environment variables, and which of them are secrets.
+'use strict';
+
+const { evaluate, find, fingerprint, mask } = require('partitura');
+const { variableName } = require('./names');
+const { fail, quoted } = require('./problems');
+const { productValues } = require('./products');
+const { utf8 } = require('./text');
+const { lifecycleOf } = require('./topology');
+const { read, textOf } = require('./values');
+
+/** @import { Component, Input } from './model' */
+
+// About what Linux allows one variable.
+const LONGEST = 128 * 1024 - 2;
+
+/**
+ * Sets `component.inputs`. On a second call only their texts change: asking the host for secrets
+ * after a write would cost time for the whole graph.
+ * @param {Component} component
+ */
+function readInputs(component) {
+  const shared = lifecycleOf(component.node)?.inputs ?? {};
+  for (const [operation, { inputs }] of component.operations) {
+    const values = new Map([...Object.entries(shared), ...Object.entries(inputs)]);
+    const isFirst = !component.inputs.has(operation);
+    /** @type {[string, any, boolean][]} */
+    const plain = [];
+    for (const [name, value] of values) {
+      plain.push([name, readInput(component, value, `input ${quoted(name)} of ${operation}`), isFirst && readsSecret(value)]);
+    }
+    store(component, operation, plain);
+  }
+  store(component, 'product', productValues(component, isSecret));
+}
+
+/**
+ * @param {Component} component
+ * @param {Value} value
+ * @param {string} what
+ * @returns {any}
+ */
+function readInput(component, value, what) {
+  const plain = read(component, value, what);
+  if (plain === undefined) return undefined;
+  for (let index = 1; index < (component.node.instances?.length ?? 1); index++) {
+    if (fingerprint(read(component, value, what, { vertex: component.id, index }) ?? null) === fingerprint(plain)) continue;
+    fail(component, 'unsupported', `${what} differs between its instances, but a pod's replicas are all alike`);
+    break;
+  }
+  if (typeof plain !== 'number') return plain;
+  // JavaScript cannot tell 1.0 from 1.
+  const call = { name: 'tosca.function.concat', arguments: [value] };
+  return evaluate({ $functionCall: call }, { vertex: component.id }).value ?? plain;
+}
+
+/**
+ * @param {string} name
+ * @param {any} plain
+ * @returns {boolean}
+ */
+function isSecret(name, plain) {
+  const named = { [name]: plain };
+  return fingerprint(mask(named)) !== fingerprint(named);
+}
+
+/**
+ * A function can cut or encode a secret, and the result is then not known by its text.
+ * @param {Value} value
+ * @returns {boolean}
+ */
+function readsSecret(value) {
+  if (value?.$functionCall === undefined && value?.$list === undefined && value?.$map === undefined) return false;
+  return find(value, '$functionCall').some(({ $functionCall: call }) => {
+    const name = call.arguments?.at(-1)?.$primitive;
+    return /^tosca\.function\.get_(input|property|attribute)$/.test(call.name) && typeof name === 'string' && isSecret(name, '');
+  });
+}
+
+/**
+ * @param {Component} component
+ * @param {string} operation
+ * @param {[string, any, boolean?][]} values Names, plain data, and whether it is known to be a secret.
+ */
+function store(component, operation, values) {
+  const earlier = component.inputs.get(operation);
+  /** @type {Map<string, string>} */
+  const written = new Map();
+  /** @type {Input[]} */
+  const inputs = [];
+  for (const [given, plain, known] of values) {
+    if (plain === undefined) continue;
+    const [name, text] = [variableName(given), textOf(plain)];
+    const what = `input ${quoted(given)} of ${operation}`;
+    if (written.has(name)) fail(component, 'duplicate-name', `${what} and ${quoted(written.get(name))} would both be the variable ${name}`);
+    if (text.includes('\0')) fail(component, 'invalid-value', `${what} has a NUL character, which an environment variable cannot hold`);
+    if (text.length > LONGEST / 4 && name.length + utf8(text).length > LONGEST) {
+      fail(component, 'limit', `${what} is longer than the 128 KiB that an environment variable holds`);
+    }
+    written.set(name, given);
+    const secret = earlier?.find((input) => input.name === name)?.secret ?? (known || isSecret(given, plain));
+    inputs.push({ name, text, secret });
+  }
+  component.inputs.set(operation, inputs);
+}
+
+module.exports = { readInputs };

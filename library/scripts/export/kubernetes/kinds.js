@@ -1,0 +1,102 @@
+// What a type means here. Most of these types are not normative, so each template defines them
+// itself, and they are known by the end of their names.
+'use strict';
+
+/** @import { Kind } from './model' */
+
+/** @type {[string, Kind][]} */
+const KINDS = [
+  ['Compute', 'compute'],
+  ['BlockStorage', 'storage'],
+  ['SoftwareComponent', 'software'],
+  ['WebApplication', 'webApplication'],
+  ['DBMS', 'dbms'],
+  ['Database', 'database'],
+  ['Container.Application', 'container'],
+  ['Container.Application.Docker', 'docker'],
+  ['Container.Runtime', 'runtime'],
+  ['WebServer.Apache', 'apache'],
+  ['WebServer.Nodejs', 'nodejs'],
+  ['DBMS.MySQL', 'mysql'],
+  ['Database.MySQL', 'mysqlDatabase'],
+  ['JavaRuntime', 'java'],
+  ['JavaApplication', 'javaApplication'],
+];
+
+/**
+ * @param {string} typeName
+ * @param {string} ending
+ * @returns {boolean}
+ */
+function isNamed(typeName, ending) {
+  return typeName.endsWith(ending) && '.:/'.includes(typeName.charAt(typeName.length - ending.length - 1));
+}
+
+/** @type {Map<string, string[]>} */
+const ancestries = new Map();
+
+/**
+ * @param {Typed} typed
+ * @param {string} family Types of different families can share a name.
+ * @returns {string[]} Nearest first.
+ */
+function ancestry(typed, family) {
+  const key = `${family} ${typed.type}`;
+  let names = ancestries.get(key);
+  if (names === undefined) {
+    names = Object.keys(typed.types);
+    ancestries.set(key, names);
+  }
+  return names;
+}
+
+/**
+ * @param {Typed} typed
+ * @param {string} family
+ * @param {string} ending
+ * @returns {boolean}
+ */
+function derivesFrom(typed, family, ending) {
+  return ancestry(typed, family).some((name) => isNamed(name, ending));
+}
+
+/** @type {Map<string | undefined, Kind | undefined>} */
+const kinds = new Map();
+
+/**
+ * @param {NodeTemplate} node
+ * @returns {Kind | undefined} That of its nearest known ancestor.
+ */
+function kindOfNode(node) {
+  if (!kinds.has(node.type)) {
+    const known = ancestry(node, 'nodes').flatMap((name) => KINDS.filter(([ending]) => isNamed(name, ending)));
+    kinds.set(node.type, known[0]?.[1]);
+  }
+  return kinds.get(node.type);
+}
+
+/**
+ * @param {Kind | undefined} kind
+ * @returns {boolean}
+ */
+function isDatabase(kind) {
+  return kind === 'dbms' || kind === 'database' || isMySQL(kind);
+}
+
+/**
+ * @param {Kind | undefined} kind
+ * @returns {boolean}
+ */
+function isMySQL(kind) {
+  return kind === 'mysql' || kind === 'mysqlDatabase';
+}
+
+/**
+ * @param {NodeTemplate} node
+ * @returns {[string, Capability][]}
+ */
+function endpointsOf(node) {
+  return Object.entries(node.capabilities).filter(([, capability]) => derivesFrom(capability, 'capabilities', 'Endpoint'));
+}
+
+module.exports = { derivesFrom, kindOfNode, isDatabase, isMySQL, endpointsOf };

@@ -1,0 +1,190 @@
+// The ports of nodes, containers and pods.
+'use strict';
+
+const { nearest, report } = require('partitura');
+const { derivesFrom, endpointsOf, isDatabase } = require('./kinds');
+const { portName } = require('./names');
+const { isPrebuilt } = require('./prebuilt');
+const { fail, quoted } = require('./problems');
+const { assign, capabilityProperty, property } = require('./values');
+
+/** @import { Component, NamedPort, Options, Pod, Port, Topology } from './model' */
+
+const HTTP = 80;
+const HTTPS = 443;
+const MYSQL = 3306;
+const LONGEST_RANGE = 100;
+
+/**
+ * Gives ports their defaults in the Clout, where inputs will read them.
+ * @param {Component[]} components Hosts come before what they host.
+ * @returns {Set<Component>} The web applications that had no port.
+ */
+function assignDefaultPorts(components) {
+  /** @type {[Named<Value>, number][]} */
+  const defaults = [];
+  const plainWeb = new Set();
+  for (const component of components) {
+    const { kind, node } = component;
+    const portless = endpointsOf(node)
+      .filter(([name]) => ['port', 'ports'].every((key) => capabilityProperty(component, name, key) === undefined));
+    if (kind === 'mysql' && property(component, 'port') === undefined) defaults.push([node.properties, MYSQL]);
+    for (const [name, { properties }] of portless) {
+      if (kind === 'webApplication' && name === 'app_endpoint') {
+        plainWeb.add(component);
+        defaults.push([properties, HTTP]);
+      } else if (name === 'database_endpoint' && isDatabase(kind)) {
+        const port = databasePort(component) ?? databasePort(component.host);
+        if (port !== undefined) defaults.push([properties, port]);
+      } else if (isPrebuilt(component)) {
+        defaults.push([properties, HTTP]);
+      }
+    }
+  }
+  for (const [holder, port] of defaults) assign(holder, 'port', port);
+  return plainWeb;
+}
+
+/**
+ * @param {Component | undefined} component
+ * @returns {number | undefined}
+ */
+function databasePort(component) {
+  if (component === undefined || !isDatabase(component.kind)) return undefined;
+  return property(component, 'port') ?? (component.kind === 'mysql' ? MYSQL : undefined);
+}
+
+/**
+ * Sets the ports of all nodes and stacks, and checks that each connection finds one.
+ * @param {Topology} topology
+ * @param {Set<Component>} plainWeb
+ * @param {Options} options
+ */
+function readPorts({ components, pods, connections }, plainWeb, options) {
+  for (const pod of pods) {
+    for (const component of pod.components) {
+      const ports = portsOf(component);
+      const web = ports.find((port) => port.number === HTTP);
+      if (plainWeb.has(component) && web !== undefined) {
+        web.scheme ??= 'http';
+        ports.push({ ...web, number: HTTPS, scheme: 'https', urlPath: undefined });
+      }
+      component.ports = ports;
+    }
+    for (const { top } of pod.stacks) {
+      if (top.kind !== 'apache' || top.ports.length > 0) continue;
+      top.ports.push({ number: HTTP, protocol: 'TCP', owner: top, scheme: 'http', isPublic: false });
+    }
+  }
+  for (const name of options.public) publish(name, components);
+  for (const pod of pods) sharePorts(pod);
+  const served = new Set(pods.filter((pod) => pod.stacks.some((stack) => stack.ports.length > 0)));
+  for (const { source, target, name, location } of connections) {
+    if (target.pod === undefined || target.pod === source.pod || served.has(target.pod)) continue;
+    fail(source, 'missing-value', `its requirement ${quoted(name)} connects to ${quoted(target.name)}, whose pod has no port and so no Service`, {
+      location, hint: `give an endpoint of ${quoted(target.name)} a port`,
+    });
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {Map<string, Component>} components
+ */
+function publish(name, components) {
+  const component = components.get(`node:${name}`);
+  if (component === undefined) {
+    const near = nearest(name, [...components.values()].map((each) => each.name));
+    const hint = near === undefined ? undefined : `did you mean ${quoted(near)}?`;
+    report({ code: 'unknown-node', message: `the argument "public" names the unknown node ${quoted(name)}`, hint });
+    return;
+  }
+  if (component.ports.length === 0) fail(component, 'invalid-argument', 'the argument "public" names it, but it has no port');
+  for (const port of component.ports) port.isPublic = true;
+}
+
+/**
+ * @param {Component} owner
+ * @returns {Port[]}
+ */
+function portsOf(owner) {
+  /** @type {Port[]} */
+  const ports = [];
+  for (const [name, capability] of endpointsOf(owner.node)) {
+    /** @param {string} key */
+    const get = (key) => capabilityProperty(owner, name, key);
+    const [number, specifications] = [get('port'), get('ports')];
+    if (number === undefined && specifications === undefined) continue;
+    const isPublic = derivesFrom(capability, 'capabilities', 'Endpoint.Public') || get('network_name') === 'PUBLIC';
+    const shared = { owner, isPublic, dnsName: get('dns_name') };
+    const protocol = String(get('protocol')).toLowerCase();
+    const scheme = protocol === 'http' && get('secure') ? 'https' : /^https?$/.test(protocol) ? protocol : undefined;
+    if (number !== undefined) ports.push({ ...shared, number, protocol: transport(protocol), scheme, urlPath: get('url_path') });
+    for (const specification of Object.values(specifications ?? {})) {
+      for (const each of numbersOf(owner, specification)) ports.push({ ...shared, number: each, protocol: transport(specification.protocol) });
+    }
+  }
+  const number = databasePort(owner);
+  if (number !== undefined) ports.push({ owner, number, protocol: 'TCP', isPublic: false });
+  return ports.filter((port) => {
+    const isValid = Number.isInteger(port.number) && port.number >= 1 && port.number <= 65535;
+    if (!isValid) fail(owner, 'invalid-value', `its port ${port.number} is not between 1 and 65535`);
+    return isValid;
+  });
+}
+
+/**
+ * @param {unknown} protocol
+ * @returns {Port['protocol']}
+ */
+function transport(protocol) {
+  return protocol === 'udp' ? 'UDP' : protocol === 'sctp' ? 'SCTP' : 'TCP';
+}
+
+/**
+ * @param {Component} owner
+ * @param {Named<any>} specification A PortSpec.
+ * @returns {number[]}
+ */
+function numbersOf(owner, { protocol, target, target_range: targets, source, source_range: sources }) {
+  const chosen = target ?? targets ?? source ?? sources;
+  if (protocol === 'igmp') fail(owner, 'unsupported', 'a Service cannot carry the protocol igmp');
+  if (typeof chosen !== 'object') return chosen === undefined ? [] : [chosen];
+  const length = Number(chosen.upper) - chosen.lower + 1;
+  if (length <= LONGEST_RANGE) return Array.from({ length }, (_, at) => chosen.lower + at);
+  fail(owner, 'limit', `a range of ${length} ports is too long for a Service, which lists each; the limit is ${LONGEST_RANGE}`);
+  return [];
+}
+
+/**
+ * Gives each port to its stack. A pod's containers share one network, so only one can have it.
+ * @param {Pod} pod
+ */
+function sharePorts(pod) {
+  const names = new Set();
+  /** @type {Map<string, {port: NamedPort, holder: Component}>} */
+  const claims = new Map();
+  for (const stack of pod.stacks) {
+    // The Compute is in every stack, and its own ports go to the first.
+    const owners = stack.components.filter((each) => each.kind !== 'compute' || stack === pod.stacks[0]).reverse();
+    for (const port of owners.flatMap((owner) => owner.ports)) {
+      const key = `${port.number}/${port.protocol}`;
+      const claim = claims.get(key);
+      if (claim === undefined) {
+        const named = { ...port, name: portName(stack.container, port, names) };
+        claims.set(key, { port: named, holder: stack.top });
+        stack.ports.push(named);
+      } else if (claim.holder === stack.top) {
+        claim.port.isPublic ||= port.isPublic;
+      } else {
+        const cause = `its stack and that of ${quoted(claim.holder.name)} both use port ${key} in the pod of ${quoted(pod.root.name)}`;
+        fail(stack.top, 'port-conflict', cause, {
+          hint: 'each stack is a container with its own copy of the nodes below it; give them different ports or different Computes',
+          notes: [{ message: 'the other stack is here', location: claim.holder.node.location }],
+        });
+      }
+    }
+  }
+}
+
+module.exports = { assignDefaultPorts, readPorts };

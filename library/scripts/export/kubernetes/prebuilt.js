@@ -1,0 +1,71 @@
+// Nodes that name a container image, which passes through.
+'use strict';
+
+const { derivesFrom } = require('./kinds');
+const { fail, quoted } = require('./problems');
+const { read } = require('./values');
+
+/** @import { Component, Login } from './model' */
+
+const REFERENCE = /^(([A-Za-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?\/)?[a-z0-9][a-z0-9._/-]*(:\w[\w.-]{0,127})?(@sha256:[0-9a-f]{64})?$/;
+const DOCKER_HUB = /^(registry\.hub|hub|index|registry-1)\.docker\.(com|io)(\/(v1|v2|r|_))?\//;
+
+/**
+ * @param {string} text
+ * @returns {boolean}
+ */
+function isImageReference(text) {
+  return REFERENCE.test(text);
+}
+
+/**
+ * @param {Component} component
+ * @returns {(FileReference & Partial<Artifact>) | undefined} What create names, or a container's only image.
+ */
+function imageArtifact({ node, kind, operations }) {
+  const create = operations.get('create');
+  const isContainer = kind === 'docker' || kind === 'container';
+  /** @param {Artifact} artifact */
+  const isImage = (artifact) => derivesFrom(artifact, 'artifacts', 'Docker') || (isContainer && derivesFrom(artifact, 'artifacts', 'Deployment.Image'));
+  if (create?.implementation === undefined) {
+    const images = isContainer ? Object.values(node.artifacts).filter(isImage) : [];
+    return images.length === 1 ? images[0] : undefined;
+  }
+  const file = create.files[create.implementation];
+  if (file?.artifact === undefined) return file?.type?.endsWith('Docker') ? { ...file, filename: create.implementation } : undefined;
+  const artifact = node.artifacts[file.artifact];
+  return artifact !== undefined && isImage(artifact) ? artifact : undefined;
+}
+
+/**
+ * @param {Component} component
+ * @returns {boolean}
+ */
+function isPrebuilt(component) {
+  return component.kind === 'docker' || imageArtifact(component) !== undefined;
+}
+
+/**
+ * @param {Component} component
+ * @returns {{image: string, login?: Login}}
+ */
+function prebuiltImage(component) {
+  const artifact = imageArtifact(component);
+  if (artifact === undefined) {
+    fail(component, 'unknown-artifact', 'it names no container image', {
+      hint: 'give it an artifact of type tosca.artifacts.Deployment.Image.Container.Docker, and make that the implementation of create',
+    });
+    return { image: '' };
+  }
+  const written = (artifact.repository === undefined ? artifact.filename : artifact.sourcePath) ?? '';
+  let image = written.replace(/^(https?|docker|oci):\/\//, '').replace(DOCKER_HUB, 'docker.io/');
+  if (artifact.version !== undefined && !/[:@][^/]*$/.test(image)) image += `:${artifact.version}`;
+  if (!isImageReference(image)) {
+    fail(component, 'invalid-value', `${quoted(artifact.filename)} does not name a container image`, { location: artifact.location });
+  }
+  const credential = read(component, artifact.credential, 'the credential of its image\'s repository');
+  if (credential === undefined) return { image };
+  return { image, login: { registry: image.split('/')[0], user: credential.user ?? '', password: credential.token ?? '' } };
+}
+
+module.exports = { isImageReference, isPrebuilt, prebuiltImage };

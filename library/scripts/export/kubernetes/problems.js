@@ -1,0 +1,47 @@
+// Reporting. Stacks share their lower nodes, so the same problem can come up many times.
+'use strict';
+
+const { report } = require('partitura');
+
+/** @import { Component } from './model' */
+
+const reported = new Set();
+
+/** @param {Problem} problem */
+function reportOnce(problem) {
+  const key = JSON.stringify([problem.message, problem.location]);
+  if (reported.has(key)) return;
+  reported.add(key);
+  report(problem);
+}
+
+/**
+ * @param {Component} component
+ * @param {string} code
+ * @param {string} cause
+ * @param {Partial<Problem>} [more]
+ */
+function fail(component, code, cause, more = {}) {
+  const location = more.location ?? component.node.location;
+  reportOnce({ code, message: `node ${quoted(component.name)}: ${cause}`, ...more, location });
+}
+
+/**
+ * @param {Component} component
+ * @param {string} code
+ * @param {string} cause
+ * @param {Partial<Problem>} [more]
+ */
+function warn(component, code, cause, more = {}) {
+  fail(component, code, cause, { ...more, severity: 'warning' });
+}
+
+/**
+ * @param {unknown} text
+ * @returns {string}
+ */
+function quoted(text) {
+  return JSON.stringify(String(text));
+}
+
+module.exports = { reportOnce, fail, warn, quoted };

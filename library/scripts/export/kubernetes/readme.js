@@ -1,0 +1,126 @@
+// readme.html: what was made, and how to deploy it. It loads nothing, and shows no input's value.
+'use strict';
+
+const { clout } = require('partitura');
+
+/** @import { Container, Options, Resource, Topology, Workload } from './model' */
+
+const STYLE = `
+:root { color-scheme: light dark; --line: #8884; --tint: #8881; }
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto; padding: 0 1rem; }
+h1 { margin-bottom: 0; } h2 { margin-top: 2rem; } h3 { margin-bottom: 0; }
+p { margin: .5rem 0; } h1, h3, p, td { overflow-wrap: break-word; }
+code { font: .875em ui-monospace, monospace; } td code { overflow-wrap: anywhere; }
+pre { background: var(--tint); padding: .75rem; border-radius: 6px; overflow-x: auto; }
+.table { overflow-x: auto; } table { border-collapse: collapse; width: 100%; min-width: 40rem; table-layout: fixed; }
+th, td { text-align: left; vertical-align: top; padding: .4rem .75rem .4rem 0; border-bottom: 1px solid var(--line); }
+`;
+
+/**
+ * @param {unknown} text
+ * @returns {string}
+ */
+function html(text) {
+  return String(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/**
+ * @param {unknown} text
+ * @returns {string}
+ */
+function code(text) {
+  return `<code>${html(text)}</code>`;
+}
+
+/**
+ * @param {string[]} heads
+ * @param {string[][]} rows Markup.
+ * @returns {string}
+ */
+function table(heads, rows) {
+  /** @type {(cells: string[], tag: string) => string} */
+  const row = (cells, tag) => `<tr>${cells.map((cell) => `<${tag}>${cell || '–'}</${tag}>`).join('')}</tr>\n`;
+  return `<div class="table"><table>\n${row(heads, 'th')}${rows.map((cells) => row(cells, 'td')).join('')}</table></div>`;
+}
+
+/**
+ * @param {Container[]} built
+ * @param {Options} options
+ * @returns {string}
+ */
+function instructions(built, options) {
+  const deploy = `<pre>${code('output/scripts/deploy.sh')}</pre>`;
+  if (built.length === 0 || built.every(({ image }) => image.includes('@'))) {
+    return `<p>The images are in their registry. This applies the resources to kubectl's current context, after asking:</p>\n${deploy}`;
+  }
+  if (options.export) {
+    return `<p>The images are archives in ${code('output/docker')}. Log in to your registry. This pushes them, pins their digests in the
+resources, and applies those to kubectl's current context, after asking:</p>\n<pre>${code('output/scripts/deploy.sh REGISTRY/USER/REPOSITORY')}</pre>`;
+  }
+  const where = options.repository === undefined
+    ? `The resources name local images, which a cluster never pulls. Run ${code('clout kubernetes')} again with ${code('--push REGISTRY/USER/REPOSITORY')},
+or build them with ${code('--build')} and load them onto the cluster's nodes.`
+    : `Build each image in its folder under ${code('output/docker')}, and push it under the name below.`;
+  return `<p>${where} Then this applies the resources to kubectl's current context, after asking:</p>\n${deploy}`;
+}
+
+/**
+ * @param {Workload} workload
+ * @returns {string}
+ */
+function podSection({ pod, kind, name, containers, scale, mounts }) {
+  const replicas = scale.automatic ? `${scale.least} to ${scale.most} replicas` : `${scale.replicas} replica${scale.replicas === 1 ? '' : 's'}`;
+  const notes = mounts.map(({ volume, path }) => `${html(volume.storage.name)} (${volume.size}) is mounted at ${code(path)}.`);
+  for (const { component, operation } of containers.flatMap(({ recipe }) => recipe?.postponed ?? [])) {
+    notes.push(`${code(operation)} of ${html(component.name)} runs at each start and not in the build, which sees no secret.`);
+  }
+  const rows = containers.map(({ stack, image, recipe, variables }) => [
+    `${code(stack.container)}<br>${stack.components.map((each) => html(each.name)).reverse().join(' on ')}`,
+    recipe === undefined
+      ? `${code(image)}<br>prebuilt`
+      : `${code(image)}<br><a href="output/docker/${stack.top.fileName}/Dockerfile">built</a> on ${code(recipe.base.image)}`,
+    stack.ports.map(({ number, protocol, isPublic }) => `${number}/${protocol}${isPublic ? ', public' : ''}`).join('<br>'),
+    variables.map((variable) => code(variable.name) + (variable.secret ? ' (secret)' : '')).join('<br>'),
+  ]);
+  return `<h3>${html(pod.name)}</h3>
+<p>${kind} ${code(name)}, ${replicas}. ${notes.join(' ')}</p>
+${table(['Container and nodes', 'Image', 'Ports', 'Environment'], rows)}`;
+}
+
+/**
+ * @param {Topology} topology
+ * @param {Workload[]} workloads
+ * @param {Resource[]} resources
+ * @param {Options} options
+ * @returns {string}
+ */
+function readmeOf({ connections }, workloads, resources, options) {
+  const built = workloads.flatMap(({ containers }) => containers.filter(({ recipe }) => recipe !== undefined));
+  const links = connections.map(({ source, name, target }) =>
+    [html(source.name), html(name), html(target.name), code(source.pod === target.pod ? '127.0.0.1' : target.pod?.service)]);
+  const listed = resources.map(({ kind, metadata, spec }) => [kind, code(metadata.name), kind === 'Service' ? spec.type : '']);
+  const hasSecrets = resources.some(({ kind }) => kind === 'Secret');
+  const file = 'output/kubernetes-resources/complete.yml';
+  return `<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${html(options.name)} on Kubernetes</title>
+<style>${STYLE}</style>
+<h1>${html(options.name)} on Kubernetes</h1>
+<p>${html(clout.properties.tosca.description ?? '')}</p>
+<h2>Deploying</h2>
+${instructions(built, options)}
+<p>${code('kubectl apply -k output/kubernetes-resources')} applies the same resources, and can be a base for Kustomize.
+${code(`kubectl delete -f ${file}`)} removes all that is listed below, with the data in it.</p>
+<h2>Pods</h2>
+${workloads.map(podSection).join('\n')}
+${links.length === 0 ? '' : `<h2>Connections</h2>\n${table(['From', 'Requirement', 'To', 'Address'], links)}`}
+<h2>Resources</h2>
+<p>All are in <a href="${file}">complete.yml</a>.${hasSecrets ? ' <strong>It holds Secrets, so keep it out of version control.</strong>' : ''}</p>
+${table(['Kind', 'Name', 'Type'], listed)}
+</html>
+`;
+}
+
+module.exports = { readmeOf };

@@ -1,0 +1,151 @@
+// What a stack's image holds, what runs while it is built, and what runs when it starts.
+'use strict';
+
+const { chooseBase } = require('./bases');
+const { FileSet, fileArtifacts, folderOf, textOfFile } = require('./files');
+const { isMySQL } = require('./kinds');
+const { fail, quoted, warn } = require('./problems');
+const { checkMySQL, javaCommand } = require('./products');
+
+/** @import { Component, Layer, Recipe, Stack, Step } from './model' */
+
+const INSTALL_SUDO = [
+  'if command -v sudo >/dev/null; then :',
+  'elif command -v apt-get >/dev/null; then apt-get update && apt-get install -y sudo && rm -rf /var/lib/apt/lists/*',
+  'elif command -v apk >/dev/null; then apk add --no-cache sudo',
+  'elif command -v zypper >/dev/null; then zypper --non-interactive install sudo',
+  'else "$(command -v dnf || command -v microdnf || echo yum)" install -y sudo; fi',
+].join('; \\\n    ');
+
+/**
+ * @param {Stack} stack
+ * @returns {Recipe}
+ */
+function recipeOf(stack) {
+  const { base, stock } = chooseBase(stack);
+  /** @type {Recipe} */
+  const recipe = { base, preparations: [], layers: [], postponed: [], starts: [] };
+  for (const component of stack.components) {
+    if (component.kind !== 'runtime') recipe.layers.push(layerOf(component, recipe, stock));
+  }
+  addBaseCommand(recipe, stack, stock);
+
+  if (stock?.kind === 'mysql') checkMySQL(stock);
+  if (stock?.kind === 'apache' && stack.components.some(({ connections }) => connections.some(({ target }) => isMySQL(target.kind)))) {
+    recipe.preparations.push('docker-php-ext-install mysqli');
+  }
+  const needsSudo = recipe.layers.find(({ files }) => files.some(({ reference }) => /\bsudo\s/i.test(textOfFile(reference))));
+  if (needsSudo !== undefined) {
+    if (base.lacksInstaller) fail(needsSudo.component, 'unsupported', `a script uses sudo, which cannot be installed on ${base.image}`);
+    recipe.preparations.unshift(INSTALL_SUDO);
+  }
+  return recipe;
+}
+
+/**
+ * @param {Component} component
+ * @param {Recipe} recipe It gets the steps that do not run in the build.
+ * @param {Component | undefined} stock
+ * @returns {Layer}
+ */
+function layerOf(component, recipe, stock) {
+  const files = new FileSet(component);
+  /** @type {Step[]} */
+  const steps = [];
+  for (const [name, operation] of component.operations) {
+    const { implementation, location } = operation;
+    if (implementation === undefined || (component.kind === 'javaApplication' && implementation.endsWith('.jar'))) continue;
+    if (component === stock && name === 'configure' && (stock.kind === 'apache' || stock.kind === 'mysql')) {
+      warn(component, 'ignored', `operation "configure" is not run, as the image ${recipe.base.image} is configured already`, {
+        location, hint: 'give the node a create operation to install it yourself',
+      });
+      continue;
+    }
+    files.addDependencies(operation);
+    if (implementation.endsWith('.sql') && name !== 'start' && stock?.kind === 'mysql') {
+      // MySQL reads these in order of name.
+      const order = `${recipe.layers.length}${name === 'create' ? 'a' : 'b'}`.padStart(3, '0');
+      const file = `${component.fileName}-${name}.sql`;
+      files.add(implementation, operation.files[implementation], file, `/docker-entrypoint-initdb.d/${order}-${file}`, location);
+      continue;
+    }
+    const step = { component, operation: name, command: commandOf(component, name, operation, files), inputs: component.inputs.get(name) ?? [] };
+    // A script may store what it is given, so one that takes a secret must not run in the build.
+    const mustWait = recipe.postponed.length > 0 || step.inputs.some((input) => input.secret);
+    (name === 'start' ? recipe.starts : mustWait ? recipe.postponed : steps).push(step);
+  }
+  if (component.kind === 'javaApplication') addJar(component, files, recipe);
+  files.addArtifacts();
+  return { component, files: files.finish(), steps };
+}
+
+/**
+ * @param {Component} component
+ * @param {string} name
+ * @param {Operation} operation
+ * @param {InstanceType<typeof FileSet>} files
+ * @returns {string[]}
+ */
+function commandOf(component, name, { implementation = '', files: references, location }, files) {
+  const reference = references[implementation];
+  if (implementation.startsWith('/') && reference?.repository === undefined) return [implementation];
+  const file = `${component.fileName}-${name}`;
+  const script = `${folderOf(component)}/${file}`;
+  files.add(implementation, reference, file, script, location);
+
+  const [, interpreter] = /^#![ \t]*(\S[^\r\n]*)/.exec(textOfFile(reference ?? {})) ?? [];
+  if (interpreter !== undefined) return [...interpreter.trim().split(/\s+/), script];
+  if (implementation.endsWith('.py') || reference?.type?.endsWith('Python')) return ['python3', script];
+  if (/\.(ya?ml|sql|pp|rb|ps1|bat|jar|war|zip)$/.test(implementation)) {
+    fail(component, 'unsupported', `operation "${name}" is ${quoted(implementation)}, which a container cannot run`, {
+      location, hint: 'use a shell script, a Python script, or a file that starts with "#!"; SQL needs the stock MySQL image',
+    });
+  }
+  return ['sh', script];
+}
+
+/**
+ * @param {Component} application
+ * @param {InstanceType<typeof FileSet>} files
+ * @param {Recipe} recipe
+ */
+function addJar(application, files, recipe) {
+  /** @type {FileReference[]} */
+  const candidates = fileArtifacts(application).map(([, artifact]) => artifact);
+  for (const { implementation = '', files: references } of application.operations.values()) {
+    if (references[implementation]?.artifact === undefined) candidates.push(references[implementation] ?? { sourcePath: implementation });
+  }
+  const jars = candidates.filter(({ sourcePath }) => sourcePath?.endsWith('.jar'));
+  const jar = application.node.artifacts.jar ?? (jars.length === 1 ? jars[0] : undefined);
+  const startsItself = recipe.starts.at(-1)?.component === application;
+  if (jar === undefined) {
+    if (!startsItself) fail(application, 'unknown-artifact', `it has ${jars.length} jar files`, { hint: 'give it one, or name the one to start "jar"' });
+    return;
+  }
+  const file = `${application.fileName}.jar`;
+  const place = `${folderOf(application)}/${file}`;
+  files.add(jar.sourcePath ?? file, jar, file, place);
+  if (startsItself) return;
+  const inputs = [...(application.inputs.get('start') ?? []), ...(application.inputs.get('product') ?? [])];
+  recipe.starts.push({ component: application, operation: 'start', command: javaCommand(application, place), inputs });
+}
+
+/**
+ * An entry point of ours replaces the base image's, so it must start that server too.
+ * @param {Recipe} recipe
+ * @param {Stack} stack
+ * @param {Component | undefined} stock
+ */
+function addBaseCommand({ base, postponed, starts }, { top, components }, stock) {
+  const isReplaced = postponed.length > 0 || starts.length > 0;
+  const isStarted = stock === undefined ? starts.length > 0 : starts.some((step) => step.component === stock);
+  if (base.command !== undefined) {
+    if (isReplaced && !isStarted) starts.unshift({ component: stock ?? components[0], operation: 'start', command: base.command, inputs: [] });
+  } else if (starts.length === 0 && base.image !== '' && (isReplaced || !base.isUsers)) {
+    warn(top, 'missing-value', 'no node of its stack has a start operation, so its container will end at once', {
+      hint: 'add one that stays in the foreground, or give the base image a command with --with images=FILE',
+    });
+  }
+}
+
+module.exports = { recipeOf };

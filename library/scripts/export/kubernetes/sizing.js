@@ -1,0 +1,90 @@
+// A pod's replicas, and its containers' shares of the Compute.
+'use strict';
+
+const { isDatabase } = require('./kinds');
+const { fail, warn } = require('./problems');
+const { capabilityProperty } = require('./values');
+
+/** @import { Options, Pod, Scale } from './model' */
+
+const MOST_REPLICAS = 2 ** 31 - 1;
+
+/** @type {[string, number][]} */
+const DECIMAL = [['T', 1e12], ['G', 1e9], ['M', 1e6], ['k', 1e3], ['', 1]];
+/** @type {[string, number][]} */
+const BINARY = [['Ti', 2 ** 40], ['Gi', 2 ** 30], ['Mi', 2 ** 20], ['Ki', 2 ** 10], ['', 1]];
+
+/**
+ * @param {Pod} pod
+ * @param {Options} options
+ * @returns {Scale}
+ */
+function scaleOf({ root, components }, options) {
+  const [wanted, least, most] = ['default_instances', 'min_instances', 'max_instances'].map((name) => capabilityProperty(root, 'scalable', name));
+  const replicas = root.node.instances?.length ?? wanted ?? least ?? 1;
+  if (!Number.isInteger(replicas) || replicas < 0 || replicas > MOST_REPLICAS) fail(root, 'invalid-value', `it cannot have ${replicas} replicas`);
+  const scale = { replicas, least: Math.max(Number(least ?? 1), 1), most: Math.min(Number(most ?? 1), MOST_REPLICAS), automatic: false };
+  if (options.autoscale && scale.most > scale.least) {
+    scale.automatic = capabilityProperty(root, 'host', 'num_cpus') !== undefined;
+    if (!scale.automatic) warn(root, 'ignored', 'it gets no autoscaler, as it has no "num_cpus" to measure its load against');
+  }
+  const database = components.find(({ kind }) => isDatabase(kind));
+  if (database !== undefined && (replicas > 1 || scale.automatic)) {
+    warn(database, 'replicated-database', 'its pod has several replicas, and each will have data of its own');
+  }
+  return scale;
+}
+
+/**
+ * @param {any} size A scalar-unit.size.
+ * @returns {[string, number][]} The units of the kind that it was written in, largest first.
+ */
+function unitsOf(size) {
+  return /iB$/i.test(size.$originalString ?? '') ? BINARY : DECIMAL;
+}
+
+/**
+ * @param {any} size
+ * @param {number} [bytes]
+ * @returns {string} As a Kubernetes quantity.
+ */
+function quantity(size, bytes = bytesOf(size)) {
+  const [suffix, factor] = unitsOf(size).find(([, each]) => bytes % each === 0) ?? ['', 1];
+  return bytes === 0 ? '0' : `${bytes / factor}${suffix}`;
+}
+
+/**
+ * @param {any} size
+ * @returns {number} 0 if it is not set.
+ */
+function bytesOf(size) {
+  return Math.ceil(Number(size?.$number ?? 0));
+}
+
+/**
+ * @param {number} total
+ * @param {number} count
+ * @returns {number[]} Whole numbers that add up to the total.
+ */
+function shares(total, count) {
+  return Array.from({ length: count }, (_, at) => Math.floor(total / count) + (at < total % count ? 1 : 0));
+}
+
+/**
+ * @param {Pod} pod
+ * @returns {({cpu?: string, memory?: string} | undefined)[]} For each of its stacks.
+ */
+function requestsOf({ root, stacks }) {
+  const [cpus, memory] = ['num_cpus', 'mem_size'].map((name) => capabilityProperty(root, 'host', name));
+  const bytes = bytesOf(memory);
+  if (!cpus && bytes === 0) return [];
+  const millicores = cpus ? shares(Math.round(Number(cpus) * 1000), stacks.length) : [];
+  const isFine = (/** @type {[string, number]} */ [, factor]) => factor <= 2 ** 20 && bytes % factor === 0 && bytes / factor >= stacks.length;
+  const grain = bytes === 0 ? 1 : (unitsOf(memory).find(isFine)?.[1] ?? 1);
+  return shares(bytes / grain, stacks.length).map((grains, at) => ({
+    cpu: !cpus ? undefined : millicores[at] % 1000 === 0 ? String(millicores[at] / 1000) : `${millicores[at]}m`,
+    memory: bytes === 0 ? undefined : quantity(memory, grains * grain),
+  }));
+}
+
+module.exports = { scaleOf, requestsOf, quantity, bytesOf };

@@ -1,0 +1,172 @@
+// Finds the stacks, the pods and the connections, and reports each node that has no place in them.
+'use strict';
+
+const { report } = require('partitura');
+const { relationshipsOf, vertexesOfKind } = require('../../graph/graph');
+const { derivesFrom, kindOfNode } = require('./kinds');
+const { fileNames, labels } = require('./names');
+const { isPrebuilt } = require('./prebuilt');
+const { fail, quoted, warn } = require('./problems');
+const { compare } = require('./text');
+
+/** @import { Component, Connection, Pod, Stack, Topology } from './model' */
+
+const OPERATIONS = ['create', 'configure', 'start'];
+
+/** @returns {Topology} */
+function readTopology() {
+  const components = readComponents();
+  const all = [...components.values()];
+  const tops = findTops(all, components);
+  const containers = labels(tops.map((top) => top.name));
+  /** @type {Pod[]} */
+  const pods = [];
+  const stacks = tops.map((top, at) => placeStack(top, containers[at], pods));
+  const connections = all.flatMap((source) => findConnections(source, components));
+  if (all.every((component) => component.kind === 'storage')) {
+    report({ code: 'unsupported', message: 'the topology has no node to run' });
+  }
+  for (const component of all) if (component.pod !== undefined) checkPlaced(component, component.pod);
+  return { components, stacks, pods, connections };
+}
+
+/** @returns {Map<string, Component>} By ID, in order of name. */
+function readComponents() {
+  const vertexes = vertexesOfKind('NodeTemplate').filter(([, vertex]) => vertex.properties.instances?.length !== 0);
+  vertexes.sort(([a], [b]) => compare(a, b));
+  const names = vertexes.map(([id, vertex]) => String(vertex.properties.name ?? id));
+  const files = fileNames(names);
+  return new Map(vertexes.map(([id, vertex], at) => {
+    const node = vertex.properties;
+    /** @type {Component} */
+    const component = {
+      id, name: names[at], fileName: files[at], node, kind: kindOfNode(node), edges: relationshipsOf(vertex),
+      connections: [], operations: new Map(), inputs: new Map(), ports: [],
+    };
+    const operations = lifecycleOf(node)?.operations;
+    for (const name of OPERATIONS) if (operations?.[name] !== undefined) component.operations.set(name, operations[name]);
+    if (component.kind === undefined) {
+      fail(component, 'unsupported', `its type ${quoted(node.type)} has no counterpart in Kubernetes`, {
+        hint: 'the types that have one derive from Compute, SoftwareComponent, WebApplication, Database, Container.Application or BlockStorage',
+      });
+    }
+    return [id, component];
+  }));
+}
+
+/**
+ * @param {NodeTemplate} node
+ * @returns {Interface | undefined}
+ */
+function lifecycleOf(node) {
+  return node.interfaces.Standard ?? Object.values(node.interfaces).find((each) => derivesFrom(each, 'interfaces', 'Standard'));
+}
+
+/**
+ * Sets each node's host, and walks up from the nodes that a pod can stand on.
+ * @param {Component[]} all
+ * @param {Map<string, Component>} components
+ * @returns {Component[]} The nodes that were reached and host nothing.
+ */
+function findTops(all, components) {
+  /** @type {Map<Component | undefined, Component[]>} */
+  const guests = new Map(all.map((component) => [component, []]));
+  for (const component of all) {
+    if (component.kind !== 'compute' && component.kind !== 'storage') component.host = findHost(component, components);
+    guests.get(component.host)?.push(component);
+  }
+  /** @param {Component} component */
+  const isTop = (component) => guests.get(component)?.length === 0;
+  // A prebuilt image needs no Compute.
+  /** @param {Component} component */
+  const standsAlone = (component) =>
+    isTop(component) ? isPrebuilt(component) : component.kind === 'runtime' && guests.get(component)?.every(isPrebuilt);
+  const reached = new Set(all.filter((each) => each.kind === 'compute' || (each.host === undefined && standsAlone(each))));
+  for (const component of reached) for (const guest of guests.get(component) ?? []) reached.add(guest);
+
+  for (const component of all) {
+    if (reached.has(component) || component.kind === 'storage' || component.kind === undefined) continue;
+    const cause = component.host === undefined ? 'it has no host' : `its host ${quoted(component.host.name)} stands on no Compute`;
+    fail(component, 'unhosted', cause, { hint: 'a chain of HostedOn relationships must lead from it to a Compute' });
+  }
+  return all.filter((component) => reached.has(component) && isTop(component));
+}
+
+/**
+ * @param {Component} component
+ * @param {Map<string, Component>} components
+ * @returns {Component | undefined}
+ */
+function findHost(component, components) {
+  let edges = component.edges.filter((edge) => derivesFrom(edge.properties, 'relationships', 'HostedOn'));
+  if (edges.length === 0) edges = component.edges.filter((edge) => edge.properties.name === 'host');
+  const hosts = [...new Set(edges.flatMap((edge) => components.get(edge.targetID) ?? []))];
+  if (hosts.length > 1) {
+    fail(component, 'unsupported', `it has several hosts, ${hosts.map((host) => quoted(host.name)).join(' and ')}, and a container has one`);
+  }
+  return hosts[0];
+}
+
+/**
+ * @param {Component} top
+ * @param {string} container
+ * @param {Pod[]} pods A pod is added for the first stack on its Compute, and named after it.
+ * @returns {Stack}
+ */
+function placeStack(top, container, pods) {
+  const components = [top];
+  for (let host = top.host; host !== undefined; host = host.host) components.push(host);
+  const root = components.reverse()[0];
+  const pod = root.pod ?? { name: container, service: `${container}-service`, root, stacks: [], components: [] };
+  if (root.pod === undefined) pods.push(pod);
+  for (const component of components) {
+    if (component.pod === undefined) pod.components.push(component);
+    component.pod = pod;
+  }
+  const stack = { top, components, container, pod, ports: [] };
+  pod.stacks.push(stack);
+  return stack;
+}
+
+/**
+ * @param {Component} source
+ * @param {Map<string, Component>} components
+ * @returns {Connection[]} One for each requirement and target, whatever their instances.
+ */
+function findConnections(source, components) {
+  const seen = new Set();
+  for (const { properties: relationship, targetID } of source.edges) {
+    const target = components.get(targetID);
+    const key = `${relationship.requirement} ${targetID}`;
+    if (source.pod === undefined || target?.pod === undefined || seen.has(key)) continue;
+    seen.add(key);
+    const capability = target.node.capabilities[relationship.capability];
+    const toEndpoint = capability !== undefined && derivesFrom(capability, 'capabilities', 'Endpoint');
+    if (!toEndpoint && !derivesFrom(relationship, 'relationships', 'ConnectsTo')) continue;
+    const location = source.node.requirements[relationship.requirement]?.location;
+    source.connections.push({ name: relationship.name, source, target, location });
+  }
+  return source.connections;
+}
+
+/**
+ * @param {Component} component
+ * @param {Pod} pod
+ */
+function checkPlaced(component, { root }) {
+  const [count, rootCount] = [component, root].map(({ node }) => node.instances?.length ?? 1);
+  if (component.node.instances !== undefined && count !== rootCount) {
+    fail(component, 'unsupported', `its count is ${count} and that of ${quoted(root.name)} is ${rootCount}, but a pod is replicated as a whole`);
+  }
+  for (const { properties: relationship } of component.edges) {
+    for (const { operations } of Object.values(relationship.interfaces)) {
+      for (const [name, { implementation, location }] of Object.entries(operations)) {
+        if (implementation === undefined) continue;
+        const cause = `operation ${quoted(name)} of its relationship ${quoted(relationship.name)} is not run`;
+        warn(component, 'ignored', cause, { location, hint: 'only a node\'s create, configure and start are' });
+      }
+    }
+  }
+}
+
+module.exports = { readTopology, lifecycleOf };

@@ -1,0 +1,84 @@
+// Reading and setting a node's values.
+'use strict';
+
+const { clout, evaluate } = require('partitura');
+const { fail, quoted, reportOnce } = require('./problems');
+
+/** @import { Component } from './model' */
+
+/**
+ * @param {Component} component
+ * @param {Value | undefined} value
+ * @param {string} what Such as `property "port"`.
+ * @param {Site} [site]
+ * @returns {any} Undefined if it is not set, or after reporting why it has no value.
+ */
+function read(component, value, what, site = { vertex: component.id }) {
+  if (value === undefined || value === null) return undefined;
+  const { value: result, unknown, problem } = evaluate(value, site);
+  if (problem !== undefined) reportOnce({ ...problem, severity: 'error' });
+  if (unknown === undefined) return result ?? undefined;
+  const call = value.$functionCall;
+  const location = call?.url === undefined ? undefined : { url: call.url, row: call.row ?? 0, column: call.column ?? 0 };
+  const needs = `${what} needs the ${unknown.reason} ${quoted(unknown.name)}`;
+  if (unknown.reason === 'input') {
+    fail(component, 'unbound-input', `${needs}, which has no value`, { location, hint: `give it with -i ${unknown.name}=VALUE` });
+  } else {
+    fail(component, 'missing-value', `${needs}, which has no value before the application runs`, { location });
+  }
+  return undefined;
+}
+
+/**
+ * @param {Component} component
+ * @param {string} name
+ * @returns {any}
+ */
+function property(component, name) {
+  return read(component, component.node.properties[name], `property "${name}"`);
+}
+
+/**
+ * @param {Component} component
+ * @param {string} capability
+ * @param {string} name
+ * @returns {any}
+ */
+function capabilityProperty(component, capability, name) {
+  const value = component.node.capabilities[capability]?.properties[name];
+  return value === undefined ? undefined : read(component, value, `property "${name}" of capability ${quoted(capability)}`);
+}
+
+/**
+ * Each write empties the host's caches, so callers make all of theirs in a row.
+ * @param {Named<any>} holder
+ * @param {string} name
+ * @param {string | number} plain
+ */
+function assign(holder, name, plain) {
+  holder[name] = clout.metadata.partitura.coerced ? plain : { $primitive: plain };
+}
+
+/**
+ * @param {any} plain
+ * @returns {string} A scalar as `concat` sees it, and a list or a map as JSON.
+ */
+function textOf(plain) {
+  if (typeof plain !== 'object') return String(plain);
+  return plain?.$string ?? toJSON(plain);
+}
+
+/**
+ * JSON.stringify refuses large integers.
+ * @param {any} plain
+ * @returns {string}
+ */
+function toJSON(plain) {
+  if (typeof plain === 'bigint') return String(plain);
+  if (typeof plain !== 'object' || plain === null) return JSON.stringify(plain);
+  if (Array.isArray(plain)) return `[${plain.map(toJSON).join(',')}]`;
+  if (typeof plain.$string === 'string') return JSON.stringify(plain.$string);
+  return `{${Object.keys(plain).map((key) => `${JSON.stringify(key)}:${toJSON(plain[key])}`).join(',')}}`;
+}
+
+module.exports = { read, property, capabilityProperty, assign, textOf };

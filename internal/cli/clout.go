@@ -24,6 +24,7 @@ under new inputs with no source at hand. It reads YAML, JSON and CBOR.
 		s.diffCommand(),
 		s.runCommand(),
 		s.statusCommand(),
+		s.kubernetesCommand(),
 		s.convertCommand(),
 		s.scriptsCommand(),
 	)

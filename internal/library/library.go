@@ -60,7 +60,7 @@ func Embedded() iter.Seq2[string, string] {
 func IsEmbedded(name string) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(name, namePrefix), ".")
 	switch first {
-	case "export", "bpmn", "bpel", "dot", "mermaid", "visualize", "lib":
+	case "export", "kubernetes", "bpmn", "bpel", "dot", "mermaid", "visualize", "lib":
 		return false
 	}
 	return true

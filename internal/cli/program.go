@@ -54,7 +54,7 @@ func (s *session) action(run func(ctx context.Context, args []string) error) fun
 // execute runs the command that the process's arguments name, and returns the exit status.
 func (s *session) execute(root *cobra.Command) int {
 	delayCollection()
-	root.AddCommand(s.versionCommand(root.Name()))
+	root.AddCommand(s.versionCommand(root.Name()), s.manualCommand(root))
 	root.Version = version()
 	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
 	root.Flags().Bool("version", false, "show the version")

@@ -43,7 +43,10 @@ func writeCommands(page *strings.Builder, group *cobra.Command) {
 		}
 		fmt.Fprintf(page, ".SS %s\n", roff(command.UseLine()))
 		writeHelp(page, command)
-		writeCommands(page, command)
+		// The help for each shell is long, and is Markdown.
+		if command.Name() != "completion" {
+			writeCommands(page, command)
+		}
 	}
 }
 

@@ -17,9 +17,19 @@ type download struct {
 	failures diag.Problems
 }
 
+func (c *checker) dropDownload(path string) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if earlier := c.downloads[path]; earlier != nil {
+		earlier.cancel()
+		delete(c.downloads, path)
+	}
+}
+
 // download starts to fetch what an open file imports, beside the checks, which
 // a slow server must not hold up.
 func (c *checker) download(path string) {
+	c.dropDownload(path)
 	open := c.workspace.documents()
 	if open[path] == nil || c.workspace.reader.options.Offline {
 		return
@@ -28,9 +38,6 @@ func (c *checker) download(path string) {
 	current := &download{cancel: cancel}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if earlier := c.downloads[path]; earlier != nil {
-		earlier.cancel()
-	}
 	c.downloads[path] = current
 	go func() {
 		defer cancel()

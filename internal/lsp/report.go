@@ -1,7 +1,9 @@
 package lsp
 
 import (
+	"fmt"
 	"maps"
+	"path/filepath"
 	"reflect"
 	"slices"
 
@@ -36,6 +38,9 @@ func (r *report) add(entry string, problem diag.Problem) {
 		message = problem.Error()
 		at, _ = r.locate(diag.Range{File: entry})
 	}
+	if ok && r.open[problem.Range.File] == nil && problem.Severity == diag.Error {
+		r.pointAt(entry, problem)
+	}
 	if r.seen[placedMessage{at, message}] {
 		return
 	}
@@ -63,6 +68,16 @@ func (r *report) add(entry string, problem diag.Problem) {
 		Source:             protocol.NewOptional("tosca"),
 		Message:            protocol.String(message),
 		RelatedInformation: related,
+	})
+}
+
+// pointAt tells entry of the first error in a file that is not open, where the user would not see it.
+func (r *report) pointAt(entry string, problem diag.Problem) {
+	r.add(entry, diag.Problem{
+		Code:    problem.Code,
+		Message: fmt.Sprintf("the imported file %q has errors", filepath.Base(problem.Range.File)),
+		Range:   diag.Range{File: entry},
+		Notes:   []diag.Note{{Message: problem.Message, Range: problem.Range}},
 	})
 }
 

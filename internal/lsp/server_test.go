@@ -47,8 +47,9 @@ func TestProblemsFollowImports(t *testing.T) {
 	e.write("lib/types.yaml", types+"    colour: red\n")
 	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{}})
 	e.await("lib/types.yaml", "28:4-10 error[unknown-key]")
+	e.await("app.yaml", `0:0-48 error[unknown-key] the imported file "types.yaml" has errors @lib/types.yaml:28:4-10`)
 	e.edit("second.yaml", shop+"      size: 1")
-	e.await("second.yaml", "unknown-key")
+	e.await("second.yaml", "has errors", "unknown-key")
 	e.await("lib/types.yaml", "unknown-key")
 	e.close("second.yaml")
 

@@ -130,6 +130,7 @@ func (s *server) didSave(params protocol.DidSaveTextDocumentParams) {
 func (s *server) didClose(params protocol.DidCloseTextDocumentParams) {
 	path := pathOf(params.TextDocument.URI)
 	s.workspace.put(path, nil)
+	s.checker.dropDownload(path)
 	s.checker.recheck(path)
 }
 

@@ -45,6 +45,8 @@ type layout struct {
 	positions  map[string]int
 	before     [][]int
 	successors []int
+	// announces is set on a state that leads straight to work on its node.
+	announces []bool
 	scopes     map[string]*data.Map
 	// ended holds the scope that each end step waits for, and latest each scope's latest row.
 	ended  map[string]string
@@ -65,6 +67,7 @@ func rowsOf(plan *data.Map) []*row {
 		}
 	}
 	l.link()
+	l.findAnnouncements()
 	l.rowOf = make([]*row, len(l.steps))
 	for at := range l.steps {
 		l.place(at)
@@ -89,6 +92,25 @@ func (l *layout) link() {
 	}
 }
 
+func isWork(step *data.Map) bool {
+	return step.Has("operation") || step.Has("delegate") || step.Has("task")
+}
+
+func (l *layout) findAnnouncements() {
+	l.announces = make([]bool, len(l.steps))
+	for at, step := range slices.Backward(l.steps) {
+		if !isWork(step) && !l.announces[at] {
+			continue
+		}
+		for _, earlier := range l.before[at] {
+			other := l.steps[earlier]
+			if other.Has("state") && l.successors[earlier] == 1 && !step.Has("requirement") && subjectOf(other) == subjectOf(step) {
+				l.announces[earlier] = true
+			}
+		}
+	}
+}
+
 // rowToJoin returns the row that a step continues, if there is one. Work joins
 // the states that lead to it alone, and a state joins whatever it alone follows,
 // unless it announces further work.
@@ -102,8 +124,9 @@ func (l *layout) rowToJoin(at int, subject string, isWork bool) *row {
 		if r.subject != subject || r.last != earlier || len(r.actions) == 0 || l.steps[earlier].Has("old") != l.steps[at].Has("old") {
 			continue
 		}
-		announces := strings.HasSuffix(state, "ing")
-		if !isWork && !announces || !r.hasWork && l.successors[earlier] == 1 {
+		isOnlyWay := l.successors[earlier] == 1
+		closes := !isWork && (!strings.HasSuffix(state, "ing") || isOnlyWay && !l.announces[at])
+		if closes || !r.hasWork && isOnlyWay {
 			return r
 		}
 	}
@@ -113,7 +136,7 @@ func (l *layout) rowToJoin(at int, subject string, isWork bool) *row {
 func (l *layout) place(at int) {
 	step := l.steps[at]
 	subject, notes := l.subjectOf(step), l.notesOn(step)
-	isWork := step.Has("operation") || step.Has("delegate") || step.Has("task")
+	isWork := isWork(step)
 	var r *row
 	if len(notes) == 0 {
 		r = l.rowToJoin(at, subject, isWork)

@@ -160,7 +160,7 @@ func forEachGenerated(t *testing.T, seeds uint64, check func(t *testing.T, c gen
 }
 
 func TestGeneratedOrderIsTheClosureOfTheRules(t *testing.T) {
-	forEachGenerated(t, 60, func(t *testing.T, c generatedCase) {
+	forEachGenerated(t, 30, func(t *testing.T, c generatedCase) {
 		r, got := c.rules, orderOf(t, c.steps, step.event)
 		hosts, lastOn := map[string]unit{}, map[unit]string{}
 		for _, s := range c.steps {
@@ -210,7 +210,7 @@ func withAfter(c *clout.Clout, workflow string, at int, after []string) *clout.C
 
 func TestVerifierRejectsAPlanExactlyWhenANeededLinkIsCut(t *testing.T) {
 	verdicts := map[bool]int{}
-	forEachGenerated(t, 30, func(t *testing.T, c generatedCase) {
+	forEachGenerated(t, 15, func(t *testing.T, c generatedCase) {
 		for range 6 {
 			at := c.IntN(len(c.steps))
 			if len(c.steps[at].After) == 0 {

@@ -72,6 +72,16 @@ func TestLinksGrowLinearly(t *testing.T) {
 	}
 }
 
+func TestInliningCannotDoubleWithoutEnd(t *testing.T) {
+	source := topology{{name: "n"}}.source() + "  workflows:\n    w40: {steps: {s: {target: n, activities: [set_state: started]}}}\n"
+	for i := range 40 {
+		source += fmt.Sprintf("    w%d: {steps: {s: {activities: [inline: w%d, inline: w%[2]d]}}}\n", i, i+1)
+	}
+	if c, problems := tryPlan(t, compile(t, source), "w0", nil); c != nil || problems[0].Code != "limit" {
+		t.Errorf("the problems are %v, want a limit", problems)
+	}
+}
+
 func BenchmarkPlan(b *testing.B) {
 	for _, benchmark := range []struct {
 		name, workflow string

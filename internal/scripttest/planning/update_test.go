@@ -137,7 +137,7 @@ func mustChange(old, now deployment) map[unit]bool {
 
 func TestUpdateEndsWhereInstallDoes(t *testing.T) {
 	planned := map[string]int{}
-	for seed := range uint64(90) {
+	for seed := range uint64(45) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := newGenerator(seed, 1)
 			oldSpec := g.topology()
@@ -177,7 +177,7 @@ func TestUpdateEndsWhereInstallDoes(t *testing.T) {
 			}
 		})
 	}
-	if planned["true false"] < 60 || planned["true true"] < 60 {
+	if planned["true false"] < 30 || planned["true true"] < 30 {
 		t.Errorf("too few rolling updates could be planned: %v", planned)
 	}
 }

@@ -42,7 +42,7 @@ function actionOf(step) {
   if (step.operation !== undefined) action = `${step.operation}()`;
   else if (step.delegate !== undefined) action = `delegate ${step.delegate}${step.provider === undefined ? '' : ` ${step.host}`}`;
   else if (step.raise !== undefined) action = `raise ${step.raise}`;
-  else if (step.copy?.length) action = `set ${step.copy.map((copy) => copy.to).join(', ')}`;
+  else if (step.copy?.length) action = `set ${step.copy.map((copy) => copy.to.replace(/^.*[/>]/, '')).join(', ')}`;
   if (step.requirement === undefined || action === '') return action;
   return `${action} of ${step.requirement} → ${instanceName(step.target, step.targetInstance, step.targetInstallation)}`;
 }

@@ -80,7 +80,11 @@ declare namespace Planning {
   interface Life { recipe: Recipe; points: number[]; barriers?: Map<string, number> }
 
   /** How a plan takes one unit through its recipe: `found` has the steps of each event. */
-  interface Course { recipe: Recipe; found: (number[] | undefined)[] }
+  interface Course {
+    recipe: Recipe; found: (number[] | undefined)[];
+    /** The operations of relationships around each event. */
+    woven?: { before: number[]; after: number[] }[];
+  }
   /** Two steps that a plan does not put in the order that it should. */
   interface Breach { earlier: number; later: number }
 

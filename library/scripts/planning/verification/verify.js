@@ -190,7 +190,7 @@ function checkHosts(review) {
 /** @param {Planning.Review} review */
 function checkLifecycle(review) {
   const { LifecycleCheck } = require('./lifecycle');
-  const { checkLink } = require('./weaving');
+  const { checkGaps, checkLink } = require('./weaving');
   const check = new LifecycleCheck(review);
   const units = review.request.units;
   for (let i = 0; i < units.length; i++) check.checkUnit(units[i]);
@@ -199,6 +199,7 @@ function checkLifecycle(review) {
     for (let j = 0; j < outgoing.length; j++) checkLink(check, outgoing[j]);
     if (node.recipes !== undefined && node.units.length > 1 && node.units[0] === units[i]) check.checkBarriers(node);
   }
+  if (review.ofLinks.size > 0) for (const course of check.courses.values()) checkGaps(check, course);
 }
 
 /**

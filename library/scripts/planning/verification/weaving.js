@@ -13,6 +13,9 @@ const { nearestSteps } = require('./lifecycle');
  * @typedef {Planning.Breach} Breach
  */
 
+/** Beyond this many pairs, each operation is checked against one on the other side. */
+const MOST_PAIRS = 4096;
+
 /**
  * A state that the plan skips stands for the nearest one that keeps a rule at least as strong.
  * @param {Course} course
@@ -75,6 +78,7 @@ function breachOfWeaving(check, link, pattern, source, target) {
         const chain = isRepeated(pattern, thread) ? [] : earlier.concat(farSteps, slots.get(thread.slot) ?? []);
         breach = check.breach(chain, calls) ?? (isRepeated(pattern, thread) ? undefined : check.breach(calls, later));
         slots.set(thread.slot, calls);
+        if (!isRepeated(pattern, thread)) noteWoven(own, at, thread.isAfter, calls);
       }
     }
     if (breach !== undefined) return breach;
@@ -143,4 +147,35 @@ function checkLink(check, link) {
   }
 }
 
-module.exports = { checkLink };
+/**
+ * @param {Course} course
+ * @param {number} event
+ * @param {boolean} isAfter
+ * @param {number[]} calls
+ */
+function noteWoven(course, event, isAfter, calls) {
+  course.woven ??= course.found.map(() => ({ before: [], after: [] }));
+  course.woven[event][isAfter ? 'after' : 'before'].push(...calls);
+}
+
+/**
+ * Checks the order that passes through an operation that is left out: what any
+ * relationship runs before its place precedes what any runs after it.
+ * @param {Planning.LifecycleCheck} check
+ * @param {Course} course
+ */
+function checkGaps(check, { recipe, found, woven }) {
+  if (woven === undefined) return;
+  recipe.events.forEach((event, at) => {
+    if (found[at] !== undefined) return;
+    const earlier = event.before.flatMap((other) => woven[other].after);
+    const later = event.next.flatMap((other) => woven[other].before);
+    const breach =
+      earlier.length * later.length <= MOST_PAIRS
+        ? check.breach(earlier, later)
+        : (check.breach(earlier, later.slice(0, 1)) ?? check.breach(earlier.slice(0, 1), later));
+    if (breach !== undefined) check.reportBreach(breach, "the node's lifecycle");
+  });
+}
+
+module.exports = { checkLink, checkGaps };

@@ -92,17 +92,23 @@ func codesIn(t *testing.T, root string) map[string]string {
 type finder struct {
 	// takers gives the place of the code among the parameters of a function, or the fields of a structure.
 	takers map[string][]int
-	found  func(code string)
+	// shadowed holds the functions of the script at hand that take no code, whatever their namesakes do.
+	shadowed map[string]bool
+	found    func(code string)
 }
 
 func findCodes(used map[string]string, files map[string]any, visit func(*finder, any)) {
 	isCode := regexp.MustCompile(`^[a-z]+(-[a-z]*)*$`).MatchString
 	f := &finder{takers: map[string][]int{}}
-	// The first pass learns the takers.
-	for range 2 {
+	shadowed := map[string]map[string]bool{}
+	for _, isLearning := range []bool{true, false} {
 		for name, tree := range files {
+			if isLearning {
+				shadowed[name] = map[string]bool{}
+			}
+			f.shadowed = shadowed[name]
 			f.found = func(code string) {
-				if isCode(code) {
+				if !isLearning && isCode(code) {
 					used[code] = name
 				}
 			}
@@ -184,7 +190,7 @@ func (f *finder) declare(taker any, names []string) {
 
 func pass[T any](f *finder, taker any, arguments []T) {
 	for _, i := range f.takers[nameOf(taker)] {
-		if i < len(arguments) {
+		if i < len(arguments) && !f.shadowed[nameOf(taker)] {
 			f.take(arguments[i])
 		}
 	}
@@ -244,6 +250,7 @@ func (f *finder) visitJS(node any) {
 		for _, parameter := range parameters.List {
 			names = append(names, nameOf(parameter.Target))
 		}
+		f.shadowed[nameOf(taker)] = !slices.Contains(names, "code")
 		f.declare(taker, names)
 	}
 	switch n := node.(type) {

@@ -21,7 +21,7 @@ func readExpression(holder *data.Map) (constant any, variable string, err error)
 	if number, err := strconv.ParseInt(text, 10, 64); err == nil {
 		return number, "", nil
 	}
-	if len(text) > 1 && strings.Contains(`'"`, text[:1]) && strings.IndexByte(text[1:], text[0]) == len(text)-2 {
+	if len(text) > 1 && (text[0] == '\'' || text[0] == '"') && strings.IndexByte(text[1:], text[0]) == len(text)-2 {
 		return text[1 : len(text)-1], "", nil
 	}
 	if name, ok := strings.CutPrefix(text, "$"); ok && name != "" && !strings.ContainsAny(name, " \t\n./[]()=!<>+*|,$") {

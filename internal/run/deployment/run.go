@@ -75,7 +75,7 @@ type Run struct {
 	spares       map[Entity]int
 	// hosts and providers are the nodes that steps name so.
 	hosts, providers map[string]bool
-	notices      []Notice
+	notices          []Notice
 }
 
 // PlanOf returns a Clout's stored plan of a workflow.

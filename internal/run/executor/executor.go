@@ -32,7 +32,7 @@ const (
 	Executable Kind = "executable"
 )
 
-// WorkFolder, in an input's text, stands for the folder that holds a request's Files.
+// WorkFolder stands in an input's text for the folder that holds a request's Files.
 const WorkFolder = "@@TOSCA_WORKDIR@@"
 
 // Request is one attempt at an operation.

@@ -8,13 +8,20 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"time"
 
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 )
 
-const bucketName = "state"
+// bucketOf keeps Clouts apart, as a change to a key writes its neighbours again.
+func bucketOf(key string) []byte {
+	if strings.HasPrefix(key, cloutPrefix) {
+		return []byte("clouts")
+	}
+	return []byte("state")
+}
 
 var (
 	errLocked  = bolterrors.ErrTimeout
@@ -97,19 +104,19 @@ func (t *table) createDatabase() error {
 func (t *table) writeDatabase(changes map[string][]byte) error {
 	return guarded(func() error {
 		return t.database.Update(func(tx *bbolt.Tx) error {
-			bucket, err := tx.CreateBucketIfNotExists([]byte(bucketName))
 			// Within one transaction, bbolt is linear only on keys that come in order.
 			for _, key := range slices.Sorted(maps.Keys(changes)) {
-				switch {
-				case err != nil:
-					return err
-				case changes[key] == nil:
+				bucket, err := tx.CreateBucketIfNotExists(bucketOf(key))
+				if err == nil && changes[key] == nil {
 					err = bucket.Delete([]byte(key))
-				default:
+				} else if err == nil {
 					err = bucket.Put([]byte(key), changes[key])
 				}
+				if err != nil {
+					return err
+				}
 			}
-			return err
+			return nil
 		})
 	})
 }

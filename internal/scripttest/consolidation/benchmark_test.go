@@ -1,12 +1,17 @@
+//go:build unix
+
 package consolidation_test
 
 import (
 	"fmt"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/compiler"
+	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/js"
 )
 
@@ -56,7 +61,10 @@ topology_template:
 
 // merged joins n parts, by messages or else by connections.
 func merged(b *testing.B, n int, senders func(i, n int) []int, isWritten bool) *clout.Clout {
-	one := document(b, "", compile(b, "-", compiler.Options{Stdin: strings.NewReader(part)}))
+	// A merge takes no scripts from its parts, and reading them a thousand times is slow.
+	root := (*data.Map)(compile(b, "-", compiler.Options{Stdin: strings.NewReader(part)})).Clone()
+	root.Set("metadata", data.NewMap("partitura", data.MapAt(root, "metadata", "partitura"), "puccini", data.NewMap("version", "1.0")))
+	one := document(b, "", (*clout.Clout)(root))
 	var documents []js.Document
 	var participants, messages, connections string
 	for i := range n {
@@ -75,6 +83,15 @@ func merged(b *testing.B, n int, senders func(i, n int) []int, isWritten bool) *
 	return run(b, emptyClout(b), "tosca.merge", js.Options{Documents: documents})
 }
 
+// cpuTime is steadier than the clock on a busy machine.
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 func BenchmarkConsolidate(b *testing.B) {
 	for _, source := range []string{"imported", "written", "derived"} {
 		for _, shape := range shapes {
@@ -88,9 +105,11 @@ func BenchmarkConsolidate(b *testing.B) {
 					} else {
 						c = merged(b, n, shape.senders, source == "written")
 					}
+					start := cpuTime(b)
 					for b.Loop() {
 						consolidated(b, c, name, true)
 					}
+					b.ReportMetric(float64((cpuTime(b)-start).Milliseconds())/float64(b.N), "cpu-ms/op")
 				})
 			}
 		}

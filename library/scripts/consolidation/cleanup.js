@@ -28,14 +28,15 @@ class Cleanup {
     /** @type {Map<string, Step>} */
     this.steps = new Map();
     /**
-     * For each step that may go, the steps that have it in `after` or `wait`.
+     * For each step that may go, the steps that have it in `after` or `wait`. A sweep only adds
+     * users to steps that it has passed.
      * @type {Map<string, Set<Step>>}
      */
     this.users = new Map();
     for (const step of plan.steps) {
       this.steps.set(step.id, step);
       if (onlySynchronizes(step)) this.users.set(step.id, new Set());
-      this.register(step, step);
+      for (const id of step.wait === undefined ? step.after : step.after.concat(step.wait)) this.users.get(id)?.add(step);
       if (step.afterFailure !== undefined || step.filteredWith !== undefined) this.keep((step.afterFailure ?? []).concat(step.filteredWith ?? []));
     }
     for (const scope of plan.scopes ?? []) this.keep([scope.start, scope.end]);
@@ -45,15 +46,6 @@ class Cleanup {
   /** @param {(string | undefined)[]} ids */
   keep(ids) {
     for (const id of ids) if (id !== undefined) this.users.delete(id);
-  }
-
-  /**
-   * @param {Step} linked
-   * @param {Step} user Has the links of `linked`.
-   */
-  register({ after, wait }, user) {
-    for (let i = 0; i < after.length; i++) this.users.get(after[i])?.add(user);
-    if (wait !== undefined) for (const id of wait) this.users.get(id)?.add(user);
   }
 
   /** @param {string} id */
@@ -67,10 +59,10 @@ class Cleanup {
     this.plan.steps = this.plan.steps.filter((step) => {
       if (step.after.length > 1 && this.dropImplied(step)) changed = true;
       const users = this.users.get(step.id);
-      if (users === undefined || !this.bypass(step, Array.from(users))) return true;
-      for (const id of step.after.concat(step.wait ?? [])) this.users.get(id)?.delete(step);
-      changed = true;
-      return false;
+      const goes = users !== undefined && this.bypass(step, Array.from(users));
+      if (goes) changed = true;
+      else if (step.wait !== undefined && step.wait.length > 1) step.wait = Array.from(new Set(step.wait));
+      return !goes;
     });
     return changed;
   }
@@ -95,11 +87,10 @@ class Cleanup {
   handOver(step, user) {
     const followsAlone = user.after.length === 1 && user.after[0] === step.id && !user.wait?.includes(step.id);
     if (!followsAlone || user.scope !== step.scope || !joinsAll(user) || user.when !== undefined || user.race !== undefined) return false;
-    this.register(step, user);
     user.after = step.after;
     if (step.join !== undefined) user.join = step.join;
     if (step.when !== undefined) user.when = step.when;
-    if (step.wait !== undefined) user.wait = Array.from(new Set(step.wait.concat(user.wait ?? [])));
+    if (step.wait !== undefined) user.wait = step.wait.concat(user.wait ?? []);
     return true;
   }
 
@@ -125,7 +116,6 @@ class Cleanup {
       if (user.join === undefined && user.when === undefined) replace(user.after, step.id, source.id);
       else renameSources(user, rename);
       if (user.wait !== undefined) replace(user.wait, step.id, source.id);
-      this.register(step, user);
     }
     return true;
   }
@@ -141,7 +131,6 @@ class Cleanup {
     if (!users.every(canMerge)) return false;
     for (const user of users) {
       user.after = Array.from(new Set(user.after.toSpliced(user.after.indexOf(step.id), 1, ...step.after)));
-      this.register(step, user);
     }
     return true;
   }
@@ -165,11 +154,9 @@ class Cleanup {
         implied.add(id);
       }
     }
-    const dropped = step.after.filter((id) => implied.has(id));
-    if (dropped.length === 0) return false;
+    const count = step.after.length;
     step.after = step.after.filter((id) => !implied.has(id));
-    for (const id of dropped) if (!step.wait?.includes(id)) this.users.get(id)?.delete(step);
-    return true;
+    return step.after.length < count;
   }
 }
 
@@ -199,13 +186,23 @@ function chainedSpheres(plan) {
   for (const step of plan.steps) {
     if (!chains.has(step.scope)) continue;
     const known = behind.get(step.scope);
-    const follows = known === undefined || (step.atLeast === undefined && step.race === undefined && step.afterFailure === undefined && step.after.some((id) => known.has(id)));
-    const mayFail = isWork(step) || step.raise !== undefined || step.filter !== undefined || step.when !== undefined || step.copy?.some((copy) => copy.from === undefined);
-    if (mayFail && !follows) chains.delete(step.scope);
-    else if (mayFail) behind.set(step.scope, new Set([step.id]));
-    else if (follows) known?.add(step.id);
+    const awaitsAll = step.atLeast === undefined && step.race === undefined && step.afterFailure === undefined;
+    const follows = known === undefined || (awaitsAll && step.after.some((id) => known.has(id)));
+    if (!mayFail(step)) {
+      if (follows) known?.add(step.id);
+    } else if (follows) {
+      behind.set(step.scope, new Set([step.id]));
+    } else {
+      chains.delete(step.scope);
+    }
   }
   return chains;
+}
+
+/** @param {Step} step */
+function mayFail(step) {
+  if (isWork(step) || step.raise !== undefined || step.filter !== undefined || step.when !== undefined) return true;
+  return step.copy?.some((copy) => copy.from === undefined) === true;
 }
 
 /** @param {Plan} plan Its steps are in order. */

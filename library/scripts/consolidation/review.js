@@ -19,11 +19,16 @@ function checkConnections(plan, order, prefix, kind) {
   /** @type {Map<string | undefined, number[]>} */
   const byNode = new Map();
   plan.steps.forEach((step, at) => addTo(byNode, step.node, at));
-  for (const { source, requirement, target, link } of crossings(prefix)) {
-    const [ofSource, ofTarget] = [byNode.get(source), byNode.get(target)];
-    if (ofSource === undefined || ofTarget === undefined) continue;
-    if (kind !== 'uninstall' && anyFollows(order, ofTarget, ofSource)) continue;
-    if (kind !== 'install' && anyFollows(order, ofSource, ofTarget)) continue;
+  const connections = crossings(prefix).filter(({ source, target }) => byNode.has(source) && byNode.has(target));
+  /** @type {Map<string, string[]>} For each node, those that it should wait for. */
+  const wanted = new Map();
+  for (const { source, target } of connections) {
+    if (kind !== 'uninstall') addTo(wanted, source, target);
+    if (kind !== 'install') addTo(wanted, target, source);
+  }
+  const awaited = new Map(Array.from(wanted, ([node, others]) => [node, awaitedAmong(order, byNode, node, others)]));
+  for (const { source, requirement, target, link } of connections) {
+    if ((kind !== 'uninstall' && awaited.get(source)?.has(target)) || (kind !== 'install' && awaited.get(target)?.has(source))) continue;
     const [first, second] = kind === 'uninstall' ? [source, target] : [target, source];
     warnOnce({
       code: 'unordered-connection',
@@ -37,20 +42,21 @@ function checkConnections(plan, order, prefix, kind) {
 
 /**
  * @param {Planning.Order} order
- * @param {number[]} earlier In order.
- * @param {number[]} later
- * @returns {boolean} Whether links lead from any of the first steps to any of the others.
+ * @param {Map<string | undefined, number[]>} byNode
+ * @param {string} node
+ * @param {string[]} others
+ * @returns {Set<string | undefined>} Those of the others from whose steps links lead to a step of the node.
  */
-function anyFollows({ before }, earlier, later) {
-  const wanted = new Set(earlier);
-  const seen = new Set(later);
+function awaitedAmong({ before, steps }, byNode, node, others) {
+  /** @type {Set<string | undefined>[]} */
+  const [wanted, found] = [new Set(others), new Set()];
+  const earliest = others.reduce((least, other) => Math.min(least, byNode.get(other)?.[0] ?? least), steps.length);
+  const seen = new Set(byNode.get(node));
   for (const at of seen) {
-    for (const source of before[at]) {
-      if (wanted.has(source)) return true;
-      if (source > earlier[0]) seen.add(source);
-    }
+    if (wanted.has(steps[at].node) && found.add(steps[at].node).size === wanted.size) break;
+    for (const source of before[at]) if (source >= earliest) seen.add(source);
   }
-  return false;
+  return found;
 }
 
 /**

@@ -3,32 +3,37 @@
 
 const { predecessors } = require('../../planning/model');
 const { warnOnce } = require('../../planning/problems');
-const { addTo } = require('../steps');
+
+/**
+ * What is known of a variable: its first writer, the positions that follow a writer, and those that do not.
+ * @typedef {{ first: number, set: Set<number>, unset: Set<number> }} Trail
+ */
 
 /**
  * @param {number[][]} before
  * @param {number} reader
- * @param {number[]} writers In order.
+ * @param {Trail} trail It keeps the answer, so that a long row of readers takes linear time.
  * @param {number} steps How many positions are steps.
  * @returns {boolean}
  */
-function followsAny(before, reader, writers, steps) {
-  const wanted = new Set(writers);
+function followsWriter(before, reader, { first, set, unset }, steps) {
   const seen = new Set([reader]);
   for (const at of seen) {
-    for (const earlier of before[at]) {
-      if (wanted.has(earlier)) return true;
-      if (earlier > writers[0] || earlier >= steps) seen.add(earlier);
+    if (before[at].some((earlier) => set.has(earlier))) {
+      set.add(reader);
+      return true;
     }
+    for (const earlier of before[at]) if ((earlier > first || earlier >= steps) && !unset.has(earlier)) seen.add(earlier);
   }
+  for (const at of seen) unset.add(at);
   return false;
 }
 
 /** @param {Plan} plan Its steps are in order. */
 function checkProducers(plan) {
   const { steps } = plan;
-  /** @type {Map<string, number[]>} */
-  const writers = new Map();
+  /** @type {Map<string, Trail>} */
+  const trails = new Map();
   /** @type {number[][] | undefined} */
   let before;
   steps.forEach((step, at) => {
@@ -38,13 +43,16 @@ function checkProducers(plan) {
     for (const variable of step.task?.reads ?? step.copy?.flatMap((copy) => copy.from ?? []) ?? []) {
       // A buffer is written by the step that is waited for.
       if (own.includes(variable) || step.wait?.some((id) => variable.startsWith(`${id}>`))) continue;
-      const earlier = writers.get(variable);
-      if (earlier !== undefined) before ??= predecessors(plan);
-      if (earlier !== undefined && followsAny(before ?? [], at, earlier, steps.length)) continue;
+      const trail = trails.get(variable);
+      before ??= predecessors(plan);
+      if (trail !== undefined && followsWriter(before, at, trail, steps.length)) continue;
       const message = `variable "${variable.slice(variable.lastIndexOf('/') + 1)}" has no producer before this activity reads it`;
       warnOnce({ code: 'missing-producer', message, location: step.location });
     }
-    for (const variable of step.task?.writes ?? own) addTo(writers, variable, at);
+    for (const variable of step.task?.writes ?? own) {
+      if (!trails.has(variable)) trails.set(variable, { first: at, set: new Set(), unset: new Set() });
+      trails.get(variable)?.set.add(at);
+    }
   });
 }
 

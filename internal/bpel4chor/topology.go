@@ -53,7 +53,7 @@ func (im *importer) readTopology() (name string, choreography *data.Map) {
 			sets.Set(p.name, im.readSet(c, p))
 		}
 	}
-	choreography = data.NewMap("participants", participants)
+	choreography = data.NewMap("imported", true, "participants", participants)
 	data.Put(choreography, "sets", sets)
 	data.Put(choreography, "messages", im.readMessages(c))
 	choreography.Set("location", location(im.topology))

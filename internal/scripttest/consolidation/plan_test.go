@@ -67,7 +67,7 @@ func imported(t testing.TB, empty *clout.Clout, bundle bpel4chor.Bundle, rounds 
 func run(t testing.TB, c *clout.Clout, script string, options js.Options) *clout.Clout {
 	t.Helper()
 	result, problems := js.Run(context.Background(), c, script, options)
-	if result == nil {
+	if problems.HasErrors() {
 		t.Fatal(problems)
 	}
 	return result.Clout

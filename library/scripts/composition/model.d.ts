@@ -42,6 +42,8 @@ export interface Message {
 }
 
 export interface Choreography {
+  /** Its participants are Process vertexes, and its messages name their activities. */
+  imported?: boolean;
   participants: Named<string>;
   messages: Message[];
   inputs?: string[];

@@ -76,6 +76,10 @@ function plannerFor(args) {
   return (workflow, location) => {
     const [prefix, kind] = split(workflow);
     const name = prefix + kind;
+    if (entries().get(name)?.written?.imported || `process:${workflow}` in clout.vertexes) {
+      report({ code: 'unsupported', message: `"${workflow}" is imported, and cannot take part in a composition's choreography`, location });
+      return undefined;
+    }
     if (entries().has(name)) return build(name, args);
     if (kind === 'install' || kind === 'uninstall' || isWritten(name) || plans.names().includes(kind)) return plans.make(name, args, prefix.slice(0, -1));
     const known = [`${prefix}install`, `${prefix}uninstall`, ...plans.names().filter((other) => other.startsWith(prefix))];
@@ -92,7 +96,7 @@ function plannerFor(args) {
 function build(name, args) {
   const { written, parts = [] } = /** @type {Entry} */ (entries().get(name));
   const [prefix, kind] = split(name);
-  const isImported = written !== undefined && Object.values(written.participants).some((process) => `process:${process}` in clout.vertexes);
+  const isImported = written?.imported === true;
   /** @param {(unit: Planning.Unit) => boolean} [covers] */
   const generate = (covers) => plans.make(name, args, prefix === '' ? undefined : prefix.slice(0, -1), covers);
   let flat;

@@ -125,10 +125,6 @@ function flatten(name, { participants, messages, inputs = [], location }, planne
   for (const participant of Object.keys(participants).sort()) {
     const plan = planner(participants[participant], location);
     if (plan === undefined) return undefined;
-    if (plan.scopes !== undefined && plan.features?.includes('tasks')) {
-      report({ code: 'unsupported', message: `participant "${participant}" is an imported choreography, which cannot take part in another`, location });
-      return undefined;
-    }
     workflows.set(participant, takePart(participant, plan));
   }
   const all = new Messages(workflows);

@@ -221,6 +221,9 @@ class Expansion {
       if (step !== undefined) this.addToLane(written, lane, step, location);
     } else if (activity.delegate !== undefined) {
       this.addDelegate(written, activity, lane, target);
+    } else {
+      const hint = 'Puccini leaves out inline and delegate activities: compile the template again';
+      reportOnce({ code: 'missing-key', message: `step "${written.name}" has an activity that says nothing to do`, location, hint });
     }
   }
 

@@ -1,7 +1,6 @@
 package plantext
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"strings"
@@ -11,7 +10,7 @@ import (
 
 // WriteChanges writes the output of tosca.diff.
 func WriteChanges(w io.Writer, changes *data.Map) error {
-	out := bufio.NewWriter(w)
+	out := &strings.Builder{}
 	signs := map[string]string{"add": "+", "remove": "-", "replace": "!", "reconfigure": "~", "rewire": "~", "change": "~", "keep": "="}
 	counts, total := map[string]int{}, 0
 	for _, section := range changes.All() {
@@ -20,7 +19,7 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 	}
 	if total == 0 {
 		out.WriteString("no changes\n")
-		return out.Flush()
+		return flush(w, out)
 	}
 	for difference := range mapsAt(changes, "inputs") {
 		fmt.Fprintf(out, "~ input %s\n", showDifference(difference))
@@ -57,10 +56,10 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 		parts = []string{"nothing to do"}
 	}
 	fmt.Fprintf(out, "\n%s\n", strings.Join(parts, ", "))
-	return out.Flush()
+	return flush(w, out)
 }
 
-func writeLinks(out *bufio.Writer, change *data.Map) {
+func writeLinks(out *strings.Builder, change *data.Map) {
 	coming := map[string]int{}
 	for link := range mapsAt(change, "connects") {
 		coming[linkOf(link)]++

@@ -2,7 +2,6 @@
 package plantext
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -23,14 +22,14 @@ const (
 
 // WritePlan writes a plan as a table of stages. Its secrets must be masked already.
 func WritePlan(w io.Writer, plan *data.Map) error {
-	out := bufio.NewWriter(w)
+	out := &strings.Builder{}
 	rows := rowsOf(plan)
 	name := printable(data.StringAt(plan, "name"))
 	chain := markLongestChain(rows)
 	rows = slices.DeleteFunc(rows, func(r *row) bool { return len(r.actions) == 0 })
 	if len(rows) == 0 {
 		fmt.Fprintf(out, "%s: nothing to do\n", name)
-		return out.Flush()
+		return flush(w, out)
 	}
 	slices.SortStableFunc(rows, func(a, b *row) int { return a.stage - b.stage })
 	fmt.Fprintf(out, "%s: %s\n", name, summary(plan, rows[len(rows)-1].stage))
@@ -38,7 +37,7 @@ func WritePlan(w io.Writer, plan *data.Map) error {
 	out.WriteString("\n")
 	writeTable(out, rows)
 	fmt.Fprintf(out, "\nRows of one stage can run side by side.\nLongest chain (*): %s\n", showChain(chain))
-	return out.Flush()
+	return flush(w, out)
 }
 
 func summary(plan *data.Map, stages int) string {
@@ -74,7 +73,7 @@ func counted(count int, noun string) string {
 }
 
 // writeTerms writes what a run of the plan takes, needs and gives.
-func writeTerms(out *bufio.Writer, plan *data.Map) {
+func writeTerms(out *strings.Builder, plan *data.Map) {
 	for name, item := range data.MapAt(plan, "inputs").All() {
 		definition, _ := item.(*data.Map)
 		fmt.Fprintf(out, "  input %s: %s", printable(name), printable(cmp.Or(data.StringAt(definition, "type"), "any")))
@@ -94,7 +93,7 @@ func writeTerms(out *bufio.Writer, plan *data.Map) {
 	}
 }
 
-func writeTable(out *bufio.Writer, rows []*row) {
+func writeTable(out *strings.Builder, rows []*row) {
 	table := [][3]string{{"STAGE", "HOST", "NODE"}}
 	for i, r := range rows {
 		stage := ""
@@ -158,4 +157,9 @@ func showChain(chain []*row) string {
 		names = slices.Concat(names[:longestChain/2], []string{"..."}, names[len(names)-longestChain/2:])
 	}
 	return counted(len(chain), "row") + ", through " + strings.Join(names, arrow)
+}
+
+func flush(w io.Writer, out *strings.Builder) error {
+	_, err := io.WriteString(w, out.String())
+	return err
 }

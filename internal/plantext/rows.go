@@ -47,7 +47,7 @@ type layout struct {
 	successors []int
 	// announces is set on a state that leads straight to work on its node.
 	announces []bool
-	scopes     map[string]*data.Map
+	scopes    map[string]*data.Map
 	// ended holds the scope that each end step waits for, and latest each scope's latest row.
 	ended  map[string]string
 	latest map[string]*row

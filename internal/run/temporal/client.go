@@ -1,0 +1,177 @@
+package temporal
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"log/slog"
+
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/sdk/client"
+
+	"github.com/partitura/partitura/internal/run/deployment"
+	"github.com/partitura/partitura/internal/run/flow"
+	"github.com/partitura/partitura/internal/run/launch"
+	"github.com/partitura/partitura/internal/run/progress"
+	"github.com/partitura/partitura/internal/run/remote"
+	"github.com/partitura/partitura/internal/run/state"
+)
+
+// handle is the remote.Deployment.
+type handle struct {
+	// The reader is of the latest run.
+	reader
+	store *state.Store
+
+	staged runInput
+	queue  string
+}
+
+// Open implements remote.Engine.
+func (Engine) Open(ctx context.Context, link remote.Link) (remote.Deployment, error) {
+	s, err := connect(ctx, link, slog.DiscardHandler)
+	if err != nil {
+		return nil, err
+	}
+	h := &handle{reader: reader{server: s, run: runName{Deployment: link.Deployment}}}
+	if err = h.load(ctx); err == nil && link.Started && h.run.Number == 0 {
+		err = problem("state-conflict", "check TEMPORAL_ADDRESS and TEMPORAL_NAMESPACE; a development server forgets all unless it has --db-filename",
+			"the deployment %q was started in namespace %q at %s, and namespace %q at %s does not have it",
+			link.Deployment, link.Namespace, link.Address, s.namespace, s.address)
+	}
+	if err != nil {
+		s.Close()
+		return nil, s.explained(err)
+	}
+	return h, nil
+}
+
+// load finds the latest run, and takes its history over the last checkpoint.
+func (h *handle) load(ctx context.Context) error {
+	checkpoint, err := h.getHead(ctx, h.run.Deployment)
+	if err != nil {
+		return err
+	}
+	h.run.Number = checkpoint.Number
+	status, err := h.statusOf(ctx, h.run.workflowID())
+	for err == nil {
+		next, nextStatus := runName{h.run.Deployment, h.run.Number + 1}, status
+		if nextStatus, err = h.statusOf(ctx, next.workflowID()); nextStatus == enums.WORKFLOW_EXECUTION_STATUS_UNSPECIFIED {
+			break
+		}
+		h.run, status, checkpoint.IsFinal = next, nextStatus, false
+	}
+	switch {
+	case err != nil:
+	case status == enums.WORKFLOW_EXECUTION_STATUS_UNSPECIFIED, checkpoint.IsFinal && status != enums.WORKFLOW_EXECUTION_STATUS_RUNNING:
+		h.isClosed = true
+		h.journal, err = h.readJournal(ctx, checkpoint.Journal)
+	default:
+		err = h.catchUp(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	if h.store, err = state.InMemory(h.journal); err == nil {
+		h.store.Live = !h.isClosed
+	}
+	return err
+}
+
+func (h *handle) Link() remote.Link {
+	return remote.Link{Deployment: h.run.Deployment, Address: h.address, Namespace: h.namespace, Started: h.run.Number > 0}
+}
+
+func (h *handle) Store() *state.Store {
+	return h.store
+}
+
+func notify(teller *progress.Teller, message string) {
+	teller.Tell(flow.None, progress.Event{Kind: progress.Notice, Message: message})
+}
+
+func (h *handle) Stage(ctx context.Context, l *launch.Launch, job remote.Job, teller *progress.Teller) error {
+	if job.Parallel > maxParallel {
+		job.Parallel = maxParallel
+		notify(teller, fmt.Sprintf("on Temporal, at most %d steps execute at a time", maxParallel))
+	}
+	name := runName{h.run.Deployment, h.run.Number + 1}
+	h.queue, h.staged = job.Queue, runInput{Format: format, runName: name, Options: job.Options, Heartbeat: job.Heartbeat, Journal: make([]parcel, 1)}
+	b := &brief{Queue: job.Queue, Routes: job.Routes, Tasks: l.Run.Options().Tasks}
+	err := h.checkSites(ctx, name, l, b, teller)
+	if err == nil {
+		err = h.packFiles(ctx, name, l, b)
+	}
+	if err == nil {
+		// Each operation's activity carries it.
+		h.staged.Brief, err = h.packJSON(ctx, name, b, 0)
+	}
+	if err == nil {
+		err = h.store.Begin(l.Clout, l.Mode == launch.Resumed)
+	}
+	if err == nil {
+		h.staged.Journal[0], err = h.pack(ctx, name, bytes.NewReader(h.store.Snapshot()), 0)
+	}
+	return h.explained(err)
+}
+
+func (h *handle) Start(ctx context.Context) error {
+	started, err := h.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
+		ID: h.staged.workflowID(), TaskQueue: h.queue,
+		WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE, WorkflowExecutionErrorWhenAlreadyStarted: true,
+	}, runType, h.staged)
+	if is[*serviceerror.WorkflowExecutionAlreadyStarted](err) {
+		return problem("state-conflict", "run the command again, which attaches to that run if it is the same", "another run of this deployment has just started")
+	} else if err != nil {
+		return h.explained(err)
+	}
+	h.reader = reader{server: h.server, run: h.staged.runName, segment: started.GetRunID(), input: h.staged, journal: h.store.Snapshot()}
+	return nil
+}
+
+func (h *handle) Follow(ctx context.Context, stop <-chan struct{}, teller *progress.Teller) (*deployment.Run, *state.Store, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	events, ended, refused := make(chan progress.Event), make(chan error), make(chan error, 1)
+	h.isPatient, h.tell = true, func(event progress.Event) { events <- event }
+	go func() { ended <- h.follow(ctx) }()
+	for {
+		select {
+		case <-stop:
+			stop = nil
+			notify(teller, "stopping the run; a second Ctrl-C leaves that to the workers")
+			go func() {
+				refused <- h.persist(ctx, func() error { return h.CancelWorkflow(ctx, h.run.workflowID(), "") })
+			}()
+		case err := <-refused:
+			if err != nil && ctx.Err() == nil && !is[*serviceerror.NotFound](err) {
+				notify(teller, "the server refuses to stop the run: "+err.Error())
+			}
+		case event := <-events:
+			if event.Description == nil {
+				notify(teller, event.Message)
+			} else {
+				teller.Relay(event)
+			}
+		case err := <-ended:
+			if err != nil {
+				return nil, nil, h.explained(err)
+			}
+			return h.result(ctx)
+		}
+	}
+}
+
+func (h *handle) result(ctx context.Context) (*deployment.Run, *state.Store, error) {
+	store, err := state.InMemory(h.journal)
+	if err != nil {
+		return nil, nil, err
+	}
+	if store.State.Run.Status == deployment.Running {
+		// It was terminated.
+		store.State.Run.Status = deployment.Interrupted
+	}
+	run, _, err := h.openRun(context.WithoutCancel(ctx), store, h.input.Brief)
+	return run, store, h.explained(err)
+}

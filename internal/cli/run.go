@@ -32,15 +32,27 @@ the Clout that is deployed to this one.
 
 Nothing runs until each host that the plan needs is bound, by an inventory or
 by --local. Every step is recorded in the folder of --state, and running the
-same command again resumes: a step that has succeeded is not repeated.`,
+same command again resumes: a step that has succeeded is not repeated.
+
+With --engine temporal, the workers of clout-temporal execute the plan, and the
+same command attaches to a run that is under way.`,
 		Example: `  clout run install app.clout --state state --local
   clout run update new.clout --state state --with inventory=hosts.yaml
   clout run backup app.clout --state state --local -a label=nightly --restart`,
 		Args: arguments(1, "WORKFLOW"),
 		RunE: s.action(func(ctx context.Context, args []string) error {
+			if err := flags.check(); err != nil {
+				return err
+			}
+			onTemporal, err := s.onTemporal(&flags.where)
+			if err != nil {
+				return err
+			}
 			command, err := flags.read(s, args)
 			if err != nil {
 				return err
+			} else if onTemporal {
+				return s.runOnTemporal(ctx, command, &flags)
 			}
 			return s.runEmbedded(ctx, command, &flags)
 		}),
@@ -56,6 +68,21 @@ func (s *session) runEmbedded(ctx context.Context, command launch.Command, flags
 		return err
 	}
 	defer store.Close()
+	return s.runWith(ctx, store, command, flags, func(l *launch.Launch, teller *progress.Teller) (*deployment.Run, *state.Store, error) {
+		hosts := executor.New(&l.Run.Files, command.Inventory)
+		defer hosts.Close()
+		options := flags.engine
+		options.Execute = hosts.Run
+		ctx, stop := untilStopped(ctx)
+		defer stop()
+		return l.Run, store, engine.Run(ctx, l, store, teller, options)
+	})
+}
+
+// execution is an engine's part of a run. It returns how the run stands at its end.
+type execution func(*launch.Launch, *progress.Teller) (*deployment.Run, *state.Store, error)
+
+func (s *session) runWith(ctx context.Context, store *state.Store, command launch.Command, flags *runFlags, execute execution) (err error) {
 	started := time.Now().UTC()
 	l, problems := launch.Prepare(ctx, command, store.State, store.Clout, started)
 	if err := s.report(problems); err != nil {
@@ -76,13 +103,7 @@ func (s *session) runEmbedded(ctx context.Context, command launch.Command, flags
 		l.Run.Conclude(started)
 		end.Status, end.Message = l.Run.State.Run.Status, "this was a dry run, and nothing is done"
 	default:
-		hosts := executor.New(&l.Run.Files, command.Inventory)
-		defer hosts.Close()
-		options := flags.engine
-		options.Execute = hosts.Run
-		ctx, stop := untilStopped(ctx)
-		defer stop()
-		if err := engine.Run(ctx, l, store, teller, options); err != nil {
+		if l.Run, store, err = execute(l, teller); err != nil {
 			return err
 		}
 		end.Status, end.Seconds = l.Run.State.Run.Status, time.Since(started).Seconds()
@@ -98,12 +119,12 @@ func (s *session) runEmbedded(ctx context.Context, command launch.Command, flags
 
 func openState(flags *runFlags) (*state.Store, error) {
 	switch {
-	case flags.state == "":
+	case flags.where.state == "":
 		return state.Empty(), nil
 	case flags.dry:
-		return state.Read(flags.state)
+		return state.Read(flags.where.state)
 	}
-	return state.Open(flags.state)
+	return state.Open(flags.where.state)
 }
 
 // untilStopped returns a context that the first Ctrl-C cancels. The second ends

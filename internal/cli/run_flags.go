@@ -11,6 +11,7 @@ import (
 	"github.com/partitura/partitura/internal/run/engine"
 	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/internal/run/launch"
+	"github.com/partitura/partitura/internal/run/remote"
 )
 
 // runFlags are those of clout run.
@@ -19,8 +20,10 @@ type runFlags struct {
 	script scriptFlags
 	output outputFlags
 	engine engine.Options
+	where  engineFlags
+	job    remote.Job
 
-	state, files, tasks, events      string
+	files, tasks, events             string
 	local, restart, dry, showSecrets bool
 }
 
@@ -31,7 +34,10 @@ func (f *runFlags) register(command *cobra.Command) {
 	f.script.documents.register(command, "with", "", "NAME=FILE", "give a document; inventory=FILE says how hosts are reached")
 	f.script.registerBuiltin(command)
 	f.output.register(command, orYAML)
-	flags.StringVar(&f.state, "state", "", "keep the deployment's state in `DIR`")
+	f.where.register(command, "keep the deployment's state in `DIR`")
+	flags.StringVar(&f.job.Queue, "queue", remote.DefaultQueue, "on Temporal, the task queue `NAME` of the run, and of hosts that the inventory does not route")
+	f.job.Heartbeat = 15 * time.Second
+	flags.Var((*seconds)(&f.job.Heartbeat), "heartbeat-timeout", "on Temporal, how long a worker may be silent during an operation (default: 15)")
 	flags.BoolVar(&f.local, "local", false, "run on this machine the operations of all hosts that no inventory binds")
 	flags.BoolVar(&f.restart, "restart", false, "start from the first step, whatever the latest run has done")
 	flags.BoolVar(&f.dry, "dry-run", false, "show what would be executed, and change nothing")
@@ -50,15 +56,23 @@ func registerShowSecrets(command *cobra.Command, show *bool) {
 	command.Flags().BoolVar(show, "show-secrets", false, "do not mask outputs and attributes; logs stay masked")
 }
 
-func (f *runFlags) read(s *session, args []string) (command launch.Command, err error) {
+func (f *runFlags) check() error {
 	switch {
-	case f.state == "" && !f.dry:
-		return command, wrongCall("missing --state DIR, the folder that keeps what is deployed")
+	case !f.where.namesState() && !f.dry:
+		return wrongCall("missing --state DIR, the folder that keeps what is deployed")
 	case f.engine.Parallel < 1:
-		return command, wrongCall("--parallel must be at least 1")
+		return wrongCall("--parallel must be at least 1")
 	case f.engine.Retries < 0:
-		return command, wrongCall("--retries must not be negative")
+		return wrongCall("--retries must not be negative")
+	case f.job.Queue == "":
+		return wrongCall("--queue must not be empty")
+	case f.job.Heartbeat < time.Second:
+		return wrongCall("--heartbeat-timeout must be at least 1")
 	}
+	return nil
+}
+
+func (f *runFlags) read(s *session, args []string) (command launch.Command, err error) {
 	options, err := f.script.read(s, planScript)
 	if err != nil {
 		return command, err

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/run/remote"
 )
 
 const (
@@ -20,6 +21,9 @@ const (
 // the end, so that in JSON or SARIF they make one document.
 type session struct {
 	stdin, stdout, stderr *os.File
+
+	// temporal is nil but in clout-temporal.
+	temporal remote.Engine
 
 	strict         bool
 	problemsFormat string

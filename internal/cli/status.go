@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -14,7 +15,7 @@ import (
 
 func (s *session) statusCommand() *cobra.Command {
 	var (
-		folder      string
+		where       engineFlags
 		showSecrets bool
 		output      reportFlags
 	)
@@ -27,15 +28,15 @@ of its latest run with their logs. It works during a run too.`,
   clout status --state state -f json`,
 		Args: arguments(0),
 		RunE: s.action(func(ctx context.Context, _ []string) error {
-			if folder == "" {
+			if !where.namesState() {
 				return wrongCall("missing --state DIR")
 			}
-			store, err := state.Read(folder)
+			store, err := s.readState(ctx, &where)
 			if err != nil {
 				return err
 			}
 			refuse := func(code, message string) error {
-				return diag.Problems{{Code: code, Message: message, Range: diag.Range{File: folder}}}
+				return diag.Problems{{Code: code, Message: message, Range: diag.Range{File: cmp.Or(where.state, where.deployment)}}}
 			}
 			if store.State.Record == nil {
 				return refuse(codeUnreadable, "no run has kept its state here")
@@ -52,9 +53,18 @@ of its latest run with their logs. It works during a run too.`,
 			return s.writeReport(ctx, output, report, status.WriteText)
 		}),
 	}
-	command.Flags().StringVar(&folder, "state", "", "the `DIR` that clout run was given")
+	where.register(command, "the `DIR` that clout run was given")
 	registerShowSecrets(command, &showSecrets)
 	output.register(command)
 	s.problemFlags(command)
 	return command
+}
+
+func (s *session) readState(ctx context.Context, where *engineFlags) (*state.Store, error) {
+	if onTemporal, err := s.onTemporal(where); err != nil {
+		return nil, err
+	} else if onTemporal {
+		return s.readStateOnTemporal(ctx, where)
+	}
+	return state.Read(where.state)
 }

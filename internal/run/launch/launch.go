@@ -73,10 +73,15 @@ type launcher struct {
 	rebound bool
 }
 
+// WorkflowNamed returns the workflow that a name or its alias stands for.
+func WorkflowNamed(name string) string {
+	return cmp.Or(map[string]string{"deploy": deployment.Install, "undeploy": deployment.Uninstall}[name], name)
+}
+
 // Prepare changes the state to that of the run's start. If there are errors
 // the Launch is nil, and the state must be dropped.
 func Prepare(ctx context.Context, command Command, state *deployment.State, clouts Clouts, now time.Time) (*Launch, diag.Problems) {
-	command.Workflow = cmp.Or(map[string]string{"deploy": deployment.Install, "undeploy": deployment.Uninstall}[command.Workflow], command.Workflow)
+	command.Workflow = WorkflowNamed(command.Workflow)
 	l := &launcher{Command: command, ctx: ctx, state: state, clouts: clouts}
 	if !l.prepare(now) || l.launch.Mode != Finished && !l.check() {
 		return nil, l.problems

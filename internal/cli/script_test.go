@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,16 +22,19 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"clout": func() { os.Exit(cli.Clout()) },
+		"clout": func() {
+			if os.Getenv(withWorkerVariable) != "" && len(os.Args) > 1 && os.Args[1] == "run" {
+				os.Exit(runWithWorker())
+			}
+			os.Exit(cli.Clout())
+		},
 		"tosca": func() { os.Exit(cli.Tosca()) },
 	})
 }
 
 // TestScript runs testdata/script/AREA/*.txtar. testdata/script/README.md says how to write one.
 func TestScript(t *testing.T) {
-	root := testenv.Root(t)
-	scripts := filepath.Join(root, "testdata", "script")
-	areas, err := os.ReadDir(scripts)
+	areas, err := os.ReadDir(filepath.Join(testenv.Root(t), "testdata", "script"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,25 +43,36 @@ func TestScript(t *testing.T) {
 			continue
 		}
 		t.Run(area.Name(), func(t *testing.T) {
-			testscript.Run(t, testscript.Params{
-				Dir:                filepath.Join(scripts, area.Name()),
-				UpdateScripts:      os.Getenv("UPDATE_GOLDEN") != "",
-				RequireUniqueNames: true,
-				Setup: func(env *testscript.Env) error {
-					env.Setenv("EXAMPLES", filepath.Join(root, "examples"))
-					env.Setenv("TESTDATA", filepath.Join(root, "testdata"))
-					env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
-					env.Values[testKey{}] = env.T()
-					return nil
-				},
-				Cmds: map[string]func(*testscript.TestScript, bool, []string){
-					"json":     assertJSON,
-					"status":   assertStatus,
-					"requires": requirePrograms,
-					"serve":    serveFolder,
-				},
-			})
+			testscript.Run(t, scriptParams(t, area.Name(), "embedded"))
 		})
+	}
+}
+
+func scriptParams(t *testing.T, area, engine string) testscript.Params {
+	root := testenv.Root(t)
+	return testscript.Params{
+		Dir:                filepath.Join(root, "testdata", "script", area),
+		UpdateScripts:      os.Getenv("UPDATE_GOLDEN") != "",
+		RequireUniqueNames: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("EXAMPLES", filepath.Join(root, "examples"))
+			env.Setenv("TESTDATA", filepath.Join(root, "testdata"))
+			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+			env.Values[testKey{}] = env.T()
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "embedded" && name != "temporal" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return name == engine, nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"json":     assertJSON,
+			"status":   assertStatus,
+			"requires": requirePrograms,
+			"serve":    serveFolder,
+		},
 	}
 }
 

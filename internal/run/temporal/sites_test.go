@@ -8,13 +8,15 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/partitura/partitura/internal/run/sshtest"
 	"github.com/partitura/partitura/internal/run/temporaltest"
 )
 
 func TestSites(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, temporaltest.Options{})
-	r.compile(traced+`echo "the password is $db_password, and the token hush-made"
+	// An operation over SSH has none of the worker's variables.
+	r.compile("RIG='"+r.folder+"' WORKER=${WORKER:-ssh}\n"+traced+`echo "the password is $db_password, and the token hush-made"
 echo "api_token=hush-made" >>"$TOSCA_OUTPUTS"
 echo "$db_password" >"$RIG/got"
 [ "$TOSCA_NODE" != n2 ] || [ -e "$RIG/tried" ] || { touch "$RIG/tried"; exit 1; }
@@ -23,7 +25,7 @@ echo "$db_password" >"$RIG/got"
 	r.start("tosca compile app.yaml -o app.clout").wait(0)
 	r.write("routes.yaml", "computes: {n1: {queue: paris}}")
 	r.write("empty.yaml", "computes: {}")
-	r.write("paris.yaml", "computes: {n1: {local: true}}")
+	r.write("paris.yaml", string(sshtest.Start(t).Inventory("n1")))
 	r.write("other.key", strings.Repeat("k", minKey))
 	const command = install + " --deployment sites --with inventory=routes.yaml --retries 1 --retry-delay 0.01"
 	r.worker("centre", "--local")
@@ -42,7 +44,7 @@ echo "$db_password" >"$RIG/got"
 
 	r.worker("paris", "--queue paris --with inventory="+r.folder+"/paris.yaml")
 	r.start(command).wait(0).says("attempt 1 of 2 failed")
-	if got, want := r.read("trace"), "start n0 centre\nend n0\nstart n1 paris\nend n1\nstart n2 centre\nend n2\nstart n2 centre\nend n2\n"; got != want {
+	if got, want := r.read("trace"), "start n0 centre\nend n0\nstart n1 ssh\nend n1\nstart n2 centre\nend n2\nstart n2 centre\nend n2\n"; got != want {
 		t.Errorf("the trace is\n%swant\n%s", got, want)
 	}
 	if got := r.read("got"); got != "hush-given\n" {
@@ -50,6 +52,7 @@ echo "$db_password" >"$RIG/got"
 	}
 
 	r.keepHistory("retried", "clout/sites/run/1", 0)
+	r.keepState("sites")
 	c := r.client()
 	r.await("the list of workflows", func() bool {
 		return len(r.list(c, "WorkflowType = 'clout-run' AND ExecutionStatus = 'Completed'")) == 1

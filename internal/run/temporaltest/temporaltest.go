@@ -87,6 +87,11 @@ func (s *Server) Kill() {
 	}
 }
 
+// Usage returns what a server that was killed has used.
+func (s *Server) Usage() *os.ProcessState {
+	return s.process.ProcessState
+}
+
 // Restart starts a server that was killed, at the same address.
 func (s *Server) Restart() {
 	s.tb.Helper()

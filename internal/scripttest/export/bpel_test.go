@@ -12,6 +12,7 @@ func TestBPELHasSoundLinksAndRunsAsPlanned(t *testing.T) {
 	t.Parallel()
 	merged, lampPlan := lamp(t)
 	var sources []string
+	// With more seeds come plans in which an early join has a blocked link: a difference that the export warns of.
 	for at, s := range append(lampScenarios(lampPlan), scenarios(t, 30)...) {
 		c := merged
 		if at >= 2 {

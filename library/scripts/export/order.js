@@ -35,7 +35,7 @@ function leanPredecessors(plan) {
 
 /**
  * @param {Plan} plan
- * @param {(step: Step) => boolean} isShown
+ * @param {(step: Step, position: number) => boolean} isShown
  * @returns {Point[]} Each after its predecessors.
  */
 function pointsOf(plan, isShown) {
@@ -46,7 +46,7 @@ function pointsOf(plan, isShown) {
   for (const at of sort(before).order ?? []) {
     let earlier = before[at].map((from) => pointAt[from]).filter((point) => point >= 0);
     if (earlier.length > 1) earlier = Array.from(new Set(earlier));
-    const position = at < plan.steps.length && isShown(plan.steps[at]) ? at : undefined;
+    const position = at < plan.steps.length && isShown(plan.steps[at], at) ? at : undefined;
     pointAt[at] = position === undefined && earlier.length < 2 ? (earlier[0] ?? -1) : points.push({ position, before: earlier }) - 1;
   }
   return points;

@@ -3,6 +3,8 @@
 
 const { predecessors, sort } = require('../planning/model');
 
+const SEARCH_BUDGET = 40;
+
 /**
  * @typedef {object} Point
  * @property {number} [position] That of its step. A point without one only joins.
@@ -34,6 +36,30 @@ function leanPredecessors(plan) {
 }
 
 /**
+ * Drops the predecessors that others follow anyway. The search is short, which keeps the whole linear.
+ * @param {number[]} earlier
+ * @param {Point[]} points
+ * @returns {number[]}
+ */
+function withoutImplied(earlier, points) {
+  const first = earlier.reduce((least, point) => Math.min(least, point));
+  const agenda = Array.from(new Set(earlier));
+  const kept = new Set(agenda);
+  const seen = new Set(agenda);
+  let budget = SEARCH_BUDGET + agenda.length;
+  for (let at = 0; at < agenda.length && kept.size > 1 && budget > 0; at++) {
+    const { before } = points[agenda[at]];
+    for (let next = 0; next < before.length && budget-- > 0; next++) {
+      const point = before[next];
+      kept.delete(point);
+      if (point > first && !seen.has(point)) agenda.push(point);
+      seen.add(point);
+    }
+  }
+  return Array.from(kept);
+}
+
+/**
  * @param {Plan} plan
  * @param {(step: Step, position: number) => boolean} isShown
  * @returns {Point[]} Each after its predecessors.
@@ -45,7 +71,7 @@ function pointsOf(plan, isShown) {
   const points = [];
   for (const at of sort(before).order ?? []) {
     let earlier = before[at].map((from) => pointAt[from]).filter((point) => point >= 0);
-    if (earlier.length > 1) earlier = Array.from(new Set(earlier));
+    if (earlier.length > 1) earlier = withoutImplied(earlier, points);
     const position = at < plan.steps.length && isShown(plan.steps[at], at) ? at : undefined;
     pointAt[at] = position === undefined && earlier.length < 2 ? (earlier[0] ?? -1) : points.push({ position, before: earlier }) - 1;
   }

@@ -41,7 +41,10 @@ function sizeOf({ kind, name = '' }) {
  */
 function shapeOf({ id, kind }, { x, y, width, height }) {
   const attributes = { id: `${id}-shape`, bpmnElement: id, isExpanded: kind === 'subProcess' ? false : undefined, isMarkerVisible: kind === 'exclusiveGateway' || undefined };
-  return element('bpmndi:BPMNShape', attributes, [element('dc:Bounds', { x: x + MARGIN, y: y + MARGIN, width, height })]);
+  // A flow leaves such a gateway at the bottom, where its name would stand.
+  const label = kind === 'exclusiveGateway' ? element('dc:Bounds', { x: x + MARGIN - 20, y: y + MARGIN - 20, width: width + 40, height: 14 }) : undefined;
+  const bounds = element('dc:Bounds', { x: x + MARGIN, y: y + MARGIN, width, height });
+  return element('bpmndi:BPMNShape', attributes, [bounds, label && element('bpmndi:BPMNLabel', {}, [label])]);
 }
 
 /**

@@ -83,7 +83,7 @@ function definitionsOf(plan) {
   const nodeOf = (position) => {
     const step = plan.steps[position];
     const id = nameOf(step.id);
-    const name = labelOf(step);
+    const name = step.copy !== undefined && step.copy.length > 1 ? `set ${step.copy.length} variables` : labelOf(step);
     const task = { kind: 'serviceTask', id, name, remarks: detailsOf(step), attributes: bindingOf(step, position) };
     if (!hasRules && !(plan.carryOn && isForgivable(step))) return task;
     const inner = hasRules ? control.ruled(`${id}-step`, task, position, step) : control.forgiven(`${id}-step`, task);

@@ -38,8 +38,8 @@ circle { fill: #4b5563 }
 .line text { text-anchor: middle; paint-order: stroke; stroke: #f9fafb; stroke-width: 4; stroke-linejoin: round }
 .line.reference path { stroke-dasharray: 5 4; stroke: #d97706 }
 .searching .item:not(.found), .searching .line:not(.found) { opacity: .25 }
-.found rect { stroke: #c026d3; stroke-width: 2; vector-effect: non-scaling-stroke }
-.selected rect, .selected.line path { stroke: #1d4ed8; stroke-width: 2.5 }
+#scene .found rect { stroke: #c026d3; stroke-width: 2; vector-effect: non-scaling-stroke }
+#scene .selected rect, #scene .selected path { stroke: #1d4ed8; stroke-width: 2.5 }
 .far text { display: none }
 `;
 

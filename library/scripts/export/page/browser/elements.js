@@ -50,7 +50,7 @@ function button(text, action) {
  */
 function shortened(text) {
   const characters = Array.from(visible(text).replace(/\s+/g, ' '));
-  return characters.length > 44 ? `${characters.slice(0, 43).join('')}…` : characters.join('');
+  return characters.length > 60 ? `${characters.slice(0, 59).join('')}…` : characters.join('');
 }
 
 /** @returns {(lines: string[]) => {width: number, height: number}} The size of a box whose first line is a name. */

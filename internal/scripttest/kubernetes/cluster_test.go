@@ -59,7 +59,7 @@ func TestAPIServer(t *testing.T) {
 		container := containersOf(workload)[0]
 		p.equal("the image", textAt(container, "image"), p.pinned(registry+"/team/shop:site"))
 		stored := environment(t, resources{"Secret/site-secret": secret}, container)
-		want := []string{"PASSWORD=" + secretMark + awkward, "TEXT=the server's own text", "PORT=8080", "site_start_TEXT=" + awkward}
+		want := []string{"PASSWORD=" + awkwardSecret, "TEXT=the server's own text", "PORT=8080", "site_start_TEXT=" + awkward}
 		p.equal("the environment", strings.Join(stored, "|"), strings.Join(want, "|"))
 	})
 }

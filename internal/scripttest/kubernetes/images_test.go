@@ -19,6 +19,9 @@ import (
 // awkward must arrive unchanged wherever a value goes.
 const awkward = " it's \"quoted\" \\n\\\n\t$(touch /run) `id` ${HOME} $$ $$(x) <<EOF #;*\r\nünï\u2028😀\n"
 
+// awkwardSecret shares no line with awkward, which would else count as a secret too.
+const awkwardSecret = secretMark + " 'a' \"b\" \\\n$(reboot) `c` $$ ü " + secretMark + "\n"
+
 // newBuildingProject has an image store of its own, with a base image made of
 // this machine's busybox. Nothing is pulled.
 func newBuildingProject(t *testing.T, name, builder string) *project {
@@ -47,7 +50,7 @@ func newBuildingProject(t *testing.T, name, builder string) *project {
 	p.run("buildah", "build", "--pull-never", "--tag", "localhost/base:1", "base")
 	p.write("images.yaml", `"*": localhost/base:1`)
 	if name == "running" {
-		p.write("awkward.json", fmt.Sprintf(`{"text": %q, "password": %q}`, awkward, secretMark+awkward))
+		p.write("awkward.json", fmt.Sprintf(`{"text": %q, "password": %q}`, awkward, awkwardSecret))
 		p.write("args", "-n awkward.json")
 	}
 	p.write("args", p.read("args")+" --with images=images.yaml --offline --builder "+builder)
@@ -149,7 +152,7 @@ func TestAnExportedImageLoadsAndAnswers(t *testing.T) {
 		"order":      "server.create\nsite.create\nsite.configure\n",
 		"built":      awkward,
 		"unscoped":   "unset",
-		"configured": secretMark + awkward,
+		"configured": awkwardSecret,
 		"started":    awkward,
 		"served":     "the server's own text",
 		"artifact":   "a page\n",

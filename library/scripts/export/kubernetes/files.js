@@ -3,7 +3,7 @@
 
 const { clout, find } = require('partitura');
 const { derivesFrom } = require('./kinds');
-const { fail, quoted } = require('./problems');
+const { fail, quoted, warn } = require('./problems');
 const { shortHash } = require('./text');
 const { lifecycleOf } = require('./topology');
 const { read } = require('./values');
@@ -138,7 +138,8 @@ class FileSet {
   addArtifacts() {
     const { component } = this;
     const artifacts = new Map(fileArtifacts(component));
-    for (const [name, place] of [...[...artifacts].map(([key, { targetPath }]) => [key, targetPath]), ...placesAskedFor(component)]) {
+    const usual = [...artifacts].map(([name, { targetPath }]) => [name, targetPath]);
+    for (const [name, place] of [...usual, ...placesAskedFor(component)]) {
       const artifact = artifacts.get(name ?? '');
       const source = artifact?.sourcePath ?? artifact?.filename ?? '/';
       if (place === undefined || source.startsWith('/')) continue;
@@ -170,10 +171,26 @@ function placesAskedFor(component) {
   for (const { $functionCall: call } of lifecycle === undefined ? [] : find(lifecycle, '$functionCall')) {
     if (call.name !== 'tosca.function.get_artifact') continue;
     const [owner, name, place] = call.arguments.map((/** @type {Value} */ each) => read(component, each, 'get_artifact'));
-    if (owner !== 'SELF' && owner !== component.name) continue;
-    if (typeof place === 'string' && place !== 'LOCAL_FILE') places.push([name, place.startsWith('/') ? place : inFolder(component, place)]);
+    const isMoved = typeof place === 'string' && place !== 'LOCAL_FILE';
+    if (owner === 'SELF' || owner === component.name) {
+      if (isMoved) places.push([name, place.startsWith('/') ? place : inFolder(component, place)]);
+    } else if (isMoved || !isHostOf(component, owner)) {
+      warn(component, 'ignored', `the artifact ${quoted(name)} of ${quoted(owner)} will not be where get_artifact says`, {
+        hint: 'a node can ask for its own artifacts, and for its hosts\' where they lie',
+      });
+    }
   }
   return places;
+}
+
+/**
+ * @param {Component} component
+ * @param {string} name
+ * @returns {boolean}
+ */
+function isHostOf(component, name) {
+  for (let host = component.host; host !== undefined; host = host.host) if (name === 'HOST' || name === host.name) return true;
+  return false;
 }
 
 module.exports = { ROOT, FileSet, folderOf, assignArtifactPlaces, fileArtifacts, textOfFile };

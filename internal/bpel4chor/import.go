@@ -107,7 +107,7 @@ func (im *importer) readFile(file *File, budget *int) {
 
 func (im *importer) keepOnly(kept **element, root *element) {
 	if *kept != nil {
-		im.errorf(root, codeDuplicate, "there is a %s in %s already", root.name.Local, (*kept).file.Name).Hint = "import one choreography at a time"
+		im.errorf(root, codeDuplicate, "there is a %s in %s already", root.name.Local, (*kept).file.Name).hint("import one choreography at a time")
 		return
 	}
 	*kept = root
@@ -140,32 +140,37 @@ func (im *importer) build(empty *data.Map) *data.Map {
 	return root
 }
 
+// reported is a problem that can still be given a hint.
+type reported struct{ problem *diag.Problem }
+
+func (r reported) hint(text string) { r.problem.Hint = text }
+
 // add keeps a problem, unless there are very many of its severity.
-func (im *importer) add(problem diag.Problem) *diag.Problem {
+func (im *importer) add(problem diag.Problem) reported {
 	count := len(im.problems) - min(im.errors, maxProblems)
 	if problem.Severity == diag.Error {
 		count = im.errors
 		im.errors++
 	}
 	if count >= maxProblems {
-		return &problem
+		return reported{&problem}
 	}
 	im.problems = append(im.problems, problem)
-	return &im.problems[len(im.problems)-1]
+	return reported{&im.problems[len(im.problems)-1]}
 }
 
-func (im *importer) errorf(at *element, code, format string, arguments ...any) *diag.Problem {
+func (im *importer) errorf(at *element, code, format string, arguments ...any) reported {
 	return im.add(diag.Problem{Code: code, Range: at.at, Message: fmt.Sprintf(format, arguments...)})
 }
 
-func (im *importer) warnf(at *element, code, format string, arguments ...any) *diag.Problem {
+func (im *importer) warnf(at *element, code, format string, arguments ...any) reported {
 	return im.add(diag.Problem{Severity: diag.Warning, Code: code, Range: at.at, Message: fmt.Sprintf(format, arguments...)})
 }
 
 // unknown reports a name that is not one of the known ones.
 func (im *importer) unknown(at *element, code, message, name string, known func() []string) {
 	if problem := im.errorf(at, code, "%s", message); im.errors <= maxProblems {
-		problem.Hint = spell.Hint(name, known())
+		problem.hint(spell.Hint(name, known()))
 	}
 }
 

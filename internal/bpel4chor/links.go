@@ -68,7 +68,7 @@ func (r *reader) readLinks(e *element, activity *data.Map, around surroundings) 
 	if condition := e.first("targets", "joinCondition"); condition != nil && len(targets) > 0 {
 		join, err := parseJoin(condition.content(), incoming)
 		if err != nil {
-			r.errorf(condition, codeUnsupported, "cannot read the join condition: %v", err).Hint = "use $link, and, or, not(), true() and false()"
+			r.errorf(condition, codeUnsupported, "cannot read the join condition: %v", err).hint("use $link, and, or, not(), true() and false()")
 		}
 		activity.Set("join", join)
 	}

@@ -90,7 +90,7 @@ func (im *importer) endsOf(c *cast, e *element, link string, names []string, att
 			im.unknown(e, codeParticipant, fmt.Sprintf("message link %q names %q, which is not a participant", link, name), name, sortedKeys(c.names))
 		case len(members) == 0:
 			im.errorf(e, codeUnsupported, "message link %q names the set %q, whose members are only known at run time", link, name).
-				Hint = "list its participants, or name its forEach"
+				hint("list its participants, or name its forEach")
 		}
 		for _, p := range members {
 			if id != "" {

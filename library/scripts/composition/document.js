@@ -20,6 +20,15 @@ function placeOf(path) {
 }
 
 /**
+ * @param {Path} path
+ * @returns {SourceLocation | undefined} With no folder, so that the Clout is the same wherever it is made.
+ */
+function storedPlaceOf(path) {
+  const place = placeOf(path);
+  return place && { ...place, url: place.url.replace(/^.*[/\\]/, '') };
+}
+
+/**
  * @param {string} word
  * @param {Iterable<string>} candidates
  * @returns {string | undefined}
@@ -159,7 +168,7 @@ function readMessage(value, path, participants) {
   const [name, after, before, race] = ['name', 'after', 'before', 'race'].map((key) => (key in record ? readName(record, path, key) : undefined));
   const data = readNames(record.data, [...path, 'data']);
   const reply = readReply(record.reply, [...path, 'reply']);
-  return receivers.flatMap((to) => (from === undefined || to === undefined ? [] : { name, from, to, after, before, data, race, reply, location: placeOf(path) }));
+  return receivers.flatMap((to) => (from === undefined || to === undefined ? [] : { name, from, to, after, before, data, race, reply, location: storedPlaceOf(path) }));
 }
 
 /**
@@ -185,7 +194,7 @@ function readChoreography(value, path, parts) {
     if (typeof item !== 'string') complain(at, 'wrong-type', 'must be a name');
     return String(item);
   });
-  return { participants, messages, inputs: inputs.length > 0 ? inputs : undefined, location: placeOf(path) };
+  return { participants, messages, inputs: inputs.length > 0 ? inputs : undefined, location: storedPlaceOf(path) };
 }
 
 /**
@@ -203,4 +212,4 @@ function readComposition(parts) {
   return { connections: readList(record?.connections, ['connections'], readConnection), choreographies };
 }
 
-module.exports = { DOCUMENT, placeOf, suggestion, readComposition };
+module.exports = { DOCUMENT, placeOf, storedPlaceOf, suggestion, readComposition };

@@ -3,7 +3,7 @@
 
 const { clout, report } = require('partitura');
 const { nodeID, typeMember, vertexesOfKind } = require('../graph/graph');
-const { placeOf, suggestion } = require('./document');
+const { placeOf, storedPlaceOf, suggestion } = require('./document');
 const { compositionOf } = require('./record');
 const { addRequirement, ancestry, isDangling, membersOf } = require('./requirements');
 const { mapRest } = require('./stitching');
@@ -19,7 +19,7 @@ function connectAsWritten(connection) {
   const position = claimRequirement(source, connection);
   if (position < 0) return;
 
-  const location = placeOf(connection.path);
+  const location = storedPlaceOf(connection.path);
   const requirement = source.requirements[position];
   // With the composition's place, the resolver blames a wrong target on the line that chose it.
   Object.assign(requirement, { nodeTemplateName: target.name, location });

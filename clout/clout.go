@@ -8,6 +8,7 @@ import (
 
 	"github.com/partitura/partitura/internal/codec"
 	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/migrate"
 )
 
 // Clout is a compiled service template. It is never changed in place, so it
@@ -17,16 +18,18 @@ type Clout data.Map
 // Format is one of the ways to store a Clout.
 type Format string
 
-// The formats.
 const (
+	// YAML is for people to read.
 	YAML Format = "yaml"
+	// JSON is for other programs.
 	JSON Format = "json"
+	// CBOR is the smallest, and the quickest to read.
 	CBOR Format = "cbor"
 )
 
 // Read reads a Clout in any format, checks its structure, and returns the
-// format that it had. Problems name the file as name. The error is a
-// diag.Problems.
+// format that it had. One that Puccini wrote is migrated, as docs/puccini.md
+// describes. Problems name the file as name. The error is a diag.Problems.
 func Read(r io.Reader, name string) (*Clout, Format, error) {
 	src, err := codec.Load(r, name)
 	if err != nil {
@@ -39,6 +42,9 @@ func Read(r io.Reader, name string) (*Clout, Format, error) {
 	root, flaws := checkStructure(datum)
 	if len(flaws) > 0 {
 		return nil, "", locate(flaws, name, src)
+	}
+	if migrate.IsPuccini(root) {
+		root = migrate.FromPuccini(root)
 	}
 	return (*Clout)(root), Format(format), nil
 }

@@ -23,6 +23,7 @@ type Document struct {
 	Name string
 	// File names the document in problems.
 	File string
+	// Data is the file's content.
 	Data []byte
 }
 
@@ -53,8 +54,10 @@ type Options struct {
 // File is a file that a script made.
 type File struct {
 	// Path is relative, has "/" between its parts, and has no "..".
-	Path       string
-	Data       []byte
+	Path string
+	// Data is the file's content.
+	Data []byte
+	// Executable asks for the permission to run the file.
 	Executable bool
 }
 
@@ -93,17 +96,29 @@ func Run(ctx context.Context, c *clout.Clout, script string, options Options) (*
 // Write writes the script's output: text as it is, and other data in the given
 // format. If there is no output it writes the Clout, unless the script made files.
 func (r *Result) Write(w io.Writer, format clout.Format) error {
-	if text, ok := r.output.(string); ok {
-		_, err := io.WriteString(w, text)
-		return err
-	}
 	switch {
 	case r.hasOutput:
-		return codec.Write(w, r.output, string(format))
+		return writeOutput(w, r.output, format)
 	case len(r.Files) > 0:
 		return nil
 	}
 	return r.Clout.Write(w, format)
+}
+
+func writeOutput(w io.Writer, output any, format clout.Format) error {
+	switch output := output.(type) {
+	case string:
+		_, err := io.WriteString(w, output)
+		return err
+	case host.Sequence:
+		for _, part := range output {
+			if err := writeOutput(w, part, format); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return codec.Write(w, output, string(format))
 }
 
 // Scripts returns the dotted names of the Clout's own scripts, sorted.

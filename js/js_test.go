@@ -240,7 +240,7 @@ func TestDocuments(t *testing.T) {
 func TestUsersFunctions(t *testing.T) {
 	c := load(t,
 		"tosca.function.where", "exports.evaluate = function (m) { return [this.site.properties.name, this.target?.properties.name, m.hasOwnProperty('k')].join(); }",
-		"tosca.function.write", "exports.evaluate = function () { this.site.properties.name = 'x'; }",
+		"tosca.function.write", "require('partitura'); exports.evaluate = function () { this.site.properties.name = 'x'; }",
 		"tosca.function.fail", "exports.evaluate = () => { throw new Error('no luck'); }",
 		"tosca.function.empty", "",
 		"tosca.constraint.even", "exports.validate = (n) => n % 2 === 0 || 'an even number'")

@@ -12,4 +12,4 @@ import (
 var embedded embed.FS
 
 // Only a package in this folder can embed its files, and whatever it exported would be public.
-func init() { files.FS = embedded }
+func init() { files.FS = embedded } //nolint:gochecknoinits // one assignment

@@ -62,7 +62,8 @@ func (h *host) withStack(problem *diag.Problem, stack []goja.StackFrame) *diag.P
 	frames := 0
 	for _, frame := range stack {
 		position := frame.Position()
-		if position.Line == 0 {
+		// The layer for Puccini's scripts stands in for functions of the host.
+		if position.Line == 0 || strings.HasPrefix(frame.SrcName(), pucciniModules+"puccini.") {
 			continue
 		}
 		if frames++; frames > shownFrames {

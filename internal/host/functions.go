@@ -40,7 +40,7 @@ func (h *host) Call(script, function string, site eval.Site, arguments []any) (a
 		for i, argument := range arguments {
 			given[i] = h.realm.Value(argument, view.Ordinary)
 		}
-		value, err := call(h.receiver(site), given...)
+		value, err := call(h.receiver(script, site), given...)
 		if err != nil {
 			panic(err)
 		}
@@ -76,18 +76,23 @@ func (h *host) export(script, function string) goja.Callable {
 }
 
 // receiver returns the `this` of a user's function. It also serves as a Site.
-func (h *host) receiver(site eval.Site) goja.Value {
+func (h *host) receiver(script string, site eval.Site) goja.Value {
 	this := h.object("vertex", site.Vertex, "index", site.Index)
 	if site.Inputs != nil {
 		_ = this.Set("inputs", h.realm.Value(site.Inputs, nil))
+	}
+	if site.Edge != nil {
+		_ = this.Set("edge", h.realm.Value(site.Edge, view.Edge()))
+	}
+	if !h.functions.usesAPI[script] {
+		_ = this.SetPrototype(h.pucciniReceiver())
+		return this
 	}
 	if site.Edge == nil {
 		_ = this.Set("site", h.vertexView(site.Vertex))
 		return this
 	}
-	edge := h.realm.Value(site.Edge, view.Edge())
-	_ = this.Set("edge", edge)
-	_ = this.Set("site", edge)
+	_ = this.Set("site", this.Get("edge"))
 	_ = this.Set("source", h.vertexView(site.Vertex))
 	_ = this.Set("target", h.vertexView(graph.TargetID(site.Edge)))
 	return this

@@ -37,6 +37,9 @@ type File struct {
 	Executable bool
 }
 
+// Sequence is an Output of several parts, which are written one after the other.
+type Sequence []any
+
 // Result is what a script made.
 type Result struct {
 	Root *data.Map
@@ -64,6 +67,7 @@ type host struct {
 	documents *data.Ordered[*document]
 	// functions is the session in which users' functions are loaded.
 	functions *session
+	puccini   pucciniLayer
 
 	evaluator   *eval.Evaluator
 	evaluatedAt int
@@ -113,7 +117,9 @@ func Run(ctx context.Context, root *data.Map, script string, options Options) (*
 			}
 		}
 		if !h.failed {
-			h.newSession(sortedArguments(options.Arguments)).load(entry)
+			s := h.newSession(sortedArguments(options.Arguments))
+			s.load(entry)
+			h.finishPuccini(s)
 		}
 		if !h.failed && h.root.Writes() > 0 {
 			h.checkSize(h.current())
@@ -122,7 +128,7 @@ func Run(ctx context.Context, root *data.Map, script string, options Options) (*
 	if problem != nil {
 		h.report(*problem)
 	}
-	if h.failed {
+	if h.reportLog(script); h.failed {
 		return nil, h.problems.Sorted()
 	}
 	// A copy, so that the caller does not keep the runtime alive.

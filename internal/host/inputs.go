@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/eval"
+	"github.com/partitura/partitura/internal/graph"
 	"github.com/partitura/partitura/internal/yamltree"
 )
 
@@ -34,12 +36,28 @@ func (in Inputs) bind(root *data.Map, scripts eval.Scripts) (*data.Map, diag.Pro
 	}
 	for _, name := range slices.Sorted(maps.Keys(in.Values)) {
 		inputs = append(inputs, eval.Input{Name: name, Text: in.Values[name]})
+		problems = append(problems, in.joinedInputs(root, name)...)
 	}
 	bound, more := eval.Bind(root, inputs, eval.Options{Scripts: scripts})
 	if problems = append(problems, more...); problems.HasErrors() {
 		return nil, problems
 	}
 	return bound, problems
+}
+
+// joinedInputs warns of Puccini's -i a=1,b=2, which sets two inputs there and one here.
+func (in Inputs) joinedInputs(root *data.Map, name string) diag.Problems {
+	for _, part := range strings.Split(in.Values[name], ",")[1:] {
+		other, _, isPair := strings.Cut(part, "=")
+		if _, isGiven := in.Values[other]; isPair && !isGiven && data.MapAt(graph.Topology(root), "inputs").Has(other) {
+			return diag.Problems{{
+				Severity: diag.Warning, Code: "invalid-input",
+				Message: fmt.Sprintf("input %q takes all of its text, commas too, so input %q is not set", name, other),
+				Hint:    "give each input its own -i",
+			}}
+		}
+	}
+	return nil
 }
 
 func readInputs(file Document) ([]eval.Input, diag.Problems) {

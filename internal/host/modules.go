@@ -73,6 +73,8 @@ type session struct {
 	arguments *data.Map
 	api       *goja.Object
 	loaded    map[moduleKey]*goja.Object
+	// usesAPI holds the modules that required the host API, and so were not written for Puccini.
+	usesAPI map[string]bool
 }
 
 type moduleKey struct {
@@ -81,11 +83,14 @@ type moduleKey struct {
 }
 
 func (h *host) newSession(arguments *data.Map) *session {
-	return &session{host: h, arguments: arguments, loaded: map[moduleKey]*goja.Object{}}
+	return &session{host: h, arguments: arguments, loaded: map[moduleKey]*goja.Object{}, usesAPI: map[string]bool{}}
 }
 
 // load runs a module unless it has run, and returns its exports.
 func (s *session) load(m module) goja.Value {
+	if m.fromLibrary && strings.HasPrefix(m.name, pucciniModules) {
+		s = s.pucciniSession()
+	}
 	key := moduleKey{m.name, m.fromLibrary}
 	if object, ok := s.loaded[key]; ok {
 		return object.Get("exports")
@@ -123,7 +128,11 @@ func (h *host) execute(program *goja.Program, module *goja.Object, require goja.
 }
 
 func (s *session) require(from module, reference string) goja.Value {
+	if reference == helpersModule && s == s.puccini.session {
+		return s.pucciniHelpers()
+	}
 	if reference == apiModule {
+		s.usesAPI[from.name] = true
 		if s.api == nil {
 			s.api = s.newAPI()
 		}
@@ -173,6 +182,7 @@ func (h *host) program(m module) *goja.Program {
 		libraryPrograms.Store(m.name, program)
 	} else {
 		h.programs[m] = program
+		h.offerPucciniGlobals()
 	}
 	return program
 }

@@ -1,0 +1,290 @@
+// Puccini's vertexes and edges, which know their IDs and each other.
+'use strict';
+
+const { clout } = require('partitura');
+const { writes } = require('partitura/puccini');
+const { complete, fill } = require('./defaults');
+const { Mirror } = require('./mirror');
+const { isCollection } = require('./plain');
+
+/** @typedef {GraphVertex | GraphEdge} Entity */
+/** @typedef {InstanceType<typeof Mirror>} Copy */
+
+/** @type {Map<Copy, Entity | undefined>} Each copy so far, and what it is part of. */
+const mirrors = new Map();
+/** @type {WeakMap<object, Entity | undefined>} Where each VALUE in those copies stands. */
+const owners = new WeakMap();
+/** @type {WeakMap<object, any>} The entity of each view. */
+const entities = new WeakMap();
+/** @type {WeakMap<object, Named<Copy>>} */
+const parts = new WeakMap();
+/** @type {Named<GraphVertex>} */
+const vertexes = {};
+/** The lists of edges by vertex, and whether `vertexes` is full, until the Clout changes. */
+const known = { edgesOut: new Map(), edgesIn: new Map(), allVertexes: false, allEdges: false, writes: writes() };
+
+/**
+ * @param {unknown} data
+ * @returns {data is Value}
+ */
+function isValue(data) {
+  return isCollection(data) && ['$primitive', '$list', '$map', '$functionCall'].some((key) => Object.hasOwn(data, key));
+}
+
+/**
+ * @param {unknown} data
+ * @param {Entity | undefined} owner
+ */
+function claimValues(data, owner) {
+  if (!isCollection(data)) return;
+  if (isValue(data)) owners.set(data, owner);
+  for (const part of Object.values(data)) claimValues(part, owner);
+}
+
+/** Catches up with the changes that were made past this module. */
+function refresh() {
+  if (known.writes === writes()) return;
+  Object.assign(known, { edgesOut: new Map(), edgesIn: new Map(), allVertexes: false, allEdges: false, writes: writes() });
+  for (const [mirror, owner] of mirrors) {
+    mirror.refresh();
+    claimValues(mirror.copy, owner);
+  }
+}
+
+/**
+ * Makes a change that the caller keeps `known` up with.
+ * @param {() => void} write
+ */
+function change(write) {
+  refresh();
+  write();
+  known.writes = writes();
+}
+
+/** Writes what scripts have changed in the copies to the Clout. */
+function store() {
+  change(() => {
+    for (const mirror of mirrors.keys()) mirror.store();
+  });
+}
+
+/**
+ * @param {any} view That of a vertex, an edge or the Clout.
+ * @param {'metadata' | 'properties'} key
+ * @param {Entity} [owner]
+ * @returns {any} The ordinary copy of that part.
+ */
+function partOf(view, key, owner) {
+  refresh();
+  const made = parts.get(view) ?? {};
+  if (made[key] === undefined) {
+    /** @param {any} copy */
+    const completeCopy = (copy) => {
+      if (key === 'metadata') return;
+      if (owner !== undefined) complete(view.metadata.puccini.kind, copy);
+      else if (copy.tosca) fill(copy.tosca, { description: '', metadata: {} });
+    };
+    made[key] = new Mirror(() => view[key], completeCopy);
+    parts.set(view, made);
+    mirrors.set(made[key], owner);
+    claimValues(made[key].copy, owner);
+  }
+  return made[key].copy;
+}
+
+/**
+ * @param {GraphEdge[]} edges
+ * @returns {GraphEdge[]} The same list, with Puccini's size().
+ */
+function sized(edges) {
+  return Object.defineProperty(edges, 'size', { value: () => edges.length });
+}
+
+class Element {
+  /** @param {any} view */
+  constructor(view) {
+    /** @type {any} */
+    this.view = view;
+    Object.defineProperty(this, 'view', { enumerable: false });
+    entities.set(view, this);
+  }
+
+  get metadata() { return this.part('metadata'); }
+  set metadata(data) { this.replace('metadata', data); }
+  get properties() { return this.part('properties'); }
+  set properties(data) { this.replace('properties', data); }
+
+  /**
+   * @param {'metadata' | 'properties'} key
+   * @returns {any}
+   */
+  part(key) {
+    return partOf(this.view, key, entities.get(this.view));
+  }
+
+  /**
+   * @param {'metadata' | 'properties'} key
+   * @param {any} data
+   */
+  replace(key, data) {
+    this.part(key);
+    /** @type {Named<Copy>} */ (parts.get(this.view))[key].copy = data;
+  }
+}
+
+class GraphEdge extends Element {
+  /**
+   * @param {Edge} view
+   * @param {GraphVertex} source
+   */
+  constructor(view, source) {
+    super(view);
+    this.source = source;
+  }
+
+  /** @returns {string} */
+  get targetId() { return this.view.targetID; }
+  /** @returns {string} */
+  get targetID() { return this.view.targetID; }
+  get target() { return vertex(this.targetId); }
+
+  remove() {
+    const edges = this.source.view.edgesOut;
+    const position = edges.indexOf(this.view);
+    if (position < 0) return;
+    change(() => edges.splice(position, 1));
+    // New lists, so that a loop over the old ones misses nothing.
+    known.edgesOut.delete(this.source);
+    const incoming = known.edgesIn.get(this.targetId);
+    if (incoming) known.edgesIn.set(this.targetId, sized(incoming.filter((/** @type {GraphEdge} */ edge) => edge !== this)));
+  }
+}
+
+class GraphVertex extends Element {
+  /**
+   * @param {Vertex} view
+   * @param {string} id
+   */
+  constructor(view, id) {
+    super(view);
+    this.id = id;
+  }
+
+  /** @returns {GraphEdge[]} */
+  get edgesOut() {
+    refresh();
+    if (!known.edgesOut.has(this)) {
+      known.edgesOut.set(this, sized(Array.from(this.view.edgesOut, (/** @type {Edge} */ view) => edge(view, this))));
+    }
+    return known.edgesOut.get(this);
+  }
+
+  /** @returns {GraphEdge[]} */
+  get edgesIn() {
+    refresh();
+    if (!known.allEdges) {
+      for (const source of Object.values(allVertexes())) {
+        for (const found of source.edgesOut) incomingOf(found.targetId).push(found);
+      }
+      known.allEdges = true;
+    }
+    return incomingOf(this.id);
+  }
+
+  /**
+   * @param {GraphVertex} target
+   * @returns {GraphEdge}
+   */
+  newEdgeTo(target) {
+    return this.newEdgeToId(target.id);
+  }
+
+  /**
+   * @param {string} targetID
+   * @returns {GraphEdge}
+   */
+  newEdgeToId(targetID) {
+    const edges = this.view.edgesOut;
+    change(() => edges.push({ metadata: {}, properties: {}, targetID }));
+    const made = edge(edges[edges.length - 1], this);
+    known.edgesOut.get(this)?.push(made);
+    if (known.allEdges) incomingOf(targetID).push(made);
+    return made;
+  }
+
+  remove() {
+    for (const attached of [...this.edgesIn, ...this.edgesOut]) attached.remove();
+    change(() => delete clout.vertexes[this.id]);
+    delete vertexes[this.id];
+  }
+}
+
+/**
+ * @param {string} id
+ * @returns {GraphEdge[]}
+ */
+function incomingOf(id) {
+  if (!known.edgesIn.has(id)) known.edgesIn.set(id, sized([]));
+  return known.edgesIn.get(id);
+}
+
+/**
+ * @param {Edge} view
+ * @param {GraphVertex} source
+ * @returns {GraphEdge}
+ */
+function edge(view, source) {
+  return entities.get(view) ?? new GraphEdge(view, source);
+}
+
+/**
+ * @param {string} id
+ * @returns {GraphVertex | null}
+ */
+function vertex(id) {
+  const view = clout.vertexes[id];
+  return view === undefined ? null : entities.get(view) ?? new GraphVertex(view, id);
+}
+
+/** @returns {Named<GraphVertex>} */
+function allVertexes() {
+  refresh();
+  if (!known.allVertexes) {
+    for (const id of Object.keys(vertexes)) delete vertexes[id];
+    for (const id of Object.keys(clout.vertexes)) vertexes[id] = /** @type {GraphVertex} */ (vertex(id));
+    known.allVertexes = true;
+  }
+  return vertexes;
+}
+
+/**
+ * @param {string} id
+ * @returns {GraphVertex}
+ */
+function newVertex(id) {
+  change(() => Object.assign(clout.vertexes, { [id]: { metadata: {}, properties: {}, edgesOut: [] } }));
+  vertexes[id] = /** @type {GraphVertex} */ (vertex(id));
+  return vertexes[id];
+}
+
+/**
+ * @param {Site} site
+ * @returns {{site: Entity | null, source: GraphVertex | null, target: GraphVertex | null}} The `this` of Puccini's functions.
+ */
+function placeOf(site) {
+  const holder = site.vertex === undefined ? null : vertex(site.vertex);
+  if (holder === null || site.edge === undefined) return { site: holder, source: null, target: null };
+  const relationship = edge(site.edge, holder);
+  return { site: relationship, source: holder, target: relationship.target };
+}
+
+/**
+ * @param {Entity | null | undefined} entity
+ * @returns {Site}
+ */
+function siteOf(entity) {
+  if (entity instanceof GraphEdge) return { vertex: entity.source.id, edge: entity.view };
+  return { vertex: entity?.id };
+}
+
+module.exports = { isValue, owners, refresh, store, partOf, vertex, allVertexes, newVertex, placeOf, siteOf };

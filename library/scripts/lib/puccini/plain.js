@@ -1,0 +1,52 @@
+// Ordinary objects that stand in for views. Puccini's scripts count on what only those do:
+// they inherit from Object, and an object that is assigned stays the same object.
+'use strict';
+
+/**
+ * @param {unknown} value
+ * @returns {value is Named<any>}
+ */
+function isCollection(value) {
+  return typeof value === 'object' && value !== null;
+}
+
+/**
+ * Assigns, also to the key `__proto__` of an ordinary object.
+ * @param {Named<any>} target
+ * @param {string} key
+ * @param {unknown} value
+ */
+function put(target, key, value) {
+  if (key === '__proto__' && Object.getPrototypeOf(target) === Object.prototype) {
+    Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true });
+  } else {
+    target[key] = value;
+  }
+}
+
+/**
+ * @param {any} value A view, or ordinary data.
+ * @returns {any}
+ */
+function deepCopy(value) {
+  if (!isCollection(value)) return value;
+  if (Array.isArray(value)) return Array.from(value, deepCopy);
+  /** @type {Named<any>} */
+  const copy = {};
+  for (const key of Object.keys(value)) put(copy, key, deepCopy(value[key]));
+  return copy;
+}
+
+/**
+ * @param {unknown} a
+ * @param {unknown} b
+ * @returns {boolean}
+ */
+function deepEqual(a, b) {
+  if (!isCollection(a) || !isCollection(b)) return a === b || Object.is(a, b);
+  const keys = Object.keys(a);
+  return Array.isArray(a) === Array.isArray(b) && keys.length === Object.keys(b).length &&
+    keys.every((key) => Object.hasOwn(b, key) && deepEqual(a[key], b[key]));
+}
+
+module.exports = { isCollection, put, deepCopy, deepEqual };

@@ -24,6 +24,9 @@ import (
 type Options struct {
 	// Inputs are values for the topology's inputs.
 	Inputs js.Inputs
+	// Template picks one of a CSAR's Other-Definitions in place of its entry
+	// file, by its path in the archive or its number from 1.
+	Template string
 	// Paths are folders in which imports and profiles are also sought.
 	Paths []string
 	// URLMap replaces a URL, or its start, before it is read.
@@ -58,9 +61,9 @@ func Compile(ctx context.Context, entry string, options Options) (*clout.Clout, 
 	return result, problems
 }
 
-// Validate makes every check that needs no unbound input.
+// Validate makes every check that needs no unbound input. With Coerce, an
+// input that is needed and unbound is an error too.
 func Validate(ctx context.Context, entry string, options Options) diag.Problems {
-	options.Coerce = false
 	c := &compilation{options: options, validating: true}
 	c.compile(ctx, entry)
 	return c.finish()
@@ -76,6 +79,11 @@ type compilation struct {
 
 func (c *compilation) compile(ctx context.Context, entry string) *clout.Clout {
 	root := c.read(ctx, entry)
+	if ctx.Err() != nil {
+		// What was not read in time would only cause false problems.
+		c.problems = diag.Problems{{Code: "canceled", Message: "the compiler was stopped: " + context.Cause(ctx).Error()}}
+		return nil
+	}
 	if root == nil {
 		return nil
 	}
@@ -110,6 +118,9 @@ func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 	o := c.options
 	loader := source.NewLoader(source.Options{Paths: o.Paths, URLMap: o.URLMap, Offline: o.Offline, Stdin: o.Stdin, FS: o.FS})
 	file, err := loader.Entry(ctx, entry)
+	if err == nil && o.Template != "" {
+		file, err = loader.Other(ctx, file, o.Template)
+	}
 	if err != nil {
 		if !errors.As(err, &c.problems) {
 			c.problems = diag.Problems{{Code: "unreadable", Message: err.Error()}}

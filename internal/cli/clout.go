@@ -27,6 +27,7 @@ under new inputs with no source at hand. It reads YAML, JSON and CBOR.
 		s.kubernetesCommand(),
 		s.convertCommand(),
 		s.scriptsCommand(),
+		s.scriptletCommand(),
 	)
 	return s.execute(root)
 }

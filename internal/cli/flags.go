@@ -30,7 +30,7 @@ func (c *choice) Type() string   { return strings.Join(c.words, "|") }
 
 func (c *choice) Set(word string) error {
 	if !slices.Contains(c.words, word) {
-		return fmt.Errorf("expected one of %s", strings.Join(c.words, ", "))
+		return fmt.Errorf("expected one of %s%s", strings.Join(c.words, ", "), formatAdvice(word, c.words))
 	}
 	*c.target = word
 	return nil

@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/diag"
@@ -53,7 +54,11 @@ func (s *session) withFile(file string, read func(r io.Reader, name string) erro
 	}
 	opened, err := os.Open(file)
 	if err != nil {
-		return fileProblem(codeUnreadable, "cannot read the file", file, err)
+		problems := fileProblem(codeUnreadable, "cannot read the file", file, err)
+		if strings.Contains(file, "://") {
+			problems[0].Hint = "only a template can be a URL; fetch this first, or pipe it in and name it -"
+		}
+		return problems
 	}
 	defer opened.Close()
 	return read(opened, file)

@@ -107,6 +107,8 @@ func (s *session) writeWith(ctx context.Context, o outputFlags, write func(io.Wr
 	switch {
 	case !o.isStdout() && !isSameFile(s.stdout, o.path):
 		err = replaceFile(ctx, o.path, write)
+	case s.quiet:
+		err = write(io.Discard)
 	case isTerminal(s.stdout):
 		err = write(&terminalGuard{w: s.stdout})
 	default:

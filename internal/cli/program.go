@@ -93,7 +93,9 @@ func (s *session) finish(err error) int {
 func demandSubcommands(group *cobra.Command) {
 	var names []string
 	for _, command := range group.Commands() {
-		names = append(names, command.Name())
+		if !command.Hidden {
+			names = append(names, command.Name())
+		}
 		demandSubcommands(command)
 	}
 	if group.Runnable() {

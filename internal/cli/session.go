@@ -27,6 +27,9 @@ type session struct {
 
 	strict         bool
 	problemsFormat string
+	// quiet and colorize are set by Puccini's flags.
+	quiet    bool
+	colorize string
 
 	started   bool
 	stdinUsed bool
@@ -59,6 +62,9 @@ func (s *session) report(problems diag.Problems) error {
 }
 
 func (s *session) showProblems() error {
+	if s.quiet {
+		return nil
+	}
 	problems := s.problems.Sorted()
 	switch s.problemsFormat {
 	case "json":
@@ -67,7 +73,7 @@ func (s *session) showProblems() error {
 		return problems.WriteSARIF(s.stderr)
 	}
 	colour := isTerminal(s.stderr) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return problems.WriteText(s.stderr, colour)
+	return problems.WriteText(s.stderr, colour && s.colorize != "false" || s.colorize == "force")
 }
 
 func isTerminal(file *os.File) bool {

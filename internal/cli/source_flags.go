@@ -10,16 +10,18 @@ import (
 
 // sourceFlags say how a template and its imports are read.
 type sourceFlags struct {
-	inputs  inputFlags
-	paths   []string
-	quirks  []string
-	urlMap  pairs
-	offline bool
+	inputs   inputFlags
+	template string
+	paths    []string
+	quirks   []string
+	urlMap   pairs
+	offline  bool
 }
 
 func (f *sourceFlags) register(command *cobra.Command) {
 	f.inputs.register(command)
 	flags := command.Flags()
+	flags.StringVarP(&f.template, "template", "t", "", "in a CSAR, take the Other-Definitions file with this `PATH` or number")
 	flags.StringArrayVarP(&f.paths, "path", "b", nil, "also look for imports and profiles in `DIR` (repeatable)")
 	flags.StringSliceVarP(&f.quirks, "quirk", "x", nil, "turn on the quirk `NAME` (repeatable, or with commas)")
 	f.urlMap.register(command, "map-url", "u", "FROM=TO", "read the URL FROM, and what lies below it, at TO")
@@ -29,13 +31,14 @@ func (f *sourceFlags) register(command *cobra.Command) {
 func (f *sourceFlags) read(s *session, timeout seconds) (compiler.Options, error) {
 	inputs, err := f.inputs.read(s)
 	return compiler.Options{
-		Inputs:  inputs,
-		Paths:   f.paths,
-		URLMap:  f.urlMap.byName(),
-		Quirks:  f.quirks,
-		Strict:  s.strict,
-		Offline: f.offline,
-		Stdin:   s.stdin,
-		Timeout: time.Duration(timeout),
+		Inputs:   inputs,
+		Template: f.template,
+		Paths:    f.paths,
+		URLMap:   f.urlMap.byName(),
+		Quirks:   f.quirks,
+		Strict:   s.strict,
+		Offline:  f.offline,
+		Stdin:    s.stdin,
+		Timeout:  time.Duration(timeout),
 	}, err
 }

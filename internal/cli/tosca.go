@@ -20,6 +20,8 @@ that carries its own JavaScript, for the program clout to work with.
 		s.validateCommand(),
 		s.packageFolderCommand(),
 		s.lspCommand(),
+		parseCommand(),
 	)
+	s.pucciniFlags(root)
 	return s.execute(root)
 }

@@ -11,8 +11,9 @@ import (
 
 func (s *session) validateCommand() *cobra.Command {
 	var (
-		source sourceFlags
-		script scriptFlags
+		source          sourceFlags
+		script          scriptFlags
+		resolve, coerce bool
 	)
 	command := &cobra.Command{
 		Use:   "validate [FILE]...",
@@ -34,6 +35,7 @@ is written, and a file without problems prints nothing.`,
 			if err != nil {
 				return err
 			}
+			options.Unresolved, options.Coerce = !resolve, coerce
 			var problems diag.Problems
 			for _, entry := range entries {
 				if err := s.claim(entry); err != nil {
@@ -47,5 +49,8 @@ is written, and a file without problems prints nothing.`,
 	source.register(command)
 	script.registerTimeout(command)
 	s.problemFlags(command)
+	command.Flags().BoolVarP(&resolve, "resolve", "r", true, "check the requirements; --resolve=false does not")
+	command.Flags().BoolVarP(&coerce, "coerce", "c", false, "also evaluate every value, so that an unbound input is an error")
+	ignoredFlag(command.Flags(), "format", "f", "")
 	return command
 }

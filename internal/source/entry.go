@@ -3,8 +3,12 @@ package source
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/csar"
@@ -26,6 +30,30 @@ func (l *Loader) Entry(ctx context.Context, name string) (*File, error) {
 		p.Code = "limit"
 	}
 	return nil, diag.Problems{p}
+}
+
+// Other returns one of the templates that TOSCA.meta lists beside the entry
+// file. which is its path in the archive or its number, where 0 is the entry.
+func (l *Loader) Other(ctx context.Context, entry *File, which string) (*File, error) {
+	paths := append([]string{entry.meta.Entry}, entry.meta.Others...)
+	number, err := strconv.Atoi(which)
+	if err != nil {
+		number = slices.Index(paths, strings.TrimPrefix(path.Clean(which), "/"))
+	}
+	if number == 0 {
+		return entry, nil
+	}
+	if number > 0 && number < len(paths) {
+		return l.Import(ctx, entry, "", relative(path.Dir(paths[0]), paths[number]))
+	}
+	problem := diag.Problem{Code: "unreadable", Message: fmt.Sprintf("there is no template %q", which), Hint: "only a CSAR has further templates, under Other-Definitions"}
+	if len(paths) > 1 {
+		for i := range paths {
+			paths[i] = fmt.Sprintf("%d (%s)", i, paths[i])
+		}
+		problem.Hint = "name one of " + strings.Join(paths, ", ")
+	}
+	return nil, diag.Problems{problem}
 }
 
 func (l *Loader) entry(ctx context.Context, name string) (*File, error) {
@@ -54,15 +82,29 @@ func (l *Loader) entry(ctx context.Context, name string) (*File, error) {
 		data, err = l.readStream(at)
 	}
 	if errors.Is(err, fs.ErrNotExist) && at.isLocal() {
+		if use := otherURLForm(name); use != "" {
+			return nil, diag.Problems{{Code: "unreadable", Message: fmt.Sprintf("cannot read %q: this form of URL is not offered", name), Hint: use}}
+		}
 		return nil, l.notFound(at.String(), []target{{at: at}})
 	} else if err != nil {
 		return nil, readError(at, err)
 	}
 	f, err := l.begin(ctx, l.newFile(answered, l.home, data))
-	if err == nil {
-		f.setOthers(meta)
+	if err == nil && meta.Entry != "" {
+		f.meta = meta
 	}
 	return f, err
+}
+
+// otherURLForm says what to use for a form of URL that Puccini reads.
+func otherURLForm(name string) string {
+	switch scheme, _, _ := strings.Cut(name, ":"); scheme {
+	case "zip", "tar":
+		return "name the archive itself, and pick one of its Other-Definitions with --template"
+	case "git":
+		return "clone the repository, and name the file"
+	}
+	return ""
 }
 
 func (l *Loader) stdinEntry(ctx context.Context) (*File, error) {

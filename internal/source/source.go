@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
 	"sync"
 	"sync/atomic"
 
@@ -40,10 +39,9 @@ type File struct {
 	// Display is the name by which the user finds the file from the working folder.
 	Display string
 	Data    []byte
-	// OtherDefinitions are the further templates that TOSCA.meta lists beside
-	// this entry file, as references that Import finds from it.
-	OtherDefinitions []string
 
+	// meta is the TOSCA.meta that names this entry file, if there is one.
+	meta   csar.Meta
 	at     location
 	anchor anchor
 }
@@ -146,15 +144,9 @@ func (l *Loader) unpack(ctx context.Context, packed *File, prefix string) (*File
 		return nil, readError(entry, err)
 	}
 	if prefix == "" {
-		f.setOthers(archive.Meta)
+		f.meta = archive.Meta
 	}
 	return f, nil
-}
-
-func (f *File) setOthers(meta csar.Meta) {
-	for _, other := range meta.Others {
-		f.OtherDefinitions = append(f.OtherDefinitions, relative(path.Dir(meta.Entry), other))
-	}
 }
 
 // memo computes the value of each key once, however many ask at a time.

@@ -170,7 +170,7 @@ func TestArchiveAndItsFolderAgree(t *testing.T) {
 	disk.enter(t)
 	for _, entry := range []string{"app.bin", "-", "app", "app/defs/app.yaml"} {
 		s := begin(t, entry, Options{Stdin: strings.NewReader(disk["app.bin"])})
-		if got := fmt.Sprint(s.entry.Name, s.entry.OtherDefinitions); got != "app.yaml[../other.yaml]" {
+		if got := fmt.Sprint(s.entry.Name, s.entry.meta.Others); got != "app.yaml[other.yaml]" {
 			t.Errorf("%s: got %s", entry, got)
 		}
 		s.expect(map[string]string{"/other.yaml > defs/t.yaml": "t.yaml = t", "../other.yaml": "../other.yaml = other", "defs/t.yaml": "t.yaml = t"})

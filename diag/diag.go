@@ -13,9 +13,11 @@ import (
 // 1, in characters. A zero Line means the whole file, and the zero Range means
 // no place at all.
 type Range struct {
-	File   string
-	Line   int
-	Column int
+	// File is a path or a URL, as the user knows it.
+	File string
+	// Line and Column are where the stretch starts.
+	Line, Column int
+	// Length counts its characters, and is zero where that is not known.
 	Length int
 }
 
@@ -33,9 +35,10 @@ func (r Range) String() string {
 // Severity says whether a problem stops the work.
 type Severity int
 
-// An Error stops the work; a Warning does not.
 const (
+	// Error stops the work.
 	Error Severity = iota
+	// Warning does not.
 	Warning
 )
 
@@ -49,12 +52,15 @@ func (s Severity) String() string {
 
 // Problem is one fault in the input.
 type Problem struct {
+	// Severity is Error unless it is set.
 	Severity Severity
 	// Code names the kind of fault, such as "unknown-type". Codes are stable;
 	// messages are not.
-	Code    string
+	Code string
+	// Message names the thing and the cause.
 	Message string
-	Range   Range
+	// Range is where the fault is.
+	Range Range
 	// Hint says what to write instead.
 	Hint string
 	// Notes add detail, or point at the other places involved.
@@ -65,8 +71,11 @@ type Problem struct {
 
 // Note is a further remark on a problem. Its Range may be zero.
 type Note struct {
+	// Message is the remark.
 	Message string
-	Range   Range
+	// Range is the place that it is about.
+	Range Range
+	// Excerpt is the source line of Range, where the source was at hand.
 	Excerpt string
 }
 

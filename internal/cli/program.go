@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/host"
 	"github.com/partitura/partitura/internal/spell"
 )
 
@@ -53,6 +54,7 @@ func (s *session) action(run func(ctx context.Context, args []string) error) fun
 
 // execute runs the command that the process's arguments name, and returns the exit status.
 func (s *session) execute(root *cobra.Command) int {
+	host.Contain()
 	delayCollection()
 	root.AddCommand(s.versionCommand(root.Name()), s.manualCommand(root))
 	root.Version = version()

@@ -19,7 +19,11 @@ import (
 // zero picks a default, is for each call. It is not safe for concurrent use,
 // and costs nothing until the first call.
 func NewScripts(ctx context.Context, root *data.Map, timeout time.Duration) eval.Scripts {
-	return newHost(ctx, root, Options{Timeout: timeout})
+	h := newHost(ctx, root, Options{Timeout: timeout})
+	if containing {
+		return &containedScripts{host: h}
+	}
+	return h
 }
 
 // Has reports whether the Clout has a script of that name.

@@ -61,6 +61,8 @@ type host struct {
 	root  *view.Root
 	// running is set while the limits are in force.
 	running bool
+	// metForeign is set once the run has to start over in a child process.
+	metForeign bool
 
 	programs  map[module]*goja.Program
 	sources   map[string]string
@@ -125,6 +127,9 @@ func Run(ctx context.Context, root *data.Map, script string, options Options) (*
 			h.checkSize(h.current())
 		}
 	})
+	if h.metForeign {
+		return h.runInChild(script)
+	}
 	if problem != nil {
 		h.report(*problem)
 	}

@@ -174,6 +174,10 @@ func (h *host) program(m module) *goja.Program {
 	if program, ok := libraryPrograms.Load(m.name); ok && isOriginal {
 		return program.(*goja.Program)
 	}
+	if containing && !isOriginal {
+		h.metForeign = true
+		panic(errForeign)
+	}
 	program, err := compile(m.name, m.source)
 	if err != nil {
 		h.throwProblem(syntaxProblem(m.name, m.source, err))

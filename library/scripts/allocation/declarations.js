@@ -25,10 +25,10 @@ const TESTS = {
  */
 function ancestry(family, type) {
   const types = clout.properties.tosca.definitions[family];
-  /** @type {string[]} */
-  const names = [];
-  for (let at = type; at !== undefined && !names.includes(at); at = own(types, at)?.parent) names.push(at);
-  return names;
+  /** @type {Set<string>} */
+  const names = new Set();
+  for (let at = type; at !== undefined && !names.has(at); at = own(types, at)?.parent) names.add(at);
+  return [...names];
 }
 
 /**

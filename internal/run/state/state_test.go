@@ -17,7 +17,7 @@ import (
 	"github.com/partitura/partitura/internal/testenv"
 )
 
-func sample(t *testing.T) string {
+func sample(t testing.TB) string {
 	folder := t.TempDir()
 	if err := os.CopyFS(folder, os.DirFS(filepath.Join(testenv.Root(t), "testdata", "state", "1", "state"))); err != nil {
 		t.Fatal(err)
@@ -26,7 +26,7 @@ func sample(t *testing.T) string {
 }
 
 // open returns all that a state holds, or the code of its problem.
-func open(t *testing.T, folder string) string {
+func open(t testing.TB, folder string) string {
 	store, err := state.Open(folder)
 	if problems, ok := errors.AsType[diag.Problems](err); ok {
 		return problems[0].Code

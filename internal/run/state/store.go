@@ -26,6 +26,9 @@ const (
 	logPrefix   = "log/"
 )
 
+// mostSteps is more than a plan that fits in memory has.
+const mostSteps = 100_000_000
+
 // header has the sizes of the Record, of which only the parts that are set have entries.
 type header struct {
 	deployment.Header
@@ -117,7 +120,8 @@ func (t *table) decode() (*deployment.State, error) {
 		return state, nil
 	}
 	var h header
-	if err := json.Unmarshal(t.entries[headerKey], &h); err != nil || h.Steps < 0 || h.Scopes < 0 {
+	// Each scope has an entry.
+	if err := json.Unmarshal(t.entries[headerKey], &h); err != nil || min(h.Steps, h.Scopes) < 0 || h.Steps > mostSteps || h.Scopes > len(t.entries) {
 		return nil, errors.New("its header cannot be read")
 	}
 	record := &flow.Record{Marks: make([]flow.Mark, h.Steps), Scopes: make([]flow.ScopeState, h.Scopes)}

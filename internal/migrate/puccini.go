@@ -32,6 +32,7 @@ type migration struct {
 // FromPuccini returns the Clout that our compiler would have written, as far
 // as root tells. The structure of root must have been checked.
 func FromPuccini(root *data.Map) *data.Map {
+	root = asMap(unwrapIntegers(root))
 	m := &migration{old: root, ids: renumber(root), definitions: &data.Map{}}
 	m.resolved, m.coerced = m.isResolved(), m.isCoerced()
 

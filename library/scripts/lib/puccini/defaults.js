@@ -1,10 +1,10 @@
 // Fills in what Puccini writes and our Clouts leave out, on ordinary copies.
+// What is filled in is shared, so a script gets a copy of the result.
 'use strict';
 
 const { clout } = require('partitura');
 const { deepCopy, put } = require('./plain');
 
-const TYPED = { description: '', metadata: {}, types: {}, properties: {} };
 const OPERATION = { description: '', implementation: '', dependencies: [], inputs: {}, outputs: {}, timeout: -1 };
 const REQUIREMENT = {
   capabilityName: '', capabilityTypeName: '', nodeTemplateName: '', nodeTypeName: '', directives: [], optional: false,
@@ -18,7 +18,7 @@ const ARTIFACT = { filename: '', sourcePath: '', targetPath: '', version: '', ch
  */
 function fill(target, defaults) {
   for (const key of Object.keys(defaults)) {
-    if (!Object.hasOwn(target, key)) put(target, key, deepCopy(defaults[key]));
+    if (!Object.hasOwn(target, key)) put(target, key, defaults[key]);
   }
 }
 
@@ -38,71 +38,90 @@ function ancestry(family, typeName) {
 }
 
 /**
+ * @param {[string, any][]} types
+ * @returns {Named<any>} Puccini's `types`.
+ */
+function described(types) {
+  return Object.fromEntries(types.map(([name, { parent, description, metadata }]) => [name, {
+    ...(parent && { parent }),
+    ...(description && { description }),
+    metadata: { ...deepCopy(metadata), ...(name.startsWith('tosca::') && { 'tosca.normative': 'true' }) },
+  }]));
+}
+
+/**
+ * @param {any[]} definitions Those of one interface, on a type and its ancestors.
+ * @returns {Named<any>} The interface with every declared operation, and none implemented.
+ */
+function declaredInterface(definitions) {
+  const types = ancestry('interfaces', definitions.find(({ type }) => type !== undefined)?.type);
+  const layers = [...definitions, ...types.map(([, definition]) => definition)];
+  /** @param {string} section */
+  const declared = (section) => Object.fromEntries(layers.flatMap((layer) => Object.keys(layer[section])).map((name) => [name, OPERATION]));
+  return { description: '', metadata: {}, types: described(types), inputs: {}, operations: declared('operations'), notifications: declared('notifications') };
+}
+
+/** @type {Map<string, Named<any>>} */
+const blanks = new Map();
+
+/**
+ * @param {string} family
+ * @param {string | undefined} typeName
+ * @returns {Named<any>} A thing of that type with nothing set. It is shared.
+ */
+function blank(family, typeName) {
+  const { coerced } = clout.metadata.partitura;
+  const key = `${family} ${coerced} ${typeName}`;
+  const known = blanks.get(key);
+  if (known !== undefined) return known;
+
+  const types = ancestry(family, typeName);
+  /** @param {string} section */
+  const names = (section) => [...new Set(types.flatMap(([, definition]) => Object.keys(definition[section] ?? {})))];
+  /** @param {string} name */
+  const layersOf = (name) => types.flatMap(([, definition]) => definition.interfaces[name] ?? []);
+  const made = {
+    description: '', metadata: {}, types: described(types), properties: {},
+    attributes: Object.fromEntries(names('attributes').map((name) => [name, coerced ? null : { $primitive: null }])),
+    interfaces: Object.fromEntries(names('interfaces').map((name) => [name, declaredInterface(layersOf(name))])),
+  };
+  blanks.set(key, made);
+  return made;
+}
+
+/**
  * @param {any} entity
  * @param {string} family
- * @returns {any[]} The definitions of its types.
  */
 function typed(entity, family) {
-  fill(entity, TYPED);
-  return ancestry(family, entity.type).map(([name, definition]) => {
-    const { parent, description } = definition;
-    const metadata = { ...deepCopy(definition.metadata), ...(name.startsWith('tosca::') && { 'tosca.normative': 'true' }) };
-    fill(entity.types, { [name]: {} });
-    fill(entity.types[name], { ...(parent && { parent }), ...(description && { description }), metadata });
-    return definition;
-  });
-}
-
-/**
- * @param {any} entity
- * @param {any[]} definitions
- */
-function unsetAttributes(entity, definitions) {
-  fill(entity, { attributes: {} });
-  const unset = clout.metadata.partitura.coerced ? null : { $primitive: null };
-  for (const name of definitions.flatMap(({ attributes }) => Object.keys(attributes))) fill(entity.attributes, { [name]: unset });
-}
-
-/**
- * Lists every declared operation, implemented or not.
- * @param {any} entity
- * @param {any[]} definitions
- */
-function interfaces(entity, definitions) {
-  fill(entity, { interfaces: {} });
-  const declared = definitions.flatMap((definition) => Object.entries(definition.interfaces));
-  for (const [name, { type }] of declared) fill(entity.interfaces, { [name]: type === undefined ? {} : { type } });
-  for (const [name, assigned] of Object.entries(entity.interfaces)) {
-    const layers = [...typed(assigned, 'interfaces'), ...declared.filter(([other]) => other === name).map(([, layer]) => layer)];
-    fill(assigned, { inputs: {}, operations: {}, notifications: {} });
+  const defaults = blank(family, entity.type);
+  for (const [name, assigned] of Object.entries(entity.interfaces ?? {})) {
+    const declared = Object.hasOwn(defaults.interfaces, name) ? defaults.interfaces[name] : declaredInterface([]);
     for (const section of ['operations', 'notifications']) {
-      for (const operation of layers.flatMap((layer) => Object.keys(layer[section]))) fill(assigned[section], { [operation]: {} });
-      for (const operation of Object.values(assigned[section])) fill(operation, OPERATION);
+      for (const operation of Object.values(assigned[section] ?? {})) fill(operation, OPERATION);
+      if (assigned[section]) fill(assigned[section], declared[section]);
     }
+    fill(assigned, declared);
   }
-}
-
-/**
- * @param {any} entity
- * @param {string} family
- */
-function withMembers(entity, family) {
-  const definitions = typed(entity, family);
-  unsetAttributes(entity, definitions);
-  interfaces(entity, definitions);
+  if (entity.types) {
+    for (const name of Object.keys(entity.types)) fill(entity.types[name], defaults.types[name] ?? {});
+  }
+  if (entity.attributes) fill(entity.attributes, defaults.attributes);
+  if (entity.interfaces) fill(entity.interfaces, defaults.interfaces);
+  fill(entity, defaults);
 }
 
 /** @param {any} template */
 function node(template) {
-  withMembers(template, 'nodes');
+  typed(template, 'nodes');
   fill(template, { directives: [], capabilities: {}, requirements: [], artifacts: {}, nodeIndex: 0 });
   for (const capability of Object.values(template.capabilities)) {
-    unsetAttributes(capability, typed(capability, 'capabilities'));
+    typed(capability, 'capabilities');
     fill(capability, { minRelationshipCount: 0, maxRelationshipCount: -1 });
   }
   for (const requirement of template.requirements) {
     fill(requirement, REQUIREMENT);
-    if (requirement.relationship !== null) withMembers(requirement.relationship, 'relationships');
+    if (requirement.relationship !== null) typed(requirement.relationship, 'relationships');
   }
   for (const artifact of Object.values(template.artifacts)) {
     typed(artifact, 'artifacts');
@@ -116,8 +135,8 @@ function node(template) {
  */
 function complete(kind, properties) {
   if (kind === 'NodeTemplate') node(properties);
-  else if (kind === 'Relationship') withMembers(properties, 'relationships');
-  else if (kind === 'Group') withMembers(properties, 'groups');
+  else if (kind === 'Relationship') typed(properties, 'relationships');
+  else if (kind === 'Group') typed(properties, 'groups');
   else if (kind === 'Policy') typed(properties, 'policies');
   else if (kind === 'Workflow') fill(properties, { description: '' });
   else if (kind === 'Substitution') fill(properties, { typeMetadata: {}, inputs: {}, outputs: {}, properties: {} });

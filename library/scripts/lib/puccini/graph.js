@@ -38,7 +38,9 @@ function isValue(data) {
 function claimValues(data, owner) {
   if (!isCollection(data)) return;
   if (isValue(data)) owners.set(data, owner);
-  for (const part of Object.values(data)) claimValues(part, owner);
+  for (const part of Object.values(data)) {
+    if (typeof part === 'object') claimValues(part, owner);
+  }
 }
 
 /** Catches up with the changes that were made past this module. */

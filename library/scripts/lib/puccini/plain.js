@@ -29,11 +29,15 @@ function put(target, key, value) {
  * @returns {any}
  */
 function deepCopy(value) {
-  if (!isCollection(value)) return value;
+  if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return Array.from(value, deepCopy);
   /** @type {Named<any>} */
   const copy = {};
-  for (const key of Object.keys(value)) put(copy, key, deepCopy(value[key]));
+  for (const key of Object.keys(value)) {
+    const part = value[key];
+    if (key === '__proto__') put(copy, key, deepCopy(part));
+    else copy[key] = typeof part === 'object' ? deepCopy(part) : part;
+  }
   return copy;
 }
 
@@ -43,7 +47,8 @@ function deepCopy(value) {
  * @returns {boolean}
  */
 function deepEqual(a, b) {
-  if (!isCollection(a) || !isCollection(b)) return a === b || Object.is(a, b);
+  if (a === b) return true;
+  if (!isCollection(a) || !isCollection(b)) return Object.is(a, b);
   const keys = Object.keys(a);
   return Array.isArray(a) === Array.isArray(b) && keys.length === Object.keys(b).length &&
     keys.every((key) => Object.hasOwn(b, key) && deepEqual(a[key], b[key]));

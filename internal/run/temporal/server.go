@@ -55,6 +55,8 @@ func connect(ctx context.Context, link remote.Link, logs slog.Handler) (*server,
 	options.HostPort = cmp.Or(options.HostPort, link.Address, client.DefaultHostPort)
 	options.Namespace = cmp.Or(options.Namespace, link.Namespace, client.DefaultNamespace)
 	options.Logger = log.NewStructuredLogger(slog.New(logs))
+	// What is sealed does not compress.
+	options.ConnectionOptions.GrpcCompression = &client.GrpcCompressionNone{}
 	// A worker must be back within reclaimWindow of its server.
 	redial := backoff.DefaultConfig
 	redial.BaseDelay, redial.MaxDelay = 200*time.Millisecond, 2*time.Second

@@ -46,7 +46,7 @@ topology_template:
     message: {type: string, default: Hello from Partitura}
     title: {type: string, default: Message of the day}
     port: {type: integer, default: 8080}
-    store_port: {type: integer, default: 8081}
+    store_port: {type: integer, default: 0}
     folder: {type: string, default: /tmp/motd}
     store_password: {type: string}
 

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -48,8 +47,9 @@ func TestMessageOfTheDay(t *testing.T) {
 			}
 			deploy("install", "<h1>Message of the day</h1>\n<p>Hello from Partitura</p>\n",
 				"-i", "port=0", "-i", "store_port=0", "-i", "folder="+u.path("my site"), "-i", `store_password=it's "$x"`)
-			storePort := u.status("state").Nodes[1]["attributes"].(map[string]any)["port"].(float64)
-			url := deploy("update", "<h1>News</h1>\n<p>1 &lt; 2</p>\n", "-i", "title=News", "-i", "message=1 < 2", "-i", "store_port="+strconv.Itoa(int(storePort)))
+			// Only the store's own values change. It comes back on another port, which the web server must learn.
+			deploy("update", "<h1>Message of the day</h1>\n<p>Moved</p>\n", "-i", "message=Moved")
+			url := deploy("update", "<h1>News</h1>\n<p>1 &lt; 2</p>\n", "-i", "title=News", "-i", "message=1 < 2")
 
 			u.expect(0, "clout run uninstall"+flags)
 			if _, err := fetch(url); err == nil {

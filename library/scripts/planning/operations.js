@@ -3,6 +3,7 @@
 
 const STANDARD = 'tosca::Standard';
 const CONFIGURE = 'tosca::Configure';
+const TARGET_CHANGED = { interface: CONFIGURE, operation: 'target_changed' };
 
 /**
  * Interfaces that derive from no normative type are known by their names.
@@ -123,4 +124,4 @@ function show(call) {
   return `${call.interface.replace('tosca::', '')}.${call.operation}`;
 }
 
-module.exports = { STANDARD, CONFIGURE, bareName, ancestry, implementedBy, find, declares, show };
+module.exports = { STANDARD, CONFIGURE, TARGET_CHANGED, bareName, ancestry, implementedBy, find, declares, show };

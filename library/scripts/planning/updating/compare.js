@@ -1,7 +1,7 @@
 // Decides what an update must do to each unit and relationship.
 'use strict';
 
-const { STANDARD, find } = require('../operations');
+const { STANDARD, TARGET_CHANGED, find } = require('../operations');
 const { recipeOf } = require('../recipes');
 const { Pair } = require('./values');
 
@@ -9,9 +9,12 @@ const { Pair } = require('./values');
  * @typedef {Planning.Fate} Fate
  * @typedef {Planning.Unit} Unit
  * @typedef {Planning.Link} Link
+ * @typedef {{fate: Fate, path: string[], names: string[]}} Reading A value that reads attributes of one instance.
  */
 
 const WEIGHTS = ['keep', 'reconfigure', 'replace'];
+/** Attributes that come from the orchestrator, and not from operations. */
+const GIVEN_ATTRIBUTES = ['tosca_id', 'tosca_name', 'state', 'private_address', 'public_address', 'ip_address'];
 /** Operations that a deployed relationship has not run yet, so that a change to them needs no work. */
 const LATER_OPERATIONS = ['remove_target', 'remove_source', 'target_changed'];
 
@@ -66,13 +69,25 @@ function actionOn(topology, node, path) {
 }
 
 /**
- * @param {Unit} unit
- * @returns {Set<Unit>} It, and all that its relationships lead to.
+ * @param {Planning.Topology} topology
+ * @param {Planning.Node} node
+ * @param {string} name An attribute's, or INTERFACE.OPERATION.OUTPUT.
+ * @returns {boolean} Whether an operation that runs again may give it a new value.
  */
-function requiredBy(unit) {
-  const required = new Set([unit]);
-  for (const member of required) for (const { target } of member.outgoing) required.add(target);
-  return required;
+function restartMaySet(topology, node, name) {
+  if (GIVEN_ATTRIBUTES.includes(name)) return false;
+  const events = recipeOf(topology, node, 'install')?.events ?? [];
+  const created = events.findIndex((event) => event.state === 'created');
+  const calls = events.map((event) => event.call && find(node.operations, event.call));
+  /** @param {(typeof calls)[number]} call */
+  const maps = (call) => {
+    if (call === undefined) return false;
+    const { outputs } = node.properties.interfaces[call.interfaceName].operations[call.name];
+    return name.startsWith(`${call.interfaceName}.${call.name}.`) || Object.values(outputs).some((path) => path.includes(name, 1));
+  };
+  const later = calls.slice(created + 1).filter((call) => call !== undefined);
+  // With no mapping, any operation can set it through an output of the same name.
+  return later.some(maps) || (later.length > 0 && !calls.some(maps));
 }
 
 class Comparer {
@@ -89,11 +104,18 @@ class Comparer {
     this.pairs = new Map();
     /**
      * For each vertex and instance, the values that read its attributes.
-     * @type {Map<string, {fate: Fate, path: string[]}[]>}
+     * @type {Map<string, Reading[]>}
      */
     this.readers = new Map();
     /** @type {Fate[]} */
     this.replaced = [];
+    /** @type {Fate[]} */
+    this.restarted = [];
+    /**
+     * What the unit that was last asked about comes up after.
+     * @type {{unit: Unit, units: Set<Unit>} | undefined}
+     */
+    this.earlier = undefined;
   }
 
   match() {
@@ -127,7 +149,7 @@ class Comparer {
     if (WEIGHTS.indexOf(action) <= WEIGHTS.indexOf(fate.action)) return;
     fate.action = action;
     fate.reason = cause;
-    if (action === 'replace') this.replaced.push(fate);
+    (action === 'replace' ? this.replaced : this.restarted).push(fate);
   }
 
   /**
@@ -157,9 +179,12 @@ class Comparer {
     }
     for (const { path } of differences) this.raise(fate, actionOn(this.topology, node, path), `${path.join('.')} changes`);
     for (const { path, reads } of waiting) {
-      for (const key of new Set(reads.map(({ vertex, index }) => `${index ?? 0} ${vertex}`))) {
-        if (!this.readers.has(key)) this.readers.set(key, []);
-        this.readers.get(key)?.push({ fate, path });
+      for (const { vertex, index, name } of reads) {
+        const key = `${index ?? 0} ${vertex}`;
+        const readings = this.readers.get(key) ?? [];
+        this.readers.set(key, readings);
+        if (readings[readings.length - 1]?.path !== path) readings.push({ fate, path, names: [] });
+        readings[readings.length - 1].names.push(name);
       }
     }
     const [from, to] = [old.hostedOn, unit.hostedOn];
@@ -175,7 +200,7 @@ class Comparer {
     return [old, node].some(({ operations }) => operations.some((operation) => operation.aliases.includes(STANDARD)));
   }
 
-  /** Replaces what is hosted on a replaced unit, and brings up to date what reads its attributes. */
+  /** Replaces what is hosted on a replaced unit, and brings up to date what reads attributes that are set anew. */
   spread() {
     /** @type {Map<Unit | undefined, Fate[]>} */
     const guests = new Map();
@@ -184,29 +209,81 @@ class Comparer {
       if (!guests.has(fate.old.hostedOn)) guests.set(fate.old.hostedOn, []);
       guests.get(fate.old.hostedOn)?.push(fate);
     }
-    // The list grows while it is walked.
+    // Both lists grow while they are walked. A restart replaces nothing, so the first is complete before the second.
     for (const fate of this.replaced) {
       const unit = /** @type {Unit} */ (fate.unit);
       for (const guest of guests.get(fate.old) ?? []) this.raise(guest, 'replace', `its host ${unit.id} is replaced`);
-      const key = `${unit.instance ?? 0} ${unit.node.vertexID}`;
-      let required;
-      for (const { fate: reader, path } of this.readers.get(key) ?? []) {
-        const action = actionOn(this.topology, /** @type {Unit} */ (reader.unit).node, path);
-        // Attributes are read when they are needed, so one that mirrors another needs no work.
-        if (reader.action === 'replace' || action === 'keep' || path.includes('attributes')) continue;
-        reader.differences.push({ path, reads: unit.id });
-        required ??= requiredBy(unit);
-        if (!required.has(/** @type {Unit} */ (reader.unit))) reader.awaits.push(unit);
-        this.raise(reader, action, `${path.join('.')} reads an attribute of ${unit.id}, which is replaced`);
-      }
-      this.readers.delete(key);
+      for (const reading of this.takeReadings(unit)) this.refresh(reading, unit, 'replaced');
     }
+    for (const fate of this.restarted) {
+      const unit = /** @type {Unit} */ (fate.unit);
+      for (const reading of fate.action === 'reconfigure' ? this.takeReadings(unit) : []) {
+        const { old, unit: reader } = /** @type {{old: Unit, unit: Unit}} */ (reading.fate);
+        // The value may well stay the same, which is no reason to delete anything.
+        const canRestart = this.actionOnReading(reading) === 'reconfigure' && this.canReconfigure(old.node, reader.node);
+        if (reader !== unit && canRestart && reading.names.some((name) => restartMaySet(this.topology, unit.node, name)))
+          this.refresh(reading, unit, 'restarted');
+      }
+    }
+  }
+
+  /**
+   * @param {Unit} unit
+   * @returns {Reading[]} Only once, as the installations of an instance share its readers.
+   */
+  takeReadings(unit) {
+    const key = `${unit.instance ?? 0} ${unit.node.vertexID}`;
+    const readings = this.readers.get(key) ?? [];
+    this.readers.delete(key);
+    return readings;
+  }
+
+  /** @param {Reading} reading */
+  actionOnReading({ fate, path }) {
+    // Attributes are read when they are needed, so one that mirrors another needs no work.
+    return path.includes('attributes') ? 'keep' : actionOn(this.topology, /** @type {Unit} */ (fate.unit).node, path);
+  }
+
+  /**
+   * @param {Reading} reading
+   * @param {Unit} unit Whose attribute is read.
+   * @param {'replaced' | 'restarted'} event
+   */
+  refresh(reading, unit, event) {
+    const { fate, path } = reading;
+    const reader = /** @type {Unit} */ (fate.unit);
+    const action = this.actionOnReading(reading);
+    if (fate.action === 'replace' || action === 'keep') return;
+    if (!reader.outgoing.some(({ target }) => target === unit)) {
+      if (!this.waitsFor(unit, reader)) fate.awaits.push(unit);
+      // It would be up again before the value is set.
+      else if (event === 'restarted') return;
+    }
+    fate.differences.push({ path, reads: unit.id });
+    this.raise(fate, action, `${path.join('.')} reads an attribute of ${unit.id}, which is ${event}`);
+  }
+
+  /**
+   * @param {Unit} unit
+   * @param {Unit} other
+   * @returns {boolean} Whether the unit is the other, or comes up after it.
+   */
+  waitsFor(unit, other) {
+    if (this.earlier?.unit !== unit) {
+      const units = new Set([unit]);
+      for (const member of units) {
+        for (const { target } of member.outgoing) units.add(target);
+        for (const awaited of this.result.ofNew.get(member)?.awaits ?? []) units.add(awaited);
+      }
+      this.earlier = { unit, units };
+    }
+    return this.earlier.units.has(other);
   }
 
   /**
    * @param {Link} old
    * @param {Link} link
-   * @returns {Planning.Difference[]}
+   * @returns {Planning.Difference[]} Also the values that read what a restart of the target may set.
    */
   compareLink(old, link) {
     /** @type {(of: Link, document?: string) => Site} */
@@ -217,7 +294,15 @@ class Comparer {
       edge: relation.edge,
     });
     const pair = new Pair(old.relation.properties, link.relation.properties);
-    return pair.compare(siteOf(old, this.old.document), siteOf(link)).differences;
+    const { differences, waiting } = pair.compare(siteOf(old, this.old.document), siteOf(link));
+    const { target, relation } = link;
+    // A relationship that implements target_changed brings itself up to date.
+    if (this.result.ofNew.get(target)?.action !== 'reconfigure' || find(relation.operations, TARGET_CHANGED) !== undefined)
+      return differences;
+    /** @param {Unknown} read */
+    const mayChange = ({ vertex, name }) => vertex === target.node.vertexID && restartMaySet(this.topology, target.node, name);
+    const stale = waiting.filter(({ path, reads }) => path[0] !== 'attributes' && reads.some(mayChange));
+    return [...differences, ...stale.map(({ path }) => ({ path, reads: target.id }))];
   }
 
   /** @param {Fate} fate */

@@ -5,7 +5,7 @@
 const { copy } = require('partitura');
 const { Draft } = require('../draft');
 const { addAllBarriers, addProviderSteps, finishDraft } = require('../generate');
-const { CONFIGURE, find } = require('../operations');
+const { TARGET_CHANGED, find } = require('../operations');
 const { watchErrors } = require('../problems');
 const { patternOf, recipeOf } = require('../recipes');
 const { hostOf, operationStep } = require('../steps');
@@ -20,7 +20,6 @@ const { compare } = require('./compare');
  * @typedef {{fates: Fate[], dropped: Link[], added: Link[], kept: [Link, Link][]}} Round
  */
 
-const TARGET_CHANGED = { interface: CONFIGURE, operation: 'target_changed' };
 const NO_OPERATIONS = () => false;
 
 /**

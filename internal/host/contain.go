@@ -191,4 +191,3 @@ func (s *containedScripts) Call(script, function string, site eval.Site, argumen
 	}
 	return unpack(answer.Data)
 }
-

@@ -56,7 +56,8 @@ func (h *handle) load(ctx context.Context) error {
 	h.run.Number = checkpoint.Number
 	status, err := h.statusOf(ctx, h.run.workflowID())
 	for err == nil {
-		next, nextStatus := runName{h.run.Deployment, h.run.Number + 1}, status
+		next := runName{h.run.Deployment, h.run.Number + 1}
+		var nextStatus enums.WorkflowExecutionStatus
 		if nextStatus, err = h.statusOf(ctx, next.workflowID()); nextStatus == enums.WORKFLOW_EXECUTION_STATUS_UNSPECIFIED {
 			break
 		}

@@ -38,7 +38,7 @@ type reader struct {
 
 // catchUp reads what has happened so far.
 func (r *reader) catchUp(ctx context.Context) error {
-	described, err := r.DescribeWorkflowExecution(ctx, r.run.workflowID(), "")
+	described, err := r.describe(ctx, r.run.workflowID())
 	if err != nil {
 		return err
 	}
@@ -75,10 +75,16 @@ func (r *reader) readPage(ctx context.Context, wait bool) (count int, err error)
 	// A server holds a long poll for 20 seconds.
 	call, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	page, err := r.WorkflowService().GetWorkflowExecutionHistory(call, &workflowservice.GetWorkflowExecutionHistoryRequest{
+	request := &workflowservice.GetWorkflowExecutionHistoryRequest{
 		Namespace: r.namespace, Execution: &common.WorkflowExecution{WorkflowId: r.run.workflowID(), RunId: r.segment},
 		NextPageToken: r.token, WaitNewEvent: wait, SkipArchival: true,
-	})
+	}
+	page, err := r.WorkflowService().GetWorkflowExecutionHistory(call, request)
+	// A busy server can disown its own token. The segment is then read from its start, past what has been seen.
+	if err != nil && !isTransient(err) && len(r.token) > 0 {
+		request.NextPageToken = nil
+		page, err = r.WorkflowService().GetWorkflowExecutionHistory(call, request)
+	}
 	if err != nil {
 		return 0, err
 	}
@@ -148,7 +154,7 @@ func (r *reader) readDecision(ctx context.Context, payloads *common.Payloads) er
 
 func (r *reader) checkStall(ctx context.Context) {
 	// It is only for a notice, so an error can pass.
-	described, _ := r.DescribeWorkflowExecution(ctx, r.run.workflowID(), "")
+	described, _ := r.describe(ctx, r.run.workflowID())
 	if task := described.GetPendingWorkflowTask(); task.GetState() == enums.PENDING_WORKFLOW_TASK_STATE_SCHEDULED && time.Since(task.GetScheduledTime().AsTime()) > stall {
 		r.say(waitingFor(described.GetExecutionConfig().GetTaskQueue().GetName()))
 		return

@@ -90,9 +90,17 @@ func (s *server) putHead(ctx context.Context, deployment string, h head) error {
 	return s.putRecord(ctx, headID(deployment), h, enums.WORKFLOW_ID_CONFLICT_POLICY_TERMINATE_EXISTING)
 }
 
+func (s *server) describe(ctx context.Context, id string) (*workflowservice.DescribeWorkflowExecutionResponse, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	return s.WorkflowService().DescribeWorkflowExecution(ctx, &workflowservice.DescribeWorkflowExecutionRequest{
+		Namespace: s.namespace, Execution: &common.WorkflowExecution{WorkflowId: id},
+	})
+}
+
 // statusOf returns UNSPECIFIED for a workflow that the server does not know.
 func (s *server) statusOf(ctx context.Context, id string) (enums.WorkflowExecutionStatus, error) {
-	described, err := s.DescribeWorkflowExecution(ctx, id, "")
+	described, err := s.describe(ctx, id)
 	if is[*serviceerror.NotFound](err) {
 		err = nil
 	}

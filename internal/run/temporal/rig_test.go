@@ -19,6 +19,7 @@ import (
 	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/log"
+	"google.golang.org/grpc"
 
 	"github.com/partitura/partitura/internal/cli"
 	"github.com/partitura/partitura/internal/run/temporaltest"
@@ -225,9 +226,11 @@ func (p *process) wait(status int) *process {
 	return p
 }
 
-func (r *rig) client() client.Client {
+func (r *rig) client(options ...grpc.DialOption) client.Client {
 	r.Helper()
-	c, err := client.Dial(client.Options{HostPort: r.Address, Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler))})
+	c, err := client.Dial(client.Options{
+		HostPort: r.Address, Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler)), ConnectionOptions: client.ConnectionOptions{DialOptions: options},
+	})
 	r.check(err)
 	r.Cleanup(c.Close)
 	return c

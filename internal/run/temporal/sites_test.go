@@ -53,6 +53,7 @@ echo "$db_password" >"$RIG/got"
 
 	r.keepHistory("retried", "clout/sites/run/1", 0)
 	r.keepState("sites")
+	r.assertRereads(runName{"sites", 1})
 	c := r.client()
 	r.await("the list of workflows", func() bool {
 		return len(r.list(c, "WorkflowType = 'clout-run' AND ExecutionStatus = 'Completed'")) == 1

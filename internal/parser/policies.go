@@ -16,25 +16,6 @@ type triggerDef struct {
 	what       string
 }
 
-// nodeOrGroupTypes reads the valid members of a group type, or the valid targets of a policy type.
-func (f *file) nodeOrGroupTypes(inherited []*entityType, m *fields, key string) []*entityType {
-	n := m.get(key, all)
-	var types []*entityType
-	for _, name := range f.names(n, m.section(key)) {
-		f.index.offerTypes(name, f, nodeFamily)
-		f.index.offerTypes(name, f, groupFamily)
-		t := f.findType(groupFamily, name.Text)
-		if t == nil || f.findType(nodeFamily, name.Text) != nil {
-			t = f.typeNamed(nodeFamily, name)
-		}
-		if t == nil {
-			return nil
-		}
-		types = append(types, t)
-	}
-	return f.checkNarrower(inherited, types, n, m.what)
-}
-
 func (f *file) declareTriggers(inherited *data.Ordered[*triggerDef], n *node, owner string) *data.Ordered[*triggerDef] {
 	if n == nil {
 		return inherited

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -164,7 +165,7 @@ func (f *file) declareTypes(family family, section *node) {
 	}
 }
 
-func (f *file) listOrMapOfTypes(family family, section *node) func(func(name, body *node) bool) {
+func (f *file) listOrMapOfTypes(family family, section *node) iter.Seq2[*node, *node] {
 	what := `"` + family.section() + `"`
 	// The 1.x table of top-level keys calls this one section a list.
 	if family == policyFamily && f.dialect.lenient {
@@ -319,64 +320,6 @@ func (t *entityType) openness() openness {
 		return uncertain
 	}
 	return open
-}
-
-// narrow reads a list of valid types, which may only allow less than the inherited one.
-func (f *file) narrow(inherited []*entityType, family family, n *node, owner string) []*entityType {
-	types := f.typesNamed(family, n, "the valid "+family.String()+"s of "+owner)
-	return f.checkNarrower(inherited, types, n, owner)
-}
-
-func (f *file) checkNarrower(inherited, types []*entityType, at *node, owner string) []*entityType {
-	if len(types) == 0 {
-		return inherited
-	}
-	for _, t := range types {
-		if !t.isAmong(inherited) && f.source != nil {
-			f.bendf(at, "bad-refinement", "%s allows %s, which what it refines does not", owner, t)
-		}
-	}
-	return types
-}
-
-// validTargetTypes reads the capability types that a relationship type may
-// target. The node types that 1.x templates list there are left to readTargetNodeTypes.
-func (f *file) validTargetTypes(inherited []*entityType, m *fields) []*entityType {
-	n := m.either("valid_target_types", "valid_capability_types")
-	var types []*entityType
-	for _, name := range f.names(n, "the valid target types of "+m.what) {
-		if f.misplacedNodeType(name) != nil {
-			continue
-		}
-		if t := f.typeNamed(capabilityFamily, name); t != nil {
-			types = append(types, t)
-		}
-	}
-	return f.checkNarrower(inherited, types, n, m.what)
-}
-
-func (f *file) misplacedNodeType(name *node) *entityType {
-	if !f.dialect.lenient || f.findType(capabilityFamily, name.Text) != nil {
-		return nil
-	}
-	return f.findType(nodeFamily, name.Text)
-}
-
-func (t *entityType) readTargetNodeTypes(m *fields) {
-	list := m.node.Get("valid_target_types")
-	if list == nil {
-		return
-	}
-	var types []*entityType
-	for _, name := range list.Items {
-		if nodeType := t.file.misplacedNodeType(name); nodeType != nil {
-			t.file.warnf(name, "non-standard", "%s should list capability types, and %q is a node type", m.section("valid_target_types"), name.Text)
-			types = append(types, nodeType)
-		}
-	}
-	if types != nil {
-		t.validTargets = types
-	}
 }
 
 // checkTypes completes every type and function that the user wrote, used or not.

@@ -111,6 +111,8 @@ class Comparer {
     this.replaced = [];
     /** @type {Fate[]} */
     this.restarted = [];
+    /** The units that another comes up after. */
+    this.awaited = new Set(topology.units.flatMap((unit) => unit.outgoing.map((link) => link.target)));
     /**
      * What the unit that was last asked about comes up after.
      * @type {{unit: Unit, units: Set<Unit>} | undefined}
@@ -255,9 +257,13 @@ class Comparer {
     const action = this.actionOnReading(reading);
     if (fate.action === 'replace' || action === 'keep') return;
     if (!reader.outgoing.some(({ target }) => target === unit)) {
-      if (!this.waitsFor(unit, reader)) fate.awaits.push(unit);
-      // It would be up again before the value is set.
-      else if (event === 'restarted') return;
+      if (!this.waitsFor(unit, reader)) {
+        fate.awaits.push(unit);
+        this.awaited.add(unit);
+      } else if (event === 'restarted') {
+        // It would be up again before the value is set.
+        return;
+      }
     }
     fate.differences.push({ path, reads: unit.id });
     this.raise(fate, action, `${path.join('.')} reads an attribute of ${unit.id}, which is ${event}`);
@@ -269,6 +275,8 @@ class Comparer {
    * @returns {boolean} Whether the unit is the other, or comes up after it.
    */
   waitsFor(unit, other) {
+    // This spares a long chain of readers a walk for each.
+    if (!this.awaited.has(other)) return unit === other;
     if (this.earlier?.unit !== unit) {
       const units = new Set([unit]);
       for (const member of units) {

@@ -26,7 +26,7 @@ resolved under them before the script runs.`,
 		Example: `  clout exec tosca.resolve app.clout -i db_port=6000 -o app.clout
   tosca compile app.yaml | clout exec tosca.outputs -f json
   clout exec ./report.js app.clout -a title=Shop --with prices=prices.yaml`,
-		Args:              arguments(1, "SCRIPT"),
+		Args:              nameThenFile("SCRIPT"),
 		ValidArgsFunction: completeScript,
 		RunE: s.action(func(ctx context.Context, args []string) error {
 			options, err := script.read(s, args[0])

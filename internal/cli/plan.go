@@ -52,7 +52,7 @@ The planner's arguments:
 		Example: `  clout plan install app.clout
   clout plan install app.clout -i replicas=5 -f json
   clout plan update new.clout --from old.clout -a batch=2`,
-		Args: arguments(1, "WORKFLOW"),
+		Args: nameThenFile("WORKFLOW"),
 		RunE: s.action(func(ctx context.Context, args []string) error {
 			workflow := args[0]
 			if from != "" && workflow != updateWorkflow {

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -115,6 +117,19 @@ func demandSubcommands(group *cobra.Command) {
 			choices = hint
 		}
 		return wrongCallf("unknown command %q; %s", args[0], choices)
+	}
+}
+
+// nameThenFile accepts a name and perhaps a Clout. A Clout that is taken for
+// the name would leave the command waiting for one on standard input.
+func nameThenFile(name string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) > 0 && slices.Contains([]string{".clout", ".cbor", ".json", ".yaml", ".yml"}, filepath.Ext(args[0])) {
+			if _, err := os.Stat(args[0]); err == nil {
+				return wrongCallf("missing %s before the file %q", name, args[0])
+			}
+		}
+		return arguments(1, name)(command, args)
 	}
 }
 

@@ -39,7 +39,7 @@ same command attaches to a run that is under way.`,
 		Example: `  clout run install app.clout --state state --local
   clout run update new.clout --state state --with inventory=hosts.yaml
   clout run backup app.clout --state state --local -a label=nightly --restart`,
-		Args: arguments(1, "WORKFLOW"),
+		Args: nameThenFile("WORKFLOW"),
 		RunE: s.action(func(ctx context.Context, args []string) error {
 			if err := flags.check(); err != nil {
 				return err

@@ -1,9 +1,11 @@
 package host
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -60,11 +62,19 @@ func (h *host) entry(name string) (module, *diag.Problem) {
 }
 
 func (h *host) unknownScript(name string) diag.Problem {
+	names := append(Scripts(h.current()), library.Names()...)
 	return diag.Problem{
 		Code:    "unknown-script",
 		Message: fmt.Sprintf("there is no script %q in the Clout or the library", name),
-		Hint:    spell.Hint(name, append(Scripts(h.current()), library.Names()...)),
+		Hint:    cmp.Or(spell.Hint(name, names), prefixHint(name, names)),
 	}
+}
+
+func prefixHint(name string, names []string) string {
+	if full := "tosca." + name; slices.Contains(names, full) {
+		return fmt.Sprintf("did you mean %q?", full)
+	}
+	return ""
 }
 
 // session is one run of one script, with the modules that it has loaded.

@@ -173,6 +173,10 @@ func (a *artifactDef) locate() *normal.File {
 	if err != nil {
 		f.errorf(a.name, "unreadable", "cannot take %q along: %v", a.name.Text, err)
 	}
+	// An absent file may be one that the host has. With a near name beside it, it is a slip.
+	if attachment.Hint != "" {
+		f.warnf(a.name, "unreadable", "cannot find the file %q", a.name.Text).Hint = attachment.Hint
+	}
 	if located.SourcePath = attachment.Name; found {
 		located.Digest = attachment.Digest
 		if attachment.Embedded {

@@ -109,6 +109,10 @@ func (f *file) fix(inherited *values.Definition, key, value *node, role role, wh
 
 // define reads a definition. inherited is nil for a new one.
 func (f *file) define(inherited *values.Definition, key, body *node, role role, what string) *values.Definition {
+	if body.Kind == yamltree.String && f.isDataTypeName(body) {
+		f.wrongShape(body, what, "a map").Hint = fmt.Sprintf("write {type: %s}", body.Text)
+		body = nil
+	}
 	m := f.fields(body, what)
 	d := f.readDefinition(inherited, key, m, role)
 	m.done()

@@ -18,6 +18,8 @@ type fields struct {
 	// what names the map in messages.
 	what  string
 	asked []askedKey
+	// sectionOf tells where a key belongs that stands one level too high. It may be nil.
+	sectionOf func(name string) string
 }
 
 type askedKey struct {
@@ -167,7 +169,7 @@ func (m *fields) done() {
 }
 
 func (m *fields) refuse(key *node) {
-	m.file.unknown(key, "unknown-key", fmt.Sprintf("unknown key %q in %s", key.Text, m.what), func() (names []string) {
+	problem := m.file.unknown(key, "unknown-key", fmt.Sprintf("unknown key %q in %s", key.Text, m.what), func() (names []string) {
 		for _, asked := range m.asked {
 			if m.file.dialect.sameGrammar(asked.in) {
 				names = append(names, asked.name)
@@ -175,6 +177,9 @@ func (m *fields) refuse(key *node) {
 		}
 		return names
 	})
+	if m.sectionOf != nil && m.sectionOf(key.Text) != "" {
+		problem.Hint = fmt.Sprintf("put it under %q", m.sectionOf(key.Text))
+	}
 }
 
 // counterpart names the key that does the same job in the other major version.
@@ -182,7 +187,7 @@ func counterpart(name string) string {
 	for _, pair := range [][2]string{
 		{"topology_template", "service_template"}, {"constraints", "validation"}, {"occurrences", "count_range"},
 		{"valid_source_types", "valid_source_node_types"}, {"valid_target_types", "valid_capability_types"},
-		{"file", "url"}, {"namespace_prefix", "namespace"}, {"preconditions", "precondition"},
+		{"file", "url"}, {"namespace_prefix", "namespace"}, {"preconditions", "precondition"}, {"instance_count", "count"},
 	} {
 		if i := slices.Index(pair[:], name); i >= 0 {
 			return fmt.Sprintf("did you mean %q?", pair[1-i])

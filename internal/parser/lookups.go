@@ -119,6 +119,12 @@ func (f *file) typeHint(wanted family, name string) string {
 			return fmt.Sprintf("did you mean %q?", candidate)
 		}
 	}
+	if short := name[strings.LastIndexByte(name, '.')+1:]; f.dialect.profile == "" && strings.HasPrefix(name, "tosca.") && slices.Contains(candidates, short) {
+		return fmt.Sprintf("did you mean %q?", short)
+	}
+	if builtin := builtinFor(name); wanted == dataFamily && builtin != "" {
+		return fmt.Sprintf("did you mean %q?", builtin)
+	}
 	for other := range familyCount {
 		if other != wanted && f.findType(other, name) != nil {
 			return fmt.Sprintf("%q is among the %ss", name, other)
@@ -129,6 +135,14 @@ func (f *file) typeHint(wanted family, name string) string {
 		return "TOSCA 2.0 has no such type of its own: define it, or import a profile"
 	}
 	return hint
+}
+
+// builtinFor translates the names that other languages have for the built-in types.
+func builtinFor(name string) string {
+	return map[string]string{
+		"int": "integer", "long": "integer", "str": "string", "text": "string", "bool": "boolean",
+		"number": "float", "double": "float", "array": "list", "dict": "map", "object": "map",
+	}[name]
 }
 
 // typeNames lists the names that this file can use, to one level of prefixes.

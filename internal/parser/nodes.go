@@ -97,8 +97,22 @@ func (f *file) readNode(template *nodeTemplate) *normal.Node {
 		f.checkNodeOperations(t, template.interfaces, to.what)
 	}
 	n.Workflows = f.readNodeWorkflows(m, template.interfaces, to.uncertain)
+	m.sectionOf = own.sectionOf
 	m.done()
 	return n
+}
+
+// sectionOf returns the key under which a template assigns a member of this name, or "".
+func (t *members) sectionOf(name string) string {
+	switch {
+	case t.properties.Has(name):
+		return "properties"
+	case t.requirements.Has(name):
+		return "requirements"
+	case t.capabilities.Has(name):
+		return "capabilities"
+	}
+	return ""
 }
 
 // readEntity reads what node templates, groups and policies share. attributesIn is 0 where there are none.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/data"
@@ -138,7 +139,10 @@ func (f *file) bounds(n *node, what string) (normal.Bounds, bool) {
 	}
 	least, leastOK := f.count(n.Items[0], "the minimum in "+what)
 	most, mostOK := normal.Unbounded, true
-	if n.Items[1].Text != "UNBOUNDED" {
+	if last := n.Items[1]; last.Text != "UNBOUNDED" && strings.EqualFold(last.Text, "UNBOUNDED") {
+		f.wrongShape(last, "the maximum in "+what, "an integer").Hint = `did you mean "UNBOUNDED"?`
+		mostOK = false
+	} else if last.Text != "UNBOUNDED" {
 		most, mostOK = f.count(n.Items[1], "the maximum in "+what)
 	}
 	if leastOK && mostOK && most != normal.Unbounded && least > most {

@@ -8,13 +8,18 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 	"slices"
 
 	"github.com/partitura/partitura/internal/csar"
+	"github.com/partitura/partitura/internal/spell"
 )
 
 // maxEmbedded is the size of the largest file that travels inside a Clout.
 const maxEmbedded = 1 << 20
+
+// mostNeighbours bounds the search for a similar name, which each absent file repeats.
+const mostNeighbours = 200
 
 // Attachment is a script or an artifact that lies with the template.
 type Attachment struct {
@@ -25,9 +30,11 @@ type Attachment struct {
 	// Data is nil unless the file is small enough to be Embedded.
 	Data     []byte
 	Embedded bool
+	// Hint offers a file of a similar name, for one that is absent.
+	Hint string
 }
 
-// Attach reads a file that from names. It reports false, and sets only Name,
+// Attach reads a file that from names. It reports false, and sets only Name and Hint,
 // for one that it must not or cannot read: one that is absent, a folder,
 // remote, given by an absolute path, or outside the template's own tree. The
 // error is for a file that is there and may be read, but fails to be.
@@ -56,7 +63,24 @@ func (l *Loader) Attach(from *File, ref string) (Attachment, bool, error) {
 			return Attachment{Name: name(at)}, false, readError(at, err)
 		}
 	}
-	return Attachment{Name: name(places[0])}, false, nil
+	return Attachment{Name: name(places[0]), Hint: l.similarFile(from, places[0])}, false, nil
+}
+
+// similarFile offers only what Attach could read, so it tells nothing of other folders.
+func (l *Loader) similarFile(from *File, absent location) string {
+	folder, name := absent.folder(), path.Base(absent.path)
+	names, _ := l.listed.get(folder, func() ([]string, error) { return l.namesIn(folder), nil })
+	if len(names) > mostNeighbours || slices.Contains(names, name) {
+		return ""
+	}
+	nearest := spell.Nearest(name, names)
+	if nearest == "" {
+		return ""
+	}
+	if _, err := l.attach(from, folder.join(nearest)); err != nil {
+		return ""
+	}
+	return fmt.Sprintf("did you mean %q?", nearest)
 }
 
 // Script reads JavaScript that from names. It is found as an import is, but

@@ -67,6 +67,7 @@ type Loader struct {
 	files    memo[location, *File]
 	attached memo[location, Attachment]
 	allowed  memo[[2]location, location]
+	listed   memo[location, []string]
 	profiles memo[location, profileIndex]
 	// answered holds remote files by the URL at the end of their redirects.
 	answered memo[location, *File]

@@ -133,6 +133,7 @@ func Run(ctx context.Context, root *data.Map, script string, options Options) (*
 	if problem != nil {
 		h.report(*problem)
 	}
+	h.blameDamage(entry.name)
 	if h.reportLog(script); h.failed {
 		return nil, h.problems.Sorted()
 	}

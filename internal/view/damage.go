@@ -19,7 +19,15 @@ func (s *Shape) allows(datum any) bool {
 }
 
 func (n *node) throwWrongKind(step, datum any, shape *Shape) {
-	n.throwDamage(step, fmt.Sprintf("is %s, but must be %s", kindOf(datum), shape.kind))
+	n.throwDamage(step, mustBe(datum, shape.kind.String()))
+}
+
+func mustBe(datum any, wanted string) string {
+	return fmt.Sprintf("is %s, but must be %s", kindOf(datum), wanted)
+}
+
+func damage(path codec.Path, complaint string) diag.Problem {
+	return diag.Problem{Code: DamageCode, Message: fmt.Sprintf("the Clout is damaged: %s %s", path, complaint)}
 }
 
 func (n *node) throwDamage(step any, complaint string) {
@@ -32,7 +40,7 @@ func (n *node) throwDamage(step any, complaint string) {
 		}
 	}
 	slices.Reverse(path)
-	panic(n.realm.vm.NewGoError(diag.Problem{Code: DamageCode, Message: fmt.Sprintf("the Clout is damaged: %s %s", path, complaint)}))
+	panic(n.realm.vm.NewGoError(damage(path, complaint)))
 }
 
 type kind uint8

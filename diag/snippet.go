@@ -2,7 +2,6 @@ package diag
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -72,31 +71,6 @@ func tokenLength(text string) int {
 		}
 	}
 	return max(1, utf8.RuneCountInString(token))
-}
-
-// printable returns text with everything that a terminal would act on, or
-// that would reorder the line, written as an escape.
-func printable(text string) string {
-	var shown strings.Builder
-	for text != "" {
-		r, size := utf8.DecodeRuneInString(text)
-		switch {
-		case r == '\t':
-			shown.WriteString("    ")
-		case r == utf8.RuneError && size == 1, r < utf8.RuneSelf && unicode.IsControl(r):
-			fmt.Fprintf(&shown, `\x%02x`, text[0])
-		case isUnsafe(r):
-			fmt.Fprintf(&shown, `\u%04x`, r)
-		default:
-			shown.WriteRune(r)
-		}
-		text = text[size:]
-	}
-	return shown.String()
-}
-
-func isUnsafe(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // columns returns the width of printable text on a terminal.

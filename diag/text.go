@@ -6,6 +6,8 @@ import (
 	"io"
 	"strconv"
 	"strings"
+
+	"github.com/partitura/partitura/internal/terminal"
 )
 
 // The terminal's codes for the styles in use.
@@ -69,7 +71,7 @@ func (t textWriter) problem(p Problem) string {
 		style = yellow
 	}
 	if p.Code != "" {
-		label += "[" + printable(p.Code) + "]"
+		label += "[" + terminal.Line(p.Code) + "]"
 	}
 	var text strings.Builder
 	text.WriteString(t.place(p.Range) + t.styled(style, label+":") + " " + t.styled(bold, indented(p.Message)) + "\n")
@@ -86,7 +88,7 @@ func (t textWriter) problem(p Problem) string {
 
 func (t textWriter) place(r Range) string {
 	if place := r.String(); place != "" {
-		return t.styled(bold, printable(place)+":") + " "
+		return t.styled(bold, terminal.Line(place)+":") + " "
 	}
 	return ""
 }
@@ -95,7 +97,7 @@ func (t textWriter) place(r Range) string {
 func indented(message string) string {
 	lines := strings.Split(strings.TrimRight(message, "\n"), "\n")
 	for i, line := range lines {
-		lines[i] = printable(line)
+		lines[i] = terminal.Line(line)
 	}
 	return strings.Join(lines, "\n    ")
 }
@@ -105,7 +107,7 @@ func (t textWriter) excerpt(line string, place Range, style string) string {
 		return ""
 	}
 	s := newSnippet(line, place)
-	before, marked, after := printable(s.before), printable(s.marked), printable(s.after)
+	before, marked, after := terminal.Line(s.before), terminal.Line(s.marked), terminal.Line(s.after)
 	if s.cutStart {
 		before = ellipsis + before
 	}

@@ -89,7 +89,7 @@ func (f *format) composition() *Shape {
 		"connections": listOf(record(f.located, flags("written"), fields{"source": node, "target": node, "requirement": name, "position": ruled(isCount).must()}).checked()),
 		"parts":       mapOf(record(maps("metadata"), textLists("inputs", "outputs"), checkedTexts("description", "implementation"))),
 		"choreographies": mapOf(record(f.located, flags("imported"), fields{
-			"participants": mapOf(text.checked()).must(),
+			"participants": mapOf(naming("process", isPerformer).checked()).must(),
 			"messages":     listOf(message),
 			"inputs":       listOf(text).checked(),
 			"sets":         mapOf(record(fields{"participant": name, "loops": listOf(text).must()})).checked(),

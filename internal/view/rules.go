@@ -70,6 +70,11 @@ func isNode(c *checker, name string) bool {
 	return isVertex(c, graph.NodeID(name))
 }
 
+// isPerformer tests a participant of an imported choreography. Others can be workflows that are yet to be generated.
+func isPerformer(c *checker, name string) bool {
+	return c.around[len(c.around)-2].Get("imported") != true || isVertex(c, "process:"+name)
+}
+
 func isTypeOf(family string) func(*checker, string) bool {
 	return func(c *checker, name string) bool {
 		return data.MapAt(graph.Topology(c.clout), "definitions", family).Has(name)

@@ -6,8 +6,8 @@ import (
 )
 
 // entity is a vertex or an edge, whose properties have a shape by its kind.
-func entity(byKind fields, more fields) *Shape {
-	marks := record(fields{"kind": text.checked().must()})
+func entity(kind *Shape, byKind fields, more fields) *Shape {
+	marks := record(fields{"kind": kind.must()})
 	s := record(more, fields{
 		"metadata":   record(fields{"puccini": marks.as(written).must(), "partitura": record(texts("derived"), counts("installations")).checked()}).as(written),
 		"properties": record().as(written),
@@ -53,7 +53,7 @@ func (f *format) vertex(clout *Shape) *Shape {
 	node := record(texts("part"), f.typed("nodes"), interfaces, workflows, f.filter, textLists("directives"), fields{
 		"name":         ownName.as(refused),
 		"count":        f.loose,
-		"instances":    listOf(record(fields{"index": ruled(isCount).must()})).checked(),
+		"instances":    listOf(record(fields{"index": ruled(isOwnPosition).must()})).checked(),
 		"capabilities": mapOf(capability),
 		"requirements": listOf(requirement),
 		"artifacts": mapOf(record(f.file(), f.located, checkedTexts("targetPath", "checksum", "checksumAlgorithm"),
@@ -64,7 +64,7 @@ func (f *format) vertex(clout *Shape) *Shape {
 	precondition := record(f.located, available, checkedTexts("relationship"),
 		fields{"target": naming("vertex", isVertex).checked(), "condition": conditions})
 
-	return entity(fields{
+	return entity(ruled(fitsID), fields{
 		"NodeTemplate":    node,
 		"SubstitutedNode": node,
 		"Group":           record(f.typed("groups"), interfaces, fields{"name": name}),
@@ -98,7 +98,7 @@ func (f *format) edge(relationship *Shape) *Shape {
 			return data.ListAt(graph.Properties(c.holder("edgesOut")), "requirements")
 		}).must(),
 	}).fields
-	return entity(fields{
+	edge := entity(text.checked(), fields{
 		"Relationship": record(relationship.fields, fulfils, checkedTexts("capability"), fields{
 			"via": record(texts("capability"), fields{"vertex": naming("vertex", isVertex).must()}).checked(),
 		}),
@@ -106,5 +106,11 @@ func (f *format) edge(relationship *Shape) *Shape {
 		"WorkflowActivity":  record(counts("sequence")),
 		"CapabilityPointer": pointer, "RequirementPointer": pointer, "PropertyPointer": pointer,
 		"AttributePointer": pointer, "InterfacePointer": pointer, "InterfaceWorkflowPointer": pointer,
-	}, nil)
+	}, fields{"targetID": ruled(fitsEdge)})
+	edge.rule = func(c *checker, datum any) string {
+		entries, _ := datum.(*data.Map)
+		c.checkMap(entries, edge)
+		return c.missingEnd(entries)
+	}
+	return edge
 }

@@ -2,7 +2,7 @@
 'use strict';
 
 const { output } = require('partitura');
-const { chosenPicture, colouring, visit } = require('./export/pictures/picture');
+const { chosenPicture, colouring, visible, visit } = require('./export/pictures/picture');
 
 const FORMS = {
   box: 'shape=box',
@@ -24,8 +24,7 @@ const STYLES = {
  * @returns {string} Safe in an HTML-like label, where Graphviz also expands backslash escapes.
  */
 function escaped(text) {
-  return text
-    .replace(/[^ -~\u00a0-\ufffd]/g, ' ')
+  return visible(text)
     .replaceAll('\\', '\\\\')
     .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

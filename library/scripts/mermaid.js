@@ -2,7 +2,7 @@
 'use strict';
 
 const { output } = require('partitura');
-const { chosenPicture, colouring, visit } = require('./export/pictures/picture');
+const { chosenPicture, colouring, visible, visit } = require('./export/pictures/picture');
 
 const BRACKETS = {
   box: ['[', ']'],
@@ -13,15 +13,19 @@ const BRACKETS = {
   machine: ['[[', ']]'],
 };
 const LINES = { plain: '-->', bold: '==>', dashed: '-.->', failure: '-.->' };
+// Mermaid takes any line with "direction TB" in it for that statement.
+const SPECIAL = /["#$%&*:;<>\\`{|}~]|(?<![a-z0-9])_|_(?![a-z0-9])|(?<=direction)\s|(?<=\])\(/gi;
+// It marks entities with these pairs, even in what it has drawn. An invisible word joiner parts them.
+const MARK = /\ufb02(?=\u00b0)|\u00b6(?=\u00df)/g;
 
 /**
  * @param {string} text
  * @returns {string} With all that Mermaid, its Markdown or HTML could read as markup written as entities.
  */
 function escaped(text) {
-  return text
-    .replace(/[^ -~\u00a0-\ufffd]/g, ' ')
-    .replace(/["#$%&*:;<>\\`{|}~]|(?<![a-z0-9])_|_(?![a-z0-9])/gi, (character) => `#${character.charCodeAt(0)};`);
+  return visible(text)
+    .replace(MARK, '$&\u2060')
+    .replace(SPECIAL, (character) => `#${character.charCodeAt(0)};`);
 }
 
 /**

@@ -88,8 +88,7 @@ func (l *Live) draw(withRunning bool) {
 	var lines []string
 	if withRunning && len(l.running) > 0 {
 		for _, e := range l.running[:min(len(l.running), runningShown)] {
-			name := strings.ReplaceAll(Printable(where(e.Description)), "\n", " ")
-			lines = append(lines, fmt.Sprintf("%7s  %s", Duration(time.Since(e.Time).Seconds()), name))
+			lines = append(lines, fmt.Sprintf("%7s  %s", Duration(time.Since(e.Time).Seconds()), where(e.Description)))
 		}
 		filled := barWidth * min(l.done, l.total) / max(l.total, 1)
 		lines = append(lines, fmt.Sprintf("[%-*s] %d/%d, %d running", barWidth, strings.Repeat("=", filled), l.done, l.total, len(l.running)))

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/values"
+	"github.com/partitura/partitura/internal/terminal"
 )
 
 // Lines returns a Sink that writes a line for each event that people care about.
@@ -43,15 +43,15 @@ func line(e Event) string {
 			text = fmt.Sprintf("%s: resuming, with %d of %s left", e.Workflow, e.Total-e.Done, steps(e.Total))
 		}
 	case RunEnded:
-		text = endLine(e)
+		return endLine(e)
 	case Notice:
 		if text = "note: " + e.Message; e.Description != nil {
 			text = "note: " + e.ID + ": " + e.Message
 		}
 	default:
-		text = stepLine(e)
+		return stepLine(e)
 	}
-	return Printable(text)
+	return terminal.Line(text)
 }
 
 func steps(count int) string {
@@ -72,26 +72,26 @@ func stepLine(e Event) string {
 			return subject + ": started"
 		}
 		for name, value := range e.Inputs.All() {
-			subject += "\n        " + name + "=" + strings.ReplaceAll(values.Text(value), "\n", `\n`)
+			subject += "\n        " + terminal.Line(name+"="+strings.ReplaceAll(values.Text(value), "\n", `\n`))
 		}
 		return subject
 	case StepRetrying:
-		return subject + ": " + e.Message
+		return subject + ": " + terminal.Line(e.Message)
 	case StepSucceeded:
 		return subject + ": done in " + Duration(e.Seconds)
 	case StepFiltered:
 		return subject + ": filtered out"
 	case StepFailed:
-		return subject + ": failed: " + e.Message
+		return subject + ": failed: " + terminal.Line(e.Message)
 	}
 	return ""
 }
 
 func where(d *deployment.Description) string {
 	if d.Host == "" {
-		return d.ID
+		return terminal.Line(d.ID)
 	}
-	return d.ID + " on " + d.Host
+	return terminal.Line(d.ID + " on " + d.Host)
 }
 
 func endLine(e Event) string {
@@ -102,8 +102,9 @@ func endLine(e Event) string {
 	if e.Status == deployment.Interrupted {
 		text += "; run the same command again to resume"
 	}
+	text = terminal.Line(text)
 	for participant, outcome := range e.Outcomes.All() {
-		text += fmt.Sprintf("\n  %s: %v", participant, outcome)
+		text += fmt.Sprintf("\n  %s: %v", terminal.Line(participant), outcome)
 	}
 	return text
 }
@@ -114,14 +115,4 @@ func Duration(seconds float64) string {
 		return fmt.Sprintf("%.1fs", seconds)
 	}
 	return (time.Duration(seconds) * time.Second).String()
-}
-
-// Printable keeps a script's or a template's text from steering a terminal.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }

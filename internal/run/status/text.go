@@ -8,12 +8,13 @@ import (
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/progress"
+	"github.com/partitura/partitura/internal/terminal"
 )
 
 // WriteText writes what Describe returns for people. It leaves out the steps that only set a state or synchronize.
 func WriteText(w io.Writer, report *data.Map) error {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s (started %s)\n", report.Get("workflow"), report.Get("status"), report.Get("started"))
+	writeLine(&out, "%s: %s (started %s)", report.Get("workflow"), report.Get("status"), report.Get("started"))
 	writeValues(&out, "  ", data.MapAt(report, "outcomes"))
 	out.WriteString("\nNodes\n")
 	for _, item := range data.ListAt(report, "nodes") {
@@ -29,14 +30,14 @@ func WriteText(w io.Writer, report *data.Map) error {
 		out.WriteString("\nOutputs\n")
 		writeValues(&out, "  ", data.MapAt(report, "outputs"))
 	}
-	_, err := io.WriteString(w, progress.Printable(out.String()))
+	_, err := io.WriteString(w, out.String())
 	return err
 }
 
 func writeNode(out *strings.Builder, node *data.Map) {
 	instance, _ := data.IntAt(node, "instance")
 	name := deployment.Entity{Vertex: ":" + data.StringAt(node, "node"), Instance: instance, Installation: data.StringAt(node, "installation")}
-	fmt.Fprintf(out, "  %-11s %s\n", node.Get("state"), name)
+	writeLine(out, "  %-11s %s", node.Get("state"), name)
 	writeValues(out, detail, data.MapAt(node, "attributes"))
 	for _, item := range data.ListAt(node, "capabilities") {
 		capability := item.(*data.Map)
@@ -51,20 +52,24 @@ func writeNode(out *strings.Builder, node *data.Map) {
 const detail = "                "
 
 func writeStep(out *strings.Builder, step *data.Map) {
-	fmt.Fprintf(out, "  %-11s %s", step.Get("status"), step.Get("id"))
+	text := data.StringAt(step, "id")
 	if step.Has("host") {
-		fmt.Fprintf(out, " on %s", step.Get("host"))
+		text += " on " + data.StringAt(step, "host")
 	}
 	if seconds, ok := step.Get("seconds").(float64); ok {
-		fmt.Fprintf(out, " (%s)", progress.Duration(seconds))
+		text += " (" + progress.Duration(seconds) + ")"
 	}
 	if step.Has("cause") {
-		fmt.Fprintf(out, ": %s", step.Get("cause"))
+		text += ": " + data.StringAt(step, "cause")
 	}
-	out.WriteString("\n")
+	writeLine(out, "  %-11s %s", step.Get("status"), text)
 	for line := range strings.Lines(data.StringAt(step, "log")) {
-		out.WriteString(strings.TrimRight(detail+"| "+line, " \r\n") + "\n")
+		writeLine(out, "%s", strings.TrimRight(detail+"| "+line, " \r\n"))
 	}
+}
+
+func writeLine(out *strings.Builder, format string, arguments ...any) {
+	out.WriteString(terminal.Line(fmt.Sprintf(format, arguments...)) + "\n")
 }
 
 func writeValues(out *strings.Builder, prefix string, values *data.Map) {
@@ -73,6 +78,6 @@ func writeValues(out *strings.Builder, prefix string, values *data.Map) {
 		if !isText || strings.Contains(text, "\n") {
 			text = deployment.JSON(value)
 		}
-		fmt.Fprintf(out, "%s%s: %s\n", prefix, name, text)
+		writeLine(out, "%s%s: %s", prefix, name, text)
 	}
 }

@@ -64,11 +64,11 @@ func samples(t testing.TB) (all []sample) {
 	add("resolved", "install", shop)
 	add("coerced", "install", run(t, shop, "tosca.coerce"))
 	add("counted", "uninstall", compiled("resolution/counts.yaml"))
-	add("containers", "install", compile(t, "kubernetes-lamp/app.yaml", compiler.Options{Inputs: js.Inputs{Values: map[string]string{}}}))
+	add("containers", "install", compile(t, "kubernetes-lamp/app.yaml", compiler.Options{Inputs: js.Inputs{Values: map[string]string{"db_password": "a", "db_root_password": "b"}}}))
 	add("written", "backup", compiled("backup/service.yaml"))
 	add("planned", "backup", run(t, compiled("backup/service.yaml"), "tosca.workflows"))
 	add("woven", "install", compiled("tomcat/service.yaml"))
-	add("updated", "update", run(t, compiled("cluster/service.yaml"), "tosca.update", document(t, "old", shop)))
+	add("updated", "update", run(t, compiled("cluster/service.yaml"), "tosca.update", document(t, "old", withoutScripts(shop))))
 	add("allocated", "install", run(t, compiled("allocation/service.yaml"), "tosca.allocate",
 		js.Document{Name: "inventory", Data: example(t, "allocation/inventory.yaml")}))
 	merged := run(t, emptyClout(t), "tosca.merge", append(lampParts(t), js.Document{Name: "composition", Data: example(t, "lamp/composition.yaml")})...)
@@ -76,7 +76,7 @@ func samples(t testing.TB) (all []sample) {
 	add("consolidated", "install", run(t, merged, "tosca.consolidate"))
 	add("implementation", "install", compiled("substitution/single.yaml"))
 	add("substituted", "install", run(t, compiled("substitution/app.yaml"), "tosca.substitute",
-		document(t, "single", compiled("substitution/single.yaml")), document(t, "cluster", compiled("substitution/cluster.yaml"))))
+		document(t, "single", withoutScripts(compiled("substitution/single.yaml"))), document(t, "cluster", withoutScripts(compiled("substitution/cluster.yaml")))))
 	bundle, err := bpel4chor.ReadFolder(examples + "lamp/bpel4chor")
 	if err != nil {
 		t.Fatal(err)
@@ -112,16 +112,16 @@ func uses(t testing.TB) (all []use) {
 	}
 	for _, script := range []string{"diff", "update"} {
 		all = append(all, use{script + " to it", func(t *testing.T, damaged *data.Map, s sample) diag.Problems {
-			_, problems := runScript(t, damaged, script, "", document(t, "old", (*clout.Clout)(s.root)))
+			_, problems := runScript(t, damaged, script, "", document(t, "old", s.root))
 			return problems
 		}}, use{script + " from it", func(t *testing.T, damaged *data.Map, s sample) diag.Problems {
-			_, problems := runScript(t, s.root, script, "", document(t, "old", (*clout.Clout)(damaged)))
+			_, problems := runScript(t, s.root, script, "", document(t, "old", damaged))
 			return problems
 		}})
 	}
 	app := withoutScripts(compile(t, "substitution/app.yaml", compiler.Options{}))
 	return append(all, use{"substitute with it", func(t *testing.T, damaged *data.Map, _ sample) diag.Problems {
-		_, problems := runScript(t, app, "substitute", "", document(t, "single", (*clout.Clout)(damaged)))
+		_, problems := runScript(t, app, "substitute", "", document(t, "single", damaged))
 		return problems
 	}}, use{"plan", showPlan}, use{"run --dry-run", rehearse})
 }
@@ -137,17 +137,24 @@ func showPlan(t *testing.T, damaged *data.Map, s sample) diag.Problems {
 	return problems
 }
 
+// rehearse installs first, as other workflows need that.
 func rehearse(t *testing.T, damaged *data.Map, s sample) diag.Problems {
-	command := launch.Command{
-		Workflow: s.workflow, Root: damaged, Dry: true, Inventory: &inventory.Inventory{Local: true}, Script: host.Options{Timeout: 20 * time.Second},
-	}
-	l, problems := launch.Prepare(t.Context(), command, &deployment.State{}, func(string) []byte { return nil }, time.Time{})
-	if l != nil {
+	var state deployment.State
+	var deployed []byte
+	for _, workflow := range slices.Compact([]string{"install", s.workflow}) {
+		command := launch.Command{
+			Workflow: workflow, Root: damaged, Dry: true, Inventory: &inventory.Inventory{Local: true}, Script: host.Options{Timeout: 20 * time.Second},
+		}
+		l, problems := launch.Prepare(t.Context(), command, &state, func(string) []byte { return deployed }, time.Time{})
+		if l == nil {
+			return problems
+		}
 		engine.Rehearse(l.Run, progress.NewTeller(l.Run, progress.Rehearsal(io.Discard)))
 		l.Run.Conclude(time.Time{})
 		progress.Outputs(l.Run, false)
+		deployed = l.Clout
 	}
-	return problems
+	return nil
 }
 
 // damage changes one place of a sample. The Clout is nil if reading it would fail.

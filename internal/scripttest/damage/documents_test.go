@@ -58,8 +58,8 @@ choreographies:
 
 func lampParts(t testing.TB) []js.Document {
 	return []js.Document{
-		document(t, "php", compile(t, "lamp/php.yaml", compiler.Options{Unresolved: true})),
-		document(t, "mysql", compile(t, "lamp/mysql.yaml", compiler.Options{Unresolved: true})),
+		document(t, "php", withoutScripts(compile(t, "lamp/php.yaml", compiler.Options{Unresolved: true}))),
+		document(t, "mysql", withoutScripts(compile(t, "lamp/mysql.yaml", compiler.Options{Unresolved: true}))),
 	}
 }
 

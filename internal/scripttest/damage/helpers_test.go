@@ -48,12 +48,12 @@ func emptyClout(t testing.TB) *clout.Clout {
 	return c
 }
 
-// document leaves out a Clout's scripts, which would be most of what is read.
-func document(t testing.TB, name string, c *clout.Clout) js.Document {
+func document(t testing.TB, name string, root *data.Map) js.Document {
 	t.Helper()
-	return js.Document{Name: name, File: name, Data: encode(t, withoutScripts(c), codec.JSON)}
+	return js.Document{Name: name, File: name, Data: encode(t, root, codec.JSON)}
 }
 
+// withoutScripts leaves out what is most of a small Clout. The library's copies run in their place.
 func withoutScripts(c *clout.Clout) *data.Map {
 	return change((*data.Map)(c), codec.Path{"metadata", "puccini", "scriptlets"}, &data.Map{}).(*data.Map)
 }

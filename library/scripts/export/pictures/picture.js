@@ -57,4 +57,14 @@ function visit({ shapes, frames }, visitor) {
   while (agenda.length > 0) agenda.pop()?.();
 }
 
-module.exports = { chosenPicture, colouring, visit };
+/**
+ * @param {string} text
+ * @returns {string} One line, with an escape for each character that cannot be drawn or would reorder the line.
+ */
+function visible(text) {
+  return text
+    .replace(/\r?\n|\t/g, ' ')
+    .replace(/[^ -~\u00a0-\ufffd]|[\u2028-\u202e\u2066-\u2069]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+module.exports = { chosenPicture, colouring, visible, visit };

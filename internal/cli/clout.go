@@ -20,6 +20,7 @@ under new inputs with no source at hand. It reads YAML, JSON and CBOR.
 		s.execCommand(),
 		s.mergeCommand(),
 		s.importCommand(),
+		s.packageCloutCommand(),
 		s.planCommand(),
 		s.diffCommand(),
 		s.runCommand(),

@@ -1,7 +1,7 @@
 // Verifies a plan, whether it was written, generated or read from a file.
 'use strict';
 
-const { nearest } = require('partitura');
+const { clout, nearest } = require('partitura');
 const { finish } = require('../model');
 const { STATES } = require('../normative');
 const { Order } = require('../order');
@@ -214,6 +214,8 @@ function verify(plan, request, isWritten, old) {
   if (!checkLinks(review) || !collect(review, subjectFinder(review, old))) return;
   // What an imported process or a file in another language does is not known.
   if (plan.scopes !== undefined || plan.features?.includes('tasks')) return;
+  // A packaged choreography was verified in its parts, and only its messages order those.
+  if (isWritten && clout.vertexes[`workflow:${plan.name}`]?.properties.metadata?.['partitura.consolidated'] === 'true') return;
   if (isWritten) checkStateNames(review);
   const isLifecycle = STATES.has(request.kind);
   // In a generated install or uninstall, the lifecycle's own check covers the order of states.

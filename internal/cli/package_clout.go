@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/partitura/partitura/internal/csar"
+	"github.com/partitura/partitura/internal/decompile"
+)
+
+// packCloutFlags are the flags of clout package.
+type packCloutFlags struct {
+	script  scriptFlags
+	output  outputFlags
+	folders []string
+}
+
+func (s *session) packageCloutCommand() *cobra.Command {
+	var f packCloutFlags
+	command := &cobra.Command{
+		Use:   "package [FILE]",
+		Short: "Turn a Clout back into a standard CSAR",
+		Long: `Write a Clout, merged, substituted or neither, as a CSAR with one service
+template, its types, artifacts, scripts and plans. The archive is written only
+if compiling it gives the same topology and the same order of operations. The
+same Clout gives the same bytes.`,
+		Example: `  clout package merged.clout -o app.csar
+  clout package app.clout --files templates -o app.tar.gz`,
+		Args: arguments(1),
+		RunE: s.action(func(ctx context.Context, args []string) error { return s.packClout(ctx, args, &f) }),
+	}
+	f.output.registerPath(command)
+	choiceFlag(command, &f.output.format, "format", "f", "the archive's format (default: by the -o extension, else zip)",
+		string(csar.Zip), string(csar.Tar), string(csar.TarGzip))
+	command.Flags().StringArrayVar(&f.folders, "files", nil, "seek artifacts above 1 MiB in `DIR`, a template's folder (repeatable)")
+	f.script.registerTimeout(command)
+	s.problemFlags(command)
+	return command
+}
+
+func (s *session) packClout(ctx context.Context, args []string, f *packCloutFlags) error {
+	if f.output.isStdout() && isTerminal(s.stdout) {
+		return wrongCall("an archive is binary, and would garble the terminal; redirect it, or use -o FILE")
+	}
+	options := decompile.Options{Timeout: time.Duration(f.script.timeout)}
+	for _, folder := range f.folders {
+		if _, err := os.ReadDir(folder); err != nil {
+			return fileProblem(codeUnreadable, "cannot read the folder", folder, err)
+		}
+		options.Folders = append(options.Folders, os.DirFS(folder))
+	}
+	c, _, err := s.readClout(args)
+	if err != nil {
+		return err
+	}
+	files, problems := decompile.Files(ctx, c, options)
+	if err := s.report(problems); err != nil {
+		return err
+	}
+	format := cmp.Or(csar.Format(f.output.format), csar.FormatOf(f.output.path), csar.Zip)
+	return s.writeWith(ctx, f.output, func(w io.Writer) error { return csar.Write(w, format, files, csar.Meta{Entry: decompile.Entry}) })
+}

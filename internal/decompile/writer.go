@@ -1,0 +1,260 @@
+package decompile
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/values"
+)
+
+// version is a version of TOSCA that can be written.
+type version string
+
+const (
+	v13 version = "TOSCA 1.3"
+	v20 version = "TOSCA 2.0"
+)
+
+// Entry is the service template's path in the archive.
+const Entry = "service.yaml"
+
+// profileFile holds the normative types of a 2.0 template, which has none built in.
+const profileFile = "Definitions/simple-profile.yaml"
+
+// writer writes a flat Clout in one version of TOSCA.
+type writer struct {
+	version     version
+	root        *data.Map
+	definitions *data.Map
+	normative   *normativeTypes
+	files       *archive
+	// renamed gives the names that types and functions will have in the archive's Clout, where those differ.
+	renamed      map[string]string
+	repositories *data.Map
+	// quantities are the built-in scalar types of 1.x that a 2.0 template must define.
+	quantities data.Ordered[bool]
+	inProfile  bool
+	// owner names what is being written, and at is its place.
+	owner string
+	at    diag.Range
+	// misfits are what only the other version can say. They are written as well as may be.
+	misfits  problemSet
+	warnings problemSet
+}
+
+// problemSet holds warnings without repeats.
+type problemSet struct {
+	problems diag.Problems
+	seen     map[string]bool
+}
+
+func (s *problemSet) add(code string, at diag.Range, format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	if s.seen == nil {
+		s.seen = map[string]bool{}
+	}
+	if !s.seen[message] {
+		s.seen[message] = true
+		s.problems = append(s.problems, diag.Problem{Severity: diag.Warning, Code: code, Message: message, Range: at})
+	}
+}
+
+func (w *writer) enter(kind, name string, thing *data.Map) {
+	w.owner, w.at = fmt.Sprintf("%s %q", kind, name), placeOf(thing)
+}
+
+func placeOf(thing *data.Map) diag.Range {
+	return values.RangeOf(data.MapAt(thing, "location"))
+}
+
+// needs notes that only one version has a feature, and reports whether that is being written.
+func (w *writer) needs(v version, feature string) bool {
+	if w.version != v {
+		w.misfits.add("non-standard", w.at, "%s has %s, which %s lacks", w.owner, feature, w.version)
+	}
+	return w.version == v
+}
+
+// extension warns of a feature that we read and no version of TOSCA has.
+func (w *writer) extension(feature string) {
+	w.warnings.add("non-standard", w.at, "%s has %s, which other TOSCA processors may not read", w.owner, feature)
+}
+
+// key picks the version's spelling.
+func (w *writer) key(in13, in20 string) string {
+	if w.version == v13 {
+		return in13
+	}
+	return in20
+}
+
+// putIn is data.Put for a key that only one version has. In the other the key is left out.
+func (w *writer) putIn(v version, m *data.Map, key string, value any) {
+	if isSet(value) && w.needs(v, fmt.Sprintf("the key %q", key)) {
+		m.Set(key, value)
+	}
+}
+
+// putBetterIn is like putIn, for a key that our compiler reads in both versions.
+func (w *writer) putBetterIn(v version, m *data.Map, key string, value any) {
+	if isSet(value) {
+		w.needs(v, fmt.Sprintf("the key %q", key))
+		m.Set(key, value)
+	}
+}
+
+func isSet(value any) bool {
+	var probe data.Map
+	data.Put(&probe, "", value)
+	return probe.Len() > 0
+}
+
+func copyKeys(to, from *data.Map, keys ...string) *data.Map {
+	for _, key := range keys {
+		data.Put(to, key, from.Get(key))
+	}
+	return to
+}
+
+func asMap(v any) *data.Map {
+	m, _ := v.(*data.Map)
+	return m
+}
+
+func asString(v any) string {
+	text, _ := v.(string)
+	return text
+}
+
+// members yields the maps in the map under key.
+func members(m *data.Map, key string) iter.Seq2[string, *data.Map] {
+	return func(yield func(string, *data.Map) bool) {
+		for name, member := range data.MapAt(m, key).All() {
+			if !yield(name, asMap(member)) {
+				return
+			}
+		}
+	}
+}
+
+// byName writes each member under key. A nil result leaves the member out.
+func byName(m *data.Map, key string, write func(name string, member *data.Map) *data.Map) *data.Map {
+	written := &data.Map{}
+	for name, member := range members(m, key) {
+		if result := write(name, member); result != nil {
+			written.Set(name, result)
+		}
+	}
+	return written
+}
+
+// each writes each map of the list under key.
+func each(m *data.Map, key string, write func(*data.Map) any) []any {
+	items := data.ListAt(m, key)
+	written := make([]any, len(items))
+	for i, item := range items {
+		written[i] = write(asMap(item))
+	}
+	return written
+}
+
+func orNil(m *data.Map) *data.Map {
+	if m.Len() == 0 {
+		return nil
+	}
+	return m
+}
+
+// nameOf returns the name of the vertex with an ID.
+func nameOf(root *data.Map, id string) string {
+	return data.StringAt(graph.Properties(graph.Vertex(root, id)), "name")
+}
+
+func (w *writer) targets(vertex *data.Map, kinds ...string) (names []any) {
+	for _, item := range data.ListAt(vertex, "edgesOut") {
+		for _, kind := range kinds {
+			if graph.Kind(asMap(item)) == kind {
+				names = append(names, nameOf(w.root, graph.TargetID(asMap(item))))
+			}
+		}
+	}
+	return names
+}
+
+func (w *writer) metadata(m *data.Map) *data.Map {
+	for key, value := range m.All() {
+		if _, isText := value.(string); !isText {
+			w.needs(v20, fmt.Sprintf("the metadata %q that is no text", key))
+		}
+	}
+	return m
+}
+
+// write adds the template, and all that it names, to the archive. planned are the workflows made from plans.
+func (w *writer) write(planned []*plannedWorkflow) {
+	w.nameTypes()
+	topology := graph.Topology(w.root)
+	w.owner = "the template"
+	metadata := w.metadata(data.MapAt(topology, "metadata")).Clone()
+	w.addScripts(metadata)
+	types, functions, service := w.types(false), w.functions(), w.topology(planned)
+
+	document := data.NewMap("tosca_definitions_version", w.key("tosca_simple_yaml_1_3", "tosca_2_0"))
+	copyKeys(document, topology, "description")
+	data.Put(document, "metadata", metadata)
+	if w.version == v20 && w.writeProfile() {
+		document.Set("imports", []any{data.NewMap("url", profileFile, "namespace", "tosca")})
+	}
+	data.Put(document, "repositories", w.repositories)
+	for section, content := range types.All() {
+		document.Set(section, content)
+	}
+	data.Put(document, "functions", functions)
+	if w.version == v13 || service.Len() == 0 || service.Has("node_templates") {
+		data.Put(document, w.key("topology_template", "service_template"), service)
+	} else {
+		service.Set("node_templates", &data.Map{})
+		document.Set("service_template", service)
+	}
+	w.files.put(Entry, yamlText(document))
+}
+
+// writeProfile reports whether there are normative types to import.
+func (w *writer) writeProfile() bool {
+	w.inProfile = true
+	types := w.types(true)
+	for name := range w.quantities.All() {
+		section := data.MapAt(types, "data_types").Clone()
+		section.Set(name, w.dataType(builtinQuantity(name)))
+		types.Set("data_types", section)
+	}
+	w.inProfile = false
+	if types.Len() == 0 {
+		return false
+	}
+	// By this name the compiler knows the types to be the normative ones.
+	document := data.NewMap("tosca_definitions_version", "tosca_2_0", "profile", "org.oasis-open.simple:2.0",
+		"description", "The types of the Simple Profile that this archive uses.")
+	for section, content := range types.All() {
+		document.Set(section, content)
+	}
+	w.files.put(profileFile, yamlText(document))
+	return true
+}
+
+// list joins names for a message, and counts those past the first few.
+func list(names []string) string {
+	const most = 5
+	quoted := make([]string, min(len(names), most))
+	for i := range quoted {
+		quoted[i] = fmt.Sprintf("%q", names[i])
+	}
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-most)
+	}
+	return strings.Join(quoted, ", ")
+}

@@ -75,6 +75,10 @@ func isPerformer(c *checker, name string) bool {
 	return c.around[len(c.around)-2].Get("imported") != true || isVertex(c, "process:"+name)
 }
 
+func isPart(c *checker, path string) bool {
+	return data.MapAt(graph.Topology(c.clout), "composition", "parts").Has(path)
+}
+
 func isTypeOf(family string) func(*checker, string) bool {
 	return func(c *checker, name string) bool {
 		return data.MapAt(graph.Topology(c.clout), "definitions", family).Has(name)

@@ -50,8 +50,9 @@ func (f *format) vertex(clout *Shape) *Shape {
 	ownName := naming("node", func(c *checker, name string) bool {
 		return c.holder("edgesOut") == graph.Vertex(c.clout, graph.NodeID(name))
 	})
-	node := record(texts("part"), f.typed("nodes"), interfaces, workflows, f.filter, textLists("directives"), fields{
+	node := record(f.typed("nodes"), interfaces, workflows, f.filter, textLists("directives"), fields{
 		"name":         ownName.as(refused),
+		"part":         naming("part", isPart),
 		"count":        f.loose,
 		"instances":    listOf(record(fields{"index": ruled(isOwnPosition).must()})).checked(),
 		"capabilities": mapOf(capability),

@@ -16,6 +16,7 @@ import (
 	"github.com/partitura/partitura/internal/bpel4chor"
 	"github.com/partitura/partitura/internal/codec"
 	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/eval"
 	"github.com/partitura/partitura/internal/graph"
 	"github.com/partitura/partitura/internal/host"
 	"github.com/partitura/partitura/internal/plantext"
@@ -24,6 +25,7 @@ import (
 	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/internal/run/launch"
 	"github.com/partitura/partitura/internal/run/progress"
+	"github.com/partitura/partitura/internal/secret"
 	"github.com/partitura/partitura/internal/view"
 	"github.com/partitura/partitura/js"
 )
@@ -129,7 +131,12 @@ func uses(t testing.TB) (all []use) {
 func showPlan(t *testing.T, damaged *data.Map, s sample) diag.Problems {
 	result, problems := runScript(t, damaged, "plan", s.workflow)
 	if result != nil {
-		plan := graph.Properties(graph.Vertex((*data.Map)(result.Clout), graph.PlanID(s.workflow)))
+		root := (*data.Map)(result.Clout)
+		plan := secret.Plan(graph.Properties(graph.Vertex(root, graph.PlanID(s.workflow))), func() *secret.Masker {
+			masker := &secret.Masker{}
+			masker.AddClout(root, eval.New(root, eval.Options{}))
+			return masker
+		})
 		if err := plantext.WritePlan(io.Discard, plan); err != nil {
 			t.Fatal(err)
 		}
@@ -159,15 +166,21 @@ func rehearse(t *testing.T, damaged *data.Map, s sample) diag.Problems {
 
 // damage changes one place of a sample. The Clout is nil if reading it would fail.
 func (s sample) damage(random *rand.Rand) (damaged *data.Map, description string) {
-	path, oddity := pick(random, pick(random, s.places)), pick(random, oddities)
+	group := pick(random, s.places)
+	path, oddity := pick(random, group), pick(random, oddities)
+	if random.IntN(3) == 0 {
+		// What fits a like place passes more checks, and makes loops.
+		oddity = at(s.root, pick(random, group))
+	}
 	damaged = change(s.root, path, oddity).(*data.Map)
 	if (*clout.Clout)(damaged).Write(io.Discard, clout.CBOR) != nil {
 		damaged = nil
 	}
-	if m, ok := oddity.(*data.Map); ok {
-		oddity = m.Keys()
+	shown := "nothing"
+	if oddity != (dropped{}) {
+		shown = deployment.JSON(oddity)
 	}
-	return damaged, fmt.Sprintf("%s, with %#v at %s", s.name, oddity, path)
+	return damaged, fmt.Sprintf("%s, with %.80s at %s", s.name, shown, path)
 }
 
 // FuzzClout gives one damaged Clout to every script and command.

@@ -105,6 +105,17 @@ func places(datum any) (all []codec.Path) {
 	return all[1:]
 }
 
+func at(datum any, path codec.Path) any {
+	for _, step := range path {
+		if key, ok := step.(string); ok {
+			datum = datum.(*data.Map).Get(key)
+		} else {
+			datum = datum.([]any)[step.(int)]
+		}
+	}
+	return datum
+}
+
 // change returns a copy of a datum with something else at a path.
 func change(datum any, path codec.Path, to any) any {
 	if len(path) == 0 {

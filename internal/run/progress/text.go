@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/partitura/partitura/internal/run/deployment"
-	"github.com/partitura/partitura/internal/values"
 	"github.com/partitura/partitura/internal/terminal"
+	"github.com/partitura/partitura/internal/values"
 )
 
 // Lines returns a Sink that writes a line for each event that people care about.

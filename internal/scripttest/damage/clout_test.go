@@ -41,7 +41,7 @@ type sample struct {
 func run(t testing.TB, c *clout.Clout, script string, documents ...js.Document) *clout.Clout {
 	t.Helper()
 	result, problems := js.Run(t.Context(), c, script, js.Options{Documents: documents})
-	if result == nil {
+	if problems.HasErrors() {
 		t.Fatal(script, problems)
 	}
 	return result.Clout
@@ -158,7 +158,7 @@ func rehearse(t *testing.T, damaged *data.Map, s sample) diag.Problems {
 		}
 		engine.Rehearse(l.Run, progress.NewTeller(l.Run, progress.Rehearsal(io.Discard)))
 		l.Run.Conclude(time.Time{})
-		progress.Outputs(l.Run, false)
+		_, _ = progress.Outputs(l.Run, false)
 		deployed = l.Clout
 	}
 	return nil

@@ -61,7 +61,14 @@ func Files(ctx context.Context, c *clout.Clout, options Options) ([]csar.File, d
 		replaced[workflow.name] = true
 		workflow.plan = asMap(flattener.inlined(workflow.plan, site{}))
 	}
-	files, problems := p.writeBest(ctx, flattener.flatten(replaced))
+	flat := flattener.flatten(replaced)
+	if failures := flattener.failures.problems; failures != nil {
+		for i := range failures {
+			failures[i].Severity = diag.Error
+		}
+		return nil, failures
+	}
+	files, problems := p.writeBest(ctx, flat)
 	if ctx.Err() != nil {
 		return nil, diag.Problems{{Code: "canceled", Message: "packaging was stopped: " + context.Cause(ctx).Error()}}
 	}

@@ -47,7 +47,7 @@ func added(own, inherited *data.Map) []any {
 
 func (w *writer) schema(s, inherited *data.Map) *data.Map {
 	m := w.putType(&data.Map{}, "type", "data", s, "type")
-	if s.Get("description") != inherited.Get("description") {
+	if !same(s.Get("description"), inherited.Get("description")) {
 		copyKeys(m, s, "description")
 	}
 	w.putSchemas(m, s, inherited, data.StringAt(s, "type"))
@@ -90,7 +90,7 @@ func (w *writer) definition(d, inherited *data.Map, r role) *data.Map {
 	case !same(d.Get("default"), inherited.Get("default")):
 		w.putValue(m, "default", d, "default")
 	}
-	if d.Get("status") != inherited.Get("status") {
+	if !same(d.Get("status"), inherited.Get("status")) {
 		w.putBetterIn(v13, m, "status", d.Get("status"))
 	}
 	if metadata := data.MapAt(d, "metadata"); !same(metadata, data.MapAt(inherited, "metadata")) {

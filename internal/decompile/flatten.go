@@ -13,6 +13,8 @@ import (
 type flattener struct {
 	root     *data.Map
 	warnings *problemSet
+	// failures are what has no place in a template.
+	failures problemSet
 	// inner lists the nodes of each part, those of the parts in it included.
 	inner map[string][]string
 	// inlining holds the values of substituted nodes that are being put in the place of a call.
@@ -101,7 +103,9 @@ func (f *flattener) vertex(id string, vertex *data.Map) *data.Map {
 		switch edge := asMap(item); {
 		case graph.Kind(edge) == graph.Relationship:
 			edges = append(edges, with(edge, "properties", f.inlined(without(graph.Properties(edge), "via"), relationshipSite(id, edge))))
-		case graph.Kind(graph.Vertex(f.root, graph.TargetID(edge))) == graph.SubstitutedNode:
+		case graph.Kind(vertex) == graph.Substitution:
+			edges = append(edges, f.passedOn(edge, 0)...)
+		case f.isSubstituted(graph.TargetID(edge)):
 			for _, inner := range f.inner[nameOf(f.root, graph.TargetID(edge))] {
 				edges = append(edges, with(edge, "targetID", inner))
 			}
@@ -110,6 +114,28 @@ func (f *flattener) vertex(id string, vertex *data.Map) *data.Map {
 		}
 	}
 	return with(with(vertex, "properties", own), "edgesOut", edges)
+}
+
+func (f *flattener) isSubstituted(id string) bool {
+	return graph.Kind(graph.Vertex(f.root, id)) == graph.SubstitutedNode
+}
+
+// passedOn follows a pointer through substituted nodes, to what implements its target.
+func (f *flattener) passedOn(pointer *data.Map, depth int) (pointers []any) {
+	id, own := graph.TargetID(pointer), graph.Properties(pointer)
+	if !f.isSubstituted(id) || depth > len(f.inner) {
+		return []any{pointer}
+	}
+	for inner := range graph.Edges(graph.Vertex(f.root, id), graph.Kind(pointer)) {
+		if same(graph.Properties(inner).Get("name"), own.Get("target")) {
+			next := with(pointer, "properties", copyKeys(without(own, "target"), graph.Properties(inner), "target"))
+			pointers = append(pointers, f.passedOn(with(next, "targetID", graph.TargetID(inner)), depth+1)...)
+		}
+	}
+	if pointers == nil {
+		f.failures.add("unsupported", placeOf(own), "the mapping of %q leads to the substituted node %q, and to nothing inside it", own.Get("name"), nameOf(f.root, id))
+	}
+	return pointers
 }
 
 // requirements names every target, since a template has no parts that could keep a search within bounds.
@@ -133,6 +159,9 @@ func (f *flattener) requirements(id string, vertex *data.Map) (pinned []any) {
 				f.warnings.add(codeInexact, placeOf(r), "requirement %q of node %q keeps its present target under all inputs", name, node.Get("name"))
 			}
 			pinned = append(pinned, f.pin(id, r, edges)...)
+		case data.BoolAt(asMap(item), "exposed") && graph.Vertex(f.root, graph.SubstitutionID) != nil:
+			// The template's own mappings leave it open.
+			pinned = append(pinned, f.inlined(r, site{source: id}))
 		case !graph.HasStage(f.root, graph.Resolve):
 			f.warnings.add(codeInexact, placeOf(r), "requirement %q of node %q will seek its target in all parts, as the Clout is not resolved", name, node.Get("name"))
 			pinned = append(pinned, f.inlined(r, site{source: id}))

@@ -98,9 +98,13 @@ func (f *flattener) inlined(v any, at site) any {
 		id, capability, rest := f.follow(path, at)
 		switch vertex := graph.Vertex(f.root, id); {
 		case graph.Kind(vertex) == graph.SubstitutedNode:
-			return cmp.Or(f.valueOf(id, capability, rest, isAttribute), call)
-		case graph.Kind(graph.Vertex(f.root, at.self)) == graph.SubstitutedNode && vertex != nil:
-			// The call moves to another node, so it must name the one that it reads.
+			if v := f.valueOf(id, capability, rest, isAttribute); v != nil {
+				return v
+			}
+			f.failures.add("unsupported", values.RangeOf(data.MapAt(call, values.CallKey)),
+				"a call reads %q of the substituted node %q, for which its implementation has no value", literal(rest[len(rest)-1]), nameOf(f.root, id))
+		case vertex != nil && (f.isSubstituted(at.self) || f.isSubstituted(startOf(path, at))):
+			// The node where its path starts is gone, so it must name the one that it reads.
 			return withArguments(call, f.shortPath(id, capability, rest))
 		case capability != "" && literal(path[1]) == "CAPABILITY":
 			return withArguments(call, slices.Delete(slices.Clone(path), 1, 2))
@@ -118,13 +122,17 @@ func (f *flattener) shortPath(id, capability string, rest []any) []any {
 	return append(path, rest...)
 }
 
+func startOf(path []any, at site) string {
+	start := literal(path[0])
+	if id, isKeyword := map[string]string{"SELF": at.self, "SOURCE": at.source, "TARGET": at.target}[start]; isKeyword {
+		return id
+	}
+	return graph.NodeID(start)
+}
+
 // follow walks a path to a node, and perhaps one of its capabilities. rest is never empty.
 func (f *flattener) follow(path []any, at site) (id, capability string, rest []any) {
-	start := literal(path[0])
-	id, isKeyword := map[string]string{"SELF": at.self, "SOURCE": at.source, "TARGET": at.target}[start]
-	if !isKeyword {
-		id = graph.NodeID(start)
-	}
+	id = startOf(path, at)
 	for rest = path[1:]; len(rest) > 1; {
 		vertex, step := graph.Vertex(f.root, id), literal(rest[0])
 		switch {
@@ -132,8 +140,12 @@ func (f *flattener) follow(path []any, at site) (id, capability string, rest []a
 			return id, literal(rest[1]), rest[2:]
 		case data.MapAt(graph.Properties(vertex), "capabilities").Has(step):
 			return id, step, rest[1:]
-		case step == "RELATIONSHIP" && len(rest) > 3 && literal(rest[2]) == "TARGET":
-			id, rest = readTarget(firstEdge(vertex, literal(rest[1]))), rest[3:]
+		case step == "RELATIONSHIP":
+			edge, after := relationshipAt(vertex, rest)
+			if len(after) < 2 || literal(after[0]) != "TARGET" {
+				return id, "", rest
+			}
+			id, rest = readTarget(edge), after[1:]
 		case firstEdge(vertex, step) != nil && !data.MapAt(graph.Properties(vertex), "properties").Has(step):
 			edge := graph.Properties(firstEdge(vertex, step))
 			return readTarget(firstEdge(vertex, step)), data.StringAt(cmp.Or(data.MapAt(edge, "via"), edge), "capability"), rest[1:]
@@ -142,6 +154,27 @@ func (f *flattener) follow(path []any, at site) (id, capability string, rest []a
 		}
 	}
 	return id, "", rest
+}
+
+// relationshipAt reads [RELATIONSHIP, REQUIREMENT, INDEX] at the start of path, where INDEX may be left out.
+func relationshipAt(vertex *data.Map, path []any) (edge *data.Map, rest []any) {
+	if len(path) < 3 || literal(path[0]) != "RELATIONSHIP" {
+		return nil, nil
+	}
+	rest = path[2:]
+	index, hasIndex := data.IntAt(asMap(rest[0]), values.PrimitiveKey)
+	if hasIndex {
+		rest = rest[1:]
+	}
+	for edge := range graph.Edges(vertex, graph.Relationship) {
+		if data.StringAt(graph.Properties(edge), "name") != literal(path[1]) {
+			continue
+		}
+		if index--; index < 0 {
+			return edge, rest
+		}
+	}
+	return nil, nil
 }
 
 func firstEdge(vertex *data.Map, requirement string) *data.Map {
@@ -156,7 +189,12 @@ func firstEdge(vertex *data.Map, requirement string) *data.Map {
 // valueOf returns what stands for a value of a substituted node, or nil.
 func (f *flattener) valueOf(id, capability string, path []any, isAttribute bool) *data.Map {
 	node, name := graph.Properties(graph.Vertex(f.root, id)), literal(path[0])
-	for _, holder := range []*data.Map{data.MapAt(node, "capabilities", capability), node} {
+	holders, at := []*data.Map{data.MapAt(node, "capabilities", capability), node}, site{self: id}
+	if edge, rest := relationshipAt(graph.Vertex(f.root, id), path); len(rest) > 0 {
+		holders, at.source, at.target = []*data.Map{graph.Properties(edge)}, id, readTarget(edge)
+		name, path = literal(rest[0]), rest
+	}
+	for _, holder := range holders {
 		v := data.MapAt(holder, "properties", name)
 		if isAttribute {
 			v = cmp.Or(data.MapAt(holder, "attributes", name), v)
@@ -164,11 +202,15 @@ func (f *flattener) valueOf(id, capability string, path []any, isAttribute bool)
 		if v != nil && !f.inlining[v] {
 			f.inlining[v] = true
 			defer delete(f.inlining, v)
-			return partOf(asMap(f.inlined(v, site{self: id})), path[1:])
+			return partOf(asMap(f.inlined(v, at)), path[1:])
 		}
 	}
 	if isAttribute && name == "tosca_name" {
 		return values.NewPrimitive(node.Get("name"))
+	}
+	if !isAttribute && graph.Inherited(graph.Definitions(f.root), "nodes", data.StringAt(node, "type"), "properties", name) != nil {
+		// An optional property that is not set.
+		return values.NewPrimitive(nil)
 	}
 	return nil
 }

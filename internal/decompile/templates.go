@@ -145,17 +145,17 @@ func (w *writer) requirements(n, templates *data.Map) (written []any) {
 
 func (w *writer) requirement(r, definition, templates *data.Map) *data.Map {
 	m := &data.Map{}
-	if r.Get("nodeTypeName") != definition.Get("node") {
+	if !same(r.Get("nodeTypeName"), definition.Get("node")) {
 		w.putType(m, "node", "nodes", r, "nodeTypeName")
 	}
 	data.Put(m, "node", r.Get("nodeTemplateName"))
 	if index := data.MapAt(r, "targetIndex"); index != nil && w.needs(v20, "a requirement for one instance of its target") {
 		m.Set("node", []any{m.Get("node"), w.value(index)})
 	}
-	if r.Get("capabilityTypeName") != definition.Get("capability") {
+	if !same(r.Get("capabilityTypeName"), definition.Get("capability")) {
 		w.putType(m, "capability", "capabilities", r, "capabilityTypeName")
 	}
-	if r.Get("capabilityName") != definition.Get("capabilityName") {
+	if !same(r.Get("capabilityName"), definition.Get("capabilityName")) {
 		data.Put(m, "capability", r.Get("capabilityName"))
 	}
 	data.Put(m, "relationship", w.assignedRelationship(data.MapAt(r, "relationship"), definition, templates))
@@ -197,7 +197,7 @@ func (w *writer) assignedRelationship(r, definition, templates *data.Map) any {
 	switch {
 	case template != "":
 		return useTemplate(templates, template, m)
-	case m.Len() == 1 && r.Get("type") == definition.Get("relationship"):
+	case m.Len() == 1 && same(r.Get("type"), definition.Get("relationship")):
 		return nil
 	case m.Has("attributes"):
 		w.needs(v20, "attributes on the relationship of a requirement")

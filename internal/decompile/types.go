@@ -158,7 +158,7 @@ func (w *writer) capabilityDefinition(c, inherited *data.Map) *data.Map {
 
 func (w *writer) requirementDefinition(r, inherited *data.Map) *data.Map {
 	m := &data.Map{}
-	if r.Get("description") != inherited.Get("description") {
+	if !same(r.Get("description"), inherited.Get("description")) {
 		w.putIn(v20, m, "description", r.Get("description"))
 	}
 	w.putType(m, "capability", "capabilities", r, "capability")
@@ -204,7 +204,7 @@ func (w *writer) putInterfaceBody(m, i, inherited *data.Map, typeName string) {
 	for _, section := range []string{"operations", "notifications"} {
 		data.Put(m, section, byName(i, section, func(name string, op *data.Map) *data.Map {
 			base, written := w.refined(inherited, "interfaces", typeName, section)(name), &data.Map{}
-			if op.Get("description") != base.Get("description") {
+			if !same(op.Get("description"), base.Get("description")) {
 				copyKeys(written, op, "description")
 			}
 			w.putOperationInputs(written, section, w.definitionsOf(op, input, firstOf(under(base, "inputs"), under(i, "inputs"), shared)))

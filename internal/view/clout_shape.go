@@ -87,7 +87,7 @@ func (f *format) composition() *Shape {
 	message := record(ends.fields, f.located, all(participant, "from", "to"), fields{"reply": ends.checked()})
 	return record(fields{
 		"connections": listOf(record(f.located, flags("written"), fields{"source": node, "target": node, "requirement": name, "position": ruled(isCount).must()}).checked()),
-		"parts":       mapOf(record(maps("metadata"), textLists("inputs", "outputs"), checkedTexts("description", "implementation"))),
+		"parts":       mapOf(partShape()),
 		"choreographies": mapOf(record(f.located, flags("imported"), fields{
 			"participants": mapOf(naming("process", isPerformer).checked()).must(),
 			"messages":     listOf(message),

@@ -63,6 +63,9 @@ func (c *checker) missingEnd(edge *data.Map) string {
 		return ""
 	}
 	ends := []*data.Map{c.holder("edgesOut"), graph.Vertex(c.clout, data.StringAt(edge, "targetID"))}
+	if graph.Kind(ends[0]) == "NodeTemplate" && graph.Kind(ends[1]) == "SubstitutedNode" {
+		return "leads to a SubstitutedNode, and not to a node of its implementation"
+	}
 	for i, key := range []string{"sourceIndex", "targetIndex"} {
 		node := graph.Properties(ends[i])
 		index, hasIndex := data.IntAt(graph.Properties(edge), key)
@@ -71,6 +74,24 @@ func (c *checker) missingEnd(edge *data.Map) string {
 		}
 	}
 	return ""
+}
+
+// partShape is the record of a part, which must say so if it implements a node.
+func partShape() *Shape {
+	part := record(maps("metadata"), textLists("inputs", "outputs"), checkedTexts("description", "implementation"))
+	part.rule = func(c *checker, datum any) string {
+		entries, ok := datum.(*data.Map)
+		if !ok {
+			return mustBe(datum, mapKind.String())
+		}
+		c.checkMap(entries, part)
+		name, _ := c.path[len(c.path)-1].(string)
+		if graph.Kind(graph.Vertex(c.clout, graph.NodeID(name))) == "SubstitutedNode" && entries.Get("implementation") == nil {
+			return `implements a node, but has no "implementation"`
+		}
+		return ""
+	}
+	return part
 }
 
 // isOwnPosition tests the index of an instance.

@@ -192,6 +192,10 @@ func FuzzClout(f *testing.F) {
 		}
 		f.Add(uint64(i))
 	}
+	// With today's examples, these break references that the scripts follow.
+	for _, seed := range []uint64{20800, 45736, 46562} {
+		f.Add(seed)
+	}
 	f.Fuzz(func(t *testing.T, seed uint64) {
 		s := samples[seed%uint64(len(samples))]
 		damaged, description := s.damage(rand.New(rand.NewPCG(seed, 0)))

@@ -35,12 +35,8 @@ func (f *file) refineArtifacts(inherited *data.Ordered[*artifactDef], n *node, o
 		return inherited
 	}
 	artifacts := inherited.Clone()
-	entries := f.entries
-	if f.dialect.lenient {
-		// The grammar of 1.0 shows a list, and its examples a map.
-		entries = f.listOrMap
-	}
-	for name, body := range entries(n, `"artifacts" of `+owner) {
+	// The grammar of 1.0 shows a list, and its examples a map.
+	for name, body := range f.mapOrOldList(n, `"artifacts" of `+owner) {
 		what := memberOf("artifact", name.Text, owner)
 		a := f.refineArtifact(artifacts.Get(name.Text), name, body, what)
 		artifacts.Set(name.Text, a)

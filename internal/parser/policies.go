@@ -21,12 +21,8 @@ func (f *file) declareTriggers(inherited *data.Ordered[*triggerDef], n *node, ow
 		return inherited
 	}
 	triggers := inherited.Clone()
-	entries := f.entries
-	if f.dialect.lenient {
-		// The tables of 1.1 and 1.2 call it a list.
-		entries = f.listOrMap
-	}
-	for name, body := range entries(n, `"triggers" of `+owner) {
+	// The tables of 1.1 and 1.2 call it a list.
+	for name, body := range f.mapOrOldList(n, `"triggers" of `+owner) {
 		trigger := &triggerDef{f, name, body, memberOf("trigger", name.Text, owner)}
 		if earlier := inherited.Get(name.Text); earlier != nil && !f.dialect.lenient && !sameTree(earlier.body, body) {
 			note(f.errorf(name, "bad-refinement", "%s is inherited, and cannot be changed", trigger.what), earlier.name.Range(), "it is defined here")

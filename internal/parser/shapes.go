@@ -233,6 +233,14 @@ func (f *file) listOrMap(n *node, what string) iter.Seq2[*node, *node] {
 	return f.sequence(n, what)
 }
 
+// mapOrOldList is like entries, for a map that the 1.x texts also describe as a list.
+func (f *file) mapOrOldList(n *node, what string) iter.Seq2[*node, *node] {
+	if f.dialect.lenient {
+		return f.listOrMap(n, what)
+	}
+	return f.entries(n, what)
+}
+
 // metadata reads the key of that name.
 func (m *fields) metadata(in versions) *data.Map {
 	n := m.harmless("metadata", in)

@@ -168,8 +168,8 @@ func (f *file) declareTypes(family family, section *node) {
 func (f *file) listOrMapOfTypes(family family, section *node) iter.Seq2[*node, *node] {
 	what := `"` + family.section() + `"`
 	// The 1.x table of top-level keys calls this one section a list.
-	if family == policyFamily && f.dialect.lenient {
-		return f.listOrMap(section, what)
+	if family == policyFamily {
+		return f.mapOrOldList(section, what)
 	}
 	return f.entries(section, what)
 }

@@ -130,6 +130,20 @@ func TestAPI(t *testing.T) {
 	}
 }
 
+func TestTheLastOfWriteAndOutputCounts(t *testing.T) {
+	for _, c := range [][2]string{
+		{`output('lost'); host.write('a→'); host.write(''); host.write('b')`, `a→b`},
+		{`host.write('lost'); output(['kept'])`, `[ "kept" ]`},
+		{`host.write('')`, ``},
+		{`host.write('lost'); output(0); host.write('x'.repeat(300000)); host.write('é'.repeat(200000)); host.write('!')`,
+			strings.Repeat("x", 300000) + strings.Repeat("é", 200000) + "!"},
+	} {
+		if got := outcome(t, load(t), "test.js", source(c[0])); got != c[1] {
+			t.Errorf("%s gives %.80q, want %.80q", c[0], got, c[1])
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	for _, c := range [][2]string{
 		{`for (;;) try { for (;;); } catch {}`, `[script-timeout]`},

@@ -36,6 +36,7 @@ func (s *session) newAPI() *goja.Object {
 		{"run", s.runScript},
 		{"attempt", s.attemptScript},
 		{"output", s.output},
+		{"write", s.write},
 		{"writeFile", s.writeFile},
 		{"stringify", s.stringify},
 	} {

@@ -80,7 +80,9 @@ type host struct {
 	problems diag.Problems
 	failed   bool
 	result   Result
-	paths    map[string]pathKind
+	// written is the output since the last call of output, if there is any.
+	written *blocks
+	paths   map[string]pathKind
 }
 
 func newHost(ctx context.Context, root *data.Map, options Options) *host {
@@ -140,6 +142,9 @@ func Run(ctx context.Context, root *data.Map, script string, options Options) (*
 	// A copy, so that the caller does not keep the runtime alive.
 	result := h.result
 	result.Root = h.current()
+	if h.written != nil {
+		result.Output, result.HasOutput = h.written.all(), true
+	}
 	return &result, h.problems.Sorted()
 }
 

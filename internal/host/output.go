@@ -23,7 +23,35 @@ const (
 func (h *host) output(call goja.FunctionCall) goja.Value {
 	datum := h.realm.Data(call.Argument(0))
 	h.checkSize(datum)
-	h.result.Output, h.result.HasOutput = datum, true
+	h.result.Output, h.result.HasOutput, h.written = datum, true, nil
+	return goja.Undefined()
+}
+
+// blocks is text that grows without ever being copied whole.
+type blocks struct {
+	full Sequence
+	last []byte
+}
+
+const blockSize = 256 << 10
+
+func (b *blocks) add(text string) {
+	if len(b.last)+len(text) > blockSize && len(b.last) > 0 {
+		b.full, b.last = append(b.full, string(b.last)), b.last[:0]
+	}
+	b.last = append(b.last, text...)
+}
+
+func (b *blocks) all() Sequence {
+	return append(b.full, string(b.last))
+}
+
+func (h *host) write(call goja.FunctionCall) goja.Value {
+	text := h.text(call.Argument(0), "write", "text")
+	if h.written == nil {
+		h.written = &blocks{}
+	}
+	h.written.add(text)
 	return goja.Undefined()
 }
 

@@ -168,6 +168,8 @@ declare module 'partitura' {
   export function attempt(script: string, args?: Named<string>): Problem[];
   /** Makes this the result in place of the Clout: a string as it is, other data in the chosen format. */
   export function output(data: unknown): void;
+  /** Adds to the text that is the result, in place of the Clout. It starts anew after each call of `output`. */
+  export function write(text: string): void;
   /** Adds a file, under the -o folder, to the result. The Clout is then not written. */
   export function writeFile(path: string, content: string | { base64: string }, options?: { executable?: boolean }): void;
   /** Returns data as YAML or JSON text. */

@@ -60,18 +60,22 @@ func (e *encoder) cborString(text string) {
 	e.put(text)
 }
 
+func (e *encoder) cborMap(m *data.Map) {
+	e.cborHead(cborMap, uint64(m.Len()))
+	for i := range m.Len() {
+		key, value := m.At(i)
+		e.cborString(key)
+		e.cborValue(value)
+	}
+}
+
 func (e *encoder) cborValue(datum any) {
 	e.flushIfFull()
 	switch v := datum.(type) {
 	case string:
 		e.cborString(v)
 	case *data.Map:
-		e.cborHead(cborMap, uint64(v.Len()))
-		for i := range v.Len() {
-			key, value := v.At(i)
-			e.cborString(key)
-			e.cborValue(value)
-		}
+		e.reusing(v, 0, func() { e.cborMap(v) })
 	case []any:
 		e.cborHead(cborArray, uint64(len(v)))
 		for _, item := range v {

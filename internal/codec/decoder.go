@@ -59,8 +59,11 @@ type reading struct {
 }
 
 const (
-	// Readings are filed by the hash of this many bytes at their start.
-	readingPrefix  = 48
+	// A reading is filed by the hash of its start: the longest power of two
+	// between these that it fills. So what follows it does not count, and
+	// readings that only start alike seldom compete.
+	shortestPrefix = 8
+	longestPrefix  = 256
 	longestReading = 8 << 10
 	longestShared  = 48
 	// The indent of a collection that ends with its own last byte.
@@ -128,31 +131,41 @@ func (d *decoder) share(text string) any {
 	return *slot
 }
 
-// recall returns the slot for the collection that starts here, and whether the
-// slot holds it already.
-func (d *decoder) recall(indent int) (*reading, bool) {
-	prefix := d.src[d.pos:min(d.pos+readingPrefix, len(d.src))]
-	slot := &d.recent[maphash.String(d.seed, prefix)&uint64(len(d.recent)-1)]
-	return slot, slot.source != "" && slot.indent == indent && slot.depth >= d.depth && d.at(slot.source)
+func (d *decoder) slotOf(prefix string) *reading {
+	return &d.recent[maphash.String(d.seed, prefix)&uint64(len(d.recent)-1)]
 }
 
-func (d *decoder) remember(slot *reading, source string, datum any, indent int) {
-	if len(source) <= longestReading {
-		*slot = reading{source, datum, d.depth, indent}
+// recall returns an earlier reading whose source stands here again, or nil.
+func (d *decoder) recall(indent int) *reading {
+	rest := d.src[d.pos:]
+	for size := longestPrefix; size >= shortestPrefix; size /= 2 {
+		if size > len(rest) {
+			continue
+		}
+		if r := d.slotOf(rest[:size]); len(r.source) >= size && r.indent == indent && r.depth >= d.depth && strings.HasPrefix(rest, r.source) {
+			return r
+		}
+	}
+	return nil
+}
+
+func (d *decoder) remember(source string, datum any, indent int) {
+	if shortestPrefix <= len(source) && len(source) <= longestReading {
+		size := min(1<<(bits.Len(uint(len(source)))-1), longestPrefix)
+		*d.slotOf(source[:size]) = reading{source, datum, d.depth, indent}
 	}
 }
 
 // collection reads a collection that ends with its own last byte.
 func (d *decoder) collection(read func() (any, error)) (any, error) {
-	slot, known := d.recall(delimited)
-	if known {
-		d.pos += len(slot.source)
-		return slot.datum, nil
+	if known := d.recall(delimited); known != nil {
+		d.pos += len(known.source)
+		return known.datum, nil
 	}
 	start := d.pos
 	datum, err := d.nested(read)
 	if err == nil {
-		d.remember(slot, d.src[start:d.pos], datum, delimited)
+		d.remember(d.src[start:d.pos], datum, delimited)
 	}
 	return datum, err
 }

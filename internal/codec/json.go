@@ -26,6 +26,14 @@ func floatShaped(m *data.Map) (key, name string, ok bool) {
 
 // jsonValue writes datum, on one line if indent is delimited.
 func (e *encoder) jsonValue(datum any, indent int) {
+	if m, ok := datum.(*data.Map); ok && indent > 0 {
+		e.reusing(m, indent, func() { e.jsonAfresh(m, indent) })
+	} else {
+		e.jsonAfresh(datum, indent)
+	}
+}
+
+func (e *encoder) jsonAfresh(datum any, indent int) {
 	if indent > 0 && isInline(datum) {
 		indent = delimited
 	}

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -39,17 +40,10 @@ func ReadString(name, src string) (datum any, format string, err error) {
 
 // Load returns all that r holds, up to MaxSize. The error is a diag.Problems.
 func Load(r io.Reader, name string) (string, error) {
-	var size int64
-	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			size = info.Size()
-		}
-	}
-	var src strings.Builder
-	var err error
+	src, size, err := "", sizeOf(r), error(nil)
 	if size <= MaxSize {
-		src.Grow(int(size))
-		size, err = io.Copy(&src, io.LimitReader(r, MaxSize+1))
+		src, err = readAll(io.LimitReader(r, MaxSize+1), size)
+		size = int64(len(src))
 	}
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
@@ -61,7 +55,32 @@ func Load(r io.Reader, name string) (string, error) {
 		message := fmt.Sprintf("the file exceeds the size limit of %d GiB", MaxSize>>30)
 		return "", diag.Problems{{Code: codeLimit, Message: message, Range: place}}
 	}
-	return src.String(), nil
+	return src, nil
+}
+
+// sizeOf returns how much r holds, or 0 if it cannot tell.
+func sizeOf(r io.Reader) int64 {
+	switch r := r.(type) {
+	case *bytes.Reader:
+		return int64(r.Len())
+	case fs.File:
+		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
+	}
+	return 0
+}
+
+func readAll(r io.Reader, expected int64) (string, error) {
+	if expected == 0 {
+		// A builder that has to grow would copy a large text five times.
+		content, err := io.ReadAll(r)
+		return string(content), err
+	}
+	var text strings.Builder
+	text.Grow(int(expected))
+	_, err := io.Copy(&text, r)
+	return text.String(), err
 }
 
 // IsCBOR tells CBOR from text. It looks for the magic tag or the start of a collection, with none of
@@ -123,7 +142,7 @@ func readAnyYAML(name, text string) (any, error) {
 	if problems.HasErrors() {
 		return nil, problems.WithExcerpts(func(string) []byte { return src })
 	}
-	if _, err := writable(datum, 0); err != nil {
+	if _, err := writable(datum); err != nil {
 		return nil, diag.Problems{{Code: codeLimit, Message: err.Error(), Range: diag.Range{File: name}}}
 	}
 	return datum, nil

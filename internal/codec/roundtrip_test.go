@@ -141,7 +141,7 @@ func FuzzRead(f *testing.F) {
 }
 
 func shallowEnough(datum any) any {
-	if _, err := writable(datum, 1); err == errTooDeep { //nolint:errorlint // It is never wrapped.
+	if _, err := writable([]any{datum}); err == errTooDeep { //nolint:errorlint // It is never wrapped.
 		return nil
 	}
 	return datum

@@ -1,11 +1,9 @@
 package codec
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/partitura/partitura/internal/data"
 )
@@ -29,7 +27,7 @@ func WriteSealed(w io.Writer, root *data.Map, format string) error {
 }
 
 func write(e *encoder, datum any, format string) error {
-	if path, err := writable(datum, 0); err != nil {
+	if path, err := writable(datum); err != nil {
 		if len(path) == 0 {
 			return fmt.Errorf("cannot write the result: %w", err)
 		}
@@ -52,65 +50,45 @@ func write(e *encoder, datum any, format string) error {
 	return e.err
 }
 
-var (
-	errNotText = errors.New("the text is not valid UTF-8")
-	errTooDeep = fmt.Errorf("nesting exceeds the limit of %d levels", MaxDepth)
-)
-
-// writable returns what is wrong with datum, and the path to it, last step first.
-func writable(datum any, depth int) (Path, error) {
-	switch v := datum.(type) {
-	case nil, bool, int64, uint64:
-	case float64:
-		// JSON needs a map for it.
-		if depth == MaxDepth && nonFiniteName(v) != "" {
-			return nil, errTooDeep
-		}
-	case string:
-		if !utf8.ValidString(v) {
-			return nil, errNotText
-		}
-	case []any:
-		if depth == MaxDepth {
-			return nil, errTooDeep
-		}
-		for i, item := range v {
-			if path, err := writable(item, depth+1); err != nil {
-				return append(path, i), err
-			}
-		}
-	case *data.Map:
-		if depth == MaxDepth {
-			return nil, errTooDeep
-		}
-		for i := range v.Len() {
-			key, value := v.At(i)
-			if !utf8.ValidString(key) {
-				return Path{key}, errNotText
-			}
-			if path, err := writable(value, depth+1); err != nil {
-				return append(path, key), err
-			}
-		}
-	default:
-		return nil, fmt.Errorf("a Go %T is not plain data", datum)
-	}
-	return nil, nil
-}
-
 // encoder gathers output and passes it on in large pieces.
 type encoder struct {
 	w      io.Writer
 	buf    []byte
 	err    error
 	sealed bool
+	// flushed counts the bytes that have been passed on.
+	flushed int
+	recent  data.Memo[writing]
+}
+
+// writing is how a map was last written. The text is kept from the second time on.
+type writing struct {
+	// layout stands for all else that the text depends on, such as the indent.
+	layout int
+	text   string
+}
+
+// reusing calls write to write m, unless it knows the text from the last time.
+func (e *encoder) reusing(m *data.Map, layout int, write func()) {
+	last, met := e.recent.Lookup(m)
+	if met = met && last.layout == layout; met && last.text != "" {
+		e.put(last.text)
+		return
+	}
+	start := e.flushed + len(e.buf)
+	write()
+	now := writing{layout: layout}
+	if start -= e.flushed; met && start >= 0 {
+		now.text = string(e.buf[start:])
+	}
+	e.recent.Store(m, now)
 }
 
 func (e *encoder) flush() {
 	if e.err == nil {
 		_, e.err = e.w.Write(e.buf)
 	}
-	e.buf = e.buf[:0]
+	e.flushed, e.buf = e.flushed+len(e.buf), e.buf[:0]
 }
 
 func (e *encoder) flushIfFull() {

@@ -2,6 +2,8 @@ package codec
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"math"
 	"os/exec"
 	"strings"
@@ -91,5 +93,58 @@ json.dump(yaml.safe_load(sys.stdin.buffer), sys.stdout)`
 	}
 	for i, want := range documents {
 		requireSame(t, got.([]any)[i], want, encode(t, want, YAML))
+	}
+}
+
+func unshared(datum any) any {
+	switch v := datum.(type) {
+	case *data.Map:
+		m := data.NewMap()
+		for key, value := range v.All() {
+			m.Set(key, unshared(value))
+		}
+		return m
+	case []any:
+		list := make([]any, len(v))
+		for i, item := range v {
+			list[i] = unshared(item)
+		}
+		return list
+	}
+	return datum
+}
+
+func TestSharingLeavesNoTraceInTheOutput(t *testing.T) {
+	for seed := range uint64(2) {
+		g := newGenerator(seed)
+		var documents []any
+		for range 500 {
+			documents = append(documents, g.document())
+			g.made = g.made[:min(len(g.made), 20)]
+		}
+		for _, format := range formats {
+			if encode(t, documents, format) != encode(t, unshared(documents), format) {
+				t.Errorf("seed %d: sharing changes the %s", seed, format)
+			}
+		}
+		requireRoundTrip(t, documents)
+	}
+}
+
+func TestASharedMapIsTooDeepInOnePlaceOnly(t *testing.T) {
+	shared := data.NewMap("inner", data.NewMap())
+	var list []any
+	for range 1000 {
+		list = append(list, shared)
+	}
+	var deep any = shared
+	for range MaxDepth - 3 {
+		deep = []any{deep}
+	}
+	if err := Write(io.Discard, append(list, deep), CBOR); err != nil {
+		t.Errorf("at the limit: %v", err)
+	}
+	if err := Write(io.Discard, append(list, []any{deep}), CBOR); !errors.Is(err, errTooDeep) {
+		t.Errorf("past the limit: %v", err)
 	}
 }

@@ -58,17 +58,16 @@ func (r *yamlReader) block(indent int) (any, error) {
 		return r.nested(func() (any, error) { return r.blockList(indent) })
 	}
 	start := r.pos
-	slot, known := r.recall(indent)
-	if known {
-		r.pos += len(slot.source)
+	if known := r.recall(indent); known != nil {
+		r.pos += len(known.source)
 		if r.startLine(); r.indent < indent {
-			return slot.datum, nil
+			return known.datum, nil
 		}
 		r.pos = start // It starts alike, but has more keys.
 	}
 	datum, err := r.nested(func() (any, error) { return r.blockMap(indent) })
 	if err == nil {
-		r.remember(slot, r.src[start:r.pos-max(r.indent, 0)], datum, indent)
+		r.remember(r.src[start:r.pos-max(r.indent, 0)], datum, indent)
 	}
 	return datum, err
 }

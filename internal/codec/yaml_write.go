@@ -33,16 +33,24 @@ func (e *encoder) yamlMap(m *data.Map, indent int) {
 		}
 		key, value := m.At(i)
 		e.yamlKey(key, indent)
-		if isInline(value) {
-			e.put(" ")
-			e.yamlInline(value, indent)
-		} else if list, ok := value.([]any); ok {
-			e.newLine(indent)
-			e.yamlList(list, indent)
-		} else if inner, ok := value.(*data.Map); ok {
-			e.newLine(indent + 2)
-			e.yamlMap(inner, indent+2)
+		if inner, ok := value.(*data.Map); ok {
+			e.reusing(inner, indent, func() { e.yamlAfterKey(inner, indent) })
+		} else {
+			e.yamlAfterKey(value, indent)
 		}
+	}
+}
+
+func (e *encoder) yamlAfterKey(value any, indent int) {
+	if isInline(value) {
+		e.put(" ")
+		e.yamlInline(value, indent)
+	} else if list, ok := value.([]any); ok {
+		e.newLine(indent)
+		e.yamlList(list, indent)
+	} else if inner, ok := value.(*data.Map); ok {
+		e.newLine(indent + 2)
+		e.yamlMap(inner, indent+2)
 	}
 }
 

@@ -18,8 +18,14 @@ type entry[V any] struct {
 // empty, and a nil *Ordered can be read.
 type Ordered[V any] struct {
 	entries []entry[V]
-	// index may also hold the later keys of a map that extends this one.
-	index map[string]int
+	// index is nil in a small map.
+	index *index
+}
+
+// index is what only a large map has.
+type index struct {
+	// positions may also hold the later keys of a map that extends this one.
+	positions map[string]int
 	// borrowed counts the first entries that belong to the map which this one extends.
 	borrowed   int
 	isExtended bool
@@ -27,7 +33,39 @@ type Ordered[V any] struct {
 
 // NewOrdered returns an empty map with room for size keys.
 func NewOrdered[V any](size int) *Ordered[V] {
+	switch size {
+	case 1:
+		return withRoom(func(room *[1]entry[V]) []entry[V] { return room[:0] })
+	case 2:
+		return withRoom(func(room *[2]entry[V]) []entry[V] { return room[:0] })
+	case 3:
+		return withRoom(func(room *[3]entry[V]) []entry[V] { return room[:0] })
+	case 4:
+		return withRoom(func(room *[4]entry[V]) []entry[V] { return room[:0] })
+	case 5:
+		return withRoom(func(room *[5]entry[V]) []entry[V] { return room[:0] })
+	case 6:
+		return withRoom(func(room *[6]entry[V]) []entry[V] { return room[:0] })
+	}
 	return &Ordered[V]{entries: make([]entry[V], 0, size)}
+}
+
+// withRoom allocates a map and an array for its entries as one object, which
+// halves the collector's work and the cache misses of a walk.
+func withRoom[V, Array any](slice func(*Array) []entry[V]) *Ordered[V] {
+	both := &struct {
+		Ordered[V]
+		room Array
+	}{}
+	both.entries = slice(&both.room)
+	return &both.Ordered
+}
+
+func (m *Ordered[V]) borrowed() int {
+	if m == nil || m.index == nil {
+		return 0
+	}
+	return m.index.borrowed
 }
 
 // Len returns the number of keys.
@@ -44,7 +82,7 @@ func (m *Ordered[V]) Index(key string) int {
 		return -1
 	}
 	if m.index != nil {
-		if i, ok := m.index[key]; ok && i < len(m.entries) {
+		if i, ok := m.index.positions[key]; ok && i < len(m.entries) {
 			return i
 		}
 		return -1
@@ -84,7 +122,7 @@ func (m *Ordered[V]) Has(key string) bool {
 // Set gives key a value. A key that is present keeps its position.
 func (m *Ordered[V]) Set(key string, value V) {
 	if i := m.Index(key); i >= 0 {
-		if i < m.borrowed {
+		if i < m.borrowed() {
 			*m = *m.Clone()
 		}
 		m.entries[i].value = value
@@ -93,7 +131,7 @@ func (m *Ordered[V]) Set(key string, value V) {
 	m.entries = append(m.entries, entry[V]{key, value})
 	switch {
 	case m.index != nil:
-		m.index[key] = len(m.entries) - 1
+		m.index.positions[key] = len(m.entries) - 1
 	case len(m.entries) > indexAbove:
 		m.reindex()
 	}
@@ -106,21 +144,21 @@ func (m *Ordered[V]) Delete(key string) {
 	if i < 0 {
 		return
 	}
-	if m.borrowed > 0 {
+	if m.borrowed() > 0 {
 		*m = *m.Clone()
 	}
 	m.entries = slices.Delete(m.entries, i, i+1)
 	if m.index != nil {
-		delete(m.index, key)
+		delete(m.index.positions, key)
 		for ; i < len(m.entries); i++ {
-			m.index[m.entries[i].key] = i
+			m.index.positions[m.entries[i].key] = i
 		}
 	}
 }
 
 // DeleteFunc removes every entry for which drop returns true.
 func (m *Ordered[V]) DeleteFunc(drop func(key string, value V) bool) {
-	if m.borrowed > 0 {
+	if m.borrowed() > 0 {
 		*m = *m.Clone()
 	}
 	m.entries = slices.DeleteFunc(m.entries, func(e entry[V]) bool { return drop(e.key, e.value) })
@@ -130,9 +168,9 @@ func (m *Ordered[V]) DeleteFunc(drop func(key string, value V) bool) {
 }
 
 func (m *Ordered[V]) reindex() {
-	m.index = make(map[string]int, cap(m.entries))
+	m.index = &index{positions: make(map[string]int, cap(m.entries))}
 	for i, e := range m.entries {
-		m.index[e.key] = i
+		m.index.positions[e.key] = i
 	}
 }
 
@@ -165,11 +203,14 @@ func (m *Ordered[V]) Clone() *Ordered[V] {
 	if m == nil {
 		return &Ordered[V]{}
 	}
-	clone := &Ordered[V]{entries: slices.Clone(m.entries)}
-	if len(m.index) > len(m.entries) {
+	clone := NewOrdered[V](len(m.entries))
+	clone.entries = append(clone.entries, m.entries...)
+	switch {
+	case m.index == nil:
+	case len(m.index.positions) > len(m.entries):
 		clone.reindex()
-	} else {
-		clone.index = maps.Clone(m.index)
+	default:
+		clone.index = &index{positions: maps.Clone(m.index.positions)}
 	}
 	return clone
 }
@@ -178,11 +219,11 @@ func (m *Ordered[V]) Clone() *Ordered[V] {
 // goroutine reads. The first map to extend it costs nothing while it only gains
 // keys, so a line of types that each add a member takes linear time.
 func (m *Ordered[V]) Extend() *Ordered[V] {
-	if m == nil || m.index == nil || m.isExtended {
+	if m == nil || m.index == nil || m.index.isExtended {
 		return m.Clone()
 	}
-	m.isExtended = true
-	return &Ordered[V]{entries: m.entries, index: m.index, borrowed: len(m.entries)}
+	m.index.isExtended = true
+	return &Ordered[V]{entries: m.entries, index: &index{positions: m.index.positions, borrowed: len(m.entries)}}
 }
 
 // Own yields the entries of m, but for those that it still shares with the map that it extends.
@@ -190,8 +231,8 @@ func (m *Ordered[V]) Own(extended *Ordered[V]) iter.Seq2[string, V] {
 	if m == extended {
 		return m.from(m.Len())
 	}
-	if m != nil && m.borrowed > 0 && m.borrowed == extended.Len() && &m.entries[0] == &extended.entries[0] {
-		return m.from(m.borrowed)
+	if borrowed := m.borrowed(); borrowed > 0 && borrowed == extended.Len() && &m.entries[0] == &extended.entries[0] {
+		return m.from(borrowed)
 	}
 	return m.All()
 }

@@ -48,7 +48,7 @@ func Bind(root *data.Map, inputs []Input, options Options) (*data.Map, diag.Prob
 	for name, input := range latest.All() {
 		value, faults := e.readInput(input)
 		problems = append(problems, faults...)
-		d.set([]any{"properties", "tosca", "inputs", name}, value)
+		d.set(steps("properties", "tosca", "inputs", name), value)
 	}
 	if len(problems) == 0 {
 		k := newChecker(New(d.edited, options))

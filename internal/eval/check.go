@@ -23,7 +23,11 @@ func (e *Evaluator) Check() diag.Problems {
 		return nil
 	}
 	k := newChecker(e)
-	tour{Evaluator: e, visit: k.check, callsOnly: !k.anyWide}.all()
+	t := tour{Evaluator: e, visit: k.check}
+	if !k.anyWide {
+		t.literals = func(place, partKind, func()) {}
+	}
+	t.all()
 	return k.problems.Sorted()
 }
 
@@ -77,7 +81,7 @@ func (e *Evaluator) indexesOf(s slot) iter.Seq[int] {
 
 // isOnNode tells a node's own values from those of a workflow that targets it.
 func (s slot) isOnNode() bool {
-	return len(s.path) > 1 && s.path[1] == any(s.self.vertex.id)
+	return len(s.path) > 1 && s.path[1].key == s.self.vertex.id
 }
 
 // verify settles a cell, and then runs the validators that settling leaves out.

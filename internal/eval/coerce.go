@@ -30,6 +30,12 @@ type coercer struct {
 	*checker
 	editor
 	anyConverter bool
+	done         data.Memo[coercedPart]
+}
+
+type coercedPart struct {
+	kind partKind
+	data *data.Map
 }
 
 func (e *Evaluator) coerce(walk func(tour)) (*data.Map, diag.Problems) {
@@ -39,19 +45,39 @@ func (e *Evaluator) coerce(walk func(tour)) (*data.Map, diag.Problems) {
 	k := &coercer{checker: newChecker(e), editor: newEditor(e.root)}
 	k.final = true
 	k.anyConverter = anyEntry(e.definitions, func(key string, _ any) bool { return key == converterKey })
-	walk(tour{Evaluator: e, visit: k.replace})
+	t := tour{Evaluator: e, visit: k.replace}
+	if k.literalsStay() {
+		t.literals = k.replaceOnce
+	}
+	walk(t)
 	if k.problems.HasErrors() {
 		return nil, k.problems.Sorted()
 	}
-	k.set([]any{"metadata", "partitura", "coerced"}, true)
+	k.set(steps("metadata", "partitura", "coerced"), true)
 	return k.edited, k.problems.Sorted()
+}
+
+// literalsStay reports whether a literal comes to the same wherever it stands.
+func (k *coercer) literalsStay() bool {
+	return !k.anyWide && !k.anyConverter
+}
+
+// replaceOnce keeps the parts that nodes share shared.
+func (k *coercer) replaceOnce(p place, kind partKind, enter func()) {
+	switch known, ok := k.done.Lookup(p.data); {
+	case !ok || known.kind != kind:
+		enter()
+		k.done.Store(p.data, coercedPart{kind, k.get(p.path)})
+	case known.data != p.data:
+		k.set(p.path, known.data)
+	}
 }
 
 func (k *coercer) replace(s slot) {
 	if s.role == filter || s.role == condition {
 		return
 	}
-	if !k.anyWide && !k.anyConverter {
+	if k.literalsStay() {
 		if plain, isLiteral := values.Plain(s.value); isLiteral {
 			k.set(s.path, plain)
 			return
@@ -72,7 +98,7 @@ func (k *coercer) replace(s slot) {
 		// The path is vertexes, the ID, properties, and then the keys on the node.
 		k.remove(s.path)
 		for i, result := range results {
-			k.set(slices.Concat(s.path[:3], []any{"instances", i}, s.path[3:]), result)
+			k.set(slices.Concat(s.path[:3], []step{{key: "instances", item: i, inList: true}}, s.path[3:]), result)
 		}
 	}
 }

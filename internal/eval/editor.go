@@ -6,56 +6,78 @@ import (
 	"github.com/partitura/partitura/internal/data"
 )
 
+// step leads from a map to the entry under a key or, if inList, to an item of that entry.
+type step struct {
+	key    string
+	item   int
+	inList bool
+}
+
+func steps(keys ...string) []step {
+	path := make([]step, len(keys))
+	for i, key := range keys {
+		path[i].key = key
+	}
+	return path
+}
+
+// from returns the map that the step leads to, or nil.
+func (s step) from(m *data.Map) *data.Map {
+	if !s.inList {
+		return data.MapAt(m, s.key)
+	}
+	return asValue(data.ListAt(m, s.key)[s.item])
+}
+
 // editor changes a copy of shared data, copying only the way to each change.
-// A path's steps are keys, and positions in lists that exist.
+// What differs from the original at its place is such a copy. The lists on a
+// path must exist, and its last step is a key.
 type editor struct {
-	edited *data.Map
-	// owned holds the maps, and the first items of the lists, that are copies.
-	owned map[any]bool
+	original, edited *data.Map
 }
 
 func newEditor(root *data.Map) editor {
-	return editor{edited: root.Clone(), owned: map[any]bool{}}
+	return editor{original: root, edited: root.Clone()}
 }
 
-// set gives the key at the end of a path a value.
-func (d editor) set(path []any, value any) {
-	d.holderOf(path).Set(path[len(path)-1].(string), value)
-}
-
-func (d editor) remove(path []any) {
-	d.holderOf(path).Delete(path[len(path)-1].(string))
-}
-
-func (d editor) holderOf(path []any) *data.Map {
+func (d editor) get(path []step) *data.Map {
 	at := d.edited
-	for i := 0; i < len(path)-1; i++ {
-		key := path[i].(string)
-		position, inList := path[i+1].(int)
-		if !inList {
-			next := d.own(at.Get(key))
-			at.Set(key, next)
-			at = next
-			continue
-		}
-		list := data.ListAt(at, key)
-		if !d.owned[&list[0]] {
-			list = slices.Clone(list)
-			d.owned[&list[0]] = true
-			at.Set(key, list)
-		}
-		at = d.own(list[position])
-		list[position] = at
-		i++
+	for _, s := range path {
+		at = s.from(at)
 	}
 	return at
 }
 
-func (d editor) own(datum any) *data.Map {
-	m, _ := datum.(*data.Map)
-	if !d.owned[m] {
-		m = m.Clone()
-		d.owned[m] = true
+func (d editor) set(path []step, value any) {
+	d.holderOf(path).Set(path[len(path)-1].key, value)
+}
+
+func (d editor) remove(path []step) {
+	d.holderOf(path).Delete(path[len(path)-1].key)
+}
+
+func (d editor) holderOf(path []step) *data.Map {
+	at, original := d.edited, d.original
+	for _, s := range path[:len(path)-1] {
+		next, nextOriginal := s.from(at), s.from(original)
+		if next == nextOriginal {
+			next = next.Clone()
+			if s.inList {
+				ownList(at, original, s.key)[s.item] = next
+			} else {
+				at.Set(s.key, next)
+			}
+		}
+		at, original = next, nextOriginal
 	}
-	return m
+	return at
+}
+
+func ownList(at, original *data.Map, key string) []any {
+	list := data.ListAt(at, key)
+	if &list[0] == &data.ListAt(original, key)[0] {
+		list = slices.Clone(list)
+		at.Set(key, list)
+	}
+	return list
 }

@@ -22,6 +22,7 @@ type indexes struct {
 	entries   map[*values.Value]map[string]*values.Value
 	surveys   map[surveyKey]outcome
 	ofType    map[string][]any
+	calling   data.Memo[bool]
 	// reasons holds what a user's constraint last said against a value.
 	reasons map[*values.Value]string
 }

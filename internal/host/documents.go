@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 
 	"github.com/dop251/goja"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/diag"
@@ -54,7 +56,21 @@ type document struct {
 
 func (h *host) readDocuments() {
 	h.documents = data.NewOrdered[*document](len(h.options.Documents))
-	for _, given := range h.options.Documents {
+	all := make([]*document, len(h.options.Documents))
+	errs := make([]error, len(all))
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, given := range h.options.Documents {
+		readers.Go(func() error {
+			all[i], errs[i] = readDocument(given)
+			if root, ok := all[i].datum.(*data.Map); ok && all[i].shape != nil {
+				all[i].datum = sharingScripts(root, h.initial)
+			}
+			return nil
+		})
+	}
+	_ = readers.Wait()
+	for i, given := range h.options.Documents {
 		if h.documents.Has(given.Name) {
 			h.report(diag.Problem{
 				Code: "duplicate-name", Message: fmt.Sprintf("two documents have the name %q", given.Name),
@@ -62,16 +78,12 @@ func (h *host) readDocuments() {
 			})
 			continue
 		}
-		read, err := readDocument(given)
-		if problems, ok := errors.AsType[diag.Problems](err); ok {
+		if problems, ok := errors.AsType[diag.Problems](errs[i]); ok {
 			h.report(problems...)
-		} else if err != nil {
-			h.report(diag.Problem{Code: "unreadable", Message: err.Error(), Range: diag.Range{File: given.displayName()}})
+		} else if errs[i] != nil {
+			h.report(diag.Problem{Code: "unreadable", Message: errs[i].Error(), Range: diag.Range{File: given.displayName()}})
 		}
-		if root, ok := read.datum.(*data.Map); ok && read.shape != nil {
-			read.datum = sharingScripts(root, h.initial)
-		}
-		h.documents.Set(given.Name, read)
+		h.documents.Set(given.Name, all[i])
 	}
 }
 

@@ -20,26 +20,46 @@ const (
 )
 
 func (h *host) fingerprint(call goja.FunctionCall) goja.Value {
-	return h.vm.ToValue(h.digest(h.realm.Data(call.Argument(0)), ""))
+	return h.digest(h.realm.Data(call.Argument(0)), "")
 }
 
 // digest returns the fingerprint of datum, as if that had no key `without`.
-func (h *host) digest(datum any, without string) string {
-	h.checkSize(datum)
-	digest := digester{hash: sha256.New(), pending: make([]byte, 0, 256)}
-	if entries, ok := datum.(*data.Map); ok && without != "" {
-		digest.addMap(entries, "", func(key string) bool { return key == without })
-	} else {
-		digest.add(datum, "")
+func (h *host) digest(datum any, without string) goja.Value {
+	d := &h.digester
+	entries, isMap := datum.(*data.Map)
+	if known, ok := d.known.Lookup(entries); ok && known.without == without {
+		return known.text
 	}
-	digest.flush()
-	return hex.EncodeToString(digest.hash.Sum(nil)[:fingerprintBytes])
+	h.checkSize(datum)
+	if d.hash == nil {
+		d.hash = sha256.New()
+	}
+	d.hash.Reset()
+	if isMap {
+		d.addMap(entries, "", without)
+	} else {
+		d.add(datum, "")
+	}
+	d.flush()
+	text := h.vm.ToValue(hex.EncodeToString(d.hash.Sum(d.pending)[:fingerprintBytes]))
+	if isMap {
+		d.known.Store(entries, digest{without, text})
+	}
+	return text
 }
 
 // digester hashes data in a form where each value shows its kind and its end.
 type digester struct {
 	hash    hash.Hash
 	pending []byte
+	// keys are those of the maps under way, each map's sorted.
+	keys  []string
+	known data.Memo[digest]
+}
+
+type digest struct {
+	without string
+	text    goja.Value
 }
 
 func (d *digester) flush() {
@@ -87,18 +107,25 @@ func (d *digester) add(datum any, under string) {
 			d.add(item, "")
 		}
 	case *data.Map:
-		d.addMap(datum, under, func(string) bool { return false })
+		d.addMap(datum, under, "")
 	}
 }
 
-func (d *digester) addMap(entries *data.Map, under string, omit func(key string) bool) {
-	keys := slices.DeleteFunc(entries.Keys(), func(key string) bool { return omit(key) || isPlace(entries, under, key) })
+func (d *digester) addMap(entries *data.Map, under, without string) {
+	start := len(d.keys)
+	for key := range entries.All() {
+		if (key != without || without == "") && !isPlace(entries, under, key) {
+			d.keys = append(d.keys, key)
+		}
+	}
+	keys := d.keys[start:]
 	slices.Sort(keys)
 	d.head('m', uint64(len(keys)))
 	for _, key := range keys {
 		d.text(key)
 		d.add(entries.Get(key), key)
 	}
+	d.keys = d.keys[:start]
 }
 
 // isPlace tells a source location from a user's property that has such a name.

@@ -76,6 +76,7 @@ type host struct {
 	// masker is as fresh as the evaluator that it was made with.
 	masker     *secret.Masker
 	maskedWith *eval.Evaluator
+	digester   digester
 
 	problems diag.Problems
 	failed   bool

@@ -23,8 +23,6 @@ const (
 	// A match cannot be interrupted, so it has a limit of its own.
 	matchTimeout = 2 * time.Second
 	maxCallDepth = 4000
-	// Assignment shares data, so a few assignments can make a vast result.
-	maxValues = 200_000_000
 )
 
 // limitMatches sets a default of the whole process, as goja offers no other
@@ -136,30 +134,4 @@ func stopped(script string, cause error) *diag.Problem {
 		}
 	}
 	return &diag.Problem{Code: "canceled", Message: fmt.Sprintf("script %q was stopped: %v", script, cause)}
-}
-
-// checkSize throws if datum is too deep or too large to be written.
-func (h *host) checkSize(datum any) {
-	left := maxValues
-	var walk func(datum any, depth int)
-	walk = func(datum any, depth int) {
-		if left--; left < 0 {
-			h.throw("data holds more than %d values", maxValues)
-		}
-		if depth > view.MaxDepth {
-			h.throw("data is nested more than %d deep", view.MaxDepth)
-		}
-		switch datum := datum.(type) {
-		case *data.Map:
-			for i := range datum.Len() {
-				_, value := datum.At(i)
-				walk(value, depth+1)
-			}
-		case []any:
-			for _, item := range datum {
-				walk(item, depth+1)
-			}
-		}
-	}
-	walk(datum, 0)
 }

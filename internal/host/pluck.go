@@ -49,7 +49,7 @@ func (p *plucker) follow(datum any, path []string) goja.Value {
 	case nil:
 		return nil
 	case *data.Map, []any:
-		return p.vm.ToValue(p.digest(datum, p.without))
+		return p.digest(datum, p.without)
 	}
 	return p.realm.Value(datum, nil)
 }

@@ -3,7 +3,6 @@ package view
 import (
 	"github.com/dop251/goja"
 
-	"github.com/partitura/partitura/internal/codec"
 	"github.com/partitura/partitura/internal/data"
 )
 
@@ -23,31 +22,46 @@ func (r *Realm) Find(value goja.Value, key string) ([]any, bool) {
 type finder struct {
 	key   string
 	start *goja.Object
-	path  codec.Path
+	path  []findStep
 	found []any
+	// barren holds maps in which there is nothing to find.
+	barren data.Memo[struct{}]
 }
 
 func (f *finder) walk(datum any) {
 	switch datum := datum.(type) {
 	case *data.Map:
+		if _, barren := f.barren.Lookup(datum); barren {
+			return
+		}
+		before := len(f.found)
 		if datum.Has(f.key) {
 			f.found = append(f.found, f.follow())
 		}
 		for i := range datum.Len() {
 			if key, value := datum.At(i); isCollection(value) {
-				f.enter(key, value)
+				f.enter(findStep{key: key, item: -1}, value)
 			}
+		}
+		if len(f.found) == before {
+			f.barren.Store(datum, struct{}{})
 		}
 	case []any:
 		for i, item := range datum {
 			if isCollection(item) {
-				f.enter(i, item)
+				f.enter(findStep{item: i}, item)
 			}
 		}
 	}
 }
 
-func (f *finder) enter(step, datum any) {
+// findStep is a position in a list or, if that is -1, a key.
+type findStep struct {
+	key  string
+	item int
+}
+
+func (f *finder) enter(step findStep, datum any) {
 	f.path = append(f.path, step)
 	f.walk(datum)
 	f.path = f.path[:len(f.path)-1]
@@ -56,10 +70,10 @@ func (f *finder) enter(step, datum any) {
 func (f *finder) follow() *goja.Object {
 	object := f.start
 	for _, step := range f.path {
-		if key, ok := step.(string); ok {
-			object = object.Get(key).(*goja.Object)
+		if step.item < 0 {
+			object = object.Get(step.key).(*goja.Object)
 		} else {
-			object = object.GetIdx(int64(step.(int))).(*goja.Object)
+			object = object.GetIdx(int64(step.item)).(*goja.Object)
 		}
 	}
 	return object

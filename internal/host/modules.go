@@ -20,9 +20,10 @@ import (
 
 const (
 	apiModule = "partitura"
-	// The wrapper shares the first line, so that line numbers stay true.
-	moduleStart = "(function (exports, require, module) {"
-	moduleEnd   = "\n})"
+	// The wrapper shares the first line, so that line numbers stay true. It
+	// declares undefined, which goja would seek among the globals at each use.
+	moduleStart = "{ const undefined = void 0; (function (exports, require, module) {"
+	moduleEnd   = "\n}) }"
 )
 
 // module is a script's source, and where it came from.

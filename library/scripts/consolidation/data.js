@@ -3,6 +3,7 @@
 
 const { clout, copy, evaluate, find, report } = require('partitura');
 const { nodeID, vertexesOfKind } = require('../graph/graph');
+const { sourcesOf } = require('../planning/model');
 const { describe } = require('../planning/problems');
 const { suggest } = require('./problems');
 const { addTo } = require('./steps');
@@ -221,7 +222,7 @@ function checkProduced(workflow, input, deliveries, location) {
 function stepsBefore(steps, receives) {
   /** @type {Map<string, Step[]>} */
   const successors = new Map();
-  for (const step of steps) for (const id of step.after.concat(step.afterFailure ?? [], step.wait ?? [])) addTo(successors, id, step);
+  for (const step of steps) for (const id of sourcesOf(step)) addTo(successors, id, step);
   const later = new Set(receives);
   for (const step of later) for (const next of successors.get(step.id) ?? []) later.add(next);
   return steps.filter((step) => !later.has(step));

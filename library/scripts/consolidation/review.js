@@ -5,7 +5,7 @@ const { Order } = require('../planning/order');
 const plans = require('../planning/plans');
 const { describe, warnOnce } = require('../planning/problems');
 const { hostKey } = require('../planning/steps');
-const { locationOfLink, machineOf } = require('../planning/topology');
+const { locationOfLink, runsConcurrently } = require('../planning/topology');
 const { crossings } = require('./connections');
 const { addTo } = require('./steps');
 
@@ -47,14 +47,15 @@ function checkConnections(plan, order, prefix, kind) {
  * @param {string[]} others
  * @returns {Set<string | undefined>} Those of the others from whose steps links lead to a step of the node.
  */
-function awaitedAmong({ before, steps }, byNode, node, others) {
+function awaitedAmong(order, byNode, node, others) {
+  const { steps } = order;
   /** @type {Set<string | undefined>[]} */
   const [wanted, found] = [new Set(others), new Set()];
   const earliest = others.reduce((least, other) => Math.min(least, byNode.get(other)?.[0] ?? least), steps.length);
   const seen = new Set(byNode.get(node));
   for (const at of seen) {
     if (wanted.has(steps[at].node) && found.add(steps[at].node).size === wanted.size) break;
-    for (const source of before[at]) if (source >= earliest) seen.add(source);
+    for (const source of order.before(at)) if (source >= earliest) seen.add(source);
   }
   return found;
 }
@@ -74,8 +75,7 @@ function checkHosts(plan, order) {
     const earlier = latest.get(key) ?? at;
     latest.set(key, at);
     if (reported.has(key) || plan.steps[earlier].scope === step.scope || order.leadsTo(earlier, at)) return;
-    const unit = step.provider === undefined ? plans.topology().nodes.get(step.host)?.units[step.hostInstance ?? 0] : undefined;
-    if (unit !== undefined && machineOf(unit).concurrent) return;
+    if (runsConcurrently(plans.topology(), step)) return;
     reported.add(key);
     warnOnce({
       code: 'host-overlap',

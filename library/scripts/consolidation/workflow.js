@@ -107,7 +107,7 @@ class Workflow {
     const { order, own } = this;
     const normal = place.filter((at) => !order.isRecovery(at) && own[at].race === undefined && own[at].raise === undefined);
     const counted = normal.length > 0 ? normal : place;
-    const passed = new Set(counted.flatMap((at) => order.before[at]));
+    const passed = new Set(counted.flatMap((at) => order.links[at]));
     return counted.filter((at) => !passed.has(at));
   }
 
@@ -117,7 +117,7 @@ class Workflow {
    */
   firstOf(place) {
     const inside = new Set(place);
-    return place.filter((at) => !this.order.before[at].some((earlier) => inside.has(earlier)));
+    return place.filter((at) => !this.order.before(at).some((earlier) => inside.has(earlier)));
   }
 
   /**
@@ -144,9 +144,8 @@ class Workflow {
     if (!isCall) return send;
     this.calls.push(send);
     const passed = new Set(last);
-    this.order.before.forEach((before, at) => {
-      const step = this.own[at];
-      if (before.some((earlier) => passed.has(earlier)) && !this.order.isRecovery(at)) {
+    this.own.forEach((step, at) => {
+      if (this.order.before(at).some((earlier) => passed.has(earlier)) && !this.order.isRecovery(at)) {
         insertBefore(this.participant, step, this.qualify(`/resume/${message}/${at}`));
         step.after.push(send.id);
       }
@@ -200,7 +199,7 @@ class Workflow {
    */
   stragglers(last) {
     const { order, own } = this;
-    const awaited = new Set(own.flatMap((step, at) => (step.atLeast === undefined ? order.before[at] : [])));
+    const awaited = new Set(own.flatMap((step, at) => (step.atLeast === undefined ? order.links[at] : [])));
     return own.filter((step, at) => !awaited.has(at) && !last.has(step.id)).map((step) => step.id);
   }
 

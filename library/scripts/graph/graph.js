@@ -27,11 +27,13 @@ function nodeID(name) {
  */
 function vertexesOfKind(kind) {
   const vertexes = clout.vertexes;
+  const kinds = host.pluck(vertexes, ['*', 'metadata', 'puccini', 'kind']) ?? [];
+  const ids = Object.keys(vertexes);
   /** @type {[string, Vertex][]} */
   const found = [];
-  for (const id of Object.keys(vertexes)) {
-    const vertex = vertexes[id];
-    if (kindOf(vertex) === kind) found.push([id, vertex]);
+  for (let at = 0, count = ids.length; at < count; at++) {
+    // Where the kind is missing, the view says what is wrong.
+    if ((kinds[at] ?? kindOf(vertexes[ids[at]])) === kind) found.push([ids[at], vertexes[ids[at]]]);
   }
   return found;
 }

@@ -1,7 +1,7 @@
 // A plan under construction: steps, and points that only pass order on.
 'use strict';
 
-const { sort } = require('./model');
+const { listOf, sort, withLink } = require('./links');
 
 /** A point that waits for more steps than this becomes a step, so that links do not multiply. */
 const WIDEST_POINT = 16;
@@ -10,7 +10,7 @@ class Draft {
   constructor() {
     /** @type {(Step | undefined)[]} */
     this.steps = [];
-    /** @type {number[][]} */
+    /** @type {Planning.Links[]} */
     this.before = [];
     /**
      * Steps that are only listed earlier, because a failure link or a filter names them.
@@ -18,10 +18,16 @@ class Draft {
      */
     this.mentions = new Map();
     /**
-     * The operations that take turns on their hosts. A written one keeps its own order among the written ones.
-     * @type {{at: number, isWritten: boolean}[]}
+     * The operations that take turns on their hosts.
+     * @type {number[]}
      */
     this.occupants = [];
+    /**
+     * Those of them that are written, and keep their own order among themselves.
+     * @type {Set<number>}
+     */
+    this.writtenOccupants = new Set();
+    this.size = 0;
     /**
      * In goja an object is a quicker set of texts than a Set is.
      * @type {Named<boolean>}
@@ -33,7 +39,7 @@ class Draft {
 
   /**
    * @param {Step | undefined} step Undefined makes a point.
-   * @param {number[]} before The draft keeps the list.
+   * @param {Planning.Links} before The draft keeps the list.
    * @returns {number}
    */
   add(step, before) {
@@ -41,7 +47,7 @@ class Draft {
       if (this.ids[step.id]) this.rename(step);
       else this.ids[step.id] = true;
     }
-    const at = this.steps.length;
+    const at = this.size++;
     this.steps[at] = step;
     this.before[at] = before;
     return at;
@@ -61,13 +67,19 @@ class Draft {
    * Adds a generated operation.
    * @param {Step} step
    * @param {Planning.Host | undefined} host
-   * @param {number[]} before
+   * @param {Planning.Links} before
    * @returns {number}
    */
   addOperation(step, host, before) {
     const at = this.add(step, before);
-    if (host !== undefined && !host.concurrent) this.occupants.push({ at, isWritten: false });
+    if (host !== undefined && !host.concurrent) this.occupants.push(at);
     return at;
+  }
+
+  /** @param {number} at A written operation that takes turns with the generated ones. */
+  addWrittenOccupant(at) {
+    this.occupants.push(at);
+    this.writtenOccupants.add(at);
   }
 
   /**
@@ -75,7 +87,7 @@ class Draft {
    * @param {number} later
    */
   link(earlier, later) {
-    this.before[later].push(earlier);
+    this.before[later] = withLink(this.before[later], earlier);
   }
 
   /**
@@ -94,10 +106,12 @@ class Draft {
     return positions.flatMap((at) => this.steps[at] ?? []);
   }
 
-  /** @returns {ReturnType<typeof sort>} */
-  sort() {
-    if (this.mentions.size === 0) return sort(this.before);
-    return sort(this.before.map((earlier, at) => earlier.concat(this.mentions.get(at) ?? [])));
+  /** @returns {Planning.Links[]} What each position is listed after. */
+  graph() {
+    if (this.mentions.size === 0) return this.before;
+    const before = this.before.slice();
+    for (const [at, mentioned] of this.mentions) before[at] = listOf(before[at]).concat(mentioned);
+    return before;
   }
 
   /**
@@ -106,7 +120,7 @@ class Draft {
    */
   finish() {
     const { steps, before } = this;
-    const { order, cycle } = this.sort();
+    const { order, cycle } = sort(this.graph());
     if (cycle !== undefined) return { cycle: this.stepsAt(cycle) };
     /**
      * The ID of each step, and for each point the IDs that it waits for.
@@ -116,16 +130,16 @@ class Draft {
     /** @type {Step[]} */
     const finished = [];
     let leadsToStep;
-    for (let i = 0, count = order.length; i < count; i++) {
+    for (let i = 0, count = order.length, length = 0; i < count; i++) {
       const at = order[i];
       const earlier = before[at];
-      const first = earlier.length === 1 ? standsFor[earlier[0]] : undefined;
+      const first = typeof earlier === 'number' ? standsFor[earlier] : undefined;
       let step = steps[at];
       if (step === undefined && first !== undefined) {
         standsFor[at] = first;
         continue;
       }
-      const after = typeof first === 'string' ? [first] : gather(earlier, standsFor);
+      const after = typeof first === 'string' ? [first] : gather(listOf(earlier), standsFor);
       if (step === undefined) {
         if (after.length > WIDEST_POINT) leadsToStep ??= this.leadsToStep(order);
         if (after.length <= WIDEST_POINT || !leadsToStep?.[at]) {
@@ -137,7 +151,7 @@ class Draft {
       }
       step.after = after;
       standsFor[at] = step.id;
-      finished[finished.length] = step;
+      finished[length++] = step;
     }
     return { steps: finished };
   }
@@ -151,7 +165,7 @@ class Draft {
     for (let i = order.length - 1; i >= 0; i--) {
       const at = order[i];
       if (leads[at] === 0 && this.steps[at] === undefined) continue;
-      for (const earlier of this.before[at]) leads[earlier] = 1;
+      for (const earlier of listOf(this.before[at])) leads[earlier] = 1;
     }
     return leads;
   }
@@ -168,7 +182,7 @@ function gather(positions, standsFor) {
   for (let i = 0; i < positions.length; i++) {
     const found = standsFor[positions[i]];
     if (typeof found === 'string') ids.push(found);
-    else ids.push(...found);
+    else for (let j = 0; j < found.length; j++) ids.push(found[j]);
   }
   if (ids.length < 2 || (ids.length === 2 && ids[0] !== ids[1])) return ids;
   return Array.from(new Set(ids));

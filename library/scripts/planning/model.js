@@ -1,6 +1,16 @@
 // Orders plans and names their features. It reads no Clout.
 'use strict';
 
+const { sort } = require('./links');
+
+/**
+ * @param {Step} step
+ * @returns {string[]} The steps that it has a link of any kind from.
+ */
+function sourcesOf({ after, afterFailure, wait }) {
+  return afterFailure === undefined && wait === undefined ? after : after.concat(afterFailure ?? [], wait ?? []);
+}
+
 /**
  * Returns what each step can wait for. Positions from `plan.steps.length` on stand
  * for the openings and ends of scopes, which keeps the graph linear in size.
@@ -11,14 +21,14 @@ function predecessors(plan) {
   const steps = plan.steps;
   /** @type {Map<string, number>} */
   const positions = new Map();
-  steps.forEach((step, at) => positions.set(step.id, at));
+  for (let at = 0, count = steps.length; at < count; at++) positions.set(steps[at].id, at);
   /** @param {string} id */
   const position = (id) => {
     const at = positions.get(id);
     if (at === undefined) throw new Error(`plan "${plan.name}" has no step "${id}"`);
     return at;
   };
-  const before = steps.map((step) => step.after.concat(step.afterFailure ?? [], step.wait ?? []).map(position));
+  const before = steps.map((step) => sourcesOf(step).map(position));
   addScopes(plan, before, position);
   return before;
 }
@@ -65,52 +75,6 @@ function addScopes(plan, before, position) {
 }
 
 /**
- * Sorts a graph so that everything follows its predecessors. A graph that is in order stays as it is.
- * @param {number[][]} before
- * @returns {{order: number[], cycle?: undefined} | {order?: undefined, cycle: number[]}}
- *   In a cycle, each member waits for the one before it, and the first for the last.
- */
-function sort(before) {
-  const OPEN = 1;
-  const PLACED = 2;
-  const marks = new Uint8Array(before.length);
-  const visited = new Int32Array(before.length);
-  /** @type {number[]} */
-  const order = [];
-  /** @type {number[]} */
-  const path = [];
-  for (let root = 0, count = before.length; root < count; root++) {
-    if (marks[root] === PLACED) continue;
-    const only = before[root];
-    if (only.length === 1 && marks[only[0]] === PLACED) {
-      marks[root] = PLACED;
-      order[order.length] = root;
-      continue;
-    }
-    marks[root] = OPEN;
-    path.push(root);
-    while (path.length > 0) {
-      const at = path[path.length - 1];
-      const earlier = before[at];
-      let next = visited[at];
-      while (next < earlier.length && marks[earlier[next]] === PLACED) next++;
-      if (next === earlier.length) {
-        marks[at] = PLACED;
-        order.push(at);
-        path.pop();
-        continue;
-      }
-      const waitedFor = earlier[next];
-      if (marks[waitedFor] === OPEN) return { cycle: path.slice(path.indexOf(waitedFor)).reverse() };
-      visited[at] = next + 1;
-      marks[waitedFor] = OPEN;
-      path.push(waitedFor);
-    }
-  }
-  return { order };
-}
-
-/**
  * @param {ArrayLike<unknown> | undefined} list
  * @returns {boolean}
  */
@@ -135,7 +99,7 @@ const STEP_FEATURES = [
   ['tasks', (step) => step.task !== undefined],
   [
     'expressions',
-    (step) => hasExpression(step.filter) || hasExpression(step.copy) || Object.values(step.when ?? {}).some(hasExpression),
+    (step) => hasExpression(step.filter) || hasExpression(step.copy) || (step.when !== undefined && Object.values(step.when).some(hasExpression)),
   ],
 ];
 
@@ -175,4 +139,4 @@ function finish(plan) {
   return undefined;
 }
 
-module.exports = { predecessors, sort, features, finish };
+module.exports = { sourcesOf, predecessors, sort, features, finish };

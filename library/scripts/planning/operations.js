@@ -16,7 +16,7 @@ const BY_CONVENTION = new Map([
 ]);
 
 /** @type {Planning.Implemented[]} */
-const NONE = [];
+const NO_OPERATIONS = [];
 
 /**
  * @param {string} typeName
@@ -42,15 +42,7 @@ function aliasesOf(interfaceName, typeNames) {
  * @param {{interfaces: Named<Interface>}} entity
  * @returns {Planning.Implemented[]}
  */
-function implementedBy(entity) {
-  return 'interfaces' in entity ? listImplemented(entity.interfaces) : NONE;
-}
-
-/**
- * @param {Named<Interface>} interfaces
- * @returns {Planning.Implemented[]}
- */
-function listImplemented(interfaces) {
+function implementedBy({ interfaces }) {
   const implemented = [];
   for (const interfaceName of Object.keys(interfaces)) {
     const owner = interfaces[interfaceName];
@@ -59,10 +51,18 @@ function listImplemented(interfaces) {
     for (const name of Object.keys(operations)) {
       const definition = operations[name];
       if (definition.implementation === undefined) continue;
-      implemented.push({ interfaceName, name, fullName: `${interfaceName}.${name}`, aliases, owner, definition });
+      implemented.push({ interfaceName, name, fullName: `${interfaceName}.${name}`, aliases, host: definition.host });
     }
   }
   return implemented;
+}
+
+/**
+ * @param {Planning.Node} node
+ * @returns {boolean} Whether it implements an operation of the Standard interface.
+ */
+function implementsLifecycle({ operations }) {
+  return operations.some((operation) => operation.aliases.includes(STANDARD));
 }
 
 /**
@@ -124,4 +124,4 @@ function show(call) {
   return `${call.interface.replace('tosca::', '')}.${call.operation}`;
 }
 
-module.exports = { STANDARD, CONFIGURE, TARGET_CHANGED, bareName, ancestry, implementedBy, find, declares, show };
+module.exports = { STANDARD, CONFIGURE, TARGET_CHANGED, NO_OPERATIONS, bareName, ancestry, implementedBy, implementsLifecycle, find, declares, show };

@@ -1,6 +1,8 @@
 // Answers whether one step of a plan ends before another begins.
 'use strict';
 
+const { NO_LINKS, listOf } = require('./links');
+
 /** Lists longer than this are indexed rather than scanned. */
 const SHORT_LIST = 8;
 
@@ -12,8 +14,8 @@ class Order {
     this.positions = Object.create(null);
     /** @type {string[]} */
     this.repeated = [];
-    /** @type {number[][]} */
-    this.before = [];
+    /** @type {Planning.Links[]} */
+    this.links = [];
     /**
      * For each step that runs only after a failure, the steps that can fail for that.
      * @type {Map<number, number[]>}
@@ -29,7 +31,30 @@ class Order {
     this.indexes = new Map();
     /** @type {InstanceType<typeof import('./paths').Paths>[]} */
     this.searches = [];
-    for (let at = 0, count = steps.length; at < count; at++) this.read(steps[at], at);
+    this.readAll();
+  }
+
+  readAll() {
+    const { steps, positions, links } = this;
+    for (let at = 0, count = steps.length, previous; at < count; at++) {
+      const step = steps[at];
+      const id = step.id;
+      const after = step.after;
+      const only = after.length !== 1 ? undefined : after[0] === previous ? at - 1 : positions[after[0]];
+      const isPlain = only !== undefined && step.afterFailure === undefined && step.wait === undefined && !this.hasRecovery;
+      links[at] = isPlain ? only : this.read(step, at);
+      if (positions[id] !== undefined) this.repeated.push(id);
+      positions[id] = at;
+      previous = id;
+    }
+  }
+
+  /**
+   * @param {number} at
+   * @returns {number[]} The steps that it waits for.
+   */
+  before(at) {
+    return listOf(this.links[at]);
   }
 
   /**
@@ -38,6 +63,7 @@ class Order {
    * @returns {number[]}
    */
   locate(step, ids) {
+    if (ids.length === 0) return NO_LINKS;
     const found = [];
     for (let i = 0; i < ids.length; i++) {
       const at = this.positions[ids[i]];
@@ -50,11 +76,10 @@ class Order {
   /**
    * @param {Step} step
    * @param {number} at
+   * @returns {number[]} The steps that it waits for.
    */
   read(step, at) {
-    const { id, after } = step;
-    const only = after.length === 1 ? this.positions[after[0]] : undefined;
-    let before = only === undefined ? this.locate(step, after) : [only];
+    let before = this.locate(step, step.after);
     const failing = step.afterFailure && this.locate(step, step.afterFailure);
     // With both kinds of link, the order is that of the run in which nothing fails.
     if (failing !== undefined && before.length === 0) {
@@ -64,9 +89,7 @@ class Order {
     } else if (this.hasRecovery) {
       this.inheritCauses(step, at, before);
     }
-    this.before[at] = step.wait === undefined ? before : before.concat(this.locate(step, step.wait));
-    if (this.positions[id] !== undefined) this.repeated.push(id);
-    this.positions[id] = at;
+    return step.wait === undefined ? before : before.concat(this.locate(step, step.wait));
   }
 
   /**
@@ -96,10 +119,7 @@ class Order {
    * @returns {boolean}
    */
   leadsTo(earlier, later) {
-    return (
-      earlier < later &&
-      (this.before[later][0] === earlier || this.isDirect(earlier, later) || this.search(earlier, later, false))
-    );
+    return earlier < later && (this.isDirect(earlier, later) || this.search(earlier, later, false));
   }
 
   /**
@@ -119,7 +139,8 @@ class Order {
    * @returns {boolean}
    */
   isDirect(earlier, later) {
-    const before = this.before[later];
+    const before = this.links[later];
+    if (typeof before === 'number') return before === earlier;
     if (before.length <= SHORT_LIST) return before.includes(earlier);
     const index = this.indexes.get(later) ?? new Set(before);
     this.indexes.set(later, index);
@@ -135,11 +156,17 @@ class Order {
   search(earlier, later, surely) {
     for (let at = later, hops = 0; at > earlier && hops < SHORT_LIST && this.steps[at].atLeast === undefined; hops++) {
       if (this.isDirect(earlier, at)) return true;
-      at = this.before[at][0] ?? earlier;
+      const before = this.links[at];
+      at = typeof before === 'number' ? before : (before[0] ?? earlier);
     }
-    const mode = Number(surely);
-    this.searches[mode] ??= new (require('./paths').Paths)(this.before, (at) => (surely ? this.steps[at].atLeast : undefined));
-    return this.searches[mode].connect(earlier, later);
+    return (this.searches[Number(surely)] ?? this.startSearching(surely)).connect(earlier, later);
+  }
+
+  /** @param {boolean} surely */
+  startSearching(surely) {
+    const { Paths } = require('./paths');
+    this.searches[Number(surely)] = new Paths(this.links, (at) => (surely ? this.steps[at].atLeast : undefined));
+    return this.searches[Number(surely)];
   }
 }
 

@@ -3,11 +3,13 @@
 // very wide step on the way, therefore cost little each.
 'use strict';
 
+const { listOf, reversed } = require('./links');
+
 /** A depth-first walk from one end. */
 class Walk {
   /**
    * @param {number} start
-   * @param {number[][]} links
+   * @param {Planning.Links[]} links
    * @param {Set<number>} connected What is known to be connected with the other end.
    */
   constructor(start, links, connected) {
@@ -21,7 +23,9 @@ class Walk {
   /** @returns {number | undefined} Where the next link leads, or undefined after going back. */
   peek() {
     const top = this.path.length - 1;
-    const next = this.links[this.path[top]][this.taken[top]++];
+    const links = this.links[this.path[top]];
+    const index = this.taken[top]++;
+    const next = typeof links !== 'number' ? links[index] : index === 0 ? links : undefined;
     if (next === undefined) {
       this.path.pop();
       this.taken.pop();
@@ -46,24 +50,21 @@ class Walk {
 
 class Paths {
   /**
-   * @param {number[][]} before Each position comes after those in its list.
+   * @param {Planning.Links[]} before Each position comes after those in its list.
    * @param {(at: number) => number | undefined} quorumOf How many of its links a step waits for, if not all.
    */
   constructor(before, quorumOf) {
     this.before = before;
     this.quorumOf = quorumOf;
-    /** @type {number[][]} */
-    this.next = before.map(() => []);
-    before.forEach((earlier, at) => {
-      for (let i = 0; i < earlier.length; i++) this.next[earlier[i]].push(at);
-    });
+    /** @type {Planning.Links[] | undefined} */
+    this.next = undefined;
     /** @type {Map<number, Set<number>>} */
     this.ancestors = new Map();
     /** @type {Map<number, Set<number>>} */
     this.descendants = new Map();
 
     // Following each step's latest predecessor gives a tree. Its subtrees get ranges of numbers, so that a long chain takes one look.
-    const parents = before.map((earlier, at) => (quorumOf(at) === undefined ? earlier.reduce((a, b) => Math.max(a, b), -1) : -1));
+    const parents = before.map((earlier, at) => (quorumOf(at) === undefined ? latestOf(earlier) : -1));
     this.size = new Int32Array(before.length).fill(1);
     for (let at = before.length - 1; at >= 0; at--) if (parents[at] >= 0) this.size[parents[at]] += this.size[at];
     this.number = new Int32Array(before.length);
@@ -92,7 +93,7 @@ class Paths {
    * @returns {boolean} Whether too few of them are left to start it without `earlier`.
    */
   holdsBack(earlier, at) {
-    const free = this.before[at].filter((other) => other !== earlier && !(earlier < other && this.connect(earlier, other)));
+    const free = listOf(this.before[at]).filter((other) => other !== earlier && !(earlier < other && this.connect(earlier, other)));
     return free.length < (this.quorumOf(at) ?? 0);
   }
 
@@ -104,6 +105,7 @@ class Paths {
   connect(earlier, later) {
     if (this.isAbove(earlier, later)) return true;
     if (this.quorumOf(later) !== undefined) return this.holdsBack(earlier, later);
+    this.next ??= reversed(this.before);
     const forward = new Walk(earlier, this.next, setAt(this.ancestors, later));
     const backward = new Walk(later, this.before, setAt(this.descendants, earlier));
     let metQuorum = false;
@@ -123,6 +125,14 @@ class Paths {
     }
     return false;
   }
+}
+
+/**
+ * @param {Planning.Links} links
+ * @returns {number} -1 if there are none.
+ */
+function latestOf(links) {
+  return typeof links === 'number' ? links : links.reduce((a, b) => Math.max(a, b), -1);
 }
 
 /**

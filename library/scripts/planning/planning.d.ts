@@ -7,23 +7,29 @@ declare namespace Planning {
   type LifecycleCheck = InstanceType<typeof import('./verification/lifecycle').LifecycleCheck>;
   type Review = InstanceType<typeof import('./verification/review').Review>;
 
+  /** The positions that one is linked to. A list of one may be a bare number. */
+  type Links = number | number[];
+
   /** An operation that has an implementation. */
   interface Implemented {
     interfaceName: string; name: string; fullName: string;
     /** Every name that its interface answers to. */
     aliases: string[];
-    owner: Interface; definition: Operation;
+    host?: string;
   }
 
   interface Node {
-    name: string; vertexID: string; properties: NodeTemplate & { part?: string };
-    workflows: Named<NodeWorkflow> | undefined;
-    traits: Traits; operations: Implemented[]; isDelegate: boolean; units: Unit[];
+    name: string; vertexes: Named<Vertex>; vertexID: string;
+    readonly properties: NodeTemplate & { workflows?: Named<NodeWorkflow> };
+    workflows?: Named<NodeWorkflow>;
+    /** Nodes with equal interfaces share one list. */
+    operations: Implemented[];
+    traits: Traits; isDelegate: boolean; isConcurrent?: boolean; units: Unit[];
     recipes?: Map<string, Recipe | undefined>;
   }
 
   /** What follows from a node's type alone. */
-  interface Traits { type?: string; isCompute: boolean; isSupplied: boolean; isNormative: boolean; workflows: Map<string, NodeWorkflow> }
+  interface Traits { isCompute: boolean; isSupplied: boolean; isNormative: boolean; workflows: Map<string, NodeWorkflow> }
 
   /** What has a lifecycle of its own: a node, an instance of one, or an installation of that. */
   interface Unit {
@@ -42,7 +48,9 @@ declare namespace Planning {
 
   /** A Relationship edge. */
   interface Relation {
-    name: string; position: number; edge: Edge; properties: RelationshipEdge; workflows: Named<Weaving> | undefined;
+    name: string; node: Node; position: number;
+    readonly edge: Edge; readonly properties: RelationshipEdge & { workflows?: Named<Weaving> };
+    workflows?: Named<Weaving>;
     traits: RelationTraits; operations: Implemented[]; isHosting: boolean;
   }
   interface RelationTraits { isHosting: boolean; isPlain: boolean; connects: boolean; attaches: boolean; workflows: Map<string, Weaving> }
@@ -50,7 +58,7 @@ declare namespace Planning {
   /** A relationship between two units. */
   interface Link { relation: Relation; source: Unit; target: Unit }
 
-  interface Topology { root: Clout; document?: string; nodes: Map<string, Node>; units: Unit[] }
+  interface Topology { root: Clout; document?: string; nodes: Map<string, Node>; units: Unit[]; parts?: Map<string, Unit[]> }
 
   interface Options { concurrent: boolean; woven: boolean; batch?: number; surge?: number; given: Named<string> }
 
@@ -70,7 +78,11 @@ declare namespace Planning {
   interface Weaving { sourceWeaving?: WeavingEntry[]; targetWeaving?: WeavingEntry[]; location?: SourceLocation }
 
   /** A node's own workflow: events in an order that can be run, and where its states are set. */
-  interface Recipe { events: Event[]; isSequence: boolean; states: Map<string, number>; barriers: string[]; location?: SourceLocation }
+  interface Recipe {
+    events: Event[]; isSequence: boolean; states: Map<string, number>; barriers: string[]; location?: SourceLocation;
+    /** What `callsOf` has found so far. */
+    calls: Map<Implemented[], (Implemented | undefined)[]>;
+  }
   interface Event {
     state?: string; call?: OperationName; delegate?: string; location?: SourceLocation;
     before: number[]; next: number[];
@@ -81,9 +93,9 @@ declare namespace Planning {
 
   /** How a plan takes one unit through its recipe: `found` has the steps of each event. */
   interface Course {
-    recipe: Recipe; found: (number[] | undefined)[];
+    recipe: Recipe; found: (Links | undefined)[];
     /** The operations of relationships around each event. */
-    woven?: { before: number[]; after: number[] }[];
+    woven?: ({ before: number[]; after: number[] } | undefined)[];
   }
   /** Two steps that a plan does not put in the order that it should. */
   interface Breach { earlier: number; later: number }

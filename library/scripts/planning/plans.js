@@ -8,7 +8,7 @@ const { features } = require('./model');
 const { STATES, canonical } = require('./normative');
 const { readOptions } = require('./options');
 const { reportOnce, warnOnce, watchErrors } = require('./problems');
-const { locationOfLink, readTopology } = require('./topology');
+const { locationOfLink, partsOf, readTopology } = require('./topology');
 
 /**
  * @typedef {object} Source
@@ -26,7 +26,7 @@ const SOURCES = [
   { names: ownNames, plan: (name, args) => make(name, args, partOf(name)) },
 ];
 
-/** @type {{topology: Planning.Topology, written: Map<string, Vertex>, parts?: Map<string, Planning.Unit[]>} | undefined} */
+/** @type {{topology: Planning.Topology, written: Map<string, Vertex>} | undefined} */
 let known;
 
 /** @returns {Source | undefined} Loaded only for a Clout that was merged, substituted or imported. */
@@ -72,8 +72,7 @@ function read() {
   const topology = readTopology(clout);
   /** @type {Map<string, Vertex>} */
   const written = new Map();
-  const hasOthers = Object.keys(clout.vertexes).length > topology.nodes.size;
-  for (const [, vertex] of hasOthers ? vertexesOfKind('Workflow') : []) {
+  for (const [, vertex] of vertexesOfKind('Workflow')) {
     const { name, location } = vertex.properties;
     const other = written.get(planName(name))?.properties;
     if (other !== undefined) {
@@ -92,30 +91,13 @@ function read() {
   return known;
 }
 
-/** @returns {Map<string, Planning.Unit[]>} The units of each part, those of the parts in it included. */
-function parts() {
-  const state = read();
-  if (state.parts !== undefined) return state.parts;
-  state.parts = new Map();
-  for (const node of state.topology.nodes.values()) {
-    const names = node.properties.part?.split('/') ?? [];
-    for (let depth = 1; depth <= names.length; depth++) {
-      const part = names.slice(0, depth).join('/');
-      const units = state.parts.get(part) ?? [];
-      state.parts.set(part, units);
-      for (const unit of node.units) units.push(unit);
-    }
-  }
-  return state.parts;
-}
-
 /**
  * @param {string} name
  * @returns {string | undefined} The part that a workflow belongs to.
  */
 function partOf(name) {
   const part = name.slice(0, Math.max(0, name.lastIndexOf('/')));
-  return part !== '' && parts().has(part) ? part : undefined;
+  return part !== '' && partsOf(read().topology).has(part) ? part : undefined;
 }
 
 /** @returns {string[]} The generated and the written workflows. */
@@ -138,7 +120,7 @@ function ownNames() {
 function requestFor(name, options, part) {
   const { topology } = read();
   const kind = part !== undefined && name.startsWith(`${part}/`) ? name.slice(part.length + 1) : name;
-  return { name, kind, part, topology, units: part === undefined ? topology.units : (parts().get(part) ?? []), options };
+  return { name, kind, part, topology, units: part === undefined ? topology.units : (partsOf(topology).get(part) ?? []), options };
 }
 
 /**

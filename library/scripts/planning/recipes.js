@@ -1,9 +1,9 @@
 // Picks the workflow of a node and the weaving of a relationship, and readies them for use.
 'use strict';
 
-const { sort } = require('./model');
+const { sort } = require('./links');
 const { LIFECYCLES, RUN_ON_TARGET, STATES, STRICT, TEARDOWN, WOVEN, canonical } = require('./normative');
-const { declares, show } = require('./operations');
+const { declares, find, show } = require('./operations');
 const { reportOnce } = require('./problems');
 
 /** @typedef {Planning.Event} Event */
@@ -21,7 +21,26 @@ function recipeOfEvents(events) {
     for (const state of reached) if (!states.has(state)) states.set(state, at);
   });
   const isSequence = events.every((event, at) => at === 0 || (event.before.length === 1 && event.before[0] === at - 1));
-  return { events, isSequence, states, barriers: [] };
+  return { events, isSequence, states, barriers: [], calls: new Map() };
+}
+
+/**
+ * @param {Planning.Node} node
+ * @param {Planning.Recipe} recipe
+ * @returns {(Planning.Implemented | undefined)[]} What each event calls, if the node implements that.
+ */
+function callsOf(node, recipe) {
+  return recipe.calls.get(node.operations) ?? findCalls(node.operations, recipe);
+}
+
+/**
+ * @param {Planning.Implemented[]} operations
+ * @param {Planning.Recipe} recipe
+ */
+function findCalls(operations, recipe) {
+  const calls = recipe.events.map((event) => event.call && find(operations, event.call));
+  recipe.calls.set(operations, calls);
+  return calls;
 }
 
 /**
@@ -193,4 +212,4 @@ function isInside(event, thread) {
   return thread.state !== STATES.get(event.delegate)?.at(thread.isAfter ? -1 : 0);
 }
 
-module.exports = { recipeOf, recipeOfEvents, standardRecipe, patternOf, isInside };
+module.exports = { recipeOf, recipeOfEvents, callsOf, standardRecipe, patternOf, isInside };

@@ -87,7 +87,7 @@ function runOn(step, host) {
  * @param {string} [named] The `operation_host` that applies.
  * @returns {Planning.Host | undefined} Undefined for the orchestrator.
  */
-function hostOf(operation, unit, link, onTarget, named = operation.definition.host) {
+function hostOf(operation, unit, link, onTarget, named = operation.host) {
   if (named === 'ORCHESTRATOR') return undefined;
   if (link !== undefined) {
     const isTarget = named === 'TARGET' || (onTarget === true && named !== 'SOURCE');
@@ -101,17 +101,17 @@ function hostOf(operation, unit, link, onTarget, named = operation.definition.ho
 
 /**
  * @param {Planning.Implemented} operation
- * @param {Planning.OperationName} call
+ * @param {Named<Value> | undefined} inputs Those of the call.
  * @param {Planning.Host | undefined} host
  * @param {Planning.Unit} unit
  * @param {Planning.Link} [link]
  * @returns {Step}
  */
-function operationStep(operation, call, host, unit, link) {
+function operationStep(operation, inputs, host, unit, link) {
   const step = stepOn(operation.name, unit, link);
   step.operation = operation.fullName;
   runOn(step, host);
-  if (call.inputs !== undefined && Object.keys(call.inputs).length > 0) step.inputs = call.inputs;
+  if (inputs !== undefined && Object.keys(inputs).length > 0) step.inputs = inputs;
   return step;
 }
 
@@ -127,7 +127,7 @@ function providerStep(workflow, host) {
 }
 
 /**
- * @param {Step} step
+ * @param {Partial<Step>} step
  * @returns {string} The same text for all steps on one host.
  */
 function hostKey(step) {

@@ -1,122 +1,148 @@
 // Reads a resolved Clout into the units and links that plans are made for.
 'use strict';
 
-const { STANDARD, ancestry, bareName, implementedBy } = require('./operations');
+const { pluck } = require('partitura');
+const { kindOf } = require('../graph/graph');
+const { NO_OPERATIONS, implementedBy, implementsLifecycle } = require('./operations');
+const { nodeTraits, relationTraits } = require('./traits');
 
-/** The orchestrator supplies these, unless the node implements its own lifecycle. */
-const SUPPLIED_TYPES = [
-  'Compute',
-  'Abstract.Compute',
-  'Abstract.Storage',
-  'BlockStorage',
-  'Storage.BlockStorage',
-  'ObjectStorage',
-  'Storage.ObjectStorage',
-  'Network',
-  'Port',
-  'LoadBalancer',
-].map((name) => `tosca::${name}`);
 const ABSTRACT_DIRECTIVES = ['substitute', 'substitutable', 'select', 'selectable'];
 
+// Views are slow to make and stay for good, and few nodes and relations need theirs. So these get them on demand.
+/** @type {ThisType<Planning.Node> & {properties: NodeTemplate}} */
+const NODE = {
+  get properties() {
+    return this.vertexes[this.vertexID].properties;
+  },
+};
+
+/** @type {ThisType<Planning.Relation> & {edge: Edge, properties: RelationshipEdge}} */
+const RELATION = {
+  get edge() {
+    return this.node.vertexes[this.node.vertexID].edgesOut[this.position];
+  },
+  get properties() {
+    return this.edge.properties;
+  },
+};
+
 /**
- * @template T
- * @param {Named<any>} types
- * @param {string | undefined} typeName
- * @returns {Map<string, T>} The nearest definition of each workflow.
+ * @param {Clout} root
+ * @param {number} count How many vertexes it has.
+ * @returns {(...path: string[]) => any[]} Gives what each vertex has at a path.
  */
-function inheritedWorkflows(types, typeName) {
-  const workflows = new Map();
-  for (const name of ancestry(types, typeName).reverse()) {
-    const own = types[name].workflows;
-    for (const key of Object.keys(own)) {
-      const workflow = own[key];
-      const inherited = workflows.get(key);
-      // A workflow that only adds barriers keeps the steps that it inherits.
-      const addsBarriers = inherited?.steps !== undefined && workflow.steps === undefined;
-      workflows.set(
-        key,
-        addsBarriers ? { steps: inherited.steps, barriers: workflow.barriers, location: workflow.location } : workflow,
-      );
+function columnsOf(root, count) {
+  // Reading past the end of an array is slow.
+  const absent = new Array(count).fill(undefined);
+  return (...path) => pluck(root.vertexes, ['*', ...path]) ?? absent;
+}
+
+/** Reads what is the same for many nodes, or for many relations, once. */
+class Shared {
+  /**
+   * @param {Clout} root
+   * @param {(root: Clout, properties: any) => any} readTraits
+   */
+  constructor(root, readTraits) {
+    this.root = root;
+    this.readTraits = readTraits;
+    this.traits = new Map();
+    /** @type {Map<string | undefined, Planning.Implemented[]>} */
+    this.operations = new Map([[undefined, NO_OPERATIONS]]);
+  }
+
+  /**
+   * @param {Planning.Node | Planning.Relation} entity It gets its traits and operations.
+   * @param {string | undefined} type
+   * @param {string | undefined} interfaces Their fingerprint.
+   */
+  complete(entity, type, interfaces) {
+    entity.traits = this.traits.get(type);
+    if (entity.traits === undefined) {
+      entity.traits = this.readTraits(this.root, entity.properties);
+      this.traits.set(type, entity.traits);
+    }
+    let operations = this.operations.get(interfaces);
+    if (operations === undefined) {
+      operations = implementedBy(entity.properties);
+      this.operations.set(interfaces, operations);
+    }
+    entity.operations = operations;
+  }
+}
+
+/**
+ * @param {Clout} root
+ * @returns {(Planning.Node | undefined)[]} For each vertex. Their units have no links yet.
+ */
+function readNodes(root) {
+  const vertexes = root.vertexes;
+  const ids = Object.keys(vertexes);
+  const column = columnsOf(root, ids.length);
+  const kinds = column('metadata', 'puccini', 'kind');
+  const keys = ['name', 'type', 'interfaces', 'workflows', 'directives', 'count', 'instances'];
+  const [names, types, interfaces, workflows, directives, counts, instances] = keys.map((key) => column('properties', key));
+  const concurrent = column('properties', 'metadata', 'partitura.concurrent');
+  const shared = new Shared(root, nodeTraits);
+  return ids.map((vertexID, at) => {
+    // Where something is missing, the view says what is wrong.
+    if ((kinds[at] ?? kindOf(vertexes[vertexID])) !== 'NodeTemplate') return undefined;
+    const name = names[at] ?? vertexes[vertexID].properties.name;
+    /** @type {Planning.Node} */
+    const node = /** @type {any} */ ({ __proto__: NODE, vertexes, vertexID, name });
+    shared.complete(node, types[at], interfaces[at]);
+    node.isDelegate =
+      (node.traits.isSupplied && !implementsLifecycle(node)) ||
+      (directives[at] !== undefined && node.properties.directives.some((word) => ABSTRACT_DIRECTIVES.includes(word)));
+    const isCounted = instances[at] !== undefined || counts[at] !== undefined;
+    node.units = isCounted ? instancesOf(node) : [{ id: name, node, instance: undefined, outgoing: [] }];
+    if (workflows[at] !== undefined) node.workflows = node.properties.workflows;
+    if (concurrent[at] === true || concurrent[at] === 'true') node.isConcurrent = true;
+    return node;
+  });
+}
+
+/**
+ * @param {Planning.Node} node One with a count.
+ * @returns {Planning.Unit[]}
+ */
+function instancesOf(node) {
+  const length = node.properties.instances?.length ?? 0;
+  return Array.from({ length }, (_, instance) => ({ id: `${node.name}[${instance}]`, node, instance, outgoing: [] }));
+}
+
+/**
+ * @param {Clout} root
+ * @param {(Planning.Node | undefined)[]} nodes For each vertex.
+ */
+function addLinks(root, nodes) {
+  const column = columnsOf(root, nodes.length);
+  const kinds = column('edgesOut', '*', 'metadata', 'puccini', 'kind');
+  const targetIDs = column('edgesOut', '*', 'targetID');
+  const keys = ['name', 'type', 'interfaces', 'workflows', 'sourceIndex', 'targetIndex'];
+  const [names, types, interfaces, workflows, sourceIndexes, targetIndexes] = keys.map((key) => column('edgesOut', '*', 'properties', key));
+  const shared = new Shared(root, relationTraits);
+  /** @type {Map<string | undefined, Planning.Node | undefined>} */
+  const byID = new Map();
+  for (let at = 0; at < nodes.length; at++) byID.set(nodes[at]?.vertexID, nodes[at]);
+  for (let at = 0; at < nodes.length; at++) {
+    const node = nodes[at];
+    if (node === undefined) continue;
+    for (let position = 0, count = (targetIDs[at] ?? kinds[at])?.length ?? 0; position < count; position++) {
+      /** @type {Planning.Relation} */
+      const relation = /** @type {any} */ ({ __proto__: RELATION, node, position, name: names[at]?.[position] });
+      if ((kinds[at]?.[position] ?? kindOf(relation.edge)) !== 'Relationship') continue;
+      const source = node.units[sourceIndexes[at]?.[position] ?? 0];
+      const target = byID.get(targetIDs[at]?.[position])?.units[targetIndexes[at]?.[position] ?? 0];
+      if (source === undefined || target === undefined) throw new Error(`a relationship of node "${node.name}" has no end`);
+      relation.name ??= relation.properties.name;
+      shared.complete(relation, types[at]?.[position], interfaces[at]?.[position]);
+      relation.isHosting = relation.traits.isHosting || (relation.name === 'host' && relation.traits.isPlain);
+      if (workflows[at]?.[position] !== undefined) relation.workflows = relation.properties.workflows;
+      source.outgoing.push({ relation, source, target });
+      if (relation.isHosting) source.hostedOn ??= target;
     }
   }
-  return workflows;
-}
-
-/**
- * @param {Clout} root
- * @param {NodeTemplate} node
- * @returns {Planning.Traits}
- */
-function nodeTraits(root, node) {
-  const names = Object.keys(node.types);
-  return {
-    type: node.type,
-    isCompute: names.includes('tosca::Compute'),
-    isSupplied: names.some((name) => SUPPLIED_TYPES.includes(name)),
-    isNormative: names.includes('tosca::Root'),
-    workflows: inheritedWorkflows(root.properties.tosca.definitions.nodes, node.type),
-  };
-}
-
-/**
- * @param {Clout} root
- * @param {RelationshipEdge} relationship
- * @returns {Planning.RelationTraits}
- */
-function relationTraits(root, relationship) {
-  const names = Object.keys(relationship.types);
-  const bare = names.map((name) => bareName(name).replaceAll('_', ''));
-  return {
-    isHosting: bare.includes('hostedon'),
-    isPlain: !names.some((name) => name.startsWith('tosca::') && name !== 'tosca::Root') && !bare.includes('connectsto'),
-    connects: bare.includes('connectsto'),
-    attaches: bare.includes('attachesto'),
-    workflows: inheritedWorkflows(root.properties.tosca.definitions.relationships, relationship.type),
-  };
-}
-
-/**
- * @template {Typed} E
- * @template T
- * @param {Clout} root
- * @param {(root: Clout, entity: E) => T} compute
- * @returns {(entity: E) => T}
- */
-function oncePerType(root, compute) {
-  const known = new Map();
-  return (entity) => {
-    const type = entity.type;
-    let traits = known.get(type);
-    if (traits === undefined) {
-      traits = compute(root, entity);
-      known.set(type, traits);
-    }
-    return traits;
-  };
-}
-
-/**
- * @param {string} vertexID
- * @param {NodeTemplate & {workflows?: Named<Planning.NodeWorkflow>}} properties
- * @param {Planning.Traits} traits
- * @returns {Planning.Node}
- */
-function readNode(vertexID, properties, traits) {
-  const name = properties.name;
-  const operations = implementedBy(properties);
-  const isDelegate =
-    (traits.isSupplied && !operations.some((operation) => operation.aliases.includes(STANDARD))) ||
-    ('directives' in properties && properties.directives.some((word) => ABSTRACT_DIRECTIVES.includes(word)));
-  /** @type {Planning.Node} */
-  const node = { name, vertexID, properties, workflows: properties.workflows, traits, operations, isDelegate, units: [] };
-  const instances = properties.instances;
-  if (instances === undefined && properties.count === undefined) {
-    node.units.push({ id: name, node, instance: undefined, outgoing: [] });
-  }
-  for (let instance = 0, count = instances?.length ?? 0; instance < count; instance++) {
-    node.units.push({ id: `${name}[${instance}]`, node, instance, outgoing: [] });
-  }
-  return node;
 }
 
 /**
@@ -125,58 +151,34 @@ function readNode(vertexID, properties, traits) {
  * @returns {Planning.Topology}
  */
 function readTopology(root, document) {
-  const traitsOfNode = oncePerType(root, nodeTraits);
-  const traitsOfRelation = oncePerType(root, relationTraits);
-  const vertexes = root.vertexes;
-  /** @type {Map<string, Planning.Node>} */
-  const byID = new Map();
+  const nodes = readNodes(root);
+  addLinks(root, nodes);
   /** @type {Planning.Topology} */
   const topology = { root, document, nodes: new Map(), units: [] };
-  /** @type {Edge[][]} */
-  const edgeLists = [];
-  for (const id of Object.keys(vertexes)) {
-    const vertex = vertexes[id];
-    if (vertex.metadata.puccini.kind !== 'NodeTemplate') continue;
-    const properties = vertex.properties;
-    const node = readNode(id, properties, traitsOfNode(properties));
-    byID.set(id, node);
-    topology.nodes.set(node.name, node);
-    edgeLists.push(vertex.edgesOut);
-  }
-
-  let at = 0;
-  byID.forEach((node) => {
-    const edges = edgeLists[at++];
-    for (let position = 0, count = edges.length; position < count; position++) {
-      const edge = edges[position];
-      if (edge.metadata.puccini.kind !== 'Relationship') continue;
-      const properties = edge.properties;
-      const source = node.units[properties.sourceIndex ?? 0];
-      const target = byID.get(edge.targetID)?.units[properties.targetIndex ?? 0];
-      if (source === undefined || target === undefined) throw new Error(`a relationship of node "${node.name}" has no end`);
-      const name = properties.name;
-      const traits = traitsOfRelation(properties);
-      const isHosting = traits.isHosting || (name === 'host' && traits.isPlain);
-      const relation = {
-        name,
-        position,
-        edge,
-        properties,
-        workflows: properties.workflows,
-        traits,
-        operations: implementedBy(properties),
-        isHosting,
-      };
-      source.outgoing.push({ relation, source, target });
-      if (isHosting && source.hostedOn === undefined) source.hostedOn = target;
-    }
-  });
-
+  const present = nodes.filter((node) => node !== undefined);
+  for (let at = 0; at < present.length; at++) topology.nodes.set(present[at].name, present[at]);
   if (root.metadata.partitura.stages?.includes('allocate')) require('./installations').split(topology);
-  byID.forEach((node) => {
-    for (let i = 0; i < node.units.length; i++) topology.units.push(node.units[i]);
-  });
+  topology.units = present.flatMap((node) => node.units);
   return topology;
+}
+
+/**
+ * @param {Planning.Topology} topology
+ * @returns {Map<string, Planning.Unit[]>} The units of each merged or substituted part, those of the parts in it included.
+ */
+function partsOf(topology) {
+  if (topology.parts !== undefined) return topology.parts;
+  topology.parts = new Map();
+  for (const node of topology.nodes.values()) {
+    const names = node.properties.part?.split('/') ?? [];
+    for (let depth = 1; depth <= names.length; depth++) {
+      const part = names.slice(0, depth).join('/');
+      const units = topology.parts.get(part) ?? [];
+      topology.parts.set(part, units);
+      for (const unit of node.units) units.push(unit);
+    }
+  }
+  return topology.parts;
 }
 
 /**
@@ -186,22 +188,44 @@ function readTopology(root, document) {
  */
 function machineOf(unit) {
   if (unit.machine !== undefined) return unit.machine;
+  const below = unit.node.traits.isCompute ? undefined : unit.hostedOn;
+  unit.machine = below === undefined ? asHost(unit) : (below.machine ?? machineBelow(unit));
+  return unit.machine;
+}
+
+/**
+ * @param {Planning.Unit} unit
+ * @returns {Planning.Host} That of each unit on the way down too.
+ */
+function machineBelow(unit) {
   // Nodes can be hosted on each other in a loop, which planning reports later.
-  const stack = new Set([unit]);
+  const stack = new Set().add(unit);
   let base = unit;
   while (base.machine === undefined && base.hostedOn !== undefined && !base.node.traits.isCompute && !stack.has(base.hostedOn)) {
     base = base.hostedOn;
     stack.add(base);
   }
-  const machine = base.machine ?? {
-    id: base.id,
-    name: base.node.name,
-    instance: base.instance,
-    unit: base,
-    concurrent: String(base.node.properties.metadata['partitura.concurrent']) === 'true',
-  };
+  const machine = base.machine ?? asHost(base);
   for (const member of stack) member.machine = machine;
   return machine;
+}
+
+/**
+ * @param {Planning.Unit} unit
+ * @returns {Planning.Host}
+ */
+function asHost(unit) {
+  return { id: unit.id, name: unit.node.name, instance: unit.instance, unit, concurrent: unit.node.isConcurrent };
+}
+
+/**
+ * @param {Planning.Topology} topology
+ * @param {Step} step An operation.
+ * @returns {boolean} Whether its host lets operations overlap.
+ */
+function runsConcurrently(topology, { host, hostInstance, provider }) {
+  const unit = provider === undefined ? topology.nodes.get(String(host))?.units[hostInstance ?? 0] : undefined;
+  return unit !== undefined && machineOf(unit).concurrent === true;
 }
 
 /**
@@ -221,8 +245,16 @@ function locationOfLink(link) {
 function unitFinder(topology) {
   /** @type {Map<string, Planning.Unit> | undefined} */
   let installed;
+  /** @type {string | undefined} */
+  let name;
+  /** @type {Planning.Node | undefined} */
+  let node;
   return (subject) => {
-    const node = topology.nodes.get(subject.node ?? '');
+    // Most steps are about the node of the one before.
+    if (subject.node !== name) {
+      name = subject.node;
+      node = topology.nodes.get(name ?? '');
+    }
     if (node === undefined) return undefined;
     if (subject.installation === undefined) {
       const unit = node.units[subject.instance ?? 0];
@@ -233,4 +265,4 @@ function unitFinder(topology) {
   };
 }
 
-module.exports = { readTopology, machineOf, locationOfLink, unitFinder };
+module.exports = { readTopology, partsOf, machineOf, runsConcurrently, locationOfLink, unitFinder };

@@ -3,6 +3,7 @@
 // that has the longest chain behind it. Order taken from a run cannot add a cycle.
 'use strict';
 
+const { reversed, sort, withLink } = require('./links');
 const { hostKey } = require('./steps');
 
 /** @typedef {{ready: number[], last: number, written: number[]}} Queue */
@@ -45,7 +46,7 @@ function heapPop(heap, isFirst) {
 }
 
 /**
- * @param {number[][]} before
+ * @param {Planning.Links[]} before
  * @param {number} earlier
  * @param {number} later
  * @returns {boolean} True only if a short path leads from one to the other.
@@ -53,50 +54,78 @@ function heapPop(heap, isFirst) {
 function isCloseBehind(before, earlier, later) {
   const found = [later];
   for (let i = 0; i < found.length && i < LOOK_BACK; i++) {
-    const list = before[found[i]];
-    for (let j = 0; j < list.length && j < LOOK_BACK; j++) {
-      if (list[j] === earlier) return true;
-      found.push(list[j]);
+    const links = before[found[i]];
+    const count = typeof links === 'number' ? 1 : Math.min(links.length, LOOK_BACK);
+    for (let j = 0; j < count; j++) {
+      const at = typeof links === 'number' ? links : links[j];
+      if (at === earlier) return true;
+      if (found.length < LOOK_BACK) found.push(at);
     }
   }
   return false;
 }
 
-/** @param {Planning.Draft} draft */
-function takeTurns(draft) {
-  const { steps, before, occupants, mentions } = draft;
-  /** @type {Map<string, Queue>} */
-  const queues = new Map();
-  /** @type {(Queue | undefined)[]} */
-  const queueOf = new Array(steps.length).fill(undefined);
-  const isWritten = new Uint8Array(steps.length);
-  for (const occupant of occupants) {
-    const key = hostKey(/** @type {Step} */ (steps[occupant.at]));
-    if (!queues.has(key)) queues.set(key, { ready: [], last: -1, written: [] });
-    queueOf[occupant.at] = queues.get(key);
-    isWritten[occupant.at] = Number(occupant.isWritten);
+/**
+ * @param {Planning.Draft} draft
+ * @returns {Map<number, Queue>} The queue of each operation that shares its host with another.
+ */
+function queuesOf({ steps, occupants }) {
+  /** @type {Map<string, Planning.Links>} */
+  const byHost = new Map();
+  for (let i = 0; i < occupants.length; i++) {
+    const key = hostKey(/** @type {Step} */ (steps[occupants[i]]));
+    byHost.set(key, withLink(byHost.get(key), occupants[i]));
   }
-  const order = queues.size < occupants.length ? draft.sort().order : undefined;
-  if (order === undefined) return;
+  /** @type {Map<number, Queue>} */
+  const queueOf = new Map();
+  if (byHost.size === occupants.length) return queueOf;
+  byHost.forEach((sharing) => {
+    if (typeof sharing === 'number') return;
+    const queue = { ready: [], last: -1, written: [] };
+    for (let i = 0; i < sharing.length; i++) queueOf.set(sharing[i], queue);
+  });
+  return queueOf;
+}
 
-  /** @type {number[][]} */
-  const next = before.map(() => []);
-  const waiting = new Int32Array(steps.length);
+/**
+ * @param {(Step | undefined)[]} steps
+ * @param {Planning.Links[]} graph
+ * @param {number[]} order
+ * @returns {{isWork: Uint8Array, chain: Int32Array, waiting: Int32Array}} For each position: whether it takes time,
+ *   how much work the longest chain from it has, and how many links lead to it.
+ */
+function weigh(steps, graph, order) {
   const isWork = new Uint8Array(steps.length);
   const chain = new Int32Array(steps.length);
+  const waiting = new Int32Array(steps.length).fill(1);
   for (let i = order.length - 1; i >= 0; i--) {
     const at = order[i];
     const step = steps[at];
-    if (step !== undefined && (step.operation !== undefined || step.delegate !== undefined)) isWork[at] = 1;
-    const length = chain[at] + isWork[at];
-    chain[at] = length;
-    const earlier = mentions.size === 0 ? before[at] : before[at].concat(mentions.get(at) ?? []);
-    waiting[at] = earlier.length;
-    for (let j = 0; j < earlier.length; j++) {
-      next[earlier[j]].push(at);
-      if (chain[earlier[j]] < length) chain[earlier[j]] = length;
+    if (step !== undefined && (step.operation !== undefined || step.delegate !== undefined)) {
+      isWork[at] = 1;
+      chain[at]++;
     }
+    const length = chain[at];
+    const earlier = graph[at];
+    if (typeof earlier === 'number') {
+      if (chain[earlier] < length) chain[earlier] = length;
+      continue;
+    }
+    waiting[at] = earlier.length;
+    for (let j = 0; j < earlier.length; j++) if (chain[earlier[j]] < length) chain[earlier[j]] = length;
   }
+  return { isWork, chain, waiting };
+}
+
+/** @param {Planning.Draft} draft */
+function takeTurns(draft) {
+  const { steps, before, writtenOccupants } = draft;
+  const queueOf = queuesOf(draft);
+  const graph = draft.graph();
+  const order = queueOf.size > 0 ? sort(graph).order : undefined;
+  if (order === undefined) return;
+  const next = reversed(graph);
+  const { isWork, chain, waiting } = weigh(steps, graph, order);
 
   /** @type {(a: number, b: number) => boolean} */
   const isFirst = (a, b) => (chain[a] !== chain[b] ? chain[a] > chain[b] : String(steps[a]?.id) < String(steps[b]?.id));
@@ -108,7 +137,9 @@ function takeTurns(draft) {
   /** @param {number} at */
   const complete = (at) => {
     const later = next[at];
-    for (let j = 0; j < later.length; j++) if (--waiting[later[j]] === 0) ready.push(later[j]);
+    if (typeof later !== 'number') {
+      for (let j = 0; j < later.length; j++) if (--waiting[later[j]] === 0) ready.push(later[j]);
+    } else if (--waiting[later] === 0) ready.push(later);
   };
   /** @type {Queue[]} */
   let busy = [];
@@ -116,18 +147,20 @@ function takeTurns(draft) {
     const running = [];
     while (ready.length > 0) {
       const at = /** @type {number} */ (ready.pop());
-      const queue = queueOf[at];
-      if (queue !== undefined) {
-        if (queue.ready.length === 0) busy.push(queue);
-        heapPush(queue.ready, at, isFirst);
-      } else if (isWork[at] === 1) running.push(at);
-      else complete(at);
+      if (isWork[at] === 0) {
+        complete(at);
+        continue;
+      }
+      const queue = queueOf.get(at);
+      if (queue?.ready.length === 0) busy.push(queue);
+      if (queue === undefined) running.push(at);
+      else heapPush(queue.ready, at, isFirst);
     }
     for (const queue of busy) {
       const at = heapPop(queue.ready, isFirst);
       running.push(at);
       follow(queue.last, at);
-      if (isWritten[at] === 1) {
+      if (writtenOccupants.has(at)) {
         queue.written.push(at);
         continue;
       }

@@ -1,9 +1,10 @@
 // Places nodes' workflows in a draft, and weaves their relationships into them.
 'use strict';
 
+const { NO_LINKS } = require('./links');
 const { find, show } = require('./operations');
 const { reportOnce, warnOnce } = require('./problems');
-const { isInside } = require('./recipes');
+const { callsOf, isInside } = require('./recipes');
 const { delegateStep, hostOf, operationStep, stateStep } = require('./steps');
 const { locationOfLink } = require('./topology');
 
@@ -17,19 +18,22 @@ const { locationOfLink } = require('./topology');
  * @returns {Life}
  */
 function place(draft, unit, recipe, happens) {
-  const events = recipe.events;
-  const hasOperations = unit.node.operations.length > 0;
+  const { events, isSequence } = recipe;
+  const calls = callsOf(unit.node, recipe);
   /** @type {number[]} */
   const points = [];
   // goja slows a function down whose variables a closure holds, so the busiest ones have none.
-  for (let i = 0, count = events.length; i < count; i++) {
-    const { state, call, delegate, before: earlier } = events[i];
-    const before = earlier.length === 1 ? [points[earlier[0]]] : pointsAt(points, earlier);
-    if (happens !== undefined && !happens(i)) points[i] = draft.add(undefined, before);
-    else if (state !== undefined) points[i] = draft.add(stateStep(state, unit), before);
-    else if (delegate !== undefined) points[i] = draft.add(delegateStep(delegate, unit), before);
-    else if (call !== undefined && hasOperations) points[i] = addCall(draft, unit, call, before);
-    else points[i] = draft.add(undefined, before);
+  for (let i = 0, count = events.length, last = -1; i < count; i++) {
+    const event = events[i];
+    const state = event.state;
+    /** @type {Planning.Links} */
+    const before = i === 0 ? NO_LINKS : isSequence ? last : pointsAt(points, event.before);
+    if (happens !== undefined && !happens(i)) last = draft.add(undefined, before);
+    else if (state !== undefined) last = draft.add(stateStep(state, unit), before);
+    else if (event.delegate !== undefined) last = draft.add(delegateStep(event.delegate, unit), before);
+    else if (calls[i] === undefined) last = draft.add(undefined, before);
+    else last = addCall(draft, unit, event, /** @type {Planning.Implemented} */ (calls[i]), before);
+    points[i] = last;
   }
   return { recipe, points };
 }
@@ -46,15 +50,14 @@ function pointsAt(points, events) {
 /**
  * @param {Planning.Draft} draft
  * @param {Planning.Unit} unit
- * @param {Planning.OperationName} call
- * @param {number[]} before
- * @returns {number} A point, if the operation has no implementation.
+ * @param {Planning.Event} event
+ * @param {Planning.Implemented} operation What it calls.
+ * @param {Planning.Links} before
+ * @returns {number}
  */
-function addCall(draft, unit, call, before) {
-  const operation = find(unit.node.operations, call);
-  if (operation === undefined) return draft.add(undefined, before);
+function addCall(draft, unit, event, operation, before) {
   const host = hostOf(operation, unit);
-  return draft.addOperation(operationStep(operation, call, host, unit), host, before);
+  return draft.addOperation(operationStep(operation, event.call?.inputs, host, unit), host, before);
 }
 
 const NEVER = () => false;
@@ -127,7 +130,38 @@ function eventOf(link, thread, life, isTarget, state) {
   return undefined;
 }
 
-/** Weaves one relationship. */
+/**
+ * @param {Planning.Link} link
+ * @param {Planning.Thread} thread
+ * @param {Life} far The end that the thread is not on.
+ * @returns {number | undefined} The point there that it waits for.
+ */
+function farPoint(link, thread, far) {
+  const wait = thread.wait;
+  if (wait === undefined) return undefined;
+  const at = eventOf(link, thread, far, !thread.onTarget, wait);
+  return at === undefined ? undefined : (far.barriers?.get(wait) ?? far.points[at]);
+}
+
+/**
+ * Adds the order of a thread that has no operation.
+ * @param {Planning.Draft} draft
+ * @param {Planning.Link} link
+ * @param {Planning.Thread} thread
+ * @param {Life} source
+ * @param {Life} target
+ */
+function join(draft, link, thread, source, target) {
+  const onTarget = thread.onTarget;
+  const own = onTarget ? target : source;
+  const at = eventOf(link, thread, own, onTarget, thread.state);
+  const far = farPoint(link, thread, onTarget ? source : target);
+  if (at === undefined || far === undefined) return;
+  if (!thread.isAfter || isInside(own.recipe.events[at], thread)) draft.link(far, own.points[at]);
+  else for (const next of own.recipe.events[at].next) draft.link(far, own.points[next]);
+}
+
+/** Weaves one relationship that has operations. */
 class Loom {
   /**
    * @param {Planning.Draft} draft
@@ -147,24 +181,8 @@ class Loom {
    * @returns {number[]} The point on the far end that the thread waits for, if any.
    */
   farPoints(thread) {
-    if (thread.wait === undefined) return [];
-    const far = thread.onTarget ? this.source : this.target;
-    const at = eventOf(this.link, thread, far, !thread.onTarget, thread.wait);
-    return at === undefined ? [] : [far.barriers?.get(thread.wait) ?? far.points[at]];
-  }
-
-  /**
-   * Adds the order of a thread that has no operation.
-   * @param {Planning.Thread} thread
-   */
-  join(thread) {
-    const own = thread.onTarget ? this.target : this.source;
-    const at = eventOf(this.link, thread, own, thread.onTarget, thread.state);
-    const far = this.farPoints(thread)[0];
-    if (at === undefined || far === undefined) return;
-    const event = own.recipe.events[at];
-    if (!thread.isAfter || isInside(event, thread)) this.draft.link(far, own.points[at]);
-    else for (const next of event.next) this.draft.link(far, own.points[next]);
+    const far = farPoint(this.link, thread, thread.onTarget ? this.source : this.target);
+    return far === undefined ? [] : [far];
   }
 
   /**
@@ -182,7 +200,7 @@ class Loom {
     for (const thread of threads) {
       const call = thread.call;
       if (call === undefined) {
-        this.join(thread);
+        join(draft, link, thread, this.source, this.target);
         slots.set(thread.slot, this.farPoints(thread).concat(slots.get(thread.slot) ?? []));
         continue;
       }
@@ -199,7 +217,7 @@ class Loom {
       const earlier = thread.isAfter ? [own.barriers?.get(thread.state) ?? own.points[at]] : pointsAt(own.points, event.before);
       const host = hostOf(operation, link.source, link, thread.runsOnTarget);
       const before = earlier.concat(slots.get(thread.slot) ?? [], this.farPoints(thread));
-      const added = draft.addOperation(operationStep(operation, call, host, link.source, link), host, before);
+      const added = draft.addOperation(operationStep(operation, call.inputs, host, link.source, link), host, before);
       for (const later of thread.isAfter ? event.next : [at]) draft.link(added, own.points[later]);
       slots.set(thread.slot, [added]);
       if (thread.isAfter && event.next.length === 0) finals.push(added);
@@ -241,7 +259,7 @@ class Loom {
     let before = [...endsOf(this.source), ...endsOf(this.target)];
     for (const { operation, call } of postponed.sort((a, b) => phase(a) - phase(b))) {
       const host = hostOf(operation, link.source, link, false);
-      before = [draft.addOperation(operationStep(operation, call, host, link.source, link), host, before)];
+      before = [draft.addOperation(operationStep(operation, call.inputs, host, link.source, link), host, before)];
     }
     for (const later of finals) draft.link(before[0], later);
   }
@@ -256,9 +274,8 @@ class Loom {
  * @param {(thread: Planning.Thread, operation: Planning.Implemented) => boolean} [wanted] Which operations to add; by default all.
  */
 function weave(draft, link, pattern, source, target, wanted) {
-  const loom = new Loom(draft, link, source, target);
-  if (link.relation.operations.length > 0) loom.weave(pattern.threads, wanted);
-  else for (let i = 0; i < pattern.joins.length; i++) loom.join(pattern.joins[i]);
+  if (link.relation.operations.length > 0) new Loom(draft, link, source, target).weave(pattern.threads, wanted);
+  else for (let i = 0; i < pattern.joins.length; i++) join(draft, link, pattern.joins[i], source, target);
 }
 
 module.exports = { place, placeIdle, beginningsOf, endsOf, addBarriers, weave };

@@ -218,7 +218,7 @@ class Update {
     if (operation === undefined) return;
     const host = hostOf(operation, source, link, false);
     const before = [...endsOf(up.lifeOf(target)), ...endsOf(sourceLife)];
-    this.draft.addOperation(operationStep(operation, TARGET_CHANGED, host, source, link), host, before);
+    this.draft.addOperation(operationStep(operation, undefined, host, source, link), host, before);
   }
 
   /**
@@ -253,8 +253,10 @@ class Update {
       if (rounds.length === 1) return;
       const awaited = new Set();
       for (let at = first; at < draft.steps.length; at++) {
-        for (const earlier of draft.before[at]) awaited.add(earlier);
-        if (previous !== undefined && draft.before[at].length === 0) draft.link(previous, at);
+        const before = draft.before[at];
+        if (typeof before === 'number') awaited.add(before);
+        else if (before.length > 0) for (const earlier of before) awaited.add(earlier);
+        else if (previous !== undefined) draft.link(previous, at);
       }
       const last = [];
       for (let at = first; at < draft.steps.length; at++) if (!awaited.has(at)) last.push(at);

@@ -1,15 +1,19 @@
 // Checks an install or an uninstall against the nodes' lifecycles.
 'use strict';
 
+const { listOf, withLink } = require('../links');
 const { STATES } = require('../normative');
-const { STANDARD, find } = require('../operations');
+const { implementsLifecycle } = require('../operations');
 const { describe, reportOnce, warnOnce } = require('../problems');
-const { recipeOf, standardRecipe } = require('../recipes');
+const { callsOf, recipeOf, standardRecipe } = require('../recipes');
+const { hostKey } = require('../steps');
 
 /**
  * @typedef {Planning.Unit} Unit
  * @typedef {Planning.Course} Course
  * @typedef {Planning.Breach} Breach
+ * @typedef {Planning.Links} Links
+ * @typedef {ReturnType<typeof callsOf>} Calls
  */
 
 /** Up to this many instances, a barrier is checked for each pair. */
@@ -18,52 +22,44 @@ const MOST_PAIRED = 16;
 /**
  * Returns the steps of the nearest events that the plan has, going one way from some events.
  * @param {Course} course
- * @param {number[]} from
+ * @param {Links} from
  * @param {'before' | 'next'} way
- * @returns {number[]}
+ * @returns {Links}
  */
 function nearestSteps({ recipe, found }, from, way) {
   let events = from;
-  while (events.length === 1) {
-    const steps = found[events[0]];
+  while (typeof events === 'number' || events.length === 1) {
+    const only = typeof events === 'number' ? events : events[0];
+    const steps = found[only];
     if (steps !== undefined) return steps;
-    events = recipe.events[events[0]][way];
+    events = recipe.events[only][way];
   }
   if (events.length === 0) return events;
   const steps = [];
   const seen = new Set(events);
   for (const at of seen) {
-    if (found[at] !== undefined) steps.push(...found[at]);
+    if (found[at] !== undefined) for (const step of listOf(found[at])) steps.push(step);
     else for (const further of recipe.events[at][way]) seen.add(further);
   }
   return steps;
 }
 
 /**
- * @param {Planning.Node} node
- * @param {Planning.Recipe} recipe
- * @returns {(string | undefined)[]} The implemented operation of each event.
- */
-function callsOf(node, recipe) {
-  return recipe.events.map((event) => event.call && find(node.operations, event.call)?.fullName);
-}
-
-/**
- * @param {Course} course
- * @param {(string | undefined)[] | undefined} calls
+ * @param {Course['found']} found
+ * @param {Calls} calls
  * @param {Step} step
- * @returns {number | undefined} Of the events that call the step's operation, the first that has no step yet.
+ * @returns {number | undefined} Of the events that call the step's operation, the first that has no step yet, or else the first.
  */
-function eventOfCall({ found }, calls, step) {
-  if (calls === undefined || step.operation === undefined || step.group !== undefined) return undefined;
-  const first = calls.indexOf(step.operation);
-  if (first < 0) return undefined;
-  return found[first] === undefined
-    ? first
-    : Math.max(
-        first,
-        calls.findIndex((name, at) => name === step.operation && found[at] === undefined),
-      );
+function eventOfCall(found, calls, step) {
+  const operation = step.operation;
+  if (operation === undefined || step.group !== undefined) return undefined;
+  let first;
+  for (let event = 0, count = calls.length; event < count; event++) {
+    if (calls[event]?.fullName !== operation) continue;
+    if (found[event] === undefined) return event;
+    first ??= event;
+  }
+  return first;
 }
 
 class LifecycleCheck {
@@ -79,19 +75,20 @@ class LifecycleCheck {
   }
 
   /**
-   * @param {number[]} earlier
-   * @param {number[]} later
+   * @param {Links} earlier
+   * @param {Links} later
    * @returns {Breach | undefined} A pair that is not in that order.
    */
   breach(earlier, later) {
-    for (let i = 0; i < earlier.length; i++) {
-      for (let j = 0; j < later.length; j++) {
-        const a = earlier[i];
-        const b = later[j];
-        if (!this.order.leadsTo(a, b) && a !== b && !this.review.areAlternatives(a, b)) return { earlier: a, later: b };
-      }
+    let breach;
+    if (typeof earlier !== 'number') {
+      for (let i = 0; i < earlier.length && breach === undefined; i++) breach = this.breach(earlier[i], later);
+    } else if (typeof later !== 'number') {
+      for (let i = 0; i < later.length && breach === undefined; i++) breach = this.breach(earlier, later[i]);
+    } else if (!this.order.leadsTo(earlier, later) && earlier !== later && !this.review.areAlternatives(earlier, later)) {
+      breach = { earlier, later };
     }
-    return undefined;
+    return breach;
   }
 
   /**
@@ -115,13 +112,11 @@ class LifecycleCheck {
   }
 
   /**
-   * @param {Unit} unit
+   * @param {Planning.Recipe} recipe The node's own.
    * @param {number[]} own
-   * @returns {Planning.Recipe} The node's own, unless a written plan treats it otherwise.
+   * @returns {Planning.Recipe} The same, unless the written plan treats the node otherwise.
    */
-  recipeFor(unit, own) {
-    const recipe = /** @type {Planning.Recipe} */ (recipeOf(this.review.request.topology, unit.node, this.kind));
-    if (!this.review.isWritten) return recipe;
+  recipeInWritten(recipe, own) {
     const isDelegated = own.some((at) => this.steps[at].delegate === this.kind);
     if (isDelegated === recipe.events.some((event) => event.delegate === this.kind)) return recipe;
     return /** @type {Planning.Recipe} */ (standardRecipe(this.kind, isDelegated));
@@ -129,40 +124,56 @@ class LifecycleCheck {
 
   /** @param {Unit} unit */
   checkUnit(unit) {
-    const own = this.review.ofUnits.get(unit) ?? [];
-    const recipe = this.recipeFor(unit, own);
-    const events = recipe.events;
-    /** @type {Course} */
-    const course = { recipe, found: new Array(events.length).fill(undefined) };
-    const found = course.found;
-    const calls = unit.node.operations.length === 0 ? undefined : callsOf(unit.node, recipe);
-    const { steps, goal } = this;
+    const { review, steps, kind, goal } = this;
+    const own = review.ofUnits.get(unit) ?? [];
+    let recipe = /** @type {Planning.Recipe} */ (recipeOf(review.request.topology, unit.node, kind));
+    if (review.isWritten) recipe = this.recipeInWritten(recipe, own);
+    const { events, states } = recipe;
+    const calls = callsOf(unit.node, recipe);
+    const links = this.order.links;
+    /** @type {Course['found']} */
+    const found = new Array(events.length).fill(undefined);
+    // In the usual case, a sequence, each step is simply linked to that of the event before.
+    let isChain = recipe.isSequence;
     let last;
-    for (let i = 0, count = own.length; i < count; i++) {
-      const step = steps[own[i]];
-      const state = step.state ?? (step.delegate === this.kind ? goal : undefined);
+    for (let i = 0, count = own.length, latest = -1, previous = -1; i < count; i++) {
+      const at = own[i];
+      const step = steps[at];
+      const state = step.state ?? (step.delegate === kind ? goal : undefined);
       if (state !== undefined) last = step;
-      const event = state === undefined ? eventOfCall(course, calls, step) : recipe.states.get(state);
-      if (event !== undefined) found[event] = found[event]?.concat(own[i]) ?? [own[i]];
+      const event = state === undefined ? eventOfCall(found, calls, step) : states.get(state);
+      if (event === undefined) continue;
+      found[event] = event > latest ? at : withLink(found[event], at);
+      isChain &&= event > latest && (previous < 0 || links[at] === previous || this.order.isDirect(previous, at));
+      if (event > latest) latest = event;
+      previous = at;
     }
     if (!this.checkGoal(unit, last)) return;
+    const course = { recipe, found };
     this.courses.set(unit, course);
+    if (!isChain || unit.node.operations.length > 0) this.checkEvents(unit, course, isChain, last?.location);
+    if (unit.machine?.provision) this.checkProvision(unit.machine, own);
+  }
 
-    const before = this.order.before;
-    for (let event = 0, count = events.length, previous = -1; event < count; event++) {
+  /**
+   * Checks that each implemented operation is called, and that each event follows those before it.
+   * @param {Unit} unit
+   * @param {Course} course
+   * @param {boolean} isInOrder Whether the latter is known.
+   * @param {SourceLocation | undefined} location
+   */
+  checkEvents({ node }, course, isInOrder, location) {
+    const { recipe, found } = course;
+    const calls = callsOf(node, recipe);
+    for (let event = 0, count = found.length; event < count; event++) {
       const at = found[event];
       if (at === undefined) {
-        if (calls?.[event] !== undefined)
-          this.reportUncalled(`operation "${calls[event]}" of node "${unit.node.name}"`, last?.location);
-        continue;
+        if (calls[event] !== undefined) this.reportUncalled(`operation "${calls[event]?.fullName}" of node "${node.name}"`, location);
+      } else if (!isInOrder) {
+        const breach = this.breach(nearestSteps(course, recipe.events[event].before, 'before'), at);
+        if (breach !== undefined) this.reportBreach(breach, "the node's lifecycle");
       }
-      // In the usual case, a sequence, each step is simply linked to the one before.
-      const isLinked = recipe.isSequence && at.length === 1 && before[at[0]][0] === previous;
-      previous = at.length === 1 ? at[0] : -1;
-      const breach = isLinked ? undefined : this.breach(nearestSteps(course, events[event].before, 'before'), at);
-      if (breach !== undefined) this.reportBreach(breach, "the node's lifecycle");
     }
-    if (unit.machine?.provision) this.checkProvision(unit.machine, own);
   }
 
   /**
@@ -176,10 +187,7 @@ class LifecycleCheck {
     const { plan, isWritten, request } = this.review;
     const { node } = unit;
     const left = state === undefined ? `never sets the state of node "${node.name}"` : `leaves node "${node.name}" "${state}"`;
-    const add =
-      node.isDelegate && !node.operations.some((own) => own.aliases.includes(STANDARD))
-        ? `delegate: ${this.kind}`
-        : `set_state: ${this.goal}`;
+    const add = node.isDelegate && !implementsLifecycle(node) ? `delegate: ${this.kind}` : `set_state: ${this.goal}`;
     reportOnce({
       code: 'wrong-state',
       message: `workflow "${plan.name}" ${left}, which must end "${this.goal}"`,
@@ -213,7 +221,7 @@ class LifecycleCheck {
    * @param {number[]} own The steps of a unit on it.
    */
   checkProvision(host, own) {
-    const at = this.review.provided.get(`0 ${host.provider?.node.name} ${host.name}`);
+    const at = this.review.provided.get(hostKey({ host: host.name, provider: host.provider?.node.name }));
     const isInstall = this.kind === 'install';
     if (at === undefined) {
       const { plan } = this.review;
@@ -228,7 +236,7 @@ class LifecycleCheck {
     }
     const provider = this.review.ofUnits.get(/** @type {Unit} */ (host.provider)) ?? [];
     const [earlier, later] = isInstall ? [provider, own] : [own, provider];
-    const breach = this.breach(earlier.slice(-1), [at]) ?? this.breach([at], later.slice(0, 1));
+    const breach = this.breach(earlier.slice(-1), at) ?? this.breach(at, later.slice(0, 1));
     if (breach !== undefined) this.reportBreach(breach, `the allocation of host "${host.name}"`);
   }
 
@@ -240,7 +248,7 @@ class LifecycleCheck {
         const event = course.recipe.states.get(state);
         if (event === undefined) return { reached: [], next: [] };
         return {
-          reached: nearestSteps(course, [event], 'before'),
+          reached: nearestSteps(course, event, 'before'),
           next: nearestSteps(course, course.recipe.events[event].next, 'next'),
         };
       });

@@ -1,6 +1,7 @@
 // What the verifier's checks know about the plan under review.
 'use strict';
 
+const { withLink } = require('../links');
 const { hostKey } = require('../steps');
 
 class Review {
@@ -24,7 +25,7 @@ class Review {
     this.recoveries = new Map();
     /** @type {Map<Planning.Link, number[]>} */
     this.ofLinks = new Map();
-    /** @type {Map<string, number[]>} */
+    /** @type {Map<string, Planning.Links>} */
     this.ofHosts = new Map();
     /**
      * The step that provisions or releases each allocated host.
@@ -51,8 +52,7 @@ class Review {
     const step = this.order.steps[at];
     if (step.host === undefined || this.order.isRecovery(at)) return;
     const key = hostKey(step);
-    if (!this.ofHosts.has(key)) this.ofHosts.set(key, []);
-    this.ofHosts.get(key)?.push(at);
+    this.ofHosts.set(key, withLink(this.ofHosts.get(key), at));
   }
 
   /**

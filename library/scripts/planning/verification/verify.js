@@ -7,7 +7,7 @@ const { STATES } = require('../normative');
 const { Order } = require('../order');
 const { describe, notesOn, reportOnce, warnOnce } = require('../problems');
 const { hostKey } = require('../steps');
-const { machineOf, unitFinder } = require('../topology');
+const { runsConcurrently, unitFinder } = require('../topology');
 const { Review } = require('./review');
 
 const KNOWN_STATES = ['initial', ...Array.from(STATES.values()).flat(), 'error'];
@@ -77,7 +77,8 @@ function subjectFinder({ plan, request }, old) {
  * @returns {boolean} False after reporting that the step's operation is not among them.
  */
 function isImplemented(operations, step) {
-  if (step.group !== undefined || operations.some((operation) => operation.fullName === step.operation)) return true;
+  for (let i = 0; i < operations.length; i++) if (operations[i].fullName === step.operation) return true;
+  if (step.group !== undefined) return true;
   reportOnce({ code: 'unknown-operation', message: `${describe(step)} has no implementation`, location: step.location });
   return false;
 }
@@ -163,10 +164,8 @@ function checkHosts(review) {
   const { order, request } = review;
   const steps = order.steps;
   for (const turns of review.ofHosts.values()) {
-    if (turns.every((at, i) => i === 0 || order.precedes(turns[i - 1], at))) continue;
-    const { host, hostInstance, provider } = steps[turns[0]];
-    const unit = provider === undefined ? request.topology.nodes.get(String(host))?.units[hostInstance ?? 0] : undefined;
-    if (unit !== undefined && machineOf(unit).concurrent) continue;
+    if (typeof turns === 'number' || turns.every((at, i) => i === 0 || order.precedes(turns[i - 1], at))) continue;
+    if (runsConcurrently(request.topology, steps[turns[0]])) continue;
     const pairs = turns
       .flatMap((later, i) =>
         turns.slice(turns.length > MOST_PAIRED ? Math.max(0, i - 1) : 0, i).map((earlier) => [earlier, later]),
@@ -176,7 +175,7 @@ function checkHosts(review) {
     reportOnce({
       severity: review.isWritten ? 'warning' : 'error',
       code: 'host-overlap',
-      message: `workflow "${review.plan.name}" can run two operations at once on host "${host}"`,
+      message: `workflow "${review.plan.name}" can run two operations at once on host "${steps[turns[0]].host}"`,
       location: steps[pairs[0][1]].location,
       notes: notesOn(pairs, ([a, b]) => ({
         message: `${inFull(steps[a])} is not ordered against ${inFull(steps[b])}`,

@@ -2,6 +2,7 @@
 'use strict';
 
 const { find: findIn } = require('partitura');
+const { NO_LINKS, listOf } = require('../links');
 const { find } = require('../operations');
 const { describe, warnOnce } = require('../problems');
 const { isInside, patternOf } = require('../recipes');
@@ -21,11 +22,30 @@ const MOST_PAIRS = 4096;
  * @param {Course} course
  * @param {number} event
  * @param {'before' | 'next'} way
- * @returns {number[]}
+ * @returns {Planning.Links}
  */
 function standIns(course, event, way) {
-  const steps = course.found[event] ?? nearestSteps(course, [event], way);
-  return steps.length > 0 ? steps : nearestSteps(course, [event], way === 'next' ? 'before' : 'next');
+  const steps = course.found[event] ?? nearestSteps(course, event, way);
+  return typeof steps === 'number' || steps.length > 0 ? steps : nearestSteps(course, event, way === 'next' ? 'before' : 'next');
+}
+
+/**
+ * @param {Course} course
+ * @param {number[]} events Those that a rule holds back.
+ * @returns {number[]}
+ */
+function standInsOfAll(course, events) {
+  return events.flatMap((event) => standIns(course, event, 'before'));
+}
+
+/**
+ * @param {Planning.LifecycleCheck} check
+ * @param {Planning.Link} link
+ * @param {string} fullName
+ * @returns {number[]} The steps that call that operation of the relationship.
+ */
+function stepsCalling({ review, steps }, link, fullName) {
+  return (review.ofLinks.get(link) ?? []).filter((at) => steps[at].operation === fullName);
 }
 
 /**
@@ -49,18 +69,15 @@ function breachOfWeaving(check, link, pattern, source, target) {
     if (at === undefined) continue;
     const event = own.recipe.events[at];
     const awaited = thread.wait === undefined ? undefined : far.recipe.states.get(thread.wait);
-    const farSteps = awaited === undefined ? [] : standIns(far, awaited, 'next');
+    const farSteps = awaited === undefined ? NO_LINKS : standIns(far, awaited, 'next');
     let breach;
     if (thread.call === undefined) {
-      const held =
-        thread.isAfter && !isInside(event, thread)
-          ? event.next.flatMap((next) => standIns(own, next, 'before'))
-          : standIns(own, at, 'before');
+      const held = thread.isAfter && !isInside(event, thread) ? standInsOfAll(own, event.next) : standIns(own, at, 'before');
       breach = check.breach(farSteps, held);
     } else {
       const fullName = find(operations, thread.call)?.fullName;
       if (fullName === undefined) continue;
-      const calls = (check.review.ofLinks.get(link) ?? []).filter((call) => check.steps[call].operation === fullName);
+      const calls = stepsCalling(check, link, fullName);
       if (calls.length === 0) {
         check.reportUncalled(
           `operation "${fullName}" of requirement "${link.relation.name}" of "${link.source.node.name}"`,
@@ -73,12 +90,13 @@ function breachOfWeaving(check, link, pattern, source, target) {
         // It cannot run inside a delegate's activity, so it must run after that.
         breach = check.kind === 'install' ? check.breach(own.found[at] ?? [], calls) : check.breach(calls, own.found[at] ?? []);
       } else {
-        const earlier = nearestSteps(own, thread.isAfter ? [at] : event.before, 'before');
-        const later = nearestSteps(own, thread.isAfter ? event.next : [at], 'next');
-        const chain = isRepeated(pattern, thread) ? [] : earlier.concat(farSteps, slots.get(thread.slot) ?? []);
-        breach = check.breach(chain, calls) ?? (isRepeated(pattern, thread) ? undefined : check.breach(calls, later));
+        if (!isRepeated(pattern, thread)) {
+          const earlier = listOf(nearestSteps(own, thread.isAfter ? at : event.before, 'before'));
+          const later = nearestSteps(own, thread.isAfter ? event.next : at, 'next');
+          breach = check.breach(earlier.concat(farSteps, slots.get(thread.slot) ?? []), calls) ?? check.breach(calls, later);
+          noteWoven(own, at, thread.isAfter, calls);
+        }
         slots.set(thread.slot, calls);
-        if (!isRepeated(pattern, thread)) noteWoven(own, at, thread.isAfter, calls);
       }
     }
     if (breach !== undefined) return breach;
@@ -108,7 +126,9 @@ function checkEarlyReads(check, link) {
     if (at > begins || !check.order.leadsTo(at, begins)) continue;
     const step = check.steps[at];
     const operation = link.relation.operations.find((candidate) => candidate.fullName === step.operation);
-    for (const { $functionCall: call } of operation === undefined ? [] : findIn(operation.definition.inputs, '$functionCall')) {
+    if (operation === undefined) continue;
+    const { inputs } = link.relation.properties.interfaces[operation.interfaceName].operations[operation.name];
+    for (const { $functionCall: call } of findIn(inputs, '$functionCall')) {
       const [entity, attribute] = call.arguments ?? [];
       if (call.name !== 'tosca.function.get_attribute' || ![entity?.$primitive, attribute?.$primitive].includes('SOURCE'))
         continue;
@@ -154,7 +174,8 @@ function checkLink(check, link) {
  * @param {number[]} calls
  */
 function noteWoven(course, event, isAfter, calls) {
-  course.woven ??= course.found.map(() => ({ before: [], after: [] }));
+  course.woven ??= [];
+  course.woven[event] ??= { before: [], after: [] };
   course.woven[event][isAfter ? 'after' : 'before'].push(...calls);
 }
 
@@ -168,8 +189,8 @@ function checkGaps(check, { recipe, found, woven }) {
   if (woven === undefined) return;
   recipe.events.forEach((event, at) => {
     if (found[at] !== undefined) return;
-    const earlier = event.before.flatMap((other) => woven[other].after);
-    const later = event.next.flatMap((other) => woven[other].before);
+    const earlier = event.before.flatMap((other) => woven[other]?.after ?? []);
+    const later = event.next.flatMap((other) => woven[other]?.before ?? []);
     const breach =
       earlier.length * later.length <= MOST_PAIRS
         ? check.breach(earlier, later)

@@ -4,7 +4,7 @@
 const { clout } = require('partitura');
 const { Draft } = require('../draft');
 const { RUN_ON_TARGET, STATES, canonical } = require('../normative');
-const { STANDARD, declares, find, implementedBy, show } = require('../operations');
+const { declares, find, implementedBy, implementsLifecycle, show } = require('../operations');
 const { reportOnce, warnOnce } = require('../problems');
 const { recipeOf } = require('../recipes');
 const { about, delegateStep, hostOf, operationStep, stateStep, stepOn } = require('../steps');
@@ -253,9 +253,9 @@ class Expansion {
       return undefined;
     }
     const given = written.properties.operationHost;
-    const named = HOST_WORDS.includes(given) && operation.definition.host !== 'ORCHESTRATOR';
+    const named = HOST_WORDS.includes(given) && operation.host !== 'ORCHESTRATOR';
     const host = hostOf(operation, unit, link, RUN_ON_TARGET.includes(operation.name), named ? given : undefined);
-    const step = operationStep(operation, call, host, unit, link);
+    const step = operationStep(operation, call.inputs, host, unit, link);
     if (ofGroup !== undefined) step.group = group.name;
     return step;
   }
@@ -279,7 +279,7 @@ class Expansion {
       return;
     }
     // Of a node outside the normative types nothing says who supplies it, unless it implements its lifecycle.
-    const mayBeSupplied = !node.traits.isNormative && !node.operations.some((operation) => operation.aliases.includes(STANDARD));
+    const mayBeSupplied = !node.traits.isNormative && !implementsLifecycle(node);
     if (link !== undefined || !(node.isDelegate || mayBeSupplied)) {
       const subject = link === undefined ? `node "${node.name}"` : `requirement "${link.relation.name}" of "${node.name}"`;
       const hint = 'write its states and operations, or leave it to be generated with "partial: true"';

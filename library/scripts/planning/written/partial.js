@@ -61,7 +61,7 @@ function complete(request, written) {
   written.forEach((step, at) => {
     const unit = find(step);
     if (unit === undefined || order.isRecovery(at)) return;
-    if (step.host !== undefined && !machineOf(unit).concurrent) draft.occupants.push({ at: added[at], isWritten: true });
+    if (step.host !== undefined && !machineOf(unit).concurrent) draft.addWrittenOccupant(added[at]);
     if (step.requirement !== undefined) {
       called.add(`${step.edge} ${step.targetInstallation} ${step.operation} ${unit.id}`);
     } else {

@@ -3,7 +3,7 @@
 
 const { clout } = require('partitura');
 const { kindOf } = require('../../graph/graph');
-const { sort } = require('../model');
+const { sort } = require('../links');
 const { notesOn, reportOnce, showLoop } = require('../problems');
 
 /**

@@ -29,7 +29,7 @@ function splice(draft, steps, entry, adapt) {
     added.push(draft.add(copy, before));
     if (failing.length > 0) draft.mentions.set(added[at], failing);
     if (order.isRecovery(at) || step.atLeast !== undefined || step.afterFailure !== undefined) return;
-    for (const earlier of order.before[at]) isFinal[earlier] = false;
+    for (const earlier of order.before(at)) isFinal[earlier] = false;
   });
   return { order, added, finals: steps.length === 0 ? entry : added.filter((_, at) => isFinal[at]) };
 }

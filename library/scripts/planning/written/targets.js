@@ -5,6 +5,7 @@ const { clout, evaluate, validate } = require('partitura');
 const { isA, kindOf } = require('../../graph/graph');
 const { reportOnce, warnOnce } = require('../problems');
 const { about } = require('../steps');
+const { partsOf } = require('../topology');
 
 /**
  * @typedef {Planning.Unit} Unit
@@ -25,9 +26,7 @@ function unitsOf(topology, id) {
     return vertex.edgesOut.flatMap((edge) => (kindOf(edge) === 'Member' ? unitsOf(topology, edge.targetID) : []));
   const name = vertex.properties.name;
   // A node that has been substituted stands for the nodes that implement it.
-  return (
-    topology.nodes.get(name)?.units ?? topology.units.filter(({ node }) => `${node.properties.part}/`.startsWith(`${name}/`))
-  );
+  return topology.nodes.get(name)?.units ?? partsOf(topology).get(name) ?? [];
 }
 
 /**

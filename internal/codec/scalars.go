@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/partitura/partitura/internal/terminal"
 )
 
 // This file holds the scalars that we spell alike in JSON and YAML.
@@ -57,10 +59,10 @@ func nonFiniteName(number float64) string {
 	return ""
 }
 
-// isPrintable reports whether every YAML reader takes r, which is beyond
-// ASCII, as itself: not as a control, a line break or a byte order mark.
+// isPrintable reports whether every YAML reader and terminal takes r, which is
+// beyond ASCII, as itself: not as a control, a line break or a byte order mark.
 func isPrintable(r rune) bool {
-	return r >= 0xa0 && r != 0x2028 && r != 0x2029 && r != 0xfeff && r != 0xfffe && r != 0xffff
+	return r >= 0xa0 && r != 0xfeff && r != 0xfffe && r != 0xffff && !terminal.IsUnsafe(r)
 }
 
 // printableRune returns the size of the character beyond ASCII that starts

@@ -148,3 +148,15 @@ func TestASharedMapIsTooDeepInOnePlaceOnly(t *testing.T) {
 		t.Errorf("past the limit: %v", err)
 	}
 }
+
+func TestNoCharacterThatReordersALineIsWrittenRaw(t *testing.T) {
+	document := data.NewMap("a\u202eb", "x\n\u2066y\n")
+	for format, want := range map[string]string{
+		YAML: `"a\u202eb": "x\n\u2066y\n"` + "\n",
+		JSON: "{\n" + `  "a\u202eb": "x\n\u2066y\n"` + "\n}\n",
+	} {
+		if got := encode(t, document, format); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

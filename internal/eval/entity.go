@@ -22,6 +22,7 @@ type indexes struct {
 	entries   map[*values.Value]map[string]*values.Value
 	surveys   map[surveyKey]outcome
 	ofType    map[string][]any
+	sections  map[sectionKey]map[string]*data.Map
 	calling   data.Memo[bool]
 	// reasons holds what a user's constraint last said against a value.
 	reasons map[*values.Value]string
@@ -189,61 +190,4 @@ func (e *Evaluator) contextOf(site Site) (context, *halt) {
 		}
 	}
 	return within, nil
-}
-
-// definition returns the definition of an entity's member, such as
-// ("properties", "port"), or nil.
-func (e *Evaluator) definition(of entity, section, name string) *data.Map {
-	if of.capability != "" && of.link == nil {
-		refined := graph.Inherited(e.definitions, "nodes", of.node().typeName(), "capabilities", of.capability)
-		if definition := data.MapAt(refined, section, name); definition != nil {
-			return definition
-		}
-	}
-	return graph.Inherited(e.definitions, of.family(), of.typeName(), section, name)
-}
-
-// memberNames lists what an entity has, or its type declares, in some sections.
-func (e *Evaluator) memberNames(of entity, sections ...string) []string {
-	var names []string
-	for _, section := range sections {
-		names = append(names, data.MapAt(of.data(), section).Keys()...)
-		for definition := range graph.Ancestry(e.definitions, of.family(), of.typeName()) {
-			names = append(names, data.MapAt(definition, section).Keys()...)
-		}
-	}
-	return names
-}
-
-// interfaceMember returns the definition at a path in one of an entity's
-// interfaces, such as ("operations", "create"), or nil.
-func (e *Evaluator) interfaceMember(of entity, interfaceName string, path ...string) *data.Map {
-	for _, definition := range e.interfaceDefinitions(of, interfaceName) {
-		if found := data.MapAt(definition, path...); found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
-// interfaceDefinitions returns all that define one of an entity's interfaces, nearest first.
-func (e *Evaluator) interfaceDefinitions(of entity, name string) []*data.Map {
-	var found []*data.Map
-	typeName := data.StringAt(data.MapAt(of.data(), "interfaces", name), "type")
-	add := func(definition *data.Map) {
-		if definition != nil {
-			found = append(found, definition)
-		}
-		if typeName == "" {
-			typeName = data.StringAt(definition, "type")
-		}
-	}
-	if of.link != nil {
-		add(data.MapAt(e.definition(of.node(), "requirements", of.link.name), "interfaces", name))
-	}
-	add(e.definition(of, "interfaces", name))
-	for definition := range graph.Ancestry(e.definitions, "interfaces", typeName) {
-		add(definition)
-	}
-	return found
 }

@@ -22,9 +22,7 @@ func (e *Evaluator) OperationInput(value any, site Site, interfaceName, operatio
 	within, h := e.contextOf(site)
 	out := halted(h)
 	if h == nil {
-		definition := e.types.Definition(cmp.Or(
-			e.interfaceMember(within.self, interfaceName, "operations", operation, "inputs", name),
-			e.interfaceMember(within.self, interfaceName, "inputs", name)))
+		definition := e.types.Definition(e.inputDefinition(within.self, interfaceName, "operations", operation, name))
 		c := e.cellOf(within.self, "input", name, lift(value), definition)
 		c.context = within
 		out = e.settle(c)

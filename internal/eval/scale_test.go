@@ -154,3 +154,23 @@ func TestAnUnusedRelationshipTemplateHasValuesButNoEnds(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func BenchmarkCallsDownALongAncestry(b *testing.B) {
+	m := data.NewMap
+	for _, depth := range []int{1000, 10000} {
+		types, properties := m(), m()
+		for i := range depth {
+			types.Set(nodeName(i), m("parent", nodeName(i+1), "properties", m(nodeName(i), m("type", "string"))))
+			properties.Set(nodeName(i), callAt(i+1, "concat", "a"))
+		}
+		node := m("metadata", m("puccini", m("kind", graph.NodeTemplate)), "properties", m("type", "n0", "properties", properties))
+		root := m("properties", m("tosca", m("definitions", m("nodes", types))), "vertexes", m("node:n", node))
+		b.Run(fmt.Sprint(depth), func(b *testing.B) {
+			for b.Loop() {
+				if problems := CheckStatic(root); len(problems) > 0 {
+					b.Fatal(problems)
+				}
+			}
+		})
+	}
+}

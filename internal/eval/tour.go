@@ -135,7 +135,7 @@ func (t tour) node(vertexPlace place) {
 	})
 	p.entries("artifacts", func(_ string, p place) {
 		t.section(p, "properties", "property", func(name string) *data.Map {
-			return graph.Inherited(t.definitions, "artifacts", data.StringAt(p.data, "type"), "properties", name)
+			return t.inherited("artifacts", data.StringAt(p.data, "type"), "properties", name)
 		})
 		t.one(p, "key", "credential", nil)
 	})
@@ -239,14 +239,6 @@ func (t tour) activity(p place) {
 			return data.MapAt(graph.Properties(workflow), "inputs", name)
 		})
 	}
-}
-
-// inputDefinition returns the definition of an input of an operation or a notification.
-func (e *Evaluator) inputDefinition(of entity, interfaceName, section, operation, name string) *data.Map {
-	if own := e.interfaceMember(of, interfaceName, section, operation, "inputs", name); own != nil {
-		return own
-	}
-	return e.interfaceMember(of, interfaceName, "inputs", name)
 }
 
 func (t tour) workflow(vertexPlace place) {

@@ -47,11 +47,10 @@ const (
 	InterfaceWorkflowPointer = "InterfaceWorkflowPointer"
 )
 
-// The stages that derive data, in order.
+// The stages that derive data and that Go code asks for.
 const (
-	Resolve   = "resolve"
-	Allocate  = "allocate"
-	Workflows = "workflows"
+	Resolve  = "resolve"
+	Allocate = "allocate"
 )
 
 // SubstitutionID is the ID of the one Substitution vertex.

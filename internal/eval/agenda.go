@@ -52,6 +52,8 @@ type agenda struct {
 	underWay  []*task
 	depth     int
 	suspended bool
+	// surveys are the outcomes of paths with ALL.
+	surveys map[surveyKey]outcome
 }
 
 type task struct {

@@ -20,7 +20,6 @@ type indexes struct {
 	hosted    map[hostKey]member
 	lifted    map[memberKey]*values.Value
 	entries   map[*values.Value]map[string]*values.Value
-	surveys   map[surveyKey]outcome
 	ofType    map[string][]any
 	sections  map[sectionKey]map[string]*data.Map
 	calling   data.Memo[bool]

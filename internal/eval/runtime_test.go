@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -155,3 +156,33 @@ func TestADamagedCloutGivesAResultOrAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestForgetDropsWhatWasReadFromAllInstances(t *testing.T) {
+	c, problems := compiler.Compile(t.Context(), "-", compiler.Options{Stdin: strings.NewReader(`tosca_definitions_version: tosca_2_0
+node_types:
+  Server: {attributes: {address: {type: string}}}
+service_template:
+  node_templates:
+    server: {type: Server, count: 1}
+  outputs:
+    addresses: {value: {$get_attribute: [server, ALL, address]}}
+`)})
+	if len(problems) > 0 {
+		t.Fatal(problems)
+	}
+	root, known := (*data.Map)(c), &sameAttribute{}
+	e := eval.New(root, eval.Options{Runtime: known})
+	for _, known.value = range []string{"first", "second"} {
+		e.Forget()
+		if got := e.Evaluate(data.MapAt(graph.Topology(root), "outputs", "addresses"), eval.Site{}); !data.Equal(got.Value, []any{known.value}) {
+			t.Errorf("got %+v, want [%s]", got, known.value)
+		}
+	}
+}
+
+type sameAttribute struct {
+	facts
+	value string
+}
+
+func (s *sameAttribute) Attribute(eval.Entity, string) (any, bool) { return s.value, true }

@@ -28,6 +28,7 @@ type bench struct {
 }
 
 func main() {
+	log.SetFlags(0)
 	b := &bench{}
 	flag.StringVar(&b.puccini, "puccini", "", "the `path` of a puccini-tosca to compare with")
 	flag.IntVar(&b.runs, "runs", 9, "the most turns that a command gets")
@@ -111,7 +112,10 @@ func showBytes(n int64) string {
 	if n < 10e6 {
 		return fmt.Sprintf("%.1f MB", float64(n)/1e6)
 	}
-	return fmt.Sprintf("%.0f MB", float64(n)/1e6)
+	if n < 1e9 {
+		return fmt.Sprintf("%.0f MB", float64(n)/1e6)
+	}
+	return fmt.Sprintf("%.1f GB", float64(n)/1e9)
 }
 
 func showRatio[T ~int64](a, b T) string {

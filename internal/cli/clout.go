@@ -1,10 +1,25 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+)
 
 // Clout runs the program clout, and returns its exit status.
 func Clout() int {
 	s := newSession()
+	return s.execute(s.cloutCommand())
+}
+
+// CloutWithin runs a command of clout within another program, which keeps its
+// own arguments, streams and settings. So no script is contained.
+func CloutWithin(arguments []string, stdin, stdout, stderr *os.File) int {
+	s := &session{arguments: arguments, stdin: stdin, stdout: stdout, stderr: stderr}
+	return s.dispatch(s.cloutCommand())
+}
+
+func (s *session) cloutCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "clout",
 		Short: "Work with Clouts, which tosca compile makes",
@@ -30,5 +45,5 @@ under new inputs with no source at hand. It reads YAML, JSON and CBOR.
 		s.scriptsCommand(),
 		s.scriptletCommand(),
 	)
-	return s.execute(root)
+	return root
 }

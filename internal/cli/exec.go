@@ -29,11 +29,8 @@ resolved under them before the script runs.`,
 		Args:              nameThenFile("SCRIPT"),
 		ValidArgsFunction: completeScript,
 		RunE: s.action(func(ctx context.Context, args []string) error {
-			options, err := script.read(s, args[0])
+			options, err := script.readWith(s, args[0], &inputs)
 			if err != nil {
-				return err
-			}
-			if options.Inputs, err = inputs.read(s); err != nil {
 				return err
 			}
 			c, format, err := s.readClout(args[1:])

@@ -1,15 +1,17 @@
 package cli
 
 import (
-	"errors"
 	"io"
-	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/partitura/partitura/clout"
-	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/internal/disk"
+	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/js"
 )
 
@@ -54,7 +56,7 @@ func (s *session) withFile(file string, read func(r io.Reader, name string) erro
 	}
 	opened, err := os.Open(file)
 	if err != nil {
-		problems := fileProblem(codeUnreadable, "cannot read the file", file, err)
+		problems := disk.Problem(codeUnreadable, "cannot read the file", file, err)
 		if strings.Contains(file, "://") {
 			problems[0].Hint = "only a template can be a URL; fetch this first, or pipe it in and name it -"
 		}
@@ -86,12 +88,20 @@ func (s *session) readDocument(file string) (document js.Document, err error) {
 	return document, err
 }
 
-// fileProblem names the file once, as the user wrote it.
-func fileProblem(code, failure, file string, err error) diag.Problems {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	} else if linkError, ok := errors.AsType[*os.LinkError](err); ok {
-		err = linkError.Err
+// readInventory reads how hosts are reached.
+func (s *session) readInventory(document js.Document) (*inventory.Inventory, error) {
+	hosts, problems := inventory.Read(document.File, document.Data)
+	return hosts, s.report(problems)
+}
+
+func registerFiles(command *cobra.Command, folder *string) {
+	command.Flags().StringVar(folder, "files", "", "the template's `DIR`, for files too large for a Clout (default: the Clout's)")
+}
+
+// templateFolder returns that of --files, or else that of the optional FILE, given the arguments from its position on.
+func templateFolder(given string, args []string) string {
+	if given == "" && len(args) > 0 {
+		return filepath.Dir(args[0])
 	}
-	return diag.Problems{{Code: code, Message: failure + ": " + err.Error(), Range: diag.Range{File: file}}}
+	return given
 }

@@ -2,16 +2,11 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/js"
+	"github.com/partitura/partitura/internal/deliverable"
 )
-
-const kubernetesScript = "tosca.kubernetes"
 
 type kubernetesFlags struct {
 	inputs inputFlags
@@ -44,7 +39,7 @@ docker, podman or buildah.
 		RunE: s.action(func(ctx context.Context, args []string) error { return s.kubernetes(ctx, &f, args) }),
 	}
 	command.Flags().StringVarP(&f.folder, "output", "o", "", "write into `DIR`")
-	command.Flags().StringVar(&f.files, "files", "", "the template's `DIR`, for files too large for a Clout (default: the Clout's)")
+	registerFiles(command, &f.files)
 	f.inputs.register(command)
 	f.script.register(command)
 	f.script.registerBuiltin(command)
@@ -57,10 +52,7 @@ func (s *session) kubernetes(ctx context.Context, f *kubernetesFlags, args []str
 	if f.folder == "" || f.folder == standardStream {
 		return wrongCall("missing -o DIR")
 	}
-	if f.files == "" && len(args) > 0 {
-		f.files = filepath.Dir(args[0])
-	}
-	options, err := f.script.read(s, kubernetesScript)
+	options, err := f.script.readWith(s, deliverable.Script, &f.inputs)
 	if err != nil {
 		return err
 	}
@@ -68,44 +60,15 @@ func (s *session) kubernetes(ctx context.Context, f *kubernetesFlags, args []str
 	if err != nil {
 		return err
 	}
-	if options.Inputs, err = f.inputs.read(s); err != nil {
-		return err
-	}
 	c, _, err := s.readClout(args)
 	if err != nil {
 		return err
 	}
-
-	var made *deliverable
-	result, problems := js.Run(ctx, c, kubernetesScript, options)
-	if result != nil {
-		var missing diag.Problems
-		made, missing = readDeliverable(result, f.files)
-		problems = append(problems, missing...)
-	}
-	if made == nil || len(made.Images) > 0 {
-		problems = append(problems, job.check(ctx)...)
-	}
-	if err := s.report(append(problems, checkFolder(f.folder)...)); err != nil {
+	made, problems := deliverable.Prepare(ctx, c, deliverable.Options{Script: options, Folder: f.folder, TemplateFolder: templateFolder(f.files, args), Images: job})
+	if err := s.report(problems); err != nil {
 		return err
 	}
-	if !job.build || len(made.Images) == 0 {
-		return made.write(ctx, f.folder)
-	}
-
-	return job.run(ctx, s, made, func(ctx context.Context, digests *js.Document) error {
-		if digests != nil {
-			options.Documents = append(options.Documents, *digests)
-			pinned, problems := js.Run(ctx, c, kubernetesScript, options)
-			if pinned == nil {
-				return problems
-			}
-			made.files = pinned.Files
-		}
-		if err := made.write(ctx, f.folder); err != nil {
-			return err
-		}
-		fmt.Fprintf(job.progress, "Done. %s says how to deploy.\n", filepath.Join(f.folder, "readme.html"))
-		return nil
-	})
+	warnings, err := made.Deliver(ctx)
+	s.warn(warnings)
+	return err
 }

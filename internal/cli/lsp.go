@@ -26,7 +26,7 @@ goes to their definitions. The flags say how templates are read, as for validate
   tosca lsp --path profiles --strict`,
 		Args: arguments(0),
 		RunE: s.action(func(ctx context.Context, _ []string) error {
-			if err := s.claim("-"); err != nil {
+			if err := s.claim(standardStream); err != nil {
 				return err
 			}
 			options, err := source.read(s, script.timeout)

@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -13,8 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/partitura/partitura/clout"
-	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/disk"
 	"github.com/partitura/partitura/js"
 )
 
@@ -82,15 +81,19 @@ func (s *session) writeResult(ctx context.Context, o outputFlags, fallback clout
 	if o.isStdout() {
 		return wrongCall("the script writes files; name a folder for them with -o DIR")
 	}
-	var rest bytes.Buffer
+	// What cannot be written must show before any file is.
 	stdout := outputFlags{format: o.format}
-	if err := result.Write(&rest, s.formatOf(stdout, fallback)); err != nil {
+	if err := result.Write(io.Discard, s.formatOf(stdout, fallback)); err != nil {
 		return err
 	}
-	if err := writeFolder(ctx, o.path, result.Files); err != nil {
+	files := make([]disk.File, len(result.Files))
+	for i, file := range result.Files {
+		files[i] = disk.FileOf(file.Path, file.Data, file.Executable)
+	}
+	if err := disk.WriteAll(ctx, o.path, files); err != nil {
 		return err
 	}
-	return s.writeText(ctx, stdout, rest.String())
+	return s.write(ctx, stdout, fallback, result)
 }
 
 func (s *session) writeText(ctx context.Context, o outputFlags, text string) error {
@@ -100,13 +103,37 @@ func (s *session) writeText(ctx context.Context, o outputFlags, text string) err
 	})
 }
 
+// reportFlags are -o and -f for a result that people read, unless a format of data is asked for.
+type reportFlags struct {
+	outputFlags
+}
+
+func (o *reportFlags) register(command *cobra.Command) {
+	o.registerPath(command)
+	choiceFlag(command, &o.format, "format", "f", "the output's format (default: by the -o extension, else text)",
+		"text", codec.YAML, codec.JSON, codec.CBOR)
+}
+
+func (s *session) writeReport(ctx context.Context, o reportFlags, report *data.Map, asText func(io.Writer, *data.Map) error) error {
+	format := o.format
+	if format == "" && filepath.Ext(o.path) != "" {
+		format = string(s.formatOf(o.outputFlags, "text"))
+	}
+	return s.writeWith(ctx, o.outputFlags, func(w io.Writer) error {
+		if format == "" || format == "text" {
+			return asText(w, report)
+		}
+		return codec.Write(w, report, format)
+	})
+}
+
 // writeWith calls write with the destination of -o. If the reader of standard
 // output has gone, Go's runtime ends the process quietly with SIGPIPE.
 func (s *session) writeWith(ctx context.Context, o outputFlags, write func(io.Writer) error) error {
 	var err error
 	switch {
 	case !o.isStdout() && !isSameFile(s.stdout, o.path):
-		err = replaceFile(ctx, o.path, write)
+		err = disk.Replace(ctx, o.path, write)
 	case s.quiet:
 		err = write(io.Discard)
 	case isTerminal(s.stdout):
@@ -114,7 +141,7 @@ func (s *session) writeWith(ctx context.Context, o outputFlags, write func(io.Wr
 	default:
 		err = write(s.stdout)
 	}
-	return asWriteProblem(cmp.Or(o.path, "<stdout>"), err)
+	return disk.Unwritable(cmp.Or(o.path, "<stdout>"), err)
 }
 
 // isSameFile recognizes names such as /dev/stdout, which must not be replaced.
@@ -122,20 +149,6 @@ func isSameFile(open *os.File, path string) bool {
 	first, firstErr := open.Stat()
 	second, secondErr := os.Stat(path)
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
-}
-
-// asWriteProblem places an error of the operating system at a file, and leaves others alone.
-func asWriteProblem(file string, err error) error {
-	_, isPathError := errors.AsType[*os.PathError](err)
-	_, isLinkError := errors.AsType[*os.LinkError](err)
-	if isPathError || isLinkError {
-		return fileProblem(codeUnwritable, "cannot write", file, err)
-	}
-	return err
-}
-
-func unwritable(file, message string) diag.Problems {
-	return diag.Problems{{Code: codeUnwritable, Message: message, Range: diag.Range{File: file}}}
 }
 
 // terminalGuard refuses output that starts as CBOR.

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"io"
 	"os"
 	"time"
 
@@ -11,12 +9,13 @@ import (
 
 	"github.com/partitura/partitura/internal/csar"
 	"github.com/partitura/partitura/internal/decompile"
+	"github.com/partitura/partitura/internal/disk"
 )
 
 // packCloutFlags are the flags of clout package.
 type packCloutFlags struct {
 	script  scriptFlags
-	output  outputFlags
+	output  archiveFlags
 	folders []string
 }
 
@@ -34,9 +33,7 @@ same Clout gives the same bytes.`,
 		Args: arguments(1),
 		RunE: s.action(func(ctx context.Context, args []string) error { return s.packClout(ctx, args, &f) }),
 	}
-	f.output.registerPath(command)
-	choiceFlag(command, &f.output.format, "format", "f", "the archive's format (default: by the -o extension, else zip)",
-		string(csar.Zip), string(csar.Tar), string(csar.TarGzip))
+	f.output.register(command)
 	command.Flags().StringArrayVar(&f.folders, "files", nil, "seek artifacts above 1 MiB in `DIR`, a template's folder (repeatable)")
 	f.script.registerTimeout(command)
 	s.problemFlags(command)
@@ -44,13 +41,13 @@ same Clout gives the same bytes.`,
 }
 
 func (s *session) packClout(ctx context.Context, args []string, f *packCloutFlags) error {
-	if f.output.isStdout() && isTerminal(s.stdout) {
-		return wrongCall("an archive is binary, and would garble the terminal; redirect it, or use -o FILE")
+	if err := f.output.check(s); err != nil {
+		return err
 	}
 	options := decompile.Options{Timeout: time.Duration(f.script.timeout)}
 	for _, folder := range f.folders {
 		if _, err := os.ReadDir(folder); err != nil {
-			return fileProblem(codeUnreadable, "cannot read the folder", folder, err)
+			return disk.Problem(codeUnreadable, "cannot read the folder", folder, err)
 		}
 		options.Folders = append(options.Folders, os.DirFS(folder))
 	}
@@ -62,6 +59,5 @@ func (s *session) packClout(ctx context.Context, args []string, f *packCloutFlag
 	if err := s.report(problems); err != nil {
 		return err
 	}
-	format := cmp.Or(csar.Format(f.output.format), csar.FormatOf(f.output.path), csar.Zip)
-	return s.writeWith(ctx, f.output, func(w io.Writer) error { return csar.Write(w, format, files, csar.Meta{Entry: decompile.Entry}) })
+	return s.writeArchive(ctx, f.output, files, csar.Meta{Entry: decompile.Entry})
 }

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -17,13 +15,14 @@ import (
 	"github.com/partitura/partitura/compiler"
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/csar"
+	"github.com/partitura/partitura/internal/disk"
 )
 
 // packFlags are the flags of tosca package.
 type packFlags struct {
 	source sourceFlags
 	script scriptFlags
-	output outputFlags
+	output archiveFlags
 	meta   csar.Meta
 }
 
@@ -39,9 +38,7 @@ written only if it is valid by itself. The same files give the same bytes.`,
 		Args: arguments(0, "DIR"),
 		RunE: s.action(func(ctx context.Context, args []string) error { return s.packFolder(ctx, args[0], &f) }),
 	}
-	f.output.registerPath(command)
-	choiceFlag(command, &f.output.format, "format", "f", "the archive's format (default: by the -o extension, else zip)",
-		string(csar.Zip), string(csar.Tar), string(csar.TarGzip))
+	f.output.register(command)
 	command.Flags().StringVar(&f.meta.Entry, "entry-definitions", "", "the entry `FILE`, from DIR (default: the only template at its root)")
 	command.Flags().StringArrayVar(&f.meta.Others, "other-definitions", nil, "list `FILE`, from DIR, as a substituting template (repeatable)")
 	f.source.register(command)
@@ -51,8 +48,8 @@ written only if it is valid by itself. The same files give the same bytes.`,
 }
 
 func (s *session) packFolder(ctx context.Context, folder string, f *packFlags) error {
-	if f.output.isStdout() && isTerminal(s.stdout) {
-		return wrongCall("an archive is binary, and would garble the terminal; redirect it, or use -o FILE")
+	if err := f.output.check(s); err != nil {
+		return err
 	}
 	options, err := f.source.read(s, f.script.timeout)
 	if err != nil {
@@ -60,7 +57,7 @@ func (s *session) packFolder(ctx context.Context, folder string, f *packFlags) e
 	}
 	root, err := os.OpenRoot(folder)
 	if err != nil {
-		return fileProblem(codeUnreadable, "cannot read the folder", folder, err)
+		return disk.Problem(codeUnreadable, "cannot read the folder", folder, err)
 	}
 	defer root.Close()
 	files, err := csar.Collect(folder, root.FS(), s.isOutput(f.output))
@@ -74,12 +71,11 @@ func (s *session) packFolder(ctx context.Context, folder string, f *packFlags) e
 	if err := s.report(validatePacked(ctx, folder, files, meta, options)); err != nil {
 		return err
 	}
-	format := cmp.Or(csar.Format(f.output.format), csar.FormatOf(f.output.path), csar.Zip)
-	return s.writeWith(ctx, f.output, func(w io.Writer) error { return csar.Write(w, format, files, meta) })
+	return s.writeArchive(ctx, f.output, files, meta)
 }
 
 // isOutput recognizes the file being written, which may lie in the folder being packed.
-func (s *session) isOutput(o outputFlags) func(fs.FileInfo) bool {
+func (s *session) isOutput(o archiveFlags) func(fs.FileInfo) bool {
 	output, err := os.Stat(o.path)
 	if o.isStdout() {
 		output, err = s.stdout.Stat()

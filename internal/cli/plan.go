@@ -2,31 +2,13 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"io"
-	"maps"
-	"path/filepath"
-	"slices"
-	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
-	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/codec"
 	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/eval"
-	"github.com/partitura/partitura/internal/graph"
 	"github.com/partitura/partitura/internal/host"
+	"github.com/partitura/partitura/internal/planner"
 	"github.com/partitura/partitura/internal/plantext"
-	"github.com/partitura/partitura/internal/secret"
-	"github.com/partitura/partitura/internal/spell"
-	"github.com/partitura/partitura/js"
-)
-
-const (
-	planScript     = "tosca.plan"
-	updateWorkflow = "update"
 )
 
 func (s *session) planCommand() *cobra.Command {
@@ -54,32 +36,27 @@ The planner's arguments:
   clout plan update new.clout --from old.clout -a batch=2`,
 		Args: nameThenFile("WORKFLOW"),
 		RunE: s.action(func(ctx context.Context, args []string) error {
-			workflow := args[0]
-			if from != "" && workflow != updateWorkflow {
-				return wrongCall("--from is for the workflow \"update\"")
+			if from != "" && args[0] != planner.Update {
+				return wrongCall(`--from is for the workflow "update"`)
 			}
-			options, err := script.read(s, planScript)
+			options, err := script.readWith(s, planner.PlanScript, &inputs)
 			if err != nil {
 				return err
 			}
-			if options.Inputs, err = inputs.read(s); err != nil {
-				return err
-			}
-			given := slices.Sorted(maps.Keys(options.Arguments))
-			options.Arguments = map[string]string{}
-			maps.Copy(options.Arguments, script.arguments.byName())
-			options.Arguments["workflow"] = workflow
 			c, _, err := s.readClout(args[1:])
 			if err != nil {
 				return err
 			}
-			result, err := s.runAgainst(ctx, c, planScript, options, from)
-			if err != nil {
-				return err
+			var old *host.Document
+			if from != "" {
+				document, err := s.readDocument(from)
+				if err != nil {
+					return err
+				}
+				old = new(host.Document(document))
 			}
-			root := (*data.Map)(result.Clout)
-			plan := shownPlan(ctx, root, workflow, options)
-			if err := s.report(unknownArguments(given, plan)); err != nil {
+			plan, problems := planner.Preview(ctx, (*data.Map)(c), args[0], old, hostOptions(options))
+			if err := s.report(problems); err != nil {
 				return err
 			}
 			return s.writeReport(ctx, output, plan, plantext.WritePlan)
@@ -92,62 +69,4 @@ The planner's arguments:
 	output.register(command)
 	s.problemFlags(command)
 	return command
-}
-
-// shownPlan returns a Clout's plan with its secrets masked, and without what only a run needs.
-func shownPlan(ctx context.Context, root *data.Map, workflow string, options js.Options) *data.Map {
-	plan := graph.Properties(graph.Vertex(root, graph.PlanID(workflow))).Clone()
-	previous := data.MapAt(plan, "previous")
-	plan.Delete("previous")
-	plan.Delete("options")
-	return secret.Plan(plan, sync.OnceValue(func() *secret.Masker {
-		masker := &secret.Masker{}
-		for _, source := range []*data.Map{root, previous} {
-			masker.AddClout(source, eval.New(source, eval.Options{Scripts: host.NewScripts(ctx, source, options.Timeout)}))
-		}
-		return masker
-	}))
-}
-
-// unknownArguments reports those that are neither the planner's nor inputs of the workflow.
-func unknownArguments(given []string, plan *data.Map) (problems diag.Problems) {
-	known := append([]string{"concurrent", "connects", "cleanup"}, data.MapAt(plan, "inputs").Keys()...)
-	if data.StringAt(plan, "name") == updateWorkflow {
-		known = append(known, "batch", "surge")
-	}
-	for _, name := range given {
-		if !slices.Contains(known, name) {
-			hint := spell.Hint(name, known)
-			if hint == "" {
-				hint = "it takes " + strings.Join(known, ", ") + "; the topology's inputs are set with -i"
-			}
-			message := fmt.Sprintf("workflow %q has no argument %q", data.StringAt(plan, "name"), name)
-			problems = append(problems, diag.Problem{Code: "invalid-argument", Message: message, Hint: hint})
-		}
-	}
-	return problems
-}
-
-// reportFlags are -o and -f for a result that people read, unless a format of data is asked for.
-type reportFlags struct {
-	outputFlags
-}
-
-func (o *reportFlags) register(command *cobra.Command) {
-	o.registerPath(command)
-	choiceFlag(command, &o.format, "format", "f", "the output's format (default: by the -o extension, else text)",
-		"text", codec.YAML, codec.JSON, codec.CBOR)
-}
-
-func (s *session) writeReport(ctx context.Context, o reportFlags, report *data.Map, asText func(io.Writer, *data.Map) error) error {
-	format := o.format
-	if format == "" && filepath.Ext(o.path) != "" {
-		format = string(s.formatOf(o.outputFlags, "text"))
-	}
-	return s.writeWith(ctx, o.outputFlags, func(w io.Writer) error {
-		if format == "" || format == "text" {
-			return asText(w, report)
-		}
-		return codec.Write(w, report, format)
-	})
 }

@@ -1,6 +1,6 @@
-// Package cli is the commands of the programs tosca and clout. Each command
-// has a file, takes its flags from the shared groups, and does all its input,
-// output and reporting through a session.
+// Package cli is the commands of the programs tosca, clout and clout-temporal.
+// Each command has a file, takes its flags from the shared groups, and does all
+// its input, output and reporting through a session.
 package cli
 
 import (
@@ -54,16 +54,21 @@ func (s *session) action(run func(ctx context.Context, args []string) error) fun
 	}
 }
 
-// execute runs the command that the process's arguments name, and returns the exit status.
+// execute runs the command that the arguments name, and returns the exit status.
 func (s *session) execute(root *cobra.Command) int {
 	host.Contain()
 	delayCollection()
+	return s.dispatch(root)
+}
+
+// dispatch is execute without the settings of the whole process.
+func (s *session) dispatch(root *cobra.Command) int {
 	root.AddCommand(s.versionCommand(root.Name()), s.manualCommand(root))
 	root.Version = version()
 	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
 	root.Flags().Bool("version", false, "show the version")
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.SetArgs(os.Args[1:])
+	root.SetArgs(s.arguments)
 	root.InitDefaultCompletionCmd()
 	demandSubcommands(root)
 

@@ -154,8 +154,8 @@ func (s *session) endRun(ctx context.Context, run *deployment.Run, end progress.
 	}
 	if !flags.dry {
 		outputs, warnings := progress.Outputs(run, flags.showSecrets)
-		// The run has succeeded, which --strict cannot undo.
-		end.Outputs.Map, s.problems = outputs, append(s.problems, warnings...)
+		end.Outputs.Map = outputs
+		s.warn(warnings)
 	}
 	tell(end)
 	if flags.output.isStdout() && (flags.events != "" || end.Outputs.Len() == 0 && flags.output.format == "") || flags.dry {

@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/host"
+	"github.com/partitura/partitura/internal/planner"
 	"github.com/partitura/partitura/internal/run/engine"
 	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/internal/run/launch"
@@ -46,7 +46,7 @@ func (f *runFlags) register(command *cobra.Command) {
 	f.engine.RetryDelay = time.Second
 	flags.Var((*seconds)(&f.engine.RetryDelay), "retry-delay", "wait this long before the first retry, and twice as long each time after (default: 1)")
 	flags.Var((*seconds)(&f.engine.Timeout), "timeout", "stop an operation after this long, unless it has a timeout of its own")
-	flags.StringVar(&f.files, "files", "", "the template's `DIR`, for files too large for a Clout (default: the Clout's)")
+	registerFiles(command, &f.files)
 	flags.StringVar(&f.tasks, "tasks", "", "the `SCRIPT` that does the tasks of an imported process")
 	choiceFlag(command, &f.events, "events", "", "write progress and outputs to standard output, an event on each line", "json")
 	registerShowSecrets(command, &f.showSecrets)
@@ -73,29 +73,22 @@ func (f *runFlags) check() error {
 }
 
 func (f *runFlags) read(s *session, args []string) (command launch.Command, err error) {
-	options, err := f.script.read(s, planScript)
+	options, err := f.script.readWith(s, planner.PlanScript, &f.inputs)
 	if err != nil {
 		return command, err
 	}
-	inputs, err := f.inputs.read(s)
-	if err != nil {
-		return command, err
-	}
-	command = launch.Command{Workflow: args[0], Folder: f.files, Inventory: &inventory.Inventory{}, Restart: f.restart, Dry: f.dry}
-	command.Script = host.Options{
-		Inputs:    host.Inputs{Values: inputs.Values, Files: host.Documents(inputs.Files)},
-		Arguments: options.Arguments, Documents: host.Documents(options.Documents), Builtin: options.Builtin,
+	command = launch.Command{
+		Workflow: args[0], Folder: templateFolder(f.files, args[1:]), Script: hostOptions(options),
+		Inventory: &inventory.Inventory{}, Restart: f.restart, Dry: f.dry,
 	}
 	for _, document := range options.Documents {
 		switch document.Name {
 		case "old":
 			return command, wrongCall("the state knows the Clout that is deployed, so --with old is not needed")
 		case "inventory":
-			hosts, problems := inventory.Read(document.File, document.Data)
-			if err := s.report(problems); err != nil {
+			if command.Inventory, err = s.readInventory(document); err != nil {
 				return command, err
 			}
-			command.Inventory = hosts
 		}
 	}
 	command.Inventory.Local = f.local
@@ -107,8 +100,6 @@ func (f *runFlags) read(s *session, args []string) (command launch.Command, err 
 		command.Tasks = host.Document(script)
 	}
 	c, _, err := s.readClout(args[1:])
-	if command.Root = (*data.Map)(c); f.files == "" && len(args) > 1 {
-		command.Folder = filepath.Dir(args[1])
-	}
+	command.Root = (*data.Map)(c)
 	return command, err
 }

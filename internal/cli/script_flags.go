@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/partitura/partitura/internal/host"
 	"github.com/partitura/partitura/js"
 )
 
@@ -79,6 +80,23 @@ func (f *scriptFlags) read(s *session, script string) (js.Options, error) {
 		options.Documents = append(options.Documents, document)
 	}
 	return options, nil
+}
+
+// readWith is read for a command that also takes inputs.
+func (f *scriptFlags) readWith(s *session, script string, inputs *inputFlags) (js.Options, error) {
+	options, err := f.read(s, script)
+	if err == nil {
+		options.Inputs, err = inputs.read(s)
+	}
+	return options, err
+}
+
+// hostOptions converts options for the internal packages, which need more of a script's run than package js gives.
+func hostOptions(options js.Options) host.Options {
+	return host.Options{
+		Inputs:    host.Inputs{Values: options.Inputs.Values, Files: host.Documents(options.Inputs.Files)},
+		Arguments: options.Arguments, Documents: host.Documents(options.Documents), Builtin: options.Builtin, Timeout: options.Timeout,
+	}
 }
 
 func isScriptFile(script string) bool {

@@ -20,6 +20,7 @@ const (
 // session is one run of a program. It gathers the problems and shows them at
 // the end, so that in JSON or SARIF they make one document.
 type session struct {
+	arguments             []string
 	stdin, stdout, stderr *os.File
 
 	// temporal is nil but in clout-temporal.
@@ -37,7 +38,7 @@ type session struct {
 }
 
 func newSession() *session {
-	return &session{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	return &session{arguments: os.Args[1:], stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 }
 
 // problemFlags adds --problems-format and --strict to a command.
@@ -59,6 +60,11 @@ func (s *session) report(problems diag.Problems) error {
 		return errReported
 	}
 	return nil
+}
+
+// warn keeps warnings on work that is done, which --strict cannot undo.
+func (s *session) warn(warnings diag.Problems) {
+	s.problems = append(s.problems, warnings...)
 }
 
 func (s *session) showProblems() error {

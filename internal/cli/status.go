@@ -41,11 +41,7 @@ of its latest run with their logs. It works during a run too.`,
 			if store.State.Record == nil {
 				return refuse(codeUnreadable, "no run has kept its state here")
 			}
-			root, err := launch.Decode(store.Clout(store.State.Run.Clout))
-			if err != nil {
-				return refuse("damaged-state", err.Error())
-			}
-			run, err := deployment.NewRun(ctx, root, store.State, deployment.Options{})
+			run, err := launch.Reopen(ctx, store.State, store.Clout, deployment.Options{})
 			if err != nil {
 				return refuse("damaged-state", err.Error())
 			}

@@ -42,11 +42,9 @@ queue should have the same.`,
 				if err != nil {
 					return err
 				}
-				hosts, problems := inventory.Read(document.File, document.Data)
-				if err := s.report(problems); err != nil {
+				if worker.Inventory, err = s.readInventory(document); err != nil {
 					return err
 				}
-				worker.Inventory = hosts
 			}
 			worker.Inventory.Local = local
 			ctx, stop := untilStopped(ctx)

@@ -54,7 +54,7 @@ func NewWorkshop(builder Builder, progress io.Writer) (*Workshop, error) {
 }
 
 // AddFile adds a file to the build contexts.
-func (w *Workshop) AddFile(path string, content []byte, executable bool) error {
+func (w *Workshop) AddFile(path string, write func(io.Writer) error, executable bool) error {
 	name, mode := filepath.Join(w.folder, filepath.FromSlash(path)), os.FileMode(0o644)
 	if executable {
 		mode = 0o755
@@ -62,11 +62,12 @@ func (w *Workshop) AddFile(path string, content []byte, executable bool) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 		return err
 	}
-	if err := os.WriteFile(name, content, mode); err != nil {
+	file, err := os.Create(name)
+	if err != nil {
 		return err
 	}
 	// The mode goes into the image, whose users must not depend on our umask.
-	return os.Chmod(name, mode)
+	return errors.Join(write(file), file.Close(), os.Chmod(name, mode))
 }
 
 func (w *Workshop) nameOf(image Image) string {

@@ -1,6 +1,7 @@
 package plantext
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"strings"
@@ -10,7 +11,7 @@ import (
 
 // WriteChanges writes the output of tosca.diff.
 func WriteChanges(w io.Writer, changes *data.Map) error {
-	out := &strings.Builder{}
+	out := bufio.NewWriter(w)
 	signs := map[string]string{"add": "+", "remove": "-", "replace": "!", "reconfigure": "~", "rewire": "~", "change": "~", "keep": "="}
 	counts, total := map[string]int{}, 0
 	for _, section := range changes.All() {
@@ -18,8 +19,8 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 		total += len(list)
 	}
 	if total == 0 {
-		out.WriteString("no changes\n")
-		return flush(w, out)
+		fmt.Fprint(out, "no changes\n")
+		return out.Flush()
 	}
 	for difference := range mapsAt(changes, "inputs") {
 		fmt.Fprintf(out, "~ input %s\n", showDifference(difference))
@@ -29,11 +30,11 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 		counts[action]++
 		fmt.Fprintf(out, "%s %s %s", signs[action], action, subjectOf(change))
 		if change.Has("reason") {
-			out.WriteString(": " + printable(data.StringAt(change, "reason")))
+			fmt.Fprint(out, ": "+printable(data.StringAt(change, "reason")))
 		} else if action == "add" || action == "remove" {
-			out.WriteString(" (" + printable(data.StringAt(change, "type")) + ")")
+			fmt.Fprint(out, " ("+printable(data.StringAt(change, "type"))+")")
 		}
-		out.WriteString("\n")
+		fmt.Fprint(out, "\n")
 		for difference := range mapsAt(change, "values") {
 			fmt.Fprintf(out, "    %s\n", showDifference(difference))
 		}
@@ -56,10 +57,10 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 		parts = []string{"nothing to do"}
 	}
 	fmt.Fprintf(out, "\n%s\n", strings.Join(parts, ", "))
-	return flush(w, out)
+	return out.Flush()
 }
 
-func writeLinks(out *strings.Builder, change *data.Map) {
+func writeLinks(out *bufio.Writer, change *data.Map) {
 	coming := map[string]int{}
 	for link := range mapsAt(change, "connects") {
 		coming[linkOf(link)]++

@@ -2,6 +2,7 @@
 package plantext
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -22,22 +23,22 @@ const (
 
 // WritePlan writes a plan as a table of stages. Its secrets must be masked already.
 func WritePlan(w io.Writer, plan *data.Map) error {
-	out := &strings.Builder{}
+	out := bufio.NewWriter(w)
 	rows := rowsOf(plan)
 	name := printable(data.StringAt(plan, "name"))
 	chain := markLongestChain(rows)
 	rows = slices.DeleteFunc(rows, func(r *row) bool { return len(r.actions) == 0 })
 	if len(rows) == 0 {
 		fmt.Fprintf(out, "%s: nothing to do\n", name)
-		return flush(w, out)
+		return out.Flush()
 	}
 	slices.SortStableFunc(rows, func(a, b *row) int { return a.stage - b.stage })
 	fmt.Fprintf(out, "%s: %s\n", name, summary(plan, rows[len(rows)-1].stage))
 	writeTerms(out, plan)
-	out.WriteString("\n")
+	fmt.Fprint(out, "\n")
 	writeTable(out, rows)
 	fmt.Fprintf(out, "\nRows of one stage can run side by side.\nLongest chain (*): %s\n", showChain(chain))
-	return flush(w, out)
+	return out.Flush()
 }
 
 func summary(plan *data.Map, stages int) string {
@@ -73,14 +74,14 @@ func counted(count int, noun string) string {
 }
 
 // writeTerms writes what a run of the plan takes, needs and gives.
-func writeTerms(out *strings.Builder, plan *data.Map) {
+func writeTerms(out *bufio.Writer, plan *data.Map) {
 	for name, item := range data.MapAt(plan, "inputs").All() {
 		definition, _ := item.(*data.Map)
 		fmt.Fprintf(out, "  input %s: %s", printable(name), printable(cmp.Or(data.StringAt(definition, "type"), "any")))
 		if definition.Has("default") {
-			out.WriteString(", by default " + showValue(definition.Get("default")))
+			fmt.Fprint(out, ", by default "+showValue(definition.Get("default")))
 		}
-		out.WriteString("\n")
+		fmt.Fprint(out, "\n")
 	}
 	for test := range mapsAt(plan, "preconditions") {
 		fmt.Fprintf(out, "  only if %s\n", showTest(test, ""))
@@ -93,7 +94,7 @@ func writeTerms(out *strings.Builder, plan *data.Map) {
 	}
 }
 
-func writeTable(out *strings.Builder, rows []*row) {
+func writeTable(out *bufio.Writer, rows []*row) {
 	table := [][3]string{{"STAGE", "HOST", "NODE"}}
 	for i, r := range rows {
 		stage := ""
@@ -110,11 +111,10 @@ func writeTable(out *strings.Builder, rows []*row) {
 	}
 	for i, cells := range table {
 		for column, cell := range cells {
-			out.WriteString(cell)
-			out.WriteString(strings.Repeat(" ", 2+max(0, widths[column]-utf8.RuneCountInString(cell))))
+			fmt.Fprintf(out, "%-*s  ", widths[column], cell)
 		}
 		if i == 0 {
-			out.WriteString("  STEPS\n")
+			fmt.Fprint(out, "  STEPS\n")
 			continue
 		}
 		r := rows[i-1]
@@ -122,11 +122,11 @@ func writeTable(out *strings.Builder, rows []*row) {
 		if r.isOnChain {
 			mark = "* "
 		}
-		out.WriteString(mark + strings.Join(r.actions, arrow))
+		fmt.Fprint(out, mark+strings.Join(r.actions, arrow))
 		if len(r.notes) > 0 {
-			out.WriteString("  (" + strings.Join(r.notes, "; ") + ")")
+			fmt.Fprint(out, "  ("+strings.Join(r.notes, "; ")+")")
 		}
-		out.WriteString("\n")
+		fmt.Fprint(out, "\n")
 	}
 }
 
@@ -138,9 +138,9 @@ func markLongestChain(rows []*row) (chain []*row) {
 			last = r
 		}
 	}
-	for r := last; r != nil; r = r.previous {
-		if len(r.actions) > 0 {
-			r.isOnChain = true
+	// The rows of a damaged plan can form a loop.
+	for r := last; r != nil && !r.isOnChain; r = r.previous {
+		if r.isOnChain = true; len(r.actions) > 0 {
 			chain = append(chain, r)
 		}
 	}
@@ -157,9 +157,4 @@ func showChain(chain []*row) string {
 		names = slices.Concat(names[:longestChain/2], []string{"..."}, names[len(names)-longestChain/2:])
 	}
 	return counted(len(chain), "row") + ", through " + strings.Join(names, arrow)
-}
-
-func flush(w io.Writer, out *strings.Builder) error {
-	_, err := io.WriteString(w, out.String())
-	return err
 }

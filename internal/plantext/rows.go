@@ -12,6 +12,8 @@ type row struct {
 	subject, host       string
 	actions, notes      []string
 	hasWork, isRecovery bool
+	// isFollowed says that another row comes after one of its steps.
+	isFollowed bool
 	// last is the position of its last step.
 	last int
 
@@ -33,7 +35,7 @@ func (r *row) follow(earlier *row) {
 	if earlier == nil || earlier == r {
 		return
 	}
-	r.stage = max(r.stage, earlier.stage)
+	r.stage, earlier.isFollowed = max(r.stage, earlier.stage), true
 	if !earlier.isRecovery && (r.previous == nil || earlier.length.exceeds(r.previous.length)) {
 		r.previous = earlier
 	}
@@ -122,6 +124,10 @@ func (l *layout) rowToJoin(at int, subject string, isWork bool) *row {
 	for _, earlier := range l.before[at] {
 		r := l.rowOf[earlier]
 		if r.subject != subject || r.last != earlier || len(r.actions) == 0 || l.steps[earlier].Has("old") != l.steps[at].Has("old") {
+			continue
+		}
+		// Such a row must not come to wait for others, which may be those that follow it.
+		if r.isFollowed && len(l.before[at]) > 1 {
 			continue
 		}
 		isOnlyWay := l.successors[earlier] == 1

@@ -8,8 +8,10 @@
 //	executor    one request on one host
 //	progress    events, and how they are shown
 //	status      what clout status shows
-//	state       the folder of --state
+//	state       what is stored, in the folder of --state or as a journal
 //	engine      the embedded engine, which joins the above
+//	temporal    the engine on Temporal, which decides with the same code
+//	remote      what the commands know of that engine
 //
-// Another engine replaces the last two, and shares the rest.
+// sshtest and temporaltest start real servers for tests.
 package run

@@ -42,7 +42,7 @@ func (m *Masker) addMarks(definitions, within *data.Map) {
 		child, _ := item.(*data.Map)
 		for name, member := range child.All() {
 			if definition, _ := member.(*data.Map); isSection(key) && IsMarked(definitions, definition) {
-				m.mark(name)
+				m.setHidden(name, true)
 			}
 		}
 		m.addMarks(definitions, child)

@@ -25,20 +25,19 @@ type Masker struct {
 	replacer *strings.Replacer
 }
 
-func (m *Masker) mark(name string) {
+func (m *Masker) setHidden(name string, hides bool) {
 	if m.names == nil {
 		m.names = map[string]bool{}
 	}
-	m.names[name] = true
+	m.names[name] = hides
 }
 
 // Hides reports whether the values of that name are secrets.
 func (m *Masker) Hides(name string) bool {
 	hides, isKnown := m.names[name]
 	if !isKnown {
-		m.mark(name)
 		hides = IsName(name)
-		m.names[name] = hides
+		m.setHidden(name, hides)
 	}
 	return hides
 }

@@ -24,9 +24,7 @@ func (t *topology) ArtifactPath(of eval.Entity, name string) (string, bool) {
 
 // fileOf returns the file that a FILE describes, if the compiler has read it.
 func fileOf(described *data.Map) (executor.File, bool) {
-	file := executor.File{Path: data.StringAt(described, "sourcePath"), Digest: data.StringAt(described, "digest")}
-	// What lies beside or above the entry file's folder keeps its layout inside the work folder.
-	file.Path = strings.ReplaceAll("/"+path.Clean(file.Path), "/..", "/__")[1:]
+	file := executor.FileAt(data.StringAt(described, "sourcePath"), data.StringAt(described, "digest"))
 	return file, file.Digest != ""
 }
 

@@ -81,7 +81,7 @@ func (r *Run) Remaining() (nodes []Entity) {
 			continue
 		}
 		vertex := graph.Vertex(r.current.root, e.Vertex)
-		if vertex == nil || e.Instance >= max(1, len(data.ListAt(graph.Properties(vertex), "instances"))) {
+		if vertex == nil || e.Instance >= instanceCount(vertex) {
 			nodes = append(nodes, e)
 		}
 	}

@@ -2,6 +2,7 @@ package deployment
 
 import (
 	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/graph"
 	"github.com/partitura/partitura/internal/run/flow"
 	"github.com/partitura/partitura/internal/run/inventory"
 )
@@ -34,6 +35,26 @@ func (r *Run) finishDelegate(step *flow.Step, address string) {
 		r.setAttribute(node, "state", "started")
 		r.setAttribute(node, privateAddress, address)
 		r.setAttribute(node, publicAddress, address)
+	}
+}
+
+// noteScalable tells of the instances that a node's scalable capability asks for, as only a count makes any.
+func (r *Run) noteScalable(i int) {
+	step := r.Plan.Steps[i].Data
+	t := r.topologyOf(step)
+	node := graph.Properties(graph.Vertex(t.root, subjectOf(step).Vertex))
+	if data.StringAt(step, "delegate") != Install || node.Has("count") {
+		return
+	}
+	for _, name := range []string{"default_instances", "min_instances"} {
+		written, isSet := data.MapAt(node, "capabilities", "scalable", "properties").Lookup(name)
+		if !isSet {
+			continue
+		}
+		if wanted, _ := t.evaluator.Evaluate(written, t.focus(step, nil)).Value.(int64); wanted > 1 {
+			r.notice(i, `it is one host, though its %s is %d: only a node's count ("instance_count" in TOSCA 1.3) makes instances`, name, wanted)
+			return
+		}
 	}
 }
 

@@ -61,15 +61,18 @@ func (r *Run) Location(i int) diag.Range {
 // Instances returns the instances of the Clout's nodes, in order.
 func (r *Run) Instances() (all []Entity) {
 	for id, vertex := range graph.Vertexes(r.current.root, graph.NodeTemplate) {
-		count := 1
-		if node := graph.Properties(vertex); node.Has("count") {
-			count = len(data.ListAt(node, "instances"))
-		}
-		for index := range count {
+		for index := range instanceCount(vertex) {
 			all = append(all, Entity{Vertex: id, Instance: index})
 		}
 	}
 	return all
+}
+
+func instanceCount(vertex *data.Map) int {
+	if node := graph.Properties(vertex); node.Has("count") {
+		return len(data.ListAt(node, "instances"))
+	}
+	return 1
 }
 
 // Name returns the name of an entity's node or group.

@@ -190,6 +190,7 @@ func (r *Run) Finish(i int, result executor.Result) string {
 	case err != nil:
 	case step.Action == flow.Delegate:
 		r.finishDelegate(step, result.Address)
+		r.noteScalable(i)
 	case step.Action == flow.Task:
 		err = r.finishTask(step, outputs)
 	default:

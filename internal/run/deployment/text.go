@@ -44,11 +44,16 @@ func Simplified(plain any) any {
 		if kind := values.KindOf(plain); kind != values.Map && kind != values.Range {
 			return values.Text(plain)
 		}
-		simple := data.NewOrdered[any](plain.Len())
-		for key, item := range plain.All() {
-			simple.Set(key, Simplified(item))
-		}
-		return simple
+		return SimplifiedEntries(plain)
 	}
 	return plain
+}
+
+// SimplifiedEntries simplifies each value of a map that is not itself a value, whatever its keys.
+func SimplifiedEntries(entries *data.Map) *data.Map {
+	simple := data.NewOrdered[any](entries.Len())
+	for key, item := range entries.All() {
+		simple.Set(key, Simplified(item))
+	}
+	return simple
 }

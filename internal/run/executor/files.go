@@ -5,14 +5,19 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
+	"hash"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/graph"
 )
+
+// largestEmbedded is the size up to which a Clout holds a file.
+const largestEmbedded = 1 << 20
 
 // Files finds the files of operations by their digests.
 type Files struct {
@@ -26,8 +31,39 @@ type Files struct {
 
 // Digest returns a file's digest as a Clout writes it.
 func Digest(content []byte) string {
-	sum := sha256.Sum256(content)
-	return "sha256:" + hex.EncodeToString(sum[:])
+	sum := sha256.New()
+	sum.Write(content)
+	return DigestOf(sum)
+}
+
+// DigestOf is Digest for content that has been written to a SHA-256 hash.
+func DigestOf(sum hash.Hash) string {
+	return "sha256:" + hex.EncodeToString(sum.Sum(nil))
+}
+
+// above stands for ".." in the work folder, so that what lies beside or above
+// the entry file's folder keeps its layout there.
+const above = "__"
+
+// FileAt returns the file that has a sourcePath in a Clout.
+func FileAt(sourcePath, digest string) File {
+	return File{Path: replaceLeading(path.Clean(sourcePath), "..", above), Digest: digest}
+}
+
+func replaceLeading(name, folder, with string) string {
+	if rest, ok := strings.CutPrefix(name, folder+"/"); ok {
+		return with + "/" + replaceLeading(rest, folder, with)
+	}
+	return name
+}
+
+// OnDisk returns where a file is sought that is not Embedded.
+func (f *Files) OnDisk(file File) string {
+	inside := filepath.Join(f.Folder, filepath.FromSlash(file.Path))
+	if _, err := os.Stat(inside); err == nil {
+		return inside
+	}
+	return filepath.Join(f.Folder, filepath.FromSlash(replaceLeading(file.Path, above, "..")))
 }
 
 // Embedded returns the content of a file that is at hand in memory.
@@ -45,10 +81,10 @@ func (f *Files) Embedded(digest string) (string, bool) {
 	return string(content), ok
 }
 
-// Check returns an error unless a file is there, with the right content.
-func (f *Files) Check(file File) error {
-	_, err := f.find(file)
-	return err
+// Content returns a function that writes a file, or an error unless that is there with the right content.
+func (f *Files) Content(file File) (func(io.Writer) error, error) {
+	found, err := f.find(file)
+	return found.writeTo, err
 }
 
 // content is a file's, which may be too large to hold in memory.
@@ -85,17 +121,19 @@ func (f *Files) find(file File) (content, error) {
 	if text, ok := f.Embedded(file.Digest); ok {
 		return textContent(text), nil
 	}
-	found := content{path: filepath.Join(f.Folder, filepath.FromSlash(file.Path))}
+	found := content{path: f.OnDisk(file)}
 	info, err := os.Stat(found.path)
-	if err != nil || !info.Mode().IsRegular() {
-		return content{}, fmt.Errorf("the file %q is not in the Clout, nor at %s", file.Path, found.path)
+	// A small file would be in the Clout, which so cannot be used to guess at one outside the folder.
+	isOutside := found.path != filepath.Join(f.Folder, filepath.FromSlash(file.Path))
+	if err != nil || !info.Mode().IsRegular() || isOutside && info.Size() <= largestEmbedded {
+		return content{}, fmt.Errorf("the file %q is not in the Clout, nor at %s", replaceLeading(file.Path, above, ".."), found.path)
 	}
 	found.size = info.Size()
 	sum := sha256.New()
 	if err := found.writeTo(sum); err != nil {
 		return content{}, err
 	}
-	if "sha256:"+hex.EncodeToString(sum.Sum(nil)) != file.Digest {
+	if DigestOf(sum) != file.Digest {
 		return content{}, fmt.Errorf("the file %s has changed since the Clout was compiled", found.path)
 	}
 	return found, nil

@@ -47,7 +47,7 @@ func (l *launcher) check() bool {
 			if !seen.isNew(file) {
 				continue
 			}
-			if err := run.Files.Check(file); err != nil {
+			if _, err := run.Files.Content(file); err != nil {
 				l.report(diag.Problem{
 					Code: "cannot-run", Message: fmt.Sprintf("step %q cannot run: %v", step, err), Range: run.Location(work.Step),
 					Hint: "a file above 1 MiB stays outside the Clout; name the template's folder with --files",

@@ -1,11 +1,9 @@
 package launch
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/data"
@@ -13,7 +11,6 @@ import (
 	"github.com/partitura/partitura/internal/graph"
 	"github.com/partitura/partitura/internal/host"
 	"github.com/partitura/partitura/internal/run/deployment"
-	"github.com/partitura/partitura/internal/spell"
 	"github.com/partitura/partitura/internal/values"
 )
 
@@ -91,8 +88,6 @@ func (l *launcher) bindArguments() (*data.Map, bool) {
 	for _, name := range slices.Sorted(maps.Keys(l.Script.Arguments)) {
 		if definitions.Has(name) {
 			given = append(given, eval.Input{Name: name, Text: l.Script.Arguments[name]})
-		} else if !data.MapAt(plan, "options").Has(name) {
-			l.report(unknownArgument(l.Workflow, name, definitions.Keys()))
 		}
 	}
 	// They are read as a topology's would be, in one that has no other inputs.
@@ -122,12 +117,4 @@ func (l *launcher) bindArguments() (*data.Map, bool) {
 		inputs.Set(name, result.Value)
 	}
 	return inputs, l.report()
-}
-
-func unknownArgument(workflow, name string, inputs []string) diag.Problem {
-	hint := "the topology's inputs are set with -i"
-	if len(inputs) > 0 {
-		hint = cmp.Or(spell.Hint(name, inputs), "its inputs are "+strings.Join(inputs, ", ")+"; "+hint)
-	}
-	return diag.Problem{Code: "invalid-argument", Message: fmt.Sprintf("workflow %q has no argument %q", workflow, name), Hint: hint}
 }

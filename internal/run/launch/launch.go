@@ -5,14 +5,16 @@
 package launch
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"maps"
+	"strings"
 	"time"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/graph"
 	"github.com/partitura/partitura/internal/host"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/flow"
@@ -75,7 +77,7 @@ type launcher struct {
 
 // WorkflowNamed returns the workflow that a name or its alias stands for.
 func WorkflowNamed(name string) string {
-	return cmp.Or(map[string]string{"deploy": deployment.Install, "undeploy": deployment.Uninstall}[name], name)
+	return strings.TrimPrefix(graph.PlanID(name), graph.PlanID(""))
 }
 
 // Prepare changes the state to that of the run's start. If there are errors
@@ -104,7 +106,7 @@ func (l *launcher) prepare(now time.Time) bool {
 	if !l.bindInputs() {
 		return false
 	}
-	_, source, ok := l.encode(l.Root)
+	source, ok := l.encode(io.Discard)
 	if !ok {
 		return false
 	}
@@ -121,7 +123,7 @@ func (l *launcher) prepare(now time.Time) bool {
 	if next.Inputs.Map, ok = l.bindArguments(); !ok {
 		return false
 	}
-	if l.launch.Clout, next.Clout, ok = l.encode(l.Root); !ok {
+	if next.Clout, ok = l.keep(); !ok {
 		return false
 	}
 	l.state.Run, l.state.Record = next, nil

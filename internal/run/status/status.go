@@ -46,11 +46,11 @@ func Describe(s Source) *data.Map {
 func (s Source) attributes(fact deployment.Fact) *data.Map {
 	attributes := fact.Attributes.Clone()
 	attributes.Delete("state")
-	shown := deployment.Simplified(attributes)
+	shown := deployment.SimplifiedEntries(attributes)
 	if !s.ShowSecrets {
-		shown = s.Run.Masker.Data(shown)
+		shown, _ = s.Run.Masker.Data(shown).(*data.Map)
 	}
-	return shown.(*data.Map)
+	return shown
 }
 
 // nodes lists the Clout's instances, and then any others that are still there.

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"strings"
@@ -13,28 +14,27 @@ import (
 
 // WriteText writes what Describe returns for people. It leaves out the steps that only set a state or synchronize.
 func WriteText(w io.Writer, report *data.Map) error {
-	var out strings.Builder
-	writeLine(&out, "%s: %s (started %s)", report.Get("workflow"), report.Get("status"), report.Get("started"))
-	writeValues(&out, "  ", data.MapAt(report, "outcomes"))
-	out.WriteString("\nNodes\n")
+	out := bufio.NewWriter(w)
+	writeLine(out, "%s: %s (started %s)", report.Get("workflow"), report.Get("status"), report.Get("started"))
+	writeValues(out, "  ", data.MapAt(report, "outcomes"))
+	fmt.Fprint(out, "\nNodes\n")
 	for _, item := range data.ListAt(report, "nodes") {
-		writeNode(&out, item.(*data.Map))
+		writeNode(out, item.(*data.Map))
 	}
-	out.WriteString("\nSteps\n")
+	fmt.Fprint(out, "\nSteps\n")
 	for _, item := range data.ListAt(report, "steps") {
 		if step := item.(*data.Map); step.Has("host") || step.Has("cause") {
-			writeStep(&out, step)
+			writeStep(out, step)
 		}
 	}
 	if report.Has("outputs") {
-		out.WriteString("\nOutputs\n")
-		writeValues(&out, "  ", data.MapAt(report, "outputs"))
+		fmt.Fprint(out, "\nOutputs\n")
+		writeValues(out, "  ", data.MapAt(report, "outputs"))
 	}
-	_, err := io.WriteString(w, out.String())
-	return err
+	return out.Flush()
 }
 
-func writeNode(out *strings.Builder, node *data.Map) {
+func writeNode(out *bufio.Writer, node *data.Map) {
 	instance, _ := data.IntAt(node, "instance")
 	name := deployment.Entity{Vertex: ":" + data.StringAt(node, "node"), Instance: instance, Installation: data.StringAt(node, "installation")}
 	writeLine(out, "  %-11s %s", node.Get("state"), name)
@@ -51,7 +51,7 @@ func writeNode(out *strings.Builder, node *data.Map) {
 
 const detail = "                "
 
-func writeStep(out *strings.Builder, step *data.Map) {
+func writeStep(out *bufio.Writer, step *data.Map) {
 	text := data.StringAt(step, "id")
 	if step.Has("host") {
 		text += " on " + data.StringAt(step, "host")
@@ -68,11 +68,11 @@ func writeStep(out *strings.Builder, step *data.Map) {
 	}
 }
 
-func writeLine(out *strings.Builder, format string, arguments ...any) {
-	out.WriteString(terminal.Line(fmt.Sprintf(format, arguments...)) + "\n")
+func writeLine(out *bufio.Writer, format string, arguments ...any) {
+	fmt.Fprintln(out, terminal.Line(fmt.Sprintf(format, arguments...)))
 }
 
-func writeValues(out *strings.Builder, prefix string, values *data.Map) {
+func writeValues(out *bufio.Writer, prefix string, values *data.Map) {
 	for name, value := range values.All() {
 		text, isText := value.(string)
 		if !isText || strings.Contains(text, "\n") {

@@ -58,7 +58,7 @@ func (s *server) packFiles(ctx context.Context, run runName, l *launch.Launch, b
 			if _, isSmall := small[file.Digest]; isSmall || b.Large[file.Digest].Chunks > 0 {
 				continue
 			}
-			if b.Large[file.Digest], err = s.packFile(ctx, run, filepath.Join(files.Folder, filepath.FromSlash(file.Path))); err != nil {
+			if b.Large[file.Digest], err = s.packFile(ctx, run, files.OnDisk(file)); err != nil {
 				return err
 			}
 		}
@@ -82,11 +82,7 @@ func (s *server) openRun(ctx context.Context, store *state.Store, packed parcel)
 	if err := s.unpackJSON(ctx, packed, b); err != nil {
 		return nil, nil, err
 	}
-	root, err := launch.Decode(store.Clout(store.State.Run.Clout))
-	if err != nil {
-		return nil, nil, problem("damaged-state", "", "%v", err)
-	}
-	run, err := deployment.NewRun(ctx, root, store.State, deployment.Options{Address: b.address, Tasks: b.Tasks})
+	run, err := launch.Reopen(ctx, store.State, store.Clout, deployment.Options{Address: b.address, Tasks: b.Tasks})
 	if err != nil {
 		return nil, nil, problem("damaged-state", "", "%v", err)
 	}

@@ -1,4 +1,5 @@
-package cli
+// Package disk writes files whole or not at all, also when Ctrl-C comes between.
+package disk
 
 import (
 	"context"
@@ -12,27 +13,51 @@ import (
 	"strconv"
 	"syscall"
 
-	"github.com/partitura/partitura/js"
+	"github.com/partitura/partitura/diag"
 )
 
-// The umask applies to these.
+// The modes of new files. The umask applies to them.
 const (
-	plainMode      fs.FileMode = 0o666
-	executableMode fs.FileMode = 0o777
+	Plain      fs.FileMode = 0o666
+	Executable fs.FileMode = 0o777
+	Private    fs.FileMode = 0o600
 )
 
-// untilInterrupted returns a context that Ctrl-C cancels, for work that must
+// Content writes a file's content, which so need not be in memory.
+type Content = func(io.Writer) error
+
+// File is a file to write under a folder.
+type File struct {
+	// Path is relative, with "/" between its parts.
+	Path    string
+	Mode    fs.FileMode
+	Content Content
+}
+
+// FileOf returns a file whose content is in memory.
+func FileOf(path string, content []byte, isExecutable bool) File {
+	file := File{path, Plain, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	}}
+	if isExecutable {
+		file.Mode = Executable
+	}
+	return file
+}
+
+// UntilInterrupted returns a context that Ctrl-C cancels, for work that must
 // clean up after itself. At other times Ctrl-C just ends the process.
-func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
+func UntilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 }
 
-// replaceFile gives a file new content in one step, or leaves it as it was.
-func replaceFile(ctx context.Context, path string, write func(io.Writer) error) error {
+// Replace gives a file new content in one step, or leaves it as it was.
+func Replace(ctx context.Context, path string, write Content) error {
 	old, err := os.Stat(path)
 	switch {
 	case err == nil && old.IsDir(), os.IsPathSeparator(path[len(path)-1]):
-		return unwritable(path, "this names a folder, but the result is one file")
+		return diag.Problems{{Code: codeUnwritable, Message: "this names a folder, but the result is one file", Range: diag.Range{File: path}}}
 	case err == nil && !old.Mode().IsRegular():
 		// A device or a pipe cannot be replaced.
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
@@ -45,7 +70,7 @@ func replaceFile(ctx context.Context, path string, write func(io.Writer) error) 
 		return err
 	}
 	return inOneStep(ctx, filepath.Dir(path), func(b *batch) error {
-		return b.add(filepath.Base(path), plainMode, write)
+		return b.add(filepath.Base(path), Plain, write)
 	})
 }
 
@@ -69,24 +94,17 @@ func followLinks(path string) (string, error) {
 	return "", &fs.PathError{Op: "open", Path: path, Err: syscall.ELOOP}
 }
 
-// writeFolder writes files under a folder, and never outside it, whatever
-// links it holds. Other files there are left alone.
-func writeFolder(ctx context.Context, folder string, files []js.File) error {
-	if err := os.MkdirAll(folder, executableMode); err != nil {
-		return asWriteProblem(folder, err)
+// WriteAll writes files under a folder, and never outside it, whatever links
+// it holds. Other files there are left alone.
+func WriteAll(ctx context.Context, folder string, files []File) error {
+	if err := os.MkdirAll(folder, Executable); err != nil {
+		return Unwritable(folder, err)
 	}
-	return asWriteProblem(folder, inOneStep(ctx, folder, func(b *batch) error {
+	return Unwritable(folder, inOneStep(ctx, folder, func(b *batch) error {
 		for _, file := range files {
-			name, mode := filepath.FromSlash(file.Path), plainMode
-			if file.Executable {
-				mode = executableMode
-			}
-			err := b.add(name, mode, func(w io.Writer) error {
-				_, err := w.Write(file.Data)
-				return err
-			})
-			if err != nil {
-				return asWriteProblem(filepath.Join(folder, name), err)
+			name := filepath.FromSlash(file.Path)
+			if err := b.add(name, file.Mode, file.Content); err != nil {
+				return Unwritable(filepath.Join(folder, name), err)
 			}
 		}
 		return nil
@@ -110,7 +128,7 @@ func inOneStep(ctx context.Context, folder string, fill func(*batch) error) erro
 		return err
 	}
 	defer root.Close()
-	ctx, stop := untilInterrupted(ctx)
+	ctx, stop := UntilInterrupted(ctx)
 	defer stop()
 
 	b := &batch{root: root}
@@ -129,9 +147,9 @@ func inOneStep(ctx context.Context, folder string, fill func(*batch) error) erro
 }
 
 // add writes a file. One that exists keeps its permissions, which may guard secrets.
-func (b *batch) add(name string, mode fs.FileMode, write func(io.Writer) error) error {
+func (b *batch) add(name string, mode fs.FileMode, write Content) error {
 	folder := filepath.Dir(name)
-	if err := b.root.MkdirAll(folder, executableMode); err != nil {
+	if err := b.root.MkdirAll(folder, Executable); err != nil {
 		return err
 	}
 	old, err := b.root.Lstat(name)
@@ -143,7 +161,7 @@ func (b *batch) add(name string, mode fs.FileMode, write func(io.Writer) error) 
 		kept := old.Mode().Perm()
 		const read = 0o444
 		// Whoever may read it may run it, if it is to be run at all.
-		mode = kept&plainMode | (kept&read>>2)&mode
+		mode = kept&Plain | (kept&read>>2)&mode
 	}
 	temporary := filepath.Join(folder, "."+strconv.FormatUint(rand.Uint64(), 36)+".tmp")
 	file, err := b.root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
@@ -157,6 +175,6 @@ func (b *batch) add(name string, mode fs.FileMode, write func(io.Writer) error) 
 	return writeAndClose(file, write)
 }
 
-func writeAndClose(file *os.File, write func(io.Writer) error) error {
+func writeAndClose(file *os.File, write Content) error {
 	return errors.Join(write(file), file.Close())
 }

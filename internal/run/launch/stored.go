@@ -1,0 +1,63 @@
+package launch
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/run/deployment"
+	"github.com/partitura/partitura/internal/run/executor"
+)
+
+// encode writes the Clout as a state stores it, and returns its digest.
+func (l *launcher) encode(w io.Writer) (digest string, ok bool) {
+	sum := sha256.New()
+	if err := codec.Write(io.MultiWriter(sum, w), l.Root, codec.CBOR); err != nil {
+		return "", l.report(diag.Problem{Code: "invalid-clout", Message: err.Error()})
+	}
+	return executor.DigestOf(sum), true
+}
+
+// keep gives the Clout to the Launch, and returns its digest.
+func (l *launcher) keep() (digest string, ok bool) {
+	var encoded bytes.Buffer
+	digest, ok = l.encode(&encoded)
+	l.launch.Clout = encoded.Bytes()
+	return digest, ok
+}
+
+// Decode returns the root of a Clout that a Launch has encoded.
+func Decode(encoded []byte) (*data.Map, error) {
+	datum, _, err := codec.Read("the stored Clout", encoded)
+	if err != nil {
+		return nil, err
+	}
+	root, _ := datum.(*data.Map)
+	if format, _ := data.IntAt(data.MapAt(root, "metadata", "partitura"), "format"); format > graph.Format {
+		return nil, fmt.Errorf("the stored Clout has format %d, and needs a later release", format)
+	}
+	return root, nil
+}
+
+func (l *launcher) stored(digest string) *data.Map {
+	root, err := Decode(l.clouts(digest))
+	if err != nil {
+		l.report(diag.Problem{Code: "damaged-state", Message: err.Error()})
+	}
+	return root
+}
+
+// Reopen returns the latest run of a state as it stands. An error means that the state is damaged.
+func Reopen(ctx context.Context, state *deployment.State, clouts Clouts, options deployment.Options) (*deployment.Run, error) {
+	root, err := Decode(clouts(state.Run.Clout))
+	if err != nil {
+		return nil, err
+	}
+	return deployment.NewRun(ctx, root, state, options)
+}

@@ -1,0 +1,2 @@
+// Package consolidation has no code but the tests of the script tosca.consolidate.
+package consolidation

@@ -16,16 +16,7 @@ import (
 	"github.com/partitura/partitura/internal/bpel4chor"
 	"github.com/partitura/partitura/internal/codec"
 	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/eval"
-	"github.com/partitura/partitura/internal/graph"
-	"github.com/partitura/partitura/internal/host"
-	"github.com/partitura/partitura/internal/plantext"
 	"github.com/partitura/partitura/internal/run/deployment"
-	"github.com/partitura/partitura/internal/run/engine"
-	"github.com/partitura/partitura/internal/run/inventory"
-	"github.com/partitura/partitura/internal/run/launch"
-	"github.com/partitura/partitura/internal/run/progress"
-	"github.com/partitura/partitura/internal/secret"
 	"github.com/partitura/partitura/internal/view"
 	"github.com/partitura/partitura/js"
 )
@@ -105,7 +96,7 @@ func runScript(t *testing.T, root *data.Map, script, workflow string, documents 
 	return js.Run(t.Context(), (*clout.Clout)(root), "tosca."+script, options)
 }
 
-func uses(t testing.TB) (all []use) {
+func scriptUses(t testing.TB) (all []use) {
 	for script := range strings.FieldsSeq("resolve coerce outputs allocate workflows verify consolidate merge substitute bpmn bpel dot mermaid visualize kubernetes") {
 		all = append(all, use{script, func(t *testing.T, damaged *data.Map, s sample) diag.Problems {
 			_, problems := runScript(t, damaged, script, s.workflow)
@@ -125,88 +116,57 @@ func uses(t testing.TB) (all []use) {
 	return append(all, use{"substitute with it", func(t *testing.T, damaged *data.Map, _ sample) diag.Problems {
 		_, problems := runScript(t, app, "substitute", "", document(t, "single", damaged))
 		return problems
-	}}, use{"plan", showPlan}, use{"run --dry-run", rehearse})
+	}})
 }
 
-func showPlan(t *testing.T, damaged *data.Map, s sample) diag.Problems {
-	result, problems := runScript(t, damaged, "plan", s.workflow)
-	if result != nil {
-		root := (*data.Map)(result.Clout)
-		plan := secret.Plan(graph.Properties(graph.Vertex(root, graph.PlanID(s.workflow))), func() *secret.Masker {
-			masker := &secret.Masker{}
-			masker.AddClout(root, eval.New(root, eval.Options{}))
-			return masker
-		})
-		if err := plantext.WritePlan(io.Discard, plan); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return problems
-}
-
-// rehearse installs first, as other workflows need that.
-func rehearse(t *testing.T, damaged *data.Map, s sample) diag.Problems {
-	var state deployment.State
-	var deployed []byte
-	for _, workflow := range slices.Compact([]string{"install", s.workflow}) {
-		command := launch.Command{
-			Workflow: workflow, Root: damaged, Dry: true, Inventory: &inventory.Inventory{Local: true}, Script: host.Options{Timeout: 20 * time.Second},
-		}
-		l, problems := launch.Prepare(t.Context(), command, &state, func(string) []byte { return deployed }, time.Time{})
-		if l == nil {
-			return problems
-		}
-		engine.Rehearse(l.Run, progress.NewTeller(l.Run, progress.Rehearsal(io.Discard)))
-		l.Run.Conclude(time.Time{})
-		_, _ = progress.Outputs(l.Run, false)
-		deployed = l.Clout
-	}
-	return nil
-}
-
-// damage changes one place of a sample. The Clout is nil if reading it would fail.
-func (s sample) damage(random *rand.Rand) (damaged *data.Map, description string) {
+// damage changes one place of a sample.
+func (s sample) damage(random *rand.Rand) (codec.Path, any) {
 	group := pick(random, s.places)
 	path, oddity := pick(random, group), pick(random, oddities)
 	if random.IntN(3) == 0 {
 		// What fits a like place passes more checks, and makes loops.
 		oddity = at(s.root, pick(random, group))
 	}
-	damaged = change(s.root, path, oddity).(*data.Map)
-	if (*clout.Clout)(damaged).Write(io.Discard, clout.CBOR) != nil {
-		damaged = nil
-	}
-	shown := "nothing"
-	if oddity != (dropped{}) {
-		shown = deployment.JSON(oddity)
-	}
-	return damaged, fmt.Sprintf("%s, with %.80s at %s", s.name, shown, path)
+	return path, oddity
 }
 
-// FuzzClout gives one damaged Clout to every script and command.
-func FuzzClout(f *testing.F) {
-	samples, uses := samples(f), uses(f)
-	for i, s := range samples {
-		for _, flaw := range view.Check(s.root) {
-			f.Errorf("%s is valid, but: %s", s.name, flaw.Problem.Message)
-		}
+// fuzzClout gives a Clout that is damaged in one place to every command and, if it can be read, to every script.
+func fuzzClout(f *testing.F, damage func(sample, *rand.Rand) (codec.Path, any), moreSeeds ...uint64) {
+	samples, scripts := samples(f), scriptUses(f)
+	for i := range samples {
 		f.Add(uint64(i))
 	}
-	// With today's examples, these break references that the scripts follow.
-	for _, seed := range []uint64{20800, 45736, 46562} {
+	for _, seed := range moreSeeds {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, seed uint64) {
 		s := samples[seed%uint64(len(samples))]
-		damaged, description := s.damage(rand.New(rand.NewPCG(seed, 0)))
-		if damaged == nil {
-			return
+		path, oddity := damage(s, rand.New(rand.NewPCG(seed, 0)))
+		damaged, shown, uses := change(s.root, path, oddity).(*data.Map), "nothing", commandUses
+		if oddity != (dropped{}) {
+			shown = deployment.JSON(oddity)
+		}
+		t.Logf("%s, with %.200s at %s", s.name, shown, path)
+		if (*clout.Clout)(damaged).Write(io.Discard, clout.CBOR) == nil {
+			uses = slices.Concat(scripts, uses, []use{{"run, then status", deploy}})
 		}
 		for _, use := range uses {
-			t.Log(use.name)
 			if problem, found := crash(use.run(t, damaged, s)); found {
-				t.Fatalf("%s on %s: %v %v", use.name, description, problem, problem.Notes)
+				t.Fatalf("%s: %v %v", use.name, problem, problem.Notes)
 			}
 		}
 	})
+}
+
+func FuzzClout(f *testing.F) {
+	// With today's examples, these break references that the scripts follow.
+	fuzzClout(f, sample.damage, 20800, 45736, 46562)
+}
+
+func TestSamplesAreValid(t *testing.T) {
+	for _, s := range samples(t) {
+		for _, flaw := range view.Check(s.root) {
+			t.Errorf("%s is valid, but: %s", s.name, flaw.Problem.Message)
+		}
+	}
 }

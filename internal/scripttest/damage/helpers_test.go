@@ -1,4 +1,4 @@
-// Package damage_test gives the library's scripts damaged Clouts and documents.
+// Package damage_test gives damaged Clouts and documents to the library's scripts and to the commands.
 package damage_test
 
 import (

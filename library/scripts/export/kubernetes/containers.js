@@ -19,7 +19,37 @@ function containersOf(stacks, options) {
   const containers = stacks.map((stack) => (isPrebuilt(stack.top) ? prebuiltContainer(stack) : builtContainer(stack)));
   const bases = new Set(containers.map(({ recipe }) => recipe?.base.image));
   for (const container of containers) if (container.recipe !== undefined) nameImage(container, bases, options);
+  warnOfUnrunScripts(containers);
   return new Map(containers.map((container) => [container.stack, container]));
+}
+
+/** @param {Container[]} containers */
+function warnOfUnrunScripts(containers) {
+  const prebuilt = containers.filter(({ recipe }) => recipe === undefined);
+  if (prebuilt.length === 0) return;
+  const built = new Set(containers.flatMap(({ recipe, stack }) => (recipe === undefined ? [] : stack.components)));
+  for (const { stack: { top, components } } of prebuilt) {
+    for (const component of components.filter((each) => each.kind !== 'runtime' && !built.has(each))) {
+      for (const [name, { implementation, location }] of component.operations) {
+        if (implementation === undefined || (component === top && name === 'create')) continue;
+        const cause = component === top ? 'the image is prebuilt' : 'it hosts only prebuilt images';
+        warn(component, 'ignored', `operation "${name}" is not run, as ${cause}`, { location });
+      }
+    }
+  }
+}
+
+/**
+ * Adds an input to a container's environment, unless that has another value of its name.
+ * @param {Map<string, Input>} variables
+ * @param {Input} input
+ * @returns {boolean}
+ */
+function share(variables, input) {
+  const other = variables.get(input.name) ?? input;
+  if (other.text !== input.text) return false;
+  variables.set(input.name, other.secret ? other : input);
+  return true;
 }
 
 /**
@@ -31,12 +61,7 @@ function prebuiltContainer(stack) {
   /** @type {Map<string, Input>} */
   const variables = new Map();
   for (const input of [...top.inputs.values()].flat()) {
-    const other = variables.get(input.name) ?? input;
-    if (other.text !== input.text) fail(top, 'duplicate-name', `its operations give ${input.name} different values, and its container has one environment`);
-    variables.set(input.name, other.secret ? other : input);
-  }
-  for (const [name, { implementation, location }] of top.operations) {
-    if (name !== 'create' && implementation !== undefined) warn(top, 'ignored', `operation "${name}" is not run, as the image is prebuilt`, { location });
+    if (!share(variables, input)) fail(top, 'duplicate-name', `its operations give ${input.name} different values, and its container has one environment`);
   }
   return { stack, ...prebuiltImage(top), variables: [...variables.values()], carriers: new Map() };
 }
@@ -57,17 +82,19 @@ function builtContainer(stack) {
     // Without a script, the inputs of start are meant for what the base image runs.
     const isScriptless = component.operations.get('start')?.implementation === undefined;
     const inputs = [...((isScriptless && component.inputs.get('start')) || []), ...((isMySQL(component.kind) && component.inputs.get('product')) || [])];
-    for (const input of inputs) variables.set(input.name, input);
+    for (const input of inputs) {
+      if (share(variables, input)) continue;
+      variables.set(input.name, input);
+      warn(component, 'duplicate-name', `its ${input.name} replaces another value of that name, as a container has one environment`, {
+        hint: 'rename one of them, or give the start operation a script',
+      });
+    }
   }
   const steps = [...recipe.postponed, ...recipe.starts];
   const names = new Set([...variables.keys(), ...steps.flatMap(({ inputs }) => inputs.map(({ name }) => name))]);
   for (const { component, operation, inputs } of steps) {
     for (const input of inputs) {
-      const other = variables.get(input.name) ?? input;
-      if (other.text === input.text) {
-        variables.set(input.name, other.secret ? other : input);
-        continue;
-      }
+      if (share(variables, input)) continue;
       let carrier = variableName(`${component.fileName}_${operation}_${input.name}`);
       while (names.has(carrier)) carrier += '_';
       names.add(carrier);

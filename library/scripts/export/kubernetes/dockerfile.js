@@ -4,7 +4,7 @@
 const { needsEntrypoint } = require('./entrypoint');
 const { ROOT, folderOf } = require('./files');
 const { fail } = require('./problems');
-const { jsonString, utf8 } = require('./text');
+const { jsonString, remembering, utf8 } = require('./text');
 
 /** @import { Container, Recipe, Step, Word } from './model' */
 
@@ -12,13 +12,15 @@ const ENTRYPOINT = 'entrypoint.sh';
 // Builders read lines of up to 64 KiB.
 const LONGEST_LINE = 65000;
 
+// Some builders look for here-documents before they read the JSON.
+const jsonWord = remembering((word) => jsonString(word).replaceAll('<<', '<\\u003c'));
+
 /**
  * @param {Word[]} words
  * @returns {string}
  */
 function jsonForm(words) {
-  // Some builders look for here-documents before they read the JSON.
-  return `[${words.map((word) => jsonString(String(word)).replaceAll('<<', '<\\u003c')).join(', ')}]`;
+  return `[${words.map((word) => jsonWord(String(word))).join(', ')}]`;
 }
 
 /**

@@ -4,7 +4,7 @@
 const { clout, find } = require('partitura');
 const { derivesFrom } = require('./kinds');
 const { fail, quoted, warn } = require('./problems');
-const { shortHash } = require('./text');
+const { remembering, shortHash } = require('./text');
 const { lifecycleOf } = require('./topology');
 const { read } = require('./values');
 
@@ -67,13 +67,11 @@ function assignArtifactPlaces(component) {
   }
 }
 
-/**
- * @param {FileReference} reference
- * @returns {string} The file's text, or nothing if it is binary or did not travel in the Clout.
- */
-function textOfFile({ digest }) {
-  return clout.properties.tosca.files[digest ?? '']?.text ?? '';
-}
+/** What the text of the file with a digest tells. There is none if it is binary or did not travel in the Clout. */
+const traitsOf = remembering((digest) => {
+  const text = clout.properties.tosca.files[digest]?.text ?? '';
+  return { interpreter: /^#![ \t]*(\S[^\r\n]*)/.exec(text)?.[1].trim().split(/\s+/), usesSudo: /\bsudo\s/i.test(text) };
+});
 
 /** Gathers the files of one node. */
 class FileSet {
@@ -106,7 +104,7 @@ class FileSet {
       fail(this.component, 'unreadable', `the file ${quoted(written)} was not found when the template was compiled`, { location });
       return;
     }
-    if ([...place].some((character) => character < ' ')) {
+    if (/[^ -\uffff]/.test(place)) {
       fail(this.component, 'invalid-name', `the path ${quoted(place)} has a control character`, { location });
     }
     if (this.taken.has(place)) {
@@ -170,7 +168,7 @@ function placesAskedFor(component) {
   const places = [];
   for (const { $functionCall: call } of lifecycle === undefined ? [] : find(lifecycle, '$functionCall')) {
     if (call.name !== 'tosca.function.get_artifact') continue;
-    const [owner, name, place] = call.arguments.map((/** @type {Value} */ each) => read(component, each, 'get_artifact'));
+    const [owner, name, place] = call.arguments.map((/** @type {Value} */ each) => read(component, each, () => 'get_artifact'));
     const isMoved = typeof place === 'string' && place !== 'LOCAL_FILE';
     if (owner === 'SELF' || owner === component.name) {
       if (isMoved) places.push([name, place.startsWith('/') ? place : inFolder(component, place)]);
@@ -193,4 +191,4 @@ function isHostOf(component, name) {
   return false;
 }
 
-module.exports = { ROOT, FileSet, folderOf, assignArtifactPlaces, fileArtifacts, textOfFile };
+module.exports = { ROOT, FileSet, folderOf, assignArtifactPlaces, fileArtifacts, traitsOf };

@@ -13,6 +13,8 @@ const { read, textOf } = require('./values');
 
 // About what Linux allows one variable.
 const LONGEST = 128 * 1024 - 2;
+const GETTERS = ['tosca.function.get_input', 'tosca.function.get_property', 'tosca.function.get_attribute'];
+const MASK = '********';
 
 /**
  * Sets `component.inputs`. On a second call only their texts change: asking the host for secrets
@@ -27,7 +29,7 @@ function readInputs(component) {
     /** @type {[string, any, boolean][]} */
     const plain = [];
     for (const [name, value] of values) {
-      plain.push([name, readInput(component, value, `input ${quoted(name)} of ${operation}`), isFirst && readsSecret(value)]);
+      plain.push([name, readInput(component, value, () => describe(name, operation)), isFirst && readsSecret(component, value)]);
     }
     store(component, operation, plain);
   }
@@ -35,9 +37,18 @@ function readInputs(component) {
 }
 
 /**
+ * @param {string} input
+ * @param {string} operation
+ * @returns {string}
+ */
+function describe(input, operation) {
+  return `input ${quoted(input)} of ${operation}`;
+}
+
+/**
  * @param {Component} component
  * @param {Value} value
- * @param {string} what
+ * @param {() => string} what
  * @returns {any}
  */
 function readInput(component, value, what) {
@@ -45,7 +56,7 @@ function readInput(component, value, what) {
   if (plain === undefined) return undefined;
   for (let index = 1; index < (component.node.instances?.length ?? 1); index++) {
     if (fingerprint(read(component, value, what, { vertex: component.id, index }) ?? null) === fingerprint(plain)) continue;
-    fail(component, 'unsupported', `${what} differs between its instances, but a pod's replicas are all alike`);
+    fail(component, 'unsupported', `${what()} differs between its instances, but a pod's replicas are all alike`);
     break;
   }
   if (typeof plain !== 'number') return plain;
@@ -66,14 +77,20 @@ function isSecret(name, plain) {
 
 /**
  * A function can cut or encode a secret, and the result is then not known by its text.
+ * @param {Component} component
  * @param {Value} value
  * @returns {boolean}
  */
-function readsSecret(value) {
+function readsSecret(component, value) {
   if (value?.$functionCall === undefined && value?.$list === undefined && value?.$map === undefined) return false;
-  return find(value, '$functionCall').some(({ $functionCall: call }) => {
+  return find(value, '$functionCall').some((reading) => {
+    const call = reading.$functionCall;
+    if (!GETTERS.includes(call.name)) return false;
     const name = call.arguments?.at(-1)?.$primitive;
-    return /^tosca\.function\.get_(input|property|attribute)$/.test(call.name) && typeof name === 'string' && isSecret(name, '');
+    if (typeof name === 'string' && isSecret(name, '')) return true;
+    // A secret may be read under another name, or as a field of one.
+    const text = reading === value ? undefined : evaluate(reading, { vertex: component.id }).value;
+    return typeof text === 'string' && text !== MASK && mask(text) === MASK;
   });
 }
 
@@ -90,12 +107,13 @@ function store(component, operation, values) {
   const inputs = [];
   for (const [given, plain, known] of values) {
     if (plain === undefined) continue;
-    const [name, text] = [variableName(given), textOf(plain)];
-    const what = `input ${quoted(given)} of ${operation}`;
-    if (written.has(name)) fail(component, 'duplicate-name', `${what} and ${quoted(written.get(name))} would both be the variable ${name}`);
-    if (text.includes('\0')) fail(component, 'invalid-value', `${what} has a NUL character, which an environment variable cannot hold`);
+    const name = variableName(given);
+    const text = textOf(plain);
+    const what = () => describe(given, operation);
+    if (written.has(name)) fail(component, 'duplicate-name', `${what()} and ${quoted(written.get(name))} would both be the variable ${name}`);
+    if (text.includes('\0')) fail(component, 'invalid-value', `${what()} has a NUL character, which an environment variable cannot hold`);
     if (text.length > LONGEST / 4 && name.length + utf8(text).length > LONGEST) {
-      fail(component, 'limit', `${what} is longer than the 128 KiB that an environment variable holds`);
+      fail(component, 'limit', `${what()} is longer than the 128 KiB that an environment variable holds`);
     }
     written.set(name, given);
     const secret = earlier?.find((input) => input.name === name)?.secret ?? (known || isSecret(given, plain));

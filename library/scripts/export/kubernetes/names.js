@@ -1,7 +1,7 @@
 // Names that Kubernetes, registries, shells and file systems accept.
 'use strict';
 
-const { shortHash } = require('./text');
+const { remembering, shortHash } = require('./text');
 
 // 63 characters, less the longest suffix, "-deployment". It is also the most for a StatefulSet.
 const LONGEST_LABEL = 52;
@@ -94,4 +94,4 @@ function variableName(input) {
   return /^[A-Za-z_]/.test(name) ? name : `_${name}`;
 }
 
-module.exports = { labels, fileNames, portName, variableName };
+module.exports = { labels, fileNames, portName, variableName: remembering(variableName) };

@@ -149,7 +149,8 @@ function transport(protocol) {
 function numbersOf(owner, { protocol, target, target_range: targets, source, source_range: sources }) {
   const chosen = target ?? targets ?? source ?? sources;
   if (protocol === 'igmp') fail(owner, 'unsupported', 'a Service cannot carry the protocol igmp');
-  if (typeof chosen !== 'object') return chosen === undefined ? [] : [chosen];
+  if (chosen === undefined || chosen === null) return [];
+  if (typeof chosen !== 'object') return [chosen];
   const length = Number(chosen.upper) - chosen.lower + 1;
   if (length <= LONGEST_RANGE) return Array.from({ length }, (_, at) => chosen.lower + at);
   fail(owner, 'limit', `a range of ${length} ports is too long for a Service, which lists each; the limit is ${LONGEST_RANGE}`);

@@ -22,14 +22,16 @@ function isImageReference(text) {
  * @param {Component} component
  * @returns {(FileReference & Partial<Artifact>) | undefined} What create names, or a container's only image.
  */
-function imageArtifact({ node, kind, operations }) {
+function imageArtifact(component) {
+  const { node, kind, operations } = component;
   const create = operations.get('create');
   const isContainer = kind === 'docker' || kind === 'container';
   /** @param {Artifact} artifact */
   const isImage = (artifact) => derivesFrom(artifact, 'artifacts', 'Docker') || (isContainer && derivesFrom(artifact, 'artifacts', 'Deployment.Image'));
   if (create?.implementation === undefined) {
     const images = isContainer ? Object.values(node.artifacts).filter(isImage) : [];
-    return images.length === 1 ? images[0] : undefined;
+    if (images.length > 1) fail(component, 'unknown-artifact', `it has ${images.length} container images`, { hint: 'make one the implementation of create' });
+    return images[0];
   }
   const file = create.files[create.implementation];
   if (file?.artifact === undefined) return file?.type?.endsWith('Docker') ? { ...file, filename: create.implementation } : undefined;
@@ -63,7 +65,7 @@ function prebuiltImage(component) {
   if (!isImageReference(image)) {
     fail(component, 'invalid-value', `${quoted(artifact.filename)} does not name a container image`, { location: artifact.location });
   }
-  const credential = read(component, artifact.credential, 'the credential of its image\'s repository');
+  const credential = read(component, artifact.credential, () => 'the credential of its image\'s repository');
   if (credential === undefined) return { image };
   return { image, login: { registry: image.split('/')[0], user: credential.user ?? '', password: credential.token ?? '' } };
 }

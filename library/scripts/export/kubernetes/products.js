@@ -23,11 +23,29 @@ function productValues(component, isSecret) {
     case 'mysqlDatabase':
       return databaseValues(component);
     case 'javaApplication':
-      if (component.operations.get('start')?.implementation !== undefined) return [];
+      if (hasStartScript(component)) return [];
       return [...words(component, 'vm_options', 'JAVA_OPTION', isSecret), ...words(component, 'arguments', 'JAVA_ARGUMENT', isSecret)];
     default:
       return [];
   }
+}
+
+/**
+ * @param {Component} component
+ * @param {Operation} operation
+ * @returns {boolean} Whether its implementation is the application's jar, and so no script.
+ */
+function namesJar({ kind }, { implementation = '' }) {
+  return kind === 'javaApplication' && implementation.endsWith('.jar');
+}
+
+/**
+ * @param {Component} application
+ * @returns {boolean}
+ */
+function hasStartScript(application) {
+  const start = application.operations.get('start');
+  return start?.implementation !== undefined && !namesJar(application, start);
 }
 
 /**
@@ -82,4 +100,4 @@ function checkMySQL(dbms) {
   fail(dbms, 'missing-property', 'MySQL does not start without a "root_password"');
 }
 
-module.exports = { productValues, javaCommand, checkMySQL };
+module.exports = { productValues, namesJar, javaCommand, checkMySQL };

@@ -2,6 +2,7 @@
 'use strict';
 
 const { clout } = require('partitura');
+const { remembering } = require('./text');
 
 /** @import { Container, Options, Resource, Topology, Workload } from './model' */
 
@@ -16,16 +17,10 @@ pre { background: var(--tint); padding: .75rem; border-radius: 6px; overflow-x: 
 th, td { text-align: left; vertical-align: top; padding: .4rem .75rem .4rem 0; border-bottom: 1px solid var(--line); }
 `;
 
-/**
- * @param {unknown} text
- * @returns {string}
- */
-function html(text) {
-  return String(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-}
+const html = remembering((text) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`));
 
 /**
- * @param {unknown} text
+ * @param {string} text
  * @returns {string}
  */
 function code(text) {
@@ -97,7 +92,7 @@ ${table(['Container and nodes', 'Image', 'Ports', 'Environment'], rows)}`;
 function readmeOf({ connections }, workloads, resources, options) {
   const built = workloads.flatMap(({ containers }) => containers.filter(({ recipe }) => recipe !== undefined));
   const links = connections.map(({ source, name, target }) =>
-    [html(source.name), html(name), html(target.name), code(source.pod === target.pod ? '127.0.0.1' : target.pod?.service)]);
+    [html(source.name), html(name), html(target.name), code(source.pod === target.pod ? '127.0.0.1' : target.pod?.service ?? '')]);
   const listed = resources.map(({ kind, metadata, spec }) => [kind, code(metadata.name), kind === 'Service' ? spec.type : '']);
   const hasSecrets = resources.some(({ kind }) => kind === 'Secret');
   const file = 'output/kubernetes-resources/complete.yml';
@@ -108,7 +103,7 @@ function readmeOf({ connections }, workloads, resources, options) {
 <title>${html(options.name)} on Kubernetes</title>
 <style>${STYLE}</style>
 <h1>${html(options.name)} on Kubernetes</h1>
-<p>${html(clout.properties.tosca.description ?? '')}</p>
+<p>${html(String(clout.properties.tosca.description ?? ''))}</p>
 <h2>Deploying</h2>
 ${instructions(built, options)}
 <p>${code('kubectl apply -k output/kubernetes-resources')} applies the same resources, and can be a base for Kustomize.

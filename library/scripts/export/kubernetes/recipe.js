@@ -2,10 +2,10 @@
 'use strict';
 
 const { chooseBase } = require('./bases');
-const { FileSet, fileArtifacts, folderOf, textOfFile } = require('./files');
+const { FileSet, fileArtifacts, folderOf, traitsOf } = require('./files');
 const { isMySQL } = require('./kinds');
 const { fail, quoted, warn } = require('./problems');
-const { checkMySQL, javaCommand } = require('./products');
+const { checkMySQL, javaCommand, namesJar } = require('./products');
 
 /** @import { Component, Layer, Recipe, Stack, Step } from './model' */
 
@@ -34,7 +34,7 @@ function recipeOf(stack) {
   if (stock?.kind === 'apache' && stack.components.some(({ connections }) => connections.some(({ target }) => isMySQL(target.kind)))) {
     recipe.preparations.push('docker-php-ext-install mysqli');
   }
-  const needsSudo = recipe.layers.find(({ files }) => files.some(({ reference }) => /\bsudo\s/i.test(textOfFile(reference))));
+  const needsSudo = recipe.layers.find(({ files }) => files.some(({ reference }) => traitsOf(reference.digest ?? '').usesSudo));
   if (needsSudo !== undefined) {
     if (base.lacksInstaller) fail(needsSudo.component, 'unsupported', `a script uses sudo, which cannot be installed on ${base.image}`);
     recipe.preparations.unshift(INSTALL_SUDO);
@@ -54,7 +54,7 @@ function layerOf(component, recipe, stock) {
   const steps = [];
   for (const [name, operation] of component.operations) {
     const { implementation, location } = operation;
-    if (implementation === undefined || (component.kind === 'javaApplication' && implementation.endsWith('.jar'))) continue;
+    if (implementation === undefined || namesJar(component, operation)) continue;
     if (component === stock && name === 'configure' && (stock.kind === 'apache' || stock.kind === 'mysql')) {
       warn(component, 'ignored', `operation "configure" is not run, as the image ${recipe.base.image} is configured already`, {
         location, hint: 'give the node a create operation to install it yourself',
@@ -93,8 +93,8 @@ function commandOf(component, name, { implementation = '', files: references, lo
   const script = `${folderOf(component)}/${file}`;
   files.add(implementation, reference, file, script, location);
 
-  const [, interpreter] = /^#![ \t]*(\S[^\r\n]*)/.exec(textOfFile(reference ?? {})) ?? [];
-  if (interpreter !== undefined) return [...interpreter.trim().split(/\s+/), script];
+  const { interpreter } = traitsOf(reference?.digest ?? '');
+  if (interpreter !== undefined) return [...interpreter, script];
   if (implementation.endsWith('.py') || reference?.type?.endsWith('Python')) return ['python3', script];
   if (/\.(ya?ml|sql|pp|rb|ps1|bat|jar|war|zip)$/.test(implementation)) {
     fail(component, 'unsupported', `operation "${name}" is ${quoted(implementation)}, which a container cannot run`, {

@@ -1,7 +1,26 @@
-// Encodings that the engine lacks.
+// Encodings, escapes and hashes of text.
 'use strict';
 
 const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+
+/**
+ * Patterns are slow in this engine, and most texts come up again for each node.
+ * @template T
+ * @param {(text: string) => T} convert
+ * @returns {(text: string) => T} The same function, which works each result out once.
+ */
+function remembering(convert) {
+  /** @type {Map<string, T>} */
+  const results = new Map();
+  return (text) => {
+    let result = results.get(text);
+    if (result === undefined) {
+      result = convert(text);
+      results.set(text, result);
+    }
+    return result;
+  };
+}
 
 /**
  * @param {string} text
@@ -72,4 +91,4 @@ function compare(a, b) {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
-module.exports = { utf8, base64, shortHash, jsonString, shellWord, compare };
+module.exports = { remembering, utf8, base64: remembering(base64), shortHash, jsonString, shellWord, compare };

@@ -2,18 +2,19 @@
 // and the host's stringify would put short maps on one line and long texts on several.
 'use strict';
 
-const { jsonString } = require('./text');
+const { jsonString, remembering } = require('./text');
 
 const PLAIN = /^([A-Za-z/][\w./-]*([:@][\w./-]+)*|[1-9]\d*([kmMGT]|[KMGT]i))$/;
 const KEYWORD = /^(y|n|yes|no|on|off|true|false|null|e\d+)$/i;
+
+const textScalar = remembering((text) => (PLAIN.test(text) && !KEYWORD.test(text) ? text : jsonString(text)));
 
 /**
  * @param {unknown} datum
  * @returns {string}
  */
 function scalar(datum) {
-  if (typeof datum !== 'string') return String(datum);
-  return PLAIN.test(datum) && !KEYWORD.test(datum) ? datum : jsonString(datum);
+  return typeof datum === 'string' ? textScalar(datum) : String(datum);
 }
 
 /**
@@ -25,10 +26,11 @@ function scalar(datum) {
  */
 function addMap(lines, map, indent, first = indent) {
   let margin = first;
-  for (const key of Object.keys(map)) {
-    const value = map[key];
+  const keys = Object.keys(map);
+  for (let at = 0; at < keys.length; at++) {
+    const value = map[keys[at]];
     if (value === undefined || (Array.isArray(value) && value.length === 0)) continue;
-    const head = `${margin}${scalar(key)}:`;
+    const head = `${margin}${textScalar(keys[at])}:`;
     margin = indent;
     if (typeof value !== 'object') {
       lines.push(`${head} ${scalar(value)}`);
@@ -51,13 +53,13 @@ function addMap(lines, map, indent, first = indent) {
  * @returns {string}
  */
 function toYAML(documents) {
-  /** @type {string[]} */
-  const lines = [];
-  for (const document of documents) {
-    if (lines.length > 0) lines.push('---');
+  const texts = documents.map((document) => {
+    /** @type {string[]} */
+    const lines = [];
     addMap(lines, document, '');
-  }
-  return `${lines.join('\n')}\n`;
+    return lines.join('\n');
+  });
+  return `${texts.join('\n---\n')}\n`;
 }
 
 module.exports = { toYAML, scalar };

@@ -17,8 +17,9 @@ const ARTIFACT = { filename: '', sourcePath: '', targetPath: '', version: '', ch
  * @param {Named<any>} defaults
  */
 function fill(target, defaults) {
-  for (const key of Object.keys(defaults)) {
-    if (!Object.hasOwn(target, key)) put(target, key, defaults[key]);
+  const keys = Object.keys(defaults);
+  for (let at = 0; at < keys.length; at++) {
+    if (!Object.hasOwn(target, keys[at])) put(target, keys[at], defaults[keys[at]]);
   }
 }
 

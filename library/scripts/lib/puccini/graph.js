@@ -10,8 +10,8 @@ const { isCollection } = require('./plain');
 /** @typedef {GraphVertex | GraphEdge} Entity */
 /** @typedef {InstanceType<typeof Mirror>} Copy */
 
-/** @type {Map<Copy, Entity | undefined>} Each copy so far, and what it is part of. */
-const mirrors = new Map();
+/** @type {Copy[]} */
+const mirrors = [];
 /** @type {WeakMap<object, Entity | undefined>} Where each VALUE in those copies stands. */
 const owners = new WeakMap();
 /** @type {WeakMap<object, any>} The entity of each view. */
@@ -20,6 +20,10 @@ const entities = new WeakMap();
 const parts = new WeakMap();
 /** @type {Named<GraphVertex>} */
 const vertexes = {};
+/** @type {WeakSet<GraphEdge>} */
+const removed = new WeakSet();
+/** @type {Set<string>} The IDs whose known incoming edges include removed ones. */
+const outdated = new Set();
 /** The lists of edges by vertex, and whether `vertexes` is full, until the Clout changes. */
 const known = { edgesOut: new Map(), edgesIn: new Map(), allVertexes: false, allEdges: false, writes: writes() };
 
@@ -28,7 +32,7 @@ const known = { edgesOut: new Map(), edgesIn: new Map(), allVertexes: false, all
  * @returns {data is Value}
  */
 function isValue(data) {
-  return isCollection(data) && ['$primitive', '$list', '$map', '$functionCall'].some((key) => Object.hasOwn(data, key));
+  return isCollection(data) && ('$primitive' in data || '$list' in data || '$map' in data || '$functionCall' in data);
 }
 
 /**
@@ -38,8 +42,9 @@ function isValue(data) {
 function claimValues(data, owner) {
   if (!isCollection(data)) return;
   if (isValue(data)) owners.set(data, owner);
-  for (const part of Object.values(data)) {
-    if (typeof part === 'object') claimValues(part, owner);
+  const inner = Object.values(data);
+  for (let at = 0; at < inner.length; at++) {
+    if (typeof inner[at] === 'object') claimValues(inner[at], owner);
   }
 }
 
@@ -47,10 +52,7 @@ function claimValues(data, owner) {
 function refresh() {
   if (known.writes === writes()) return;
   Object.assign(known, { edgesOut: new Map(), edgesIn: new Map(), allVertexes: false, allEdges: false, writes: writes() });
-  for (const [mirror, owner] of mirrors) {
-    mirror.refresh();
-    claimValues(mirror.copy, owner);
-  }
+  for (const mirror of mirrors) mirror.refresh();
 }
 
 /**
@@ -66,7 +68,7 @@ function change(write) {
 /** Writes what scripts have changed in the copies to the Clout. */
 function store() {
   change(() => {
-    for (const mirror of mirrors.keys()) mirror.store();
+    for (const mirror of mirrors) mirror.store();
   });
 }
 
@@ -86,10 +88,9 @@ function partOf(view, key, owner) {
       if (owner !== undefined) complete(view.metadata.puccini.kind, copy);
       else if (copy.tosca) fill(copy.tosca, { description: '', metadata: {} });
     };
-    made[key] = new Mirror(() => view[key], completeCopy);
+    made[key] = new Mirror(() => view[key], completeCopy, (data) => claimValues(data, owner));
     parts.set(view, made);
-    mirrors.set(made[key], owner);
-    claimValues(made[key].copy, owner);
+    mirrors.push(made[key]);
   }
   return made[key].copy;
 }
@@ -130,7 +131,7 @@ class Element {
    */
   replace(key, data) {
     this.part(key);
-    /** @type {Named<Copy>} */ (parts.get(this.view))[key].copy = data;
+    /** @type {Named<Copy>} */ (parts.get(this.view))[key].replace(data);
   }
 }
 
@@ -157,8 +158,8 @@ class GraphEdge extends Element {
     change(() => edges.splice(position, 1));
     // New lists, so that a loop over the old ones misses nothing.
     known.edgesOut.delete(this.source);
-    const incoming = known.edgesIn.get(this.targetId);
-    if (incoming) known.edgesIn.set(this.targetId, sized(incoming.filter((/** @type {GraphEdge} */ edge) => edge !== this)));
+    removed.add(this);
+    outdated.add(this.targetId);
   }
 }
 
@@ -226,7 +227,11 @@ class GraphVertex extends Element {
  * @returns {GraphEdge[]}
  */
 function incomingOf(id) {
-  if (!known.edgesIn.has(id)) known.edgesIn.set(id, sized([]));
+  if (outdated.delete(id) || !known.edgesIn.has(id)) {
+    /** @type {GraphEdge[]} */
+    const incoming = known.edgesIn.get(id) ?? [];
+    known.edgesIn.set(id, sized(incoming.filter((each) => !removed.has(each))));
+  }
   return known.edgesIn.get(id);
 }
 

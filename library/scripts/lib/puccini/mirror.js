@@ -31,38 +31,119 @@ function patch(target, before, after) {
   }
 }
 
+// These are most of a node once its defaults are filled in, and few scripts read all of them.
+const LARGE_SECTIONS = ['types', 'attributes', 'capabilities', 'requirements', 'interfaces', 'artifacts'];
+
 /** An ordinary copy of a view, which can be brought up to date in either direction. */
 class Mirror {
   /**
    * @param {() => any} locate Returns the view.
-   * @param {(copy: any) => void} [complete] Adds what Puccini would have written.
+   * @param {(data: any) => void} complete Adds what Puccini would have written.
+   * @param {(data: unknown) => void} claim Is shown each part that enters the copy.
    */
-  constructor(locate, complete) {
+  constructor(locate, complete, claim) {
     this.locate = locate;
     this.complete = complete;
-    this.base = this.read();
-    this.copy = deepCopy(this.base);
+    this.claim = claim;
+    /** What the copy was when the two last agreed. It has stand-ins for the deferred sections. */
+    this.base = this.read((key) => !LARGE_SECTIONS.includes(key));
+    /** The sections that are copied when a script first touches them. */
+    this.deferred = LARGE_SECTIONS.filter((key) => Object.hasOwn(this.base, key));
+    /** @type {any} */
+    this.copy = {};
+    for (const key of Object.keys(this.base)) {
+      if (this.deferred.includes(key)) this.defer(key);
+      else put(this.copy, key, deepCopy(this.base[key]));
+    }
+    claim(this.loaded());
   }
 
-  /** @returns {any} */
-  read() {
-    const copy = deepCopy(this.locate());
-    this.complete?.(copy);
-    return copy;
+  /**
+   * @param {(key: string) => boolean} isWanted The other collections are read as empty.
+   * @returns {Named<any>}
+   */
+  read(isWanted) {
+    const view = this.locate();
+    const data = {};
+    for (const key of Object.keys(view)) {
+      const part = view[key];
+      put(data, key, !isCollection(part) || isWanted(key) ? deepCopy(part) : Array.isArray(part) ? [] : {});
+    }
+    this.complete(data);
+    return data;
+  }
+
+  /** @param {string} key */
+  defer(key) {
+    Object.defineProperty(this.copy, key, {
+      enumerable: true,
+      configurable: true,
+      get: () => this.load(key),
+      set: (value) => {
+        this.load(key);
+        this.copy[key] = value;
+      },
+    });
+  }
+
+  /**
+   * @param {string} key That of a deferred section.
+   * @returns {unknown}
+   */
+  load(key) {
+    this.readSection(key);
+    const value = deepCopy(this.base[key]);
+    // This fails on a copy that a script has frozen, which then gives the section anew each time.
+    Reflect.defineProperty(this.copy, key, { value, writable: true });
+    this.claim(value);
+    return value;
+  }
+
+  /** @param {string} key */
+  readSection(key) {
+    this.base[key] = this.read((other) => other === key)[key];
+    this.deferred = this.deferred.filter((other) => other !== key);
+  }
+
+  /** Stops deferring the sections that a script has deleted unread, and perhaps put back as its own. */
+  noteDeleted() {
+    for (const key of this.deferred) {
+      if (Object.getOwnPropertyDescriptor(this.copy, key)?.get === undefined) this.readSection(key);
+    }
+  }
+
+  /** @returns {any} The copy, with the stand-ins of `base` for what is still deferred. */
+  loaded() {
+    if (this.deferred.length === 0) return this.copy;
+    const data = {};
+    for (const key of Object.keys(this.copy)) put(data, key, (this.deferred.includes(key) ? this.base : this.copy)[key]);
+    return data;
+  }
+
+  /** @param {unknown} data What a script has assigned in the place of the copy. */
+  replace(data) {
+    this.noteDeleted();
+    for (const key of this.deferred) this.load(key);
+    this.copy = data;
   }
 
   /** Takes over the view's changes. */
   refresh() {
-    const now = this.read();
+    this.noteDeleted();
+    const now = this.read((key) => !this.deferred.includes(key));
+    for (const key of this.deferred) now[key] = this.base[key];
     patch(this.copy, this.base, now);
     this.base = now;
+    this.claim(this.loaded());
   }
 
   /** Writes the copy's changes to the view. */
   store() {
-    if (deepEqual(this.base, this.copy)) return;
-    patch(this.locate(), this.base, this.copy);
-    this.base = deepCopy(this.copy);
+    this.noteDeleted();
+    const now = this.loaded();
+    if (deepEqual(this.base, now)) return;
+    patch(this.locate(), this.base, now);
+    this.base = deepCopy(now);
   }
 }
 

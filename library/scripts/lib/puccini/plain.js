@@ -33,7 +33,9 @@ function deepCopy(value) {
   if (Array.isArray(value)) return Array.from(value, deepCopy);
   /** @type {Named<any>} */
   const copy = {};
-  for (const key of Object.keys(value)) {
+  const keys = Object.keys(value);
+  for (let at = 0; at < keys.length; at++) {
+    const key = keys[at];
     const part = value[key];
     if (key === '__proto__') put(copy, key, deepCopy(part));
     else copy[key] = typeof part === 'object' ? deepCopy(part) : part;
@@ -50,8 +52,12 @@ function deepEqual(a, b) {
   if (a === b) return true;
   if (!isCollection(a) || !isCollection(b)) return Object.is(a, b);
   const keys = Object.keys(a);
-  return Array.isArray(a) === Array.isArray(b) && keys.length === Object.keys(b).length &&
-    keys.every((key) => Object.hasOwn(b, key) && deepEqual(a[key], b[key]));
+  if (Array.isArray(a) !== Array.isArray(b) || keys.length !== Object.keys(b).length) return false;
+  for (let at = 0; at < keys.length; at++) {
+    const key = keys[at];
+    if (!Object.hasOwn(b, key) || (a[key] !== b[key] && !deepEqual(a[key], b[key]))) return false;
+  }
+  return true;
 }
 
 module.exports = { isCollection, put, deepCopy, deepEqual };

@@ -78,7 +78,7 @@ class XmlElement {
    * @param {string} instruction
    */
   createProcInst(target, instruction) {
-    this.children.push(`<?${checked(target)} ${instruction.replaceAll('?>', '? >')}?>`);
+    this.children.push(`<?${checked(target)} ${instruction.replaceAll('?>', '? >').replace(FORBIDDEN, '\uFFFD')}?>`);
   }
 
   /**

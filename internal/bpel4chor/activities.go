@@ -199,6 +199,11 @@ func (r *reader) readLoop(e *element, loop *data.Map, around surroundings) {
 		r.warnf(e, codeUnsupported, "a forEach with a completionCondition cannot be unrolled")
 		known = false
 	}
+	if start := e.first("startCounterValue"); known && start.content() != "" {
+		if _, isNumber := wholeNumber(start.content()); !isNumber {
+			r.warnf(start, codeUnsupported, "the counter's first value is not a number, so the plan counts from 1")
+		}
+	}
 	inside.inTask = around.inTask || !known
 	data.Put(loop, "activities", r.readBody(e, inside))
 	if known {

@@ -102,6 +102,28 @@ func TestProblems(t *testing.T) {
 	}
 }
 
+func TestNothingIsLeftOutInSilence(t *testing.T) {
+	root := empty(t)
+	for _, test := range []struct{ body, old, new, want string }{
+		{body: `<scope><faultHandlers><cach><empty/></cach></faultHandlers><empty/></scope>`, want: "this cach: it has no meaning in the faultHandlers"},
+		{body: `<pick><onAlarm><for>1</for><empty/></onAlarm><exit/></pick>`, want: "this exit: it has no meaning in the pick"},
+		{body: `<else><exit/></else>`, want: "this else: it has no meaning in the sequence"},
+		{body: `<empty><source linkName="l"/></empty>`, want: "this source: it has no meaning in the empty"},
+		{old: `</messageLinks>`, new: `<messagelink/></messageLinks>`, want: "this messagelink: it has no meaning in the messageLinks"},
+		{body: `<forEach name="f"><startCounterValue>$n</startCounterValue><empty/></forEach>`, want: "so the plan counts from 1"},
+		{body: `<documentation><b/></documentation><x:any xmlns:x="urn:x"/><assign><copy><from><literal><a/></literal></from></copy></assign>`},
+	} {
+		var rounds map[string]int
+		if strings.Contains(test.body, "forEach") {
+			rounds = map[string]int{"f": 2}
+		}
+		got, problems := Import(root, bundleOf(strings.Replace(topology, test.old, test.new, 1), description("A", test.body+send), description("B", receive)), rounds)
+		if got == nil || len(problems) != min(1, len(test.want)) || test.want != "" && !strings.Contains(problems[0].Message, test.want) {
+			t.Errorf("want the warning %q, got\n%v", test.want, problems)
+		}
+	}
+}
+
 func TestJoinConditions(t *testing.T) {
 	got, err := parseJoin(" $a or not ($b.1)and(true() or false( ))", map[string]bool{"a": true, "b.1": true})
 	want := data.NewMap("or", []any{"a", data.NewMap("and", []any{data.NewMap("not", "b.1"), data.NewMap("or", []any{true, false})})})

@@ -84,10 +84,12 @@ func (im *importer) readProcess(e *element) *process {
 	p.root = r.newActivity(e, "process")
 	r.readScope(e, p.root, surroundings{suppressJoinFailure: e.attribute("suppressJoinFailure") == "yes"})
 	data.Put(p.root, "variables", r.undeclared)
+	im.warnOfUnread(e)
 	return p
 }
 
 func (r *reader) newActivity(e *element, kind string) *data.Map {
+	e.isRead = true
 	activity := data.NewMap("kind", kind)
 	name, id := e.attribute("name"), cmp.Or(e.attributeIn(utilityNamespace, "id"), e.attributeIn(utilityNamespace, "Id"), e.attributeIn("wsu", "id"))
 	data.Put(activity, "name", name)

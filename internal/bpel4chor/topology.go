@@ -57,6 +57,7 @@ func (im *importer) readTopology() (name string, choreography *data.Map) {
 	data.Put(choreography, "sets", sets)
 	data.Put(choreography, "messages", im.readMessages(c))
 	choreography.Set("location", location(im.topology))
+	im.warnOfUnread(im.topology)
 	return name, choreography
 }
 
@@ -90,6 +91,7 @@ func (im *importer) readParticipants(c *cast, list *element, setType string) (me
 		if e.name.Local != "participant" && e.name.Local != "participantSet" {
 			continue
 		}
+		e.isRead = true
 		name, typeName := im.required(e, "name"), localName(e.attribute("type"))
 		if typeName == "" {
 			typeName = setType

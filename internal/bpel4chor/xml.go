@@ -26,6 +26,8 @@ type element struct {
 	source []byte
 	file   *File
 	at     diag.Range
+	// isRead is set once the importer has made something of it.
+	isRead bool
 }
 
 // attribute returns an attribute that has no namespace, or "". Like the other methods, it takes nil.
@@ -45,7 +47,7 @@ func (e *element) attributeIn(space, name string) string {
 	return ""
 }
 
-// all yields the elements at the end of a path of local names.
+// all yields the elements at the end of a path of local names, and marks those on the way as read.
 func (e *element) all(path ...string) iter.Seq[*element] {
 	return func(yield func(*element) bool) {
 		if e == nil {
@@ -59,6 +61,7 @@ func (e *element) all(path ...string) iter.Seq[*element] {
 			if child.name.Local != path[0] {
 				continue
 			}
+			child.isRead = true
 			for found := range child.all(path[1:]...) {
 				if !yield(found) {
 					return

@@ -7,7 +7,6 @@ package decompile
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -19,8 +18,6 @@ import (
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/graph"
 )
-
-const codeInexact = "inexact-package"
 
 // Options are the settings of Files. The zero value is ready to use.
 type Options struct {
@@ -51,7 +48,15 @@ func Files(ctx context.Context, c *clout.Clout, options Options) ([]csar.File, d
 		}}
 	}
 	p := &packer{options: options, run: newRunner(ctx, options.Timeout)}
-	p.prepare((*data.Map)(c))
+	files, problems := p.pack(ctx, (*data.Map)(c))
+	if ctx.Err() != nil {
+		return nil, diag.Problems{{Code: "canceled", Message: "packaging was stopped: " + context.Cause(ctx).Error()}}
+	}
+	return files, problems
+}
+
+func (p *packer) pack(ctx context.Context, root *data.Map) ([]csar.File, diag.Problems) {
+	p.prepare(root)
 	names, replaced := workflowNames(p.root), map[string]bool{}
 	if failures := p.planAll(p.root, names); failures != nil {
 		return nil, failures
@@ -68,15 +73,7 @@ func Files(ctx context.Context, c *clout.Clout, options Options) ([]csar.File, d
 		}
 		return nil, failures
 	}
-	files, problems := p.writeBest(ctx, flat)
-	if ctx.Err() != nil {
-		return nil, diag.Problems{{Code: "canceled", Message: "packaging was stopped: " + context.Cause(ctx).Error()}}
-	}
-	return files, problems
-}
-
-func refusal(at diag.Range, format string, args ...any) diag.Problem {
-	return diag.Problem{Code: "unsupported", Range: at, Message: fmt.Sprintf(format, args...)}
+	return p.writeBest(ctx, flat)
 }
 
 // prepare sets p.root, and warns of the derived data that a template cannot hold.

@@ -76,18 +76,6 @@ func (f *flattener) metadata() *data.Map {
 	return metadata
 }
 
-func without(m *data.Map, keys ...string) *data.Map {
-	m = m.Clone()
-	m.DeleteFunc(func(key string, _ any) bool { return slices.Contains(keys, key) })
-	return m
-}
-
-func with(m *data.Map, key string, value any) *data.Map {
-	m = m.Clone()
-	m.Set(key, value)
-	return m
-}
-
 func (f *flattener) vertex(id string, vertex *data.Map) *data.Map {
 	own := without(graph.Properties(vertex), "part")
 	if graph.Kind(vertex) == graph.NodeTemplate {

@@ -79,28 +79,6 @@ type chain struct {
 	onSuccess, onFailure []any
 }
 
-// predecessors gives each step that is kept the kept steps that it follows.
-func predecessors(steps []*data.Map, keep func(step *data.Map, before int) bool) *data.Ordered[[]string] {
-	kept, passed := &data.Ordered[[]string]{}, map[string][]string{}
-	for _, step := range steps {
-		var before []string
-		for _, link := range slices.Concat(data.ListAt(step, "after"), data.ListAt(step, "wait")) {
-			if id := asString(link); kept.Has(id) {
-				before = append(before, id)
-			} else {
-				before = append(before, passed[id]...)
-			}
-		}
-		slices.Sort(before)
-		if before = slices.Compact(before); keep(step, len(before)) {
-			kept.Set(data.StringAt(step, "id"), before)
-		} else {
-			passed[data.StringAt(step, "id")] = before
-		}
-	}
-	return kept
-}
-
 func chainsOf(steps []*data.Map) (chains []*chain) {
 	followers, mayFail := map[string]int{}, map[string]bool{}
 	for _, step := range steps {

@@ -2,13 +2,45 @@ package decompile
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/partitura/partitura/internal/data"
 )
 
 // order is the actions of a plan, each after those that it follows, with its direct predecessors.
 type order struct {
-	data.Ordered[[]int]
+	data.Ordered[*positions]
+}
+
+// positions are places in an order. The actions that follow one join share theirs.
+type positions struct{ all []int }
+
+// predecessors gives each step that is kept the kept steps that it follows.
+// Steps that follow the same one step, which is not kept, share one slice.
+func predecessors(steps []*data.Map, keep func(step *data.Map, before int) bool) *data.Ordered[[]string] {
+	kept, passed := &data.Ordered[[]string]{}, map[string][]string{}
+	follow := func(links []any) (before []string) {
+		if len(links) == 1 && !kept.Has(asString(links[0])) {
+			return passed[asString(links[0])]
+		}
+		for _, link := range links {
+			if id := asString(link); kept.Has(id) {
+				before = append(before, id)
+			} else {
+				before = append(before, passed[id]...)
+			}
+		}
+		slices.Sort(before)
+		return slices.Compact(before)
+	}
+	for _, step := range steps {
+		if before := follow(slices.Concat(data.ListAt(step, "after"), data.ListAt(step, "wait"))); keep(step, len(before)) {
+			kept.Set(data.StringAt(step, "id"), before)
+		} else {
+			passed[data.StringAt(step, "id")] = before
+		}
+	}
+	return kept
 }
 
 func describeStep(step *data.Map) string {
@@ -30,15 +62,23 @@ func describeStep(step *data.Map) string {
 func orderOf(plan *data.Map) *order {
 	steps := stepsOf(plan)
 	kept := predecessors(steps, func(step *data.Map, _ int) bool { return hasAction(step) })
-	o, repeats := &order{}, map[string]int{}
+	o, repeats, shared := &order{}, map[string]int{}, map[*string]*positions{nil: {}}
 	for _, step := range steps {
 		ids, isKept := kept.Lookup(data.StringAt(step, "id"))
 		if !isKept {
 			continue
 		}
-		before := make([]int, len(ids))
-		for i, id := range ids {
-			before[i] = kept.Index(id)
+		var first *string
+		if len(ids) > 0 {
+			first = &ids[0]
+		}
+		before := shared[first]
+		if before == nil {
+			before = &positions{make([]int, len(ids))}
+			for i, id := range ids {
+				before.all[i] = kept.Index(id)
+			}
+			shared[first] = before
 		}
 		name := describeStep(step)
 		if repeats[name]++; repeats[name] > 1 {
@@ -56,7 +96,7 @@ func (o *order) precedes(earlier, later int) bool {
 		last := len(pending) - 1
 		_, before := o.At(pending[last])
 		pending = pending[:last]
-		for _, at := range before {
+		for _, at := range before.all {
 			if at == earlier {
 				return true
 			}
@@ -75,12 +115,18 @@ func (o *order) missingIn(other *order) string {
 			return "the step " + name
 		}
 	}
+	compared := map[[2]*positions]bool{}
 	for name, before := range o.All() {
+		pair := [2]*positions{before, other.Get(name)}
+		if compared[pair] {
+			continue
+		}
+		compared[pair] = true
 		direct := map[int]bool{}
-		for _, at := range other.Get(name) {
+		for _, at := range other.Get(name).all {
 			direct[at] = true
 		}
-		for _, at := range before {
+		for _, at := range before.all {
 			if earlier, _ := o.At(at); !direct[other.Index(earlier)] && !other.precedes(other.Index(earlier), other.Index(name)) {
 				return fmt.Sprintf("that %s comes before %s", earlier, name)
 			}

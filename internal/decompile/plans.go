@@ -35,15 +35,6 @@ func (run runner) plan(root *data.Map, name string) (plan, planned *data.Map, fa
 	return graph.Properties(graph.Vertex(planned, graph.PlanID(name))), planned, ""
 }
 
-func firstError(problems diag.Problems) diag.Problem {
-	for _, problem := range problems {
-		if problem.Severity == diag.Error {
-			return problem
-		}
-	}
-	return diag.Problem{}
-}
-
 func planName(workflow string) string {
 	return strings.TrimPrefix(graph.PlanID(workflow), "plan:")
 }

@@ -61,7 +61,7 @@ func (w *writer) inputs() *data.Map {
 		if !isNull(v) && !same(v, d.Get("default")) {
 			d = d.Clone()
 			d.Set("default", v)
-			if !v.Has(values.CallKey) && (secret.IsName(name) || data.MapAt(d, "metadata").Has("sensitive")) {
+			if !v.Has(values.CallKey) && (secret.IsName(name) || secret.IsMarked(w.definitions, d)) {
 				w.warnings.add(codeInexact, w.at, "the value that was given for the secret %s is written into the archive, as its default", w.owner)
 			}
 		}

@@ -2,13 +2,10 @@ package decompile
 
 import (
 	"fmt"
-	"iter"
-	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/graph"
-	"github.com/partitura/partitura/internal/values"
 )
 
 // version is a version of TOSCA that can be written.
@@ -46,29 +43,8 @@ type writer struct {
 	warnings problemSet
 }
 
-// problemSet holds warnings without repeats.
-type problemSet struct {
-	problems diag.Problems
-	seen     map[string]bool
-}
-
-func (s *problemSet) add(code string, at diag.Range, format string, args ...any) {
-	message := fmt.Sprintf(format, args...)
-	if s.seen == nil {
-		s.seen = map[string]bool{}
-	}
-	if !s.seen[message] {
-		s.seen[message] = true
-		s.problems = append(s.problems, diag.Problem{Severity: diag.Warning, Code: code, Message: message, Range: at})
-	}
-}
-
 func (w *writer) enter(kind, name string, thing *data.Map) {
 	w.owner, w.at = fmt.Sprintf("%s %q", kind, name), placeOf(thing)
-}
-
-func placeOf(thing *data.Map) diag.Range {
-	return values.RangeOf(data.MapAt(thing, "location"))
 }
 
 // needs notes that only one version has a feature, and reports whether that is being written.
@@ -105,68 +81,6 @@ func (w *writer) putBetterIn(v version, m *data.Map, key string, value any) {
 		w.needs(v, fmt.Sprintf("the key %q", key))
 		m.Set(key, value)
 	}
-}
-
-func isSet(value any) bool {
-	var probe data.Map
-	data.Put(&probe, "", value)
-	return probe.Len() > 0
-}
-
-func copyKeys(to, from *data.Map, keys ...string) *data.Map {
-	for _, key := range keys {
-		data.Put(to, key, from.Get(key))
-	}
-	return to
-}
-
-func asMap(v any) *data.Map {
-	m, _ := v.(*data.Map)
-	return m
-}
-
-func asString(v any) string {
-	text, _ := v.(string)
-	return text
-}
-
-// members yields the maps in the map under key.
-func members(m *data.Map, key string) iter.Seq2[string, *data.Map] {
-	return func(yield func(string, *data.Map) bool) {
-		for name, member := range data.MapAt(m, key).All() {
-			if !yield(name, asMap(member)) {
-				return
-			}
-		}
-	}
-}
-
-// byName writes each member under key. A nil result leaves the member out.
-func byName(m *data.Map, key string, write func(name string, member *data.Map) *data.Map) *data.Map {
-	written := &data.Map{}
-	for name, member := range members(m, key) {
-		if result := write(name, member); result != nil {
-			written.Set(name, result)
-		}
-	}
-	return written
-}
-
-// each writes each map of the list under key.
-func each(m *data.Map, key string, write func(*data.Map) any) []any {
-	items := data.ListAt(m, key)
-	written := make([]any, len(items))
-	for i, item := range items {
-		written[i] = write(asMap(item))
-	}
-	return written
-}
-
-func orNil(m *data.Map) *data.Map {
-	if m.Len() == 0 {
-		return nil
-	}
-	return m
 }
 
 // nameOf returns the name of the vertex with an ID.
@@ -244,17 +158,4 @@ func (w *writer) writeProfile() bool {
 	}
 	w.files.put(profileFile, yamlText(document))
 	return true
-}
-
-// list joins names for a message, and counts those past the first few.
-func list(names []string) string {
-	const most = 5
-	quoted := make([]string, min(len(names), most))
-	for i := range quoted {
-		quoted[i] = fmt.Sprintf("%q", names[i])
-	}
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-most)
-	}
-	return strings.Join(quoted, ", ")
 }

@@ -5,7 +5,7 @@ const { clout } = require('partitura');
 const { writes } = require('partitura/puccini');
 const { complete, fill } = require('./defaults');
 const { Mirror } = require('./mirror');
-const { isCollection } = require('./plain');
+const { deepCopy, isCollection } = require('./plain');
 
 /** @typedef {GraphVertex | GraphEdge} Entity */
 /** @typedef {InstanceType<typeof Mirror>} Copy */
@@ -33,19 +33,6 @@ const known = { edgesOut: new Map(), edgesIn: new Map(), allVertexes: false, all
  */
 function isValue(data) {
   return isCollection(data) && ('$primitive' in data || '$list' in data || '$map' in data || '$functionCall' in data);
-}
-
-/**
- * @param {unknown} data
- * @param {Entity | undefined} owner
- */
-function claimValues(data, owner) {
-  if (!isCollection(data)) return;
-  if (isValue(data)) owners.set(data, owner);
-  const inner = Object.values(data);
-  for (let at = 0; at < inner.length; at++) {
-    if (typeof inner[at] === 'object') claimValues(inner[at], owner);
-  }
 }
 
 /** Catches up with the changes that were made past this module. */
@@ -88,7 +75,11 @@ function partOf(view, key, owner) {
       if (owner !== undefined) complete(view.metadata.puccini.kind, copy);
       else if (copy.tosca) fill(copy.tosca, { description: '', metadata: {} });
     };
-    made[key] = new Mirror(() => view[key], completeCopy, (data) => claimValues(data, owner));
+    /** @param {object} map */
+    const claim = (map) => {
+      if (isValue(map)) owners.set(map, owner);
+    };
+    made[key] = new Mirror(() => view[key], completeCopy, (data) => deepCopy(data, claim));
     parts.set(view, made);
     mirrors.push(made[key]);
   }

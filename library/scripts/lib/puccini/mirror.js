@@ -18,16 +18,17 @@ function isAlike(a, b) {
  * @param {Named<any>} target
  * @param {Named<any>} before
  * @param {Named<any>} after
+ * @param {(data: unknown) => unknown} copyOf
  */
-function patch(target, before, after) {
+function patch(target, before, after, copyOf) {
   for (const key of Object.keys(before)) {
     if (!Object.hasOwn(after, key)) delete target[key];
   }
   for (const key of Object.keys(after)) {
     const old = Object.hasOwn(before, key) ? before[key] : undefined;
     if (deepEqual(old, after[key])) continue;
-    if (isAlike(old, after[key]) && Object.hasOwn(target, key) && isAlike(old, target[key])) patch(target[key], old, after[key]);
-    else put(target, key, deepCopy(after[key]));
+    if (isAlike(old, after[key]) && Object.hasOwn(target, key) && isAlike(old, target[key])) patch(target[key], old, after[key], copyOf);
+    else put(target, key, copyOf(after[key]));
   }
 }
 
@@ -39,12 +40,12 @@ class Mirror {
   /**
    * @param {() => any} locate Returns the view.
    * @param {(data: any) => void} complete Adds what Puccini would have written.
-   * @param {(data: unknown) => void} claim Is shown each part that enters the copy.
+   * @param {(data: unknown) => unknown} copyOf Makes each part that enters the copy.
    */
-  constructor(locate, complete, claim) {
+  constructor(locate, complete, copyOf) {
     this.locate = locate;
     this.complete = complete;
-    this.claim = claim;
+    this.copyOf = copyOf;
     /** What the copy was when the two last agreed. It has stand-ins for the deferred sections. */
     this.base = this.read((key) => !LARGE_SECTIONS.includes(key));
     /** The sections that are copied when a script first touches them. */
@@ -53,9 +54,8 @@ class Mirror {
     this.copy = {};
     for (const key of Object.keys(this.base)) {
       if (this.deferred.includes(key)) this.defer(key);
-      else put(this.copy, key, deepCopy(this.base[key]));
+      else put(this.copy, key, copyOf(this.base[key]));
     }
-    claim(this.loaded());
   }
 
   /**
@@ -92,10 +92,9 @@ class Mirror {
    */
   load(key) {
     this.readSection(key);
-    const value = deepCopy(this.base[key]);
+    const value = this.copyOf(this.base[key]);
     // This fails on a copy that a script has frozen, which then gives the section anew each time.
     Reflect.defineProperty(this.copy, key, { value, writable: true });
-    this.claim(value);
     return value;
   }
 
@@ -132,9 +131,8 @@ class Mirror {
     this.noteDeleted();
     const now = this.read((key) => !this.deferred.includes(key));
     for (const key of this.deferred) now[key] = this.base[key];
-    patch(this.copy, this.base, now);
+    patch(this.copy, this.base, now, this.copyOf);
     this.base = now;
-    this.claim(this.loaded());
   }
 
   /** Writes the copy's changes to the view. */
@@ -142,7 +140,7 @@ class Mirror {
     this.noteDeleted();
     const now = this.loaded();
     if (deepEqual(this.base, now)) return;
-    patch(this.locate(), this.base, now);
+    patch(this.locate(), this.base, now, deepCopy);
     this.base = deepCopy(now);
   }
 }

@@ -26,20 +26,22 @@ function put(target, key, value) {
 
 /**
  * @param {any} value A view, or ordinary data.
+ * @param {(map: object) => void} [visit] Is shown each map of the copy.
  * @returns {any}
  */
-function deepCopy(value) {
+function deepCopy(value, visit) {
   if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return Array.from(value, deepCopy);
+  if (Array.isArray(value)) return Array.from(value, (item) => deepCopy(item, visit));
   /** @type {Named<any>} */
   const copy = {};
   const keys = Object.keys(value);
   for (let at = 0; at < keys.length; at++) {
     const key = keys[at];
     const part = value[key];
-    if (key === '__proto__') put(copy, key, deepCopy(part));
-    else copy[key] = typeof part === 'object' ? deepCopy(part) : part;
+    if (key === '__proto__') put(copy, key, deepCopy(part, visit));
+    else copy[key] = typeof part === 'object' ? deepCopy(part, visit) : part;
   }
+  visit?.(copy);
   return copy;
 }
 

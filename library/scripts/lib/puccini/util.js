@@ -79,7 +79,8 @@ const util = {
   fail,
   /** @type {(format: string, ...values: unknown[]) => never} */
   failf: (format, ...values) => fail(sprintf(format, ...values)),
-  deepCopy,
+  /** @type {(value: unknown) => unknown} */
+  deepCopy: (value) => deepCopy(value),
   deepEquals: deepEqual,
   /** @type {(value: unknown, type: string) => boolean} */
   isType: (value, type) => (Object.hasOwn(TYPES, type) ? TYPES[type](value) : fail(`unsupported type name "${type}"`)),

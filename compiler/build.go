@@ -24,15 +24,18 @@ type builder struct {
 	ancestries    map[*normal.Type]*data.Map
 	capabilities  map[*normal.Capability]*data.Map
 	relationships map[*normal.Relationship]*data.Map
+	// interfaceLists holds each list of interfaces by the address of its start.
+	interfaceLists map[**normal.Interface]*data.Map
 }
 
 func build(t *normal.Template) (*data.Map, diag.Problems) {
 	b := &builder{
-		vertexes:      data.NewOrdered[any](len(t.Nodes)),
-		marks:         map[string]*data.Map{},
-		ancestries:    map[*normal.Type]*data.Map{},
-		capabilities:  map[*normal.Capability]*data.Map{},
-		relationships: map[*normal.Relationship]*data.Map{},
+		vertexes:       data.NewOrdered[any](len(t.Nodes)),
+		marks:          map[string]*data.Map{},
+		ancestries:     map[*normal.Type]*data.Map{},
+		capabilities:   map[*normal.Capability]*data.Map{},
+		relationships:  map[*normal.Relationship]*data.Map{},
+		interfaceLists: map[**normal.Interface]*data.Map{},
 	}
 	for _, n := range t.Nodes {
 		b.addVertex(graph.NodeID(n.Name), graph.NodeTemplate, b.node(n), nil)

@@ -16,7 +16,7 @@ func (b *builder) node(n *normal.Node) *data.Map {
 	data.Put(m, "count", n.Count)
 	data.Put(m, "capabilities", byName(n.Capabilities, b.capability))
 	data.Put(m, "requirements", each(n.Requirements, b.requirement))
-	data.Put(m, "interfaces", byName(n.Interfaces, b.iface))
+	data.Put(m, "interfaces", b.sharedInterfaces(n.Interfaces))
 	data.Put(m, "artifacts", byName(n.Artifacts, b.artifact))
 	data.Put(m, "workflows", n.Workflows)
 	putFilter(m, n.Filter)
@@ -94,6 +94,16 @@ func putFilter(m *data.Map, filter normal.Filter) {
 		}
 		properties.Set(name, append(data.ListAt(properties, name), clause.Test))
 	}
+}
+
+func (b *builder) sharedInterfaces(list []*normal.Interface) *data.Map {
+	if len(list) == 0 {
+		return nil
+	}
+	if b.interfaceLists[&list[0]] == nil {
+		b.interfaceLists[&list[0]] = byName(list, b.iface)
+	}
+	return b.interfaceLists[&list[0]]
 }
 
 func (b *builder) iface(i *normal.Interface) (string, *data.Map) {

@@ -34,7 +34,7 @@ func (f *file) refineArtifacts(inherited *data.Ordered[*artifactDef], n *node, o
 	if n == nil {
 		return inherited
 	}
-	artifacts := inherited.Clone()
+	artifacts := inherited.Extend()
 	// The grammar of 1.0 shows a list, and its examples a map.
 	for name, body := range f.mapOrOldList(n, `"artifacts" of `+owner) {
 		what := memberOf("artifact", name.Text, owner)
@@ -87,7 +87,7 @@ func (a *artifactDef) readDetails(f *file, m *fields) {
 	a.description = cmp.Or(m.description(all), a.description)
 	a.metadata = cmp.Or(m.metadata(v20), a.metadata)
 	a.targetPath = cmp.Or(f.text(m.harmless("deploy_path", v1x), m.section("deploy_path")), a.targetPath)
-	a.version = cmp.Or(m.text("artifact_version", since13), f.versionText(m.get("version", since13), m.section("version")), a.version)
+	a.version = cmp.Or(m.text("artifact_version", since13), f.versionText(m.part("version", since13)), a.version)
 	a.checksum = cmp.Or(m.text("checksum", since13), a.checksum)
 	a.checksumAlgorithm = cmp.Or(m.text("checksum_algorithm", since13), a.checksumAlgorithm)
 	if m.has("checksum") && a.checksumAlgorithm == "" {

@@ -1,6 +1,10 @@
 package parser
 
-import "github.com/partitura/partitura/internal/data"
+import (
+	"cmp"
+
+	"github.com/partitura/partitura/internal/data"
+)
 
 // Every node holds all that it inherits, and so does every type that refines
 // something. A small file could ask for the square of its size that way.
@@ -23,16 +27,20 @@ func (t *entityType) countCopies() {
 	count := copies(t.properties, base.properties) + copies(t.attributes, base.attributes) +
 		copies(t.capabilities, base.capabilities) + copies(t.requirements, base.requirements) +
 		copies(t.interfaces, base.interfaces) + copies(t.artifacts, base.artifacts) + copies(t.triggers, base.triggers)
-	if t.operations != nil {
-		count += t.operations.inputs.Len() + t.operations.operations.Len() + t.operations.notifications.Len()
+	if own := t.operations; own != nil {
+		inherited := cmp.Or(base.operations, &interfaceDef{})
+		count += copies(own.inputs, inherited.inputs) + copies(own.operations, inherited.operations) + copies(own.notifications, inherited.notifications)
 	}
-	if t.data != nil && t.data.Parent != nil && len(t.data.Validators) > len(t.data.Parent.Validators) {
+	if t.data != nil && t.data.Parent != nil && !sameList(t.data.Validators, t.data.Parent.Validators) {
 		count += len(t.data.Validators)
 	}
 	t.file.canInherit(t.key, count)
 }
 
 func copies[T any](own, base *data.Ordered[T]) (count int) {
+	if own == base {
+		return 0
+	}
 	for range own.Own(base) {
 		count++
 	}

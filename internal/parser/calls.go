@@ -40,7 +40,7 @@ func (f *file) callName(n *node) *node {
 	case name.Text == "token" && n.Items[1].Kind != yamltree.List:
 		// A Credential may have nothing but its token.
 		return nil
-	case !slices.Contains(simpleFunctions(), name.Text) && !f.scripts.Has(values.FunctionPrefix+name.Text):
+	case !slices.Contains(simpleFunctions(), name.Text) && !f.hasScript(values.FunctionPrefix, name.Text):
 		return nil
 	}
 	return name
@@ -93,7 +93,7 @@ func (f *file) call(n *node) *values.Value {
 	}
 	read := f.readArguments(name, arguments)
 	switch {
-	case f.scripts.Has(values.FunctionPrefix + name):
+	case f.hasScript(values.FunctionPrefix, name):
 	case eval.IsFunction(name):
 		return f.builtinCall(values.FunctionPrefix, name, read, at)
 	case !f.incomplete && !f.isUserConstraint(name):
@@ -110,15 +110,16 @@ func (f *file) builtinCall(prefix, name string, arguments []*values.Value, at *n
 	if slices.Contains(arguments, values.Invalid) {
 		return values.Invalid
 	}
-	if err := eval.CheckCall(prefix+name, arguments); err != nil {
+	name = prefix + name
+	if err := eval.CheckCall(name, arguments); err != nil {
 		f.errorf(at, "invalid-argument", "%v", err)
 		return values.Invalid
 	}
-	return values.NewCall(prefix+name, arguments, f.rangeOf(at))
+	return values.NewCall(name, arguments, f.rangeOf(at))
 }
 
 func (f *file) readArguments(name string, arguments []*node) []*values.Value {
-	read := make([]*values.Value, len(arguments))
+	read, what := make([]*values.Value, len(arguments)), "an argument of "+name
 	for i, argument := range arguments {
 		switch {
 		case name == "get_nodes_of_type" && argument.IsScalar() && f.callName(argument) == nil:
@@ -130,7 +131,7 @@ func (f *file) readArguments(name string, arguments []*node) []*values.Value {
 			// 1.10 must not lose its zero on the way into a string.
 			read[i] = values.NewPrimitive(argument.Text)
 		default:
-			read[i] = f.read(argument, nil, "an argument of "+name)
+			read[i] = f.read(argument, nil, what)
 		}
 	}
 	return read

@@ -67,9 +67,9 @@ func (f *file) refineCapability(inherited *capabilityDef, name, body *node, what
 	c.attributes = f.refineAll(c.attributes, m.get("attributes", all), attribute, what, openness)
 	c.validSources = f.narrow(c.validSources, nodeFamily, m.either("valid_source_types", "valid_source_node_types"), what)
 	c.validRelationships = f.narrow(c.validRelationships, relationshipFamily, m.get("valid_relationship_types", v20), what)
-	occurrences := m.get("occurrences", v1x)
-	if bounds, ok := f.bounds(occurrences, m.section("occurrences")); ok {
-		f.checkWithin(bounds, c.bounds, occurrences, m.section("occurrences"))
+	occurrences, section := m.part("occurrences", v1x)
+	if bounds, ok := f.bounds(occurrences, section); ok {
+		f.checkWithin(bounds, c.bounds, occurrences, section)
 		c.bounds, c.boundsAt = bounds, f.rangeOf(occurrences)
 	}
 	m.done()
@@ -99,8 +99,8 @@ func (f *file) retypeCapability(c *capabilityDef, name *node, what string) {
 	}
 }
 
-// sameList reports whether a is b itself, handed down and not written again.
-func sameList(a, b []*entityType) bool {
+// sameList reports whether a is b itself, handed down and not written again. It may have grown since.
+func sameList[T any](a, b []T) bool {
 	return len(a) > 0 && len(b) > 0 && &a[0] == &b[0]
 }
 
@@ -171,13 +171,13 @@ func (f *file) assignCapability(name string, c *capabilityDef, at, body *node, o
 	}
 	capability.Directives = f.scopeDirectives(m)
 	f.checkInstanceRange(c.typ, capability.Properties, m)
-	occurrences := m.get("occurrences", v13)
-	if bounds, ok := f.bounds(occurrences, m.section("occurrences")); ok {
+	occurrences, section := m.part("occurrences", v13)
+	if bounds, ok := f.bounds(occurrences, section); ok {
 		outer := c.bounds
 		if capability.SoftMinimum {
 			outer.Min = 0
 		}
-		f.checkWithin(bounds, outer, occurrences, m.section("occurrences"))
+		f.checkWithin(bounds, outer, occurrences, section)
 		capability.Relationships, capability.SoftMinimum, capability.Range = bounds, false, occurrences.Range()
 	}
 	if f.quirks.has(looseOccurrences) {

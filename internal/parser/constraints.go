@@ -1,7 +1,6 @@
 package parser
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/partitura/partitura/internal/eval"
@@ -42,7 +41,7 @@ func withSubject(operator string, subject *values.Value, arguments []*values.Val
 }
 
 func (f *file) isUserConstraint(name string) bool {
-	return f.scripts.Has("tosca.constraint."+name) || f.scripts.Has(values.ValidationPrefix+name)
+	return f.hasScript("tosca.constraint.", name) || f.hasScript(values.ValidationPrefix, name)
 }
 
 // readValidators reads the "constraints" of 1.x or the "validation" of 2.0.
@@ -52,11 +51,7 @@ func (f *file) readValidators(m *fields, subject *values.Schema) (validators []*
 	if n == nil {
 		return nil
 	}
-	add := func(read func() *values.Value) {
-		validator := &values.Value{}
-		validators = append(validators, validator)
-		f.pending.validators = append(f.pending.validators, func() { *validator = *read() })
-	}
+	add := func(read func() *values.Value) { validators = append(validators, f.pending.addValidator(read)) }
 	if !f.dialect.expressions {
 		for _, t := range f.clauseList(n, m.section("constraints")) {
 			add(func() *values.Value { return f.validator(t, subject, true) })
@@ -76,20 +71,25 @@ func (f *file) readValidators(m *fields, subject *values.Schema) (validators []*
 
 // clauseList reads a list of 1.x constraint clauses, where a bare value must be equalled.
 func (f *file) clauseList(n *node, what string) (tests []*test) {
-	lists := []*node{n}
-	if n.Kind == yamltree.List {
-		lists = nil
-		for _, item := range n.Items {
-			if item.IsScalar() {
-				tests = append(tests, equalTo(item))
-			} else {
-				lists = append(lists, &node{Kind: yamltree.List, Items: []*node{item}})
-			}
+	add := func(operator, argument *node) bool {
+		tests = append(tests, f.clauseTest(operator, argument))
+		return true
+	}
+	if n.Kind != yamltree.List {
+		f.sequence(n, what)(add)
+		return tests
+	}
+	for _, item := range n.Items {
+		if item.IsScalar() {
+			tests = append(tests, equalTo(item))
 		}
 	}
-	for _, list := range lists {
-		for operator, argument := range f.sequence(list, what) {
-			tests = append(tests, f.clauseTest(operator, argument))
+	for _, item := range n.Items {
+		if item.IsScalar() {
+			continue
+		}
+		if operator, argument, ok := f.soleEntry(item, what); ok {
+			add(operator, argument)
 		}
 	}
 	return tests
@@ -221,7 +221,7 @@ func (f *file) testArguments(t *test, subject *values.Schema, isCertain bool) []
 		if !isCertain || like == nil || isComparable(n, like.Type.Kind, t.operator) {
 			schema = nil
 		}
-		arguments[i] = f.read(n, schema, fmt.Sprintf("the argument of %s", t.operator))
+		arguments[i] = f.read(n, schema, "the argument of "+t.operator)
 	}
 	return arguments
 }

@@ -90,7 +90,7 @@ func (t *entityType) completeDataType(m *fields) {
 	content.Key, content.Entry = own.Key, own.Entry
 	t.completeScalar(m)
 	t.warnIfVague(m)
-	content.Validators = slices.Concat(content.Validators, f.readValidators(m, &own), t.normativeValidators())
+	content.Validators = values.AddValidators(content.Validators, append(f.readValidators(m, &own), t.normativeValidators()...))
 }
 
 // warnIfVague warns of a data type that says too little for its values to be checked.
@@ -164,9 +164,7 @@ func (f *file) readSchemaKeys(s *values.Schema, m *fields) {
 		s.Description = description
 	}
 	*s = f.readContents(*s, m, since13, all)
-	if own := f.readValidators(m, s); own != nil {
-		s.Validators = slices.Concat(s.Validators, own)
-	}
+	s.Validators = values.AddValidators(s.Validators, f.readValidators(m, s))
 	if name := m.node.Get("type"); name != nil && s.Type != nil && s.Entry == nil && (name.Text == "list" || name.Text == "map") && f.source != nil {
 		f.warnf(name, "non-standard", "%s is a %s with no \"entry_schema\", so its entries are not checked", m.what, name.Text)
 	}

@@ -172,13 +172,17 @@ func (f *file) replacesAttribute(inherited *values.Definition, name *node, what 
 }
 
 func (f *file) readStatus(d *values.Definition, m *fields) {
-	status := strings.ToLower(f.text(m.harmless("status", v1x), m.section("status")))
+	n := m.harmless("status", v1x)
+	if n == nil {
+		return
+	}
+	status := strings.ToLower(f.text(n, m.section("status")))
 	if status == "" {
 		return
 	}
 	d.Status = status
 	if known := []string{"supported", "unsupported", "experimental", "deprecated"}; !slices.Contains(known, status) {
-		f.unknown(m.node.Get("status"), "invalid-value", fmt.Sprintf("unknown status %q of %s", status, m.what), func() []string { return known })
+		f.unknown(n, "invalid-value", fmt.Sprintf("unknown status %q of %s", status, m.what), func() []string { return known })
 	}
 }
 
@@ -190,8 +194,8 @@ func (f *file) readRequired(d, inherited *values.Definition, m *fields, role rol
 		}
 		return
 	}
-	n := m.get("required", all)
-	required, ok := f.flag(n, m.section("required"))
+	n, what := m.part("required", all)
+	required, ok := f.flag(n, what)
 	if !ok {
 		return
 	}

@@ -17,14 +17,36 @@ type fields struct {
 	node *node
 	// what names the map in messages.
 	what  string
-	asked []askedKey
+	asked *askedKey
 	// sectionOf tells where a key belongs that stands one level too high. It may be nil.
 	sectionOf func(name string) string
 }
 
+// askedKey is the last of the keys that a map was asked for. Maps of one kind
+// are asked the same in the same order, so a run keeps each such list once.
 type askedKey struct {
-	name string
-	in   versions
+	name     string
+	in       versions
+	previous *askedKey
+	next     []*askedKey
+}
+
+func (k *askedKey) then(name string, in versions) *askedKey {
+	for _, next := range k.next {
+		if next.name == name && next.in == in {
+			return next
+		}
+	}
+	next := &askedKey{name: name, in: in, previous: k}
+	k.next = append(k.next, next)
+	return next
+}
+
+// backward yields the keys that were asked for, from the last.
+func (k *askedKey) backward(yield func(*askedKey) bool) {
+	for k.previous != nil && yield(k) {
+		k = k.previous
+	}
 }
 
 // fields starts reading n. Anything but a map is reported and reads as empty.
@@ -32,13 +54,13 @@ func (f *file) fields(n *node, what string) *fields {
 	if !f.is(n, yamltree.Map, what) {
 		n = nil
 	}
-	return &fields{file: f, node: n, what: what, asked: make([]askedKey, 0, 16)}
+	return &fields{file: f, node: n, what: what, asked: &f.noKeyAsked}
 }
 
 // value returns what stands under a key that the given versions have, even
 // null. It returns nil if the key is absent.
 func (m *fields) value(name string, in versions) *node {
-	m.asked = append(m.asked, askedKey{name, in})
+	m.asked = m.asked.then(name, in)
 	m.file.index.offerKey(m, name, in)
 	d := m.file.dialect
 	for key, value := range m.node.Entries() {
@@ -66,6 +88,14 @@ func (m *fields) get(name string, in versions) *node {
 		return nil
 	}
 	return value
+}
+
+// part is get, with the key's name for messages, as the readers of shapes take them.
+func (m *fields) part(name string, in versions) (value *node, what string) {
+	if value = m.get(name, in); value == nil {
+		return nil, ""
+	}
+	return value, m.section(name)
 }
 
 // harmless is like get, for a key that means the same wherever it is written:
@@ -107,10 +137,7 @@ func (m *fields) either(old, renamed string) *node {
 }
 
 func (m *fields) text(name string, in versions) string {
-	if value := m.get(name, in); value != nil {
-		return m.file.text(value, m.section(name))
-	}
-	return ""
+	return m.file.text(m.part(name, in))
 }
 
 func (m *fields) description(in versions) string {
@@ -150,7 +177,12 @@ func (m *fields) rest() iter.Seq2[*node, *node] {
 }
 
 func (m *fields) wasAsked(name string) bool {
-	return slices.ContainsFunc(m.asked, func(k askedKey) bool { return k.name == name })
+	for asked := range m.asked.backward {
+		if asked.name == name {
+			return true
+		}
+	}
+	return false
 }
 
 // done reports the keys that were not asked for.
@@ -170,11 +202,12 @@ func (m *fields) done() {
 
 func (m *fields) refuse(key *node) {
 	problem := m.file.unknown(key, "unknown-key", fmt.Sprintf("unknown key %q in %s", key.Text, m.what), func() (names []string) {
-		for _, asked := range m.asked {
+		for asked := range m.asked.backward {
 			if m.file.dialect.sameGrammar(asked.in) {
 				names = append(names, asked.name)
 			}
 		}
+		slices.Reverse(names)
 		return names
 	})
 	if m.sectionOf != nil && m.sectionOf(key.Text) != "" {

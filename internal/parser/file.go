@@ -21,6 +21,8 @@ type file struct {
 	source  *source.File
 	dialect *dialect
 
+	literalReader, valueReader values.Reader
+
 	description string
 	metadata    *data.Map
 	profileName string
@@ -51,6 +53,7 @@ func (r *run) newFile(src *source.File, root *node, importer *file) *file {
 	if f.dialect = r.dialectOf(root, importer); f.dialect == nil {
 		return nil
 	}
+	f.literalReader, f.valueReader = f.newReaders()
 	f.readTopLevel(root, importer == nil)
 	return f
 }

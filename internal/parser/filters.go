@@ -57,15 +57,24 @@ func (f *file) readFilter(n *node, subject filterSubject, what string) (filter n
 
 // filteredCapability returns the name of a capability, or else the Clout's name of a capability type.
 func (f *file) filteredCapability(name string, subject filterSubject) string {
-	hasIt := func(t *entityType) bool { return t.capabilities.Has(name) }
-	if t := f.findType(capabilityFamily, name); t != nil && !slices.ContainsFunc(f.candidateTypes(subject), hasIt) {
-		return f.topology.use(t).cloutName()
+	t := f.findType(capabilityFamily, name)
+	if t == nil {
+		return name
 	}
-	return name
+	key := filteredCapability{subject.nodeType, name}
+	isOwnName, isKnown := f.topology.isCapabilityName[key]
+	if !isKnown {
+		isOwnName = slices.ContainsFunc(f.candidateTypes(subject), func(t *entityType) bool { return t.capabilities.Has(name) })
+		f.topology.isCapabilityName[key] = isOwnName
+	}
+	if isOwnName {
+		return name
+	}
+	return f.topology.use(t).cloutName()
 }
 
 func (f *file) propertyClauses(m *fields, capability string, subject filterSubject) (filter normal.Filter) {
-	for name, body := range f.sequence(m.get("properties", all), m.section("properties")) {
+	for name, body := range f.sequence(m.part("properties", all)) {
 		schema := f.filteredSchema(subject, capability, name)
 		for _, t := range f.clauseTests(body, named("property", name.Text)) {
 			validator := f.validator(f.ignoringCase(t, schema), schema, true)
@@ -128,15 +137,20 @@ func (f *file) candidateTypes(subject filterSubject) []*entityType {
 	return types
 }
 
+type filteredCapability struct {
+	nodeType   *entityType
+	capability string
+}
+
 type filteredProperty struct {
-	nodeType         *entityType
-	capability, name string
+	filteredCapability
+	name string
 }
 
 // filteredSchema finds the type of a filtered property, if all candidates agree on it.
 // By that "1.10" is a version and not a number. It warns of a property that no candidate has.
 func (f *file) filteredSchema(subject filterSubject, capability string, name *node) *values.Schema {
-	key := filteredProperty{subject.nodeType, capability, name.Text}
+	key := filteredProperty{filteredCapability{subject.nodeType, capability}, name.Text}
 	schema, isKnown := f.topology.filtered[key]
 	if isKnown {
 		return schema

@@ -143,7 +143,7 @@ func (fn *function) readSignatures(signatures []*signature) []*signature {
 func (f *file) readSignature(s *signature, n *node, what string) {
 	m := f.fields(n, what)
 	schemas := func(key string, inherited []*values.Schema) (list []*values.Schema) {
-		for _, item := range f.list(m.get(key, all), m.section(key)) {
+		for _, item := range f.list(m.part(key, all)) {
 			list = append(list, f.refineSchema(nil, item, "an entry of "+m.section(key)))
 		}
 		if list == nil {
@@ -152,7 +152,7 @@ func (f *file) readSignature(s *signature, n *node, what string) {
 		return list
 	}
 	s.required, s.optional = schemas("arguments", s.required), schemas("optional_arguments", s.optional)
-	if variadic, ok := f.flag(m.get("variadic", all), m.section("variadic")); ok {
+	if variadic, ok := f.flag(m.part("variadic", all)); ok {
 		s.variadic = variadic
 	}
 	if result := m.get("result", all); result != nil {

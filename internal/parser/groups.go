@@ -38,7 +38,7 @@ func (f *file) readGroup(template *groupTemplate) *normal.Group {
 	group := &normal.Group{Entity: f.readEntity(t, m, to, since11, since13)}
 	template.typ, template.normal, template.isReading = t, group, true
 	isMember := map[*nodeTemplate]bool{}
-	for _, name := range f.names(m.get("members", all), m.section("members")) {
+	for _, name := range f.names(m.part("members", all)) {
 		for _, member := range f.membersNamed(name, t.inherited().validTargets, m.what) {
 			if !isMember[member] {
 				isMember[member] = true

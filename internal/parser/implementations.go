@@ -27,12 +27,12 @@ func (f *file) readImplementation(n *node, owner string) *implementation {
 	}
 	m := f.fields(n, what)
 	impl := &implementation{primary: f.readScript(m.get("primary", all), what)}
-	for _, item := range f.list(m.get("dependencies", all), m.section("dependencies")) {
+	for _, item := range f.list(m.part("dependencies", all)) {
 		if dependency := f.readScript(item, "a dependency of "+owner); dependency != nil {
 			impl.dependencies = append(impl.dependencies, dependency)
 		}
 	}
-	impl.timeout, _ = f.count(m.get("timeout", since12), m.section("timeout"))
+	impl.timeout, _ = f.count(m.part("timeout", since12))
 	if host := m.get("operation_host", v12and13); f.isName(host, m.section("operation_host")) {
 		hosts := []string{"SELF", "HOST", "SOURCE", "TARGET", "ORCHESTRATOR"}
 		if impl.host = host; !slices.Contains(hosts, host.Text) {

@@ -38,7 +38,7 @@ func (f *file) refineInterfaces(inherited *data.Ordered[*interfaceDef], n *node,
 	if n == nil {
 		return inherited
 	}
-	interfaces := inherited.Clone()
+	interfaces := inherited.Extend()
 	owner.hasNoInterfaces = inherited.Len() == 0
 	for key, body := range f.entries(n, `"interfaces" of `+owner.what) {
 		offerMembers(f.index, key, "interface", inherited)
@@ -129,6 +129,9 @@ func rebaseInterfaces(refined, oldBase, newBase *data.Ordered[*interfaceDef]) *d
 
 // rebaseDeep is like rebase, and merges the members that both sides refine.
 func rebaseDeep[T any](refined, oldBase, newBase *data.Ordered[*T], merge func(refined, oldBase, newBase *T) *T) *data.Ordered[*T] {
+	if refined == oldBase {
+		return newBase
+	}
 	merged := rebase(refined, oldBase, newBase)
 	for name, member := range refined.All() {
 		if old, other := oldBase.Get(name), newBase.Get(name); old != nil && other != nil && member != old && other != old {
@@ -141,22 +144,27 @@ func rebaseDeep[T any](refined, oldBase, newBase *data.Ordered[*T], merge func(r
 // readInterfaceBody reads inputs, operations and notifications into i, and finishes m.
 func (f *file) readInterfaceBody(i *interfaceDef, m *fields, owner interfaceOwner) {
 	i.inputs = f.refineInputs(i.inputs, nil, m.get("inputs", all), owner)
-	operations := i.operations.Clone()
-	for name, body := range f.entries(m.get("operations", since13), m.section("operations")) {
-		f.refineOperation(i, operations, name, body, "operation", owner)
+	inherited := i.operations
+	refine := func(name, body *node) {
+		if i.operations == inherited {
+			i.operations = inherited.Extend()
+		}
+		f.refineOperation(i, i.operations, name, body, "operation", owner)
+	}
+	for name, body := range f.entries(m.part("operations", since13)) {
+		refine(name, body)
 	}
 	if n := m.get("notifications", since13); n != nil {
-		i.notifications = i.notifications.Clone()
+		i.notifications = i.notifications.Extend()
 		for name, body := range f.entries(n, m.section("notifications")) {
 			f.refineOperation(i, i.notifications, name, body, "notification", owner)
 		}
 	}
 	for name, body := range m.rest() {
-		if f.isBareOperation(name, body, operations, m, owner) {
-			f.refineOperation(i, operations, name, body, "operation", owner)
+		if f.isBareOperation(name, body, i.operations, m, owner) {
+			refine(name, body)
 		}
 	}
-	i.operations = operations
 }
 
 // isBareOperation decides whether a key directly under an interface is an operation, and reports it if not.

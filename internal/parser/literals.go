@@ -11,38 +11,39 @@ import (
 	"github.com/partitura/partitura/internal/yamltree"
 )
 
-func (f *file) reader() values.Reader {
-	return values.Reader{
+// newReaders returns how the file reads a value where no function may stand, and where one may.
+func (f *file) newReaders() (literals, withCalls values.Reader) {
+	literals = values.Reader{
 		Lenient:        f.dialect.lenient,
 		QuietStrings:   f.quirks.has(looseStrings),
 		YAMLTimestamps: f.quirks.has(looseTimestamps),
 		Unescape:       f.dialect.dollarCalls,
 		Report:         func(problem diag.Problem) { f.problems = append(f.problems, problem) },
 	}
+	withCalls = literals
+	withCalls.Call, withCalls.Validate = f.call, f.testLiteral
+	return literals, withCalls
 }
 
 // read reads a value by its schema, and checks what can be checked without the graph.
 func (f *file) read(n *node, s *values.Schema, what string) *values.Value {
 	f.settle()
 	f.index.offerValue(n, s)
-	reader := f.reader()
-	reader.Call, reader.Validate = f.call, f.testLiteral
-	return reader.Read(n, s, what)
+	return f.valueReader.Read(n, s, what)
 }
 
 // readLiteral reads a value where no function may stand.
 func (f *file) readLiteral(n *node, s *values.Schema, what string) *values.Value {
 	f.index.offerValue(n, s)
-	reader := f.reader()
-	return reader.Read(n, s, what)
+	return f.literalReader.Read(n, s, what)
 }
 
 // try is like read, but returns nil in place of reporting an error, and drops warnings.
 func (f *file) try(n *node, s *values.Schema) *values.Value {
 	f.settle()
 	fits := true
-	reader := f.reader()
-	reader.Call = f.call
+	reader := f.valueReader
+	reader.Validate = nil
 	reader.Report = func(problem diag.Problem) { fits = fits && problem.Severity != diag.Error }
 	if value := reader.Read(n, s, ""); fits {
 		return value
@@ -51,7 +52,7 @@ func (f *file) try(n *node, s *values.Schema) *values.Value {
 }
 
 func (r *run) testLiteral(validator *values.Value, subject any, s *values.Schema) string {
-	if !validator.Has(values.CallKey) {
+	if r.pending.await(validator); !validator.Has(values.CallKey) {
 		// Its arguments are still being read, or it is faulty and has been reported.
 		return ""
 	}
@@ -114,7 +115,7 @@ func (r *run) assign(defs, fallback *definitions, role role, to assignee, layers
 	var assigned *data.Map
 	put := func(name string, value *values.Value) {
 		if assigned == nil {
-			assigned = data.NewOrdered[any](max(given.Len(), 2))
+			assigned = data.NewOrdered[any](max(given.Len(), 1))
 		}
 		assigned.Set(name, value)
 	}

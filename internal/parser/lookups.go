@@ -80,7 +80,7 @@ func (f *file) findType(family family, name string) *entityType {
 // typeNamed is like findType for a name that must be right. It reports one that is not.
 func (f *file) typeNamed(family family, name *node) *entityType {
 	f.index.offerTypes(name, f, family)
-	if name == nil || !f.isName(name, "the "+family.String()) {
+	if name == nil || !isPlainName(name) && !f.isName(name, "the "+family.String()) {
 		return nil
 	}
 	t := f.findType(family, name.Text)
@@ -126,7 +126,7 @@ func (f *file) typeHint(wanted family, name string) string {
 		return fmt.Sprintf("did you mean %q?", builtin)
 	}
 	for other := range familyCount {
-		if other != wanted && f.findType(other, name) != nil {
+		if other != wanted && f.declaredType(other, name) != nil {
 			return fmt.Sprintf("%q is among the %ss", name, other)
 		}
 	}

@@ -48,7 +48,7 @@ func hasDirective(directives []string, names ...string) bool {
 
 // nodeDirectives allows any word, as orchestrators have their own, and warns of a near miss.
 func (f *file) nodeDirectives(m *fields) []string {
-	directives := f.names(m.get("directives", all), m.section("directives"))
+	directives := f.names(m.part("directives", all))
 	known := []string{"select", "substitute", "selectable", "substitutable"}
 	for _, directive := range directives {
 		if hint := f.hint(directive.Text, func() []string { return known }); hint != "" && !slices.Contains(known, directive.Text) {
@@ -60,7 +60,7 @@ func (f *file) nodeDirectives(m *fields) []string {
 
 // scopeDirectives reads the directives of a capability or a requirement.
 func (f *file) scopeDirectives(m *fields) []string {
-	directives := f.names(m.get("directives", v20), m.section("directives"))
+	directives := f.names(m.part("directives", v20))
 	for _, directive := range directives {
 		if directive.Text != "internal" && directive.Text != "external" {
 			f.errorf(directive, "invalid-value", "a directive of %s is \"internal\" or \"external\", not %q", m.what, directive.Text)
@@ -88,18 +88,35 @@ func (f *file) readNode(template *nodeTemplate) *normal.Node {
 	n.Count = f.readInstanceCount(m)
 	n.Capabilities = f.assignCapabilities(t, m.get("capabilities", all), to)
 	n.Requirements = f.assignRequirements(t, m.get("requirements", all), to)
-	n.Filter = f.readFilter(m.get("node_filter", all), filterSubject{nodeType: t}, "the filter of "+to.what)
+	if filter := m.get("node_filter", all); filter != nil {
+		n.Filter = f.readFilter(filter, filterSubject{nodeType: t}, "the filter of "+to.what)
+	}
 	artifacts := f.refineArtifacts(own.artifacts, m.get("artifacts", all), to.what)
 	n.Artifacts = f.normalArtifacts(artifacts, to)
 	template.interfaces = f.refineInterfaces(own.interfaces, m.get("interfaces", all), interfaceOwner{what: to.what, broken: to.uncertain, isTemplate: true})
-	n.Interfaces = f.normalInterfaces(template.interfaces, artifacts)
-	if !to.uncertain && n.Interfaces != nil {
-		f.checkNodeOperations(t, template.interfaces, to.what)
-	}
+	n.Interfaces = f.nodeInterfaces(template, artifacts, to.what)
 	n.Workflows = f.readNodeWorkflows(m, template.interfaces, to.uncertain)
 	m.sectionOf = own.sectionOf
 	m.done()
 	return n
+}
+
+// nodeInterfaces gives one list to all the nodes of a type that assign no interface and no artifact.
+func (f *file) nodeInterfaces(template *nodeTemplate, artifacts *data.Ordered[*artifactDef], what string) []*normal.Interface {
+	t := template.typ
+	isUnassigned := t != nil && template.interfaces == t.interfaces && artifacts == t.artifacts
+	if shared, ok := f.topology.unassignedInterfaces[t]; ok && isUnassigned {
+		return shared
+	}
+	before := len(f.problems)
+	interfaces := f.normalInterfaces(template.interfaces, artifacts)
+	if !template.isUncertain() && interfaces != nil {
+		f.checkNodeOperations(t, template.interfaces, what)
+	}
+	if isUnassigned && !f.problems[before:].HasErrors() {
+		f.topology.unassignedInterfaces[t] = interfaces
+	}
+	return interfaces
 }
 
 // sectionOf returns the key under which a template assigns a member of this name, or "".
@@ -134,8 +151,11 @@ func (f *file) readEntity(t *entityType, m *fields, to assignee, metadataIn, att
 
 // readInstanceCount reads the count of 2.0, or the experimental occurrences and instance_count of 1.3.
 func (f *file) readInstanceCount(m *fields) *values.Value {
-	count := f.readCount(cmp.Or(m.get("instance_count", v13), m.get("count", v20)), "the count of "+m.what)
-	bounds, isBounded := f.bounds(m.get("occurrences", v13), m.section("occurrences"))
+	var count *values.Value
+	if n := cmp.Or(m.get("instance_count", v13), m.get("count", v20)); n != nil {
+		count = f.readCount(n, "the count of "+m.what)
+	}
+	bounds, isBounded := f.bounds(m.part("occurrences", v13))
 	if !isBounded {
 		return count
 	}

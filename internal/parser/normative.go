@@ -34,6 +34,7 @@ func (r *run) loadNormative() {
 		return
 	}
 	builtIn := &file{run: r, dialect: simpleDialect(v13, "simple-1.3"), home: newNamespace("")}
+	builtIn.literalReader, builtIn.valueReader = builtIn.newReaders()
 	for _, layer := range profiles.Layers(r.files[first].dialect.profile) {
 		for family := range familyCount {
 			builtIn.declareTypes(family, profileTree(layer).Get(family.section()))

@@ -103,7 +103,7 @@ func (f *file) refineInputs(inherited, shared *definitions, n *node, owner inter
 	if n == nil {
 		return inherited
 	}
-	inputs := inherited.Clone()
+	inputs := inherited.Extend()
 	for name, body := range f.entries(n, `"inputs" of `+owner.what) {
 		offerMembers(f.index, name, "input", inherited)
 		offerMembers(f.index, name, "input", shared)

@@ -83,6 +83,8 @@ type run struct {
 	anywhere [familyCount]map[string][]*entityType
 	table    *values.Table
 	pending  pending
+	// noKeyAsked is where each map's list of asked keys starts.
+	noKeyAsked askedKey
 	// inherited counts towards mostInherited.
 	inherited int
 
@@ -130,12 +132,23 @@ func note(problem *reported, at diag.Range, message string) {
 
 // named returns a thing's kind and name, for a message.
 func named(kind, name string) string {
-	return kind + " " + strconv.Quote(name)
+	return kind + ` "` + escaped(name) + `"`
 }
 
 // memberOf is like named, for a part of owner.
 func memberOf(kind, name, owner string) string {
-	return kind + " " + strconv.Quote(name) + " of " + owner
+	return kind + ` "` + escaped(name) + `" of ` + owner
+}
+
+// escaped returns what strconv.Quote puts between the quotes, which for nearly every name is the name.
+func escaped(name string) string {
+	for _, c := range []byte(name) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			quoted := strconv.Quote(name)
+			return quoted[1 : len(quoted)-1]
+		}
+	}
+	return name
 }
 
 // nearest returns the defined name that was most likely meant, or "".

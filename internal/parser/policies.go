@@ -20,7 +20,7 @@ func (f *file) declareTriggers(inherited *data.Ordered[*triggerDef], n *node, ow
 	if n == nil {
 		return inherited
 	}
-	triggers := inherited.Clone()
+	triggers := inherited.Extend()
 	// The tables of 1.1 and 1.2 call it a list.
 	for name, body := range f.mapOrOldList(n, `"triggers" of `+owner) {
 		trigger := &triggerDef{f, name, body, memberOf("trigger", name.Text, owner)}
@@ -44,7 +44,7 @@ func (f *file) readPolicies(n *node) (policies []*normal.Policy) {
 		t := f.topology.use(f.typeNamed(policyFamily, m.need("type", all, name)))
 		own := t.inherited()
 		policy := &normal.Policy{Entity: f.readEntity(t, m, assignee{what: m.what, at: name, uncertain: t == nil || t.broken}, since11, 0)}
-		for _, targetName := range f.names(m.get("targets", all), m.section("targets")) {
+		for _, targetName := range f.names(m.part("targets", all)) {
 			target, targetType := f.target(targetName, m.section("targets"))
 			switch {
 			case target.Name == "":
@@ -124,7 +124,7 @@ func (f *file) readTriggerCondition(t *normal.Trigger, m *fields) {
 			t.Condition = append(t.Condition, f.conditions(constraint, nil, m.section("constraint"))...)
 		}
 		t.Period = cmp.Or(f.readTimed(m.get("period", in), "scalar-unit.time", m.section("period")), t.Period)
-		evaluations, _ := f.count(m.get("evaluations", in), m.section("evaluations"))
+		evaluations, _ := f.count(m.part("evaluations", in))
 		t.Evaluations, t.Method = cmp.Or(evaluations, t.Evaluations), cmp.Or(m.text("method", in), t.Method)
 	}
 	if cmp.Or(condition.Get("constraint"), condition.Get("period"), condition.Get("evaluations"), condition.Get("method")) != nil {

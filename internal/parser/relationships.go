@@ -123,6 +123,9 @@ func (f *file) unusedRelationships() (unused []*normal.Relationship) {
 // assignRelationship reads the relationship of a requirement assignment, which
 // may be absent. isReplaced is set if its type does not derive from the definition's.
 func (f *file) assignRelationship(def *relationshipDef, n *node, to assignee) (r *normal.Relationship, isReplaced bool) {
+	if n == nil && def != nil && def.unassigned != nil {
+		return def.unassigned, false
+	}
 	to.what = "the relationship of " + to.what
 	if n == nil {
 		return f.unassignedRelationship(def, to), false
@@ -162,9 +165,11 @@ func (f *file) relationshipNamed(name *node) (*entityType, *relationshipTemplate
 	if template := f.topology.relationships.Get(name.Text); template != nil {
 		return template.typ, template
 	}
-	if hint := f.hint(name.Text, f.topology.relationships.Keys); hint != "" && f.findType(relationshipFamily, name.Text) == nil {
-		f.errorf(name, "unknown-type", "unknown relationship type or template %q", name.Text).Hint = hint
-		return nil, nil
+	if f.declaredType(relationshipFamily, name.Text) == nil {
+		if hint := f.hint(name.Text, f.topology.relationships.Keys); hint != "" {
+			f.errorf(name, "unknown-type", "unknown relationship type or template %q", name.Text).Hint = hint
+			return nil, nil
+		}
 	}
 	return f.topology.use(f.typeNamed(relationshipFamily, name)), nil
 }
@@ -172,9 +177,6 @@ func (f *file) relationshipNamed(name *node) (*entityType, *relationshipTemplate
 func (f *file) unassignedRelationship(def *relationshipDef, to assignee) *normal.Relationship {
 	if def == nil {
 		return nil
-	}
-	if def.unassigned != nil {
-		return def.unassigned
 	}
 	before := len(f.problems)
 	r := f.relationship(def, to)

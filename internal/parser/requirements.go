@@ -129,15 +129,17 @@ func (f *file) assignRequirement(def *requirementDef, name, body *node, owner as
 		r.CapabilityType = ""
 	}
 	capability := f.assignTargetCapability(r, def, target, m.get("capability", all), to.what)
-	subject := filterSubject{nodeType: target, throughRelationship: true}
-	r.Filter = append(r.Filter, f.readFilter(m.get("node_filter", all), subject, "the filter of "+to.what)...)
-	r.Allocation = f.readAllocation(m.get("allocation", v20), capability, m.section("allocation"))
+	if filter := m.get("node_filter", all); filter != nil {
+		subject := filterSubject{nodeType: target, throughRelationship: true}
+		r.Filter = append(r.Filter, f.readFilter(filter, subject, "the filter of "+to.what)...)
+	}
+	r.Allocation = f.readAllocation(m, capability)
 	r.Directives = f.scopeDirectives(m)
-	r.Optional, _ = f.flag(m.get("optional", v20), m.section("optional"))
-	if count := f.readCount(m.get("count", v20), m.section("count")); count.Get(values.PrimitiveKey) != int64(1) {
+	r.Optional, _ = f.flag(m.part("optional", v20))
+	if count := f.readCount(m.part("count", v20)); count.Get(values.PrimitiveKey) != int64(1) {
 		r.Count = count
 	}
-	if bounds, ok := f.bounds(m.get("occurrences", v13), m.section("occurrences")); ok {
+	if bounds, ok := f.bounds(m.part("occurrences", v13)); ok {
 		f.checkWithin(bounds, normal.Bounds{Max: def.bounds.Max}, m.key("occurrences"), m.section("occurrences"))
 		countByBounds(r, bounds)
 	}
@@ -183,7 +185,7 @@ func (f *file) assignTarget(r *normal.Requirement, def *requirementDef, n *node,
 		n = n.Items[0]
 	}
 	f.index.offerTargets(n, def)
-	if !f.isName(n, "the target of "+what) {
+	if !isPlainName(n) && !f.isName(n, "the target of "+what) {
 		return nil
 	}
 	if template := f.topology.nodes.Get(n.Text); template != nil {
@@ -215,7 +217,7 @@ func (f *file) assignTargetCapability(r *normal.Requirement, def *requirementDef
 	offerMembers(f.index, n, "capability", capabilities)
 	f.index.offerTypes(n, f, capabilityFamily)
 	wanted := def.capability
-	if f.isName(n, "the capability of "+what) {
+	if n != nil && f.isName(n, "the capability of "+what) {
 		t := f.findType(capabilityFamily, n.Text)
 		switch c := capabilities.Get(n.Text); {
 		case def.capabilityName != "" && def.capabilityName != n.Text:
@@ -243,7 +245,8 @@ func (f *file) assignTargetCapability(r *normal.Requirement, def *requirementDef
 	return wanted.complete().properties
 }
 
-func (f *file) readAllocation(n *node, properties *definitions, what string) *data.Map {
+func (f *file) readAllocation(m *fields, properties *definitions) *data.Map {
+	n, what := m.part("allocation", v20)
 	if n == nil {
 		return nil
 	}

@@ -22,7 +22,7 @@ func (t *entityType) completeScalar(m *fields) {
 	f := t.file
 	number, units := m.get("data_type", v20), m.get("units", v20)
 	prefixes, canonical := m.get("prefixes", v20), m.get("canonical_unit", v20)
-	if rootOf(t.data) != values.Builtin("scalar") {
+	if t.data.Parent != values.Builtin("scalar") && (t.parent == nil || t.parent.scalar == nil) {
 		for _, key := range []string{"data_type", "units", "prefixes", "canonical_unit"} {
 			if m.has(key) && !t.broken && f.dialect.hasBuiltin("scalar") {
 				f.errorf(m.key(key), "conflicting-keys", "%s does not derive from scalar, and cannot have %q", t, key)

@@ -31,6 +31,10 @@ func (f *file) readScripts(metadata *node) {
 	}
 }
 
+func (r *run) hasScript(prefix, name string) bool {
+	return r.scripts.Len() > 0 && r.scripts.Has(prefix+name)
+}
+
 func (f *file) scriptFile(name *node) (string, bool) {
 	script, err := f.loader.Script(f.ctx, f.source, name.Text)
 	if err != nil {

@@ -85,7 +85,7 @@ func (f *file) text(n *node, what string) string {
 
 // isName reports whether n can name something, and complains if it cannot.
 func (f *file) isName(n *node, what string) bool {
-	if n != nil && n.Kind == yamltree.String && n.Text != "" {
+	if isPlainName(n) {
 		return true
 	}
 	if !f.isText(n, what) {
@@ -95,6 +95,15 @@ func (f *file) isName(n *node, what string) bool {
 		f.errorf(n, "wrong-shape", "%s is empty", what)
 	}
 	return n.Text != ""
+}
+
+// isNameIn is isName for a key of the map that what names.
+func (f *file) isNameIn(key *node, what string) bool {
+	return isPlainName(key) || f.isName(key, "a name in "+what)
+}
+
+func isPlainName(n *node) bool {
+	return n != nil && n.Kind == yamltree.String && n.Text != ""
 }
 
 func (f *file) flag(n *node, what string) (value, ok bool) {
@@ -192,8 +201,7 @@ func (f *file) entries(n *node, what string) iter.Seq2[*node, *node] {
 			return
 		}
 		for name, body := range n.Entries() {
-			isPlainName := name.Kind == yamltree.String && name.Text != ""
-			if (isPlainName || f.isName(name, "a name in "+what)) && !yield(name, body) {
+			if f.isNameIn(name, what) && !yield(name, body) {
 				return
 			}
 		}
@@ -209,20 +217,23 @@ func (f *file) sequence(n *node, what string) iter.Seq2[*node, *node] {
 			return
 		}
 		for _, item := range f.list(n, what) {
-			if item.Kind != yamltree.Map || item.Len() != 1 {
-				problem := f.errorf(item, "wrong-shape", "each entry of %s must be a map with one key", what)
-				if item.Kind == yamltree.Map && item.Len() > 1 {
-					problem.Hint = fmt.Sprintf("indent %q further if it belongs to %q", item.Items[2].Text, item.Items[0].Text)
-				}
-				continue
-			}
-			for name, body := range f.entries(item, what) {
-				if !yield(name, body) {
-					return
-				}
+			if name, body, ok := f.soleEntry(item, what); ok && !yield(name, body) {
+				return
 			}
 		}
 	}
+}
+
+// soleEntry reads one item of a list of maps with one key each.
+func (f *file) soleEntry(item *node, list string) (name, body *node, ok bool) {
+	if item.Kind == yamltree.Map && item.Len() == 1 {
+		return item.Items[0], item.Items[1], f.isNameIn(item.Items[0], list)
+	}
+	problem := f.errorf(item, "wrong-shape", "each entry of %s must be a map with one key", list)
+	if item.Kind == yamltree.Map && item.Len() > 1 {
+		problem.Hint = fmt.Sprintf("indent %q further if it belongs to %q", item.Items[2].Text, item.Items[0].Text)
+	}
+	return nil, nil, false
 }
 
 // listOrMap is like sequence, where both forms are accepted without a word.

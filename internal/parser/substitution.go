@@ -36,11 +36,11 @@ func (f *file) readSubstitution(n, key *node) *normal.Substitution {
 	s.result.Filter = f.readFilter(m.get("substitution_filter", since13), filterSubject{nodeType: t}, m.section("substitution_filter"))
 	s.mapValues(m.get("properties", since12), property, m.section("properties"))
 	s.mapValues(m.get("attributes", since13), attribute, m.section("attributes"))
-	for name, body := range f.entries(m.get("capabilities", all), m.section("capabilities")) {
+	for name, body := range f.entries(m.part("capabilities", all)) {
 		s.mapCapability(name, body)
 	}
-	s.mapRequirements(m.get("requirements", all), m.section("requirements"))
-	for name, body := range f.entries(m.get("interfaces", since12), m.section("interfaces")) {
+	s.mapRequirements(m.part("requirements", all))
+	for name, body := range f.entries(m.part("interfaces", since12)) {
 		s.mapInterface(name, body)
 	}
 	m.done()

@@ -28,7 +28,7 @@ func (s *mapper) mapRequirements(n *node, what string) {
 			if key.Kind == yamltree.List && key.Len() == 2 && s.dialect.mappingList {
 				pointer.Count, key = s.mappingCount(key.Items[1], what), key.Items[0]
 			}
-			if s.isName(key, "a name in "+what) {
+			if s.isNameIn(key, what) {
 				s.mapRequirement(pointer, key, body)
 			}
 			number++

@@ -18,7 +18,7 @@ func (s *mapper) mapValues(n *node, role role, what string) {
 		switch {
 		case key.Kind == yamltree.List && !s.dialect.lenient:
 			s.mapPath(key, body, role)
-		case !s.isName(key, "a name in "+what):
+		case !s.isNameIn(key, what):
 		case role == property:
 			s.mapProperty(key, body)
 		default:

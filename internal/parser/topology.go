@@ -20,9 +20,13 @@ type topology struct {
 	groups         data.Ordered[*groupTemplate]
 	workflows      *node
 	// nodeTypes are the types of the node templates, each once.
-	nodeTypes    []*entityType
-	filtered     map[filteredProperty]*values.Schema
-	interfacesOf map[*normal.Relationship]*data.Ordered[*interfaceDef]
+	nodeTypes []*entityType
+	// filtered and isCapabilityName keep what filters have found out about those types.
+	filtered         map[filteredProperty]*values.Schema
+	isCapabilityName map[filteredCapability]bool
+	interfacesOf     map[*normal.Relationship]*data.Ordered[*interfaceDef]
+	// unassignedInterfaces are those of every node of a type that assigns it none.
+	unassignedInterfaces map[*entityType][]*normal.Interface
 	usage
 }
 
@@ -37,8 +41,10 @@ func (top *topology) input(name string) *values.Definition {
 // template reads the entry file's service template. A file without one gives an empty template.
 func (f *file) template() *normal.Template {
 	top := &topology{
-		filtered:     map[filteredProperty]*values.Schema{},
-		interfacesOf: map[*normal.Relationship]*data.Ordered[*interfaceDef]{},
+		filtered:             map[filteredProperty]*values.Schema{},
+		interfacesOf:         map[*normal.Relationship]*data.Ordered[*interfaceDef]{},
+		unassignedInterfaces: map[*entityType][]*normal.Interface{},
+		isCapabilityName:     map[filteredCapability]bool{},
 	}
 	f.topology = top
 	m := f.fields(f.topologyBody, "the topology")
@@ -62,7 +68,7 @@ func (f *file) template() *normal.Template {
 	top.workflows = m.get("workflows", since11)
 	t.Policies = f.readPolicies(m.get("policies", all))
 	t.Workflows = f.readWorkflows(top.workflows)
-	t.Outputs, top.outputs = f.readOutputs(m.get("outputs", all), m.section("outputs"))
+	t.Outputs, top.outputs = f.readOutputs(m.part("outputs", all))
 	t.Substitution = f.readSubstitution(m.get("substitution_mappings", all), m.key("substitution_mappings"))
 	m.done()
 

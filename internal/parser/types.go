@@ -2,8 +2,6 @@ package parser
 
 import (
 	"iter"
-	"slices"
-	"strings"
 
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/normal"
@@ -33,8 +31,6 @@ func (f family) word() string {
 func (f family) String() string  { return f.word() + " type" }
 func (f family) section() string { return f.word() + "_types" }
 
-const deepestInheritance = 250_000
-
 type progress uint8
 
 const (
@@ -61,6 +57,8 @@ type entityType struct {
 	normal normal.Type
 	parent *entityType
 	depth  int
+	// leap is an ancestor, chosen so that any other is a logarithmic number of steps away.
+	leap *entityType
 	// broken is set where an ancestor is unknown, so any member may be missing.
 	broken bool
 
@@ -134,23 +132,6 @@ func cloutNames(types []*entityType) []string {
 	return names
 }
 
-// derivesFrom reports whether t is ancestor or below it. Where either is
-// unknown it says yes, so that no second problem follows from the first.
-func (t *entityType) derivesFrom(ancestor *entityType) bool {
-	if t == nil || ancestor == nil || t.broken {
-		return true
-	}
-	for t.depth > ancestor.depth {
-		t = t.parent
-	}
-	return t == ancestor
-}
-
-// isAmong reports whether a list of valid types allows t.
-func (t *entityType) isAmong(valid []*entityType) bool {
-	return valid == nil || slices.ContainsFunc(valid, t.derivesFrom)
-}
-
 func (f *file) declareTypes(family family, section *node) {
 	for name, body := range f.listOrMapOfTypes(family, section) {
 		t := &entityType{family: family, name: name.Text, file: f, key: name, body: body}
@@ -172,52 +153,6 @@ func (f *file) listOrMapOfTypes(family family, section *node) iter.Seq2[*node, *
 		return f.mapOrOldList(section, what)
 	}
 	return f.entries(section, what)
-}
-
-// link finds the type's ancestors.
-func (t *entityType) link() {
-	if t.progress != declared {
-		return
-	}
-	t.progress = linking
-	if name := t.body.Get("derived_from"); name != nil && name.Kind != yamltree.Null {
-		t.linkParent(name)
-	}
-	if t.family == dataFamily {
-		t.startDataType()
-	}
-	t.progress = linked
-}
-
-func (t *entityType) linkParent(name *node) {
-	f := t.file
-	f.index.offerTypes(name, f, t.family)
-	if t.family == dataFamily && f.dialect.hasBuiltin(name.Text) {
-		return
-	}
-	// The parent is noted before it is linked, so that a cycle can be followed.
-	if t.parent = f.declaredType(t.family, name.Text); t.parent == nil {
-		f.typeNamed(t.family, name)
-		t.broken = true
-		return
-	}
-	f.warnIfStray(t.parent, name)
-	t.parent.link()
-	switch {
-	case t.parent.progress == linking:
-		cycle := []string{t.name}
-		for step := t.parent; step != t; step = step.parent {
-			cycle = append(cycle, step.name)
-		}
-		f.errorf(name, "cycle", "%s derives from itself: %s -> %s", t, strings.Join(cycle, " -> "), t.name)
-	case t.parent.depth >= deepestInheritance:
-		f.errorf(name, "limit", "%s has more than the limit of %d ancestors", t, deepestInheritance)
-	case t.parent.broken:
-	default:
-		t.depth, t.normal.Parent = t.parent.depth+1, &t.parent.normal
-		return
-	}
-	t.parent, t.broken = nil, true
 }
 
 // complete reads the type's body on top of its parent's members. A nil type stays nil.
@@ -281,7 +216,7 @@ func (t *entityType) readMembers(m *fields) {
 		if mimeType := m.text("mime_type", all); mimeType != "" {
 			t.mimeType = mimeType
 		}
-		if extensions := f.names(m.get("file_ext", all), m.section("file_ext")); extensions != nil {
+		if extensions := f.names(m.part("file_ext", all)); extensions != nil {
 			t.fileExtensions = texts(extensions)
 		}
 	case capabilityFamily:
@@ -325,13 +260,17 @@ func (t *entityType) openness() openness {
 // checkTypes completes every type and function that the user wrote, used or not.
 func (r *run) checkTypes() {
 	for _, f := range r.files {
+		for _, fn := range f.functions {
+			fn.complete()
+		}
+	}
+	for _, f := range r.files {
 		for _, t := range f.types {
 			if !t.unused {
 				t.complete()
+				// What waits for a check would otherwise stay in memory until the last type.
+				r.runChecks()
 			}
-		}
-		for _, fn := range f.functions {
-			fn.complete()
 		}
 		for _, repo := range f.repositories.All() {
 			repo.credentialValue()

@@ -52,10 +52,10 @@ func (f *file) readGuard(guard *normal.Guard, m *fields, subject activitySubject
 			guard.Conditions = append(guard.Conditions, f.assertions(textAt(m.key(key), "state"), oneOf(f.plainStates(n)), subject.typ)...)
 		}
 	}
-	for name, wanted := range f.listOrMap(m.get("attributes", all), m.section("attributes")) {
+	for name, wanted := range f.listOrMap(m.part("attributes", all)) {
 		guard.Conditions = append(guard.Conditions, f.assertions(name, oneOf(wanted), subject.typ)...)
 	}
-	for name, wanted := range f.listOrMap(m.get("requirements", all), m.section("requirements")) {
+	for name, wanted := range f.listOrMap(m.part("requirements", all)) {
 		if t := subject.typ; t != nil && t.family == nodeFamily && !t.broken && !t.requirements.Has(name.Text) {
 			f.unknown(name, "unknown-requirement", named("node", subject.target.Name)+" has no "+named("requirement", name.Text), t.requirements.Keys)
 		}

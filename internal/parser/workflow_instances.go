@@ -8,7 +8,7 @@ import (
 
 // readSubset reads a step's "instances". For a step without a target, their type says what the subject is.
 func (f *file) readSubset(step *fields, subject *activitySubject) *normal.Subset {
-	n, what := step.get("instances", all), step.section("instances")
+	n, what := step.part("instances", all)
 	switch {
 	case n == nil:
 		return nil
@@ -20,9 +20,9 @@ func (f *file) readSubset(step *fields, subject *activitySubject) *normal.Subset
 	}
 	m := f.fields(n, what)
 	subset := &normal.Subset{
-		Indexes: f.readIndexes(m.get("indexes", all), m.section("indexes")),
-		Skip:    f.readCount(m.get("skip", all), m.section("skip")),
-		Count:   f.readCount(m.get("count", all), m.section("count")),
+		Indexes: f.readIndexes(m.part("indexes", all)),
+		Skip:    f.readCount(m.part("skip", all)),
+		Count:   f.readCount(m.part("count", all)),
 	}
 	var t *entityType
 	if name := m.get("type", all); name != nil {
@@ -46,7 +46,7 @@ func (f *file) readIndexes(n *node, what string) *values.Value {
 
 // readJoin returns how many instances of its earlier steps a step waits for, or nil for all.
 func (f *file) readJoin(step *fields) *values.Value {
-	n, what := step.get("join", all), step.section("join")
+	n, what := step.part("join", all)
 	switch {
 	case n == nil || n.Text == "all":
 		return nil

@@ -117,7 +117,7 @@ func (f *file) layerWeavings(layers []relationshipLayer, interfaces *data.Ordere
 }
 
 func (f *file) readWeaving(workflow *fields, key, joinKey string, subject activitySubject) (entries []any) {
-	for _, item := range f.list(workflow.get(key, all), workflow.section(key)) {
+	for _, item := range f.list(workflow.part(key, all)) {
 		m := f.fields(item, "an entry of "+workflow.section(key))
 		entry := &data.Map{}
 		for _, names := range [][2]string{{"before", "before"}, {"after", "after"}, {joinKey, "wait"}} {

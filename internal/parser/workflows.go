@@ -59,7 +59,7 @@ func (f *file) readWorkflow(name, body *node) *normal.Workflow {
 	w.Inputs = f.topology.definitionsData(inputs, nil)
 	w.Outputs = f.readWorkflowOutputs(m.get("outputs", since13), m.what)
 	w.Preconditions = f.readPreconditions(m)
-	if w.Partial, _ = f.flag(m.get("partial", all), m.section("partial")); w.Partial && !slices.Contains(f.generatedWorkflows(), name.Text) {
+	if w.Partial, _ = f.flag(m.part("partial", all)); w.Partial && !slices.Contains(f.generatedWorkflows(), name.Text) {
 		f.errorf(m.key("partial"), "unknown-workflow", "%s is partial, but no workflow of that name is generated", m.what).
 			Hint = "only install, uninstall and the workflows of node types are"
 	}

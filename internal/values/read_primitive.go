@@ -144,7 +144,7 @@ func (w *walk) boolean(p part) (any, *fault) {
 }
 
 func (w *walk) bytes(p part) (any, *fault) {
-	if p.Tag == "!!binary" && !w.Lenient {
+	if p.Tag == yamltree.BinaryTag && !w.Lenient {
 		return nil, newFault(codeInvalid, "TOSCA 2.0 does not allow the tag !!binary").withHint("write the Base64 text as a string")
 	}
 	if _, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(p.Text), "")); err != nil {
@@ -160,7 +160,7 @@ func (w *walk) timestamp(p part) (any, *fault) {
 	}
 	switch {
 	case w.Lenient || w.YAMLTimestamps:
-	case p.Tag == "!!timestamp":
+	case p.Tag == yamltree.TimestampTag:
 		return nil, newFault(codeInvalid, "TOSCA 2.0 does not allow the tag !!timestamp").withHint("write " + Show(t.standard()))
 	case t.zoneless:
 		return nil, newFault(codeInvalid, "%s is not an RFC 3339 timestamp, which has a T before the time and a zone after it", p.show()).

@@ -1,10 +1,6 @@
 package values
 
-import (
-	"slices"
-
-	"github.com/partitura/partitura/internal/data"
-)
+import "github.com/partitura/partitura/internal/data"
 
 // Table finds data types by name, and rebuilds the schemas and definitions of
 // a Clout when they are first asked for. A nil Table knows the built-in types.
@@ -110,7 +106,7 @@ func (t *Table) fillType(target *Type, m *data.Map) {
 	if entry := t.schemaAt(m, "entry"); entry != nil {
 		target.Entry = entry
 	}
-	target.Validators = append(slices.Clip(target.Validators), validatorsOf(m)...)
+	target.Validators = AddValidators(target.Validators, validatorsOf(m))
 	if units := data.MapAt(m, "units"); units != nil {
 		target.Kind, target.Units = Scalar, t.units(units)
 	}

@@ -1,5 +1,7 @@
 package values
 
+import "slices"
+
 // String names the kind for a message, with its article.
 func (k Kind) String() string {
 	return [...]string{
@@ -17,6 +19,15 @@ func (t *Type) DerivesFrom(other *Type) bool {
 		}
 	}
 	return false
+}
+
+// AddValidators returns the inherited validators and then own. The first to add
+// to a list gets the room behind it, so a line of types takes linear time.
+func AddValidators(inherited, own []*Value) []*Value {
+	if spare := inherited[len(inherited):cap(inherited)]; len(spare) > 0 && spare[0] != nil {
+		inherited = slices.Clip(inherited)
+	}
+	return append(inherited, own...)
 }
 
 // KeySchema returns the schema of a map's keys, or nil.

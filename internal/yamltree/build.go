@@ -139,13 +139,19 @@ func (b *builder) collection(n *Node, from *yaml.Node, depth int) {
 
 // applyTag gives n the kind that its explicit tag asks for.
 func (b *builder) applyTag(n *Node, tag string) {
-	n.Tag = tag
+	n.Tag = otherTag
 	var want Kind
 	switch tag {
 	case "!":
 		want = max(String, n.Kind)
-	case "!!str", "!!binary", "!!timestamp", "!!merge":
+	case "!!str":
 		want = String
+	case "!!binary":
+		want, n.Tag = String, BinaryTag
+	case "!!timestamp":
+		want, n.Tag = String, TimestampTag
+	case "!!merge":
+		want, n.Tag = String, mergeTag
 	case "!!null":
 		want = Null
 	case "!!bool":

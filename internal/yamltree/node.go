@@ -29,6 +29,18 @@ func (k Kind) String() string {
 	return [...]string{"null", "a boolean", "an integer", "a float", "a string", "a list", "a map"}[k]
 }
 
+// Tag is what a node's explicit tag says beyond its Kind.
+type Tag uint8
+
+// The tags that readers tell apart.
+const (
+	NoTag Tag = iota
+	BinaryTag
+	TimestampTag
+	mergeTag
+	otherTag
+)
+
 // Node is one YAML value. Aliases are followed and merge keys applied, so a
 // node may be reached more than once. Nodes are never changed after parsing.
 type Node struct {
@@ -37,12 +49,11 @@ type Node struct {
 	Quoted bool
 	// Anchored is set on nodes that define an anchor.
 	Anchored     bool
+	Tag          Tag
 	Line, Column int32
 	File         *string
 	// Text is a scalar as written, after escapes: "14.10", "0x1F", "~".
 	Text string
-	// Tag is the explicit tag, such as "!!binary", or "".
-	Tag string
 	// Items are a list's items, or a map's keys and values in turn. Keys are
 	// unique, and need not be scalars.
 	Items []*Node

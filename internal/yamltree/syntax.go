@@ -227,8 +227,6 @@ func unknownAnchor(place diag.Range, name string, text []byte) diag.Problem {
 	}
 	p := diag.Problem{Code: "syntax", Range: place, Message: fmt.Sprintf("the alias *%s has no anchor &%[1]s before it", clip(name))}
 	p.Range.Length = len(name) + 1
-	if nearest := spell.Nearest(name, anchors); nearest != name {
-		p.Hint = cmp.Or(spell.Hint(name, anchors), quoteHint)
-	}
+	p.Hint = cmp.Or(spell.Hint(name, anchors), quoteHint)
 	return p
 }

@@ -2,13 +2,12 @@ package compiler
 
 import (
 	"encoding/base64"
-	"fmt"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/host"
 	"github.com/partitura/partitura/internal/library"
 	"github.com/partitura/partitura/internal/normal"
 	"github.com/partitura/partitura/internal/values"
@@ -111,20 +110,32 @@ func (b *builder) putType(m *data.Map, t *normal.Type) {
 	if t == nil {
 		return
 	}
-	ancestry := b.ancestries[t]
-	if ancestry == nil {
-		ancestry = &data.Map{}
-		for step := t; step != nil; step = step.Parent {
-			entry := &data.Map{}
-			if step.Parent != nil {
-				entry.Set("parent", step.Parent.Name)
-			}
-			ancestry.Set(step.Name, entry)
-		}
-		b.ancestries[t] = ancestry
-	}
 	m.Set("type", t.Name)
-	m.Set("types", ancestry)
+	m.Set("types", b.ancestry(t))
+}
+
+// ancestry shares its entries with that of the nearest ancestor which has one already.
+func (b *builder) ancestry(t *normal.Type) *data.Map {
+	if known := b.ancestries[t]; known != nil {
+		return known
+	}
+	above, count := t, 0
+	for ; above != nil && b.ancestries[above] == nil; above = above.Parent {
+		count++
+	}
+	ancestry := data.NewOrdered[any](count + b.ancestries[above].Len())
+	for step := t; step != above; step = step.Parent {
+		entry := &data.Map{}
+		if step.Parent != nil {
+			entry.Set("parent", step.Parent.Name)
+		}
+		ancestry.Set(step.Name, entry)
+	}
+	for name, entry := range b.ancestries[above].All() {
+		ancestry.Set(name, entry)
+	}
+	b.ancestries[t] = ancestry
+	return ancestry
 }
 
 // putEntity writes all of e but its name and place.
@@ -140,6 +151,12 @@ func (b *builder) putEntity(m *data.Map, e *normal.Entity) *data.Map {
 func putLocation(m *data.Map, at diag.Range) *data.Map {
 	data.Put(m, "location", values.NewLocation(at))
 	return m
+}
+
+func putNames(m *data.Map, key string, names []string) {
+	if len(names) > 0 {
+		m.Set(key, data.List(names))
+	}
 }
 
 func putCount(m *data.Map, key string, count int) {
@@ -183,35 +200,17 @@ func files(contents *data.Ordered[[]byte]) *data.Map {
 
 // scriptlets nests the library's scripts, then the template's, by their dotted names.
 func scriptlets(own []normal.Script) (*data.Map, diag.Problems) {
-	root := &data.Map{}
-	for name, text := range library.Embedded() {
-		putScript(root, name, text)
+	var scripts []normal.Script
+	for name, source := range library.Embedded() {
+		scripts = append(scripts, normal.Script{Name: name, Source: source})
 	}
+	folder := &data.Map{}
 	var problems diag.Problems
-	for _, script := range own {
-		if !putScript(root, script.Name, script.Source) {
-			problems = append(problems, diag.Problem{
-				Code:    "duplicate-name",
-				Message: fmt.Sprintf("the script %q clashes with another: a name cannot be both a script and the start of others", script.Name),
-				Range:   script.Range,
-			})
+	for _, script := range append(scripts, own...) {
+		if problem := host.AddScript(folder, script.Name, script.Source); problem != nil {
+			problem.Range = script.Range
+			problems = append(problems, *problem)
 		}
 	}
-	return root, problems
-}
-
-func putScript(folder *data.Map, name, text string) bool {
-	first, rest, isNested := strings.Cut(name, ".")
-	inner, isFolder := folder.Get(first).(*data.Map)
-	switch {
-	case !isNested && !isFolder:
-		folder.Set(first, text)
-		return true
-	case isNested && !folder.Has(first):
-		inner = &data.Map{}
-		folder.Set(first, inner)
-	case !isNested || !isFolder:
-		return false
-	}
-	return putScript(inner, rest, text)
+	return folder, problems
 }

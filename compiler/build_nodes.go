@@ -12,7 +12,7 @@ func (b *builder) node(n *normal.Node) *data.Map {
 	m := data.NewOrdered[any](8)
 	m.Set("name", n.Name)
 	b.putEntity(m, &n.Entity)
-	data.Put(m, "directives", data.List(n.Directives))
+	putNames(m, "directives", n.Directives)
 	data.Put(m, "count", n.Count)
 	data.Put(m, "capabilities", byName(n.Capabilities, b.capability))
 	data.Put(m, "requirements", each(n.Requirements, b.requirement))
@@ -33,9 +33,9 @@ func (b *builder) capability(c *normal.Capability) (string, *data.Map) {
 		m.Set("maxRelationshipCount", int64(c.Relationships.Max))
 	}
 	data.Put(m, "softMinimum", c.SoftMinimum)
-	data.Put(m, "validSourceTypes", data.List(c.ValidSourceTypes))
-	data.Put(m, "validRelationshipTypes", data.List(c.ValidRelationshipTypes))
-	data.Put(m, "directives", data.List(c.Directives))
+	putNames(m, "validSourceTypes", c.ValidSourceTypes)
+	putNames(m, "validRelationshipTypes", c.ValidRelationshipTypes)
+	putNames(m, "directives", c.Directives)
 	b.capabilities[c] = m
 	return c.Name, putLocation(m, c.Range)
 }
@@ -53,7 +53,7 @@ func (b *builder) requirement(r *normal.Requirement) *data.Map {
 	data.Put(m, "optional", r.Optional)
 	data.Put(m, "implicit", r.Implicit)
 	data.Put(m, "allocation", r.Allocation)
-	data.Put(m, "directives", data.List(r.Directives))
+	putNames(m, "directives", r.Directives)
 	data.Put(m, "relationship", b.relationship(r.Relationship))
 	return putLocation(m, r.Range)
 }

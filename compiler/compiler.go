@@ -74,7 +74,8 @@ type compilation struct {
 	options    Options
 	validating bool
 	problems   diag.Problems
-	sources    map[string]*source.File
+	// parsed is without its Template, which the Clout has replaced.
+	parsed parser.Result
 }
 
 func (c *compilation) compile(ctx context.Context, entry string) *clout.Clout {
@@ -127,12 +128,12 @@ func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 		}
 		return nil
 	}
-	parsed := parser.Parse(ctx, loader, file, quirks)
-	c.problems, c.sources = parsed.Problems, parsed.Sources
-	if parsed.Template == nil {
+	c.parsed = parser.Parse(ctx, loader, file, quirks)
+	template := c.parsed.Template
+	if c.problems, c.parsed.Template = c.parsed.Problems, nil; template == nil {
 		return nil
 	}
-	root, problems := build(parsed.Template)
+	root, problems := build(template)
 	c.problems = append(c.problems, problems...)
 	return root
 }
@@ -180,8 +181,8 @@ func (c *compilation) coerce(ctx context.Context, from *clout.Clout) *clout.Clou
 // finish readies the problems for the user, who knows files by where they lie
 // and not by their names in the Clout.
 func (c *compilation) finish() diag.Problems {
-	problems := c.problems.Sorted().WithExcerpts(func(name string) []byte {
-		if file := c.sources[name]; file != nil {
+	problems := c.parsed.Independent(c.problems).Sorted().WithExcerpts(func(name string) []byte {
+		if file := c.parsed.Sources[name]; file != nil {
 			return yamltree.Decode(file.Data)
 		}
 		for _, document := range c.options.Inputs.Files {
@@ -192,7 +193,7 @@ func (c *compilation) finish() diag.Problems {
 		return nil
 	})
 	display := func(at *diag.Range) {
-		if file := c.sources[at.File]; file != nil {
+		if file := c.parsed.Sources[at.File]; file != nil {
 			at.File = file.Display
 		}
 	}

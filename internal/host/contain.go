@@ -119,7 +119,7 @@ func (c *child) ask(ctx context.Context, r request, timeout time.Duration) (repl
 	case !inTime:
 		return reply{}, stopped(r.Script, timedOut{timeout})
 	case strings.Contains(crash, "stack overflow") || strings.Contains(crash, "stack exceeds"):
-		return reply{}, failure("passes the limit of nesting in a built-in function")
+		return reply{}, failure("passes the limit of nesting in a built-in function, or in its source")
 	case strings.Contains(crash, "memory") || strings.Contains(crash, "out of range"):
 		return reply{}, failure("needs more than the limit of %d MiB of memory", c.limit>>20)
 	}

@@ -92,6 +92,12 @@ func (r reply) size() int64 {
 }
 
 func (h *host) answer(r request) (answer reply) {
+	if r.OnlyParse {
+		if problem := checkSyntax(r.Script, string(h.options.Source)); problem != nil {
+			answer.Problems = diag.Problems{*problem}
+		}
+		return answer
+	}
 	var err error
 	if r.Function == "" {
 		var result *Result

@@ -25,6 +25,8 @@ type opening struct {
 type request struct {
 	Script, Function string
 	Call             []byte
+	// OnlyParse checks the syntax of the opening's source, and runs nothing.
+	OnlyParse bool
 }
 
 type reply struct {

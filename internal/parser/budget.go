@@ -16,7 +16,7 @@ func (r *run) canInherit(at *node, count int) bool {
 		return false
 	}
 	if r.inherited += count; r.inherited > mostInherited {
-		r.errorf(at, "limit", "the types and nodes inherit more than the limit of %d members and ancestors in all", mostInherited)
+		r.errorf(at, "limit", "the types, nodes and groups inherit more than the limit of %d members and ancestors in all", mostInherited)
 	}
 	return r.inherited <= mostInherited
 }

@@ -235,8 +235,8 @@ func (f *file) readDefault(d, inherited *values.Definition, m *fields, role role
 	case value != nil:
 		f.setDefault(d, inherited, value, m.what)
 		d.Fixed = d.Fixed || fixed != nil
-	case d.Default != nil && (m.has("constraints") || m.has("validation")):
-		f.later(func() { f.checkInheritedDefault(d, m) })
+	case d.Default != nil:
+		f.later(func() { f.checkInheritedDefault(d, inherited, m) })
 	}
 }
 
@@ -250,9 +250,14 @@ func (f *file) setDefault(d, inherited *values.Definition, n *node, what string)
 		case reading:
 			f.errorf(n, "cycle", "the default of %s contains itself", what)
 			value = values.Invalid
+		case f.openDefaults == yamltree.MaxDepth:
+			f.errorf(n, "limit", "the default of %s is inside more than the limit of %d other defaults", what, yamltree.MaxDepth)
+			value = values.Invalid
 		default:
 			reading = true
+			f.openDefaults++
 			value = f.read(n, &d.Schema, what)
+			f.openDefaults--
 		}
 		return value
 	}
@@ -274,11 +279,16 @@ func (f *file) checkFixed(d *values.Definition, value *values.Value, at *node, w
 	}
 }
 
-// checkInheritedDefault drops a default that a refinement's constraints rule out,
-// so that templates must give a value which fits.
-func (f *file) checkInheritedDefault(d *values.Definition, m *fields) {
+// checkInheritedDefault drops a default that a refinement's type or constraints
+// rule out, so that templates must give a value which fits.
+func (f *file) checkInheritedDefault(d, inherited *values.Definition, m *fields) {
+	if inherited.Default == nil {
+		// It was dropped after d was copied.
+		d.Default = nil
+		return
+	}
 	plain, ok := values.Plain(d.Default())
-	if !ok {
+	if !ok || d.Type == inherited.Type && len(d.Validators) == len(inherited.Validators) {
 		return
 	}
 	if _, err := values.Conform(plain, &d.Schema, f.testLiteral); err != nil {

@@ -15,6 +15,8 @@ import (
 type fields struct {
 	file *file
 	node *node
+	// isUnread is set where there is no map, for a reason that has been reported.
+	isUnread bool
 	// what names the map in messages.
 	what  string
 	asked *askedKey
@@ -51,10 +53,11 @@ func (k *askedKey) backward(yield func(*askedKey) bool) {
 
 // fields starts reading n. Anything but a map is reported and reads as empty.
 func (f *file) fields(n *node, what string) *fields {
+	m := &fields{file: f, node: n, what: what, asked: &f.noKeyAsked}
 	if !f.is(n, yamltree.Map, what) {
-		n = nil
+		m.node, m.isUnread = nil, n == nil || !isEmpty(n)
 	}
-	return &fields{file: f, node: n, what: what, asked: &f.noKeyAsked}
+	return m
 }
 
 // value returns what stands under a key that the given versions have, even
@@ -115,7 +118,7 @@ func (m *fields) need(name string, in versions, owner *node) *node {
 	case value != nil && value.Kind == yamltree.Null:
 		m.file.errorf(m.key(name), "missing-key", "%q of %s needs a value", name, m.what)
 		return nil
-	case value == nil && in&m.file.dialect.version != 0 && !m.isMisspelt(name):
+	case value == nil && in&m.file.dialect.version != 0 && !m.isUnread && !m.isMisspelt(name):
 		m.file.errorf(owner, "missing-key", "%s needs the key %q", m.what, name)
 	}
 	return value

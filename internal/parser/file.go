@@ -120,6 +120,10 @@ func (f *file) readTopLevel(root *node, isEntry bool) {
 		}
 	}
 	m.done()
+	f.noteLostDefinitions(m)
+	if isEntry {
+		f.noteLostTopology(m)
+	}
 }
 
 // checkVersionFirst lets a file's keys be in any order if they are sorted or

@@ -48,7 +48,12 @@ func (f *file) readFilter(n *node, subject filterSubject, what string) (filter n
 	}
 	for name, body := range f.sequence(capabilities, m.section("capabilities")) {
 		capability := f.fields(body, memberOf("capability", name.Text, what))
-		filter = append(filter, f.propertyClauses(capability, f.filteredCapability(name.Text, subject), subject)...)
+		wanted := f.filteredCapability(name.Text, subject)
+		clauses := f.propertyClauses(capability, wanted, subject)
+		if clauses == nil {
+			clauses = normal.Filter{{Capability: wanted}}
+		}
+		filter = append(filter, clauses...)
 		capability.done()
 	}
 	m.done()

@@ -7,6 +7,8 @@ import (
 	"github.com/partitura/partitura/internal/normal"
 )
 
+const deepestGroups = 1000
+
 type groupTemplate struct {
 	name, body *node
 	// typ is nil if it is unknown.
@@ -37,6 +39,7 @@ func (f *file) readGroup(template *groupTemplate) *normal.Group {
 	to := assignee{what: m.what, at: template.name, uncertain: t == nil || t.broken}
 	group := &normal.Group{Entity: f.readEntity(t, m, to, since11, since13)}
 	template.typ, template.normal, template.isReading = t, group, true
+	f.topology.openGroups++
 	isMember := map[*nodeTemplate]bool{}
 	for _, name := range f.names(m.part("members", all)) {
 		for _, member := range f.membersNamed(name, t.inherited().validTargets, m.what) {
@@ -48,6 +51,7 @@ func (f *file) readGroup(template *groupTemplate) *normal.Group {
 		}
 	}
 	template.isReading = false
+	f.topology.openGroups--
 	owner := interfaceOwner{what: m.what, broken: to.uncertain, isTemplate: true}
 	template.interfaces = f.refineInterfaces(t.inherited().interfaces, m.get("interfaces", upTo12), owner)
 	group.Interfaces = f.normalInterfaces(template.interfaces, nil)
@@ -70,7 +74,13 @@ func (f *file) membersNamed(name *node, valid []*entityType, owner string) []*no
 		f.errorf(name, "cycle", "%s is among its own members, through %s", named("group", name.Text), owner)
 		return nil
 	}
-	f.readGroup(inner)
+	if inner.normal == nil && f.topology.openGroups == deepestGroups {
+		f.errorf(name, "limit", "%s is inside more than the limit of %d other groups", named("group", name.Text), deepestGroups)
+		return nil
+	}
+	if f.readGroup(inner); !f.canInherit(name, len(inner.members)) {
+		return nil
+	}
 	f.checkGroupAllowed(inner, valid, name, "a member of "+owner)
 	return inner.members
 }

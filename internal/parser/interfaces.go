@@ -199,16 +199,3 @@ func (f *file) normalInterfaces(interfaces *data.Ordered[*interfaceDef], artifac
 	}
 	return list
 }
-
-func defaultsOf(defs *definitions) (defaults *data.Map) {
-	for name, d := range defs.All() {
-		if d.Default == nil {
-			continue
-		}
-		if defaults == nil {
-			defaults = &data.Map{}
-		}
-		defaults.Set(name, d.Default())
-	}
-	return defaults
-}

@@ -39,7 +39,7 @@ func (r *run) strayType(family family, name string) *entityType {
 		r.anywhere[family] = map[string][]*entityType{}
 		for _, f := range r.files {
 			for _, t := range f.types {
-				if t.family == family && !t.unused {
+				if t.family == family && !t.isRepeat {
 					r.anywhere[family][t.name] = append(r.anywhere[family][t.name], t)
 				}
 			}

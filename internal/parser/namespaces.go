@@ -17,22 +17,34 @@ type namespace struct {
 	children map[string][]*namespace
 }
 
-func newNamespace(path string) *namespace {
+// newNamespace has room for the types of the given files.
+func newNamespace(path string, files ...*file) *namespace {
 	ns := &namespace{
 		path:         path,
 		functions:    map[string]*function{},
 		repositories: map[string]*repository{},
 		children:     map[string][]*namespace{},
 	}
-	for family := range familyCount {
-		ns.types[family] = map[string]*entityType{}
-	}
+	ns.types = newTypeMaps(files)
 	return ns
+}
+
+func newTypeMaps(files []*file) (types [familyCount]map[string]*entityType) {
+	var counts [familyCount]int
+	for _, f := range files {
+		for _, t := range f.types {
+			counts[t.family]++
+		}
+	}
+	for family, count := range counts {
+		types[family] = make(map[string]*entityType, count)
+	}
+	return types
 }
 
 // name builds the namespaces, and gives each type and function its name in the Clout.
 func (r *run) name(main *file) {
-	spaces := map[*file]*namespace{main: newNamespace("")}
+	spaces := map[*file]*namespace{main: newNamespace("", main)}
 	for queue := []*file{main}; len(queue) > 0; queue = queue[1:] {
 		ns := spaces[queue[0]]
 		for _, f := range unprefixedClosure(queue[0]) {
@@ -42,7 +54,7 @@ func (r *run) name(main *file) {
 					continue
 				}
 				if spaces[clause.file] == nil {
-					spaces[clause.file] = newNamespace(ns.path + clause.prefix + ":")
+					spaces[clause.file] = newNamespace(ns.path+clause.prefix+":", clause.file)
 					queue = append(queue, clause.file)
 				}
 				if child := spaces[clause.file]; !slices.Contains(ns.children[clause.prefix], child) {
@@ -51,9 +63,7 @@ func (r *run) name(main *file) {
 			}
 		}
 	}
-	for family := range familyCount {
-		r.canonical[family] = map[string]*entityType{}
-	}
+	r.canonical = newTypeMaps(r.files)
 	r.loadNormative()
 	r.nameTypes()
 	r.nameFunctions()
@@ -85,7 +95,7 @@ func (ns *namespace) add(f *file) {
 			// The YAML reader has reported the duplicate key.
 		case sameTree(earlier.body, t.body):
 			note(f.warnf(t.key, "duplicate-name", "%s is defined twice, in the same words", t), earlier.key.Range(), "the other definition")
-			t.unused = true
+			t.isRepeat = true
 		default:
 			f.reportDuplicate(t.key, earlier.key, t.String())
 		}
@@ -133,7 +143,7 @@ func (r *run) nameTypes() {
 	ofSimpleProfile := simpleProfileFiles(r.files)
 	for _, f := range r.files {
 		for _, t := range f.types {
-			if t.unused || t.normal.Name != "" {
+			if t.isRepeat || t.normal.Name != "" {
 				continue
 			}
 			name := t.name

@@ -25,6 +25,9 @@ func (t *nodeTemplate) isUncertain() bool {
 
 func (f *file) declareNodes(n *node) {
 	top := f.topology
+	if n != nil {
+		top.nodes = *data.NewOrdered[*nodeTemplate](n.Len())
+	}
 	seen := map[*entityType]bool{nil: true}
 	for name, body := range f.withCopies(n, `"node_templates"`, "node template") {
 		template := &nodeTemplate{name: name, body: body}
@@ -72,9 +75,7 @@ func (f *file) scopeDirectives(m *fields) []string {
 func (f *file) readNode(template *nodeTemplate) *normal.Node {
 	to := assignee{what: named("node", template.name.Text), at: template.name, uncertain: template.isUncertain()}
 	m := f.fields(template.body, to.what)
-	if template.body != nil {
-		m.need("type", all, template.name)
-	}
+	m.need("type", all, template.name)
 	m.get("copy", all)
 	n := &normal.Node{Directives: f.nodeDirectives(m)}
 	template.normal = n

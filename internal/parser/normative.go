@@ -85,7 +85,7 @@ func (r *run) rename(old, replacement *entityType) {
 // unknown to the scripts that plan by it.
 func (r *run) replaceNormative(t *entityType) {
 	builtIn := r.normative.types[t.family][t.name]
-	if builtIn == nil || builtIn.file.source != nil || t.unused || t.file.dialect.profile == "" || isShortName(t.name) {
+	if builtIn == nil || builtIn.file.source != nil || t.isRepeat || t.file.dialect.profile == "" || isShortName(t.name) {
 		return
 	}
 	if parent := t.body.Get("derived_from"); parent != nil && r.normative.types[t.family][parent.Text] == builtIn {

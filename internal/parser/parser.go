@@ -32,6 +32,8 @@ type Result struct {
 	Problems diag.Problems
 	// Sources are the files that were read, by the names that problems use.
 	Sources map[string]*source.File
+
+	explained []string
 }
 
 // Parse reads the template that starts at entry.
@@ -57,7 +59,7 @@ func parse(ctx context.Context, loader *source.Loader, entry *source.File, quirk
 		r.checkTypes()
 		template = main.template()
 	}
-	return Result{Template: template, Problems: r.problems, Sources: r.sources}
+	return Result{Template: template, Problems: r.problems, Sources: r.sources, explained: r.explained}
 }
 
 // run is the state that the files of one template share.
@@ -73,8 +75,10 @@ type run struct {
 	files    []*file
 	bySource map[*source.File]*file
 	sources  map[string]*source.File
-	// incomplete is set if an import failed, which explains any unknown name.
+	// incomplete is set if an import or a section of definitions is lost, which explains any unknown name.
 	incomplete bool
+	// explained are the codes of the problems that a lost section of the topology explains.
+	explained []string
 
 	normative *namespace
 	// canonical holds every type by its name in the Clout.
@@ -87,6 +91,8 @@ type run struct {
 	noKeyAsked askedKey
 	// inherited counts towards mostInherited.
 	inherited int
+	// openDefaults counts the defaults that are being read, each for the one before.
+	openDefaults int
 
 	scripts     *data.Ordered[normal.Script]
 	attachments *data.Ordered[[]byte]

@@ -49,11 +49,8 @@ func (f *file) scriptFile(name *node) (string, bool) {
 	return "", false
 }
 
+// addScript leaves the name to be checked where the Clout is built.
 func (f *file) addScript(name, text string, at *node) {
-	if strings.Contains("."+name+".", "..") || strings.ContainsAny(name, `/\`) {
-		f.errorf(at, "invalid-value", "%q is no name for a script", name).Hint = "write words with dots between them"
-		return
-	}
 	if earlier, ok := f.scripts.Lookup(name); ok {
 		if earlier.Source != text {
 			note(f.errorf(at, "duplicate-name", "the script %q is defined twice", name), earlier.Range, "the other definition")

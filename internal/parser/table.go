@@ -8,21 +8,17 @@ import (
 
 // usage collects the types that the Clout's table of definitions must hold.
 type usage struct {
-	used   []*entityType
-	isUsed map[*entityType]bool
+	used []*entityType
 	// dataTypes are named by schemas, which know them only by their content.
 	dataTypes []*values.Type
 }
 
 // use notes that t is in use, and completes it. A nil type stays nil.
 func (u *usage) use(t *entityType) *entityType {
-	if t == nil || u.isUsed[t] {
+	if t == nil || t.isInTable {
 		return t
 	}
-	if u.isUsed == nil {
-		u.isUsed = map[*entityType]bool{}
-	}
-	u.isUsed[t] = true
+	t.isInTable = true
 	u.used = append(u.used, t)
 	return t.complete()
 }
@@ -50,7 +46,7 @@ func changed[T comparable](own, base *data.Ordered[T], encode func(name string, 
 	if own == base {
 		return nil
 	}
-	encoded := &data.Map{}
+	encoded := data.NewOrdered[any](max(own.Len()-base.Len(), 0))
 	for name, member := range own.Own(base) {
 		if member != base.Get(name) {
 			encoded.Set(name, encode(name, member))
@@ -133,7 +129,7 @@ func (u *usage) typeData(t *entityType) *data.Map {
 	if t.family == dataFamily {
 		return u.dataTypeData(t)
 	}
-	m := &data.Map{}
+	m := data.NewOrdered[any](2)
 	data.Put(m, "parent", t.parent.cloutName())
 	data.Put(m, "description", t.description)
 	data.Put(m, "version", t.version)

@@ -19,12 +19,16 @@ type topology struct {
 	relationships  data.Ordered[*relationshipTemplate]
 	groups         data.Ordered[*groupTemplate]
 	workflows      *node
+	// openGroups counts the groups that are being read, each for the one before.
+	openGroups int
 	// nodeTypes are the types of the node templates, each once.
 	nodeTypes []*entityType
 	// filtered and isCapabilityName keep what filters have found out about those types.
 	filtered         map[filteredProperty]*values.Schema
 	isCapabilityName map[filteredCapability]bool
 	interfacesOf     map[*normal.Relationship]*data.Ordered[*interfaceDef]
+	// defaults are the values of all that assign none.
+	defaults map[*definitions]*data.Map
 	// unassignedInterfaces are those of every node of a type that assigns it none.
 	unassignedInterfaces map[*entityType][]*normal.Interface
 	usage
@@ -43,6 +47,7 @@ func (f *file) template() *normal.Template {
 	top := &topology{
 		filtered:             map[filteredProperty]*values.Schema{},
 		interfacesOf:         map[*normal.Relationship]*data.Ordered[*interfaceDef]{},
+		defaults:             map[*definitions]*data.Map{},
 		unassignedInterfaces: map[*entityType][]*normal.Interface{},
 		isCapabilityName:     map[filteredCapability]bool{},
 	}
@@ -59,6 +64,7 @@ func (f *file) template() *normal.Template {
 		f.declareNodes(m.need("node_templates", all, f.topologyKey))
 	}
 	f.declareRelationshipTemplates(m.get("relationship_templates", all))
+	t.Nodes = make([]*normal.Node, 0, top.nodes.Len())
 	for _, template := range top.nodes.All() {
 		t.Nodes = append(t.Nodes, f.readNode(template))
 	}
@@ -71,6 +77,7 @@ func (f *file) template() *normal.Template {
 	t.Outputs, top.outputs = f.readOutputs(m.part("outputs", all))
 	t.Substitution = f.readSubstitution(m.get("substitution_mappings", all), m.key("substitution_mappings"))
 	m.done()
+	f.noteLostSections(m)
 
 	t.Inputs = &data.Map{}
 	for name, d := range top.inputs.All() {

@@ -51,8 +51,10 @@ type entityType struct {
 	file      *file
 	key, body *node
 	progress  progress
-	// unused is set on a second, equal definition of a name.
-	unused bool
+	// isRepeat is set on a second, equal definition of a name.
+	isRepeat bool
+	// isInTable is set once the Clout's table of definitions needs the type.
+	isInTable bool
 
 	normal normal.Type
 	parent *entityType
@@ -266,7 +268,7 @@ func (r *run) checkTypes() {
 	}
 	for _, f := range r.files {
 		for _, t := range f.types {
-			if !t.unused {
+			if !t.isRepeat {
 				t.complete()
 				// What waits for a check would otherwise stay in memory until the last type.
 				r.runChecks()

@@ -90,7 +90,9 @@ func ownActivity(a *normal.Activity) *data.Map {
 		data.Put(call, "inputs", a.Inputs)
 		m = data.NewMap("callOperation", call)
 	default:
-		m = data.NewMap("delegate", data.NewMap("workflow", a.Name))
+		delegate := data.NewMap("workflow", a.Name)
+		data.Put(delegate, "inputs", a.Inputs)
+		m = data.NewMap("delegate", delegate)
 	}
 	data.Put(m, "location", values.NewLocation(a.Range))
 	return m

@@ -7,7 +7,10 @@ func (s *Schema) Data() *data.Map {
 	if s == nil {
 		return nil
 	}
-	m := &data.Map{}
+	return s.putInto(&data.Map{})
+}
+
+func (s *Schema) putInto(m *data.Map) *data.Map {
 	data.Put(m, "type", nameOf(s.Type))
 	data.Put(m, "description", s.Description)
 	putSchema(m, "key", s.Key)
@@ -21,7 +24,8 @@ func (d *Definition) Data() *data.Map {
 	if d == nil {
 		return nil
 	}
-	m := d.Schema.Data()
+	// Most have a type, a location, and two of the rest.
+	m := d.putInto(data.NewOrdered[any](4))
 	data.Put(m, "required", d.Required)
 	if d.Default != nil {
 		data.Put(m, "default", d.Default())

@@ -22,7 +22,7 @@ func unwrap(v *Value, keepCalls bool) (plain any, ok bool) {
 	for form, content := range v.All() {
 		switch form {
 		case PrimitiveKey:
-			if !keepCalls && holdsDeferred(content) {
+			if !keepCalls && HoldsDeferred(content) {
 				return nil, false
 			}
 			return content, true
@@ -41,15 +41,16 @@ func unwrap(v *Value, keepCalls bool) (plain any, ok bool) {
 	return nil, false
 }
 
-func holdsDeferred(plain any) bool {
+// HoldsDeferred reports whether plain data is, or has inside it, a Deferred.
+func HoldsDeferred(plain any) bool {
 	switch plain := plain.(type) {
 	case *Deferred:
 		return true
 	case []any:
-		return slices.ContainsFunc(plain, holdsDeferred)
+		return slices.ContainsFunc(plain, HoldsDeferred)
 	case *data.Map:
 		for _, value := range plain.All() {
-			if holdsDeferred(value) {
+			if HoldsDeferred(value) {
 				return true
 			}
 		}
@@ -73,7 +74,7 @@ func unwrapMap(entries []any, keepCalls bool) (plain any, ok bool) {
 	for _, item := range entries {
 		entry, _ := item.(*Value)
 		key, ok := unwrap(data.MapAt(entry, EntryKey), keepCalls)
-		if holdsDeferred(key) {
+		if HoldsDeferred(key) {
 			// Plain data has no place for a call as a key, so the whole map waits.
 			return &Deferred{Call: data.NewMap(MapKey, entries)}, true
 		}

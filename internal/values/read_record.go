@@ -89,20 +89,24 @@ func (w *walk) absentField(p part, t *Type, name string, field *Definition) *Val
 	case w.filled > mostFilledParts:
 		return Invalid
 	}
-	if w.count(v); w.filled > mostFilledParts {
+	if w.count(v) > yamltree.MaxDepth {
+		return w.fail(p, newFault(codeLimit, "the defaults of %s exceed the limit of %d levels of nesting", t.Name, yamltree.MaxDepth))
+	}
+	if w.filled > mostFilledParts {
 		return w.fail(p, newFault(codeLimit, "the defaults of %s exceed the limit of %d parts in one value", t.Name, mostFilledParts))
 	}
 	return v
 }
 
-// count adds the parts of a default to filled, up to the limit.
-func (w *walk) count(v *Value) {
+// count adds the parts of a default to filled, up to the limit, and returns how deep they nest.
+func (w *walk) count(v *Value) (depth int) {
 	w.filled++
 	for _, form := range [...]string{ListKey, MapKey} {
 		for _, item := range data.ListAt(v, form) {
 			if inner, ok := item.(*Value); ok && w.filled <= mostFilledParts {
-				w.count(inner)
+				depth = max(depth, w.count(inner)+1)
 			}
 		}
 	}
+	return depth
 }

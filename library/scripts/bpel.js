@@ -2,19 +2,14 @@
 // or with -a document=wsdl the WSDL that the process imports.
 'use strict';
 
-const { args, output, report } = require('partitura');
-const { Service } = require('./export/bpel/service');
-const { processOf } = require('./export/bpel/process');
-const { chosenPlan } = require('./export/chosen');
-const { serialize } = require('./export/xml');
+const { args, report } = require('partitura');
+const { chosenProcess } = require('./export/chosen');
 
 const wanted = args.document ?? 'process';
 if (wanted === 'process' || wanted === 'wsdl') {
-  const plan = chosenPlan();
-  if (plan !== undefined) {
-    const service = new Service(plan);
-    output(serialize(wanted === 'wsdl' ? service.definitions() : processOf(plan, service)));
-  }
+  const plan = chosenProcess();
+  if (plan !== undefined && wanted === 'wsdl') require('./export/bpel/service').writeService(plan);
+  if (plan !== undefined && wanted === 'process') require('./export/bpel/process').writeProcess(plan);
 } else {
   report({ code: 'invalid-argument', message: `argument "document" is ${JSON.stringify(wanted)}, and must be process or wsdl` });
 }

@@ -1,10 +1,8 @@
 // tosca.bpmn: writes the plan named with -a workflow=NAME as executable BPMN 2.0, with its diagram.
 'use strict';
 
-const { output } = require('partitura');
-const { definitionsOf } = require('./export/bpmn/process');
-const { chosenPlan } = require('./export/chosen');
-const { serialize } = require('./export/xml');
+const { writeDefinitions } = require('./export/bpmn/process');
+const { chosenProcess } = require('./export/chosen');
 
-const plan = chosenPlan();
-if (plan !== undefined) output(serialize(definitionsOf(plan)));
+const plan = chosenProcess();
+if (plan !== undefined) writeDefinitions(plan);

@@ -1,11 +1,10 @@
 // tosca.visualize: writes one HTML file that shows the topology and its plans, or with -a workflow=NAME that one.
 'use strict';
 
-const { args, attempt, clout, failed, output, report, run } = require('partitura');
-const { planID, readPlan } = require('./export/chosen');
-const { pageOf } = require('./export/page/html');
-const { describePlan } = require('./export/page/plans');
-const { describeTopology } = require('./export/page/topology');
+const { args, attempt, clout, failed, report } = require('partitura');
+const { chosenPlan } = require('./export/chosen');
+const { readPlan } = require('./export/indexed');
+const { writePage } = require('./export/page/html');
 const stages = require('./graph/stages');
 
 /** @type {Page.Row[]} */
@@ -27,23 +26,21 @@ function derive(what, script, scriptArgs) {
   return false;
 }
 
-/** @returns {string[]} The IDs of the plans to show, each of which is in the Clout by then. */
-function derivePlans() {
-  if (args.workflow !== undefined) {
-    run('tosca.plan', args);
-    return failed() ? [] : [planID(args.workflow)];
-  }
-  if (!stages.has('resolve') && !derive('relationships and plans', 'tosca.resolve', {})) return [];
-  const isComplete = () => stages.has('workflows') && Object.keys(args).length === 0;
-  if (!isComplete() && attempt('tosca.workflows', args).some(({ severity }) => severity !== 'warning')) {
-    for (const workflow of require('./planning/plans').names()) derive(`the plan "${workflow}"`, 'tosca.plan', { ...args, workflow });
-  }
+/** @returns {string[]} */
+function planIDs() {
   return Object.keys(clout.vertexes).filter((id) => id.startsWith('plan:'));
 }
 
-const plans = derivePlans().flatMap((id) => readPlan(id) ?? []);
-if (!failed()) {
-  const topology = describeTopology(omissions);
-  const nodes = new Map(topology.nodes.flatMap(({ name, kind }, at) => (kind === 'node' || kind === 'machine' ? [[name, at]] : [])));
-  output(pageOf({ ...topology, plans: plans.map((plan) => describePlan(plan, nodes)) }));
+/** @returns {(import('./export/indexed').IndexedPlan | undefined)[]} Each that can be derived. */
+function allPlans() {
+  const stored = new Set(planIDs());
+  if (!stages.has('resolve') && !derive('relationships and plans', 'tosca.resolve', {})) return [];
+  const isComplete = stages.has('workflows') && Object.keys(args).length === 0;
+  if (!isComplete && attempt('tosca.workflows', args).some(({ severity }) => severity !== 'warning')) {
+    for (const workflow of require('./planning/plans').names()) derive(`the plan "${workflow}"`, 'tosca.plan', { ...args, workflow });
+  }
+  return planIDs().map((id) => readPlan(id, stored.has(id)));
 }
+
+const plans = args.workflow === undefined ? allPlans() : [chosenPlan()];
+if (!failed()) writePage(plans.filter((plan) => plan !== undefined), omissions);

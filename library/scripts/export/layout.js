@@ -4,185 +4,263 @@
 // that row and turn in the gap before their targets. No arrow crosses a box, and a
 // long one costs no more than a short one.
 //
+// Boxes and rows are numbers, and all about them is in flat arrays: there can be a million.
 // The page of tosca.visualize holds the text of these functions: export each, and
 // keep nothing else at the top level.
 'use strict';
 
 /**
- * @typedef {{width: number, height: number}} Size
- * @typedef {Size & {x: number, y: number}} Box
- * @typedef {{from: number, to: number, points: number[][]}} Arrow
- * @typedef {Size & {boxes: Box[], arrows: Arrow[]}} Layout
- * @typedef {{above?: Row, below?: Row, holder: number, until: number, height: number, middle: number}} Row
+ * @typedef {{starts: number[], items: number[]}} Sources For each box, the earlier ones from which an arrow leads to it, as in lists.js.
+ * @typedef {object} Columns
+ * @property {Int32Array} columnOf
+ * @property {Int32Array} lastUse The column of each box's last successor, or else its own.
+ * @property {Int32Array} order The boxes, column by column.
+ * @property {number[]} ends Where each column ends in `order`.
+ * @typedef {object} Rows Linked, so that a branch can get a new row right below the box that it leaves.
+ * @property {Int32Array} above
+ * @property {Int32Array} below
+ * @property {Int32Array} until The last column in which a row is taken.
+ * @property {number} count Rows 0 and 1 are never free: they stand above and below all others.
+ * @typedef {object} Layout An arrow leaves the right of a box at its middle, and if it must, goes up or down at its target's turn.
+ * @property {Int32Array} lefts
+ * @property {Int32Array} middles
+ * @property {Int32Array} turns
+ * @property {Int32Array} order The boxes from left to right.
+ * @property {number} width
+ * @property {number} height
  */
 
 /**
- * @param {Size[]} sizes
- * @param {number[][]} before The boxes from which an arrow leads to each. One that closes a cycle is left out.
+ * @param {number[]} widths
+ * @param {number[]} heights
+ * @param {Sources} sources
  * @param {number} gap The least space between boxes.
  * @returns {Layout}
  */
-function layOut(sizes, before, gap) {
-  const { columns, columnOf, sources } = assignColumns(before);
-  const { rowOf, top } = assignRows(columns, columnOf, sources);
-  sizes.forEach((size, at) => {
-    rowOf[at].height = Math.max(rowOf[at].height, size.height);
-  });
-  let bottom = 0;
-  for (let row = top.below; row !== undefined; row = row.below) {
-    row.middle = bottom + Math.ceil(row.height / 2);
-    bottom += row.height + gap;
-  }
-  /** @type {Box[]} */
-  const boxes = sizes.map(({ width, height }, at) => ({ x: 0, y: rowOf[at].middle - height / 2, width, height }));
-  /** @type {Arrow[]} */
-  const arrows = [];
+function layOut(widths, heights, sources, gap) {
   const trackGap = 10;
+  const columns = assignColumns(sources);
+  const { order, ends } = columns;
+  const { middles, height } = stackRows(assignRows(columns, sources), heights, gap);
+  const { trackOf, trackCounts } = assignTracks(columns, sources, middles);
+  const lefts = new Int32Array(widths.length);
+  const turns = new Int32Array(widths.length);
+  const firstTurn = Math.ceil(gap / 2);
   let right = 0;
-  columns.forEach((column, index) => {
-    const { trackOf, count } = assignTracks(column, sources, rowOf);
-    const left = index === 0 ? 0 : right + gap + Math.max(1, count) * trackGap;
-    const width = column.reduce((widest, at) => Math.max(widest, sizes[at].width), 0);
-    for (const to of column) {
-      const box = boxes[to];
-      box.x = left + Math.floor((width - box.width) / 2);
-      const turn = right + Math.ceil(gap / 2) + (trackOf.get(to) ?? 0) * trackGap;
-      for (const from of sources[to]) {
-        const start = [boxes[from].x + boxes[from].width, rowOf[from].middle];
-        const end = [box.x, rowOf[to].middle];
-        arrows.push({ from, to, points: start[1] === end[1] ? [start, end] : [start, [turn, start[1]], [turn, end[1]], end] });
-      }
+  for (let column = 0, start = 0, count = ends.length; column < count; start = ends[column++]) {
+    const end = ends[column];
+    const left = column === 0 ? 0 : right + gap + (trackCounts[column] || 1) * trackGap;
+    let widest = 0;
+    for (let place = start; place < end; place++) {
+      const width = widths[order[place]];
+      if (width > widest) widest = width;
     }
-    right = left + width;
-  });
-  return { boxes, arrows, width: right, height: Math.max(0, bottom - gap) };
+    for (let place = start; place < end; place++) {
+      const box = order[place];
+      lefts[box] = left + ((widest - widths[box]) >> 1);
+      turns[box] = right + firstTurn + trackOf[box] * trackGap;
+    }
+    right = left + widest;
+  }
+  return { lefts, middles, turns, order, width: right, height };
 }
 
 /**
  * Puts each box one column to the right of its last predecessor.
- * @param {number[][]} before
- * @returns {{columns: number[][], columnOf: number[], sources: number[][]}} `sources` is `before` without cycles.
+ * @param {Sources} sources
+ * @returns {Columns}
  */
-function assignColumns(before) {
-  const UNSEEN = -2;
-  const OPEN = -1;
-  const columnOf = before.map(() => UNSEEN);
-  const visited = new Int32Array(before.length);
-  const sources = before.slice();
-  /** @type {number[][]} */
-  const columns = [];
-  for (let root = 0; root < before.length; root++) {
-    const path = columnOf[root] === UNSEEN ? [root] : [];
-    while (path.length > 0) {
-      const at = path[path.length - 1];
-      columnOf[at] = OPEN;
-      if (visited[at] < before[at].length) {
-        const next = before[at][visited[at]++];
-        if (columnOf[next] === UNSEEN) path.push(next);
+function assignColumns({ starts, items }) {
+  const count = starts.length - 1;
+  const columnOf = new Int32Array(count);
+  const lastUse = new Int32Array(count);
+  /** @type {number[]} */
+  const sizes = [];
+  for (let box = 0; box < count; box++) {
+    const start = starts[box];
+    const end = starts[box + 1];
+    let column = 0;
+    for (let at = start; at < end; at++) {
+      const earlier = columnOf[items[at]];
+      if (earlier >= column) column = earlier + 1;
+    }
+    for (let at = start; at < end; at++) if (lastUse[items[at]] < column) lastUse[items[at]] = column;
+    columnOf[box] = column;
+    lastUse[box] = column;
+    sizes[column] = (sizes[column] ?? 0) + 1;
+  }
+  // Each column's end moves on from its start as it is filled.
+  const ends = [0];
+  for (let column = 1; column < sizes.length; column++) ends[column] = ends[column - 1] + sizes[column - 1];
+  const order = new Int32Array(count);
+  for (let box = 0; box < count; box++) order[ends[columnOf[box]]++] = box;
+  return { columnOf, lastUse, order, ends };
+}
+
+/**
+ * A box goes straight on in the row of a source that needs it no longer, or else branches off near one.
+ * @param {Columns} columns
+ * @param {Sources} sources
+ * @returns {{rows: Rows, rowOf: Int32Array}}
+ */
+function assignRows({ columnOf, lastUse, order, ends }, { starts, items }) {
+  const count = order.length;
+  const until = new Int32Array(count + 2).fill(count, 0, 2);
+  const rows = { above: new Int32Array(count + 2), below: new Int32Array(count + 2).fill(1, 0, 2), until, count: 2 };
+  const holders = new Int32Array(count + 2);
+  const rowOf = new Int32Array(count + 1);
+  // One more box, in row 0, is the source of those that have none.
+  const lastBranch = new Int32Array(count + 1);
+  const branches = new Int32Array(count);
+  for (let column = 0, place = 0, columnCount = ends.length; column < columnCount; column++) {
+    let branchCount = 0;
+    for (const end = ends[column]; place < end; place++) {
+      const box = order[place];
+      let row = 0;
+      for (let at = starts[box], last = starts[box + 1]; at < last && row === 0; at++) {
+        const from = items[at];
+        if (lastUse[from] === column && holders[rowOf[from]] === from) row = rowOf[from];
+      }
+      if (row === 0) {
+        branches[branchCount++] = box;
         continue;
       }
-      sources[at] = before[at].filter((from) => columnOf[from] !== OPEN);
-      columnOf[at] = sources[at].reduce((column, from) => Math.max(column, columnOf[from] + 1), 0);
-      columns[columnOf[at]] ??= [];
-      columns[columnOf[at]].push(at);
-      path.pop();
+      rowOf[box] = row;
+      holders[row] = box;
+      until[row] = lastUse[box];
+    }
+    for (let branch = 0; branch < branchCount; branch++) {
+      const box = branches[branch];
+      let at = starts[box];
+      while (column > 0 && columnOf[items[at]] !== column - 1) at++;
+      const from = column > 0 ? items[at] : count;
+      const row = freeRowNear(rows, lastBranch[from] || rowOf[from], column);
+      lastBranch[from] = row;
+      rowOf[box] = row;
+      holders[row] = box;
+      until[row] = lastUse[box];
     }
   }
-  return { columns, columnOf, sources };
+  return { rows, rowOf };
 }
 
 /**
- * Rows are a linked list, so that a branch can get a new one right below the box that it leaves.
- * @param {number[][]} columns
- * @param {number[]} columnOf
- * @param {number[][]} sources
- * @returns {{rowOf: Row[], top: Row}} `top` is above the first row.
- */
-function assignRows(columns, columnOf, sources) {
-  const lastUse = columnOf.slice();
-  sources.forEach((list, to) => {
-    for (const from of list) lastUse[from] = Math.max(lastUse[from], columnOf[to]);
-  });
-  /** @type {Row} */
-  const top = { holder: -1, until: Infinity, height: 0, middle: 0 };
-  const rowOf = columnOf.map(() => top);
-  /** @type {(at: number, row: Row) => void} */
-  const take = (at, row) => {
-    rowOf[at] = row;
-    row.holder = at;
-    row.until = lastUse[at];
-  };
-  /** @type {Map<number, Row>} */
-  const lastBranch = new Map();
-  columns.forEach((column, index) => {
-    for (const at of column) {
-      const straight = sources[at].find((from) => rowOf[from].holder === from && lastUse[from] === index);
-      if (straight !== undefined) take(at, rowOf[straight]);
-    }
-    for (const at of column) {
-      if (rowOf[at] !== top) continue;
-      const from = sources[at].find((source) => columnOf[source] === index - 1) ?? -1;
-      const row = freeRowNear(lastBranch.get(from) ?? rowOf[from] ?? top, index);
-      lastBranch.set(from, row);
-      take(at, row);
-    }
-  });
-  return { rowOf, top };
-}
-
-/**
- * @param {Row} row
+ * @param {Rows} rows
+ * @param {number} row
  * @param {number} column
- * @returns {Row} A row close by that is free in the column, else a new one below.
+ * @returns {number} A row close by that is free in the column, else a new one below.
  */
-function freeRowNear(row, column) {
+function freeRowNear(rows, row, column) {
   const reach = 3;
-  let { above, below } = row;
-  for (let distance = 0; distance < reach; distance++) {
-    if (below !== undefined && below.until < column) return below;
-    if (above !== undefined && above.until < column) return above;
-    below = below?.below;
-    above = above?.above;
+  const { above, below, until } = rows;
+  for (let distance = 0, upper = row, lower = row; distance < reach; distance++) {
+    lower = below[lower];
+    if (until[lower] < column) return lower;
+    upper = above[upper];
+    if (until[upper] < column) return upper;
   }
-  const added = { above: row, below: row.below, holder: -1, until: -1, height: 0, middle: 0 };
-  if (row.below !== undefined) row.below.above = added;
-  row.below = added;
+  const added = rows.count++;
+  above[added] = row;
+  below[added] = below[row];
+  above[below[row]] = added;
+  below[row] = added;
   return added;
 }
 
 /**
- * Keeps apart the upright parts of the arrows into a column. Those into one box share a
- * track, as do those that are the only ones into their boxes and come from one box.
- * @param {number[]} column
- * @param {number[][]} sources
- * @param {Row[]} rowOf
- * @returns {{trackOf: Map<number, number>, count: number}}
+ * @param {{rows: Rows, rowOf: Int32Array}} assigned
+ * @param {number[]} heights
+ * @param {number} gap
+ * @returns {{middles: Int32Array, height: number}} The middle of each box, and the height of all.
  */
-function assignTracks(column, sources, rowOf) {
-  const mostTracks = 16;
-  /** @type {Map<number, {top: number, bottom: number, targets: number[]}>} */
-  const bundles = new Map();
-  for (const to of column) {
-    if (sources[to].every((from) => rowOf[from] === rowOf[to])) continue;
-    const key = sources[to].length === 1 ? sources[to][0] : to;
-    const bundle = bundles.get(key) ?? { top: Infinity, bottom: -Infinity, targets: [] };
-    bundles.set(key, bundle);
-    bundle.targets.push(to);
-    for (const at of sources[to].concat(to)) {
-      bundle.top = Math.min(bundle.top, rowOf[at].middle);
-      bundle.bottom = Math.max(bundle.bottom, rowOf[at].middle);
-    }
+function stackRows({ rows, rowOf }, heights, gap) {
+  const { below } = rows;
+  const count = heights.length;
+  const rowHeights = new Int32Array(rows.count);
+  for (let box = 0; box < count; box++) if (heights[box] > rowHeights[rowOf[box]]) rowHeights[rowOf[box]] = heights[box];
+  const rowMiddles = new Int32Array(rows.count);
+  let bottom = 0;
+  for (let row = below[0]; row !== 1; row = below[row]) {
+    rowMiddles[row] = bottom + ((rowHeights[row] + 1) >> 1);
+    bottom += rowHeights[row] + gap;
   }
-  /** @type {number[]} */
-  const bottoms = [];
-  const trackOf = new Map();
-  for (const bundle of Array.from(bundles.values()).sort((a, b) => a.top - b.top)) {
-    let track = bottoms.findIndex((bottom) => bottom < bundle.top);
-    if (track < 0) track = bottoms.length < mostTracks ? bottoms.length : bottoms.indexOf(Math.min(...bottoms));
-    bottoms[track] = Math.max(bottoms[track] ?? 0, bundle.bottom);
-    for (const to of bundle.targets) trackOf.set(to, track);
-  }
-  return { trackOf, count: bottoms.length };
+  const middles = new Int32Array(count);
+  for (let box = 0; box < count; box++) middles[box] = rowMiddles[rowOf[box]];
+  return { middles, height: Math.max(0, bottom - gap) };
 }
 
-module.exports = { layOut, assignColumns, assignRows, freeRowNear, assignTracks };
+/**
+ * Keeps apart the upright parts of the arrows into each column. Those into one box are a bundle,
+ * which shares a track, as are those that are the only ones into their boxes and come from one box.
+ * @param {Columns} columns
+ * @param {Sources} sources
+ * @param {Int32Array} middles
+ * @returns {{trackOf: Int32Array, trackCounts: Int32Array}} By box, and by column.
+ */
+function assignTracks({ order, ends }, { starts, items }, middles) {
+  const trackOf = new Int32Array(order.length);
+  const trackCounts = new Int32Array(ends.length);
+  // Bundles are numbered through all columns, from 1. One is found by its only source, or else by its target.
+  const bundleAt = new Int32Array(order.length);
+  const bundleOf = new Int32Array(order.length);
+  const tops = [0];
+  const bottoms = [0];
+  for (let column = 1, first = 1, count = ends.length; column < count; column++) {
+    const end = ends[column];
+    let next = first;
+    for (let place = ends[column - 1]; place < end; place++) {
+      const box = order[place];
+      const start = starts[box];
+      const last = starts[box + 1];
+      let top = middles[box];
+      let bottom = top;
+      for (let at = start; at < last; at++) {
+        const middle = middles[items[at]];
+        if (middle < top) top = middle;
+        if (middle > bottom) bottom = middle;
+      }
+      if (top === bottom) continue;
+      const key = last - start === 1 ? items[start] : box;
+      if (bundleAt[key] < first) bundleAt[key] = next++;
+      const bundle = bundleAt[key];
+      bundleOf[box] = bundle;
+      tops[bundle] = Math.min(top, tops[bundle] ?? top);
+      bottoms[bundle] = Math.max(bottom, bottoms[bundle] ?? bottom);
+    }
+    if (next - first > 1) {
+      const { tracks, trackCount } = shareTracks(tops.slice(first), bottoms.slice(first));
+      for (let place = ends[column - 1]; place < end; place++) trackOf[order[place]] = tracks[bundleOf[order[place]] - first] ?? 0;
+      trackCounts[column] = trackCount;
+    }
+    first = next;
+  }
+  return { trackOf, trackCounts };
+}
+
+/**
+ * From the top down, each bundle takes the first track that is free, or else the one that is free soonest.
+ * @param {number[]} tops
+ * @param {number[]} bottoms
+ * @returns {{tracks: Int32Array, trackCount: number}}
+ */
+function shareTracks(tops, bottoms) {
+  const mostTracks = 16;
+  const count = tops.length;
+  // A number that holds both the top and the bundle sorts with no function to call.
+  const sorted = Float64Array.from(tops.map((top, bundle) => top * count + bundle)).sort();
+  const tracks = new Int32Array(count);
+  /** @type {number[]} */
+  const taken = [];
+  for (let at = 0; at < count; at++) {
+    const bundle = sorted[at] % count;
+    const top = tops[bundle];
+    let track = 0;
+    while (taken[track] >= top) track++;
+    if (track === mostTracks) track = taken.indexOf(Math.min(...taken));
+    taken[track] = Math.max(taken[track] ?? 0, bottoms[bundle]);
+    tracks[bundle] = track;
+  }
+  return { tracks, trackCount: taken.length };
+}
+
+module.exports = { layOut, assignColumns, assignRows, freeRowNear, stackRows, assignTracks, shareTracks };

@@ -2,8 +2,12 @@
 'use strict';
 
 const { hostOf, showTest, showValue, subjectOf } = require('./wording');
+const { escapeAttribute } = require('./xml');
 
 const NAMESPACE = 'urn:partitura:plan:1';
+const BOUND_KEYS = /** @type {const} */ (['node', 'instance', 'requirement', 'target', 'state', 'operation', 'delegate', 'host']);
+/** @type {readonly string[]} */
+const NONE = [];
 
 /**
  * @param {Step} step
@@ -32,16 +36,24 @@ function joinsEarly({ after, afterFailure = [], atLeast }) {
 /**
  * @param {Step} step
  * @param {number} position
- * @returns {import('./xml').Attributes} What tells a service which work is meant.
+ * @returns {string} The XML attributes that tell a service which step is meant.
+ */
+function referenceTo(step, position) {
+  return ` partitura:step="${escapeAttribute(step.id)}" partitura:position="${position}"`;
+}
+
+/**
+ * @param {Step} step
+ * @param {number} position
+ * @returns {string} Those, and the attributes that tell it the step's work.
  */
 function bindingOf(step, position) {
-  /** @type {import('./xml').Attributes} */
-  const attributes = { 'partitura:step': step.id, 'partitura:position': position };
-  for (const key of /** @type {const} */ (['node', 'instance', 'requirement', 'target', 'state', 'operation', 'delegate', 'host'])) {
-    if (step[key] !== undefined) attributes[`partitura:${key}`] = step[key];
+  let attributes = referenceTo(step, position);
+  for (let at = 0, count = BOUND_KEYS.length; at < count; at++) {
+    const value = step[BOUND_KEYS[at]];
+    if (value !== undefined) attributes = `${attributes} partitura:${BOUND_KEYS[at]}="${escapeAttribute(value)}"`;
   }
-  if (step.task !== undefined) attributes['partitura:task'] = step.task.name;
-  return attributes;
+  return step.task === undefined ? attributes : `${attributes} partitura:task="${escapeAttribute(step.task.name)}"`;
 }
 
 /**
@@ -86,13 +98,16 @@ function termsOf(step) {
 
 /**
  * @param {Step} step
- * @returns {string[]} Where it runs and with what, with secrets masked.
+ * @returns {readonly string[]} Where it runs and with what, with secrets masked.
  */
 function detailsOf(step) {
-  const details = step.host === undefined ? [] : [`on ${hostOf(step)}`];
-  for (const name in step.inputs) details.push(`${name}: ${showValue(step.inputs[name], name)}`);
-  for (const { to, from, value, expression } of step.copy ?? []) details.push(`${to} ← ${value === undefined ? (from ?? expression) : showValue(value, to)}`);
+  const { host, inputs, copy } = step;
+  if ((host ?? inputs ?? copy) === undefined) return NONE;
+  const details = host === undefined ? [] : [`on ${hostOf(step)}`];
+  for (const name in inputs) details.push(`${name}: ${showValue(inputs[name], name)}`);
+  if (copy === undefined) return details;
+  for (const { to, from, value, expression } of copy) details.push(`${to} ← ${value === undefined ? (from ?? expression) : showValue(value, to)}`);
   return details;
 }
 
-module.exports = { NAMESPACE, isWork, isForgivable, joinsEarly, bindingOf, termsOf, detailsOf };
+module.exports = { NAMESPACE, isWork, isForgivable, joinsEarly, referenceTo, bindingOf, termsOf, detailsOf };

@@ -1,4 +1,4 @@
-// Puts steps, values and tests into words, with secrets masked.
+// Puts steps, types, places, values and tests into words, with secrets masked.
 'use strict';
 
 const { mask } = require('partitura');
@@ -14,6 +14,7 @@ const OPERATORS = new Map([
  * @returns {string}
  */
 function instanceName(name, instance, installation) {
+  if (instance === undefined && installation === undefined) return name ?? '';
   return `${name ?? ''}${instance === undefined ? '' : `[${instance}]`}${installation === undefined ? '' : `@${installation}`}`;
 }
 
@@ -21,8 +22,8 @@ function instanceName(name, instance, installation) {
  * @param {Subject} subject
  * @returns {string} Empty if there is no node.
  */
-function subjectOf({ node, instance, installation }) {
-  return instanceName(node, instance, installation);
+function subjectOf(subject) {
+  return instanceName(subject.node, subject.instance, subject.installation);
 }
 
 /**
@@ -54,6 +55,22 @@ function actionOf(step) {
 function labelOf(step) {
   const action = actionOf(step) || (step.origin ?? '');
   return step.node === undefined ? action : `${subjectOf(step)}: ${action}`;
+}
+
+/**
+ * @param {string | undefined} type
+ * @returns {string} Without the prefix of the normative types.
+ */
+function typeName(type) {
+  return (type ?? '').replace('tosca::', '');
+}
+
+/**
+ * @param {Partial<SourceLocation> | undefined} location
+ * @returns {string | undefined}
+ */
+function placeOf(location) {
+  return location?.row === undefined ? undefined : `${location.url}:${location.row}:${location.column}`;
 }
 
 /**
@@ -101,4 +118,4 @@ function showTest(test, known = '') {
   return test.node === undefined || subjectOf(test) === known ? text : `${subjectOf(test)}: ${text}`;
 }
 
-module.exports = { subjectOf, hostOf, actionOf, labelOf, showValue, showTest };
+module.exports = { subjectOf, hostOf, actionOf, labelOf, typeName, placeOf, showValue, showTest };

@@ -1,14 +1,12 @@
-// Writes XML in which any text stays text.
+// Makes any text safe to stand in XML: as an attribute, as text or as a name.
 'use strict';
 
-/**
- * @typedef {Named<string | number | boolean | undefined>} Attributes
- * @typedef {{name: string, attributes: Attributes, content: string | (Element | undefined)[]}} Element
- */
+const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>';
 
 /** @type {Named<string>} */
 const ENTITIES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\t': '&#9;', '\n': '&#10;', '\r': '&#13;' };
-const NEEDS_CARE_IN_ATTRIBUTE = /[^ !#-%'-;=?-~]/u;
+// Most texts need no escape, which a pattern without flags tells several times sooner.
+const MAY_BE_SPECIAL = /[^ !#-%'-;=?-~\u00a0-\u2027\u202a-\ud7ff]/;
 // Besides markup, these match what XML cannot hold, and the line ends that only some parsers know.
 const SPECIAL_IN_ATTRIBUTE = /[&<>"\u2028\u2029]|[^ -~\u00a0-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 const SPECIAL_IN_TEXT = /[&<>\u2028\u2029]|[^\t\n -~\u00a0-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
@@ -22,63 +20,29 @@ function escapeCharacter(character) {
 }
 
 /**
- * @param {string} name
- * @param {Attributes} [attributes] Those that are undefined are left out.
- * @param {string | (Element | undefined)[]} [content] Text, or children.
- * @returns {Element}
+ * @param {string | number} value
+ * @returns {string} Safe between double quotes.
  */
-function element(name, attributes = {}, content = []) {
-  return { name, attributes, content };
+function escapeAttribute(value) {
+  const text = `${value}`;
+  return MAY_BE_SPECIAL.test(text) ? text.replace(SPECIAL_IN_ATTRIBUTE, escapeCharacter) : text;
 }
 
 /**
- * @param {string[]} lines
- * @returns {Element | undefined} The element that BPMN, BPEL and WSDL have for remarks, if there are any.
+ * @param {string} text
+ * @returns {string} Safe between tags.
  */
-function documentation(lines) {
-  return lines.length === 0 ? undefined : element('documentation', {}, lines.join('\n'));
+function escapeText(text) {
+  return MAY_BE_SPECIAL.test(text) ? text.replace(SPECIAL_IN_TEXT, escapeCharacter) : text;
 }
 
 /**
- * @param {Element} root
- * @returns {string}
+ * @param {string} indent
+ * @param {readonly string[]} lines
+ * @returns {string} The element that BPMN, BPEL and WSDL have for remarks, as a whole line, or nothing if there are none.
  */
-function serialize(root) {
-  const lines = ['<?xml version="1.0" encoding="UTF-8"?>'];
-  // Patterns are slow in the engine, and most values come up several times.
-  /** @type {Map<string, string>} */
-  const escaped = new Map();
-  /** @param {string} value */
-  const escapeValue = (value) => {
-    let text = escaped.get(value);
-    if (text === undefined) {
-      text = NEEDS_CARE_IN_ATTRIBUTE.test(value) ? value.replace(SPECIAL_IN_ATTRIBUTE, escapeCharacter) : value;
-      escaped.set(value, text);
-    }
-    return text;
-  };
-  /** @type {(current: Element, indent: string) => void} */
-  const write = ({ name, attributes, content }, indent) => {
-    let tag = `${indent}<${name}`;
-    for (const key in attributes) {
-      const value = attributes[key];
-      if (value !== undefined) tag += ` ${key}="${typeof value === 'number' ? value : escapeValue(String(value))}"`;
-    }
-    if (typeof content === 'string') {
-      lines.push(`${tag}>${content.replace(SPECIAL_IN_TEXT, escapeCharacter)}</${name}>`);
-      return;
-    }
-    const opened = lines.push(`${tag}>`);
-    for (let at = 0; at < content.length; at++) {
-      const child = content[at];
-      if (child !== undefined) write(child, `${indent}  `);
-    }
-    if (lines.length === opened) lines[opened - 1] = `${tag}/>`;
-    else lines.push(`${indent}</${name}>`);
-  };
-  write(root, '');
-  lines.push('');
-  return lines.join('\n');
+function documentation(indent, lines) {
+  return lines.length === 0 ? '' : `${indent}<documentation>${escapeText(lines.join('\n'))}</documentation>\n`;
 }
 
 /**
@@ -98,4 +62,4 @@ function namer() {
   };
 }
 
-module.exports = { element, documentation, serialize, namer };
+module.exports = { DECLARATION, escapeAttribute, escapeText, documentation, namer };

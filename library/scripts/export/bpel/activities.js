@@ -1,37 +1,51 @@
-// Small BPEL activities, and the links between them.
+// Small BPEL activities, and the links between them. A link is a number, and its name is `link` and that.
 'use strict';
 
-const { element } = require('../xml');
+const { escapeText } = require('../xml');
+const { element, textElement } = require('./elements');
+
+/** @typedef {import('./elements').Element} Element */
 
 /**
- * @typedef {import('../xml').Element} Element
- * @typedef {{name: string, condition?: string}} Source
- */
-
-/**
- * Gives an activity its links, which must come before all else in it.
+ * Gives an activity the links that lead to it.
  * @param {Element} activity One with no links yet.
- * @param {{targets?: string[], join?: string, sources?: Source[]}} links
+ * @param {readonly number[]} targets
+ * @param {string} [join]
  * @returns {Element}
  */
-function linked(activity, { targets = [], join, sources = [] }) {
-  const condition = join === undefined || (targets.length === 1 && join === `$${targets[0]}`) ? undefined : element('joinCondition', {}, join);
-  const incoming = [condition, ...targets.map((linkName) => element('target', { linkName }))];
-  const outgoing = sources.map(({ name, condition: text }) => element('source', { linkName: name }, text === undefined ? [] : [element('transitionCondition', {}, text)]));
-  activity.content = [
-    targets.length === 0 ? undefined : element('targets', {}, incoming),
-    sources.length === 0 ? undefined : element('sources', {}, outgoing),
-    .../** @type {Element[]} */ (activity.content),
-  ];
+function withTargets(activity, targets, join) {
+  const count = targets.length;
+  if (count === 0) return activity;
+  const isImplied = join === undefined || (count === 1 && join === `$link${targets[0]}`);
+  let lines = isImplied ? '' : `\n    <joinCondition>${escapeText(join)}</joinCondition>`;
+  for (let at = 0; at < count; at++) lines += `\n    <target linkName="link${targets[at]}"/>`;
+  activity.links = `\n  <targets>${lines}\n  </targets>`;
   return activity;
 }
 
 /**
- * @param {string[]} targets
- * @returns {string} XPath: all of these links are true.
+ * Gives an activity the links that leave it.
+ * @param {Element} activity One that has its targets, if any.
+ * @param {readonly number[]} sources
+ * @param {string} [condition]
+ * @returns {Element}
  */
-function allOf(targets) {
-  return targets.map((name) => `$${name}`).join(' and ') || 'true()';
+function withSources(activity, sources, condition) {
+  const count = sources.length;
+  if (count === 0) return activity;
+  const rest = condition === undefined ? '/>' : `>\n      <transitionCondition>${escapeText(condition)}</transitionCondition>\n    </source>`;
+  let lines = '';
+  for (let at = 0; at < count; at++) lines += `\n    <source linkName="link${sources[at]}"${rest}`;
+  activity.links = `${activity.links}\n  <sources>${lines}\n  </sources>`;
+  return activity;
+}
+
+/**
+ * @param {readonly number[]} links
+ * @returns {string} XPath: all of them are true.
+ */
+function allOf(links) {
+  return links.length === 0 ? 'true()' : `$link${links.join(' and $link')}`;
 }
 
 /**
@@ -39,36 +53,38 @@ function allOf(targets) {
  * @returns {Element} One that has no links yet.
  */
 function sequence(activities) {
-  const present = activities.flatMap((activity) => activity ?? []);
+  const present = activities.filter((activity) => activity !== undefined);
   if (present.length === 0) return element('empty');
-  const [first] = present;
-  const isBare = !(/** @type {Element[]} */ (first.content).some((child) => child?.name === 'targets' || child?.name === 'sources'));
-  return present.length === 1 && isBare ? first : element('sequence', {}, present);
+  return present.length === 1 && present[0].links === '' ? present[0] : element('sequence', '', present);
 }
 
 /** @type {(variable: string, expression: string, part?: string) => Element} */
 function assign(variable, expression, part) {
-  return element('assign', {}, [element('copy', {}, [element('from', {}, expression), element('to', { variable, part })])]);
+  const to = element('to', ` variable="${variable}"${part === undefined ? '' : ` part="${part}"`}`);
+  return element('assign', '', [element('copy', '', [textElement('from', expression), to])]);
 }
 
 /** @type {(operation: string, outputVariable?: string) => Element} */
 function invoke(operation, outputVariable) {
-  return element('invoke', { partnerLink: 'orchestrator', operation, inputVariable: 'request', outputVariable });
+  const output = outputVariable === undefined ? '' : ` outputVariable="${outputVariable}"`;
+  return element('invoke', ` partnerLink="orchestrator" operation="${operation}" inputVariable="request"${output}`);
 }
 
 /** @type {(condition: string, then: Element, otherwise?: Element) => Element} */
 function choice(condition, then, otherwise) {
-  return element('if', {}, [element('condition', {}, condition), then, otherwise && element('else', {}, [otherwise])]);
+  return element('if', '', [textElement('condition', condition), then, otherwise && element('else', '', [otherwise])]);
 }
 
 /** @type {(activity: Element, handler: Element) => Element} */
 function catching(activity, handler) {
-  return element('scope', {}, [element('faultHandlers', {}, [element('catchAll', {}, [handler])]), activity]);
+  return element('scope', '', [element('faultHandlers', '', [element('catchAll', '', [handler])]), activity]);
 }
+
+const FAULT_NOTE = assign('outcome', 'true()', 'faulted');
 
 /** @returns {Element} */
 function noteFault() {
-  return assign('outcome', 'true()', 'faulted');
+  return { ...FAULT_NOTE };
 }
 
-module.exports = { linked, allOf, sequence, assign, invoke, choice, catching, noteFault };
+module.exports = { withTargets, withSources, allOf, sequence, assign, invoke, choice, catching, noteFault };

@@ -1,18 +1,20 @@
-// Turns a plan into a BPEL process: a flow of linked activities, with a scope for each of the plan's.
+// Writes a plan as a BPEL process: a flow of linked activities, with a scope for each of the plan's.
 'use strict';
 
+const { write } = require('partitura');
 const { reportDifferences } = require('../inexact');
 const { joinsEarly } = require('../steps');
-const { documentation, element } = require('../xml');
-const { assign, catching, choice, invoke, linked, noteFault, sequence } = require('./activities');
+const { DECLARATION, documentation } = require('../xml');
+const { assign, catching, choice, invoke, noteFault, sequence, withSources, withTargets } = require('./activities');
+const { element, finished, writeParts } = require('./elements');
+const { Names, PRECONDITIONS, SCHEMA, WSDL } = require('./names');
 const { Regions } = require('./regions');
-const { PRECONDITIONS, SCHEMA, WSDL } = require('./service');
 const { activityOf } = require('./step');
 const { Variables } = require('./variables');
-const { placeOf, wire, wireScopes } = require('./wiring');
+const { Wiring } = require('./wiring');
 
 /**
- * @typedef {import('../xml').Element} Element
+ * @typedef {import('./elements').Element} Element
  * @typedef {import('./regions').Region} Region
  * @typedef {import('./wiring').Context} Context
  */
@@ -21,20 +23,20 @@ const BPEL = 'http://docs.oasis-open.org/wsbpel/2.0/process/executable';
 
 /**
  * @param {Region} region
- * @returns {Element}
+ * @returns {Element} Its content stays a list, so that it is not copied into each scope around it.
  */
 function flowOf({ links, activities }) {
   if (activities.length === 0) return element('empty');
-  const declared = links.length === 0 ? undefined : element('links', {}, links.map((name) => element('link', { name })));
-  return element('flow', {}, [declared, ...activities]);
+  /** @type {import('./elements').Part[]} */
+  const declared = links.length === 0 ? [] : [{ ...element('links'), content: links.map((link) => `\n<link name="link${link}"/>`) }];
+  return { ...element('flow'), content: declared.concat(activities) };
 }
 
 /**
  * Builds the scopes, from the inside out.
- * @param {import('./wiring').ScopeLinks[]} links
- * @param {Context} context
+ * @param {InstanceType<typeof Wiring>} wiring
  */
-function addScopes(links, { regions, service }) {
+function addScopes({ scopeLinks, context: { regions, names } }) {
   /** @type {Map<Region, Element>} */
   const handlerBodies = new Map();
   for (let at = regions.all.length - 1; at >= 0; at--) {
@@ -43,30 +45,45 @@ function addScopes(links, { regions, service }) {
     const catches = region.handlers.map((handler) => {
       const fault = handler.scope?.fault;
       const body = sequence([participant === undefined ? undefined : noteFault(), handlerBodies.get(handler)]);
-      return fault === undefined ? element('catchAll', {}, [body]) : element('catch', { faultName: service.faultOf(fault) }, [body]);
+      return fault === undefined ? element('catchAll', '', [body]) : element('catch', names.faultOf(fault), [body]);
     });
     const ordered = ['catch', 'catchAll'].flatMap((name) => catches.filter((one) => one.name === name));
-    const name = `${service.scopeNames[at]}-scope`;
-    const scope = element('scope', { name }, [ordered.length === 0 ? undefined : element('faultHandlers', {}, ordered), flowOf(region)]);
+    const handlers = ordered.length === 0 ? undefined : element('faultHandlers', '', ordered);
+    const scope = element('scope', ` name="${names.scopes[at]}-scope"`, [handlers, flowOf(region)]);
     if (handles !== undefined && !region.isEntered) {
       if (region.activities.length > 0) handlerBodies.set(region, scope);
       continue;
     }
+    const { targets = [], sources = [] } = scopeLinks.get(region) ?? {};
     if (handles !== undefined) {
-      const link = regions.link(placeOf(regions.of(handles)), placeOf(region));
-      handlerBodies.set(region, linked(element('empty'), { sources: [{ name: link }] }));
-      links[at].targets.push(link);
+      const link = regions.link(regions.of(handles).place, region.place);
+      handlerBodies.set(region, withSources(element('empty'), [link]));
+      targets.push(link);
     }
-    region.around?.activities.push(linked(scope, links[at]));
+    region.around?.activities.push(finished(withSources(withTargets(scope, targets), sources)));
   }
 }
 
 /**
- * @param {Plan} plan
+ * @param {Context} context
+ * @returns {Element} All that the process does between its start and its reply.
+ */
+function bodyOf(context) {
+  const { plan, names, regions, variables } = context;
+  const wiring = new Wiring(context);
+  regions.around.slice(0, plan.ids.length).forEach((region, position) => region.activities.push(finished(activityOf(position, wiring))));
+  addScopes(wiring);
+  const flow = flowOf(regions.root);
+  if (!plan.preconditions?.length) return flow;
+  const refusal = element('throw', names.faultOf('failure'));
+  return sequence([invoke(PRECONDITIONS, variables.verdict(PRECONDITIONS)), choice(`$${PRECONDITIONS}.holds`, flow, refusal)]);
+}
+
+/**
  * @param {Context} context
  * @returns {import('../inexact').Difference[]}
  */
-function differencesOf({ steps }, { regions }) {
+function differencesOf({ plan: { controlled: steps }, regions }) {
   /** @param {Step} step */
   const losesFault = (step) => {
     const handler = regions.of(step.scope).handler;
@@ -87,45 +104,27 @@ function differencesOf({ steps }, { regions }) {
   ];
 }
 
-/**
- * @param {Plan} plan
- * @param {Context['service']} service
- * @returns {Element}
- */
-function processOf(plan, service) {
-  const regions = new Regions(plan);
-  const variables = new Variables();
-  const context = { service, regions, variables };
-  const steps = wire(plan, context);
-  const scopeLinks = wireScopes(steps, context);
-  for (const wired of steps.values()) wired.place.region.activities.push(activityOf(wired, context));
-  addScopes(scopeLinks, context);
-
-  let body = flowOf(regions.root);
-  if (plan.preconditions?.length) {
-    const refusal = element('throw', { faultName: service.faultOf('failure') });
-    body = sequence([invoke(PRECONDITIONS, variables.verdict(PRECONDITIONS)), choice(`$${PRECONDITIONS}.holds`, body, refusal)]);
-  }
-  const remarks = [...(plan.description === undefined ? [] : [String(plan.description)]), ...reportDifferences('BPEL', plan, differencesOf(plan, context))];
-  const attributes = {
-    xmlns: BPEL, 'xmlns:bpel': BPEL, 'xmlns:xsd': SCHEMA, 'xmlns:tns': service.namespace,
-    name: service.name, targetNamespace: service.namespace, suppressJoinFailure: 'yes',
-  };
-  return element('process', attributes, [
-    documentation(remarks),
-    element('import', { namespace: service.namespace, location: `${service.name}.wsdl`, importType: WSDL }),
-    element('partnerLinks', {}, [
-      element('partnerLink', { name: 'client', partnerLinkType: 'tns:plan', myRole: 'plan' }),
-      element('partnerLink', { name: 'orchestrator', partnerLinkType: 'tns:orchestrator', partnerRole: 'orchestrator', initializePartnerRole: 'yes' }),
-    ]),
-    element('variables', {}, Array.from(variables.declared.values())),
-    sequence([
-      element('receive', { partnerLink: 'client', operation: 'run', variable: 'request', createInstance: 'yes' }),
-      assign('outcome', 'false()', 'faulted'),
-      catching(body, noteFault()),
-      element('reply', { partnerLink: 'client', operation: 'run', variable: 'outcome' }),
-    ]),
+/** @param {Context['plan']} plan */
+function writeProcess(plan) {
+  const names = new Names(plan);
+  const context = { plan, names, regions: new Regions(plan), variables: new Variables() };
+  const main = sequence([
+    element('receive', ' partnerLink="client" operation="run" variable="request" createInstance="yes"'),
+    assign('outcome', 'false()', 'faulted'),
+    catching(bodyOf(context), noteFault()),
+    element('reply', ' partnerLink="client" operation="run" variable="outcome"'),
   ]);
+  const remarks = [...(plan.description === undefined ? [] : [String(plan.description)]), ...reportDifferences('BPEL', plan, differencesOf(context))];
+  const namespaces = `xmlns="${BPEL}" xmlns:bpel="${BPEL}" xmlns:xsd="${SCHEMA}" xmlns:tns="${names.namespace}"`;
+  write(`${DECLARATION}
+<process ${namespaces} name="${names.process}" targetNamespace="${names.namespace}" suppressJoinFailure="yes">
+${documentation('  ', remarks)}  <import namespace="${names.namespace}" location="${names.process}.wsdl" importType="${WSDL}"/>
+  <partnerLinks>
+    <partnerLink name="client" partnerLinkType="tns:plan" myRole="plan"/>
+    <partnerLink name="orchestrator" partnerLinkType="tns:orchestrator" partnerRole="orchestrator" initializePartnerRole="yes"/>
+  </partnerLinks>`);
+  writeParts([element('variables', '', Array.from(context.variables.declared.values())), main].map(finished), '\n  ');
+  write('\n</process>\n');
 }
 
-module.exports = { processOf };
+module.exports = { writeProcess };

@@ -2,22 +2,21 @@
 'use strict';
 
 const { isForgivable, isWork } = require('../steps');
-const { element } = require('../xml');
-const { allOf, assign, catching, choice, invoke, linked, noteFault, sequence } = require('./activities');
+const { allOf, assign, catching, choice, invoke, noteFault, sequence, withSources, withTargets } = require('./activities');
+const { element, textElement } = require('./elements');
 
 /**
- * @typedef {import('../xml').Element} Element
- * @typedef {import('./wiring').Wired} Wired
- * @typedef {import('./wiring').Context} Context
+ * @typedef {import('./elements').Element} Element
+ * @typedef {InstanceType<typeof import('./wiring').Wiring>} Wiring
  */
 
 /**
  * @param {Join} join
- * @param {Map<string, string>} links
+ * @param {Map<string, number>} links
  * @returns {string}
  */
 function xpathOf(join, links) {
-  if (typeof join !== 'object') return typeof join === 'string' ? `$${links.get(join)}` : `${join}()`;
+  if (typeof join !== 'object') return typeof join === 'string' ? `$link${links.get(join)}` : `${join}()`;
   if (join.not !== undefined) return `not(${xpathOf(join.not, links)})`;
   const parts = (join.or ?? join.and ?? []).map((part) => xpathOf(part, links));
   return parts.length === 0 ? `${join.or === undefined}()` : `(${parts.join(join.or === undefined ? ' and ' : ' or ')})`;
@@ -25,93 +24,114 @@ function xpathOf(join, links) {
 
 /**
  * BPEL's own default is an `or`, so every join is written out.
- * @param {Wired} wired
+ * @param {Step} step
+ * @param {number[]} after
+ * @param {import('./wiring').RareLinks} rare
  * @returns {string}
  */
-function joinOf({ step, after, afterFailure }) {
-  const names = Array.from(after.values());
-  let join = allOf(names);
-  if (step.atLeast !== undefined) join = `${names.map((name) => `number($${name})`).join(' + ') || 0} >= ${step.atLeast}`;
-  else if (step.join !== undefined) join = xpathOf(step.join, after);
+function joinOf(step, after, { afterByID, afterFailure }) {
+  let join = allOf(after);
+  if (step.atLeast !== undefined) join = `${after.map((link) => `number($link${link})`).join(' + ') || 0} >= ${step.atLeast}`;
+  else if (step.join !== undefined) join = xpathOf(step.join, afterByID);
   if (afterFailure.length === 0) return join;
-  return [...(names.length === 0 ? [] : [`(${join})`]), ...afterFailure.map((name) => `$${name}`)].join(' or ');
+  return [...(after.length === 0 ? [] : [`(${join})`]), ...afterFailure.map((link) => `$link${link}`)].join(' or ');
 }
 
 /**
- * @param {Wired} wired
- * @param {Context} context
+ * @param {Step} step
+ * @param {number} position
+ * @param {Wiring} wiring
  * @returns {Element}
  */
-function actionOf({ step, place, onFailure }, { service }) {
+function actionOf(step, position, wiring) {
+  const { names, regions } = wiring.context;
+  const region = regions.around[position];
   if (step.raise === '*') {
-    const handler = place.region.handler;
-    const isInside = handler !== undefined && !handler.isEntered;
-    return isInside ? element('rethrow') : element('throw', { faultName: service.faultOf(handler?.scope?.fault ?? 'failure') });
+    const isInside = region.handler !== undefined && !region.handler.isEntered;
+    return isInside ? element('rethrow') : element('throw', names.faultOf(region.handler?.scope?.fault ?? 'failure'));
   }
-  if (step.raise !== undefined) return element('throw', { faultName: service.faultOf(step.raise) });
+  if (step.raise !== undefined) return element('throw', names.faultOf(step.raise));
   if (!isWork(step)) return element('empty');
-  const call = invoke(service.nameOf(step.id));
-  return place.region.carryOn && isForgivable(step) && onFailure.length === 0 ? catching(call, noteFault()) : call;
+  const call = invoke(names.steps[position]);
+  return region.carryOn && isForgivable(step) && wiring.rareLinksOf(position).onFailure.length === 0 ? catching(call, noteFault()) : call;
 }
 
 /**
- * @param {Wired} wired
- * @param {Context} context
+ * @param {Element} action
+ * @param {Step} step
+ * @param {number} position
+ * @param {import('./wiring').Context} context
  * @returns {Element} The action, behind the step's filter.
  */
-function filteredAction(wired, context) {
-  const { filter = [], filteredWith = [] } = wired.step;
-  const action = actionOf(wired, context);
-  if (filter.length === 0 && filteredWith.length === 0) return action;
-  const { service, variables } = context;
-  /** @param {string} id */
-  const flagOf = (id) => variables.flag(`${service.nameOf(id)}-filtered`);
-  const filterOut = () => assign(flagOf(wired.step.id), 'true()');
+function filtered(action, { id, filter, filteredWith }, position, { names, variables }) {
+  /** @param {string} step */
+  const flagOf = (step) => variables.flag(`${names.stepOf(step)}-filtered`);
+  const filterOut = () => assign(flagOf(id), 'true()');
   let body = action;
-  if (filter.length > 0) {
-    const test = service.testOf(wired.step);
+  if (filter?.length) {
+    const test = names.testOf(position);
     body = sequence([invoke(test, variables.verdict(test)), choice(`$${test}.holds`, action, filterOut())]);
   }
-  return filteredWith.length === 0 ? body : choice(filteredWith.map((id) => `$${flagOf(id)}`).join(' or '), filterOut(), body);
+  return filteredWith?.length ? choice(filteredWith.map((other) => `$${flagOf(other)}`).join(' or '), filterOut(), body) : body;
 }
 
 /**
  * A link of BPEL turns false where a `wait` stays undecided. So this activity runs, and holds
  * its step back, if a sender has not succeeded. It is skipped with the step, and then waits for nothing.
- * @param {string[]} targets
+ * @param {number[]} targets
  * @param {string} [winner] The variable of the step's race, whose end also ends the wait.
  * @returns {Element | undefined}
  */
 function starvation(targets, winner) {
   if (targets.length === 0) return undefined;
-  const pause = element('wait', {}, [element('for', {}, winner === undefined ? "'P1D'" : "'PT1S'")]);
-  const condition = element('condition', {}, winner === undefined ? 'true()' : `$${winner} = 0`);
-  return linked(element('while', { suppressJoinFailure: 'yes' }, [condition, pause]), { targets, join: `not(${allOf(targets)})` });
+  const pause = element('wait', '', [textElement('for', winner === undefined ? "'P1D'" : "'PT1S'")]);
+  const condition = textElement('condition', winner === undefined ? 'true()' : `$${winner} = 0`);
+  return withTargets(element('while', ' suppressJoinFailure="yes"', [condition, pause]), targets, `not(${allOf(targets)})`);
 }
 
 /**
- * @param {Wired} wired
- * @param {Context} context
- * @returns {Element}
+ * @param {Element} action
+ * @param {Step} step
+ * @param {number} position
+ * @param {Wiring} wiring
+ * @returns {Element} The action behind its waits, race and filter, with its links.
  */
-function activityOf(wired, context) {
-  const { step, place, onFailure, ends } = wired;
-  const winner = step.race === undefined ? undefined : context.variables.winner(step.race);
-  const hasWon = winner && `$${winner} = ${place.number + 1}`;
-  let body = filteredAction(wired, context);
+function controlled(action, step, position, wiring) {
+  const rare = wiring.rareLinksOf(position);
+  const winner = step.race === undefined ? undefined : wiring.context.variables.winner(step.race);
+  const hasWon = winner && `$${winner} = ${position + 1}`;
+  let body = filtered(action, step, position, wiring.context);
   if (winner !== undefined && hasWon !== undefined) {
-    const claim = element('scope', { isolated: 'yes' }, [choice(`$${winner} = 0`, assign(winner, String(place.number + 1)))]);
+    const claim = element('scope', ' isolated="yes"', [choice(`$${winner} = 0`, assign(winner, String(position + 1)))]);
     body = sequence([claim, choice(hasWon, body)]);
   }
-  let activity = linked(sequence([starvation(wired.wait, winner), body]), {
-    targets: [...wired.after.values(), ...wired.afterFailure, ...wired.ordering],
-    join: joinOf(wired),
-    sources: wired.onSuccess.map((name) => ({ name, condition: hasWon })),
-  });
-  activity.attributes = { name: context.service.nameOf(step.id), ...activity.attributes, suppressJoinFailure: step.joinFailure ? 'no' : undefined };
-  if (onFailure.length > 0) activity = catching(activity, linked(noteFault(), { sources: onFailure.map((name) => ({ name })) }));
+  const activity = sequence([starvation(rare.wait, winner), body]);
+  if (step.joinFailure) activity.attributes += ' suppressJoinFailure="no"';
+  const after = wiring.afterOf(position);
+  withTargets(activity, after.concat(rare.afterFailure, rare.ordering), joinOf(step, after, rare));
+  return withSources(activity, wiring.onSuccessOf(position), hasWon);
+}
+
+/**
+ * @param {number} position
+ * @param {Wiring} wiring
+ * @returns {Element}
+ */
+function activityOf(position, wiring) {
+  const { plan, names } = wiring.context;
+  const step = plan.steps[position];
+  let activity = actionOf(step, position, wiring);
+  if (plan.isControlled[position]) {
+    activity = controlled(activity, step, position, wiring);
+  } else {
+    const after = wiring.afterOf(position);
+    withSources(withTargets(activity, after, after.length > 1 ? allOf(after) : undefined), wiring.onSuccessOf(position));
+  }
+  activity.attributes = ` name="${names.steps[position]}"${activity.attributes}`;
+  const { onFailure, ends } = wiring.rareLinksOf(position);
+  if (onFailure.length > 0) activity = catching(activity, withSources(noteFault(), onFailure));
   if (ends.length === 0) return activity;
-  return linked(element('sequence', {}, [activity]), { targets: ends.flat(), join: allOf(ends.map((links) => links[0])) });
+  return withTargets(element('sequence', '', [activity]), ends.flat(), allOf(ends.map((links) => links[0])));
 }
 
 module.exports = { activityOf };

@@ -6,7 +6,7 @@
 'use strict';
 
 const { isForgivable, isWork } = require('../steps');
-const { element } = require('../xml');
+const { escapeText } = require('../xml');
 const { Flow } = require('./flow');
 
 /**
@@ -15,14 +15,17 @@ const { Flow } = require('./flow');
  */
 
 const RULES = 'environment.services.plan()';
+/** What the ID of a sub-process adds to that of its task. */
+const SUFFIX = '-step';
+const INNER_INDENT = '      ';
 
 /**
- * @param {Plan} plan
+ * @param {import('../indexed').IndexedPlan} plan
  * @returns {boolean} Whether a step can be left out while the plan goes on.
  */
 function needsRules(plan) {
   if (plan.preconditions?.length || plan.scopes?.length) return true;
-  return plan.steps.some((step) => (step.when ?? step.join ?? step.atLeast ?? step.afterFailure ?? step.race ?? step.filter ?? step.raise) !== undefined);
+  return plan.controlled.some((step) => (step.when ?? step.join ?? step.atLeast ?? step.afterFailure ?? step.race ?? step.filter ?? step.raise) !== undefined);
 }
 
 /**
@@ -32,7 +35,7 @@ function needsRules(plan) {
  * @returns {Node}
  */
 function scriptTask(id, name, script) {
-  return { kind: 'scriptTask', id, name, attributes: { scriptFormat: 'javascript' }, content: [element('script', {}, `${script}\nnext();`)] };
+  return { kind: 'scriptTask', id, name, attributes: ' scriptFormat="javascript"', child: `<script>${escapeText(script)}\nnext();</script>` };
 }
 
 /**
@@ -74,45 +77,45 @@ function loadingOfRules(plan) {
  * @param {number} last
  */
 function addOutcome(flow, last) {
-  const noted = flow.add(scriptTask('plan-outcome', 'note the outcome', `Object.assign(environment.output, ${RULES}.outcome());`), [last]);
-  const choice = flow.add({ kind: 'exclusiveGateway', id: 'plan-choice', name: 'succeeded?' }, [noted]);
-  flow.add({ kind: 'endEvent', id: 'plan-end', name: 'succeeded' }, [choice], 'next(null, environment.output.succeeded);');
+  const noted = flow.add(scriptTask('plan-outcome', 'note the outcome', `Object.assign(environment.output, ${RULES}.outcome());`), last);
+  const choice = flow.add({ kind: 'exclusiveGateway', id: 'plan-choice', name: 'succeeded?' }, noted);
+  flow.add({ kind: 'endEvent', id: 'plan-end', name: 'succeeded' }, choice, 'next(null, environment.output.succeeded);');
   flow.addDefault({ kind: 'endEvent', id: 'plan-failed', name: 'failed' }, choice);
 }
 
 /**
- * @param {string} id
  * @param {Node} task
  * @param {number} position
- * @param {Step} step
+ * @param {boolean} namesFaults Whether the task's service can raise other faults than `failure`.
  * @returns {Graph} A sub-process that runs the task if the rules say so, and tells them how it ended.
  */
-function ruled(id, task, position, step) {
-  const flow = new Flow(id);
-  const start = flow.add({ kind: 'startEvent', id: `${id}-start`, name: 'start' }, []);
-  const choice = flow.add({ kind: 'exclusiveGateway', id: `${id}-choice`, name: 'due?' }, [start]);
-  const work = flow.add(task, [choice], `next(null, ${RULES}.start(${position}));`);
-  const success = flow.add(scriptTask(`${id}-success`, 'note the success', `${RULES}.end(${position});`), [work]);
-  flow.add({ kind: 'endEvent', id: `${id}-succeeded`, name: 'succeeded' }, [success]);
-  const fault = step.task === undefined ? "'failure'" : `environment.variables.faults[${position}] ?? 'failure'`;
+function ruled(task, position, namesFaults) {
+  const id = `${task.id}${SUFFIX}`;
+  const flow = new Flow(id, INNER_INDENT);
+  const start = flow.add({ kind: 'startEvent', id: `${id}-start`, name: 'start' });
+  const choice = flow.add({ kind: 'exclusiveGateway', id: `${id}-choice`, name: 'due?' }, start);
+  const work = flow.add(task, choice, `next(null, ${RULES}.start(${position}));`);
+  const success = flow.add(scriptTask(`${id}-success`, 'note the success', `${RULES}.end(${position});`), work);
+  flow.add({ kind: 'endEvent', id: `${id}-succeeded`, name: 'succeeded' }, success);
+  const fault = namesFaults ? `environment.variables.faults[${position}] ?? 'failure'` : "'failure'";
   const caught = flow.addCatch(`${id}-error`, work);
-  const failure = flow.add(scriptTask(`${id}-failure`, 'note the failure', `${RULES}.end(${position}, ${fault});`), [caught]);
-  flow.add({ kind: 'endEvent', id: `${id}-failed`, name: 'failed' }, [failure]);
+  const failure = flow.add(scriptTask(`${id}-failure`, 'note the failure', `${RULES}.end(${position}, ${fault});`), caught);
+  flow.add({ kind: 'endEvent', id: `${id}-failed`, name: 'failed' }, failure);
   flow.addDefault({ kind: 'endEvent', id: `${id}-skipped`, name: 'not run' }, choice);
   return flow;
 }
 
 /**
- * @param {string} id
  * @param {Node} task
  * @returns {Graph} A sub-process that ends in the same way whether the task fails or not.
  */
-function forgiven(id, task) {
-  const flow = new Flow(id);
-  const work = flow.add(task, [flow.add({ kind: 'startEvent', id: `${id}-start`, name: 'start' }, [])]);
-  flow.add({ kind: 'endEvent', id: `${id}-succeeded`, name: 'succeeded' }, [work]);
-  flow.add({ kind: 'endEvent', id: `${id}-failed`, name: 'failed' }, [flow.addCatch(`${id}-error`, work)]);
+function forgiven(task) {
+  const id = `${task.id}${SUFFIX}`;
+  const flow = new Flow(id, INNER_INDENT);
+  const work = flow.add(task, flow.add({ kind: 'startEvent', id: `${id}-start`, name: 'start' }));
+  flow.add({ kind: 'endEvent', id: `${id}-succeeded`, name: 'succeeded' }, work);
+  flow.add({ kind: 'endEvent', id: `${id}-failed`, name: 'failed' }, flow.addCatch(`${id}-error`, work));
   return flow;
 }
 
-module.exports = { needsRules, loadingOfRules, addOutcome, ruled, forgiven };
+module.exports = { SUFFIX, needsRules, loadingOfRules, addOutcome, ruled, forgiven };

@@ -1,94 +1,87 @@
-// The nodes and sequence flows of one BPMN process or sub-process, and their diagram.
+// The nodes and sequence flows of one BPMN process or sub-process, and their XML.
 'use strict';
 
-const { layOut } = require('../layout');
-const { documentation, element } = require('../xml');
+const { newLists } = require('../lists');
+const { documentation, escapeAttribute, escapeText } = require('../xml');
 
 /**
- * @typedef {import('../xml').Element} Element
- * @typedef {import('../layout').Box} Box
  * @typedef {object} Node
  * @property {string} kind Its element.
  * @property {string} id
  * @property {string} [name]
- * @property {string[]} [remarks]
- * @property {import('../xml').Attributes} [attributes]
- * @property {(Element | undefined)[]} [content]
- * @typedef {{id: string, from: number, to: number, condition?: string}} Arc
+ * @property {readonly string[]} [remarks]
+ * @property {string} [attributes] As XML, each after a space.
+ * @property {string} [child] An element, as XML.
+ * @property {Flow} [inner] What a sub-process holds.
  */
 
-const GAP = 36;
-const MARGIN = 60;
-const EVENT = { width: 36, height: 36 };
-const GATEWAY = { width: 50, height: 50 };
-
-/**
- * @param {Node} node
- * @returns {import('../layout').Size}
- */
-function sizeOf({ kind, name = '' }) {
-  if (kind.endsWith('Event')) return EVENT;
-  if (kind.endsWith('Gateway')) return GATEWAY;
-  // Viewers wrap a name at spaces, at about 6.5 pixels a character.
-  const longest = name.split(' ').reduce((most, word) => Math.max(most, word.length), 0);
-  return { width: Math.min(300, Math.max(100, 10 * Math.ceil(longest * 0.62 + 1), name.length * 2)), height: 80 };
-}
-
-/**
- * @param {Node} node
- * @param {Box} box
- * @returns {Element}
- */
-function shapeOf({ id, kind }, { x, y, width, height }) {
-  const attributes = { id: `${id}-shape`, bpmnElement: id, isExpanded: kind === 'subProcess' ? false : undefined, isMarkerVisible: kind === 'exclusiveGateway' || undefined };
-  // A flow leaves such a gateway at the bottom, where its name would stand.
-  const label = kind === 'exclusiveGateway' ? element('dc:Bounds', { x: x + MARGIN - 20, y: y + MARGIN - 20, width: width + 40, height: 14 }) : undefined;
-  const bounds = element('dc:Bounds', { x: x + MARGIN, y: y + MARGIN, width, height });
-  return element('bpmndi:BPMNShape', attributes, [bounds, label && element('bpmndi:BPMNLabel', {}, [label])]);
-}
-
-/**
- * @param {Arc} arc
- * @param {number[][]} points
- * @returns {Element}
- */
-function edgeOf({ id }, points) {
-  const waypoints = points.map((point) => element('di:waypoint', { x: point[0] + MARGIN, y: point[1] + MARGIN }));
-  return element('bpmndi:BPMNEdge', { id: `${id}-edge`, bpmnElement: id }, waypoints);
-}
-
+/** Nodes and arcs are numbers, and a node is kept as text, since a process can have a million. */
 class Flow {
-  /** @param {string} id That of the process or sub-process. */
-  constructor(id) {
+  /**
+   * @param {string} id That of the process or sub-process.
+   * @param {string} indent That of its nodes.
+   */
+  constructor(id, indent) {
     this.id = id;
-    /** @type {Node[]} */
-    this.nodes = [];
-    /** @type {Arc[][]} */
-    this.incoming = [];
-    /** @type {Arc[][]} */
-    this.outgoing = [];
-    /**
-     * The activity of each boundary event.
-     * @type {Map<number, number>}
-     */
+    this.indent = indent;
+    /** @type {string[]} */
+    this.kinds = [];
+    /** @type {string[]} */
+    this.ids = [];
+    /** @type {string[]} */
+    this.names = [];
+    /** @type {string[]} */
+    this.attributes = [];
+    /** @type {string[]} What stands before each node's `incoming`. */
+    this.heads = [];
+    /** @type {string[]} What stands after its `outgoing`. */
+    this.tails = [];
+    /** The sources of each node. An arc is a place in its `items`. */
+    this.sources = newLists();
+    /** @type {(string | undefined)[]} None for an arc that only serves the layout. */
+    this.arcIDs = [];
+    /** @type {Map<number, string>} By arc. */
+    this.conditions = new Map();
+    /** @type {Map<number, number>} The activity of each boundary event. */
     this.activityOf = new Map();
   }
 
   /**
    * @param {Node} node
-   * @param {number[]} sources The nodes from which a flow leads to it.
-   * @param {string} [condition] JavaScript, for those flows.
+   * @param {number} [source] The node from which a flow leads to it.
+   * @param {string} [condition] JavaScript, for that flow.
    * @returns {number}
    */
-  add(node, sources, condition) {
-    const to = this.nodes.push(node) - 1;
-    this.outgoing.push([]);
-    this.incoming.push(sources.map((from, at) => {
-      const arc = { id: `${node.id}-in${at + 1}`, from, to, condition };
-      this.outgoing[from].push(arc);
-      return arc;
-    }));
-    return to;
+  add(node, source, condition) {
+    const { id, name, remarks, child, inner } = node;
+    const at = this.ids.length;
+    this.kinds[at] = node.kind;
+    this.ids[at] = id;
+    this.names[at] = name ?? '';
+    this.attributes[at] = `${name === undefined ? '' : ` name="${escapeAttribute(name)}"`}${node.attributes ?? ''}`;
+    this.heads[at] = remarks?.length ? documentation(`${this.indent}  `, remarks) : '';
+    this.tails[at] = child === undefined ? (inner?.text() ?? '') : `${this.indent}  ${child}\n`;
+    const { starts, items } = this.sources;
+    let arc = starts[at];
+    if (source !== undefined) {
+      if (condition !== undefined) this.conditions.set(arc, condition);
+      this.arcIDs[arc] = `${id}-in1`;
+      items[arc++] = source;
+    }
+    starts[at + 1] = arc;
+    return at;
+  }
+
+  /**
+   * Gives the last node one more source.
+   * @param {number} source
+   * @param {boolean} isFlow Otherwise the arc only serves the layout.
+   */
+  addSource(source, isFlow) {
+    const { starts, items } = this.sources;
+    const at = this.ids.length - 1;
+    starts[at + 1] = items.push(source);
+    this.arcIDs.push(isFlow ? `${this.ids[at]}-in${starts[at + 1] - starts[at]}` : undefined);
   }
 
   /**
@@ -97,61 +90,68 @@ class Flow {
    * @param {number} gateway
    */
   addDefault(node, gateway) {
-    this.nodes[gateway].attributes = { default: this.incoming[this.add(node, [gateway])][0].id };
+    this.add(node, gateway);
+    this.attributes[gateway] += ` default="${this.arcIDs.at(-1)}"`;
   }
 
   /**
    * @param {string} id
-   * @param {number} activity
+   * @param {number} activity One with one source.
    * @returns {number} A boundary event for all errors of the activity.
    */
   addCatch(id, activity) {
-    const attributes = { attachedToRef: this.nodes[activity].id };
-    const at = this.add({ kind: 'boundaryEvent', id, name: 'error', attributes, content: [element('errorEventDefinition')] }, []);
+    const at = this.add({ kind: 'boundaryEvent', id, name: 'error', attributes: ` attachedToRef="${this.ids[activity]}"`, child: '<errorEventDefinition/>' });
+    // It is laid out as a further branch beside its activity, and then moved onto the activity's edge.
+    this.addSource(this.sources.items[this.sources.starts[activity]], false);
     this.activityOf.set(at, activity);
     return at;
   }
 
-  /** @returns {Element[]} */
-  elements() {
-    const { nodes } = this;
-    const elements = nodes.map(({ kind, id, name, remarks = [], attributes, content = [] }, at) => {
-      const children = [documentation(remarks)];
-      for (const arc of this.incoming[at]) children.push(element('incoming', {}, arc.id));
-      for (const arc of this.outgoing[at]) children.push(element('outgoing', {}, arc.id));
-      return element(kind, { id, name, ...attributes }, children.concat(content));
-    });
-    for (const { id, from, to, condition } of this.incoming.flat()) {
-      const guard = condition && element('conditionExpression', { 'xsi:type': 'tFormalExpression', language: 'javascript' }, condition);
-      elements.push(element('sequenceFlow', { id, name: condition && 'yes', sourceRef: nodes[from].id, targetRef: nodes[to].id }, guard ? [guard] : []));
+  /** @param {(text: string) => void} write */
+  writeNodes(write) {
+    const { indent, kinds, ids, attributes, heads, tails, arcIDs, sources: { starts, items } } = this;
+    // The arcs that leave a node are a linked list, in which arc N is N + 1, and 0 is the end.
+    const firstOut = new Int32Array(ids.length);
+    const nextOut = new Int32Array(items.length);
+    for (let arc = items.length - 1; arc >= 0; arc--) {
+      if (arcIDs[arc] === undefined) continue;
+      nextOut[arc] = firstOut[items[arc]];
+      firstOut[items[arc]] = arc + 1;
     }
-    return elements;
+    for (let at = 0, arc = 0, count = ids.length; at < count; at++) {
+      write(`${indent}<${kinds[at]} id="${ids[at]}"${attributes[at]}>\n${heads[at]}`);
+      for (const end = starts[at + 1]; arc < end; arc++) if (arcIDs[arc] !== undefined) write(`${indent}  <incoming>${arcIDs[arc]}</incoming>\n`);
+      for (let out = firstOut[at]; out > 0; out = nextOut[out - 1]) write(`${indent}  <outgoing>${arcIDs[out - 1]}</outgoing>\n`);
+      write(`${tails[at]}${indent}</${kinds[at]}>\n`);
+    }
   }
 
-  /** @returns {Element} */
-  diagram() {
-    const { activityOf, incoming, nodes } = this;
-    // A boundary event is laid out as a further branch of its activity, and then moved onto the activity's edge.
-    const before = nodes.map((_, at) => incoming[activityOf.get(at) ?? at].map(({ from }) => from));
-    const { boxes, arrows } = layOut(nodes.map(sizeOf), before, GAP);
-    /** @type {Element[]} */
-    const edges = [];
-    const drawn = new Int32Array(nodes.length);
-    for (const [event, activity] of activityOf) {
-      const { x, y, width, height } = boxes[activity];
-      boxes[event] = { x: x + (width - EVENT.width) / 2, y: y + height - EVENT.height / 2, ...EVENT };
+  /** @param {(text: string) => void} write */
+  writeArcs(write) {
+    const { indent, ids, arcIDs, conditions, sources: { starts, items } } = this;
+    for (let at = 0, arc = 0, count = ids.length; at < count; at++) {
+      for (const end = starts[at + 1]; arc < end; arc++) {
+        if (arcIDs[arc] === undefined) continue;
+        const condition = conditions.get(arc);
+        if (condition === undefined) {
+          write(`${indent}<sequenceFlow id="${arcIDs[arc]}" sourceRef="${ids[items[arc]]}" targetRef="${ids[at]}"/>\n`);
+          continue;
+        }
+        write(`${indent}<sequenceFlow id="${arcIDs[arc]}" name="yes" sourceRef="${ids[items[arc]]}" targetRef="${ids[at]}">
+${indent}  <conditionExpression xsi:type="tFormalExpression" language="javascript">${escapeText(condition)}</conditionExpression>
+${indent}</sequenceFlow>\n`);
+      }
     }
-    for (const { from, to, points } of arrows) {
-      if (activityOf.has(to)) continue;
-      const { x, y, width, height } = boxes[from];
-      const end = points[points.length - 1];
-      const leavesBelow = activityOf.has(from) || (nodes[from].kind === 'exclusiveGateway' && end[1] > y + height);
-      const route = leavesBelow ? [[x + width / 2, y + height], [x + width / 2, end[1]], end] : points;
-      edges.push(edgeOf(incoming[to][drawn[to]++], route));
-    }
-    const shapes = nodes.map((node, at) => shapeOf(node, boxes[at]));
-    const plane = element('bpmndi:BPMNPlane', { id: `${this.id}-plane`, bpmnElement: this.id }, shapes.concat(edges));
-    return element('bpmndi:BPMNDiagram', { id: `${this.id}-diagram` }, [plane]);
+  }
+
+  /** @returns {string} The nodes and the arcs. */
+  text() {
+    /** @type {string[]} */
+    const pieces = [];
+    const add = pieces.push.bind(pieces);
+    this.writeNodes(add);
+    this.writeArcs(add);
+    return pieces.join('');
   }
 }
 

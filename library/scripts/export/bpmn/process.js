@@ -1,33 +1,36 @@
-// Turns a plan into BPMN definitions.
+// Writes a plan as BPMN definitions.
 'use strict';
 
+const { write } = require('partitura');
 const { reportDifferences } = require('../inexact');
-const { pointsOf } = require('../order');
+const { orderOf, pointsOf } = require('../order');
 const { NAMESPACE, bindingOf, detailsOf, isForgivable, isWork, joinsEarly, termsOf } = require('../steps');
 const { labelOf, showTest } = require('../wording');
-const { documentation, element, namer } = require('../xml');
+const { DECLARATION, documentation, escapeAttribute, namer } = require('../xml');
 const control = require('./control');
+const { widthOf, writeDiagram } = require('./diagram');
 const { Flow } = require('./flow');
 
 /**
  * @typedef {import('./flow').Node} Node
  * @typedef {InstanceType<typeof Flow>} Graph
+ * @typedef {import('../indexed').IndexedPlan} IndexedPlan
  */
 
-const NAMESPACES = {
-  xmlns: 'http://www.omg.org/spec/BPMN/20100524/MODEL',
-  'xmlns:bpmndi': 'http://www.omg.org/spec/BPMN/20100524/DI',
-  'xmlns:dc': 'http://www.omg.org/spec/DD/20100524/DC',
-  'xmlns:di': 'http://www.omg.org/spec/DD/20100524/DI',
-  'xmlns:xsi': 'http://www.w3.org/2001/XMLSchema-instance',
-  'xmlns:partitura': NAMESPACE,
-};
+const NAMESPACES = [
+  'xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"',
+  'xmlns:bpmndi="http://www.omg.org/spec/BPMN/20100524/DI"',
+  'xmlns:dc="http://www.omg.org/spec/DD/20100524/DC"',
+  'xmlns:di="http://www.omg.org/spec/DD/20100524/DI"',
+  'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"',
+  `xmlns:partitura="${NAMESPACE}"`,
+].join(' ');
 
 /**
- * @param {Plan} plan
+ * @param {IndexedPlan} plan
  * @returns {import('../inexact').Difference[]}
  */
-function differencesOf({ steps }) {
+function differencesOf({ controlled: steps }) {
   /** @param {Step} step */
   const waitsOnlyIfDue = ({ after, afterFailure, atLeast, join, wait, race }) => {
     if (wait === undefined || race !== undefined || (after.length === 0 && (afterFailure ?? atLeast ?? join) === undefined)) return false;
@@ -45,66 +48,102 @@ function differencesOf({ steps }) {
  * Joins and forks with parallel gateways, so that every other node has one flow in and one out.
  * @param {Graph} flow
  * @param {number} start
- * @param {import('../order').Point[]} points
+ * @param {import('../order').Points} points
  * @param {(position: number) => Node} nodeOf
  * @returns {number} The last node.
  */
-function addPoints(flow, start, points, nodeOf) {
-  const uses = new Int32Array(points.length);
-  for (const { before } of points) for (const from of before) uses[from]++;
+function addPoints(flow, start, { positions, before: { starts, items } }, nodeOf) {
+  const count = positions.length;
+  const uses = new Int32Array(count);
+  for (let at = 0, total = items.length; at < total; at++) uses[items[at]]++;
+  let firsts = 0;
+  for (let at = 0; at < count && firsts < 2; at++) if (starts[at] === starts[at + 1]) firsts++;
   let gateways = 0;
-  /** @type {(role: string, sources: number[]) => number} */
-  const gateway = (role, sources) => flow.add({ kind: 'parallelGateway', id: `${role}-no${++gateways}` }, sources);
-  const entry = points.filter(({ before }) => before.length === 0).length > 1 ? gateway('fork', [start]) : start;
-  /** @param {number[]} sources */
-  const join = (sources) => (sources.length > 1 ? gateway('join', sources) : (sources[0] ?? entry));
-  /** @type {number[]} */
-  const exits = [];
-  points.forEach(({ position, before }, at) => {
-    let exit = join(before.map((from) => exits[from]));
-    if (position !== undefined) exit = flow.add(nodeOf(position), [exit]);
-    exits.push(uses[at] > 1 ? gateway('fork', [exit]) : exit);
-  });
-  return join(exits.filter((_, at) => uses[at] === 0));
+  /** @type {(role: string, source?: number) => number} */
+  const gateway = (role, source) => flow.add({ kind: 'parallelGateway', id: `${role}-no${++gateways}` }, source);
+  const entry = firsts > 1 ? gateway('fork', start) : start;
+  const exits = new Int32Array(count);
+  /** @type {(points: number[], from: number, to: number) => number} Joins the points in that part of the list. */
+  const join = (points, from, to) => {
+    if (to - from < 2) return from === to ? entry : exits[points[from]];
+    const joined = gateway('join');
+    for (let at = from; at < to; at++) flow.addSource(exits[points[at]], true);
+    return joined;
+  };
+  const lasts = [];
+  for (let at = 0; at < count; at++) {
+    const position = positions[at];
+    let exit = join(items, starts[at], starts[at + 1]);
+    if (position !== undefined) exit = flow.add(nodeOf(position), exit);
+    exits[at] = uses[at] > 1 ? gateway('fork', exit) : exit;
+    if (uses[at] === 0) lasts.push(at);
+  }
+  return join(lasts, 0, lasts.length);
 }
 
 /**
- * @param {Plan} plan
- * @returns {import('../xml').Element}
+ * The sub-processes of a plan differ only in their task's ID and width, so each width is drawn once.
+ * @param {Graph} flow
+ * @param {(task: Node) => Graph} wrap
  */
-function definitionsOf(plan) {
+function writeInnerDiagrams({ kinds, ids, names }, wrap) {
+  const blank = '\0';
+  /** @type {Map<number, string[]>} The texts between the places of the ID. */
+  const forms = new Map();
+  for (let at = kinds.indexOf('subProcess'); at >= 0; at = kinds.indexOf('subProcess', at + 1)) {
+    const width = widthOf(names[at]);
+    let form = forms.get(width);
+    if (form === undefined) {
+      let text = '';
+      writeDiagram(wrap({ kind: 'serviceTask', id: blank, name: names[at] }), (piece) => {
+        text += piece;
+      });
+      form = text.split(blank);
+      forms.set(width, form);
+    }
+    write(form.join(ids[at].slice(0, -control.SUFFIX.length)));
+  }
+}
+
+/** @param {IndexedPlan} plan */
+function writeDefinitions(plan) {
+  const { steps, isControlled, carryOn } = plan;
   const nameOf = namer();
-  const flow = new Flow(`${nameOf(plan.name)}-process`);
+  const flow = new Flow(`${nameOf(plan.name)}-process`, '    ');
   const hasRules = control.needsRules(plan);
-  /** @type {import('../xml').Element[]} */
-  const innerDiagrams = [];
+  const wrap = hasRules ? control.ruled : control.forgiven;
 
   /** @type {(position: number) => Node} */
   const nodeOf = (position) => {
-    const step = plan.steps[position];
-    const id = nameOf(step.id);
+    const step = steps[position];
     const name = step.copy !== undefined && step.copy.length > 1 ? `set ${step.copy.length} variables` : labelOf(step);
-    const task = { kind: 'serviceTask', id, name, remarks: detailsOf(step), attributes: bindingOf(step, position) };
-    if (!hasRules && !(plan.carryOn && isForgivable(step))) return task;
-    const inner = hasRules ? control.ruled(`${id}-step`, task, position, step) : control.forgiven(`${id}-step`, task);
-    innerDiagrams.push(inner.diagram());
-    return { kind: 'subProcess', id: inner.id, name, remarks: termsOf(step), content: inner.elements() };
+    const task = { kind: 'serviceTask', id: nameOf(step.id), name, remarks: detailsOf(step), attributes: bindingOf(step, position) };
+    if (!hasRules && !(carryOn && isForgivable(step))) return task;
+    const inner = wrap(task, position, step.task !== undefined);
+    return { kind: 'subProcess', id: inner.id, name, remarks: isControlled[position] ? termsOf(step) : undefined, inner };
   };
 
-  let start = flow.add({ kind: 'startEvent', id: 'plan-begin', name: 'start' }, []);
-  if (hasRules) start = flow.add(control.loadingOfRules(plan), [start]);
-  const last = addPoints(flow, start, pointsOf(plan, isWork), nodeOf);
+  let start = flow.add({ kind: 'startEvent', id: 'plan-begin', name: 'start' });
+  if (hasRules) start = flow.add(control.loadingOfRules(plan), start);
+  const last = addPoints(flow, start, pointsOf(orderOf(plan), (position) => isWork(steps[position])), nodeOf);
   if (hasRules) control.addOutcome(flow, last);
-  else flow.add({ kind: 'endEvent', id: 'plan-end', name: 'end' }, [last]);
+  else flow.add({ kind: 'endEvent', id: 'plan-end', name: 'end' }, last);
 
   const remarks = [
     ...(plan.description === undefined ? [] : [String(plan.description)]),
     ...(plan.preconditions ?? []).map((test) => `only if ${showTest(test)}`),
     ...reportDifferences('BPMN', plan, differencesOf(plan)),
   ];
-  const process = element('process', { id: flow.id, name: plan.name, isExecutable: true }, [documentation(remarks), ...flow.elements()]);
-  const attributes = { ...NAMESPACES, id: 'plan-definitions', targetNamespace: NAMESPACE, exporter: 'Partitura' };
-  return element('definitions', attributes, [process, flow.diagram(), ...innerDiagrams]);
+  write(`${DECLARATION}
+<definitions ${NAMESPACES} id="plan-definitions" targetNamespace="${NAMESPACE}" exporter="Partitura">
+  <process id="${flow.id}" name="${escapeAttribute(plan.name)}" isExecutable="true">
+${documentation('    ', remarks)}`);
+  flow.writeNodes(write);
+  flow.writeArcs(write);
+  write('  </process>\n');
+  writeDiagram(flow, write);
+  writeInnerDiagrams(flow, (task) => wrap(task, 0, false));
+  write('</definitions>\n');
 }
 
-module.exports = { definitionsOf };
+module.exports = { writeDefinitions };

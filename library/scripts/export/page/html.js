@@ -1,20 +1,36 @@
 // Puts the page together: its data, its styles and its program, all in one file.
 'use strict';
 
+const { write } = require('partitura');
+const { writePlan } = require('./plans');
 const { STYLES } = require('./styles');
+const { writeTopology } = require('./topology');
 
 // The page's program is the text of the functions that these modules export, in one scope.
-const PROGRAM = ['../layout', './browser/elements', './browser/nesting', './browser/topology', './browser/plan', './browser/viewport', './browser/page'];
+const PROGRAM = ['../layout', ...['boxes', 'elements', 'nesting', 'topology', 'plan', 'viewport', 'page'].map((name) => `./browser/${name}`)];
 
 /**
- * @param {Page.Model} model
- * @returns {string}
+ * Writes a Page.Model as JSON. Users' text is nowhere else in the page.
+ * @param {import('../indexed').IndexedPlan[]} plans
+ * @param {Page.Row[]} omissions
  */
-function pageOf(model) {
-  const program = PROGRAM.flatMap((name) => Object.values(require(name))).join('\n\n');
-  // Users' text is only in this JSON, where without a "<" nothing can end the element.
-  const data = JSON.stringify(model).split('<').join('\\u003c');
-  return `<!DOCTYPE html>
+function writeModel(plans, omissions) {
+  write('{');
+  const nodes = writeTopology(omissions);
+  write(',"plans":[');
+  plans.forEach((plan, at) => {
+    if (at > 0) write(',');
+    writePlan(plan, nodes);
+  });
+  write(']}');
+}
+
+/**
+ * @param {import('../indexed').IndexedPlan[]} plans
+ * @param {Page.Row[]} omissions What the page lacks, and why.
+ */
+function writePage(plans, omissions) {
+  write(`<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -38,17 +54,19 @@ function pageOf(model) {
   <g id="scene"></g>
 </svg>
 <aside id="panel" aria-live="polite"><noscript>This page needs JavaScript.</noscript></aside>
-<script id="model" type="application/json">${data}</script>
+<script id="model" type="application/json">`);
+  writeModel(plans, omissions);
+  write(`</script>
 <script>
 'use strict';
 
-${program}
+${PROGRAM.flatMap((name) => Object.values(require(name))).join('\n\n')}
 
 startPage(JSON.parse(document.getElementById('model').textContent));
 </script>
 </body>
 </html>
-`;
+`);
 }
 
-module.exports = { pageOf };
+module.exports = { writePage };

@@ -2,7 +2,7 @@
 
 declare namespace Page {
   /** A name, its value, and a remark such as the place in the source. */
-  type Row = [string, string, string?];
+  type Row = [string, string, (string | null)?];
   interface Section { title: string; rows: Row[] }
 
   interface Entity { name: string; type: string; kind: string; place?: string; description?: string; sections: Section[] }

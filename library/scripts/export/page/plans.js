@@ -1,10 +1,17 @@
-// Describes plans for the page, with their secrets masked.
+// Describes a plan for the page, with its secrets masked.
 'use strict';
 
-const { pointsOf } = require('../order');
+const { write } = require('partitura');
+const { orderOf, pointsOf } = require('../order');
 const { detailsOf, termsOf } = require('../steps');
-const { actionOf, showTest, subjectOf } = require('../wording');
-const { placeOf } = require('./topology');
+const { actionOf, placeOf, showTest, subjectOf } = require('../wording');
+const { optional, quoted, quotedList } = require('./json');
+
+/** @typedef {import('../indexed').IndexedPlan} IndexedPlan */
+
+/** When a step is drawn. One that neither acts nor has terms never is. */
+const WITH_STATES = 1;
+const ALWAYS = 2;
 
 /**
  * @param {Step} step
@@ -18,46 +25,77 @@ function kindOf(step) {
 
 /**
  * @param {Plan} plan
- * @param {Map<string | undefined, number>} nodes
- * @returns {Page.Plan}
+ * @returns {Map<string | undefined, {participant?: string, term?: string}>} What each scope says about its steps.
  */
-function describePlan(plan, nodes) {
-  /** @type {Map<string | undefined, {participant?: string, term?: string}>} */
+function scopesOf(plan) {
   const scopes = new Map();
   for (const { id, parent, participant, handles, fault } of plan.scopes ?? []) {
     const around = scopes.get(handles ?? parent);
     scopes.set(id, { participant: participant ?? around?.participant, term: handles === undefined ? around?.term : `on ${fault ?? 'any fault'}` });
   }
-  const steps = plan.steps.map((step) => {
-    const scope = scopes.get(step.scope);
-    const terms = termsOf(step).concat(scope?.term ?? []);
-    return {
-      id: step.id,
-      subject: subjectOf(step) || (scope?.participant ?? ''),
-      action: actionOf(step) || (step.origin ?? ''),
-      kind: kindOf(step),
-      terms,
-      details: detailsOf(step),
-      node: step.old ? undefined : nodes.get(step.node),
-      place: placeOf(step.location),
-      participant: scope?.participant,
-    };
-  });
-  /** @param {Page.Step} step */
-  const matters = ({ action, terms }) => action !== '' || terms.length > 0;
-  // A node that only changes its state would vanish with the states, so its last one stays.
-  const lastOf = new Map(steps.map((step) => [step.subject, step]));
-  for (const { kind, subject } of steps) if (kind === 'operation' || kind === 'delegate') lastOf.delete(subject);
-  /** @param {Page.Step} step */
-  const isMereState = (step) => step.kind === 'state' && step.terms.length === 0 && lastOf.get(step.subject) !== step;
-  return {
-    name: plan.name,
-    description: plan.description,
-    needs: (plan.preconditions ?? []).map((test) => showTest(test)),
-    steps,
-    withStates: pointsOf(plan, (_, at) => matters(steps[at])),
-    withoutStates: pointsOf(plan, (_, at) => matters(steps[at]) && !isMereState(steps[at])),
-  };
+  return scopes;
 }
 
-module.exports = { describePlan };
+/**
+ * Writes each Page.Step.
+ * @param {IndexedPlan} plan
+ * @param {Map<string | undefined, number>} nodes
+ * @returns {Uint8Array} When each is drawn.
+ */
+function writeSteps(plan, nodes) {
+  const { steps, ids, isControlled } = plan;
+  const scopes = scopesOf(plan);
+  const drawn = new Uint8Array(ids.length);
+  /** @type {Map<string, number>} The last step of each subject, or -1 if it has work. */
+  const lastOf = new Map();
+  for (let at = 0, count = ids.length; at < count; at++) {
+    const step = steps[at];
+    const scope = scopes.get(step.scope);
+    const subject = subjectOf(step) || (scope?.participant ?? '');
+    const action = actionOf(step) || (step.origin ?? '');
+    const kind = kindOf(step);
+    const terms = isControlled[at] || scope?.term !== undefined ? quotedList(termsOf(step).concat(scope?.term ?? [])) : '[]';
+    const node = optional('node', step.old ? undefined : nodes.get(step.node));
+    const rest = `"details":${quotedList(detailsOf(step))}${node}${optional('place', placeOf(step.location))}${optional('participant', scope?.participant)}`;
+    write(`${at === 0 ? '' : ','}{"id":${quoted(ids[at])},"subject":${quoted(subject)},"action":${quoted(action)},"kind":"${kind}","terms":${terms},${rest}}`);
+    if (terms !== '[]') drawn[at] = ALWAYS;
+    else if (action !== '') drawn[at] = kind === 'state' ? WITH_STATES : ALWAYS;
+    if (lastOf.get(subject) !== -1) lastOf.set(subject, kind === 'operation' || kind === 'delegate' ? -1 : at);
+  }
+  // A node that only changes its state would vanish with the states, so its last one stays.
+  lastOf.forEach((at) => {
+    if (at >= 0 && drawn[at] === WITH_STATES) drawn[at] = ALWAYS;
+  });
+  return drawn;
+}
+
+/**
+ * Writes each Page.Point.
+ * @param {import('../order').Points} points
+ */
+function writePoints({ positions, before: { starts, items } }) {
+  for (let at = 0, count = positions.length; at < count; at++) {
+    const start = starts[at];
+    const before = starts[at + 1] === start + 1 ? items[start] : items.slice(start, starts[at + 1]).join();
+    write(`${at === 0 ? '' : ','}{${positions[at] === undefined ? '' : `"position":${positions[at]},`}"before":[${before}]}`);
+  }
+}
+
+/**
+ * Writes a Page.Plan.
+ * @param {IndexedPlan} plan
+ * @param {Map<string | undefined, number>} nodes The number of each node template in the model.
+ */
+function writePlan(plan, nodes) {
+  const needs = (plan.preconditions ?? []).map((test) => showTest(test));
+  write(`{"name":${quoted(plan.name)}${optional('description', plan.description)},"needs":${quotedList(needs)},"steps":[`);
+  const drawn = writeSteps(plan, nodes);
+  const order = orderOf(plan);
+  write('],"withStates":[');
+  writePoints(pointsOf(order, (at) => drawn[at] >= WITH_STATES));
+  write('],"withoutStates":[');
+  writePoints(pointsOf(order, (at) => drawn[at] === ALWAYS));
+  write(']}');
+}
+
+module.exports = { writePlan };

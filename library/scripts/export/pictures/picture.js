@@ -1,21 +1,17 @@
 // What the picture languages share: the choice of subject, the colours and the nesting of frames.
 'use strict';
 
-const { args, clout, failed, run } = require('partitura');
+const { args } = require('partitura');
 const stages = require('../../graph/stages');
-const { canonical } = require('../../planning/normative');
 
 const COLOURS = ['#dbeafe', '#dcfce7', '#fef3c7', '#fce7f3', '#ede9fe', '#cffafe', '#ffedd5', '#ecfccb'];
 const NO_COLOUR = '#f3f4f6';
 
 /** @returns {Pictures.Picture | undefined} The plan named with -a workflow=NAME, or else the topology. */
 function chosenPicture() {
-  const name = args.workflow;
-  if (name === undefined) return stages.ensure('resolve') ? require('./topology').drawTopology() : undefined;
-  run('tosca.plan', args);
-  const start = name.lastIndexOf('/') + 1;
-  const id = `plan:${name.slice(0, start)}${canonical(name.slice(start))}`;
-  return failed() ? undefined : require('./plan').drawPlan(clout.vertexes[id].properties);
+  if (args.workflow === undefined) return stages.ensure('resolve') ? require('./topology').drawTopology() : undefined;
+  const plan = require('../chosen').chosenPlan();
+  return plan && require('./plan').drawPlan(plan);
 }
 
 /**

@@ -4,11 +4,7 @@
 const { clout } = require('partitura');
 const { kindOf } = require('../../graph/graph');
 const { machineOf, readTopology } = require('../../planning/topology');
-
-/** @param {string | undefined} type */
-function typeName(type) {
-  return (type ?? '').replace('tosca::', '');
-}
+const { typeName } = require('../wording');
 
 /**
  * @param {Map<string, Pictures.Frame>} frames

@@ -11,7 +11,7 @@ function visible(text) {
 
 /**
  * @param {string} tag
- * @param {(string | Node | undefined)[]} children
+ * @param {(string | Node | null | undefined)[]} children
  * @returns {HTMLElement}
  */
 function html(tag, children) {

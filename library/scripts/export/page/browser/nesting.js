@@ -1,7 +1,7 @@
 // Places nodes inside their hosts, and those that are side by side in the direction of their relationships.
 'use strict';
 
-const { layOut } = require('../../layout');
+const { placeBoxes } = require('./boxes');
 
 /** @typedef {{width: number, height: number, boxes: Page.Box[]}} Cluster Its boxes are placed from its own corner. */
 
@@ -60,7 +60,7 @@ function arrange(members, sourcesOf, boxOf) {
   // The extra width is room for the labels of relationships.
   const room = members.length > 1 ? 70 : 0;
   const sizes = boxes.map(({ width, height }) => ({ width: width + room, height }));
-  const layout = layOut(sizes, members.map((at) => Array.from(sourcesOf[at], (from) => places.get(from) ?? 0)), 24);
+  const layout = placeBoxes(sizes, members.map((at) => Array.from(sourcesOf[at], (from) => places.get(from) ?? 0)), 24);
   const isStrip = Math.max(layout.width / layout.height, layout.height / layout.width) > 8 && members.length > 30;
   if (isStrip) return shelve(boxes.map((box) => ({ width: box.width, height: box.height, boxes: [box] })), 60);
   layout.boxes.forEach(({ x, y }, place) => Object.assign(boxes[place], { x, y }));

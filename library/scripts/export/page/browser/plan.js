@@ -1,7 +1,7 @@
 // Draws a plan.
 'use strict';
 
-const { layOut } = require('../../layout');
+const { placeBoxes } = require('./boxes');
 const { button, describeEntity, drawBox, html, listed, measurer, svg } = require('./elements');
 
 /**
@@ -39,7 +39,7 @@ function drawPlan(plan, showsStates, navigation) {
   const labels = steps.map((step) => step && [step.subject, step.action, ...step.terms].filter(Boolean));
   const measure = measurer();
   const sizes = labels.map((lines) => (lines === undefined ? { width: 8, height: 8 } : measure(lines)));
-  const { width, height, boxes, arrows } = layOut(sizes, points.map(({ before }) => before), 22);
+  const { width, height, boxes, arrows } = placeBoxes(sizes, points.map(({ before }) => before), 22);
   const element = svg('g', {});
   const linesOf = points.map(() => /** @type {SVGElement[]} */ ([]));
   for (const { from, to, points: corners } of arrows) {

@@ -1,0 +1,71 @@
+// Reads a Plan vertex, and indexes its steps.
+'use strict';
+
+const { clout, copy, pluck, report } = require('partitura');
+const { newLists } = require('./lists');
+
+/**
+ * @typedef {object} Index
+ * @property {string[]} ids
+ * @property {Map<string, number>} positions
+ * @property {import('./lists').Lists} after The positions that each step's `after` names.
+ * @property {Uint8Array} isControlled Whether a step has one of the CONTROL_KEYS.
+ * @property {Step[]} controlled Those steps. Most plans have none, and then need no further pass.
+ * @typedef {Plan & Index} IndexedPlan
+ */
+
+const FEATURES = ['preconditions', 'filters', 'conditions', 'joins', 'waits', 'failures', 'scopes', 'data', 'tasks', 'spares', 'expressions'];
+const CONTROL_KEYS = ['when', 'join', 'atLeast', 'joinFailure', 'afterFailure', 'wait', 'race', 'filter', 'filteredWith', 'raise'];
+
+/**
+ * @param {Step[]} steps
+ * @returns {Index}
+ */
+function indexOf(steps) {
+  /** @type {string[]} */
+  const ids = pluck(steps, ['*', 'id']) ?? [];
+  /** @type {(string[] | undefined)[]} */
+  const links = pluck(steps, ['*', 'after', '*']) ?? [];
+  const count = ids.length;
+  const positions = new Map();
+  const after = newLists();
+  const { starts, items } = after;
+  for (let at = 0, total = 0; at < count; at++) {
+    const sources = links[at];
+    for (let link = 0, size = sources?.length ?? 0; link < size; link++) items[total++] = positions.get(sources?.[link]);
+    starts[at + 1] = total;
+    positions.set(ids[at], at);
+  }
+  const isControlled = new Uint8Array(count);
+  for (const key of CONTROL_KEYS) {
+    pluck(steps, ['*', key])?.forEach((/** @type {unknown} */ value, /** @type {number} */ at) => {
+      if (value !== undefined) isControlled[at] = 1;
+    });
+  }
+  const controlled = [];
+  for (let at = isControlled.indexOf(1); at >= 0; at = isControlled.indexOf(1, at + 1)) controlled.push(steps[at]);
+  return { ids, positions, after, isControlled, controlled };
+}
+
+/**
+ * @param {string} id A Plan vertex.
+ * @param {boolean} wasStored Whether it came with the Clout. One that was made in this run has been verified.
+ * @returns {IndexedPlan | undefined} A copy, which the caller may change. Undefined after reporting why.
+ */
+function readPlan(id, wasStored) {
+  /** @type {Plan} */
+  const plan = copy(clout.vertexes[id].properties);
+  const damage = wasStored ? require('./damage').damageOf(plan) : undefined;
+  if (damage !== undefined) {
+    report({ code: 'invalid-clout', message: `vertex "${id}": ${damage}` });
+    return undefined;
+  }
+  const feature = plan.features?.find((name) => !FEATURES.includes(name));
+  if (feature !== undefined) {
+    report({ code: 'unsupported', message: `plan "${plan.name}" needs the feature "${feature}", which this release does not know` });
+    return undefined;
+  }
+  return { ...plan, ...indexOf(plan.steps) };
+}
+
+module.exports = { readPlan };

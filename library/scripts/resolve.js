@@ -7,9 +7,7 @@ const { resolve } = require('./resolution/resolution');
 
 if (stages.begin('resolve')) {
   const topology = resolve();
-  if (!failed() && topology.nodes.some(({ template }) => template.substitution !== undefined)) {
-    require('./composition/forwarding').forward(topology);
-  }
+  if (!failed() && topology.kinds.includes('SubstitutedNode')) require('./composition/forwarding').forward(topology);
   if (!failed()) {
     stages.finish('resolve');
     check();

@@ -1,8 +1,9 @@
 // What a provider's types declare of it and of its hosts.
 'use strict';
 
-const { clout, documents, locate, report } = require('partitura');
+const { documents, locate, report } = require('partitura');
 const { nearest, typeMember } = require('../graph/graph');
+const { ancestry } = require('../graph/types');
 const { show } = require('../resolution/problems');
 const { isInteger, isMap, own } = require('./plain');
 
@@ -19,28 +20,14 @@ const TESTS = {
 };
 
 /**
- * @param {string} family
- * @param {string | undefined} type
- * @returns {string[]} The type and its ancestors. A built-in data type ends the list.
- */
-function ancestry(family, type) {
-  const types = clout.properties.tosca.definitions[family];
-  /** @type {Set<string>} */
-  const names = new Set();
-  for (let at = type; at !== undefined && !names.has(at); at = own(types, at)?.parent) names.add(at);
-  return [...names];
-}
-
-/**
  * @param {NodeTemplate} node
  * @param {string | undefined} capability None for the node's own members.
  * @param {('attributes' | 'properties')[]} sections The first has precedence.
  * @returns {Map<string, Schema>}
  */
-function membersOf(node, capability, sections) {
-  const { definitions } = clout.properties.tosca;
+function schemasOf(node, capability, sections) {
   /** @type {(family: string, type: string | undefined) => any[]} */
-  const typesOf = (family, type) => ancestry(family, type).map((name) => own(definitions[family], name));
+  const typesOf = (family, type) => ancestry(family, type).map(([, definition]) => definition);
   const owners = capability === undefined
     ? typesOf('nodes', node.type)
     : [typeMember('nodes', node.type, 'capabilities', capability), ...typesOf('capabilities', own(node.capabilities, capability)?.type)];
@@ -53,7 +40,7 @@ function membersOf(node, capability, sections) {
  * @returns {string | undefined} The built-in type that it comes down to, or else its own.
  */
 function baseOf({ type }) {
-  const root = ancestry('data', type).at(-1);
+  const root = ancestry('data', type).at(-1)?.[1].parent;
   return root !== undefined && Object.hasOwn(TESTS, root) ? root : type;
 }
 
@@ -77,7 +64,7 @@ function partOf(schema, key) {
  * @returns {boolean} False after an error.
  */
 function checkAttributes(provider, node, capability) {
-  const members = membersOf(node, capability, ['attributes', 'properties']);
+  const members = schemasOf(node, capability, ['attributes', 'properties']);
   const bases = new Map(Array.from(members, ([name, schema]) => [name, baseOf(schema) ?? '']));
   const strangers = new Set();
   let sound = true;
@@ -107,4 +94,4 @@ function checkAttributes(provider, node, capability) {
   return sound;
 }
 
-module.exports = { baseOf, checkAttributes, membersOf, partOf };
+module.exports = { baseOf, checkAttributes, partOf, schemasOf };

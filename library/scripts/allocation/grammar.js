@@ -4,7 +4,7 @@
 const { evaluate, report } = require('partitura');
 const { nearest } = require('../graph/graph');
 const { known, show } = require('../resolution/problems');
-const { baseOf, membersOf, partOf } = require('./declarations');
+const { baseOf, partOf, schemasOf } = require('./declarations');
 const { isInteger, isMap, own, sortOf } = require('./plain');
 const { COMPARISONS } = require('./selector');
 
@@ -121,7 +121,7 @@ class Grammar {
     const capability = steps.length > 1 && Object.hasOwn(node.capabilities, steps[0]) ? steps[0] : undefined;
     const [name, ...keys] = capability === undefined ? steps : steps.slice(1);
     // Every property can be read as an attribute too.
-    const members = membersOf(node, capability, kind === 'attribute' ? ['attributes', 'properties'] : ['properties']);
+    const members = schemasOf(node, capability, kind === 'attribute' ? ['attributes', 'properties'] : ['properties']);
     let schema = members.get(name);
     if (schema === undefined) {
       const meant = nearest(name, [...members.keys(), ...(capability === undefined ? Object.keys(node.capabilities) : [])]);

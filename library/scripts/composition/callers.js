@@ -3,11 +3,10 @@
 
 const { clout, report } = require('partitura');
 const { kindOf, marks, nodeID, vertexesOfKind } = require('../graph/graph');
+const { LIFECYCLES } = require('./lifecycles');
 const { pointersOf } = require('./stitching');
 
 /** @import { Part } from './model' */
-
-const LIFECYCLES = new Map([['install', 'install'], ['deploy', 'install'], ['uninstall', 'uninstall'], ['undeploy', 'uninstall']]);
 
 /** @param {Part[]} parts Each is named after the node that it implements. */
 function redirectSteps(parts) {
@@ -43,7 +42,7 @@ function inlineMapped(activity, abstract) {
   const { callOperation, delegate } = activity.properties;
   const pointer = callOperation && pointersOf(abstract, 'InterfaceWorkflowPointer').find(({ properties: { name, operation } }) =>
     operation === callOperation.operation && isSameInterface(name, callOperation.interface));
-  const lifecycle = LIFECYCLES.get(delegate?.workflow);
+  const lifecycle = LIFECYCLES.find(({ name, alias }) => delegate?.workflow === name || delegate?.workflow === alias)?.name;
   if (pointer === undefined && lifecycle === undefined) return;
 
   const workflow = pointer === undefined ? `${abstract.properties.name}/${lifecycle}` : clout.vertexes[pointer.targetID].properties.name;

@@ -1,12 +1,19 @@
 // Keeps the calls of one part looking at that part's inputs and nodes.
 'use strict';
 
-const { copy, find, report } = require('partitura');
+const { clout, copy, find, report } = require('partitura');
 const { isA, kindOf } = require('../graph/graph');
+const { entry } = require('../resolution/tables');
 const { FUNCTION_PREFIX, call, primitive } = require('./values');
 
 const KEYWORDS = new Set(['SELF', 'SOURCE', 'TARGET', 'HOST']);
-const START_AT_A_NODE = new Set(['get_property', 'get_attribute', 'get_operation_output', 'get_artifact', 'available_allocation']);
+const GET_INPUT = `${FUNCTION_PREFIX}get_input`;
+const GET_NODES_OF_TYPE = `${FUNCTION_PREFIX}get_nodes_of_type`;
+const START_AT_A_NODE = new Set(
+  ['get_property', 'get_attribute', 'get_operation_output', 'get_artifact', 'available_allocation'].map((name) => FUNCTION_PREFIX + name),
+);
+/** @type {Named<unknown>} */
+const NO_SHADOWS = copy({});
 
 /**
  * @param {unknown} view
@@ -14,7 +21,16 @@ const START_AT_A_NODE = new Set(['get_property', 'get_attribute', 'get_operation
  */
 function callsIn(view) {
   if (view === null || typeof view !== 'object') return [];
-  return find(view, '$functionCall').filter((value) => typeof value.$functionCall?.name === 'string').reverse();
+  return find(view, '$functionCall').filter(isCall).reverse();
+}
+
+/**
+ * A user's own map may have the key too.
+ * @param {any} value
+ * @returns {boolean}
+ */
+function isCall(value) {
+  return typeof value.$functionCall?.name === 'string';
 }
 
 /**
@@ -22,97 +38,87 @@ function callsIn(view) {
  * @returns {boolean} Whether its first argument may be a node's name.
  */
 function startsAtANode(made) {
-  return START_AT_A_NODE.has(made.name.slice(FUNCTION_PREFIX.length));
+  return START_AT_A_NODE.has(made.name);
 }
 
-/**
- * Puts the prefix before each name in a call, and replaces get_nodes_of_type by today's answer.
- * @param {Clout} clout
- * @param {string} prefix May be empty.
- */
-function confineCalls(clout, prefix) {
-  const inputs = new Set(Object.keys(clout.properties.tosca.inputs));
-  const nodesOfType = nodeLister(clout, prefix);
-  const policies = policiesByType(clout);
+/** Puts a prefix before each name in a Clout's calls, and replaces get_nodes_of_type by today's answer. */
+class Confinement {
+  /**
+   * @param {Clout} owner Its vertexes keep their names and types for as long as this is used.
+   * @param {string} prefix May be empty.
+   */
+  constructor(owner, prefix) {
+    this.vertexes = owner.vertexes;
+    this.prefix = prefix;
+    this.inputs = new Set(Object.keys(owner.properties.tosca.inputs));
+    const ids = Object.keys(this.vertexes);
+    this.policies = policiesByType(this.vertexes, ids.filter((id) => id.startsWith('policy:')));
+    this.shadows = inputsByVertex(this.vertexes, ids.filter((id) => id.startsWith('workflow:')));
+    /** @type {Map<string, Value[]>} The answers of get_nodes_of_type. */
+    this.nodeLists = new Map();
+  }
+
+  /**
+   * @param {string} id
+   * @param {Vertex} vertex The one of that ID, or a copy of it.
+   */
+  inVertex(id, vertex) {
+    if (!id.startsWith('workflow:')) {
+      this.inView(vertex, this.shadows.get(id));
+      return;
+    }
+    const { inputs } = vertex.properties;
+    for (const [key, member] of Object.entries(vertex.properties)) this.inView(member, key === 'inputs' ? NO_SHADOWS : inputs);
+  }
 
   /**
    * @param {unknown} view
    * @param {Named<unknown>} shadows A workflow's inputs, which keep their names.
    */
-  const confine = (view, shadows) => {
-    for (const value of callsIn(view)) {
-      const made = value.$functionCall;
-      if (made.name === `${FUNCTION_PREFIX}get_nodes_of_type`) nodesOfType(value);
-      else if (made.name === `${FUNCTION_PREFIX}get_input`) prefixFirst(made, prefix, (name) => (inputs.has(name) && !(name in shadows) ? name : undefined));
-      else if (startsAtANode(made)) prefixFirst(made, prefix, (name) => (KEYWORDS.has(name) ? undefined : (policies.get(name) ?? name)));
-    }
-  };
-
-  const none = copy({});
-  const workflowOf = workflowsByVertex(clout);
-  for (const [id, vertex] of Object.entries(clout.vertexes)) {
-    if (kindOf(vertex) !== 'Workflow') {
-      confine(vertex, workflowOf.get(id)?.inputs ?? none);
-      continue;
-    }
-    for (const [key, member] of Object.entries(vertex.properties)) confine(member, key === 'inputs' ? none : vertex.properties.inputs);
-  }
-  confine(clout.properties.tosca, none);
-}
-
-/**
- * @param {Call} made
- * @param {string} prefix
- * @param {(written: string) => string | undefined} nameOf Undefined for a word that names nothing in the part.
- */
-function prefixFirst(made, prefix, nameOf) {
-  const first = made.arguments?.[0];
-  if (first?.$primitive !== undefined) {
-    const name = nameOf(String(first.$primitive));
-    if (name !== undefined && prefix + name !== first.$primitive) first.$primitive = prefix + name;
-  } else if (first?.$functionCall !== undefined && prefix !== '') {
-    made.arguments[0] = call('concat', [primitive(prefix), first], made);
-  }
-}
-
-/**
- * A path may name a policy by its type, which other parts may have too.
- * @param {Clout} clout
- * @returns {Map<string, string>} The name of each type's policy, where nothing else has the type's name.
- */
-function policiesByType({ vertexes }) {
-  const policies = Object.keys(vertexes).filter((id) => id.startsWith('policy:')).map((id) => vertexes[id].properties);
-  const unnamed = policies.filter(({ type }) => !['node', 'group', 'policy', 'relationship'].some((kind) => `${kind}:${type}` in vertexes));
-  return new Map(unnamed.map(({ type, name }) => [type, name]));
-}
-
-/**
- * @param {Clout} clout
- * @returns {Map<string, { inputs: Named<unknown> }>} The workflow of each step and activity.
- */
-function workflowsByVertex({ vertexes }) {
-  const workflowOf = new Map();
-  for (const workflow of Object.values(vertexes)) {
-    if (kindOf(workflow) !== 'Workflow') continue;
-    for (const { targetID: step } of workflow.edgesOut) {
-      workflowOf.set(step, workflow.properties);
-      for (const edge of vertexes[step].edgesOut) {
-        if (kindOf(edge) === 'WorkflowActivity') workflowOf.set(edge.targetID, workflow.properties);
-      }
+  inView(view, shadows = NO_SHADOWS) {
+    const values = callsIn(view);
+    for (let at = 0; at < values.length; at++) {
+      const made = values[at].$functionCall;
+      if (made.name === GET_NODES_OF_TYPE) this.listNodes(values[at]);
+      else if (made.name === GET_INPUT || startsAtANode(made)) this.prefixFirst(made, shadows);
     }
   }
-  return workflowOf;
-}
 
-/**
- * @param {Clout} clout
- * @param {string} prefix
- * @returns {(value: Value) => void} Replaces a call of get_nodes_of_type.
- */
-function nodeLister({ vertexes }, prefix) {
-  /** @type {Map<string, Value[]>} */
-  const lists = new Map();
-  return (value) => {
+  /**
+   * @param {Call} made Its first argument names an input or a node.
+   * @param {Named<unknown>} shadows
+   */
+  prefixFirst(made, shadows) {
+    const { prefix } = this;
+    const first = made.arguments?.[0];
+    const written = first?.$primitive;
+    if (written !== undefined) {
+      const name = made.name === GET_INPUT ? this.inputMeant(String(written), shadows) : this.entityMeant(String(written));
+      if (name !== undefined && prefix + name !== written) first.$primitive = prefix + name;
+    } else if (first?.$functionCall !== undefined && prefix !== '') {
+      made.arguments[0] = call('concat', [primitive(prefix), first], made);
+    }
+  }
+
+  /**
+   * @param {string} word
+   * @param {Named<unknown>} shadows
+   * @returns {string | undefined} Undefined if it is no input of the topology.
+   */
+  inputMeant(word, shadows) {
+    return this.inputs.has(word) && !(word in shadows) ? word : undefined;
+  }
+
+  /**
+   * @param {string} word The start of a path.
+   * @returns {string | undefined} Undefined for a keyword.
+   */
+  entityMeant(word) {
+    return KEYWORDS.has(word) ? undefined : (this.policies.get(word) ?? word);
+  }
+
+  /** @param {Value} value A call of get_nodes_of_type. */
+  listNodes(value) {
     const { arguments: [first] = [], url, row = 0, column = 0 } = /** @type {Call} */ (value.$functionCall);
     const type = first?.$primitive;
     if (typeof type !== 'string') {
@@ -124,14 +130,50 @@ function nodeLister({ vertexes }, prefix) {
       });
       return;
     }
-    if (!lists.has(type)) {
-      const spellings = [type, `tosca::${type.replace(/^(tosca\.nodes\.|tosca:)/, '')}`];
-      const nodes = Object.values(vertexes).filter((vertex) => kindOf(vertex) === 'NodeTemplate' && spellings.some((name) => isA(vertex.properties, name)));
-      lists.set(type, copy(nodes.map((node) => primitive(prefix + node.properties.name))));
-    }
     delete value.$functionCall;
-    value.$list = lists.get(type);
-  };
+    value.$list = entry(this.nodeLists, type, () => {
+      const spellings = [type, `tosca::${type.replace(/^(tosca\.nodes\.|tosca:)/, '')}`];
+      const nodes = Object.values(this.vertexes).filter((vertex) => kindOf(vertex) === 'NodeTemplate' && spellings.some((name) => isA(vertex.properties, name)));
+      return copy(nodes.map((node) => primitive(this.prefix + node.properties.name)));
+    });
+  }
 }
 
-module.exports = { callsIn, startsAtANode, confineCalls };
+/**
+ * A path may name a policy by its type, which other parts may have too.
+ * @param {Named<Vertex>} vertexes
+ * @param {string[]} policyIDs
+ * @returns {Map<string, string>} The name of each type's policy, where nothing else has the type's name.
+ */
+function policiesByType(vertexes, policyIDs) {
+  const policies = policyIDs.map((id) => vertexes[id].properties);
+  const unnamed = policies.filter(({ type }) => !['node', 'group', 'policy', 'relationship'].some((kind) => `${kind}:${type}` in vertexes));
+  return new Map(unnamed.map(({ type, name }) => [type, name]));
+}
+
+/**
+ * @param {Named<Vertex>} vertexes
+ * @param {string[]} workflowIDs
+ * @returns {Map<string, Named<unknown>>} The inputs of the workflow of each step and activity.
+ */
+function inputsByVertex(vertexes, workflowIDs) {
+  const inputsOf = new Map();
+  for (const { properties, edgesOut } of workflowIDs.map((id) => vertexes[id])) {
+    for (const { targetID: step } of edgesOut) {
+      inputsOf.set(step, properties.inputs);
+      for (const edge of vertexes[step].edgesOut) {
+        if (kindOf(edge) === 'WorkflowActivity') inputsOf.set(edge.targetID, properties.inputs);
+      }
+    }
+  }
+  return inputsOf;
+}
+
+/** Keeps the calls of the Clout itself from seeing the parts that are about to join it. */
+function confineOwnCalls() {
+  const confinement = new Confinement(clout, '');
+  for (const id of Object.keys(clout.vertexes)) confinement.inVertex(id, clout.vertexes[id]);
+  confinement.inView(clout.properties.tosca);
+}
+
+module.exports = { Confinement, callsIn, confineOwnCalls, startsAtANode };

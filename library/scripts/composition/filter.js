@@ -32,6 +32,7 @@ function applyFilter(id, filter) {
   const owners = [['', node.properties, filter.nodeTemplatePropertyValidators]];
   for (const [name, validators] of Object.entries(filter.capabilityPropertyValidators)) {
     const capability = node.capabilities[name] ?? Object.values(node.capabilities).find((other) => isA(other, name));
+    if (capability === undefined && Object.keys(validators).length === 0) return { miss: `it has no capability ${name}` };
     owners.push([`${name}.`, capability?.properties, validators]);
   }
 

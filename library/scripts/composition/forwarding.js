@@ -9,6 +9,7 @@ const { edgeOf } = require('../resolution/edges');
 const { fit } = require('../resolution/matching');
 const { counted, known, placeOf, reportUnknown, requirementName } = require('../resolution/problems');
 const { readShape } = require('../resolution/shapes');
+const { listIn } = require('../resolution/tables');
 const { siteOf, slotsOf } = require('../resolution/topology');
 const { judge } = require('../resolution/verdicts');
 const { applyFilter } = require('./filter');
@@ -26,7 +27,7 @@ function forward(topology) {
   /** @type {Map<Node, RelationshipOut>} */
   const placeholders = new Map();
   // A node stands before those that implement it, so they have their edges when their turn comes.
-  for (const node of topology.nodes) {
+  for (const node of topology.allNodes()) {
     if (node.template.substitution === undefined) continue;
     checkFilter(node);
     passOutgoing(topology, node, placeholders);
@@ -60,9 +61,7 @@ function checkFilter({ id, name, template: { substitution, location } }) {
 function groupBy(items, keyOf) {
   /** @type {Map<K, V[]>} */
   const groups = new Map();
-  for (const item of items) {
-    if (groups.get(keyOf(item))?.push(item) === undefined) groups.set(keyOf(item), [item]);
-  }
+  for (const item of items) listIn(groups, keyOf(item)).push(item);
   return groups;
 }
 
@@ -82,7 +81,7 @@ function passOutgoing(topology, abstract, placeholders) {
   for (const group of groupBy(shares, ([{ targetID, properties }]) => `${targetID}\n${properties.target}`).values()) {
     const [[pointer]] = group;
     const { name, target: requirement } = pointer.properties;
-    const inner = /** @type {Node} */ (topology.byID.get(pointer.targetID));
+    const inner = /** @type {Node} */ (topology.withID(pointer.targetID));
     const given = group.flatMap(([, taken]) => taken);
     // What is mapped further out gets its targets when this Clout implements a node in its turn.
     if (!edges.has(name) && isOpen(abstract, name)) continue;
@@ -113,7 +112,7 @@ function isOpen({ exposed, template }, name) {
  * @param {RelationshipOut} edge
  */
 function checkPlaceholder(topology, { name, type, template }, edge) {
-  const target = /** @type {Node} */ (topology.byID.get(edge.targetID));
+  const target = /** @type {Node} */ (topology.withID(edge.targetID));
   const { miss, unknown } = isA(target.template, type)
     ? applyFilter(target.id, template)
     : { miss: `its type is ${target.type}, needs ${type}`, unknown: undefined };
@@ -190,7 +189,7 @@ function relate(topology, abstract, source, position, outer) {
   const requirement = source.node.template.requirements[position];
   const relationship = relationshipFor(requirement.relationship, abstract.template.requirements[outer.properties.requirement].relationship);
   const shape = readShape({ ...requirement, relationship });
-  const target = /** @type {Node} */ (topology.byID.get(outer.targetID));
+  const target = /** @type {Node} */ (topology.withID(outer.targetID));
   // A capability that accepts the abstract node accepts what implements it.
   let { capabilities, miss } = fit(topology, shape, source.node, target);
   if (miss !== undefined && fit(topology, shape, abstract, target).miss === undefined) ({ capabilities, miss } = fit(topology, shape, abstract, target));

@@ -5,6 +5,7 @@ const { args, clout, documents, locate, report } = require('partitura');
 const { isA, kindOf } = require('../graph/graph');
 const { ensure, has } = require('../graph/stages');
 const { reportUnknown } = require('../resolution/problems');
+const { listIn } = require('../resolution/tables');
 const { suggestion } = require('./document');
 const { applyFilter, filterOf } = require('./filter');
 const { SUBSTITUTION_ID, checkJoinable, isClout } = require('./parts');
@@ -32,9 +33,7 @@ function readImplementations() {
     } else if (checkJoinable(document, `implementation "${name}"`, location)) {
       const implementation = { name, clout: document, mapping: document.vertexes[SUBSTITUTION_ID], size: Object.keys(document.vertexes).length };
       catalogue.all.push(implementation);
-      for (const type of Object.keys(implementation.mapping.properties.types)) {
-        if (catalogue.byType.get(type)?.push(implementation) === undefined) catalogue.byType.set(type, [implementation]);
-      }
+      for (const type of Object.keys(implementation.mapping.properties.types)) listIn(catalogue.byType, type).push(implementation);
     }
   }
   return catalogue;

@@ -43,7 +43,7 @@ class Redirection {
    * @returns {Slot}
    */
   slotOf({ targetID, properties }) {
-    return slotsOf(/** @type {Node} */ (this.topology.byID.get(targetID)), properties.capability)[properties.targetIndex ?? 0];
+    return slotsOf(/** @type {Node} */ (this.topology.withID(targetID)), properties.capability)[properties.targetIndex ?? 0];
   }
 
   /** @param {Slot} slot */
@@ -103,7 +103,7 @@ class Redirection {
     // A dependency on the whole waits for every instance.
     const isWhole = slot.name === 'feature' || slot.name === '';
     const slots = pointers.flatMap(({ targetID, properties }) => {
-      const instances = slotsOf(/** @type {Node} */ (this.topology.byID.get(targetID)), properties.target);
+      const instances = slotsOf(/** @type {Node} */ (this.topology.withID(targetID)), properties.target);
       return isWhole || instances.length === 0 ? instances : [instances.find((one) => (this.load.get(one) ?? 0) < one.most) ?? instances[0]];
     });
     if (slots.length === 0 && !isWhole) {
@@ -144,14 +144,14 @@ class Redirection {
  */
 function redirectIncoming(topology, placeholders) {
   const redirection = new Redirection(topology, placeholders);
-  const substituted = new Set(topology.nodes.filter(isSubstituted).map(({ id }) => id));
+  const substituted = new Set(topology.allNodes().filter(isSubstituted).map(({ id }) => id));
   /** @type {(edge: Edge) => boolean} */
   const needsRedirecting = (edge) => substituted.has(edge.targetID) && kindOf(edge) === 'Relationship';
 
-  for (const node of topology.nodes.filter((other) => !isSubstituted(other))) {
+  for (const node of topology.allNodes().filter((other) => !isSubstituted(other))) {
     for (const edge of relationshipsOf(node.vertex)) if (!needsRedirecting(edge)) redirection.occupy(redirection.slotOf(edge));
   }
-  for (const source of topology.nodes) {
+  for (const source of topology.allNodes()) {
     const edges = source.vertex.edgesOut;
     if (edges.some(needsRedirecting)) source.vertex.edgesOut = edges.flatMap((edge) => (needsRedirecting(edge) ? redirection.redirect(source, edge) : [edge]));
   }

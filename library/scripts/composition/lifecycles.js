@@ -57,4 +57,4 @@ function writeWorkflow(name, part, pointers) {
   }
 }
 
-module.exports = { writeLifecycles };
+module.exports = { LIFECYCLES, writeLifecycles };

@@ -3,8 +3,8 @@
 
 const { clout, report } = require('partitura');
 const { typeMember } = require('../graph/graph');
+const { membersOf } = require('../graph/types');
 const { callsIn, startsAtANode } = require('./calls');
-const { membersOf } = require('./requirements');
 const { pointersOf } = require('./stitching');
 const { call, primitive, read } = require('./values');
 

@@ -4,15 +4,15 @@
 export interface Part {
   /** The prefix of its names, without the slash. */
   name: string;
-  /** A private copy, which is changed in place. */
+  /** As it was given. */
+  source: Clout;
+  /** A private copy without derived data, which is changed in place. Its vertexes move to the result. */
   clout: Clout;
   /** Its Substitution vertex, which does not go into the result. */
   mapping: Vertex | undefined;
   /** The IDs of its vertexes in the result, and of the nodes among them. */
   vertexes: string[];
   nodes: string[];
-  /** By node ID, the positions of the requirements that had relationships when it came. */
-  satisfied: Map<string, Set<number>>;
 }
 
 /** Gives the name that a type, a function or a script has in the result. */

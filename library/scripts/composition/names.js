@@ -1,9 +1,7 @@
-// Gives a part's nodes, groups, policies, workflows, inputs and outputs their names in the result.
+// Gives a part's nodes, groups, policies, workflows and processes their names in the result.
 'use strict';
 
-const { copy } = require('partitura');
-const { kindOf, nodeID } = require('../graph/graph');
-const { confineCalls } = require('./calls');
+const { nodeID } = require('../graph/graph');
 
 /** @import { Part } from './model' */
 
@@ -20,33 +18,21 @@ function qualifiedID(part, id) {
 }
 
 /**
- * Changes all that refers to a name. The keys of `vertexes`, `inputs` and `outputs` stay.
- * @param {Part} part
- */
-function qualifyNames(part) {
-  const { vertexes } = part.clout;
-  confineCalls(part.clout, `${part.name}/`);
-  for (const vertex of Object.values(vertexes)) qualifyVertex(part, vertex);
-}
-
-/**
+ * Changes the vertex's own name, and all but its calls that refers to another's.
  * @param {Part} part
  * @param {Vertex} vertex
+ * @param {string} kind
  */
-function qualifyVertex(part, vertex) {
+function qualifyVertex(part, vertex, kind) {
   const prefix = `${part.name}/`;
-  const kind = kindOf(vertex);
-  const { properties } = vertex;
+  const { properties, edgesOut } = vertex;
   if (NAMED_KINDS.has(kind)) properties.name = prefix + properties.name;
   properties.part = properties.part === undefined ? part.name : prefix + properties.part;
-  for (const edge of vertex.edgesOut) edge.targetID = qualifiedID(part, edge.targetID);
+  for (let at = 0; at < edgesOut.length; at++) edgesOut[at].targetID = qualifiedID(part, edgesOut[at].targetID);
 
   if (kind === 'NodeTemplate' || kind === 'SubstitutedNode') {
-    for (const requirement of properties.requirements) {
-      if (requirement.nodeTemplateName) requirement.nodeTemplateName = prefix + requirement.nodeTemplateName;
-      if (requirement.part !== undefined) requirement.part = prefix + requirement.part;
-      if (requirement.relationship?.template !== undefined) requirement.relationship.template = prefix + requirement.relationship.template;
-    }
+    const { requirements } = properties;
+    for (let at = 0; at < requirements.length; at++) qualifyRequirement(prefix, requirements[at]);
   } else if (kind === 'WorkflowActivity') {
     qualifyActivity(part, properties);
   } else if (kind === 'Workflow') {
@@ -63,6 +49,17 @@ function qualifyVertex(part, vertex) {
 }
 
 /**
+ * @param {string} prefix
+ * @param {Requirement & { relationship?: { template?: string } }} requirement
+ */
+function qualifyRequirement(prefix, requirement) {
+  const { nodeTemplateName, part, relationship } = requirement;
+  if (nodeTemplateName) requirement.nodeTemplateName = prefix + nodeTemplateName;
+  if (part !== undefined) requirement.part = prefix + part;
+  if (relationship?.template !== undefined) relationship.template = prefix + relationship.template;
+}
+
+/**
  * @param {Part} part
  * @param {{ inline?: { workflow: string }, delegate?: { workflow: string } }} activity
  */
@@ -72,17 +69,4 @@ function qualifyActivity(part, { inline, delegate }) {
   if (delegate !== undefined && `workflow:${delegate.workflow}` in part.clout.vertexes) delegate.workflow = `${part.name}/${delegate.workflow}`;
 }
 
-/**
- * @template T
- * @param {Named<T>} named
- * @param {(value: T) => T} change
- * @returns {Named<T>} With the same keys in the same order, whatever they are.
- */
-function mapValues(named, change) {
-  /** @type {Named<T>} */
-  const changed = copy({});
-  for (const [key, value] of Object.entries(named)) changed[key] = change(value);
-  return changed;
-}
-
-module.exports = { qualifiedID, qualifyNames, mapValues };
+module.exports = { qualifiedID, qualifyVertex };

@@ -1,10 +1,12 @@
 // Finds the requirements that their own part cannot satisfy, and the nodes of other parts that can.
 'use strict';
 
-const { clout, evaluate, report } = require('partitura');
-const { fitting } = require('../resolution/fitting');
+const { clout, evaluate, pluck, report } = require('partitura');
+const { ancestry } = require('../graph/types');
+const { column, isAbstract, isStandIn } = require('../resolution/topology');
+const { qualifiedID } = require('./names');
 const { compositionOf, isInsideANode } = require('./record');
-const { addRequirement, ancestry } = require('./requirements');
+const { addRequirement } = require('./requirements');
 const { isNormative } = require('./unify');
 
 /** @import { Part } from './model' */
@@ -14,31 +16,72 @@ const { isNormative } = require('./unify');
 const LISTED = 10;
 const MOST_REPORTS = 100;
 
+/** @type {number[]} */
+const NO_POSITIONS = [];
+
+/**
+ * @param {Part[]} parts
+ * @returns {Map<string, number[]>} By node ID, the positions of the requirements that had relationships in their part.
+ */
+function satisfiedRequirements(parts) {
+  const satisfied = new Map();
+  for (const part of parts) {
+    const ids = Object.keys(part.source.vertexes);
+    const positions = pluck(part.source.vertexes, ['*', 'edgesOut', '*', 'properties', 'requirement']) ?? [];
+    for (let at = 0; at < positions.length; at++) {
+      if (positions[at] !== undefined) satisfied.set(qualifiedID(part, ids[at]), positions[at]);
+    }
+  }
+  return satisfied;
+}
+
+/**
+ * Finds, without a view of any node, the requirements that name no target and had none in their part.
+ * @param {Part[]} parts All that the Clout has.
+ * @returns {Map<string, Set<number>>} Their positions, by node ID in source order.
+ */
+function unservedRequirements(parts) {
+  const ids = Object.keys(clout.vertexes);
+  const names = column('properties', 'requirements', '*', 'name');
+  const targetNames = column('properties', 'requirements', '*', 'nodeTemplateName');
+  /** @type {Map<string, number[]> | undefined} */
+  let satisfied;
+  /** @type {Map<string, Set<number>>} */
+  const unserved = new Map();
+  for (let order = 0; order < names.length; order++) {
+    for (let position = 0; position < names[order]?.length; position++) {
+      if (targetNames[order]?.[position]) continue;
+      satisfied ??= satisfiedRequirements(parts);
+      if ((satisfied.get(ids[order]) ?? NO_POSITIONS).includes(position)) continue;
+      unserved.set(ids[order], (unserved.get(ids[order]) ?? new Set()).add(position));
+    }
+  }
+  return unserved;
+}
+
 /**
  * @param {Part[]} parts
  * @returns {Generator<OpenRequirement>}
  */
 function* openRequirements(parts) {
-  /** @type {ReturnType<typeof fitting> | undefined} */
+  /** @type {ReturnType<typeof import('../resolution/fitting').fitting> | undefined} */
   let fits;
-  for (const { nodes, satisfied } of parts) {
-    for (const id of nodes) {
-      /** @type {NodeTemplate} */
-      const node = clout.vertexes[id].properties;
-      /** @type {Map<string, number>} */
-      const taken = new Map();
-      for (const [position, requirement] of node.requirements.entries()) {
-        if (requirement.nodeTemplateName || requirement.part !== undefined) continue;
-        const before = taken.get(requirement.name) ?? 0;
-        const count = countOf(requirement, id);
-        taken.set(requirement.name, before + count);
-        if (count === 0 || satisfied.get(id)?.has(position) || !mayLeave(node, requirement)) continue;
+  for (const [id, unserved] of unservedRequirements(parts)) {
+    /** @type {NodeTemplate} */
+    const node = clout.vertexes[id].properties;
+    /** @type {Map<string, number>} */
+    const taken = new Map();
+    for (const [position, requirement] of node.requirements.entries()) {
+      if (requirement.nodeTemplateName || requirement.part !== undefined) continue;
+      const before = taken.get(requirement.name) ?? 0;
+      const count = countOf(requirement, id);
+      taken.set(requirement.name, before + count);
+      if (count === 0 || !unserved.has(position) || !mayLeave(node, requirement)) continue;
 
-        fits ??= fitting();
-        if (!mustLeave(requirement) && fits(id, position, false, before + 1).length > before) continue;
-        const others = fits(id, position, true).map((other) => clout.vertexes[other].properties);
-        yield { node, position, fits: others.filter((other) => other.part !== node.part && !isInsideANode(other.part)) };
-      }
+      fits ??= require('../resolution/fitting').fitting();
+      if (!mustLeave(requirement) && fits(id, position, false, before + 1).length > before) continue;
+      const others = fits(id, position, true).map((other) => clout.vertexes[other].properties);
+      yield { node, position, fits: others.filter((other) => other.part !== node.part && !isInsideANode(other.part)) };
     }
   }
 }
@@ -61,8 +104,7 @@ function countOf({ count }, vertex) {
 function mayLeave(node, { directives, implicit }) {
   if (directives.includes('internal') && !directives.includes('external')) return false;
   // What an abstract node's type demands is for its implementation to provide.
-  const isAbstract = node.directives.length > 0 && node.directives.some((directive) => /^(substitut|select)/.test(directive));
-  return !(implicit && isAbstract) && !isInsideANode(node.part);
+  return !(implicit && (isAbstract(node) || isStandIn(node))) && !isInsideANode(node.part);
 }
 
 /**

@@ -1,12 +1,12 @@
 // Brings other Clouts into the one that the script runs on, each under its own prefix.
 'use strict';
 
-const { attempt, clout, copy, failed, fingerprint, report } = require('partitura');
-const { kindOf } = require('../graph/graph');
+const { attempt, clout, copy, failed, fingerprint, pluck, report } = require('partitura');
 const { dropDerived } = require('../graph/stages');
-const { qualifiedID, qualifyNames } = require('./names');
+const { Confinement } = require('./calls');
+const { qualifiedID, qualifyVertex } = require('./names');
 const { recordPart } = require('./record');
-const { TYPE_FAMILIES, inClout } = require('./references');
+const { TYPE_FAMILIES, inTopology, inVertex } = require('./references');
 const { putScript, renameRequires, renameScript, usersScripts } = require('./scripts');
 const { isNormative, unify } = require('./unify');
 
@@ -48,16 +48,9 @@ function checkJoinable(source, what, location) {
  * @returns {Part}
  */
 function newPart(name, source) {
-  /** @type {Part} */
-  const part = { name, clout: copy(source), mapping: undefined, vertexes: [], nodes: [], satisfied: new Map() };
-  for (const [id, vertex] of Object.entries(part.clout.vertexes)) {
-    if (!id.startsWith('node:')) continue;
-    const relationships = vertex.edgesOut.filter((edge) => kindOf(edge) === 'Relationship');
-    part.nodes.push(qualifiedID(part, id));
-    if (relationships.length > 0) part.satisfied.set(qualifiedID(part, id), new Set(relationships.map((edge) => edge.properties.requirement)));
-  }
-  dropDerived(part.clout, 'resolve');
-  return part;
+  const fresh = copy(source);
+  dropDerived(fresh, 'resolve');
+  return { name, source, clout: copy(fresh), mapping: undefined, vertexes: [], nodes: [] };
 }
 
 /**
@@ -65,7 +58,9 @@ function newPart(name, source) {
  * @returns {boolean} False after a report.
  */
 function addParts(parts) {
-  parts.forEach(qualifyNames);
+  // A definition that reads an input means another thing in each part, so this comes before they are compared.
+  const confinements = parts.map((part) => new Confinement(part.clout, `${part.name}/`));
+  for (const [at, part] of parts.entries()) confinements[at].inView(part.clout.properties.tosca);
   const renames = unify(parts);
   /** @type {Set<string>} */
   const normativeSeen = new Set();
@@ -73,8 +68,8 @@ function addParts(parts) {
   const scripts = parts.map((part) => usersScripts(part.clout));
   for (const [at, part] of parts.entries()) {
     const rename = renames.get(part) ?? unchanged;
-    if (rename !== unchanged) inClout(part.clout, rename);
-    addVertexes(part);
+    if (rename !== unchanged) inTopology(part.clout, rename);
+    addVertexes(part, confinements[at], rename);
     addParameters(part);
     addDefinitions(part, rename, normativeSeen);
     Object.assign(clout.properties.tosca.files, part.clout.properties.tosca.files);
@@ -97,16 +92,31 @@ function addNew(named, key, value, part) {
   named[key] = value;
 }
 
-/** @param {Part} part */
-function addVertexes(part) {
-  for (const [id, vertex] of Object.entries(part.clout.vertexes)) {
-    if (id === SUBSTITUTION_ID) {
+/**
+ * @param {Part} part
+ * @param {Confinement} confinement
+ * @param {Rename} rename
+ */
+function addVertexes(part, confinement, rename) {
+  const { vertexes } = part.clout;
+  const ids = Object.keys(vertexes);
+  const kinds = pluck(vertexes, ['*', 'metadata', 'puccini', 'kind']) ?? [];
+  for (let at = 0; at < ids.length; at++) {
+    // The views made to change a copy go with it, where the original's would stay to the end.
+    const vertex = copy(vertexes[ids[at]]);
+    confinement.inVertex(ids[at], vertex);
+    qualifyVertex(part, vertex, kinds[at]);
+    if (rename !== unchanged) inVertex(vertex, rename);
+    if (ids[at] === SUBSTITUTION_ID) {
       part.mapping = vertex;
       continue;
     }
-    part.vertexes.push(qualifiedID(part, id));
-    addNew(clout.vertexes, qualifiedID(part, id), vertex, part);
+    const id = qualifiedID(part, ids[at]);
+    addNew(clout.vertexes, id, vertex, part);
+    part.vertexes.push(id);
+    if (id.startsWith('node:')) part.nodes.push(id);
   }
+  part.clout.vertexes = {};
 }
 
 /** @param {Part} part */

@@ -2,7 +2,6 @@
 'use strict';
 
 const { clout } = require('partitura');
-const { mapValues } = require('./names');
 
 /** @import { Composition, Part } from './model' */
 
@@ -38,7 +37,9 @@ function recordPart(part) {
     outer.connections.push({ ...connection, source: qualify(connection.source), target: qualify(connection.target) });
   }
   for (const [name, choreography] of Object.entries(inner.choreographies)) {
-    outer.choreographies[qualify(name)] = { ...choreography, participants: mapValues(choreography.participants, qualify) };
+    outer.choreographies[qualify(name)] = choreography;
+    const { participants } = outer.choreographies[qualify(name)];
+    for (const participant of Object.keys(participants)) participants[participant] = qualify(participants[participant]);
   }
 }
 

@@ -189,6 +189,7 @@ function inNode(node, rename) {
 function inVertex(vertex, rename) {
   const kind = kindOf(vertex);
   const { properties } = vertex;
+  inValues(vertex, rename);
   const family = FAMILY_OF_KIND.get(kind);
   if (family !== undefined) inTyped(properties, family, rename);
   inFilter(properties, rename);
@@ -200,23 +201,23 @@ function inVertex(vertex, rename) {
   } else if (kind === 'WorkflowStep') {
     // On a group it may pick members by their type.
     at(properties, 'operationHost', 'nodes', rename);
+    at(properties.subset, 'type', 'nodes', rename);
+    inFilter(properties.subset ?? {}, rename);
   } else if (kind === 'Policy') {
     for (const trigger of Object.values(/** @type {Named<any>} */ (properties.triggers))) at(trigger.targetFilter, 'node', 'nodes', rename);
   }
 }
 
 /**
- * Visits the whole Clout but its scripts. The keys of the definitions stay.
+ * Visits the inputs, outputs and definitions. The keys of the definitions stay.
  * @param {Clout} clout
  * @param {Rename} rename
  */
-function inClout({ vertexes, properties: { tosca } }, rename) {
-  inValues(vertexes, rename);
+function inTopology({ properties: { tosca } }, rename) {
   inValues(tosca, rename);
-  for (const vertex of Object.values(vertexes)) inVertex(vertex, rename);
   for (const [family, definitions] of Object.entries(tosca.definitions)) {
     for (const definition of Object.values(definitions)) inDefinition(family, definition, rename);
   }
 }
 
-module.exports = { TYPE_FAMILIES, inDefinition, inValues, inClout };
+module.exports = { TYPE_FAMILIES, inDefinition, inTopology, inValues, inVertex };

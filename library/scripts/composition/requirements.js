@@ -3,31 +3,9 @@
 
 const { clout, report } = require('partitura');
 const { kindOf, typeMember } = require('../graph/graph');
+const { ancestry, membersOf } = require('../graph/types');
 
 /** @import { Part } from './model' */
-
-/**
- * @param {string} family
- * @param {string | undefined} typeName
- * @returns {[string, any][]} Names and definitions, nearest first.
- */
-function ancestry(family, typeName) {
-  const types = clout.properties.tosca.definitions[family];
-  /** @type {Map<string, any>} */
-  const found = new Map();
-  for (let name = typeName; name !== undefined && name in types && !found.has(name); name = types[name].parent) found.set(name, types[name]);
-  return Array.from(found);
-}
-
-/**
- * @param {string} family
- * @param {string | undefined} typeName
- * @param {string} section
- * @returns {Map<string, any>} The nearest definition of each member.
- */
-function membersOf(family, typeName, section) {
-  return new Map(ancestry(family, typeName).reverse().flatMap(([, type]) => Object.entries(type[section])));
-}
 
 /**
  * @param {string} type
@@ -84,4 +62,4 @@ function markExposed({ mapping }) {
   }
 }
 
-module.exports = { ancestry, membersOf, addRequirement, isDangling, markExposed };
+module.exports = { addRequirement, isDangling, markExposed };

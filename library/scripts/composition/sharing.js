@@ -2,6 +2,7 @@
 'use strict';
 
 const { clout } = require('partitura');
+const { entry } = require('../resolution/tables');
 const { isDangling } = require('./requirements');
 
 /**
@@ -19,7 +20,7 @@ function mappingsOf(pointers) {
   const mappings = new Map();
   for (const pointer of pointers) {
     const { mapping = pointer, count } = pointer.properties;
-    if (mappings.get(mapping)?.pointers.push(pointer) === undefined) mappings.set(mapping, { count, pointers: [pointer] });
+    entry(mappings, mapping, () => ({ count, pointers: [] })).pointers.push(pointer);
   }
   return Array.from(mappings.values());
 }

@@ -4,8 +4,9 @@
 const { args, clout, failed, report } = require('partitura');
 const { kindOf, nodeID, vertexesOfKind } = require('../graph/graph');
 const { begin } = require('../graph/stages');
+const { isAbstract } = require('../resolution/topology');
 const { redirectSteps } = require('./callers');
-const { confineCalls } = require('./calls');
+const { confineOwnCalls } = require('./calls');
 const { suggestion } = require('./document');
 const { choose, readImplementations } = require('./implementations');
 const { writeLifecycles } = require('./lifecycles');
@@ -29,9 +30,8 @@ const MOST_NODES = 1000000;
  * @param {Vertex} vertex
  * @returns {boolean}
  */
-function isAbstract(vertex) {
-  return kindOf(vertex) === 'NodeTemplate' &&
-    /** @type {string[]} */ (vertex.properties.directives).some((directive) => directive === 'substitute' || directive === 'substitutable');
+function awaitsImplementation(vertex) {
+  return kindOf(vertex) === 'NodeTemplate' && isAbstract(vertex.properties);
 }
 
 function substitute() {
@@ -39,7 +39,7 @@ function substitute() {
   if (!checkJoinable(clout, 'the Clout', undefined) || failed()) return;
 
   /** @type {Abstract[]} */
-  let round = vertexesOfKind('NodeTemplate').filter(([, vertex]) => isAbstract(vertex)).map(([id]) => ({ id, within: [] }));
+  let round = vertexesOfKind('NodeTemplate').filter(([, vertex]) => awaitsImplementation(vertex)).map(([id]) => ({ id, within: [] }));
   for (let isFirst = true; round.length > 0; isFirst = false) {
     const choices = round.flatMap((abstract) => {
       const implementation = choose(abstract.id, abstract.within, implementations);
@@ -49,14 +49,14 @@ function substitute() {
     if (choices.length === 0) break;
 
     begin('resolve');
-    if (isFirst) confineCalls(clout, '');
+    if (isFirst) confineOwnCalls();
     const parts = choices.map(({ id, implementation }) => newPart(clout.vertexes[id].properties.name, implementation.clout));
     if (!addParts(parts)) return;
     for (const [at, part] of parts.entries()) implement(part, choices[at].implementation.name);
     redirectSteps(parts);
     round = parts.flatMap(({ nodes }, at) => {
       const within = [...choices[at].within, choices[at].implementation.name];
-      return nodes.filter((id) => isAbstract(clout.vertexes[id])).map((id) => ({ id, within }));
+      return nodes.filter((id) => awaitsImplementation(clout.vertexes[id])).map((id) => ({ id, within }));
     });
   }
   checkArguments();
@@ -99,7 +99,7 @@ function checkArguments() {
   const names = Object.keys(compositionOf().parts);
   for (const name of Object.keys(args)) {
     const vertex = clout.vertexes[nodeID(name)];
-    if (vertex !== undefined && (isAbstract(vertex) || kindOf(vertex) === 'SubstitutedNode')) continue;
+    if (vertex !== undefined && (awaitsImplementation(vertex) || kindOf(vertex) === 'SubstitutedNode')) continue;
     const hint = suggestion(name, names) ?? 'the arguments are NODE=IMPLEMENTATION';
     report({ code: 'invalid-argument', message: `the argument "${name}" names no abstract node`, hint });
   }

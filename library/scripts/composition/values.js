@@ -23,12 +23,12 @@ function call(name, values, at) {
 
 /**
  * @param {'get_property' | 'get_attribute'} name
- * @param {(string | number | undefined)[]} path Starts with a node's name. Undefined steps are left out.
+ * @param {(string | number)[]} path Starts with a node's name.
  * @param {SourceLocation} [at]
  * @returns {Value}
  */
 function read(name, path, at) {
-  return call(name, path.flatMap((step) => (step === undefined ? [] : [primitive(step)])), at);
+  return call(name, path.map(primitive), at);
 }
 
 module.exports = { FUNCTION_PREFIX, primitive, call, read };

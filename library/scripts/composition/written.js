@@ -3,9 +3,10 @@
 
 const { clout, report } = require('partitura');
 const { nodeID, typeMember, vertexesOfKind } = require('../graph/graph');
+const { ancestry, membersOf } = require('../graph/types');
 const { placeOf, storedPlaceOf, suggestion } = require('./document');
 const { compositionOf } = require('./record');
-const { addRequirement, ancestry, isDangling, membersOf } = require('./requirements');
+const { addRequirement, isDangling } = require('./requirements');
 const { mapRest } = require('./stitching');
 const { isNormative } = require('./unify');
 

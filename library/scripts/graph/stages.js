@@ -1,12 +1,16 @@
 // Keeps derived data fresh: each stage drops what it, and everything built on it, made before.
 'use strict';
 
-const { clout, failed, report, run } = require('partitura');
+const { clout, failed, pluck, report, run } = require('partitura');
 
 /** @typedef {'resolve' | 'allocate' | 'workflows'} Stage */
 
 /** @type {string[]} */
 const STAGES = ['resolve', 'allocate', 'workflows'];
+/** Where a vertex or an edge names the stage that made it. */
+const DERIVED = ['metadata', 'partitura', 'derived'];
+/** @type {Edge[]} */
+const NO_EDGES = [];
 
 /** @returns {string[]} */
 function finished() {
@@ -47,20 +51,32 @@ function dropDerived({ metadata: { partitura }, vertexes }, stage) {
   if (partitura.stages === undefined) return;
   /** @type {Set<string | undefined>} */
   const stale = new Set(STAGES.slice(STAGES.indexOf(stage)));
-  /** @param {Vertex | Edge} entity */
-  const isFresh = (entity) => !stale.has(entity.metadata.partitura?.derived);
-  for (const id of Object.keys(vertexes)) {
-    const vertex = vertexes[id];
-    if (!isFresh(vertex)) {
-      delete vertexes[id];
+  /** @type {(stage: string | undefined) => boolean} */
+  const isStale = (other) => stale.has(other);
+  // Columns spare the views of all that stays, and of every edge.
+  const vertexStages = pluck(vertexes, ['*', ...DERIVED]) ?? [];
+  const edgeStages = pluck(vertexes, ['*', 'edgesOut', '*', ...DERIVED]) ?? [];
+  const instances = (stage === 'resolve' && pluck(vertexes, ['*', 'properties', 'instances'])) || [];
+  const ids = Object.keys(vertexes);
+  for (let at = 0; at < ids.length; at++) {
+    if (isStale(vertexStages[at])) {
+      delete vertexes[ids[at]];
       continue;
     }
-    const edges = vertex.edgesOut;
-    if (!edges.every(isFresh)) vertex.edgesOut = edges.filter(isFresh);
-    if (stage === 'resolve') delete vertex.properties.instances;
+    if (edgeStages[at]?.every(isStale)) vertexes[ids[at]].edgesOut = NO_EDGES;
+    else if (edgeStages[at]?.some(isStale)) dropEdges(vertexes[ids[at]], edgeStages[at].map(isStale));
+    if (instances[at] !== undefined) delete vertexes[ids[at]].properties.instances;
   }
   const kept = partitura.stages.filter((name) => !stale.has(name));
   partitura.stages = kept.length > 0 ? kept : undefined;
+}
+
+/**
+ * @param {Vertex} vertex
+ * @param {boolean[]} drops By position.
+ */
+function dropEdges(vertex, drops) {
+  vertex.edgesOut = vertex.edgesOut.filter((_, at) => !drops[at]);
 }
 
 /**

@@ -2,7 +2,7 @@
 'use strict';
 
 const { output, report } = require('partitura');
-const { nearest, nodeID } = require('../graph/graph');
+const { nearest } = require('../graph/graph');
 const { holdersOf, maximumOf } = require('./contention');
 const { inSourceOrder } = require('./edges');
 const { NEARNESS } = require('./matching');
@@ -20,9 +20,9 @@ const HOLDERS_SHOWN = 3;
  * @param {string} name
  */
 function account(topology, name) {
-  const node = topology.byID.get(nodeID(name));
+  const node = topology.named(name);
   if (node === undefined) {
-    const meant = nearest(name, topology.nodes.map((each) => each.name));
+    const meant = nearest(name, topology.allNodes().map((each) => each.name));
     report({ code: 'invalid-argument', message: `argument "explain": there is no node "${name}"`, hint: meant && `did you mean "${meant}"?` });
     return;
   }

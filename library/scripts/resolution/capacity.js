@@ -53,7 +53,7 @@ function capacityOf(slot, property) {
     const value = propertyOf(slot, property);
     if (value === undefined) {
       // The node that it stands for is chosen later, to suit.
-      return isStandIn(node) || isAbstract(node) ? { property, size: Infinity, text: 'unlimited', type: undefined } : undefined;
+      return isStandIn(node.template) || isAbstract(node.template) ? { property, size: Infinity, text: 'unlimited', type: undefined } : undefined;
     }
     const what = `property "${property}" of ${slotName(slot)}`;
     return amountOf(property, known(value, siteOf(slot.target), () => [what, node.template.location]));

@@ -1,7 +1,6 @@
 // Turns requirements into demands, one for each instance, and settles those that name their target.
 'use strict';
 
-const { nodeID } = require('../graph/graph');
 const { fit } = require('./matching');
 const { aimedAt } = require('./shapes');
 const { isAbstract, isStandIn, slotsOf } = require('./topology');
@@ -86,8 +85,8 @@ function rankOf(node, shape) {
   if (shape.targetName === undefined) {
     if (shape.exposed || node.exposed?.requirements.has(shape.name)) return undefined;
     if (shape.directives?.includes('external')) return shape.directives.includes('internal') ? OPTIONAL : undefined;
-    if (shape.implicit && isStandIn(node)) return undefined;
-    if (shape.implicit && isAbstract(node)) return SOUGHT;
+    if (shape.implicit && isStandIn(node.template)) return undefined;
+    if (shape.implicit && isAbstract(node.template)) return SOUGHT;
   }
   return shape.optional ? OPTIONAL : REQUIRED;
 }
@@ -120,7 +119,7 @@ function addDemand(topology, group, shape, position, count, rank) {
  */
 function aim(topology, demand, targetName) {
   const { shape, source } = demand;
-  const node = topology.byID.get(nodeID(targetName));
+  const node = topology.named(targetName);
   if (node === undefined) return require('./misses').reportUnknownTarget(topology, demand);
   const { capabilities, miss } = fit(topology, shape, source.node, node);
   if (miss !== undefined) return require('./misses').reportWrongTarget(demand, node.name, miss.reason);

@@ -9,6 +9,8 @@ const { entry } = require('./tables');
 
 /** The property name under which a filter's conditions stand. */
 const CONDITIONS = '$node_filter';
+/** The property name of a clause that only asks for its capability to be there. */
+const PRESENCE = '';
 const PATH_FUNCTION = /^tosca\.function\.(get_(property|attribute|artifact|operation_output)|available_allocation)$/;
 
 /** @type {Map<string, Clause>} Different filters mostly share their clauses. */
@@ -24,7 +26,9 @@ function readClauses({ nodeTemplatePropertyValidators = {}, capabilityPropertyVa
   /** @type {[string | undefined, Named<Value[]>][]} */
   const owners = [[undefined, nodeTemplatePropertyValidators], ...Object.entries(capabilityPropertyValidators)];
   for (const [capability, properties] of owners) {
-    for (const property of Object.keys(properties)) clauses.push(readClause(capability, property, properties[property]));
+    const names = Object.keys(properties);
+    if (names.length === 0 && capability !== undefined) clauses.push(readClause(capability, PRESENCE, []));
+    for (const property of names) clauses.push(readClause(capability, property, properties[property]));
   }
   return clauses.length > 0 ? clauses : undefined;
 }
@@ -164,4 +168,4 @@ function bind(clause, site, owner) {
   return { clause, key, validators };
 }
 
-module.exports = { CONDITIONS, readClauses, bind, isScripted };
+module.exports = { CONDITIONS, PRESENCE, readClauses, bind, isScripted };

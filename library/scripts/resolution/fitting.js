@@ -3,7 +3,7 @@
 
 const { Candidates } = require('./candidates');
 const { Shapes } = require('./shapes');
-const { readTopology } = require('./topology');
+const { Topology } = require('./topology');
 
 /** @import { Demand } from './model' */
 
@@ -14,15 +14,15 @@ const { readTopology } = require('./topology');
  * @returns {(vertexID: string, position: number, acrossParts?: boolean, limit?: number) => string[]}
  */
 function fitting() {
-  const topology = readTopology(() => 1);
+  const topology = new Topology(() => 1);
   const anywhere = new Candidates(topology, { acrossParts: true });
   const atHome = new Candidates(topology);
-  const shapes = new Shapes();
+  const shapes = new Shapes(topology);
   return (vertexID, position, acrossParts = true, limit = Infinity) => {
     const candidates = acrossParts ? anywhere : atHome;
-    const node = topology.byID.get(vertexID);
+    const node = topology.withID(vertexID);
     if (node === undefined) return [];
-    const shape = shapes.withTargets(node, shapes.untargeted(node) ?? [])[position];
+    const shape = shapes.withTargets(node.order)[position];
     const { slots } = candidates.optionsOf(/** @type {Demand} */ ({ source: node.instances[0], shape, position }));
     /** @type {Set<string>} */
     const found = new Set();

@@ -2,7 +2,7 @@
 'use strict';
 
 const { report } = require('partitura');
-const { nearest, nodeID } = require('../graph/graph');
+const { nearest } = require('../graph/graph');
 const { REQUIRED } = require('./demands');
 const { NEARNESS, fit } = require('./matching');
 const { counted, instanceName, placeOf, reportUnknown, requirementName } = require('./problems');
@@ -47,7 +47,7 @@ function reportOn({ source, position, rank }, code, cause, more) {
  */
 function reportUnknownTarget(topology, demand) {
   const name = demand.shape.targetName ?? '';
-  const meant = nearest(name, topology.nodes.map((node) => node.name));
+  const meant = nearest(name, topology.allNodes().map((node) => node.name));
   return reportOn(demand, 'invalid-target', `there is no node "${name}"`, meant ? { hint: `did you mean "${meant}"?` } : {});
 }
 
@@ -118,8 +118,8 @@ function assessNode(topology, demand, node) {
  */
 function assess(topology, demand) {
   const { targetName } = demand.shape;
-  const named = targetName === undefined ? undefined : topology.byID.get(nodeID(targetName));
-  return (named === undefined ? topology.nodes : [named]).flatMap((node) => assessNode(topology, demand, node));
+  const named = targetName === undefined ? undefined : topology.named(targetName);
+  return (named === undefined ? topology.allNodes() : [named]).flatMap((node) => assessNode(topology, demand, node));
 }
 
 /**

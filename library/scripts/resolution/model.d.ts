@@ -1,18 +1,6 @@
 // What the modules of the resolver share. docs/resolution.md explains the rules.
 
-export interface Topology {
-  /** In source order. */
-  nodes: Node[];
-  byID: Map<string, Node>;
-  /** In source order: by node, then instance, then requirement. */
-  demands: Demand[];
-  /** The slots that need, or would like, relationships. */
-  wanting: Slot[];
-  /** How many relationships counts have asked for. */
-  relationships: number;
-  /** Answers of the type rules, by requirement, source type and target type. */
-  fits: Map<string, Fit>;
-}
+export type { Topology } from './topology';
 
 export interface Node {
   id: string;
@@ -23,8 +11,6 @@ export interface Node {
   part: string | undefined;
   /** Its place among all vertexes. */
   order: number;
-  /** Whether a capability has a minimum or a maximum. */
-  bounded: boolean;
   /** How many edges it had before resolution. */
   ownEdges: number;
   /** Whether it has a count, and so its instances an index. */

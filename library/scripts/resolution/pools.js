@@ -1,7 +1,6 @@
 // Finds the slots that the type rules allow for a requirement, without looking at every node.
 'use strict';
 
-const { nodeID } = require('../graph/graph');
 const { fit } = require('./matching');
 const { entry, listIn } = require('./tables');
 const { slotsOf } = require('./topology');
@@ -93,7 +92,7 @@ class Pools {
    */
   alike({ targetName, nodeType, capabilityType }, part) {
     if (targetName !== undefined) {
-      const node = this.topology.byID.get(nodeID(targetName));
+      const node = this.topology.named(targetName);
       return node === undefined ? [] : [[node]];
     }
     if (this.kinds.length === 0) this.indexKinds();
@@ -107,7 +106,7 @@ class Pools {
   indexKinds() {
     /** @type {Map<string, Kind>} */
     const byType = new Map();
-    for (const node of this.topology.nodes) {
+    for (const node of this.topology.allNodes()) {
       let kind = byType.get(node.type);
       if (kind === undefined) {
         kind = { nodes: [], byPart: new Map() };

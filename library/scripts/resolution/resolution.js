@@ -3,32 +3,30 @@
 
 const { args, failed } = require('partitura');
 const { writeChosen, writeSettled } = require('./edges');
-const { connectNamed } = require('./named');
+const { NamedTargets } = require('./named');
 const { Shapes } = require('./shapes');
-const { readTopology } = require('./topology');
+const { Topology } = require('./topology');
 
-/** @import { Demand, Node, Topology } from './model' */
+/** @import { Demand, Node } from './model' */
 
 /** @returns {Topology} */
 function resolve() {
-  const topology = readTopology((node) => require('./counts').countInstances(node));
+  const topology = new Topology((node) => require('./counts').countInstances(node));
   if (failed()) return topology;
 
-  const requirements = new Shapes();
+  for (const { template, instances } of topology.counted) template.instances = instances.map((_, index) => ({ index }));
+  const requirements = new Shapes(topology);
   // An explanation needs the demands, which the short way never makes.
-  const mayHurry = args.explain === undefined;
+  const named = args.explain === undefined ? new NamedTargets(topology) : undefined;
   const rest = [];
   let demands;
-  for (let at = 0; at < topology.nodes.length; at++) {
-    const node = topology.nodes[at];
-    if (node.counted) node.template.instances = node.instances.map((_, index) => ({ index }));
-    const shapes = requirements.untargeted(node);
-    if (shapes === undefined) continue;
-    const targetNames = requirements.targetNames[node.order];
-    if (mayHurry && targetNames !== undefined && connectNamed(topology, node, shapes, targetNames)) continue;
+  for (let order = 0; order < topology.ids.length; order++) {
+    const shapes = requirements.untargeted[order];
+    const targetNames = requirements.targetNames[order];
+    if (shapes === undefined || (targetNames !== undefined && named?.connect(order, shapes, targetNames))) continue;
     demands ??= require('./demands');
-    demands.readDemands(topology, node, requirements.withTargets(node, shapes));
-    rest.push(node);
+    demands.readDemands(topology, topology.nodeAt(order), requirements.withTargets(order));
+    rest.push(topology.nodeAt(order));
   }
   if (rest.length > 0 || topology.wanting.length > 0) connectRest(topology, rest);
   return topology;

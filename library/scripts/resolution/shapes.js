@@ -5,7 +5,7 @@ const { clout, pluck } = require('partitura');
 const { entry } = require('./tables');
 const { column } = require('./topology');
 
-/** @import { Node, Shape } from './model' */
+/** @import { Shape, Topology } from './model' */
 
 /**
  * @param {Partial<Requirement>} requirement A plain copy, in which what is not set is undefined.
@@ -41,45 +41,52 @@ function readShape(requirement) {
   };
 }
 
-/** The requirements of all nodes. */
+/** The requirements of all nodes, by their order. */
 class Shapes {
-  constructor() {
-    /** @type {(string[] | undefined)[]} */
-    this.keys = pluck(clout.vertexes, ['*', 'properties', 'requirements', '*'], 'nodeTemplateName') ?? [];
-    /** @type {(string[] | undefined)[]} */
+  /** @param {Topology} topology */
+  constructor(topology) {
+    /** @type {((string | undefined)[] | undefined)[]} */
     this.targetNames = column('properties', 'requirements', '*', 'nodeTemplateName');
-    /** @type {Map<string, Shape>} */
-    this.known = new Map();
+    /** @type {(Shape[] | undefined)[]} Without the names of their targets. */
+    this.untargeted = readShapes(topology);
   }
 
   /**
-   * @param {Node} node
-   * @returns {Shape[] | undefined} Without the names of their targets. Undefined if it has no requirements.
-   */
-  untargeted(node) {
-    const keys = this.keys[node.order];
-    if (keys === undefined) return undefined;
-    const shapes = [];
-    for (let position = 0; position < keys.length; position++) {
-      let shape = this.known.get(keys[position]);
-      if (shape === undefined) {
-        shape = readShape({ ...node.template.requirements[position], nodeTemplateName: undefined });
-        this.known.set(keys[position], shape);
-      }
-      shapes.push(shape);
-    }
-    return shapes;
-  }
-
-  /**
-   * @param {Node} node
-   * @param {Shape[]} shapes As `untargeted` gave them.
+   * @param {number} order Of a node that has requirements.
    * @returns {Shape[]}
    */
-  withTargets(node, shapes) {
-    const names = this.targetNames[node.order];
-    return names === undefined ? shapes : shapes.map((shape, position) => aimedAt(shape, names[position]));
+  withTargets(order) {
+    const shapes = /** @type {Shape[]} */ (this.untargeted[order]);
+    const names = this.targetNames[order];
+    if (names === undefined) return shapes;
+    const aimed = [];
+    for (let position = 0; position < shapes.length; position++) aimed.push(aimedAt(shapes[position], names[position]));
+    return aimed;
   }
+}
+
+/**
+ * @param {Topology} topology
+ * @returns {(Shape[] | undefined)[]}
+ */
+function readShapes({ ids, orders }) {
+  /** @type {Map<string, Shape>} */
+  const known = new Map();
+  // Each fingerprint gives way to its shape, which saves a second list for every node.
+  const lists = pluck(clout.vertexes, ['*', 'properties', 'requirements', '*'], 'nodeTemplateName') ?? [];
+  for (let order = 0; order < lists.length; order++) {
+    if (lists[order] !== undefined && !orders.has(ids[order])) lists[order] = undefined;
+    const list = lists[order];
+    for (let position = 0; position < list?.length; position++) {
+      let shape = known.get(list[position]);
+      if (shape === undefined) {
+        shape = readShape({ ...clout.vertexes[ids[order]].properties.requirements[position], nodeTemplateName: undefined });
+        known.set(list[position], shape);
+      }
+      list[position] = shape;
+    }
+  }
+  return lists;
 }
 
 /**

@@ -1,19 +1,18 @@
 // The nodes of the Clout, their instances and their capabilities, as the resolver works on them.
 //
-// Every compilation runs this for every node, and in goja each object, view and closure counts. So it
-// reads whole columns from the host, and leaves the rest until it is asked for.
+// Every compilation runs this, and in goja each object, view and closure counts. So it reads whole
+// columns from the host, and makes a node's objects only when they are asked for.
 'use strict';
 
 const { clout, pluck } = require('partitura');
-const { kindOf } = require('../graph/graph');
+const { kindOf, nodeID } = require('../graph/graph');
 
-/** @import { Instance, Node, Slot, Topology } from './model' */
+/** @import { Demand, Fit, Instance, Node, Slot } from './model' */
 
 /** What a node has unless it says otherwise. */
 const NODE = {
   part: undefined,
   counted: false,
-  bounded: false,
   ownEdges: 0,
   slots: undefined,
   exposed: undefined,
@@ -24,6 +23,10 @@ const NODE = {
   /** @returns {NodeTemplate} */
   get template() {
     return this.vertex.properties;
+  },
+  /** @returns {string} */
+  get name() {
+    return this.template.name;
   },
 };
 
@@ -38,46 +41,106 @@ function column(...path) {
   return pluck(clout.vertexes, ['*', ...path]) ?? [];
 }
 
-/**
- * @param {(node: Node) => number} countOf How many instances a node with a count has.
- * @returns {Topology}
- */
-function readTopology(countOf) {
-  /** @type {Topology} */
-  const topology = { nodes: [], byID: new Map(), demands: [], wanting: [], relationships: 0, fits: new Map() };
-  const { nodes, byID } = topology;
-  const ids = Object.keys(clout.vertexes);
-  const kinds = column('metadata', 'puccini', 'kind');
-  const names = column('properties', 'name');
-  const types = column('properties', 'type');
-  const parts = column('properties', 'part');
-  const counts = column('properties', 'count');
-  const minimums = column('properties', 'capabilities', '*', 'minRelationshipCount');
-  const maximums = column('properties', 'capabilities', '*', 'maxRelationshipCount');
-  const edges = column('edgesOut', '*', 'targetID');
-  const counted = [];
-  const wanting = [];
-  const substitutions = [];
-  for (let order = 0; order < ids.length; order++) {
-    const id = ids[order];
-    if (kinds[order] === 'Substitution') substitutions.push(clout.vertexes[id]);
-    if (kinds[order] !== 'NodeTemplate' && kinds[order] !== 'SubstitutedNode') continue;
-
-    /** @type {Node} */
-    const node = /** @type {any} */ ({ __proto__: NODE, id, name: names[order], type: types[order] ?? id, order, instances: [] });
-    if (counts[order] === undefined) node.instances.push({ node, index: undefined, groups: NO_GROUPS });
-    else counted.push(node);
-    if (parts[order] !== undefined) node.part = parts[order];
-    if (edges[order] !== undefined) node.ownEdges = edges[order].length;
-    if ((minimums[order] ?? maximums[order]) !== undefined) node.bounded = true;
-    if (minimums[order] !== undefined) wanting.push(node);
-    nodes.push(node);
-    byID.set(id, node);
+/** A vertex's place among all is its order, which indexes the columns. */
+class Topology {
+  /** @param {(node: Node) => number} countOf How many instances a node with a count has. */
+  constructor(countOf) {
+    this.ids = Object.keys(clout.vertexes);
+    /** @type {string[]} */
+    this.kinds = column('metadata', 'puccini', 'kind');
+    /** @type {(string | undefined)[]} */
+    this.types = column('properties', 'type');
+    this.counts = column('properties', 'count');
+    this.minimums = column('properties', 'capabilities', '*', 'minRelationshipCount');
+    this.maximums = column('properties', 'capabilities', '*', 'maxRelationshipCount');
+    /** @type {(string[] | undefined)[]} The targets of the edges that were there before resolution. */
+    this.ownEdges = column('edgesOut', '*', 'targetID');
+    /** @type {(string | undefined)[] | undefined} */
+    this.parts = undefined;
+    /** @type {Map<string, number>} Of the nodes alone, by ID. */
+    this.orders = new Map();
+    /** @type {(Node | undefined)[]} */
+    this.made = new Array(this.ids.length).fill(undefined);
+    /** @type {Node[]} Those with a count. */
+    this.counted = [];
+    /** @type {Demand[]} In source order: by node, then instance, then requirement. */
+    this.demands = [];
+    /** @type {Slot[]} Those that need, or would like, relationships. */
+    this.wanting = [];
+    /** How many relationships counts have asked for. */
+    this.relationships = 0;
+    /** @type {Map<string, Fit>} Answers of the type rules, by requirement, source type and target type. */
+    this.fits = new Map();
+    this.index(countOf);
   }
-  for (const substitution of substitutions) expose(substitution, byID);
-  if (counted.length > 0) multiply(counted, counted.map(countOf));
-  for (const node of wanting) findWanting(node, topology.wanting);
-  return topology;
+
+  /** @param {(node: Node) => number} countOf */
+  index(countOf) {
+    const { ids, kinds, counts, minimums, orders, counted } = this;
+    const wanting = [];
+    for (let order = 0; order < ids.length; order++) {
+      if (kinds[order] !== 'NodeTemplate' && kinds[order] !== 'SubstitutedNode') continue;
+      orders.set(ids[order], order);
+      if (counts[order] !== undefined) counted.push(this.nodeAt(order));
+      if (minimums[order] !== undefined) wanting.push(this.nodeAt(order));
+    }
+    if (kinds.includes('Substitution')) this.expose(clout.vertexes[ids[kinds.indexOf('Substitution')]]);
+    if (counted.length > 0) multiply(counted, counted.map(countOf));
+    for (const node of wanting) findWanting(node, this.wanting);
+  }
+
+  /** @param {Vertex} substitution */
+  expose(substitution) {
+    for (const edge of substitution.edgesOut) {
+      const kind = kindOf(edge);
+      const node = this.withID(edge.targetID);
+      if (node === undefined || (kind !== 'RequirementPointer' && kind !== 'CapabilityPointer')) continue;
+      node.exposed ??= { requirements: new Set(), capabilities: new Set() };
+      node.exposed[kind === 'RequirementPointer' ? 'requirements' : 'capabilities'].add(edge.properties.target);
+    }
+  }
+
+  /**
+   * @param {number} order A node's.
+   * @returns {Node}
+   */
+  nodeAt(order) {
+    let node = this.made[order];
+    if (node !== undefined) return node;
+    const id = this.ids[order];
+    node = /** @type {Node} */ (/** @type {any} */ ({ __proto__: NODE, id, type: this.types[order] ?? id, order }));
+    node.instances = this.counts[order] === undefined ? [{ node, index: undefined, groups: NO_GROUPS }] : [];
+    this.parts ??= column('properties', 'part');
+    if (this.parts[order] !== undefined) node.part = this.parts[order];
+    if (this.ownEdges[order] !== undefined) node.ownEdges = this.ownEdges[order].length;
+    this.made[order] = node;
+    return node;
+  }
+
+  /**
+   * @param {string} id
+   * @returns {Node | undefined}
+   */
+  withID(id) {
+    const order = this.orders.get(id);
+    return order === undefined ? undefined : this.nodeAt(order);
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Node | undefined}
+   */
+  named(name) {
+    return this.withID(nodeID(name));
+  }
+
+  /** @returns {Node[]} In source order. */
+  allNodes() {
+    /** @type {Node[]} */
+    const nodes = [];
+    this.orders.forEach((order) => nodes.push(this.nodeAt(order)));
+    return nodes;
+  }
 }
 
 /**
@@ -90,20 +153,6 @@ function multiply(nodes, counts) {
     node.counted = true;
     node.instances = Array.from({ length: counts[at] }, (_, index) => ({ node, index, groups: NO_GROUPS }));
   });
-}
-
-/**
- * @param {Vertex} substitution
- * @param {Map<string, Node>} byID
- */
-function expose(substitution, byID) {
-  for (const edge of substitution.edgesOut) {
-    const kind = kindOf(edge);
-    const node = byID.get(edge.targetID);
-    if (node === undefined || (kind !== 'RequirementPointer' && kind !== 'CapabilityPointer')) continue;
-    node.exposed ??= { requirements: new Set(), capabilities: new Set() };
-    node.exposed[kind === 'RequirementPointer' ? 'requirements' : 'capabilities'].add(edge.properties.target);
-  }
 }
 
 /**
@@ -133,7 +182,7 @@ function slotsOf(node, name) {
     const capability = node.template.capabilities[name];
     let sought = capability?.minRelationshipCount ?? 0;
     // What the outside world can reach may get its relationships from there.
-    if (sought > 0 && (capability?.exposed || node.exposed?.capabilities.has(name) || isStandIn(node))) sought = 0;
+    if (sought > 0 && (capability?.exposed || node.exposed?.capabilities.has(name) || isStandIn(node.template))) sought = 0;
     const least = sought > 0 && capability?.softMinimum ? 0 : sought;
     const most = Number(capability?.maxRelationshipCount ?? Infinity);
     slots = node.instances.map((target) => ({ target, name, least, sought, most, taken: 0 }));
@@ -144,20 +193,20 @@ function slotsOf(node, name) {
 
 /**
  * Tells whether the node only stands for one outside the topology.
- * @param {Node} node
+ * @param {NodeTemplate} template
  * @returns {boolean}
  */
-function isStandIn(node) {
-  return node.template.directives.some((directive) => directive === 'select' || directive === 'selectable');
+function isStandIn({ directives }) {
+  return directives.includes('select') || directives.includes('selectable');
 }
 
 /**
  * Tells whether another topology is to implement the node.
- * @param {Node} node
+ * @param {NodeTemplate} template
  * @returns {boolean}
  */
-function isAbstract(node) {
-  return node.template.directives.some((directive) => directive === 'substitute' || directive === 'substitutable');
+function isAbstract({ directives }) {
+  return directives.includes('substitute') || directives.includes('substitutable');
 }
 
 /**
@@ -168,4 +217,4 @@ function siteOf({ node, index }) {
   return index === undefined ? { vertex: node.id } : { vertex: node.id, index };
 }
 
-module.exports = { column, readTopology, slotsOf, isStandIn, isAbstract, siteOf };
+module.exports = { Topology, column, slotsOf, isStandIn, isAbstract, siteOf };

@@ -149,7 +149,7 @@ class Trial {
    * @returns {boolean}
    */
   isRequirement({ reason, vertex, name }) {
-    const requirements = this.topology.byID.get(vertex ?? '')?.template.requirements ?? [];
+    const requirements = this.topology.withID(vertex ?? '')?.template.requirements ?? [];
     return reason === 'relationship' && requirements.some((requirement) => requirement.name === name);
   }
 
@@ -159,7 +159,7 @@ class Trial {
    */
   groupOf(unknown) {
     if (unknown?.reason !== 'relationship') return undefined;
-    const source = this.topology.byID.get(unknown.vertex ?? '')?.instances[unknown.index ?? 0];
+    const source = this.topology.withID(unknown.vertex ?? '')?.instances[unknown.index ?? 0];
     return source?.groups.find((group) => group.name === unknown.name && !group.settled);
   }
 }

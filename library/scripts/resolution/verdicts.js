@@ -4,7 +4,7 @@
 const { validate } = require('partitura');
 const { isA } = require('../graph/graph');
 const { edgeOf } = require('./edges');
-const { CONDITIONS } = require('./filters');
+const { CONDITIONS, PRESENCE } = require('./filters');
 const { NEARNESS } = require('./matching');
 const { isStandIn, siteOf } = require('./topology');
 
@@ -36,6 +36,7 @@ function subjectOf({ capability, property }, slot) {
   if (capability !== undefined) {
     const name = capabilityMeant(slot, capability);
     if (name === undefined) return undefined;
+    if (property === PRESENCE) return { $primitive: true };
     properties = template.capabilities[name].properties;
   }
   return Object.hasOwn(properties, property) ? properties[property] : undefined;
@@ -100,7 +101,7 @@ function judge(demand, slot) {
  * @returns {boolean}
  */
 function isExcused(clause, verdict, demand, slot) {
-  if (demand.pin === undefined || !isStandIn(slot.target.node)) return false;
+  if (demand.pin === undefined || !isStandIn(slot.target.node.template)) return false;
   return clause.property === CONDITIONS ? verdict.problem !== undefined : subjectOf(clause, slot) === undefined;
 }
 

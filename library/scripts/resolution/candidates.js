@@ -66,5 +66,21 @@ function mayTake({ pin, source, group }, { target }) {
   return pin !== undefined || (target !== source && (group.reserved === undefined || !group.reserved.has(target)));
 }
 
+/**
+ * Goes through the candidates in order, until one passes the test.
+ * @param {Options} options
+ * @param {(slot: Slot) => boolean} test
+ * @returns {boolean} Whether one did.
+ */
+function someSlot(options, test) {
+  const { ladder, least = 0 } = options;
+  if (ladder === undefined) return options.slots.some(test);
+  for (let at = ladder.next(ladder.tree, 0, least); at < ladder.slots.length; at = ladder.next(ladder.tree, at + 1, least)) {
+    if (test(ladder.slots[at])) return true;
+  }
+  return false;
+}
+
 exports.Candidates = Candidates;
 exports.mayTake = mayTake;
+exports.someSlot = someSlot;

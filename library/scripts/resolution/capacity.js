@@ -145,7 +145,7 @@ function applyCapacities(demands) {
       const { options } = demand;
       demand.allocation = allocation;
       demand.options = entry(entry(narrowed, options, () => new Map()), allocation.key, () =>
-        ({ ...options, slots: options.slots.filter((slot) => shortfall(slot, allocation) === undefined) }));
+        ({ slots: options.slots.filter((slot) => shortfall(slot, allocation) === undefined), doubtful: options.doubtful }));
     }
     inUse.set(demand.options, demand.allocation);
     return true;

@@ -2,7 +2,7 @@
 'use strict';
 
 const { failed } = require('partitura');
-const { mayTake } = require('./candidates');
+const { mayTake, someSlot } = require('./candidates');
 const { OPTIONAL, REQUIRED, SOUGHT } = require('./demands');
 const { assign } = require('./flow');
 
@@ -33,8 +33,9 @@ function choose(topology, open, candidates) {
   assign(demands);
   if (demands.some((demand) => isUnmet(demand, REQUIRED))) require('./contention').reportUnmet(topology, demands, REQUIRED);
   if (failed()) return;
-  if (shortSlots(topology, demands, 'least').length > 0) {
-    require('./contention').reportShort(shortSlots(topology, demands, 'least'), demands, 'least');
+  const starved = shortSlots(topology, demands, 'least');
+  if (starved.length > 0) {
+    require('./contention').reportShort(starved, demands, 'least');
     return;
   }
   if (allocates || demands.some((demand) => demand.options.doubtful !== undefined || demand.group.size > 1)) {
@@ -54,7 +55,7 @@ function choose(topology, open, candidates) {
  */
 function isHopeless(demand) {
   if (demand.rank === OPTIONAL && demand.pin === undefined) return false;
-  return !demand.options.slots.some((slot) => mayTake(demand, slot));
+  return !someSlot(demand.options, (slot) => mayTake(demand, slot));
 }
 
 /**

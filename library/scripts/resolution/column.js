@@ -20,6 +20,7 @@ const { subjectOf } = require('./verdicts');
  * @property {boolean} exact Whether they hold for all inside.
  * @property {number} share Of all buckets, from 0 to 1.
  * @property {() => Bucket[]} buckets
+ * @property {{ from: number, to: number }} [range] Of the column's numbers, if the validators are bounds.
  */
 
 /** @type {Named<[number | undefined, number | undefined]>} Which arguments are the lower and upper bounds. */
@@ -101,7 +102,9 @@ class Column {
       bounds++;
     }
     if (bounds === 0) return { exact: false, share: 1, buckets: () => this.buckets };
-    return this.around(Math.max(0, to - from), () => this.numbers.slice(from, to), 'number', bounds === validators.length);
+    const shortlist = this.around(Math.max(0, to - from), () => this.numbers.slice(from, to), 'number', bounds === validators.length);
+    shortlist.range = { from, to };
+    return shortlist;
   }
 
   /**

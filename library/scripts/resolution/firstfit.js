@@ -18,8 +18,9 @@ function fitFirst(demands) {
   for (let at = 0; at < demands.length; at++) {
     const demand = demands[at];
     const { options } = demand;
+    if (demand.group.size > 1 || demand.rank !== demands[0].rank || demand.shape.allocation !== undefined) return false;
+    if ((options.doubtful ?? options.lacks ?? options.ladder) !== undefined) return false;
     const { slots } = options;
-    if (demand.group.size > 1 || demand.rank !== demands[0].rank || demand.shape.allocation !== undefined || (options.doubtful ?? options.lacks) !== undefined) return false;
     let position = full.get(options) ?? 0;
     while (position < slots.length && (loads.get(slots[position]) ?? 0) >= slots[position].most) position++;
     const slot = slots[position];

@@ -1,7 +1,7 @@
 // For scripts that connect the parts of a Clout: which nodes fit a requirement, in its part or in any.
 'use strict';
 
-const { Candidates } = require('./candidates');
+const { Candidates, someSlot } = require('./candidates');
 const { Shapes } = require('./shapes');
 const { Topology } = require('./topology');
 
@@ -23,12 +23,10 @@ function fitting() {
     const node = topology.withID(vertexID);
     if (node === undefined) return [];
     const shape = shapes.withTargets(node.order)[position];
-    const { slots } = candidates.optionsOf(/** @type {Demand} */ ({ source: node.instances[0], shape, position }));
+    const options = candidates.optionsOf(/** @type {Demand} */ ({ source: node.instances[0], shape, position }));
     /** @type {Set<string>} */
     const found = new Set();
-    for (let at = 0; at < slots.length && found.size < limit; at++) {
-      if (slots[at].target.node !== node) found.add(slots[at].target.node.id);
-    }
+    someSlot(options, ({ target }) => target.node !== node && found.add(target.node.id).size >= limit);
     return Array.from(found);
   };
 }

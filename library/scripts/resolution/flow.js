@@ -4,14 +4,17 @@
 // takes a full slot from a holder, which moves on in the same way. Such a path never lowers a slot's
 // load, so filling the slots up to their minimums first, and up to their maximums last, honours both.
 //
-// The network is never spelt out, as equal demands share one list of candidates. Each list has jump
-// tables past the slots that are full or were searched, so a phase is linear in the lists.
+// The network is never spelt out, as equal demands share one list of candidates. Each list has
+// tables that lead past the slots that are full or were searched, so a phase is linear in the lists.
 'use strict';
 
 const { mayTake } = require('./candidates');
-const { entry } = require('./tables');
+const { firstOpen, newRow, newTable } = require('./rows');
+const { entry, listIn } = require('./tables');
 
+/** @import { Ladder } from './ladder' */
 /** @import { Demand, Group, Options, Slot } from './model' */
+/** @import { Row } from './rows' */
 
 /**
  * @typedef {object} Seat A slot in the flow.
@@ -20,13 +23,6 @@ const { entry } = require('./tables');
  * @property {number} room How many links the present stage allows.
  * @property {number} phase The last that searched it.
  * @property {number} unsearched How many of its links that phase has yet to try.
- *
- * @typedef {object} Row A list of candidates in the flow.
- * @property {Seat[]} seats
- * @property {Int32Array} pastFull
- * @property {Int32Array} pastSearched
- * @property {number} phase The one that `pastSearched` and `reopened` belong to.
- * @property {Seat[]} reopened Searched seats that led to a free one, and may do so again.
  *
  * @typedef {object} Claim A demand in the flow.
  * @property {Demand} demand
@@ -49,8 +45,6 @@ const { entry } = require('./tables');
  * @property {Seat | undefined} seat Whose holders it is asking to move.
  */
 
-const NO_JUMPS = new Int32Array(0);
-
 /** @type {(slot: Slot) => Seat} */
 const newSeat = (slot) => ({ slot, links: [], room: 0, phase: 0, unsearched: 0 });
 
@@ -60,42 +54,20 @@ const isFull = (seat) => seat.links.length >= seat.room;
 /** @type {(claim: Claim) => boolean} */
 const isShort = (claim) => claim.links.length < claim.demand.count;
 
-/**
- * Returns the first position from `from` on whose seat is not closed. Closed seats must stay so.
- * @param {Seat[]} seats
- * @param {Int32Array} jumps
- * @param {number} from
- * @param {(seat: Seat) => boolean} isClosed
- * @returns {number}
- */
-function firstOpen(seats, jumps, from, isClosed) {
-  let open = from;
-  while (open < seats.length && isClosed(seats[open])) open = jumps[open] || open + 1;
-  for (let at = from; at < open;) {
-    const next = jumps[at] || at + 1;
-    jumps[at] = open;
-    at = next;
-  }
-  return open;
-}
-
 class Flow {
   /** @param {Demand[]} demands */
   constructor(demands) {
     /** @type {Map<Slot, Seat>} */
     this.seats = new Map();
-    /** @type {Map<Options, Row>} */
+    /** @type {Map<Options | Ladder, Row>} */
     this.rows = new Map();
     /** @type {Map<Group, Map<Seat, Link>>} */
     this.held = new Map();
     this.phase = 0;
+    /** @type {Map<Options, Seat[]>} The seats that this phase has searched, that led to a free one, and may do so again. */
+    this.reopened = new Map();
     /** Whether some demand has a later slot than it might, for the sake of another or of a minimum. */
     this.reordered = false;
-    /** @type {(options: Options) => Row} */
-    this.newRow = ({ slots }) => {
-      const seats = slots.map((slot) => entry(this.seats, slot, newSeat));
-      return { seats, pastFull: NO_JUMPS, pastSearched: NO_JUMPS, phase: 0, reopened: [] };
-    };
     this.claims = demands.map((demand) => this.claimOf(demand));
     /** @type {(seat: Seat) => boolean} */
     this.isSearched = (seat) => seat.phase === this.phase;
@@ -107,9 +79,20 @@ class Flow {
    */
   claimOf(demand) {
     const { options, group } = demand;
-    const row = entry(this.rows, options, this.newRow);
+    const row = this.rows.get(options.ladder ?? options) ?? this.addRow(options);
     const held = demand.distinct && group.size > 1 ? entry(this.held, group, () => new Map()) : undefined;
     return { demand, row, links: [], held, nextFree: 0, nextSearched: 0, phase: 0, closed: false };
+  }
+
+  /**
+   * @param {Options} options
+   * @returns {Row}
+   */
+  addRow(options) {
+    const { ladder } = options;
+    const row = newRow((ladder ?? options).slots.map((slot) => entry(this.seats, slot, newSeat)), ladder);
+    this.rows.set(ladder ?? options, row);
+    return row;
   }
 
   /** Serves as many demands as can be, in the order of their rank, and sets what each has `chosen`. */
@@ -124,7 +107,7 @@ class Flow {
 
     for (const stage of stages) {
       for (const seat of seats) seat.room = Math.min(seat.slot[stage], seat.slot.most) - seat.slot.taken;
-      for (const row of this.rows.values()) row.pastFull = new Int32Array(row.seats.length);
+      for (const row of this.rows.values()) row.pastFull = newTable(row);
       if (this.reordered) for (const claim of this.claims) claim.nextFree = 0;
       for (const claims of ranks) this.fill(claims);
     }
@@ -136,7 +119,7 @@ class Flow {
     let short = claims.filter((claim, at) => {
       // Equal requirements of one name go on where the last left off, past all that their group holds.
       const before = claims[at - 1];
-      if (claim.held !== undefined && claim.held === before?.held && claim.row === before.row) claim.nextFree = before.nextFree;
+      if (claim.held !== undefined && claim.held === before?.held && claim.demand.options === before.demand.options) claim.nextFree = before.nextFree;
       while (isShort(claim)) {
         const seat = freeSeat(claim);
         if (seat === undefined) return true;
@@ -146,6 +129,7 @@ class Flow {
     });
     for (let progress = true; progress && short.length > 0; short = short.filter(isShort)) {
       this.phase++;
+      this.reopened.clear();
       progress = false;
       for (const claim of short) {
         while (isShort(claim) && this.augment(claim)) progress = true;
@@ -176,18 +160,18 @@ class Flow {
         // A slot that the group has already can only change hands within the group.
         rival = step.claim.held?.get(seat);
         if (rival === undefined) {
-          if (!isFull(seat)) return shift(path, seat);
+          if (!isFull(seat)) return this.shift(path, seat);
           if (seat.phase !== this.phase) seat.unsearched = seat.links.length;
           seat.phase = this.phase;
           step.seat = seat;
           continue;
         }
       }
-      if (rival.claim.demand.rank > root.demand.rank) return evict(rival, path);
+      if (rival.claim.demand.rank > root.demand.rank) return this.evict(rival, path);
       if (!this.enter(rival.claim)) continue;
       path.push({ claim: rival.claim, link: rival, seat: undefined });
       const free = freeSeat(rival.claim);
-      if (free !== undefined) return shift(path, free);
+      if (free !== undefined) return this.shift(path, free);
     }
     return false;
   }
@@ -215,17 +199,53 @@ class Flow {
     const { row, demand } = claim;
     if (row.phase !== this.phase) {
       row.phase = this.phase;
-      row.pastSearched = new Int32Array(row.seats.length);
-      row.reopened = [];
+      row.pastSearched = newTable(row);
     }
-    const last = row.reopened.at(-1);
-    if (last !== undefined && mayTake(demand, last.slot) && !claim.held?.has(last)) return row.reopened.pop();
+    const reopened = this.reopened.get(demand.options);
+    const last = reopened?.at(-1);
+    if (last !== undefined && mayTake(demand, last.slot) && !claim.held?.has(last)) return reopened?.pop();
     for (;;) {
-      const at = firstOpen(row.seats, row.pastSearched, claim.nextSearched, this.isSearched);
+      const at = firstOpen(claim, row.pastSearched, claim.nextSearched, this.isSearched);
       if (at === row.seats.length) return undefined;
       claim.nextSearched = at + 1;
       if (mayTake(demand, row.seats[at].slot)) return row.seats[at];
     }
+  }
+
+  /**
+   * Moves the last step to the seat, and each other into the very place that the next one left.
+   * @param {Step[]} path
+   * @param {Seat} end
+   * @param {number} [free] The place in the seat's links.
+   * @returns {true}
+   */
+  shift(path, end, free = end.links.length) {
+    let seat = end;
+    let at = free;
+    for (let step = path.length - 1; step >= 0; step--) {
+      const { claim, link = newLink(claim, seat), seat: searched } = path[step];
+      const { seat: left, at: leftAt } = link;
+      claim.held?.delete(left);
+      place(link, seat, at);
+      seat = left;
+      at = leftAt;
+      claim.closed = false;
+      if (searched !== undefined && searched.unsearched > 0) listIn(this.reopened, claim.demand.options).push(searched);
+    }
+    return true;
+  }
+
+  /**
+   * Gives a link's place to the last step of the path.
+   * @param {Link} link
+   * @param {Step[]} path
+   * @returns {true}
+   */
+  evict(link, path) {
+    const { claim, seat, at } = link;
+    claim.links.splice(claim.links.lastIndexOf(link), 1);
+    claim.held?.delete(seat);
+    return this.shift(path, seat, at);
   }
 }
 
@@ -236,33 +256,10 @@ class Flow {
 function freeSeat(claim) {
   const { seats, pastFull } = claim.row;
   for (;; claim.nextFree++) {
-    claim.nextFree = firstOpen(seats, pastFull, claim.nextFree, isFull);
+    claim.nextFree = firstOpen(claim, pastFull, claim.nextFree, isFull);
     const seat = seats[claim.nextFree];
     if (seat === undefined || (mayTake(claim.demand, seat.slot) && !claim.held?.has(seat))) return seat;
   }
-}
-
-/**
- * Moves the last step to the seat, and each other into the very place that the next one left.
- * @param {Step[]} path
- * @param {Seat} end
- * @param {number} [free] The place in the seat's links.
- * @returns {true}
- */
-function shift(path, end, free = end.links.length) {
-  let seat = end;
-  let at = free;
-  for (let step = path.length - 1; step >= 0; step--) {
-    const { claim, link = newLink(claim, seat), seat: searched } = path[step];
-    const { seat: left, at: leftAt } = link;
-    claim.held?.delete(left);
-    place(link, seat, at);
-    seat = left;
-    at = leftAt;
-    claim.closed = false;
-    if (searched !== undefined && searched.unsearched > 0) claim.row.reopened.push(searched);
-  }
-  return true;
 }
 
 /**
@@ -286,19 +283,6 @@ function place(link, seat, at) {
   link.at = at;
   seat.links[at] = link;
   link.claim.held?.set(seat, link);
-}
-
-/**
- * Gives a link's place to the last step of the path.
- * @param {Link} link
- * @param {Step[]} path
- * @returns {true}
- */
-function evict(link, path) {
-  const { claim, seat, at } = link;
-  claim.links.splice(claim.links.lastIndexOf(link), 1);
-  claim.held?.delete(seat);
-  return shift(path, seat, at);
 }
 
 /**

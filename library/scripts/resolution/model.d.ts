@@ -1,5 +1,7 @@
 // What the modules of the resolver share. docs/resolution.md explains the rules.
 
+import type { Ladder } from './ladder';
+
 export type { Topology } from './topology';
 
 export interface Node {
@@ -133,6 +135,9 @@ export interface Options {
   doubtful?: Set<Slot> | true;
   /** An input or attribute without which the filter cannot be told. */
   lacks?: Unknown;
+  /** Where set, the candidates are this ladder's from the height `least` up, and reading `slots` is costly. */
+  ladder?: Ladder;
+  least?: number;
 }
 
 /** A number, or a quantity of the data type `type` in its canonical unit. */

@@ -3,41 +3,33 @@
 
 const { fit } = require('./matching');
 const { entry, listIn } = require('./tables');
-const { slotsOf } = require('./topology');
+const { column, slotsOf } = require('./topology');
 
 /** @import { Node, Options, Shape, Slot, Topology } from './model' */
 
 /**
  * @typedef {object} Kind The nodes of one type, which the type rules treat alike.
- * @property {Node[]} nodes
- * @property {Map<string | undefined, Node[]>} byPart
+ * @property {number[]} orders
+ * @property {Map<string | undefined, number[]>} byPart
  */
 
 /**
- * @template K, V
- * @param {Map<K, V[]>} lists
- * @param {K} key
- * @param {V} item
- */
-function append(lists, key, item) {
-  const list = listIn(lists, key);
-  if (list[list.length - 1] !== item) list.push(item);
-}
-
-/**
- * @param {{ nodes: Node[], capabilities: string[] }[]} members
+ * @param {Topology} topology
+ * @param {{ orders: number[], capabilities: string[] }[]} members
  * @returns {Slot[]} In source order.
  */
-function slotsOfAll(members) {
-  const entries = members.flatMap(({ nodes, capabilities }) => nodes.map((node) => ({ node, capabilities })));
-  if (members.length > 1) entries.sort((a, b) => a.node.order - b.node.order);
+function slotsOfAll(topology, members) {
+  /** @type {Slot[]} */
   const slots = [];
-  for (const { node, capabilities } of entries) {
-    for (let index = 0; index < node.instances.length; index++) {
-      for (const name of capabilities) slots.push(slotsOf(node, name)[index]);
+  for (const { orders, capabilities } of members) {
+    for (let at = 0; at < orders.length; at++) {
+      const node = topology.nodeAt(orders[at]);
+      for (let index = 0; index < node.instances.length; index++) {
+        for (let next = 0; next < capabilities.length; next++) slots.push(slotsOf(node, capabilities[next])[index]);
+      }
     }
   }
-  return slots;
+  return members.length > 1 ? slots.sort((a, b) => a.target.node.order - b.target.node.order) : slots;
 }
 
 class Pools {
@@ -68,7 +60,8 @@ class Pools {
   of(shape, source) {
     const part = shape.part ?? source.part;
     const key = `${shape.typeKey}\n${source.type}\n${shape.targetName ?? ''}\n${part ?? ''}`;
-    return this.byQuestion.get(key) ?? entry(this.byQuestion, key, () => this.gather(shape, source, part));
+    if (!this.byQuestion.has(key)) this.byQuestion.set(key, this.gather(shape, source, part));
+    return /** @type {Options} */ (this.byQuestion.get(key));
   }
 
   /**
@@ -79,47 +72,55 @@ class Pools {
    */
   gather(shape, source, part) {
     const members = this.alike(shape, part)
-      .map((nodes) => ({ nodes, capabilities: fit(this.topology, shape, source, nodes[0]).capabilities }))
+      .map((orders) => ({ orders, capabilities: fit(this.topology, shape, source, this.topology.nodeAt(orders[0])).capabilities }))
       .filter(({ capabilities }) => capabilities.length > 0);
-    const key = JSON.stringify(members.map(({ nodes, capabilities }) => [nodes[0].order, nodes.length, capabilities]));
-    return entry(this.byAnswer, key, () => ({ slots: slotsOfAll(members) }));
+    const key = JSON.stringify(members.map(({ orders, capabilities }) => [orders[0], orders.length, capabilities]));
+    return entry(this.byAnswer, key, () => ({ slots: slotsOfAll(this.topology, members) }));
   }
 
   /**
    * @param {Shape} shape
    * @param {string | undefined} part
-   * @returns {Node[][]} The nodes that may fit, by type.
+   * @returns {number[][]} The orders of the nodes that may fit, by type.
    */
   alike({ targetName, nodeType, capabilityType }, part) {
     if (targetName !== undefined) {
       const node = this.topology.named(targetName);
-      return node === undefined ? [] : [[node]];
+      return node === undefined ? [] : [[node.order]];
     }
     if (this.kinds.length === 0) this.indexKinds();
     const byNode = nodeType === undefined ? this.kinds : this.byNodeType.get(nodeType) ?? [];
     const byCapability = capabilityType === undefined ? this.kinds : this.byCapabilityType.get(capabilityType) ?? [];
     return (byNode.length < byCapability.length ? byNode : byCapability)
-      .map((kind) => (this.acrossParts ? kind.nodes : kind.byPart.get(part) ?? []))
-      .filter((nodes) => nodes.length > 0);
+      .map((kind) => (this.acrossParts ? kind.orders : kind.byPart.get(part) ?? []))
+      .filter((orders) => orders.length > 0);
   }
 
   indexKinds() {
+    const { ids, types, orders } = this.topology;
+    const parts = column('properties', 'part');
     /** @type {Map<string, Kind>} */
     const byType = new Map();
-    for (const node of this.topology.allNodes()) {
-      let kind = byType.get(node.type);
-      if (kind === undefined) {
-        kind = { nodes: [], byPart: new Map() };
-        byType.set(node.type, kind);
-        this.kinds.push(kind);
-        for (const type of Object.keys(node.template.types)) append(this.byNodeType, type, kind);
-        for (const capability of Object.values(node.template.capabilities)) {
-          for (const type of Object.keys(capability.types)) append(this.byCapabilityType, type, kind);
-        }
-      }
-      kind.nodes.push(node);
-      append(kind.byPart, node.part, node);
-    }
+    orders.forEach((order) => {
+      const type = types[order] ?? ids[order];
+      const kind = byType.get(type) ?? this.addKind(this.topology.nodeAt(order).template);
+      if (kind.orders.push(order) === 1) byType.set(type, kind);
+      listIn(kind.byPart, parts[order]).push(order);
+    });
+  }
+
+  /**
+   * @param {NodeTemplate} template The first node of its type.
+   * @returns {Kind}
+   */
+  addKind({ types, capabilities }) {
+    /** @type {Kind} */
+    const kind = { orders: [], byPart: new Map() };
+    this.kinds.push(kind);
+    for (const type of Object.keys(types)) listIn(this.byNodeType, type).push(kind);
+    const offered = new Set(Object.values(capabilities).flatMap((capability) => Object.keys(capability.types)));
+    for (const type of offered) listIn(this.byCapabilityType, type).push(kind);
+    return kind;
   }
 }
 

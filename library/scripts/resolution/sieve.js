@@ -25,6 +25,9 @@ const { filterSite, verdictOf } = require('./verdicts');
  * @property {Map<Bucket | Slot, boolean | Unknown>} verdicts
  */
 
+/** Only once its lists hold this many times its pool does a sieve look for filters that could share one. */
+const FREELY_LISTED = 8;
+
 class Sieve {
   /** @param {Slot[]} slots At least one. */
   constructor(slots) {
@@ -35,6 +38,9 @@ class Sieve {
     this.tests = new Map();
     /** @type {Map<string | Shape, Options>} */
     this.answers = new Map();
+    this.listed = 0;
+    /** @type {import('./thresholds').Thresholds | undefined} */
+    this.thresholds = undefined;
   }
 
   /**
@@ -78,7 +84,8 @@ class Sieve {
     const key = `${unknown === undefined}\0${clauses.map((bound) => bound.key).join('\0')}`;
     let options = this.answers.get(key);
     if (options === undefined) {
-      options = this.passing(demand, clauses.map((bound) => this.testOf(bound)));
+      if (this.listed > FREELY_LISTED * this.slots.length) this.thresholds ??= new (require('./thresholds').Thresholds)(this);
+      options = (unknown === undefined ? this.thresholds?.optionsOf(demand, clauses) : undefined) ?? this.passing(demand, clauses);
       if (unknown !== undefined) options.doubtful = true;
       this.answers.set(key, options);
     }
@@ -122,11 +129,12 @@ class Sieve {
   }
 
   /**
-   * @param {Demand} demand Any that has these tests.
-   * @param {Test[]} tests
+   * @param {Demand} demand Any that has these clauses.
+   * @param {BoundClause[]} clauses
    * @returns {Options}
    */
-  passing(demand, tests) {
+  passing(demand, clauses) {
+    const tests = clauses.map((bound) => this.testOf(bound));
     tests.sort((a, b) => (a.shortlist?.share ?? 2) - (b.shortlist?.share ?? 2));
     const buckets = tests[0]?.shortlist?.buckets();
     let positions = buckets === undefined ? this.slots.map((_, at) => at) : buckets.flatMap((bucket) => bucket.positions);
@@ -148,6 +156,7 @@ class Sieve {
       });
     }
 
+    this.listed += positions.length;
     /** @type {Options} */
     const options = { slots: positions.map((position) => this.slots[position]) };
     if (unknowns.length === 0) return options;

@@ -2,7 +2,7 @@
 'use strict';
 
 const { mayTake } = require('./candidates');
-const { listIn } = require('./tables');
+const { entry, listIn } = require('./tables');
 
 /** @import { Demand, Options, Slot } from './model' */
 
@@ -14,9 +14,11 @@ function restoreOrder(demands) {
   /** @type {Map<Options, Demand[]>} */
   const byOptions = new Map();
   for (const demand of demands) listIn(byOptions, demand.options).push(demand);
-  for (const [{ slots }, equal] of byOptions) {
+  /** @type {Map<Slot[], Map<Slot, number>>} */
+  const positionsIn = new Map();
+  for (const [options, equal] of byOptions) {
     if (equal.length === 1) continue;
-    const positions = new Map(slots.map((slot, position) => [slot, position]));
+    const positions = entry(positionsIn, (options.ladder ?? options).slots, (slots) => new Map(slots.map((slot, position) => [slot, position])));
     /** @type {(a: Slot, b: Slot) => number} */
     const inOrder = (a, b) => Number(positions.get(a)) - Number(positions.get(b));
     for (const rank of new Set(equal.map((demand) => demand.rank))) {

@@ -11,7 +11,6 @@ const { kindOf, nodeID } = require('../graph/graph');
 
 /** What a node has unless it says otherwise. */
 const NODE = {
-  part: undefined,
   counted: false,
   ownEdges: 0,
   slots: undefined,
@@ -27,6 +26,10 @@ const NODE = {
   /** @returns {string} */
   get name() {
     return this.template.name;
+  },
+  /** @returns {string | undefined} */
+  get part() {
+    return this.template.part;
   },
 };
 
@@ -55,8 +58,6 @@ class Topology {
     this.maximums = column('properties', 'capabilities', '*', 'maxRelationshipCount');
     /** @type {(string[] | undefined)[]} The targets of the edges that were there before resolution. */
     this.ownEdges = column('edgesOut', '*', 'targetID');
-    /** @type {(string | undefined)[] | undefined} */
-    this.parts = undefined;
     /** @type {Map<string, number>} Of the nodes alone, by ID. */
     this.orders = new Map();
     /** @type {(Node | undefined)[]} */
@@ -110,8 +111,6 @@ class Topology {
     const id = this.ids[order];
     node = /** @type {Node} */ (/** @type {any} */ ({ __proto__: NODE, id, type: this.types[order] ?? id, order }));
     node.instances = this.counts[order] === undefined ? [{ node, index: undefined, groups: NO_GROUPS }] : [];
-    this.parts ??= column('properties', 'part');
-    if (this.parts[order] !== undefined) node.part = this.parts[order];
     if (this.ownEdges[order] !== undefined) node.ownEdges = this.ownEdges[order].length;
     this.made[order] = node;
     return node;

@@ -92,6 +92,24 @@ func crowd(w *strings.Builder, n int) {
 	repeat(w, n/2, func(i int) string { return filteredApp("picky", i, "{rank: {equal: 0}}") })
 }
 
+// thresholds gives each app a lower bound of its own, and so a long list of candidates that no other has.
+func thresholds(w *strings.Builder, n int) {
+	fmt.Fprintf(w, hostTypes, 2)
+	repeat(w, n/2, func(i int) string { return fmt.Sprintf("host%d: {type: Host, properties: {rank: %d}}", i, i) })
+	repeat(w, n/2, func(i int) string { return filteredApp("app", i, fmt.Sprintf("{rank: {greater_or_equal: %d}}", i)) })
+}
+
+// ceilings has upper bounds in two zones, and only one answer: the reverse of the first choices.
+func ceilings(w *strings.Builder, n int) {
+	fmt.Fprintf(w, hostTypes, 1)
+	repeat(w, n/2, func(i int) string {
+		return fmt.Sprintf("host%d: {type: Host, properties: {zone: z%d, rank: %d}}", i, i%2, i)
+	})
+	repeat(w, n/2, func(i int) string {
+		return filteredApp("app", i, fmt.Sprintf("{zone: {equal: z%d}}, {rank: {less_than: %d}}", (n/2-1-i)%2, n/2-i))
+	})
+}
+
 // packing has allocations of unequal size that fill every host.
 func packing(w *strings.Builder, n int) {
 	w.WriteString(sizedTypes)
@@ -153,6 +171,8 @@ func TestLargeProblems(t *testing.T) {
 		{"chain", "runs_on", chain, 6000, 3000, func(app int) string { return fmt.Sprint("host", app+1) }},
 		{"crowd", "runs_on", crowd, 400, 200, func(int) string { return "host1" }},
 		{"filters", "runs_on", filters, 500, 400, func(app int) string { return fmt.Sprint("host", app/4) }},
+		{"thresholds", "runs_on", thresholds, 400, 200, func(app int) string { return fmt.Sprint("host", app) }},
+		{"ceilings", "runs_on", ceilings, 200, 100, func(app int) string { return fmt.Sprint("host", 99-app) }},
 		{"packing", "runs_on", packing, 400, 300, func(app int) string { return fmt.Sprint("host", app/3) }},
 		{"rounds", "data", rounds, 400, 200, func(app int) string { return fmt.Sprint("db", app/2%10) }},
 	} {
@@ -172,7 +192,7 @@ func BenchmarkResolve(b *testing.B) {
 	for _, benchmark := range []struct {
 		name  string
 		write shape
-	}{{"named", named}, {"filters", filters}, {"chain", chain}, {"crowd", crowd}, {"packing", packing}, {"rounds", rounds}} {
+	}{{"named", named}, {"filters", filters}, {"thresholds", thresholds}, {"chain", chain}, {"crowd", crowd}, {"packing", packing}, {"rounds", rounds}} {
 		for _, nodes := range []int{1000, 10000} {
 			b.Run(fmt.Sprint(benchmark.name, "/", nodes), func(b *testing.B) {
 				c := unresolved(b, benchmark.write, nodes)

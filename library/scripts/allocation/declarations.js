@@ -2,9 +2,9 @@
 'use strict';
 
 const { documents, locate, report } = require('partitura');
-const { nearest, typeMember } = require('../graph/graph');
+const { typeMember } = require('../graph/graph');
 const { ancestry } = require('../graph/types');
-const { show } = require('../resolution/problems');
+const { show, suggestion } = require('../resolution/problems');
 const { isInteger, isMap, own } = require('./plain');
 
 /** @typedef {{ type?: string, entry?: Schema }} Schema */
@@ -84,10 +84,10 @@ function checkAttributes(provider, node, capability) {
         }
         // An inventory may serve topologies that know more attributes, so only a likely slip is worth a word.
         strangers.add(key);
-        const meant = nearest(key, members.keys());
-        if (meant === undefined) continue;
+        const hint = suggestion(key, members.keys());
+        if (hint === undefined) continue;
         const message = `${subject}: capability "${capability}" of node "${node.name}" has no such attribute`;
-        report({ severity: 'warning', code: 'invalid-inventory', message, location, hint: `did you mean "${meant}"?` });
+        report({ severity: 'warning', code: 'invalid-inventory', message, location, hint });
       }
     });
   }

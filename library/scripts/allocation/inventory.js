@@ -2,8 +2,7 @@
 'use strict';
 
 const { locate, report } = require('partitura');
-const { nearest } = require('../graph/graph');
-const { show } = require('../resolution/problems');
+const { show, showPath, suggestion } = require('../resolution/problems');
 const { compareText, isInteger, isMap } = require('./plain');
 
 /** @import { Offering, Provider } from './model' */
@@ -18,7 +17,7 @@ const KEYS = { hosts: ['name', 'attributes', ...CONNECTION_KEYS], offerings: ['n
  * @param {string} [hint]
  */
 function fault(path, cause, hint) {
-  const where = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('').slice(1);
+  const where = showPath(path);
   report({ code: 'invalid-inventory', message: `inventory${where && ` at ${where}`}: ${cause}`, location: locate('inventory', path), hint });
 }
 
@@ -35,8 +34,7 @@ function mapAt(datum, path, keys) {
   }
   for (const key of Object.keys(datum)) {
     if (keys === undefined || keys.includes(key)) continue;
-    const meant = nearest(key, keys);
-    fault([...path, key], `unknown key "${key}"`, meant ? `did you mean "${meant}"?` : `the keys here are ${keys.join(', ')}`);
+    fault([...path, key], `unknown key "${key}"`, suggestion(key, keys) ?? `the keys here are ${keys.join(', ')}`);
   }
   return datum;
 }

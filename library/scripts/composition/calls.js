@@ -176,4 +176,7 @@ function confineOwnCalls() {
   confinement.inView(clout.properties.tosca);
 }
 
-module.exports = { Confinement, callsIn, confineOwnCalls, startsAtANode };
+exports.Confinement = Confinement;
+exports.callsIn = callsIn;
+exports.confineOwnCalls = confineOwnCalls;
+exports.startsAtANode = startsAtANode;

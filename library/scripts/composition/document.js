@@ -2,7 +2,7 @@
 'use strict';
 
 const { copy, documents, locate, report } = require('partitura');
-const { nearest } = require('../graph/graph');
+const { showPath, suggestion } = require('../resolution/problems');
 
 /** @import { Choreography, Message } from './model' */
 
@@ -29,23 +29,13 @@ function storedPlaceOf(path) {
 }
 
 /**
- * @param {string} word
- * @param {Iterable<string>} candidates
- * @returns {string | undefined}
- */
-function suggestion(word, candidates) {
-  const meant = nearest(word, candidates);
-  return meant === undefined ? undefined : `did you mean "${meant}"?`;
-}
-
-/**
  * @param {Path} path
  * @param {string} code
  * @param {string} complaint
  * @param {string} [hint]
  */
 function complain(path, code, complaint, hint) {
-  const where = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('').slice(1);
+  const where = showPath(path);
   report({ code, message: `${where === '' ? 'the composition' : `${where} of the composition`} ${complaint}`, location: placeOf(path), hint });
 }
 
@@ -212,4 +202,4 @@ function readComposition(parts) {
   return { connections: readList(record?.connections, ['connections'], readConnection), choreographies };
 }
 
-module.exports = { DOCUMENT, placeOf, storedPlaceOf, suggestion, readComposition };
+module.exports = { DOCUMENT, placeOf, storedPlaceOf, readComposition };

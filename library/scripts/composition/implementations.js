@@ -4,9 +4,8 @@
 const { args, clout, documents, locate, report } = require('partitura');
 const { isA, kindOf } = require('../graph/graph');
 const { ensure, has } = require('../graph/stages');
-const { reportUnknown } = require('../resolution/problems');
+const { reportUnknown, suggestion } = require('../resolution/problems');
 const { listIn } = require('../resolution/tables');
-const { suggestion } = require('./document');
 const { applyFilter, filterOf } = require('./filter');
 const { SUBSTITUTION_ID, checkJoinable, isClout } = require('./parts');
 

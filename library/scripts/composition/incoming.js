@@ -144,14 +144,15 @@ class Redirection {
  */
 function redirectIncoming(topology, placeholders) {
   const redirection = new Redirection(topology, placeholders);
-  const substituted = new Set(topology.allNodes().filter(isSubstituted).map(({ id }) => id));
+  const nodes = topology.allNodes();
+  const substituted = new Set(nodes.filter(isSubstituted).map(({ id }) => id));
   /** @type {(edge: Edge) => boolean} */
   const needsRedirecting = (edge) => substituted.has(edge.targetID) && kindOf(edge) === 'Relationship';
 
-  for (const node of topology.allNodes().filter((other) => !isSubstituted(other))) {
+  for (const node of nodes.filter((other) => !isSubstituted(other))) {
     for (const edge of relationshipsOf(node.vertex)) if (!needsRedirecting(edge)) redirection.occupy(redirection.slotOf(edge));
   }
-  for (const source of topology.allNodes()) {
+  for (const source of nodes) {
     const edges = source.vertex.edgesOut;
     if (edges.some(needsRedirecting)) source.vertex.edgesOut = edges.flatMap((edge) => (needsRedirecting(edge) ? redirection.redirect(source, edge) : [edge]));
   }

@@ -4,10 +4,10 @@
 const { args, clout, failed, report } = require('partitura');
 const { kindOf, nodeID, vertexesOfKind } = require('../graph/graph');
 const { begin } = require('../graph/stages');
+const { suggestion } = require('../resolution/problems');
 const { isAbstract } = require('../resolution/topology');
 const { redirectSteps } = require('./callers');
 const { confineOwnCalls } = require('./calls');
-const { suggestion } = require('./document');
 const { choose, readImplementations } = require('./implementations');
 const { writeLifecycles } = require('./lifecycles');
 const { carryValues } = require('./mapped-values');

@@ -4,7 +4,8 @@
 const { clout, report } = require('partitura');
 const { nodeID, typeMember, vertexesOfKind } = require('../graph/graph');
 const { ancestry, membersOf } = require('../graph/types');
-const { placeOf, storedPlaceOf, suggestion } = require('./document');
+const { suggestion } = require('../resolution/problems');
+const { placeOf, storedPlaceOf } = require('./document');
 const { compositionOf } = require('./record');
 const { addRequirement, isDangling } = require('./requirements');
 const { mapRest } = require('./stitching');

@@ -2,12 +2,11 @@
 'use strict';
 
 const { output, report } = require('partitura');
-const { nearest } = require('../graph/graph');
 const { holdersOf, maximumOf } = require('./contention');
 const { inSourceOrder } = require('./edges');
 const { NEARNESS } = require('./matching');
 const { assess } = require('./misses');
-const { counted, instanceName } = require('./problems');
+const { counted, instanceName, suggestion } = require('./problems');
 
 /** @import { Assessment } from './misses' */
 /** @import { Demand, Instance, Slot, Topology } from './model' */
@@ -22,8 +21,8 @@ const HOLDERS_SHOWN = 3;
 function account(topology, name) {
   const node = topology.named(name);
   if (node === undefined) {
-    const meant = nearest(name, topology.allNodes().map((each) => each.name));
-    report({ code: 'invalid-argument', message: `argument "explain": there is no node "${name}"`, hint: meant && `did you mean "${meant}"?` });
+    const hint = suggestion(name, topology.allNodes().map((each) => each.name));
+    report({ code: 'invalid-argument', message: `argument "explain": there is no node "${name}"`, hint });
     return;
   }
   const holders = holdersOf(topology.demands);

@@ -2,10 +2,9 @@
 'use strict';
 
 const { report } = require('partitura');
-const { nearest } = require('../graph/graph');
 const { REQUIRED } = require('./demands');
 const { NEARNESS, fit } = require('./matching');
-const { counted, instanceName, placeOf, reportUnknown, requirementName } = require('./problems');
+const { counted, instanceName, placeOf, reportUnknown, requirementName, suggestion } = require('./problems');
 const { slotsOf } = require('./topology');
 
 /** @import { Demand, Miss, Node, Slot, Topology } from './model' */
@@ -47,8 +46,8 @@ function reportOn({ source, position, rank }, code, cause, more) {
  */
 function reportUnknownTarget(topology, demand) {
   const name = demand.shape.targetName ?? '';
-  const meant = nearest(name, topology.allNodes().map((node) => node.name));
-  return reportOn(demand, 'invalid-target', `there is no node "${name}"`, meant ? { hint: `did you mean "${meant}"?` } : {});
+  const hint = suggestion(name, topology.allNodes().map((node) => node.name));
+  return reportOn(demand, 'invalid-target', `there is no node "${name}"`, { hint });
 }
 
 /**

@@ -2,6 +2,7 @@
 'use strict';
 
 const { evaluate, report } = require('partitura');
+const { nearest } = require('../graph/graph');
 
 /** @import { Instance, Node, Slot } from './model' */
 
@@ -59,6 +60,24 @@ function show(plain) {
 }
 
 /**
+ * @param {(string | number)[]} path Into a document.
+ * @returns {string} Such as `hosts[2].name`.
+ */
+function showPath(path) {
+  return path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('').slice(1);
+}
+
+/**
+ * @param {string} word
+ * @param {Iterable<string>} candidates
+ * @returns {string | undefined} A hint, if the word is close to one of them.
+ */
+function suggestion(word, candidates) {
+  const meant = nearest(word, candidates);
+  return meant === undefined ? undefined : `did you mean "${meant}"?`;
+}
+
+/**
  * @param {Unknown} unknown
  * @param {string} what What needs it.
  * @param {SourceLocation | undefined} location
@@ -95,4 +114,4 @@ function known(value, site, describe) {
   return undefined;
 }
 
-module.exports = { instanceName, slotName, requirementName, placeOf, counted, show, reportUnknown, known };
+module.exports = { instanceName, slotName, requirementName, placeOf, counted, show, showPath, suggestion, reportUnknown, known };

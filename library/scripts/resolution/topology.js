@@ -216,4 +216,9 @@ function siteOf({ node, index }) {
   return index === undefined ? { vertex: node.id } : { vertex: node.id, index };
 }
 
-module.exports = { Topology, column, slotsOf, isStandIn, isAbstract, siteOf };
+exports.Topology = Topology;
+exports.column = column;
+exports.slotsOf = slotsOf;
+exports.isStandIn = isStandIn;
+exports.isAbstract = isAbstract;
+exports.siteOf = siteOf;

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/data"
@@ -66,7 +65,7 @@ func (e *Evaluator) conform(c cell, out outcome) outcome {
 		c.schema = outermost(schema)
 	}
 	fitted := e.fit(c, out.value, true)
-	if fitted.halt == nil && holdsDeferred(fitted.value) {
+	if fitted.halt == nil && values.HoldsDeferred(fitted.value) {
 		c.value, c.schema = values.FromPlain(fitted.value), schema
 		return e.compute(c)
 	}
@@ -94,23 +93,6 @@ func outermost(s *values.Schema) *values.Schema {
 		t.Fields.Set(name, &untyped)
 	}
 	return &values.Schema{Type: &t, Key: s.Key, Validators: s.Validators}
-}
-
-// holdsDeferred reports whether a default that was filled in has a call.
-func holdsDeferred(plain any) bool {
-	switch plain := plain.(type) {
-	case *values.Deferred:
-		return true
-	case []any:
-		return slices.ContainsFunc(plain, holdsDeferred)
-	case *data.Map:
-		for _, item := range plain.All() {
-			if holdsDeferred(item) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // fit conforms plain data to a cell's schema. Validators that cannot be told
@@ -175,72 +157,6 @@ func itemsOf(v *values.Value) []any {
 func asValue(datum any) *values.Value {
 	v, _ := datum.(*values.Value)
 	return v
-}
-
-// lift returns a datum as a VALUE. It may be one already, or be the plain data
-// of a coerced Clout, with calls left inside.
-func lift(datum any) *values.Value {
-	if v := liftCalls(datum); v != nil {
-		return v
-	}
-	return values.NewPrimitive(datum)
-}
-
-// liftCalls returns nil for data that is plain throughout.
-func liftCalls(datum any) *values.Value {
-	var parts []*values.Value
-	lifted := false
-	liftPart := func(part any) *values.Value {
-		if v := liftCalls(part); v != nil {
-			lifted = true
-			return v
-		}
-		return values.NewPrimitive(part)
-	}
-	switch datum := datum.(type) {
-	case []any:
-		for _, item := range datum {
-			parts = append(parts, liftPart(item))
-		}
-		if lifted {
-			return values.NewList(parts)
-		}
-	case *data.Map:
-		if isValue(datum) {
-			return datum
-		}
-		for key, item := range datum.All() {
-			parts = append(parts, values.NewEntry(values.NewPrimitive(key), liftPart(item)))
-		}
-		if lifted {
-			return values.NewMap(parts)
-		}
-	}
-	return nil
-}
-
-func isValue(m *data.Map) bool {
-	return m.Has(values.PrimitiveKey) || m.Has(values.CallKey) || m.Has(values.ListKey) || m.Has(values.MapKey) || m == values.Invalid
-}
-
-type memberKey struct {
-	holder *data.Map
-	name   string
-}
-
-// valueIn returns a member as a VALUE, the same one each time, or nil if it is absent.
-func (e *Evaluator) valueIn(holder *data.Map, name string) *values.Value {
-	datum, ok := holder.Lookup(name)
-	if !ok {
-		return nil
-	}
-	if v := asValue(datum); isValue(v) {
-		return v
-	}
-	if v := e.lifted[memberKey{holder, name}]; v != nil {
-		return v
-	}
-	return remember(&e.lifted, memberKey{holder, name}, lift(datum))
 }
 
 func isNull(v *values.Value) bool {

@@ -6,6 +6,7 @@ package graph
 import (
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/partitura/partitura/internal/data"
@@ -26,6 +27,7 @@ const (
 	WorkflowActivity     = "WorkflowActivity"
 	Substitution         = "Substitution"
 	Process              = "Process"
+	Plan                 = "Plan"
 )
 
 // The kinds of edge. WorkflowStep and WorkflowActivity are also the kinds of
@@ -70,6 +72,19 @@ func PolicyID(name string) string { return "policy:" + name }
 
 // WorkflowID returns the ID of a workflow's vertex.
 func WorkflowID(name string) string { return "workflow:" + name }
+
+// StepID returns the ID of the vertex of a workflow's step.
+func StepID(workflow, step string) string { return "step:" + stepPath(workflow, step) }
+
+// ActivityID returns the ID of the vertex of a step's activity, which counts from 0.
+func ActivityID(workflow, step string, position int) string {
+	return "activity:" + stepPath(workflow, step) + "/" + strconv.Itoa(position)
+}
+
+// stepPath escapes the step's name, so that the last slash ends the workflow's.
+func stepPath(workflow, step string) string {
+	return workflow + "/" + strings.ReplaceAll(strings.ReplaceAll(step, "%", "%25"), "/", "%2F")
+}
 
 // PlanID returns the ID of the vertex of a workflow's plan. The plans of
 // deploy and undeploy are named install and uninstall.

@@ -7,6 +7,7 @@ package decompile
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"slices"
 	"strings"
@@ -47,8 +48,13 @@ func Files(ctx context.Context, c *clout.Clout, options Options) ([]csar.File, d
 			Hint:    "compile it without --coerce",
 		}}
 	}
-	p := &packer{options: options, run: newRunner(ctx, options.Timeout)}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	p := &packer{options: options, run: newRunner(ctx, stop, options.Timeout)}
 	files, problems := p.pack(ctx, (*data.Map)(c))
+	if timeout, ok := errors.AsType[diag.Problems](context.Cause(ctx)); ok {
+		return nil, timeout
+	}
 	if ctx.Err() != nil {
 		return nil, diag.Problems{{Code: "canceled", Message: "packaging was stopped: " + context.Cause(ctx).Error()}}
 	}

@@ -19,9 +19,15 @@ import (
 // runner runs the Clout's scripts.
 type runner func(root *data.Map, script string, arguments map[string]string) (*js.Result, diag.Problems)
 
-func newRunner(ctx context.Context, timeout time.Duration) runner {
+// newRunner calls stop when a script runs out of time. Most failures only leave something
+// out of the archive or of its check, and neither may depend on how busy the machine is.
+func newRunner(ctx context.Context, stop context.CancelCauseFunc, timeout time.Duration) runner {
 	return func(root *data.Map, script string, arguments map[string]string) (*js.Result, diag.Problems) {
-		return js.Run(ctx, (*clout.Clout)(root), script, js.Options{Arguments: arguments, Timeout: timeout})
+		result, problems := js.Run(ctx, (*clout.Clout)(root), script, js.Options{Arguments: arguments, Timeout: timeout})
+		if at := slices.IndexFunc(problems, func(problem diag.Problem) bool { return problem.Code == "script-timeout" }); at >= 0 {
+			stop(problems[at : at+1])
+		}
+		return result, problems
 	}
 }
 

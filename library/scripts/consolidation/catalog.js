@@ -3,14 +3,15 @@
 
 const { clout, failed, report } = require('partitura');
 const { compositionOf } = require('../composition/record');
-const { features } = require('../planning/model');
-const { canonical } = require('../planning/normative');
-const { readOptions } = require('../planning/options');
+const { addTo } = require('../planning/lists');
+const { nameFeatures } = require('../planning/model');
+const { canonical, planName } = require('../planning/normative');
+const { readOptions, withOptions } = require('../planning/options');
 const plans = require('../planning/plans');
 const { cleanUp, joinsAll } = require('./cleanup');
 const { consolidate } = require('./consolidation');
 const { suggest } = require('./problems');
-const { addTo, allOf } = require('./steps');
+const { allOf } = require('./steps');
 
 /**
  * @import { Choreography } from '../composition/model'
@@ -38,7 +39,7 @@ function entries() {
   const merges = new Map();
   for (const name of Object.keys(parts)) addTo(merges, split(name)[0], name);
   catalog = new Map();
-  for (const name of Object.keys(choreographies)) catalog.set(split(name).join(''), { written: choreographies[name] });
+  for (const name of Object.keys(choreographies)) catalog.set(planName(name), { written: choreographies[name] });
   // Inner parts come first, as an implementation takes part only if something in it is written.
   for (const [prefix, inner] of Array.from(merges).sort(([a], [b]) => b.length - a.length)) {
     for (const kind of ['install', 'uninstall']) {
@@ -117,7 +118,8 @@ function build(name, args) {
  * @param {Plan} made
  */
 function listWaits({ steps }) {
-  const handled = new Set(steps.flatMap((step) => step.afterFailure ?? []));
+  if (!steps.some((step) => step.wait !== undefined)) return;
+  const handled = new Set(steps.filter((step) => step.afterFailure !== undefined).flatMap((step) => step.afterFailure));
   /** @type {Map<string, string | undefined>} The scope of each step that nothing but a fault can skip. */
   const certain = new Map();
   for (const step of steps) {
@@ -140,9 +142,8 @@ function plan(name, args) {
   if (options === undefined || made === undefined) return undefined;
   if (options.given.cleanup !== 'false') cleanUp(made);
   listWaits(made);
-  made.features = features(made);
-  if (Object.keys(options.given).length > 0) made.options = options.given;
-  return made;
+  nameFeatures(made);
+  return withOptions(made, options);
 }
 
 module.exports = { names, plan };

@@ -90,7 +90,10 @@ class Cleanup {
     user.after = step.after;
     if (step.join !== undefined) user.join = step.join;
     if (step.when !== undefined) user.when = step.when;
-    if (step.wait !== undefined) user.wait = step.wait.concat(user.wait ?? []);
+    if (step.wait === undefined) return true;
+    // The list is taken over, as copying it down a long row of receives would take quadratic time.
+    for (const id of user.wait ?? []) step.wait.push(id);
+    user.wait = step.wait;
     return true;
   }
 

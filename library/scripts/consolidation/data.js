@@ -3,10 +3,10 @@
 
 const { clout, copy, evaluate, find, report } = require('partitura');
 const { nodeID, vertexesOfKind } = require('../graph/graph');
+const { addTo } = require('../planning/lists');
 const { sourcesOf } = require('../planning/model');
 const { describe } = require('../planning/problems');
 const { suggest } = require('./problems');
-const { addTo } = require('./steps');
 
 /**
  * @import { Workflow } from './model'

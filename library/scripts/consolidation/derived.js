@@ -30,8 +30,12 @@ function divide(prefix, parts, whole) {
     const to = /** @type {Participant} */ (step.node === undefined ? owners.get(step.after[0]) : participants.get(partOfNode(prefix, step.node)));
     owners.set(step.id, to);
     step.scope = to.sphere.id;
+    if (step.after.length === 1 && owners.get(step.after[0]) === to) {
+      to.steps.push(step);
+      continue;
+    }
     const foreign = step.after.filter((id) => owners.get(id) !== to);
-    if (foreign.length > 0) step.after = step.after.filter((id) => owners.get(id) === to);
+    step.after = step.after.filter((id) => owners.get(id) === to);
     for (const id of foreign) {
       const from = /** @type {Participant} */ (owners.get(id));
       const send = sends.get(id) ?? { id: `${from.sphere.id}:/send/${id}`, after: [id], scope: from.sphere.id };
@@ -78,8 +82,8 @@ function coordinate(prefix, kind, parts, planner, generate) {
     const [sender, receiver] = [first, second].map((node) => workflows.get(partOfNode(prefix, node)) ?? workflows.get(''));
     if (sender === undefined || receiver === undefined || sender === receiver) continue;
     const name = `${first}->${second}`;
-    const send = sender.addSend(name, sender.namedPlaces().get(first), false);
-    for (const receive of receiver.addReceives(name, receiver.namedPlaces().get(second))) {
+    const send = sender.addSend(name, sender.placeOfNode(first), false);
+    for (const receive of receiver.addReceives(name, receiver.placeOfNode(second))) {
       links.push({ name, from: sender.participant, send, to: receiver.participant, receive, data: [], location: locationOfLink(link) });
     }
   }

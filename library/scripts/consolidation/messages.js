@@ -3,7 +3,8 @@
 // A wait link never turns false, so a dead path never crosses from one participant to another.
 'use strict';
 
-const { addTo, insertBefore } = require('./steps');
+const { addTo } = require('../planning/lists');
+const { insertBefore } = require('./steps');
 
 /**
  * @import { Link, Participant } from './model'

@@ -1,13 +1,14 @@
 // Warns of what a choreography's messages leave unordered: connections, and operations on one host.
 'use strict';
 
+const { addTo } = require('../planning/lists');
 const { Order } = require('../planning/order');
 const plans = require('../planning/plans');
 const { describe, warnOnce } = require('../planning/problems');
 const { hostKey } = require('../planning/steps');
 const { locationOfLink, runsConcurrently } = require('../planning/topology');
 const { crossings } = require('./connections');
-const { addTo } = require('./steps');
+const { stepsByNode } = require('./steps');
 
 /**
  * @param {Plan} plan
@@ -16,9 +17,7 @@ const { addTo } = require('./steps');
  * @param {string} kind
  */
 function checkConnections(plan, order, prefix, kind) {
-  /** @type {Map<string | undefined, number[]>} */
-  const byNode = new Map();
-  plan.steps.forEach((step, at) => addTo(byNode, step.node, at));
+  const byNode = stepsByNode(plan.steps);
   const connections = crossings(prefix).filter(({ source, target }) => byNode.has(source) && byNode.has(target));
   /** @type {Map<string, string[]>} For each node, those that it should wait for. */
   const wanted = new Map();
@@ -49,6 +48,9 @@ function checkConnections(plan, order, prefix, kind) {
  */
 function awaitedAmong(order, byNode, node, others) {
   const { steps } = order;
+  const last = byNode.get(node)?.at(-1) ?? 0;
+  // A walk for each node would take quadratic time, so it is kept for when the likeliest pair is not in order.
+  if (others.every((other) => order.leadsTo(byNode.get(other)?.[0] ?? last, last))) return new Set(others);
   /** @type {Set<string | undefined>[]} */
   const [wanted, found] = [new Set(others), new Set()];
   const earliest = others.reduce((least, other) => Math.min(least, byNode.get(other)?.[0] ?? least), steps.length);

@@ -1,6 +1,8 @@
 // Small changes to steps, and the names that keep participants apart.
 'use strict';
 
+const { addTo } = require('../planning/lists');
+
 /** @import { Participant } from './model' */
 
 const INCOMING = /** @type {const} */ (['when', 'join', 'atLeast', 'joinFailure', 'afterFailure']);
@@ -74,26 +76,13 @@ function isWork(step) {
 }
 
 /**
- * @template K, V
- * @param {Map<K, V[]>} lists
- * @param {K} key
- * @param {V} item
+ * @param {Step[]} steps
+ * @returns {Map<string | undefined, number[]>} The positions of the steps on each node.
  */
-function addTo(lists, key, item) {
-  const list = lists.get(key);
-  if (list === undefined) lists.set(key, [item]);
-  else list.push(item);
+function stepsByNode(steps) {
+  const byNode = new Map();
+  for (let at = 0; at < steps.length; at++) addTo(byNode, steps[at].node, at);
+  return byNode;
 }
 
-/**
- * @template T
- * @param {Iterable<T>} items
- * @param {(item: T) => string} keyOf
- * @returns {T[]}
- */
-function sortedBy(items, keyOf) {
-  const keyed = Array.from(items, (item) => ({ item, key: keyOf(item) }));
-  return keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key))).map(({ item }) => item);
-}
-
-module.exports = { newParticipant, insertBefore, mapJoin, allOf, renameSources, isWork, addTo, sortedBy };
+module.exports = { newParticipant, insertBefore, mapJoin, allOf, renameSources, isWork, stepsByNode };

@@ -1,8 +1,9 @@
 // A workflow's plan as a participant, with sends and receives added at the places that messages name.
 'use strict';
 
+const { addTo } = require('../planning/lists');
 const { Order } = require('../planning/order');
-const { addTo, allOf, insertBefore, newParticipant, renameSources } = require('./steps');
+const { allOf, insertBefore, newParticipant, renameSources, stepsByNode } = require('./steps');
 
 /**
  * @param {Named<string>} inputs
@@ -30,7 +31,7 @@ class Workflow {
     this.participant.scopes = (plan.scopes ?? []).map((scope) => this.adoptScope(scope));
     /** The order of the workflow's own steps, before any message. */
     this.order = new Order(this.own.slice());
-    this.roots = this.own.filter((step) => step.after.length === 0 && step.afterFailure === undefined);
+    this.roots = new Set(this.own.filter((step) => step.after.length === 0 && step.afterFailure === undefined));
     /** @type {Step[]} The receives that hold back its start. */
     this.starters = [];
     /** @type {Step[]} The calls that hold back its end. */
@@ -39,6 +40,8 @@ class Workflow {
     this.closers = [];
     /** @type {Map<string, number[]> | undefined} */
     this.places = undefined;
+    /** @type {Map<string | undefined, number[]> | undefined} */
+    this.byNode = undefined;
   }
 
   /** @param {string} id */
@@ -97,6 +100,15 @@ class Workflow {
     });
     this.places = new Map([...origins, ...nodes, ...ids, ...origins]);
     return this.places;
+  }
+
+  /**
+   * @param {string} node Its full name.
+   * @returns {number[] | undefined} The steps on it, if there are any.
+   */
+  placeOfNode(node) {
+    this.byNode ??= stepsByNode(this.plan.steps);
+    return this.byNode.get(node);
   }
 
   /**
@@ -165,8 +177,7 @@ class Workflow {
     }
     return this.firstOf(place).map((at, i) => {
       const receive = insertBefore(this.participant, this.own[at], this.qualify(`/receive/${message}${i === 0 ? '' : `/${i + 1}~`}`));
-      const root = this.roots.indexOf(this.own[at]);
-      if (root >= 0) this.roots[root] = receive;
+      if (this.roots.delete(this.own[at])) this.roots.add(receive);
       return receive;
     });
   }

@@ -2,9 +2,9 @@
 'use strict';
 
 const { failed, fingerprint, report } = require('partitura');
+const { sortedBy } = require('../planning/lists');
 const { DataFlow } = require('./data');
 const { suggest } = require('./problems');
-const { sortedBy } = require('./steps');
 const { takePart } = require('./workflow');
 
 /**

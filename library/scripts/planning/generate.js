@@ -2,6 +2,7 @@
 'use strict';
 
 const { Draft } = require('./draft');
+const { addTo } = require('./lists');
 const { patternOf, recipeOf, recipeOfEvents } = require('./recipes');
 const { providerStep } = require('./steps');
 const { addBarriers, beginningsOf, endsOf, place, placeIdle, weave } = require('./weave');
@@ -50,9 +51,7 @@ function addAllBarriers(draft, topology, kind, lives) {
   /** @type {Map<Planning.Node, Life[]>} */
   const clusters = new Map();
   lives.forEach((life, { node }) => {
-    if (node.recipes === undefined || node.units.length < 2) return;
-    if (!clusters.has(node)) clusters.set(node, []);
-    clusters.get(node)?.push(life);
+    if (node.recipes !== undefined && node.units.length > 1) addTo(clusters, node, life);
   });
   clusters.forEach((members, node) => addBarriers(draft, members, recipeOf(topology, node, kind)?.barriers ?? []));
 }

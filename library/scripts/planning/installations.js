@@ -1,6 +1,8 @@
 // Gives an allocated instance, and all that is hosted on it, one unit for each installation.
 'use strict';
 
+const { addTo } = require('./lists');
+
 /** @typedef {Planning.Unit} Unit */
 
 /**
@@ -63,10 +65,7 @@ function split(topology) {
   const originals = Array.from(topology.nodes.values()).flatMap((node) => node.units);
   /** @type {Map<Unit | undefined, Unit[]>} */
   const guests = new Map();
-  for (const unit of originals) {
-    if (!guests.has(unit.hostedOn)) guests.set(unit.hostedOn, []);
-    guests.get(unit.hostedOn)?.push(unit);
-  }
+  for (const unit of originals) addTo(guests, unit.hostedOn, unit);
   // Iterating a Map also visits what is added meanwhile.
   for (const [host, hostCopies] of copies) {
     for (const guest of guests.get(host) ?? []) {

@@ -87,38 +87,48 @@ function hasExpression(parts) {
   return parts !== undefined && parts.some((part) => part.expression !== undefined);
 }
 
-/** @type {[string, (step: Step) => boolean][]} */
-const STEP_FEATURES = [
-  ['filters', (step) => some(step.filter) || some(step.filteredWith)],
-  ['conditions', (step) => step.when !== undefined && some(Object.keys(step.when))],
-  ['joins', (step) => step.join !== undefined || step.atLeast !== undefined],
-  ['waits', (step) => some(step.wait) || step.race !== undefined],
-  ['failures', (step) => some(step.afterFailure)],
-  ['scopes', (step) => step.raise !== undefined || step.joinFailure === true],
-  ['data', (step) => some(step.copy) || some(step.task?.reads) || some(step.task?.writes)],
-  ['tasks', (step) => step.task !== undefined],
-  [
-    'expressions',
-    (step) => hasExpression(step.filter) || hasExpression(step.copy) || (step.when !== undefined && Object.values(step.when).some(hasExpression)),
-  ],
-];
+const FEATURES = ['preconditions', 'filters', 'conditions', 'joins', 'waits', 'failures', 'scopes', 'data', 'tasks', 'expressions', 'spares'];
+
+/**
+ * @param {Step} step
+ * @param {Named<boolean>} used Gets its features.
+ */
+function noteFeatures(step, used) {
+  const { filter, when, copy, task } = step;
+  if (filter?.length || step.filteredWith?.length) used.filters = true;
+  if (when !== undefined && some(Object.keys(when))) used.conditions = true;
+  if (step.join !== undefined || step.atLeast !== undefined) used.joins = true;
+  if (step.wait?.length || step.race !== undefined) used.waits = true;
+  if (step.afterFailure?.length) used.failures = true;
+  if (step.raise !== undefined || step.joinFailure === true) used.scopes = true;
+  if (copy?.length || task?.reads?.length || task?.writes?.length) used.data = true;
+  if (task !== undefined) used.tasks = true;
+  if ((filter ?? copy ?? when) === undefined) return;
+  used.expressions ||= hasExpression(filter) || hasExpression(copy) || Object.values(when ?? {}).some(hasExpression);
+}
 
 /**
  * @param {Plan} plan
  * @returns {string[]} The features that the plan uses.
  */
-function features(plan) {
-  const scopes = plan.scopes ?? [];
+function features({ steps, scopes = [], preconditions, spares }) {
   /** @type {Named<boolean>} */
-  const ofPlan = {
-    scopes: scopes.length > 0,
+  const used = {
+    preconditions: some(preconditions),
+    scopes: some(scopes),
     data: scopes.some((scope) => some(Object.keys(scope.inputs ?? {}))),
-    expressions: hasExpression(plan.preconditions),
+    expressions: hasExpression(preconditions),
+    spares: some(spares),
   };
-  const used = STEP_FEATURES.filter(([name, uses]) => ofPlan[name] || plan.steps.some(uses)).map(([name]) => name);
-  if (some(plan.preconditions)) used.unshift('preconditions');
-  if (some(plan.spares)) used.push('spares');
-  return used;
+  for (let at = 0, count = steps.length; at < count; at++) noteFeatures(steps[at], used);
+  return FEATURES.filter((name) => used[name]);
+}
+
+/** @param {Plan} plan */
+function nameFeatures(plan) {
+  const used = features(plan);
+  if (used.length > 0) plan.features = used;
+  else delete plan.features;
 }
 
 /**
@@ -133,10 +143,8 @@ function finish(plan) {
   const sorted = sort(predecessors(plan));
   if (sorted.cycle !== undefined) return stepsAt(sorted.cycle);
   plan.steps = stepsAt(sorted.order);
-  const used = features(plan);
-  if (used.length > 0) plan.features = used;
-  else delete plan.features;
+  nameFeatures(plan);
   return undefined;
 }
 
-module.exports = { sourcesOf, predecessors, sort, features, finish };
+module.exports = { sourcesOf, predecessors, sort, features, nameFeatures, finish };

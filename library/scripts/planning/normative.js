@@ -89,4 +89,13 @@ function canonical(name) {
   return name === 'undeploy' ? 'uninstall' : name;
 }
 
-module.exports = { STATES, LIFECYCLES, STRICT, WOVEN, TEARDOWN, RUN_ON_TARGET, canonical };
+/**
+ * @param {string} name A workflow's, which may begin with that of a part.
+ * @returns {string} The name of its plan, in which the last part is canonical.
+ */
+function planName(name) {
+  const start = name.lastIndexOf('/') + 1;
+  return name.slice(0, start) + canonical(name.slice(start));
+}
+
+module.exports = { STATES, LIFECYCLES, STRICT, WOVEN, TEARDOWN, RUN_ON_TARGET, canonical, planName };

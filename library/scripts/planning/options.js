@@ -37,4 +37,15 @@ function readOptions(args) {
   return { concurrent: given.concurrent === 'true', woven: given.connects === 'woven', batch, surge, given };
 }
 
-module.exports = { readOptions };
+/**
+ * Records in a plan what it was made with.
+ * @param {Plan} plan
+ * @param {Planning.Options} options
+ * @returns {Plan}
+ */
+function withOptions(plan, { given }) {
+  if (Object.keys(given).length > 0) plan.options = given;
+  return plan;
+}
+
+module.exports = { readOptions, withOptions };

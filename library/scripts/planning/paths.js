@@ -132,7 +132,10 @@ class Paths {
  * @returns {number} -1 if there are none.
  */
 function latestOf(links) {
-  return typeof links === 'number' ? links : links.reduce((a, b) => Math.max(a, b), -1);
+  if (typeof links === 'number') return links;
+  let latest = -1;
+  for (let i = 0; i < links.length; i++) if (links[i] > latest) latest = links[i];
+  return latest;
 }
 
 /**

@@ -4,9 +4,8 @@
 const { clout, documents, report } = require('partitura');
 const { marks, nearest, vertexesOfKind } = require('../graph/graph');
 const stages = require('../graph/stages');
-const { features } = require('./model');
-const { STATES, canonical } = require('./normative');
-const { readOptions } = require('./options');
+const { STATES, planName } = require('./normative');
+const { readOptions, withOptions } = require('./options');
 const { reportOnce, warnOnce, watchErrors } = require('./problems');
 const { locationOfLink, partsOf, readTopology } = require('./topology');
 
@@ -42,22 +41,12 @@ function prepare() {
   return !needsHosts || stages.ensure('allocate');
 }
 
-/**
- * @param {string} name
- * @returns {string} The name with `deploy` and `undeploy` spelt `install` and `uninstall`, also behind a part's name.
- */
-function planName(name) {
-  const start = name.lastIndexOf('/') + 1;
-  return name.slice(0, start) + canonical(name.slice(start));
-}
-
 /** @param {Planning.Topology} topology */
 function warnOfUnallocated({ units }) {
   const types = clout.properties.tosca.definitions.relationships;
   if (stages.has('allocate') || !Object.values(types).some((type) => 'host_count' in type.properties)) return;
-  for (const link of units
-    .flatMap((unit) => unit.outgoing)
-    .filter(({ relation }) => 'host_count' in relation.properties.properties)) {
+  for (const link of units.flatMap((unit) => unit.outgoing)) {
+    if (!('host_count' in link.relation.properties.properties)) continue;
     warnOnce({
       code: 'unallocated',
       message: `node "${link.source.node.name}" has no hosts from "${link.target.node.name}" yet, and is planned as one installation on that node`,
@@ -104,11 +93,17 @@ function partOf(name) {
 function ownNames() {
   const { topology, written } = read();
   const names = new Set(STATES.keys());
-  topology.nodes.forEach(({ traits, workflows }) => {
-    if (traits.workflows.size > 0) for (const name of traits.workflows.keys()) names.add(name);
-    if (workflows !== undefined) for (const name of Object.keys(workflows)) names.add(name);
-  });
+  topology.nodes.forEach((node) => addNames(node, names));
   return Array.from(new Set([...names, ...written.keys()]));
+}
+
+/**
+ * @param {Planning.Node | Planning.Relation} entity
+ * @param {Set<string>} names Gets the workflows that it, or its type, writes a part of.
+ */
+function addNames({ traits, workflows }, names) {
+  if (traits.workflows.size > 0) for (const name of traits.workflows.keys()) names.add(name);
+  if (workflows !== undefined) for (const name of Object.keys(workflows)) names.add(name);
 }
 
 /**
@@ -176,25 +171,9 @@ function make(givenName, args, part, covers) {
     reportUnknown(givenName, ownNames());
   }
   if (plan === undefined || failed()) return undefined;
-  if (written.has(name)) nameFeatures(plan);
+  if (written.has(name)) require('./model').nameFeatures(plan);
   require('./verification/verify').verify(plan, request, written.has(name));
   return failed() ? undefined : withOptions(plan, options);
-}
-
-/** @param {Plan} plan */
-function nameFeatures(plan) {
-  const used = features(plan);
-  if (used.length > 0) plan.features = used;
-}
-
-/**
- * @param {Plan} plan
- * @param {Planning.Options} options
- * @returns {Plan}
- */
-function withOptions(plan, options) {
-  if (Object.keys(options.given).length > 0) plan.options = options.given;
-  return plan;
 }
 
 /**
@@ -281,13 +260,14 @@ function store(plan) {
 function writtenNames() {
   if (!prepare()) return [];
   const { topology, written } = read();
-  const relations = topology.units.flatMap((unit) => unit.outgoing.map((link) => link.relation));
-  const own = [...topology.nodes.values(), ...relations].flatMap(({ traits, workflows }) => [
-    ...traits.workflows.keys(),
-    ...Object.keys(workflows ?? {}),
-  ]);
-  const all = new Set(ownNames());
-  return Array.from(new Set([...written.keys(), ...own.filter((name) => all.has(name))]));
+  const names = new Set(written.keys());
+  topology.nodes.forEach((node) => addNames(node, names));
+  /** @type {Set<string>} */
+  const woven = new Set();
+  for (const { outgoing } of topology.units) for (let i = 0; i < outgoing.length; i++) addNames(outgoing[i].relation, woven);
+  // A weaving alone makes no workflow.
+  for (const name of woven) if (STATES.has(name)) names.add(name);
+  return Array.from(names);
 }
 
 module.exports = { prepare, names, writtenNames, get, make, verify, store, topology: () => read().topology };

@@ -1,7 +1,8 @@
 // Collects the steps and scopes of one instance of an imported process.
 'use strict';
 
-const { addTo, allOf, newParticipant } = require('../steps');
+const { addTo } = require('../../planning/lists');
+const { allOf, newParticipant } = require('../steps');
 
 /** @import { Activity, Context, Point, Port, Role, Variable } from './model' */
 

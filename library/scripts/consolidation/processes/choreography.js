@@ -2,8 +2,8 @@
 'use strict';
 
 const { clout, failed, report } = require('partitura');
+const { addTo, sortedBy } = require('../../planning/lists');
 const { warnOnce } = require('../../planning/problems');
-const { addTo, sortedBy } = require('../steps');
 const { faultData } = require('./builder');
 const { instantiate } = require('./lower');
 const { pairRequests, replyFinder } = require('./pairs');

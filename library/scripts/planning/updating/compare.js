@@ -1,8 +1,10 @@
 // Decides what an update must do to each unit and relationship.
 'use strict';
 
-const { STANDARD, TARGET_CHANGED, find } = require('../operations');
+const { addTo } = require('../lists');
+const { TARGET_CHANGED, find, implementsLifecycle } = require('../operations');
 const { recipeOf } = require('../recipes');
+const { actionOn, restartMaySet } = require('./actions');
 const { Pair } = require('./values');
 
 /**
@@ -13,8 +15,6 @@ const { Pair } = require('./values');
  */
 
 const WEIGHTS = ['keep', 'reconfigure', 'replace'];
-/** Attributes that come from the orchestrator, and not from operations. */
-const GIVEN_ATTRIBUTES = ['tosca_id', 'tosca_name', 'state', 'private_address', 'public_address', 'ip_address'];
 /** Operations that a deployed relationship has not run yet, so that a change to them needs no work. */
 const LATER_OPERATIONS = ['remove_target', 'remove_source', 'target_changed'];
 
@@ -36,60 +36,6 @@ function newFate(old, unit, action) {
   return { old, unit, action, differences: [], dropped: [], added: [], kept: [], awaits: [], round: 0 };
 }
 
-/**
- * @param {Planning.Topology} topology
- * @param {Planning.Node} node
- * @param {string[]} path A difference's, within `interfaces`.
- * @returns {Fate['action']}
- */
-function actionOnInterface(topology, node, [, interfaceName, section, name, key]) {
-  const events = recipeOf(topology, node, 'install')?.events ?? [];
-  const created = events.findIndex((event) => event.state === 'created');
-  const calls = events.map((event) => event.call && find(node.operations, event.call));
-  const own = calls.filter((call) => call?.interfaceName === interfaceName);
-  const later = calls.slice(created + 1).filter((call) => call?.interfaceName === interfaceName);
-  if (section === 'inputs') return later.length > 0 ? 'reconfigure' : own.length > 0 ? 'replace' : 'keep';
-  // An operation that has been taken away has nothing left to run.
-  if (key === 'timeout' || !own.some((call) => call?.name === name)) return 'keep';
-  return later.some((call) => call?.name === name) ? 'reconfigure' : 'replace';
-}
-
-/**
- * @param {Planning.Topology} topology
- * @param {Planning.Node} node
- * @param {string[]} path
- * @returns {Fate['action']} What it takes to make a changed value take effect.
- */
-function actionOn(topology, node, path) {
-  if (path[0] === 'type' || path[0] === 'artifacts') return 'replace';
-  if (path[0] === 'interfaces') return actionOnInterface(topology, node, path);
-  // These say how many instances there may be, and nothing about any one of them.
-  if (path[0] === 'capabilities' && path[1] === 'scalable') return 'keep';
-  return 'reconfigure';
-}
-
-/**
- * @param {Planning.Topology} topology
- * @param {Planning.Node} node
- * @param {string} name An attribute's, or INTERFACE.OPERATION.OUTPUT.
- * @returns {boolean} Whether an operation that runs again may give it a new value.
- */
-function restartMaySet(topology, node, name) {
-  if (GIVEN_ATTRIBUTES.includes(name)) return false;
-  const events = recipeOf(topology, node, 'install')?.events ?? [];
-  const created = events.findIndex((event) => event.state === 'created');
-  const calls = events.map((event) => event.call && find(node.operations, event.call));
-  /** @param {(typeof calls)[number]} call */
-  const maps = (call) => {
-    if (call === undefined) return false;
-    const { outputs } = node.properties.interfaces[call.interfaceName].operations[call.name];
-    return name.startsWith(`${call.interfaceName}.${call.name}.`) || Object.values(outputs).some((path) => path.includes(name, 1));
-  };
-  const later = calls.slice(created + 1).filter((call) => call !== undefined);
-  // With no mapping, any operation can set it through an output of the same name.
-  return later.some(maps) || (later.length > 0 && !calls.some(maps));
-}
-
 class Comparer {
   /**
    * @param {Planning.Topology} old
@@ -100,8 +46,11 @@ class Comparer {
     this.topology = topology;
     /** @type {Planning.Comparison} */
     this.result = { fates: [], ofOld: new Map(), ofNew: new Map() };
-    /** @type {Map<unknown, InstanceType<typeof Pair>>} */
-    this.pairs = new Map();
+    /**
+     * The node that was last compared, whose instances come in a row.
+     * @type {{node: Planning.Node, pair: InstanceType<typeof Pair>} | undefined}
+     */
+    this.latest = undefined;
     /**
      * For each vertex and instance, the values that read its attributes.
      * @type {Map<string, Reading[]>}
@@ -171,12 +120,11 @@ class Comparer {
    */
   compareUnit(fate, old, unit) {
     const { node } = unit;
-    const pair = this.pairs.get(node) ?? new Pair(old.node.properties, node.properties);
-    this.pairs.set(node, pair);
+    if (this.latest?.node !== node) this.latest = { node, pair: new Pair(old.node.properties, node.properties) };
     const oldSite = { document: this.old.document, vertex: old.node.vertexID, index: old.instance };
-    const { differences, waiting } = pair.compare(oldSite, { vertex: node.vertexID, index: unit.instance });
+    const { differences, waiting } = this.latest.pair.compare(oldSite, { vertex: node.vertexID, index: unit.instance });
     fate.differences = differences;
-    if (old.node.isDelegate !== node.isDelegate && this.hasLifecycle(old.node, node)) {
+    if (old.node.isDelegate !== node.isDelegate && (implementsLifecycle(old.node) || implementsLifecycle(node))) {
       this.raise(fate, 'replace', 'it changes between being supplied and being implemented');
     }
     for (const { path } of differences) this.raise(fate, actionOn(this.topology, node, path), `${path.join('.')} changes`);
@@ -194,22 +142,12 @@ class Comparer {
       this.raise(fate, 'replace', to === undefined ? 'it is no longer hosted' : `it moves to ${to.id}`);
   }
 
-  /**
-   * @param {Planning.Node} old
-   * @param {Planning.Node} node
-   */
-  hasLifecycle(old, node) {
-    return [old, node].some(({ operations }) => operations.some((operation) => operation.aliases.includes(STANDARD)));
-  }
-
   /** Replaces what is hosted on a replaced unit, and brings up to date what reads attributes that are set anew. */
   spread() {
     /** @type {Map<Unit | undefined, Fate[]>} */
     const guests = new Map();
     for (const fate of this.replaced.length > 0 ? this.result.fates : []) {
-      if (fate.old === undefined || fate.unit === undefined) continue;
-      if (!guests.has(fate.old.hostedOn)) guests.set(fate.old.hostedOn, []);
-      guests.get(fate.old.hostedOn)?.push(fate);
+      if (fate.old !== undefined && fate.unit !== undefined) addTo(guests, fate.old.hostedOn, fate);
     }
     // Both lists grow while they are walked. A restart replaces nothing, so the first is complete before the second.
     for (const fate of this.replaced) {
@@ -319,7 +257,7 @@ class Comparer {
     const linkKey = ({ relation, target }) => `${relation.name}\n${relation.properties.capability}\n${keyOf(target)}`;
     /** @type {Map<string, Link[]>} */
     const unmatched = new Map();
-    for (const link of fate.old?.outgoing ?? []) unmatched.set(linkKey(link), [...(unmatched.get(linkKey(link)) ?? []), link]);
+    for (const link of fate.old?.outgoing ?? []) addTo(unmatched, linkKey(link), link);
     for (const link of fate.unit?.outgoing ?? []) {
       const old = unmatched.get(linkKey(link))?.shift();
       if (old === undefined) {

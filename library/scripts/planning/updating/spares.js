@@ -1,6 +1,7 @@
 // Adds the spare instances that stand in while a rolling update takes others down.
 'use strict';
 
+const { addTo } = require('../lists');
 const { reportOnce, warnOnce } = require('../problems');
 const { machineOf } = require('../topology');
 const { newFate } = require('./compare');
@@ -87,11 +88,7 @@ class Spares {
       /** @param {Planning.Link} link */
       const keyOf = (link) => `${link.relation.name}\n${link.target.node.name}`;
       for (const link of links) counts.set(keyOf(link), (counts.get(keyOf(link)) ?? 0) + 1);
-      for (const link of links) {
-        if (counts.get(keyOf(link)) !== link.target.node.units.length) continue;
-        if (!incoming.has(link.target)) incoming.set(link.target, []);
-        incoming.get(link.target)?.push(link);
-      }
+      for (const link of links) if (counts.get(keyOf(link)) === link.target.node.units.length) addTo(incoming, link.target, link);
     }
     return incoming;
   }

@@ -1,12 +1,12 @@
 // Finds the values that differ between a node or a relationship and its earlier self.
 'use strict';
 
-const { evaluate, find, fingerprint } = require('partitura');
+const { evaluate, find, fingerprint, pluck } = require('partitura');
 
-/**
- * @typedef {{path: string[], data: unknown, reads: Unknown[]}} Fact
- * @typedef {Map<string, Fact>} Facts
- */
+/** @typedef {{path: string[], data: unknown, reads: Unknown[]}} Fact */
+
+const SECTIONS = ['type', 'properties', 'attributes', 'capabilities', 'artifacts', 'interfaces'];
+const ARTIFACT_KEYS = /** @type {const} */ (['type', 'repository', 'targetPath', 'version', 'checksum']);
 
 /**
  * Evaluates a value as far as that can be done before it is deployed.
@@ -33,59 +33,92 @@ function settle(value, site, reads) {
 }
 
 /**
- * Lists all that matters to a deployment about a node or a relationship.
- * @param {any} entity
- * @param {Site} site
- * @returns {Facts}
+ * @param {string | undefined} name
+ * @param {FileReference | undefined} file
+ * @returns {string | undefined}
  */
-function factsOf(entity, site) {
-  /** @type {Facts} */
-  const facts = new Map();
-  /** @type {(path: string[], data: unknown, reads?: Unknown[]) => void} */
-  const put = (path, data, reads = []) => {
-    if (data !== undefined) facts.set(JSON.stringify(path), { path, data, reads });
-  };
-  /** @type {(path: string[], values: Named<Value>) => void} */
-  const putValues = (path, values) => {
+function showFile(name, file) {
+  return name && (file?.digest === undefined ? (file?.sourcePath ?? name) : `${name} (${file.digest.slice(0, 19)})`);
+}
+
+/** Lists what matters to a deployment about a node or a relationship. */
+class Facts {
+  /**
+   * @param {any} entity
+   * @param {Site} site
+   * @param {string[]} sections Those of `SECTIONS` to read.
+   */
+  constructor(entity, site, sections) {
+    this.site = site;
+    /** @type {Map<string, Fact>} */
+    this.byPath = new Map();
+    for (const section of sections) {
+      const content = entity[section];
+      if (section === 'type') this.put([section], content);
+      else if (section === 'properties' || section === 'attributes') this.putValues([section], content);
+      else if (section === 'capabilities') for (const name of Object.keys(content ?? {})) this.putCapability(name, content[name]);
+      else if (section === 'artifacts') for (const name of Object.keys(content ?? {})) this.putArtifact(name, content[name]);
+      else for (const name of Object.keys(content)) this.putInterface(name, content[name]);
+    }
+  }
+
+  /**
+   * @param {string[]} path
+   * @param {unknown} data
+   * @param {Unknown[]} [reads]
+   */
+  put(path, data, reads = []) {
+    if (data !== undefined) this.byPath.set(path.join('\0'), { path, data, reads });
+  }
+
+  /**
+   * @param {string[]} path
+   * @param {Named<Value>} values
+   */
+  putValues(path, values) {
     for (const name of Object.keys(values)) {
       /** @type {Unknown[]} */
       const reads = [];
-      put([...path, name], settle(values[name], site, reads), reads);
+      this.put(path.concat(name), settle(values[name], this.site, reads), reads);
     }
-  };
-  /** @type {(name: string | undefined, file: FileReference | undefined) => string | undefined} */
-  const showFile = (name, file) =>
-    name && (file?.digest === undefined ? (file?.sourcePath ?? name) : `${name} (${file.digest.slice(0, 19)})`);
+  }
 
-  put(['type'], entity.type);
-  putValues(['properties'], entity.properties);
-  putValues(['attributes'], entity.attributes);
-  for (const [name, capability] of Object.entries(entity.capabilities ?? {})) {
-    putValues(['capabilities', name, 'properties'], capability.properties);
-    putValues(['capabilities', name, 'attributes'], capability.attributes);
+  /**
+   * @param {string} name
+   * @param {Capability} capability
+   */
+  putCapability(name, capability) {
+    if ('properties' in capability) this.putValues(['capabilities', name, 'properties'], capability.properties);
+    if ('attributes' in capability) this.putValues(['capabilities', name, 'attributes'], capability.attributes);
   }
-  for (const [name, artifact] of Object.entries(entity.artifacts ?? {})) {
-    put(['artifacts', name, 'file'], showFile(artifact.filename, artifact));
-    for (const key of ['type', 'repository', 'targetPath', 'version', 'checksum']) put(['artifacts', name, key], artifact[key]);
-    putValues(['artifacts', name, 'properties'], artifact.properties);
+
+  /**
+   * @param {string} name
+   * @param {Artifact} artifact
+   */
+  putArtifact(name, artifact) {
+    this.put(['artifacts', name, 'file'], showFile(artifact.filename, artifact));
+    for (const key of ARTIFACT_KEYS) this.put(['artifacts', name, key], artifact[key]);
+    this.putValues(['artifacts', name, 'properties'], artifact.properties);
   }
-  for (const [name, owner] of Object.entries(/** @type {Named<Interface>} */ (entity.interfaces))) {
-    putValues(['interfaces', name, 'inputs'], owner.inputs);
+
+  /**
+   * @param {string} name
+   * @param {Interface} owner
+   */
+  putInterface(name, owner) {
+    this.putValues(['interfaces', name, 'inputs'], owner.inputs);
     for (const [operationName, operation] of Object.entries(owner.operations)) {
-      const path = ['interfaces', name, 'operations', operationName];
-      put([...path, 'implementation'], showFile(operation.implementation, operation.files[operation.implementation ?? '']));
-      if (operation.dependencies.length > 0)
-        put(
-          [...path, 'dependencies'],
-          operation.dependencies.map((file) => showFile(file, operation.files[file])),
-        );
-      if (Object.keys(operation.outputs).length > 0) put([...path, 'outputs'], operation.outputs);
-      put([...path, 'host'], operation.host);
-      put([...path, 'timeout'], operation.timeout);
-      putValues([...path, 'inputs'], operation.inputs);
+      const { implementation, dependencies, files, outputs } = operation;
+      const at = (/** @type {string} */ key) => ['interfaces', name, 'operations', operationName, key];
+      this.put(at('implementation'), showFile(implementation, files[implementation ?? '']));
+      if (dependencies.length > 0) this.put(at('dependencies'), dependencies.map((file) => showFile(file, files[file])));
+      if (Object.keys(outputs).length > 0) this.put(at('outputs'), outputs);
+      this.put(at('host'), operation.host);
+      this.put(at('timeout'), operation.timeout);
+      this.putValues(at('inputs'), operation.inputs);
     }
   }
-  return facts;
 }
 
 /**
@@ -111,14 +144,26 @@ function isSame(a, b) {
 /** Compares one pair of nodes or relationships, for each of their instances. */
 class Pair {
   /**
-   * @param {unknown} before The old one's properties.
-   * @param {unknown} now
+   * @param {any} before The old one's properties.
+   * @param {any} now
    */
   constructor(before, now) {
     this.before = before;
     this.now = now;
     /** If the two are written alike, only their calls can differ. */
     this.calls = fingerprint(before) === fingerprint(now) ? find(now, '$functionCall') : undefined;
+    /** @type {string[] | undefined} */
+    this.sections = undefined;
+  }
+
+  /**
+   * @param {string} section
+   * @returns {boolean} False if both have it written alike, with no call in it.
+   */
+  mayDiffer(section) {
+    const { before, now } = this;
+    if (this.calls === undefined && pluck(before, [section]) !== pluck(now, [section])) return true;
+    return section !== 'type' && section in now && find(now[section], '$functionCall').length > 0;
   }
 
   /**
@@ -133,11 +178,12 @@ class Pair {
       return result !== undefined && isSame(result, evaluate(call, oldSite).value);
     };
     if (this.calls?.every(agrees)) return { differences: [], waiting: [] };
-    const before = factsOf(this.before, oldSite);
+    this.sections ??= SECTIONS.filter((section) => this.mayDiffer(section));
+    const before = new Facts(this.before, oldSite, this.sections).byPath;
     /** @type {Planning.Difference[]} */
     const differences = [];
     const waiting = [];
-    for (const [key, fact] of factsOf(this.now, site)) {
+    for (const [key, fact] of new Facts(this.now, site, this.sections).byPath) {
       const old = before.get(key)?.data;
       before.delete(key);
       if (!isSame(old, fact.data)) differences.push({ path: fact.path, old, new: fact.data });

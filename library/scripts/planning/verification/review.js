@@ -75,8 +75,8 @@ class Review {
    * @returns {string} The filters that a step depends on; empty if it always runs.
    */
   gateOf(at) {
-    const step = this.order.steps[at];
-    return [...(step.filteredWith ?? []), ...(step.filter === undefined ? [] : [step.id])].join('\n');
+    const { id, filter, filteredWith } = this.order.steps[at];
+    return (filter === undefined ? filteredWith : [...(filteredWith ?? []), id])?.join('\n') ?? '';
   }
 
   /**

@@ -12,6 +12,18 @@ const { Timeline, inWords, passes, stateAfter } = require('./timeline');
 const TRANSITIONAL = ['creating', 'configuring', 'starting', 'stopping', 'deleting'];
 
 /**
+ * @param {Planning.Review} review
+ * @param {number[]} steps
+ * @returns {boolean} Whether each always runs, and follows the one before it.
+ */
+function isUnfilteredChain(review, steps) {
+  for (let i = 0; i < steps.length; i++) {
+    if (review.gateOf(steps[i]) !== '' || (i > 0 && !review.order.precedes(steps[i - 1], steps[i]))) return false;
+  }
+  return true;
+}
+
+/**
  * @param {Planning.Timeline} timeline
  * @returns {boolean} Whether no two states of a unit can be set in either order.
  */
@@ -31,6 +43,7 @@ function checkRaces({ review, changes }) {
     });
   };
   for (const own of changes.values()) {
+    if (isUnfilteredChain(review, own)) continue;
     /**
      * The latest step under each filter.
      * @type {Map<string, number>}

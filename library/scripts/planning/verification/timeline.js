@@ -1,6 +1,7 @@
 // Works out the states that a unit can have at each step of a plan in which nothing fails.
 'use strict';
 
+const { addTo } = require('../lists');
 const { STATES } = require('../normative');
 const { unitFinder } = require('../topology');
 
@@ -69,15 +70,11 @@ class Timeline {
     const steps = review.order.steps;
     /** @type {Map<Unit, number[]>} */
     this.changes = new Map();
-    for (const [unit, own] of review.ofUnits)
-      this.changes.set(
-        unit,
-        own.filter((at) => stateAfter(steps[at]) !== undefined),
-      );
+    const setsState = (/** @type {number} */ at) => stateAfter(steps[at]) !== undefined;
+    review.ofUnits.forEach((own, unit) => this.changes.set(unit, own.filter(setsState)));
     /** @type {Map<Unit | undefined, Test[]>} */
     this.guards = new Map();
-    for (const test of review.plan.preconditions ?? [])
-      this.guards.set(this.find(test), [...(this.guards.get(this.find(test)) ?? []), test]);
+    for (const test of review.plan.preconditions ?? []) addTo(this.guards, this.find(test), test);
     /**
      * The steps whose filters are sure to hold.
      * @type {Set<string>}

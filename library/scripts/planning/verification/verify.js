@@ -2,7 +2,7 @@
 'use strict';
 
 const { clout, nearest } = require('partitura');
-const { finish } = require('../model');
+const { addTo } = require('../lists');
 const { STATES } = require('../normative');
 const { Order } = require('../order');
 const { describe, notesOn, reportOnce, warnOnce } = require('../problems');
@@ -34,7 +34,7 @@ function checkLinks({ plan, order }) {
     });
   }
   if (dangling.length === 0 || unknown.length > 0) return dangling.length === 0;
-  const cycle = finish({ name: plan.name, scopes: plan.scopes, steps: Array.from(steps) });
+  const cycle = require('../model').finish({ name: plan.name, scopes: plan.scopes, steps: Array.from(steps) });
   const message =
     cycle === undefined ? `lists "${dangling[0].step.id}" before "${dangling[0].id}", which it waits for` : 'has a loop';
   const notes = notesOn(cycle ?? [], (step) => ({ message: describe(step), location: step.location }));
@@ -136,7 +136,7 @@ function collectOnLink(review, unit, at) {
   if (step.operation === undefined) return true;
   if (!isImplemented(link.relation.operations, step)) return false;
   review.addToHost(at);
-  if (!review.order.isRecovery(at)) review.ofLinks.set(link, [...(review.ofLinks.get(link) ?? []), at]);
+  if (!review.order.isRecovery(at)) addTo(review.ofLinks, link, at);
   return true;
 }
 

@@ -3,8 +3,9 @@
 
 const { Draft } = require('../draft');
 const { finishDraft, generateInto } = require('../generate');
+const { addTo } = require('../lists');
 const { recipeOf, recipeOfEvents } = require('../recipes');
-const { machineOf, unitFinder } = require('../topology');
+const { runsConcurrently, unitFinder } = require('../topology');
 const { splice } = require('./splice');
 
 /**
@@ -61,13 +62,9 @@ function complete(request, written) {
   written.forEach((step, at) => {
     const unit = find(step);
     if (unit === undefined || order.isRecovery(at)) return;
-    if (step.host !== undefined && !machineOf(unit).concurrent) draft.addWrittenOccupant(added[at]);
-    if (step.requirement !== undefined) {
-      called.add(`${step.edge} ${step.targetInstallation} ${step.operation} ${unit.id}`);
-    } else {
-      if (!targeted.has(unit)) targeted.set(unit, []);
-      targeted.get(unit)?.push(at);
-    }
+    if (step.host !== undefined && !runsConcurrently(request.topology, step)) draft.addWrittenOccupant(added[at]);
+    if (step.requirement === undefined) addTo(targeted, unit, at);
+    else called.add(`${step.edge} ${step.targetInstallation} ${step.operation} ${unit.id}`);
   });
 
   /** @type {Map<Planning.Unit, Planning.Life>} */

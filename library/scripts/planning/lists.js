@@ -1,0 +1,27 @@
+// Groups and sorts lists.
+'use strict';
+
+/**
+ * @template K, V
+ * @param {Map<K, V[]>} lists
+ * @param {K} key
+ * @param {V} item
+ */
+function addTo(lists, key, item) {
+  const list = lists.get(key);
+  if (list === undefined) lists.set(key, [item]);
+  else list.push(item);
+}
+
+/**
+ * @template T
+ * @param {Iterable<T>} items
+ * @param {(item: T) => string} keyOf
+ * @returns {T[]}
+ */
+function sortedBy(items, keyOf) {
+  const keyed = Array.from(items, (item) => ({ item, key: keyOf(item) }));
+  return keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key))).map(({ item }) => item);
+}
+
+module.exports = { addTo, sortedBy };

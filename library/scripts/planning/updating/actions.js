@@ -1,0 +1,71 @@
+// What it takes for a changed value to take effect on a node, and what a restart may change.
+'use strict';
+
+const { callsOf, recipeOf } = require('../recipes');
+
+/** @typedef {Planning.Fate['action']} Action */
+
+/** Attributes that come from the orchestrator, and not from operations. */
+const GIVEN_ATTRIBUTES = ['tosca_id', 'tosca_name', 'state', 'private_address', 'public_address', 'ip_address'];
+
+/**
+ * @param {Planning.Topology} topology
+ * @param {Planning.Node} node
+ * @returns {{all: Planning.Implemented[], again: Planning.Implemented[]}} What its install calls, and what a restart calls again.
+ */
+function installCalls(topology, node) {
+  const recipe = /** @type {Planning.Recipe} */ (recipeOf(topology, node, 'install'));
+  const created = recipe.events.findIndex((event) => event.state === 'created');
+  const calls = callsOf(node, recipe);
+  return { all: calls.filter((call) => call !== undefined), again: calls.slice(created + 1).filter((call) => call !== undefined) };
+}
+
+/**
+ * @param {Planning.Topology} topology
+ * @param {Planning.Node} node
+ * @param {string[]} path A difference's, within `interfaces`.
+ * @returns {Action}
+ */
+function actionOnInterface(topology, node, [, interfaceName, section, name, key]) {
+  if (section !== 'inputs' && key === 'timeout') return 'keep';
+  /** @param {Planning.Implemented} call */
+  const isAffected = (call) => call.interfaceName === interfaceName && (section === 'inputs' || call.name === name);
+  const { all, again } = installCalls(topology, node);
+  if (again.some(isAffected)) return 'reconfigure';
+  // An operation that has been taken away has nothing left to run.
+  return all.some(isAffected) ? 'replace' : 'keep';
+}
+
+/**
+ * @param {Planning.Topology} topology
+ * @param {Planning.Node} node
+ * @param {string[]} path
+ * @returns {Action} What it takes to make a changed value take effect.
+ */
+function actionOn(topology, node, path) {
+  if (path[0] === 'type' || path[0] === 'artifacts') return 'replace';
+  if (path[0] === 'interfaces') return actionOnInterface(topology, node, path);
+  // These say how many instances there may be, and nothing about any one of them.
+  if (path[0] === 'capabilities' && path[1] === 'scalable') return 'keep';
+  return 'reconfigure';
+}
+
+/**
+ * @param {Planning.Topology} topology
+ * @param {Planning.Node} node
+ * @param {string} name An attribute's, or INTERFACE.OPERATION.OUTPUT.
+ * @returns {boolean} Whether an operation that runs again may give it a new value.
+ */
+function restartMaySet(topology, node, name) {
+  if (GIVEN_ATTRIBUTES.includes(name)) return false;
+  /** @param {Planning.Implemented} call */
+  const maps = (call) => {
+    const { outputs } = node.properties.interfaces[call.interfaceName].operations[call.name];
+    return name.startsWith(`${call.fullName}.`) || Object.values(outputs).some((path) => path.includes(name, 1));
+  };
+  const { all, again } = installCalls(topology, node);
+  // With no mapping, any operation can set it through an output of the same name.
+  return again.some(maps) || (again.length > 0 && !all.some(maps));
+}
+
+module.exports = { actionOn, restartMaySet };

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -26,7 +27,8 @@ func (s *session) compileCommand() *cobra.Command {
 		Short: "Compile a template or a CSAR to a Clout",
 		Long: `Compile a TOSCA template or a CSAR, given as a path or a URL, to a Clout, and
 resolve its requirements. An input may stay unbound until something needs its
-value; "clout exec -i" can bind or change it later.`,
+value; "clout exec -i" can bind or change it later. For a template whose
+requirements another one meets, use --resolve=false and then "clout merge".`,
 		Example: `  tosca compile app.yaml > app.clout
   tosca compile app.csar -i db_port=6000 -o app.cbor
   tosca compile app.yaml -n production.yaml -e tosca.outputs -f json`,
@@ -52,7 +54,7 @@ func (s *session) compile(ctx context.Context, f *compileFlags, args []string) e
 	if err != nil {
 		return err
 	}
-	if err := s.claim(entry); err != nil {
+	if err := cmp.Or(s.claim(entry), f.output.spare(entry)); err != nil {
 		return err
 	}
 	scriptOptions, err := f.script.read(s, f.exec)

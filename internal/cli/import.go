@@ -37,7 +37,7 @@ plan. A loop that sends or receives a message needs a known number of rounds.`,
 				}
 				rounds[bound.name] = count
 			}
-			bundle, err := s.readBundle(args)
+			bundle, err := s.readBundle(args, output)
 			if err != nil {
 				return err
 			}
@@ -58,8 +58,11 @@ plan. A loop that sends or receives a message needs a known number of rounds.`,
 	return command
 }
 
-func (s *session) readBundle(args []string) (bpel4chor.Bundle, error) {
+func (s *session) readBundle(args []string, output outputFlags) (bpel4chor.Bundle, error) {
 	file, err := s.fileArgument(args)
+	if err == nil {
+		err = output.spare(file)
+	}
 	if err != nil {
 		return bpel4chor.Bundle{}, err
 	}

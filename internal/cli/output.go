@@ -43,6 +43,16 @@ func (o *outputFlags) isStdout() bool {
 	return o.path == "" || o.path == standardStream
 }
 
+// spare refuses to write over the source that a Clout is made from.
+func (o *outputFlags) spare(source string) error {
+	read, readErr := os.Stat(source)
+	written, writtenErr := os.Stat(o.path)
+	if !o.isStdout() && readErr == nil && writtenErr == nil && read.Mode().IsRegular() && os.SameFile(read, written) {
+		return wrongCallf("-o would replace %s, which is the source; name another file", source)
+	}
+	return nil
+}
+
 // formatOf returns the format to write. A terminal is not given CBOR unasked.
 func (s *session) formatOf(o outputFlags, fallback clout.Format) clout.Format {
 	if o.format != "" {

@@ -23,7 +23,8 @@ func (s *session) planCommand() *cobra.Command {
 		Short: "Show what a workflow will do",
 		Long: `Plan a workflow, verify the plan and show it, with secrets masked. WORKFLOW is
 install, uninstall, one that the template writes, or update, which leads from
-the Clout given with --from to this one.
+the Clout given with --from to this one. For the update of a deployment that
+has a state, use "clout run update --dry-run".
 
 The planner's arguments:
   -a concurrent=true   let operations overlap on one host

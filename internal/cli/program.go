@@ -7,16 +7,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/host"
-	"github.com/partitura/partitura/internal/spell"
 )
 
 // The exit statuses. The last is the one that shells give for Ctrl-C.
@@ -70,6 +65,7 @@ func (s *session) dispatch(root *cobra.Command) int {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetArgs(s.arguments)
 	root.InitDefaultCompletionCmd()
+	root.SetFlagErrorFunc(explainFlag)
 	demandSubcommands(root)
 
 	command, err := root.ExecuteC()
@@ -95,59 +91,4 @@ func (s *session) finish(err error) int {
 		return exitProblem
 	}
 	return exitDone
-}
-
-// demandSubcommands makes it a wrong call to name a group of commands and no
-// command in it. Cobra would show the help and succeed.
-func demandSubcommands(group *cobra.Command) {
-	var names []string
-	for _, command := range group.Commands() {
-		if !command.Hidden {
-			names = append(names, command.Name())
-		}
-		demandSubcommands(command)
-	}
-	if group.Runnable() {
-		return
-	}
-	group.Args = cobra.ArbitraryArgs
-	// The flags may be meant for the command that was misspelt.
-	group.FParseErrWhitelist.UnknownFlags = true
-	group.RunE = func(_ *cobra.Command, args []string) error {
-		choices := "the commands are " + strings.Join(names, ", ")
-		if len(args) == 0 {
-			return wrongCallf("missing command; %s", choices)
-		}
-		if hint := spell.Hint(args[0], names); hint != "" {
-			choices = hint
-		}
-		return wrongCallf("unknown command %q; %s", args[0], choices)
-	}
-}
-
-// nameThenFile accepts a name and perhaps a Clout. A Clout that is taken for
-// the name would leave the command waiting for one on standard input.
-func nameThenFile(name string) cobra.PositionalArgs {
-	return func(command *cobra.Command, args []string) error {
-		if len(args) > 0 && slices.Contains([]string{".clout", ".cbor", ".json", ".yaml", ".yml"}, filepath.Ext(args[0])) {
-			if _, err := os.Stat(args[0]); err == nil {
-				return wrongCallf("missing %s before the file %q", name, args[0])
-			}
-		}
-		return arguments(1, name)(command, args)
-	}
-}
-
-// arguments accepts the required arguments, by their names in the usage line,
-// and so many optional ones after them.
-func arguments(optional int, required ...string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
-		if len(args) < len(required) {
-			return wrongCallf("missing %s", strings.Join(required[len(args):], " and "))
-		}
-		if most := len(required) + optional; len(args) > most {
-			return wrongCallf("unexpected argument %q", args[most])
-		}
-		return nil
-	}
 }

@@ -89,6 +89,11 @@ func (f *runFlags) read(s *session, args []string) (command launch.Command, err 
 			if command.Inventory, err = s.readInventory(document); err != nil {
 				return command, err
 			}
+		default:
+			// With --local, this slip would run the operations of its hosts on this machine.
+			if hosts, _ := inventory.Read(document.File, document.Data); hosts != nil {
+				return command, wrongCallf("--with %s is an inventory, which counts only as --with inventory=FILE", document.Name)
+			}
 		}
 	}
 	command.Inventory.Local = f.local

@@ -5,6 +5,10 @@ import "github.com/spf13/cobra"
 // Tosca runs the program tosca, and returns its exit status.
 func Tosca() int {
 	s := newSession()
+	return s.execute(s.toscaCommand())
+}
+
+func (s *session) toscaCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "tosca",
 		Short: "Compile TOSCA service templates to Clouts",
@@ -23,5 +27,5 @@ that carries its own JavaScript, for the program clout to work with.
 		parseCommand(),
 	)
 	s.pucciniFlags(root)
-	return s.execute(root)
+	return root
 }

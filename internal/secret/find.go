@@ -17,7 +17,7 @@ func (m *Masker) AddClout(root *data.Map, evaluator *eval.Evaluator) {
 	s.sections(graph.Topology(root), []eval.Site{{}})
 	for id, item := range data.MapAt(root, "vertexes").All() {
 		vertex, _ := item.(*data.Map)
-		if graph.Kind(vertex) == "Plan" {
+		if graph.Kind(vertex) == graph.Plan {
 			continue
 		}
 		sites := []eval.Site{{Vertex: id}}

@@ -27,6 +27,9 @@ func Failures(run *deployment.Run, logOf func(id string) string) (problems diag.
 		if d.Host != "" {
 			problem.Message += " on " + d.Host
 		}
+		if d.Operation != "" {
+			problem.Hint += "; a Clout holds its scripts, so compile it again after changing one"
+		}
 		problem.Message += ": " + record.Notes[step].Cause
 		if lines := strings.Split(strings.TrimSpace(logOf(d.ID)), "\n"); lines[0] != "" {
 			problem.Notes = []diag.Note{{Message: "its output ends:\n" + strings.Join(lines[max(0, len(lines)-linesShown):], "\n")}}

@@ -7,6 +7,9 @@ const { entry } = require('./tables');
 /** @import { Demand, Options, Slot, Topology } from './model' */
 /** @import { Sieve } from './sieve' */
 
+/** @type {(pool: Options) => Sieve} */
+const newSieve = ({ slots }) => new (require('./sieve').Sieve)(slots);
+
 class Candidates {
   /**
    * @param {Topology} topology
@@ -34,7 +37,7 @@ class Candidates {
    * @returns {Sieve}
    */
   sieveOf(pool) {
-    return this.sieves.get(pool) ?? entry(this.sieves, pool, () => new (require('./sieve').Sieve)(pool.slots));
+    return entry(this.sieves, pool, newSieve);
   }
 }
 

@@ -175,9 +175,21 @@ function reportHopeless(topology, demands) {
     }
     const notes = explained++ < EXPLAINED ? nearestMisses(topology, demand) : undefined;
     const cause = notes?.length === 0 ? `there is no ${wanted(demand)}` : `no ${wanted(demand)} fits`;
-    const hint = demand.shape.implicit ? `the type ${demand.source.node.type} demands this requirement` : undefined;
-    reportOn(demand, 'unsatisfied-requirement', cause, { notes, hint });
+    reportOn(demand, 'unsatisfied-requirement', cause, { notes, hint: hintFor(demand, notes?.length === 0) });
   }
+}
+
+/**
+ * @param {Demand} demand It has no candidate.
+ * @param {boolean} noneIsNear
+ * @returns {string | undefined}
+ */
+function hintFor({ shape, source, rank }, noneIsNear) {
+  const hints = shape.implicit ? [`the type ${source.node.type} demands this requirement`] : [];
+  if (noneIsNear && rank === REQUIRED && shape.targetName === undefined && source.node.part === undefined) {
+    hints.push('if another template has the target, compile with --resolve=false and join the two with `clout merge`');
+  }
+  return hints.join('; ') || undefined;
 }
 
 /**

@@ -40,6 +40,8 @@ class Pools {
   constructor(topology, acrossParts) {
     this.topology = topology;
     this.acrossParts = acrossParts;
+    /** @type {(string | undefined)[]} */
+    this.parts = column('properties', 'part');
     /** @type {Map<string, Options>} */
     this.byQuestion = new Map();
     /** @type {Map<string, Options>} */
@@ -58,7 +60,7 @@ class Pools {
    * @returns {Options} The same object for the same slots.
    */
   of(shape, source) {
-    const part = shape.part ?? source.part;
+    const part = shape.part ?? this.parts[source.order];
     const key = `${shape.typeKey}\n${source.type}\n${shape.targetName ?? ''}\n${part ?? ''}`;
     if (!this.byQuestion.has(key)) this.byQuestion.set(key, this.gather(shape, source, part));
     return /** @type {Options} */ (this.byQuestion.get(key));
@@ -98,14 +100,13 @@ class Pools {
 
   indexKinds() {
     const { ids, types, orders } = this.topology;
-    const parts = column('properties', 'part');
     /** @type {Map<string, Kind>} */
     const byType = new Map();
     orders.forEach((order) => {
       const type = types[order] ?? ids[order];
       const kind = byType.get(type) ?? this.addKind(this.topology.nodeAt(order).template);
       if (kind.orders.push(order) === 1) byType.set(type, kind);
-      listIn(kind.byPart, parts[order]).push(order);
+      listIn(kind.byPart, this.parts[order]).push(order);
     });
   }
 

@@ -1,9 +1,6 @@
 package compiler
 
 import (
-	"strconv"
-	"strings"
-
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/graph"
 	"github.com/partitura/partitura/internal/normal"
@@ -23,17 +20,12 @@ func (b *builder) addWorkflows(workflows []*normal.Workflow) {
 		data.Put(m, "outputs", w.Outputs)
 		data.Put(m, "preconditions", each(w.Preconditions, precondition))
 		data.Put(m, "implementation", putImplementation(&data.Map{}, w.Implementation))
-		steps := each(w.Steps, func(s *normal.Step) *data.Map { return b.edge(graph.WorkflowStep, "step:"+stepPath(w, s.Name)) })
+		steps := each(w.Steps, func(s *normal.Step) *data.Map { return b.edge(graph.WorkflowStep, graph.StepID(w.Name, s.Name)) })
 		b.addVertex(graph.WorkflowID(w.Name), graph.Workflow, putLocation(m, w.Range), steps)
 		for _, s := range w.Steps {
 			b.addStep(w, s, written)
 		}
 	}
-}
-
-// stepPath escapes the step's name, so that the last slash ends the workflow's.
-func stepPath(w *normal.Workflow, step string) string {
-	return w.Name + "/" + strings.ReplaceAll(strings.ReplaceAll(step, "%", "%25"), "/", "%2F")
 }
 
 func precondition(p *normal.Precondition) *data.Map {
@@ -55,22 +47,21 @@ func (b *builder) addStep(w *normal.Workflow, s *normal.Step, written map[string
 	data.Put(m, "atLeast", s.AtLeast)
 	data.Put(m, "filter", data.List(s.Filter.Conditions))
 	data.Put(m, "available", s.Filter.Available)
-	activityID := func(i int) string { return "activity:" + stepPath(w, s.Name) + "/" + strconv.Itoa(i) }
 
 	var edges []any
 	if s.Target.Name != "" {
 		edges = append(edges, b.targetEdge(s.Target))
 	}
 	for i := range s.Activities {
-		edges = append(edges, b.edge(graph.WorkflowActivity, activityID(i), "sequence", int64(i)))
+		edges = append(edges, b.edge(graph.WorkflowActivity, graph.ActivityID(w.Name, s.Name, i), "sequence", int64(i)))
 	}
 	for _, next := range s.OnSuccess {
-		edges = append(edges, b.edge(graph.OnSuccess, "step:"+stepPath(w, next)))
+		edges = append(edges, b.edge(graph.OnSuccess, graph.StepID(w.Name, next)))
 	}
 	for _, next := range s.OnFailure {
-		edges = append(edges, b.edge(graph.OnFailure, "step:"+stepPath(w, next)))
+		edges = append(edges, b.edge(graph.OnFailure, graph.StepID(w.Name, next)))
 	}
-	b.addVertex("step:"+stepPath(w, s.Name), graph.WorkflowStep, putLocation(m, s.Range), edges)
+	b.addVertex(graph.StepID(w.Name, s.Name), graph.WorkflowStep, putLocation(m, s.Range), edges)
 
 	for i, a := range s.Activities {
 		var edges []any
@@ -80,7 +71,7 @@ func (b *builder) addStep(w *normal.Workflow, s *normal.Step, written map[string
 		case a.Kind == normal.Inline && written[a.Name]:
 			edges = append(edges, b.edge(graph.InlineWorkflow, graph.WorkflowID(a.Name)))
 		}
-		b.addVertex(activityID(i), graph.WorkflowActivity, activity(a), edges)
+		b.addVertex(graph.ActivityID(w.Name, s.Name, i), graph.WorkflowActivity, activity(a), edges)
 	}
 }
 

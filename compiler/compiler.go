@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"sync"
 	"time"
 
 	"github.com/partitura/partitura/clout"
@@ -88,19 +89,7 @@ func (c *compilation) compile(ctx context.Context, entry string) *clout.Clout {
 	if root == nil {
 		return nil
 	}
-	c.problems = append(c.problems, eval.CheckStatic(root)...)
-	if inputs := c.options.Inputs; len(inputs.Values) > 0 || len(inputs.Files) > 0 {
-		var problems diag.Problems
-		root, problems = host.Bind(ctx, root, host.Inputs{Values: inputs.Values, Files: host.Documents(inputs.Files)}, c.options.Timeout)
-		c.problems = append(c.problems, problems...)
-	}
-	if c.problems.HasErrors() {
-		return nil
-	}
-	result := (*clout.Clout)(root)
-	if !c.options.Unresolved {
-		result = c.resolve(ctx, result)
-	}
+	result := c.checkAndResolve(ctx, root)
 	if result != nil && c.validating {
 		c.verifyWorkflows(ctx, result)
 	}
@@ -138,9 +127,36 @@ func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 	return root
 }
 
-// resolve leaves the Clout as it is, with a warning, if resolution waits for an input.
-func (c *compilation) resolve(ctx context.Context, unresolved *clout.Clout) *clout.Clout {
-	result, problems := js.Run(ctx, unresolved, "tosca.resolve", js.Options{Timeout: c.options.Timeout})
+// checkAndResolve binds the inputs, and then resolves while it checks the calls.
+// The resolver's answer counts only if that check passes, so timing changes nothing.
+func (c *compilation) checkAndResolve(ctx context.Context, root *data.Map) *clout.Clout {
+	inputs := host.Inputs{Values: c.options.Inputs.Values, Files: host.Documents(c.options.Inputs.Files)}
+	bound, problems := host.Bind(ctx, root, inputs, c.options.Timeout)
+	c.problems = append(c.problems, problems...)
+	unresolved := (*clout.Clout)(bound)
+
+	ctx, cancel := context.WithCancel(ctx)
+	var resolving sync.WaitGroup
+	defer resolving.Wait()
+	defer cancel()
+	var resolved *js.Result
+	if !c.options.Unresolved && !c.problems.HasErrors() {
+		resolving.Go(func() {
+			resolved, problems = js.Run(ctx, unresolved, "tosca.resolve", js.Options{Timeout: c.options.Timeout})
+		})
+	}
+	if c.problems = append(c.problems, eval.CheckStatic(root)...); c.problems.HasErrors() {
+		return nil
+	}
+	if c.options.Unresolved {
+		return unresolved
+	}
+	resolving.Wait()
+	return c.takeResolution(unresolved, resolved, problems)
+}
+
+// takeResolution leaves the Clout as it is, with a warning, if resolution waits for an input.
+func (c *compilation) takeResolution(unresolved *clout.Clout, result *js.Result, problems diag.Problems) *clout.Clout {
 	defer func() { c.problems = append(c.problems, problems...) }()
 	if result != nil {
 		return result.Clout

@@ -31,6 +31,8 @@ func (t *entityType) link() {
 func (t *entityType) findParent() {
 	f, name := t.file, t.body.Get("derived_from")
 	if name == nil || name.Kind == yamltree.Null {
+		// In an interface type any other key may be an operation.
+		t.broken = t.family != interfaceFamily && misspells(t.body, "derived_from")
 		return
 	}
 	f.index.offerTypes(name, f, t.family)

@@ -2,7 +2,6 @@ package parser
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -104,17 +103,6 @@ func (f *file) versionText(n *node, what string) string {
 		return n.Text
 	}
 	return f.text(n, what)
-}
-
-func (f *file) repositoryNamed(name *node) *repository {
-	offerMembers(f.index, name, "repository", f.repositories)
-	found := lookUp(f.home, name.Text, func(ns *namespace) map[string]*repository { return ns.repositories })
-	if found == nil && !f.incomplete {
-		f.unknown(name, "unknown-repository", "unknown "+named("repository", name.Text), func() []string {
-			return slices.Sorted(maps.Keys(f.home.repositories))
-		})
-	}
-	return found
 }
 
 func (a *artifactDef) normal(name string, to assignee) *normal.Artifact {

@@ -17,6 +17,8 @@ type assignments struct {
 type assignee struct {
 	what string
 	at   *node
+	// body is the map that has the assignments, or nil.
+	body *node
 	// uncertain is set where the type is unknown, so that no name is wrong.
 	uncertain bool
 	// partial is set where required properties may be left to someone else.
@@ -114,6 +116,9 @@ func defaultsOf(defs *definitions) *data.Map {
 }
 
 func (r *run) reportMissing(name string, d *values.Definition, to assignee) {
+	if losesProperties(to.body) {
+		return
+	}
 	problem := r.errorf(to.at, "missing-property", "%s needs a value for the required %s", to.what, named("property", name))
 	if to.doubtful {
 		problem.Severity = diag.Warning

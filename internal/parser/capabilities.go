@@ -156,6 +156,7 @@ func (f *file) assignCapability(name string, c *capabilityDef, at, body *node, o
 	to := owner
 	to.what, to.at, to.uncertain = memberOf("capability", name, owner.what), at, c.isUncertain()
 	m := f.fields(body, to.what)
+	to.body = m.node
 	capability := &normal.Capability{
 		Entity: normal.Entity{
 			Name:       name,

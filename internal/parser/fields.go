@@ -126,12 +126,7 @@ func (m *fields) need(name string, in versions, owner *node) *node {
 
 // isMisspelt reports whether done will offer name for another key.
 func (m *fields) isMisspelt(name string) bool {
-	for key := range m.node.Entries() {
-		if m.file.hint(key.Text, func() []string { return []string{name} }) != "" {
-			return true
-		}
-	}
-	return false
+	return misspells(m.node, name)
 }
 
 // either reads a key that TOSCA 2.0 renamed.

@@ -19,6 +19,29 @@ func topologySections() map[string]string {
 	}
 }
 
+// misspells reports whether a map has a key that is nearly name.
+func misspells(n *node, name string) bool {
+	for key := range n.Entries() {
+		if spell.Nearest(key.Text, []string{name}) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// losesProperties reports whether a template's properties were written, and could not be read.
+func losesProperties(template *node) bool {
+	if n := template.Get("properties"); n != nil {
+		return n.Kind != yamltree.Map && !isEmpty(n)
+	}
+	return misspells(template, "properties")
+}
+
+// losesMembers reports whether a type's body has lost a section that templates rely on.
+func (m *fields) losesMembers() bool {
+	return m.isUnread || m.loses("properties") || m.loses("attributes") || m.loses("capabilities") || m.loses("interfaces") || m.refuses("requirements")
+}
+
 // refuses reports whether done has refused a key that is name, or nearly so.
 func (m *fields) refuses(name string) bool {
 	for key := range m.rest() {

@@ -136,6 +136,7 @@ func (t *members) sectionOf(name string) string {
 // readEntity reads what node templates, groups and policies share. attributesIn is 0 where there are none.
 func (f *file) readEntity(t *entityType, m *fields, to assignee, metadataIn, attributesIn versions) normal.Entity {
 	own := t.inherited()
+	to.body = m.node
 	entity := normal.Entity{
 		Name:        to.at.Text,
 		Description: m.description(all),

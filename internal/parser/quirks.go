@@ -33,8 +33,7 @@ type Quirks struct {
 	names []string
 }
 
-// QuirkNames returns the name of every quirk.
-func QuirkNames() []string {
+func quirkNames() []string {
 	return []string{
 		noImplicitImport, ignoreImportTopology, anyImportVersion, namedImports, looseStrings, looseTimestamps,
 		looseOccurrences, ignoreNormative, noShortcuts, mappingsAsList, looseMappings, ignoreAnnotations,
@@ -52,13 +51,13 @@ func NewQuirks(names []string) (Quirks, diag.Problems) {
 			set = append(set, ignoreImportTopology, looseStrings, looseOccurrences, mappingsAsList, looseMappings)
 		case name == onap:
 			set = append(set, ignoreAnnotations, namedImports, anyImportVersion)
-		case slices.Contains(QuirkNames(), name):
+		case slices.Contains(quirkNames(), name):
 			set = append(set, name)
 		default:
 			problems = append(problems, diag.Problem{
 				Code:    "unknown-quirk",
 				Message: fmt.Sprintf("unknown quirk %q", name),
-				Hint:    spell.Hint(name, QuirkNames()),
+				Hint:    spell.Hint(name, quirkNames()),
 			})
 		}
 	}

@@ -133,7 +133,7 @@ func (f *file) assignRelationship(def *relationshipDef, n *node, to assignee) (r
 	name, layers := n, []relationshipLayer(nil)
 	if !n.IsScalar() {
 		m := f.fields(n, to.what)
-		name = m.get("type", all)
+		name, to.body = m.get("type", all), m.node
 		layers = append(layers, relationshipLayer{m.get("properties", all), m.get("attributes", v20), m.get("interfaces", all), m.alias("workflows", "workflow")})
 		m.done()
 	}

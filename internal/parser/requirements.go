@@ -199,12 +199,18 @@ func (f *file) assignTarget(r *normal.Requirement, def *requirementDef, n *node,
 		}
 		return t
 	}
-	if !f.incomplete || f.hint(n.Text, f.topology.nodes.Keys) != "" {
+	if !f.incomplete || f.isNearANode(n.Text) {
 		f.unknown(n, "unknown-node", what+" names "+named("the unknown node", n.Text), func() []string {
 			return slices.Concat(f.topology.nodes.Keys(), f.typeNames(nodeFamily))
 		})
 	}
 	return nil
+}
+
+// isNearANode tells a slip in a node's name from the name of a type that a lost import may define.
+func (f *file) isNearANode(name string) bool {
+	f.topology.excusedTargets++
+	return f.topology.excusedTargets <= mostHints && f.hint(name, f.topology.nodes.Keys) != ""
 }
 
 // assignTargetCapability reads the name of a capability of the target, or a

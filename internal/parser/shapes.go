@@ -16,18 +16,6 @@ import (
 // This file reads the small shapes that the grammar is made of. Each reader
 // takes nil for an absent node, and reads a faulty one as absent.
 
-// bendf reports what the specification forbids but real 1.x templates do, with a plain meaning.
-func (f *file) bendf(at *node, code, format string, args ...any) *reported {
-	return f.report(f.bendSeverity(), at, code, "", fmt.Sprintf(format, args...))
-}
-
-func (f *file) bendSeverity() diag.Severity {
-	if f.dialect.lenient {
-		return diag.Warning
-	}
-	return diag.Error
-}
-
 // rangeOf is the place of n for the Clout, which has none for the normative types.
 func (f *file) rangeOf(n *node) diag.Range {
 	if f.source == nil {

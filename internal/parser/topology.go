@@ -21,6 +21,8 @@ type topology struct {
 	workflows      *node
 	// openGroups counts the groups that are being read, each for the one before.
 	openGroups int
+	// excusedTargets counts towards mostHints the unknown targets that need not be reported.
+	excusedTargets int
 	// nodeTypes are the types of the node templates, each once.
 	nodeTypes []*entityType
 	// filtered and isCapabilityName keep what filters have found out about those types.

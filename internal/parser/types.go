@@ -61,7 +61,7 @@ type entityType struct {
 	depth  int
 	// leap is an ancestor, chosen so that any other is a logarithmic number of steps away.
 	leap *entityType
-	// broken is set where an ancestor is unknown, so any member may be missing.
+	// broken is set where an ancestor is unknown or a section is lost, so any member may be missing.
 	broken bool
 
 	description, version string
@@ -168,12 +168,13 @@ func (t *entityType) complete() *entityType {
 	t.progress = completed
 	if t.parent != nil {
 		t.members = t.parent.complete().members
+		t.broken = t.broken || t.parent.broken
 	}
 	if !t.file.canInherit(t.key, 0) {
 		t.members, t.broken = members{}, true
 	}
 	defer t.countCopies()
-	f := t.file
+	f, before := t.file, len(t.file.problems)
 	m := f.fields(t.body, t.String())
 	m.get("derived_from", all)
 	t.description = m.description(all)
@@ -193,6 +194,7 @@ func (t *entityType) complete() *entityType {
 		t.readMembers(m)
 	}
 	m.done()
+	t.broken = t.broken || f.problems[before:].HasErrors() && m.losesMembers()
 	return t
 }
 

@@ -84,6 +84,10 @@ func multiply(digits string, multiplier float64) (scalar float64, product *big.R
 	if scalar == 0 {
 		return 0, new(big.Rat)
 	}
+	// Small whole numbers multiply exactly as they are, and far faster.
+	if whole := scalar * multiplier; isDigits(digits) && multiplier == math.Trunc(multiplier) && whole < 1<<53 && multiplier >= 1 {
+		return scalar, new(big.Rat).SetInt64(int64(whole))
+	}
 	number, numberOK := new(big.Rat).SetString(digits)
 	factor, factorOK := new(big.Rat).SetString(strconv.FormatFloat(multiplier, 'g', -1, 64))
 	if !numberOK || !factorOK || math.IsInf(scalar*multiplier, 0) {
@@ -98,6 +102,9 @@ func (q quantity) number(units *Units) (any, *fault) {
 	if !units.Integral {
 		number, _ := q.amount.Float64()
 		return number, nil
+	}
+	if whole := q.amount.Num(); q.amount.IsInt() && whole.IsInt64() {
+		return whole.Int64(), nil
 	}
 	number, err := strconv.ParseInt(q.amount.FloatString(0), 10, 64)
 	if err != nil {

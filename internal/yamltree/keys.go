@@ -55,7 +55,7 @@ func isSmallAndPlain(items []*Node) bool {
 }
 
 func isMergeKey(key *Node) bool {
-	return key.Text == "<<" && (key.Tag == mergeTag || key.Tag == NoTag && !key.Quoted)
+	return key.Text == "<<" && (key.Tag == mergeTag || key.Tag == noTag && !key.Quoted)
 }
 
 func (b *builder) reportDuplicate(key, first *Node) {

@@ -34,7 +34,7 @@ type Tag uint8
 
 // The tags that readers tell apart.
 const (
-	NoTag Tag = iota
+	noTag Tag = iota
 	BinaryTag
 	TimestampTag
 	mergeTag

@@ -33,7 +33,7 @@ func (f *fault) Error() string {
 }
 
 // decoder is what the three readers share: a position, and the means to build
-// collections with few allocations. Strings are slices of src.
+// collections with few allocations.
 type decoder struct {
 	src   string
 	pos   int
@@ -119,14 +119,16 @@ func (d *decoder) expected(what string) error {
 	return d.fail(codeSyntax, "expected %s, but found %q", what, found)
 }
 
-// share returns text as a datum, without an allocation if it came lately.
+// share returns text as a datum, without an allocation if it came lately. It
+// is a copy, so that the source can be freed, and a walk over the data does not
+// fetch each key from another part of it.
 func (d *decoder) share(text string) any {
 	if len(text) > longestShared {
-		return text
+		return strings.Clone(text)
 	}
 	slot := &d.strings[maphash.String(d.seed, text)&uint64(len(d.strings)-1)]
 	if known, ok := (*slot).(string); !ok || known != text {
-		*slot = text
+		*slot = strings.Clone(text)
 	}
 	return *slot
 }
@@ -194,7 +196,7 @@ func (d *decoder) closeMap(count, start int) (any, error) {
 	keys, values := d.keys[len(d.keys)-count:], d.values[len(d.values)-count:]
 	m := data.NewOrdered[any](count)
 	for i, key := range keys {
-		if m.Set(key, values[i]); m.Len() == i {
+		if m.Set(d.share(key).(string), values[i]); m.Len() == i {
 			return nil, &fault{start, codeDuplicate, fmt.Sprintf("duplicate key %.80q in this map", key)}
 		}
 	}

@@ -1,5 +1,9 @@
-// The rules of docs/plans.md, for a BPMN process whose flows alone cannot say which
+// The rules of control of docs/plans.md, for a BPMN process whose flows alone cannot say which
 // steps run. The process holds the text of this one function, and its engine runs it.
+//
+// The runner has the same rules, in the Go package internal/run/flow. An engine cannot call that, and
+// BPMN has neither dead paths nor links out of scopes, so they must stand twice. Change both:
+// TestBPMNRulesDecideAsTheRunnerDoes holds them to the same decisions, in the same order.
 'use strict';
 
 /**
@@ -7,10 +11,11 @@
  *   | 'filteredWith' | 'scope' | 'raise'> & {works?: boolean, forgivable?: boolean, filtered?: boolean,
  *   tested?: string[]}} StepRule `tested` are the links with tests. `carryOn` covers a step that is `forgivable`.
  * @typedef {{steps: StepRule[], scopes: Scope[], carryOn?: boolean, tested?: boolean}} PlanRules
- * @typedef {StepRule & {status: string, within: ScopeState, ends: ScopeState[], tests: StepState[], unmet: Set<string>,
- *   isHandled?: boolean, passes?: boolean, isBroken?: boolean, isFilteredOut?: boolean}} StepState
- * @typedef {Scope & {status: string, around?: ScopeState, steps: StepState[], inner: ScopeState[], raised?: string,
- *   handler?: ScopeState, isFaulted?: boolean, isCut?: boolean}} ScopeState
+ * @typedef {'pending' | 'ready' | 'running' | 'succeeded' | 'failed' | 'skipped'} Status
+ * @typedef {StepRule & {status: Status, within: ScopeState, ends: ScopeState[], tests: StepState[], unmet: Set<string>,
+ *   isHandled?: boolean, passes?: boolean, isBroken?: boolean, isJoined?: boolean, isFilteredOut?: boolean}} StepState
+ * @typedef {Scope & {phase: 'closed' | 'open' | 'handling' | 'ended', around?: ScopeState, steps: StepState[], inner: ScopeState[],
+ *   handlers: ScopeState[], raised?: string, handler?: ScopeState, isMarred?: boolean, isCut?: boolean}} ScopeState
  */
 
 /**
@@ -19,13 +24,14 @@
  */
 function rulesOf(plan, holds) {
   /** @type {ScopeState} */
-  const root = { id: '', status: 'open', carryOn: plan.carryOn, steps: [], inner: [] };
+  const root = { id: '', phase: 'open', carryOn: plan.carryOn, steps: [], inner: [], handlers: [] };
   const scopeByID = new Map();
   const stepByID = new Map();
   const scopes = plan.scopes.map((rule) => {
     /** @type {ScopeState} */
-    const scope = { ...rule, status: 'closed', around: scopeByID.get(rule.parent) ?? root, steps: [], inner: [] };
+    const scope = { ...rule, phase: 'closed', around: scopeByID.get(rule.parent) ?? root, steps: [], inner: [], handlers: [] };
     scope.around?.inner.push(scope);
+    scopeByID.get(rule.handles)?.handlers.push(scope);
     scopeByID.set(scope.id, scope);
     return scope;
   });
@@ -40,31 +46,46 @@ function rulesOf(plan, holds) {
   });
   for (const scope of scopes) stepByID.get(scope.end)?.ends.push(scope);
 
-  /** @param {{status: string}} thing */
-  const hasEnded = ({ status }) => status === 'succeeded' || status === 'failed' || status === 'skipped' || status === 'ended';
+  /** @param {StepState} step */
+  const hasEnded = ({ status }) => status === 'succeeded' || status === 'failed' || status === 'skipped';
+  /** @param {ScopeState} scope */
+  const isOver = ({ phase }) => phase === 'ended';
   /** @param {ScopeState | undefined} scope */
   const outwards = (scope) => {
     const chain = [];
     for (let at = scope; at !== undefined; at = at.around) chain.push(at);
     return chain;
   };
-  /** @param {ScopeState | undefined} scope */
-  const isStopped = (scope) => outwards(scope).some((at) => at.raised !== undefined || at.status === 'skipped');
+
+  /** @param {StepState} step */
+  function skip(step) {
+    if (step.status === 'pending' || step.status === 'ready') step.status = 'skipped';
+  }
+
+  /** @param {ScopeState} scope */
+  function cut(scope) {
+    if (scope.isCut || isOver(scope)) return;
+    scope.isCut = true;
+    scope.steps.forEach(skip);
+    scope.inner.forEach(cut);
+  }
 
   /** @type {(scope: ScopeState, fault: string) => void} */
   function raise(scope, fault) {
-    if (isStopped(scope)) return;
+    if (scope.isCut || scope.raised !== undefined) return;
     scope.raised = fault;
-    scope.isFaulted = true;
+    scope.steps.forEach(skip);
+    scope.inner.forEach(cut);
   }
 
   /** @param {StepState} step */
   function pass(step) {
     step.passes = true;
-    for (const target of step.tests) {
+    for (const target of step.tests.filter(({ status }) => status === 'pending')) {
       try {
         if (!holds({ step: target.id, link: step.id })) target.unmet.add(step.id);
       } catch {
+        target.unmet.add(step.id);
         target.isBroken = true;
       }
     }
@@ -81,11 +102,11 @@ function rulesOf(plan, holds) {
     step.status = 'failed';
     const around = outwards(step.within);
     if (!step.isHandled && !(step.forgivable && around.some((scope) => scope.carryOn))) return raise(step.within, fault);
-    for (const scope of around) scope.isFaulted = true;
+    for (const scope of around) scope.isMarred = true;
     if (!step.isHandled) pass(step);
   }
 
-  /** @type {(step: StepState) => boolean | undefined} */
+  /** @type {(step: StepState) => boolean | undefined} Undefined while it is not known. */
   function joinOf(step) {
     /** @type {(join: Join) => boolean} */
     const isTrue = (join) => {
@@ -96,27 +117,15 @@ function rulesOf(plan, holds) {
     };
     const failures = (step.afterFailure ?? []).map((id) => stepByID.get(id));
     if (failures.some(({ status }) => status === 'failed')) return true;
-    if (step.atLeast !== undefined && step.after.filter(isTrue).length >= step.atLeast) return true;
+    const counts = step.after.length > 0 || failures.length === 0;
+    if (counts && step.atLeast !== undefined && step.after.filter(isTrue).length >= step.atLeast) return true;
     if (!step.after.every((id) => hasEnded(stepByID.get(id)))) return undefined;
-    const isPossible = step.atLeast === undefined && (step.after.length > 0 || failures.length === 0);
-    if (isPossible && isTrue(step.join ?? { and: step.after })) return true;
+    if (counts && step.atLeast === undefined && isTrue(step.join ?? { and: step.after })) return true;
     return failures.every(hasEnded) ? false : undefined;
   }
 
-  /** @param {StepState} step */
-  function decide(step) {
-    if (step.status !== 'pending' && step.status !== 'ready') return;
-    if (isStopped(step.within) || step.ends.some(({ status }) => status === 'skipped')) step.status = 'skipped';
-    if (step.status !== 'pending' || step.within.status !== 'open' || !step.ends.every(hasEnded)) return;
-    if (step.isBroken) return fail(step, 'failure');
-    const join = joinOf(step);
-    if (join === false && step.joinFailure) return fail(step, 'joinFailure');
-    if (join === false) step.status = 'skipped';
-    if (!join || !(step.wait ?? []).every((id) => stepByID.get(id).passes)) return;
-    step.status = 'ready';
-    for (const rival of step.race === undefined ? [] : steps) {
-      if (rival.race === step.race && rival.status === 'pending') rival.status = 'skipped';
-    }
+  /** @type {(step: StepState) => void} Filters a step that is ready, and does what needs no service. */
+  function begin(step) {
     try {
       step.isFilteredOut = step.filteredWith?.some((id) => stepByID.get(id).isFilteredOut) || (step.filtered && !holds({ step: step.id }));
     } catch {
@@ -124,59 +133,88 @@ function rulesOf(plan, holds) {
     }
     if (step.isFilteredOut || (!step.works && step.raise === undefined)) return succeed(step);
     const handled = scopeByID.get(outwards(step.within).find((scope) => scope.handles !== undefined)?.handles);
-    if (step.raise !== undefined) fail(step, step.raise === '*' ? (handled?.raised ?? 'failure') : step.raise);
+    if (step.raise !== undefined) return fail(step, step.raise === '*' ? (handled?.raised ?? 'failure') : step.raise);
+    step.status = 'running';
   }
 
-  /** @type {(scope: ScopeState) => string} */
-  function opening(scope) {
-    const handled = scopeByID.get(scope.handles);
-    const start = stepByID.get(scope.start);
-    if (scope.isCut) return 'skipped';
-    if (handled?.handler !== undefined) return handled.handler === scope ? 'open' : 'skipped';
-    if (handled !== undefined) return hasEnded(handled) ? 'skipped' : 'closed';
-    if (start !== undefined && !start.passes) return hasEnded(start) ? 'skipped' : 'closed';
-    return scope.around?.status === 'open' ? 'open' : 'closed';
+  /** @type {(step: StepState) => void} Takes a pending step through its scope, join, waits and race, as far as it can go. */
+  function decide(step) {
+    if (step.within.phase !== 'open' || !step.ends.every(isOver)) return;
+    if (step.ends.some((scope) => scope.isCut)) return skip(step);
+    if (!step.isJoined) {
+      const join = joinOf(step);
+      if (join === undefined) return;
+      if (step.isBroken) return fail(step, 'failure');
+      if (!join) return step.joinFailure ? fail(step, 'joinFailure') : skip(step);
+      step.isJoined = true;
+    }
+    if (!(step.wait ?? []).every((id) => stepByID.get(id).passes)) return;
+    if (step.race !== undefined) steps.filter((rival) => rival !== step && rival.race === step.race).forEach(skip);
+    step.status = 'ready';
+    if (!step.works) begin(step);
   }
 
-  /** @param {ScopeState} scope */
+  /** @type {(scope: ScopeState) => void} Moves a scope on by one phase, if it can move. */
   function advance(scope) {
-    if (hasEnded(scope)) return;
-    scope.isCut = isStopped(scope.around);
-    if (scope.status === 'closed') scope.status = opening(scope);
-    if (scope.handler !== undefined && hasEnded(scope.handler)) scope.status = 'ended';
-    if (scope.status !== 'open' || !scope.steps.every(hasEnded) || !scope.inner.every(hasEnded)) return;
-    if (scope.raised !== undefined && !scope.isCut) {
-      const handlers = scopes.filter(({ handles }) => handles === scope.id);
-      scope.handler = handlers.find(({ fault }) => fault === scope.raised) ?? handlers.find(({ fault }) => fault === undefined);
-      if (scope.handler === undefined) raise(scope.around ?? root, scope.raised);
+    if (scope.phase === 'closed' && !scope.isCut) {
+      if (scope.handles !== undefined || scope.around?.phase !== 'open') return;
+      const start = stepByID.get(scope.start);
+      if (start === undefined || start.status === 'succeeded') {
+        scope.phase = 'open';
+        return;
+      }
+      if (!hasEnded(start)) return;
+      cut(scope);
     }
-    scope.status = scope.handler === undefined ? 'ended' : 'handling';
+    if (!scope.steps.every(hasEnded) || !scope.inner.every(isOver)) return;
+    if (scope.handler !== undefined) {
+      if (isOver(scope.handler)) scope.phase = 'ended';
+      return;
+    }
+    const { handlers, around, raised } = scope;
+    const isFaulted = raised !== undefined && !scope.isCut;
+    if (isFaulted) scope.handler = handlers.find(({ fault }) => fault === raised) ?? handlers.find(({ fault }) => fault === undefined);
+    handlers.filter((handler) => handler !== scope.handler).forEach(cut);
+    scope.phase = scope.handler === undefined ? 'ended' : 'handling';
+    if (scope.handler !== undefined) scope.handler.phase = 'open';
+    else if (isFaulted && around !== undefined) raise(around, raised);
   }
 
+  /** Makes one change at a time, scopes before steps and each in the plan's order, which decides races and which fault is first. */
   function settle() {
-    const snapshot = () => [...scopes, ...steps].map(({ status }) => status).join();
-    for (let earlier = ''; earlier !== snapshot(); ) {
-      earlier = snapshot();
-      scopes.forEach(advance);
-      steps.forEach(decide);
-    }
+    /** @param {ScopeState} scope */
+    const moves = (scope) => {
+      const { phase, isCut } = scope;
+      if (phase !== 'ended') advance(scope);
+      return scope.phase !== phase || scope.isCut !== isCut;
+    };
+    /** @param {StepState} step */
+    const isDecided = (step) => {
+      if (step.status !== 'pending') return false;
+      decide(step);
+      return step.status !== 'pending';
+    };
+    while (moves(root) || scopes.some(moves) || steps.some(isDecided));
   }
 
   /** @param {ScopeState} scope */
   function outcomeOf(scope) {
-    if (scope.isFaulted) return 'faulted';
-    if (steps.some((step) => !hasEnded(step) && outwards(step.within).includes(scope))) return 'blocked';
-    return scope.status === 'skipped' || scope.isCut ? 'skipped' : 'completed';
+    if (scope.isMarred || scope.raised !== undefined) return 'faulted';
+    if (!isOver(scope)) return 'blocked';
+    return scope.isCut ? 'skipped' : 'completed';
   }
 
-  if (plan.tested && !holds({})) root.status = 'skipped';
+  if (plan.tested && !holds({})) cut(root);
   settle();
   return {
-    /** @type {(position: number) => boolean} */
+    /** @type {(position: number) => boolean} Whether the step's work is due. It is running then. */
     start(position) {
-      if (steps[position].status !== 'ready') return false;
-      steps[position].status = 'running';
-      return true;
+      const step = steps[position];
+      if (step.status !== 'ready') return false;
+      begin(step);
+      if (!hasEnded(step)) return true;
+      settle();
+      return false;
     },
     /** @type {(position: number, fault?: string) => void} */
     end(position, fault) {

@@ -3,8 +3,10 @@
 'use strict';
 
 const { args, report } = require('partitura');
+const { warnOfMisspelt } = require('./export/arguments');
 const { chosenProcess } = require('./export/chosen');
 
+warnOfMisspelt(['workflow', 'states', 'document']);
 const wanted = args.document ?? 'process';
 if (wanted === 'process' || wanted === 'wsdl') {
   const plan = chosenProcess();

@@ -1,8 +1,8 @@
 // tosca.dot: draws the topology, or with -a workflow=NAME a plan, in Graphviz's language.
 'use strict';
 
-const { output } = require('partitura');
-const { chosenPicture, colouring, visible, visit } = require('./export/pictures/picture');
+const { write } = require('partitura');
+const { chosenPicture, coloursOf, idsOf, visible, visit } = require('./export/pictures/picture');
 
 const FORMS = {
   box: 'shape=box',
@@ -13,17 +13,19 @@ const FORMS = {
   machine: 'shape=box3d',
 };
 const STYLES = {
-  plain: [],
-  bold: ['penwidth=2.2'],
-  dashed: ['style=dashed'],
-  failure: ['style=dashed', 'color="#dc2626"', 'fontcolor="#dc2626"'],
+  plain: '',
+  bold: 'penwidth=2.2',
+  dashed: 'style=dashed',
+  failure: 'style=dashed, color="#dc2626", fontcolor="#dc2626"',
 };
+const MAY_BE_SPECIAL = /[^\w .:()[\]/-]/;
 
 /**
  * @param {string} text
  * @returns {string} Safe in an HTML-like label, where Graphviz also expands backslash escapes.
  */
 function escaped(text) {
+  if (!MAY_BE_SPECIAL.test(text)) return text;
   return visible(text)
     .replaceAll('\\', '\\\\')
     .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -39,33 +41,26 @@ function labelOf({ title, lines }) {
   return parts.length === 0 ? '""' : `<${parts.join('<br/>')}>`;
 }
 
-/**
- * @param {Pictures.Picture} picture
- * @returns {string}
- */
-function write(picture) {
-  const colourOf = colouring(picture);
-  const ids = new Map(picture.shapes.map((shape, at) => [shape, `n${at}`]));
+/** @param {Pictures.Picture} picture */
+function writePicture(picture) {
+  const colours = coloursOf(picture);
+  const ids = idsOf(picture);
   const title = picture.title.trim() === '' ? '' : `, labelloc=t, label=<${escaped(picture.title)}>`;
-  const lines = [
-    'digraph {',
-    `  graph [fontname=Helvetica, ranksep=0.35${title}]`,
-    '  node [fontname=Helvetica, fontsize=11, style=filled, color="#4b5563", margin="0.15,0.08"]',
-    '  edge [fontname=Helvetica, fontsize=10, color="#4b5563", arrowsize=0.8]',
-  ];
+  write(`digraph {
+  graph [fontname=Helvetica, ranksep=0.35${title}]
+  node [fontname=Helvetica, fontsize=11, style=filled, color="#4b5563", margin="0.15,0.08"]
+  edge [fontname=Helvetica, fontsize=10, color="#4b5563", arrowsize=0.8]\n`);
   visit(picture, {
-    open: (frame, number) =>
-      lines.push(`  subgraph cluster${number} {`, `  graph [label=<${escaped(frame.title)} >, color="#9ca3af", style=rounded]`),
-    shape: (shape) =>
-      lines.push(`  ${ids.get(shape)} [${FORMS[shape.form]}, fillcolor="${colourOf(shape)}", label=${labelOf(shape)}]`),
-    close: () => lines.push('  }'),
+    open: (frame, number) => write(`  subgraph cluster${number} {\n  graph [label=<${escaped(frame.title)} >, color="#9ca3af", style=rounded]\n`),
+    shape: (shape, number) => write(`  ${ids.get(shape)} [${FORMS[shape.form]}, fillcolor="${colours[number]}", label=${labelOf(shape)}]\n`),
+    close: () => write('  }\n'),
   });
-  for (const { from, to, label, style } of picture.arrows) {
-    const attributes = [...STYLES[style], ...(label ? [`label=<&nbsp;&nbsp;${escaped(label)}>`] : [])];
-    lines.push(`  ${ids.get(from)} -> ${ids.get(to)}${attributes.length > 0 ? ` [${attributes.join(', ')}]` : ''}`);
-  }
-  return `${lines.join('\n')}\n}\n`;
+  picture.arrows.forEach(({ from, to, label, style }) => {
+    const attributes = label ? `${STYLES[style]}${STYLES[style] && ', '}label=<&nbsp;&nbsp;${escaped(label)}>` : STYLES[style];
+    write(`  ${ids.get(from)} -> ${ids.get(to)}${attributes && ` [${attributes}]`}\n`);
+  });
+  write('}\n');
 }
 
 const picture = chosenPicture();
-if (picture !== undefined) output(write(picture));
+if (picture !== undefined) writePicture(picture);

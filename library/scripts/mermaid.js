@@ -1,8 +1,8 @@
 // tosca.mermaid: draws the topology, or with -a workflow=NAME a plan, as a Mermaid flowchart.
 'use strict';
 
-const { output } = require('partitura');
-const { chosenPicture, colouring, visible, visit } = require('./export/pictures/picture');
+const { write } = require('partitura');
+const { chosenPicture, coloursOf, idsOf, visible, visit } = require('./export/pictures/picture');
 
 const BRACKETS = {
   box: ['[', ']'],
@@ -17,48 +17,48 @@ const LINES = { plain: '-->', bold: '==>', dashed: '-.->', failure: '-.->' };
 const SPECIAL = /["#$%&*:;<>\\`{|}~]|(?<![a-z0-9])_|_(?![a-z0-9])|(?<=direction)\s|(?<=\])\(/gi;
 // It marks entities with these pairs, even in what it has drawn. An invisible word joiner parts them.
 const MARK = /\ufb02(?=\u00b0)|\u00b6(?=\u00df)/g;
+// Those patterns are slow, and most texts are one plain word.
+const PLAIN_WORD = /^[A-Za-z0-9.()/-]*$/;
 
 /**
  * @param {string} text
  * @returns {string} With all that Mermaid, its Markdown or HTML could read as markup written as entities.
  */
 function escaped(text) {
+  if (PLAIN_WORD.test(text)) return text;
   return visible(text)
     .replace(MARK, '$&\u2060')
     .replace(SPECIAL, (character) => `#${character.charCodeAt(0)};`);
 }
 
-/**
- * @param {Pictures.Picture} picture
- * @returns {string}
- */
-function write(picture) {
-  const colourOf = colouring(picture);
-  const ids = new Map(picture.shapes.map((shape, at) => [shape, `n${at}`]));
-  const lines = ['flowchart TD'];
+/** @param {Pictures.Picture} picture */
+function writePicture(picture) {
+  const ids = idsOf(picture);
+  write('flowchart TD\n');
   visit(picture, {
-    open: (frame, number) => lines.push(`  subgraph f${number} ["${escaped(frame.title)}"]`),
+    open: (frame, number) => write(`  subgraph f${number} ["${escaped(frame.title)}"]\n`),
     shape: (shape) => {
-      const parts = [...(shape.title === '' ? [] : [`<b>${escaped(shape.title)}</b>`]), ...shape.lines.map(escaped)];
-      const [open, close] = BRACKETS[shape.form];
-      lines.push(`  ${ids.get(shape)}${open}"${parts.join('<br/>') || ' '}"${close}`);
+      const parts = shape.lines.map(escaped);
+      if (shape.title !== '') parts.unshift(`<b>${escaped(shape.title)}</b>`);
+      const brackets = BRACKETS[shape.form];
+      write(`  ${ids.get(shape)}${brackets[0]}"${parts.join('<br/>') || ' '}"${brackets[1]}\n`);
     },
-    close: () => lines.push('  end'),
+    close: () => write('  end\n'),
   });
-  for (const { from, to, label, style } of picture.arrows) {
-    lines.push(`  ${ids.get(from)} ${LINES[style]}${label ? `|"${escaped(label)}"|` : ''} ${ids.get(to)}`);
-  }
+  /** @type {number[]} */
+  const failures = [];
+  picture.arrows.forEach(({ from, to, label, style }, at) => {
+    write(`  ${ids.get(from)} ${LINES[style]}${label ? `|"${escaped(label)}"|` : ''} ${ids.get(to)}\n`);
+    if (style === 'failure') failures.push(at);
+  });
 
-  /** @type {Map<string, string[]>} */
-  const byColour = new Map(picture.shapes.map((shape) => [colourOf(shape), []]));
-  for (const [shape, id] of ids) byColour.get(colourOf(shape))?.push(id);
-  Array.from(byColour).forEach(([colour, members], at) => {
-    lines.push(`  classDef c${at} fill:${colour},stroke:#4b5563,color:#111827`, `  class ${members.join(',')} c${at}`);
+  const colours = coloursOf(picture);
+  Array.from(new Set(colours)).forEach((colour, number) => {
+    const members = picture.shapes.filter((_, at) => colours[at] === colour).map((shape) => ids.get(shape));
+    write(`  classDef c${number} fill:${colour},stroke:#4b5563,color:#111827\n  class ${members.join(',')} c${number}\n`);
   });
-  const failures = picture.arrows.flatMap((arrow, at) => (arrow.style === 'failure' ? at : []));
-  if (failures.length > 0) lines.push(`  linkStyle ${failures.join(',')} stroke:#dc2626,color:#dc2626`);
-  return `${lines.join('\n')}\n`;
+  if (failures.length > 0) write(`  linkStyle ${failures.join(',')} stroke:#dc2626,color:#dc2626\n`);
 }
 
 const picture = chosenPicture();
-if (picture !== undefined) output(write(picture));
+if (picture !== undefined) writePicture(picture);

@@ -2,6 +2,7 @@
 'use strict';
 
 const { args, attempt, clout, failed, report } = require('partitura');
+const { warnOfMisspelt } = require('./export/arguments');
 const { chosenPlan } = require('./export/chosen');
 const { readPlan } = require('./export/indexed');
 const { writePage } = require('./export/page/html');
@@ -42,5 +43,6 @@ function allPlans() {
   return planIDs().map((id) => readPlan(id, stored.has(id)));
 }
 
+warnOfMisspelt(['workflow']);
 const plans = args.workflow === undefined ? allPlans() : [chosenPlan()];
 if (!failed()) writePage(plans.filter((plan) => plan !== undefined), omissions);

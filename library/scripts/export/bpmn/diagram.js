@@ -16,6 +16,7 @@ const ACTIVITY_HEIGHT = 80;
 const SIDES = { startEvent: 36, endEvent: 36, boundaryEvent: 36, parallelGateway: 50, exclusiveGateway: 50 };
 /** @type {Named<string | undefined>} */
 const LOOKS = { subProcess: ' isExpanded="false"', exclusiveGateway: ' isMarkerVisible="true"' };
+/** One that does not fit the least width. */
 const LONG_WORD = /[^ ]{15}/;
 
 /**
@@ -23,8 +24,8 @@ const LONG_WORD = /[^ ]{15}/;
  * @returns {number} That of an activity. Viewers wrap its name at spaces, at about 6.5 pixels a character.
  */
 function widthOf(name) {
-  // Shorter words fit the least width.
-  const longest = LONG_WORD.test(name) ? name.split(' ').reduce((most, word) => Math.max(most, word.length), 0) : 0;
+  if (name.length <= 50 && !LONG_WORD.test(name)) return 100;
+  const longest = name.split(' ').reduce((most, word) => Math.max(most, word.length), 0);
   return Math.min(300, Math.max(100, 10 * Math.ceil(longest * 0.62 + 1), name.length * 2));
 }
 

@@ -16,7 +16,7 @@ const { actionOf, hostOf, showTest, subjectOf } = require('../wording');
 const LOOK_BACK = 50;
 
 /** @param {Step} step */
-function isWork(step) {
+function takesTime(step) {
   return step.operation !== undefined || step.delegate !== undefined || step.task !== undefined;
 }
 
@@ -81,7 +81,7 @@ class Drawing {
       const isOnlyWay = this.successors.get(id) === 1 && !run.isLeft;
       const isSameHost = run.host === '' || step.host === undefined || run.host === hostOf(step);
       const closes = step.state !== undefined && !step.state.endsWith('ing');
-      if (isSameHost && (step.after.length === 1 ? isOnlyWay || closes : isOnlyWay && !run.hasWork && isWork(step))) return run;
+      if (isSameHost && (step.after.length === 1 ? isOnlyWay || closes : isOnlyWay && !run.hasWork && takesTime(step))) return run;
     }
     return undefined;
   }
@@ -120,7 +120,7 @@ class Drawing {
     const run = this.runFor(step) ?? this.newRun(step);
     run.isLeft ||= run.last !== step && this.successors.get(run.last.id) !== 1;
     run.last = step;
-    run.hasWork ||= isWork(step);
+    run.hasWork ||= takesTime(step);
     if (step.node !== undefined) run.shape.lines.push(actionOf(step) || `step ${step.origin}`);
     if (step.operation !== undefined && step.host !== undefined && run.host === '') {
       run.host = hostOf(step);

@@ -73,38 +73,35 @@ function inRequirementOrder(groups) {
 /** @type {(group: Group) => boolean} */
 const isSettled = (group) => group.settled;
 
+/** @type {Edge[]} The Clout copies what it is given, so one list gathers the edges of every node in turn. */
+const gathered = [];
+
 /**
  * Writes what is known before anything is chosen, so that filters can read through it.
  * @param {Node} node
  * @returns {boolean} Whether it has more to come.
  */
 function writeSettled(node) {
-  /** @type {Edge[]} */
-  const edges = [];
   let unfinished = false;
   for (let at = 0; at < node.instances.length; at++) {
     const { groups } = node.instances[at];
     unfinished ||= !groups.every(isSettled);
-    if (groups.some(isSettled)) appendEdges(edges, groups.filter(isSettled));
+    if (groups.some(isSettled)) appendEdges(gathered, groups.filter(isSettled));
   }
-  if (edges.length > 0) replaceEdges(node, edges);
+  if (gathered.length > 0) writeGathered(node);
   return unfinished;
 }
 
 /** @param {Node} node */
 function writeChosen(node) {
-  /** @type {Edge[]} */
-  const edges = [];
-  for (let at = 0; at < node.instances.length; at++) appendEdges(edges, node.instances[at].groups);
-  replaceEdges(node, edges);
+  for (let at = 0; at < node.instances.length; at++) appendEdges(gathered, node.instances[at].groups);
+  writeGathered(node);
 }
 
-/**
- * @param {Node} node
- * @param {Edge[]} edges
- */
-function replaceEdges({ vertex, ownEdges }, edges) {
-  vertex.edgesOut = ownEdges === 0 ? edges : vertex.edgesOut.slice(0, ownEdges).concat(edges);
+/** @param {Node} node */
+function writeGathered({ vertex, ownEdges }) {
+  vertex.edgesOut = ownEdges === 0 ? gathered : vertex.edgesOut.slice(0, ownEdges).concat(gathered);
+  gathered.length = 0;
 }
 
 module.exports = { edgeTo, edgeOf, inSourceOrder, appendEdges, writeSettled, writeChosen };

@@ -174,19 +174,29 @@ function findWanting(node, wanting) {
  * @returns {Slot[]} One for each instance.
  */
 function slotsOf(node, name) {
-  node.slots ??= new Map();
-  let slots = node.slots.get(name);
+  let slots = node.slots?.get(name);
   if (slots === undefined) {
-    /** @type {Capability | undefined} */
-    const capability = node.template.capabilities[name];
-    let sought = capability?.minRelationshipCount ?? 0;
-    // What the outside world can reach may get its relationships from there.
-    if (sought > 0 && (capability?.exposed || node.exposed?.capabilities.has(name) || isStandIn(node.template))) sought = 0;
-    const least = sought > 0 && capability?.softMinimum ? 0 : sought;
-    const most = Number(capability?.maxRelationshipCount ?? Infinity);
-    slots = node.instances.map((target) => ({ target, name, least, sought, most, taken: 0 }));
-    node.slots.set(name, slots);
+    slots = newSlots(node, name);
+    node.slots = (node.slots ?? new Map()).set(name, slots);
   }
+  return slots;
+}
+
+/**
+ * @param {Node} node
+ * @param {string} name
+ * @returns {Slot[]}
+ */
+function newSlots(node, name) {
+  /** @type {Capability | undefined} */
+  const capability = node.template.capabilities[name];
+  let sought = capability?.minRelationshipCount ?? 0;
+  // What the outside world can reach may get its relationships from there.
+  if (sought > 0 && (capability?.exposed || node.exposed?.capabilities.has(name) || isStandIn(node.template))) sought = 0;
+  const least = sought > 0 && capability?.softMinimum ? 0 : sought;
+  const most = Number(capability?.maxRelationshipCount ?? Infinity);
+  const slots = [];
+  for (let index = 0; index < node.instances.length; index++) slots.push({ target: node.instances[index], name, least, sought, most, taken: 0 });
   return slots;
 }
 

@@ -16,8 +16,6 @@ import (
 // choiceFlag adds a flag that takes one of a few words.
 func choiceFlag(command *cobra.Command, target *string, name, letter, usage string, words ...string) {
 	command.Flags().VarP(&choice{target, words}, name, letter, usage)
-	// It fails only for a flag that does not exist.
-	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 }
 
 type choice struct {

@@ -53,6 +53,7 @@ func (s *session) action(run func(ctx context.Context, args []string) error) fun
 func (s *session) execute(root *cobra.Command) int {
 	host.Contain()
 	delayCollection()
+	completeChoices(root)
 	return s.dispatch(root)
 }
 

@@ -15,6 +15,10 @@ vertexes:
     metadata: {puccini: {kind: NodeTemplate}}
     properties: {name: a, properties: {p: {$primitive: 1}}, requirements: [{name: r, optional: true}]}
     edgesOut: [{metadata: {puccini: {kind: Relationship}}, properties: {name: r, requirement: 0}, targetID: "node:a"}]
+  node:s:
+    metadata: {puccini: {kind: SubstitutedNode}}
+    properties: {name: s}
+    edgesOut: [{metadata: {puccini: {kind: RequirementPointer}}, properties: {name: out, target: r}, targetID: "node:a"}]
   plan:p:
     metadata: {puccini: {kind: Plan}}
     properties: {name: p, steps: [{id: s, after: []}, {id: t, node: a, after: [s]}]}
@@ -29,6 +33,7 @@ func TestCheck(t *testing.T) {
 		{"requirement: 0", "requirement: 0, targetIndex: 0", `edgesOut[0] does not fit`},
 		{"kind: NodeTemplate", "kind: Node", `kind must be NodeTemplate or SubstitutedNode`},
 		{`targetID: "node:a"`, `targetID: "plan:p"`, `targetID must be the ID`},
+		{"target: r", "target: x", `target is "x", but there is no such requirement`},
 		{"after: [s]", "after: [x]", `steps[1].after[0] is "x", but there is no such step`},
 		{"node: a,", "node: b,", `steps[1].node is "b", but there is no such node`},
 		{", after: []", "", `vertexes["plan:p"].properties.steps[0].after is missing`},

@@ -76,6 +76,15 @@ func (c *checker) missingEnd(edge *data.Map) string {
 	return ""
 }
 
+// isPointedAt tests the target of a RequirementPointer. Until a node is substituted, it may be only in the target's type.
+func isPointedAt(c *checker, requirement string) bool {
+	node := graph.Properties(graph.Vertex(c.clout, graph.TargetID(c.holder("targetID"))))
+	return graph.Kind(c.holder("edgesOut")) != "SubstitutedNode" || slices.ContainsFunc(data.ListAt(node, "requirements"), func(item any) bool {
+		entries, _ := item.(*data.Map)
+		return data.StringAt(entries, "name") == requirement
+	})
+}
+
 // partShape is the record of a part, which must say so if it implements a node.
 func partShape() *Shape {
 	part := record(maps("metadata"), textLists("inputs", "outputs"), checkedTexts("description", "implementation"))

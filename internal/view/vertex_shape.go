@@ -103,9 +103,10 @@ func (f *format) edge(relationship *Shape) *Shape {
 		"Relationship": record(relationship.fields, fulfils, checkedTexts("capability"), fields{
 			"via": record(texts("capability"), fields{"vertex": naming("vertex", isVertex).must()}).checked(),
 		}),
-		"Installation":      record(fulfils, fields{"index": ruled(isCount).must()}),
-		"WorkflowActivity":  record(counts("sequence")),
-		"CapabilityPointer": pointer, "RequirementPointer": pointer, "PropertyPointer": pointer,
+		"Installation":       record(fulfils, fields{"index": ruled(isCount).must()}),
+		"WorkflowActivity":   record(counts("sequence")),
+		"RequirementPointer": record(pointer.fields, fields{"target": naming("requirement", isPointedAt)}),
+		"CapabilityPointer":  pointer, "PropertyPointer": pointer,
 		"AttributePointer": pointer, "InterfacePointer": pointer, "InterfaceWorkflowPointer": pointer,
 	}, fields{"targetID": ruled(fitsEdge)})
 	edge.rule = func(c *checker, datum any) string {

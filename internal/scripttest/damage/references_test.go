@@ -66,5 +66,6 @@ func (s sample) anyName(random *rand.Rand) string {
 }
 
 func FuzzReferences(f *testing.F) {
-	fuzzClout(f, sample.rewire)
+	// With today's examples, this breaks a pointer to a requirement.
+	fuzzClout(f, sample.rewire, 1538)
 }

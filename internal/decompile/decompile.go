@@ -89,7 +89,7 @@ func (p *packer) prepare(root *data.Map) {
 		root = with(root, "properties", with(graph.Properties(root), "tosca", without(topology, "allocation")))
 	}
 	needsResolving := !graph.HasStage(root, graph.Resolve) || graph.HasStage(root, graph.Allocate)
-	for id, vertex := range graph.Vertexes(root, "Plan") {
+	for id, vertex := range graph.Vertexes(root, graph.Plan) {
 		needsResolving = true
 		if plan := graph.Properties(vertex); plan.Has("options") || id == "plan:update" {
 			p.warnings.add("left-out", diag.Range{}, "the stored plan %q is not in the archive, which has the plans of its workflows under the default options", strings.TrimPrefix(id, "plan:"))

@@ -2,9 +2,7 @@ package migrate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/graph"
@@ -45,7 +43,6 @@ func renumber(root *data.Map) *data.Ordered[string] {
 	for _, old := range ofKind(graph.Policy) {
 		give(old, graph.PolicyID(nameOf(old)))
 	}
-	escape := strings.NewReplacer("%", "%25", "/", "%2F")
 	for _, workflow := range ofKind(graph.Workflow) {
 		give(workflow, graph.WorkflowID(nameOf(workflow)))
 		var steps []string
@@ -54,11 +51,10 @@ func renumber(root *data.Map) *data.Ordered[string] {
 		}
 		slices.SortStableFunc(steps, byName)
 		for _, step := range steps {
-			path := nameOf(workflow) + "/" + escape.Replace(nameOf(step))
-			give(step, "step:"+path)
+			give(step, graph.StepID(nameOf(workflow), nameOf(step)))
 			for edge := range graph.Edges(graph.Vertex(root, step), graph.WorkflowActivity) {
 				sequence, _ := data.IntAt(graph.Properties(edge), "sequence")
-				give(graph.TargetID(edge), fmt.Sprintf("activity:%s/%d", path, sequence))
+				give(graph.TargetID(edge), graph.ActivityID(nameOf(workflow), nameOf(step), sequence))
 			}
 		}
 	}

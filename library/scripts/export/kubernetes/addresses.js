@@ -2,7 +2,6 @@
 'use strict';
 
 const { readInputs } = require('./inputs');
-const { endpointsOf } = require('./kinds');
 const { quoted, warn } = require('./problems');
 const { assign } = require('./values');
 
@@ -24,8 +23,8 @@ function assignAddresses(pods) {
  */
 function assignPrivateAddress({ root, components }, address) {
   if (root.kind === 'compute') assign(root.node.attributes, 'private_address', address);
-  for (const { node } of components) {
-    for (const [, endpoint] of endpointsOf(node)) assign(endpoint.attributes, 'ip_address', address);
+  for (const { endpoints } of components) {
+    for (const [, endpoint] of endpoints) assign(endpoint.attributes, 'ip_address', address);
   }
 }
 

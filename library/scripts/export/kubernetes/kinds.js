@@ -32,32 +32,23 @@ function isNamed(typeName, ending) {
   return typeName.endsWith(ending) && '.:/'.includes(typeName.charAt(typeName.length - ending.length - 1));
 }
 
-/** @type {Map<string, string[]>} */
-const ancestries = new Map();
+/** @type {Map<string, boolean>} */
+const derivations = new Map();
 
 /**
  * @param {Typed} typed
  * @param {string} family Types of different families can share a name.
- * @returns {string[]} Nearest first.
- */
-function ancestry(typed, family) {
-  const key = `${family} ${typed.type}`;
-  let names = ancestries.get(key);
-  if (names === undefined) {
-    names = Object.keys(typed.types);
-    ancestries.set(key, names);
-  }
-  return names;
-}
-
-/**
- * @param {Typed} typed
- * @param {string} family
  * @param {string} ending
  * @returns {boolean}
  */
 function derivesFrom(typed, family, ending) {
-  return ancestry(typed, family).some((name) => isNamed(name, ending));
+  const key = `${family} ${ending} ${typed.type}`;
+  let derives = derivations.get(key);
+  if (derives === undefined) {
+    derives = Object.keys(typed.types).some((name) => isNamed(name, ending));
+    derivations.set(key, derives);
+  }
+  return derives;
 }
 
 /** @type {Map<string | undefined, Kind | undefined>} */
@@ -69,7 +60,7 @@ const kinds = new Map();
  */
 function kindOfNode(node) {
   if (!kinds.has(node.type)) {
-    const known = ancestry(node, 'nodes').flatMap((name) => KINDS.filter(([ending]) => isNamed(name, ending)));
+    const known = Object.keys(node.types).flatMap((name) => KINDS.filter(([ending]) => isNamed(name, ending)));
     kinds.set(node.type, known[0]?.[1]);
   }
   return kinds.get(node.type);

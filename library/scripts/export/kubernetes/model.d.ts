@@ -29,6 +29,8 @@ export interface Component {
   node: NodeTemplate;
   kind?: Kind;
   edges: Edge<RelationshipEdge>[];
+  /** Its capabilities that are Endpoints, with their names. */
+  endpoints: [string, Capability][];
   host?: Component;
   pod?: Pod;
   connections: Connection[];

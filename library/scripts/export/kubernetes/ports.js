@@ -2,7 +2,7 @@
 'use strict';
 
 const { nearest, report } = require('partitura');
-const { derivesFrom, endpointsOf, isDatabase } = require('./kinds');
+const { derivesFrom, isDatabase } = require('./kinds');
 const { portName } = require('./names');
 const { isPrebuilt } = require('./prebuilt');
 const { fail, quoted } = require('./problems');
@@ -26,7 +26,7 @@ function assignDefaultPorts(components) {
   const plainWeb = new Set();
   for (const component of components) {
     const { kind, node } = component;
-    const portless = endpointsOf(node)
+    const portless = component.endpoints
       .filter(([name]) => ['port', 'ports'].every((key) => capabilityProperty(component, name, key) === undefined));
     if (kind === 'mysql' && property(component, 'port') === undefined) defaults.push([node.properties, MYSQL]);
     for (const [name, { properties }] of portless) {
@@ -110,7 +110,7 @@ function publish(name, components) {
 function portsOf(owner) {
   /** @type {Port[]} */
   const ports = [];
-  for (const [name, capability] of endpointsOf(owner.node)) {
+  for (const [name, capability] of owner.endpoints) {
     /** @param {string} key */
     const get = (key) => capabilityProperty(owner, name, key);
     const [number, specifications] = [get('port'), get('ports')];

@@ -3,7 +3,7 @@
 
 const { report } = require('partitura');
 const { relationshipsOf, vertexesOfKind } = require('../../graph/graph');
-const { derivesFrom, kindOfNode } = require('./kinds');
+const { derivesFrom, endpointsOf, kindOfNode } = require('./kinds');
 const { fileNames, labels } = require('./names');
 const { isPrebuilt } = require('./prebuilt');
 const { fail, quoted, warn } = require('./problems');
@@ -41,7 +41,7 @@ function readComponents() {
     /** @type {Component} */
     const component = {
       id, name: names[at], fileName: files[at], node, kind: kindOfNode(node), edges: relationshipsOf(vertex),
-      connections: [], operations: new Map(), inputs: new Map(), ports: [],
+      endpoints: endpointsOf(node), connections: [], operations: new Map(), inputs: new Map(), ports: [],
     };
     const operations = lifecycleOf(node)?.operations;
     for (const name of OPERATIONS) if (operations?.[name] !== undefined) component.operations.set(name, operations[name]);

@@ -14,7 +14,7 @@ const { deepEqual, isCollection } = require('./puccini/plain');
  * @returns {boolean}
  */
 function isTosca(entity, kind) {
-  const marks = entity.metadata?.puccini;
+  const marks = graph.peekMetadata(entity)?.puccini;
   return marks?.version === '1.0' && (kind === undefined || marks.kind === kind);
 }
 

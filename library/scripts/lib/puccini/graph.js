@@ -10,18 +10,19 @@ const { deepCopy, isCollection } = require('./plain');
 /** @typedef {GraphVertex | GraphEdge} Entity */
 /** @typedef {InstanceType<typeof Mirror>} Copy */
 
+// None of these is weak: in this engine each use of a WeakMap takes time for all its keys.
 /** @type {Copy[]} */
 const mirrors = [];
-/** @type {WeakMap<object, Entity | undefined>} Where each VALUE in those copies stands. */
-const owners = new WeakMap();
-/** @type {WeakMap<object, any>} The entity of each view. */
-const entities = new WeakMap();
-/** @type {WeakMap<object, Named<Copy>>} */
-const parts = new WeakMap();
+/** @type {Map<object, Entity | undefined>} Where each VALUE in those copies stands. */
+const owners = new Map();
+/** @type {Map<object, any>} The entity of each view. */
+const entities = new Map();
+/** @type {Map<object, Named<Copy>>} */
+const parts = new Map();
 /** @type {Named<GraphVertex>} */
 const vertexes = {};
-/** @type {WeakSet<GraphEdge>} */
-const removed = new WeakSet();
+/** @type {Set<GraphEdge>} */
+const removed = new Set();
 /** @type {Set<string>} The IDs whose known incoming edges include removed ones. */
 const outdated = new Set();
 /** The lists of edges by vertex, and whether `vertexes` is full, until the Clout changes. */
@@ -87,11 +88,27 @@ function partOf(view, key, owner) {
 }
 
 /**
+ * @param {any} entity
+ * @returns {any} Its metadata, to be read only, for which a vertex or an edge needs no copy.
+ */
+function peekMetadata(entity) {
+  return entity instanceof Element && parts.get(entity.view)?.metadata === undefined ? entity.view.metadata : entity.metadata;
+}
+
+/**
  * @param {GraphEdge[]} edges
  * @returns {GraphEdge[]} The same list, with Puccini's size().
  */
 function sized(edges) {
-  return Object.defineProperty(edges, 'size', { value: () => edges.length });
+  return Object.defineProperty(edges, 'size', { value: size });
+}
+
+/**
+ * @this {GraphEdge[]}
+ * @returns {number}
+ */
+function size() {
+  return this.length;
 }
 
 class Element {
@@ -285,4 +302,4 @@ function siteOf(entity) {
   return { vertex: entity?.id };
 }
 
-module.exports = { isValue, owners, refresh, store, partOf, vertex, allVertexes, newVertex, placeOf, siteOf };
+module.exports = { isValue, owners, refresh, store, partOf, peekMetadata, vertex, allVertexes, newVertex, placeOf, siteOf };

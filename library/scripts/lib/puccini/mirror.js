@@ -35,6 +35,25 @@ function patch(target, before, after, copyOf) {
 // These are most of a node once its defaults are filled in, and few scripts read all of them.
 const LARGE_SECTIONS = ['types', 'attributes', 'capabilities', 'requirements', 'interfaces', 'artifacts'];
 
+/** The key under which a copy with deferred sections has its Mirror. */
+const MIRROR = Symbol('mirror');
+
+/** All copies share these, since a function costs as much memory as several maps. */
+const ACCESSORS = new Map(LARGE_SECTIONS.map((key) => [key, {
+  enumerable: true,
+  configurable: true,
+  /** @this {any} */
+  get() { return this[MIRROR].load(key); },
+  /**
+   * @this {any}
+   * @param {unknown} value
+   */
+  set(value) {
+    this[MIRROR].load(key);
+    this[key] = value;
+  },
+}]));
+
 /** An ordinary copy of a view, which can be brought up to date in either direction. */
 class Mirror {
   /**
@@ -52,8 +71,10 @@ class Mirror {
     this.deferred = LARGE_SECTIONS.filter((key) => Object.hasOwn(this.base, key));
     /** @type {any} */
     this.copy = {};
+    if (this.deferred.length > 0) Object.defineProperty(this.copy, MIRROR, { value: this });
     for (const key of Object.keys(this.base)) {
-      if (this.deferred.includes(key)) this.defer(key);
+      const accessor = ACCESSORS.get(key);
+      if (accessor !== undefined) Object.defineProperty(this.copy, key, accessor);
       else put(this.copy, key, copyOf(this.base[key]));
     }
   }
@@ -71,19 +92,6 @@ class Mirror {
     }
     this.complete(data);
     return data;
-  }
-
-  /** @param {string} key */
-  defer(key) {
-    Object.defineProperty(this.copy, key, {
-      enumerable: true,
-      configurable: true,
-      get: () => this.load(key),
-      set: (value) => {
-        this.load(key);
-        this.copy[key] = value;
-      },
-    });
   }
 
   /**

@@ -17,7 +17,7 @@ pre { background: var(--tint); padding: .75rem; border-radius: 6px; overflow-x: 
 th, td { text-align: left; vertical-align: top; padding: .4rem .75rem .4rem 0; border-bottom: 1px solid var(--line); }
 `;
 
-const html = remembering((text) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`));
+const html = remembering((text) => String(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`));
 
 /**
  * @param {string} text
@@ -103,7 +103,7 @@ function readmeOf({ connections }, workloads, resources, options) {
 <title>${html(options.name)} on Kubernetes</title>
 <style>${STYLE}</style>
 <h1>${html(options.name)} on Kubernetes</h1>
-<p>${html(String(clout.properties.tosca.description ?? ''))}</p>
+<p>${html(clout.properties.tosca.description ?? '')}</p>
 <h2>Deploying</h2>
 ${instructions(built, options)}
 <p>${code('kubectl apply -k output/kubernetes-resources')} applies the same resources, and can be a base for Kustomize.

@@ -2,10 +2,12 @@ package planning
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/partitura/partitura/clout"
+	"github.com/partitura/partitura/diag"
 )
 
 // A shape is a template of about so many nodes, in two releases.
@@ -58,6 +60,30 @@ func serial(nodes, _ int) string {
 	return t.source() + "  workflows:\n    install:\n      steps:\n" + steps.String() + fmt.Sprintf("        s%d:\n", nodes)
 }
 
+// recovering restarts all instances of one node, with a recovery for when one does not stop.
+func recovering(nodes, _ int) string {
+	return topology{{name: "app", count: nodes, operations: []string{"stop", "start"}}}.source() + `  workflows:
+    restart:
+      steps:
+        down: {target: app, activities: [call_operation: Standard.stop, set_state: stopped], on_success: up, on_failure: mark}
+        up: {target: app, activities: [call_operation: Standard.start, set_state: started]}
+        mark: {target: app, activities: [set_state: error]}
+`
+}
+
+func TestRecoveryOfAClusterRacesOnlyWithWhatCanStillRun(t *testing.T) {
+	source := recovering(40, 0)
+	_, problems := plan(t, compile(t, source), "restart", nil)
+	wantCodes(t, problems)
+
+	// The last instance alone has a step that a failure does not hold back.
+	source += "        aside: {target: app, instances: [39], activities: [set_state: started]}\n"
+	_, problems = tryPlan(t, compile(t, source), "restart", nil)
+	if !slices.ContainsFunc(problems, func(p diag.Problem) bool { return strings.Contains(p.Message, `nothing orders state "error"`) }) {
+		t.Errorf("the problems are %v, want a race with the recovery", problems)
+	}
+}
+
 func TestLinksGrowLinearly(t *testing.T) {
 	for name, write := range map[string]shape{"chain": chain, "crowd": crowd, "serial": serial} {
 		steps, problems := plan(t, compile(t, write(300, 0)), "install", arguments{"concurrent": "true"})
@@ -91,7 +117,7 @@ func BenchmarkPlan(b *testing.B) {
 		{"stacks", "install", stacks, nil}, {"stacks", "update", stacks, nil},
 		{"chain", "install", chain, nil}, {"chain", "update", chain, arguments{"batch": "1"}},
 		{"crowd", "install", crowd, nil}, {"crowd", "uninstall", crowd, nil}, {"crowd", "update", crowd, arguments{"batch": "2", "surge": "2"}},
-		{"serial", "install", serial, nil},
+		{"serial", "install", serial, nil}, {"recovering", "restart", recovering, nil},
 	} {
 		for _, nodes := range []int{1000, 10000} {
 			b.Run(fmt.Sprint(benchmark.name, "/", benchmark.workflow, "/", nodes), func(b *testing.B) {

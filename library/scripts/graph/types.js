@@ -6,10 +6,11 @@ const { clout } = require('partitura');
 /**
  * @param {string} family Such as "nodes" or "capabilities".
  * @param {string | undefined} typeName
+ * @param {Clout} [root]
  * @returns {[string, any][]} The names and definitions of the type and its ancestors, nearest first.
  */
-function ancestry(family, typeName) {
-  const types = clout.properties.tosca.definitions[family];
+function ancestry(family, typeName, root = clout) {
+  const types = root.properties.tosca.definitions[family];
   // A damaged Clout can have a loop of parents.
   /** @type {Map<string, any>} */
   const found = new Map();

@@ -1,6 +1,8 @@
 // Finds the operations of nodes, relationships and groups.
 'use strict';
 
+const { ancestry } = require('../graph/types');
+
 const STANDARD = 'tosca::Standard';
 const CONFIGURE = 'tosca::Configure';
 const TARGET_CHANGED = { interface: CONFIGURE, operation: 'target_changed' };
@@ -82,18 +84,6 @@ function find(implemented, call) {
 }
 
 /**
- * @param {Named<any>} types One family's definitions.
- * @param {string | undefined} typeName
- * @returns {string[]} The type and its ancestors.
- */
-function ancestry(types, typeName) {
-  /** @type {Set<string>} */
-  const names = new Set();
-  for (let at = typeName; at !== undefined && at in types && !names.has(at); at = types[at].parent) names.add(at);
-  return Array.from(names);
-}
-
-/**
  * Tells whether an entity has the operation, with or without an implementation.
  * @param {Clout} root
  * @param {string} family
@@ -102,16 +92,12 @@ function ancestry(types, typeName) {
  * @returns {boolean}
  */
 function declares(root, family, entity, call) {
-  const definitions = root.properties.tosca.definitions;
-  const holders = [entity, ...ancestry(definitions[family], entity.type).map((name) => definitions[family][name])];
+  const holders = [entity, ...ancestry(family, entity.type, root).map(([, type]) => type)];
   return holders.some((holder) =>
-    Object.keys(holder.interfaces).some((name) => {
-      const declared = holder.interfaces[name];
-      const typeNames = ancestry(definitions.interfaces, declared.type);
-      if (!aliasesOf(name, typeNames).includes(call.interface)) return false;
-      return [declared, ...typeNames.map((type) => definitions.interfaces[type])].some((layer) =>
-        Object.hasOwn(layer.operations, call.operation),
-      );
+    Object.entries(holder.interfaces).some(([name, declared]) => {
+      const types = new Map(ancestry('interfaces', declared.type, root));
+      if (!aliasesOf(name, Array.from(types.keys())).includes(call.interface)) return false;
+      return [declared, ...types.values()].some((layer) => Object.hasOwn(layer.operations, call.operation));
     }),
   );
 }
@@ -124,4 +110,4 @@ function show(call) {
   return `${call.interface.replace('tosca::', '')}.${call.operation}`;
 }
 
-module.exports = { STANDARD, CONFIGURE, TARGET_CHANGED, NO_OPERATIONS, bareName, ancestry, implementedBy, implementsLifecycle, find, declares, show };
+module.exports = { STANDARD, CONFIGURE, TARGET_CHANGED, NO_OPERATIONS, bareName, implementedBy, implementsLifecycle, find, declares, show };

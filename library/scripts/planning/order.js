@@ -29,6 +29,11 @@ class Order {
     this.dangling = [];
     /** @type {Map<number, Set<number>>} */
     this.indexes = new Map();
+    /**
+     * For a long list of causes, a step in which the ways from all of them meet.
+     * @type {Map<number[], number>}
+     */
+    this.meetings = new Map();
     /** @type {InstanceType<typeof import('./paths').Paths>[]} */
     this.searches = [];
     this.readAll();
@@ -110,6 +115,30 @@ class Order {
    */
   isRecovery(at) {
     return this.hasRecovery && this.causes.has(at);
+  }
+
+  /**
+   * Tells whether a step comes after all that can fail for a recovery, and so is skipped whenever that runs.
+   * @param {number} recovery
+   * @param {number} at
+   * @returns {boolean}
+   */
+  excludes(recovery, at) {
+    const causes = /** @type {number[]} */ (this.causes.get(recovery));
+    const meeting = this.meetings.get(causes);
+    if (meeting !== undefined && (meeting === at || this.leadsTo(meeting, at))) return true;
+    /** @param {number} later */
+    const followsAll = (later) => causes.every((cause) => cause === later || this.leadsTo(cause, later));
+    if (!followsAll(at)) return false;
+    if (causes.length <= SHORT_LIST) return true;
+    // Each instance of a cluster asks this, and would otherwise look at the steps of all the others.
+    /** @type {number | undefined} */
+    let earlier = at;
+    while (earlier !== undefined) {
+      this.meetings.set(causes, earlier);
+      earlier = this.before(earlier).find(followsAll);
+    }
+    return true;
   }
 
   /**

@@ -5,6 +5,11 @@
 
 const { listOf, reversed } = require('./links');
 
+/** @param {Planning.Links} links */
+function countOf(links) {
+  return typeof links === 'number' ? 1 : links.length;
+}
+
 /** A depth-first walk from one end. */
 class Walk {
   /**
@@ -18,6 +23,8 @@ class Walk {
     this.path = [start];
     this.taken = [0];
     this.seen = new Set(this.path);
+    /** Of the steps seen, the one with the most links. */
+    this.widest = start;
   }
 
   /** @returns {number | undefined} Where the next link leads, or undefined after going back. */
@@ -39,6 +46,7 @@ class Walk {
     this.seen.add(at);
     this.path.push(at);
     this.taken.push(0);
+    if (countOf(this.links[at]) > countOf(this.links[this.widest])) this.widest = at;
   }
 
   /** @returns {true} */
@@ -62,6 +70,21 @@ class Paths {
     this.ancestors = new Map();
     /** @type {Map<number, Set<number>>} */
     this.descendants = new Map();
+    /**
+     * What `holdsBack` has answered.
+     * @type {Map<number, boolean>}
+     */
+    this.heldBack = new Map();
+    /**
+     * How many steps the failed walks through each wide step have seen.
+     * @type {Map<number, number>}
+     */
+    this.wasted = new Map();
+    /**
+     * For the worst of those steps, whether links lead from it to each position.
+     * @type {Map<number, Uint8Array>}
+     */
+    this.reaches = new Map();
 
     // Following each step's latest predecessor gives a tree. Its subtrees get ranges of numbers, so that a long chain takes one look.
     const parents = before.map((earlier, at) => (quorumOf(at) === undefined ? latestOf(earlier) : -1));
@@ -93,8 +116,16 @@ class Paths {
    * @returns {boolean} Whether too few of them are left to start it without `earlier`.
    */
   holdsBack(earlier, at) {
-    const free = listOf(this.before[at]).filter((other) => other !== earlier && !(earlier < other && this.connect(earlier, other)));
-    return free.length < (this.quorumOf(at) ?? 0);
+    const key = earlier * this.before.length + at;
+    const known = this.heldBack.get(key);
+    if (known !== undefined) return known;
+    const links = listOf(this.before[at]);
+    let needed = this.quorumOf(at) ?? 0;
+    for (let i = 0; needed > 0 && needed <= links.length - i; i++) {
+      if (links[i] !== earlier && !(earlier < links[i] && this.connect(earlier, links[i]))) needed--;
+    }
+    this.heldBack.set(key, needed > 0);
+    return needed > 0;
   }
 
   /**
@@ -105,25 +136,49 @@ class Paths {
   connect(earlier, later) {
     if (this.isAbove(earlier, later)) return true;
     if (this.quorumOf(later) !== undefined) return this.holdsBack(earlier, later);
+    if (this.reaches.get(earlier)?.[later] === 0) return false;
     this.next ??= reversed(this.before);
     const forward = new Walk(earlier, this.next, setAt(this.ancestors, later));
     const backward = new Walk(later, this.before, setAt(this.descendants, earlier));
-    let metQuorum = false;
-    while (backward.path.length > 0 && (forward.path.length > 0 || metQuorum)) {
+    let passedQuorum = false;
+    while (backward.path.length > 0 && forward.path.length > 0) {
       const behind = backward.peek();
       if (behind !== undefined && behind >= earlier) {
-        if (this.isAbove(earlier, behind) || backward.connected.has(behind) || forward.seen.has(behind))
-          return backward.succeed();
+        if (this.isAbove(earlier, behind) || backward.connected.has(behind) || forward.seen.has(behind)) return backward.succeed();
         if (this.quorumOf(behind) === undefined) backward.enter(behind);
         else if (this.holdsBack(earlier, behind)) return backward.succeed();
       }
-      const ahead = forward.path.length > 0 ? forward.peek() : undefined;
-      if (ahead === undefined || ahead > later) continue;
-      if (this.quorumOf(ahead) !== undefined) metQuorum = true;
-      else if (this.isAbove(ahead, later) || forward.connected.has(ahead) || backward.seen.has(ahead)) return forward.succeed();
-      else forward.enter(ahead);
+      const ahead = forward.peek();
+      if (ahead === undefined || ahead > later || this.reaches.get(ahead)?.[later] === 0) continue;
+      if (this.quorumOf(ahead) !== undefined) {
+        if (!this.holdsBack(earlier, ahead)) continue;
+        passedQuorum = true;
+      }
+      // A quorum waits for `earlier`, but need not wait for the steps on the way to it, so those are not remembered.
+      if (this.isAbove(ahead, later) || forward.connected.has(ahead) || backward.seen.has(ahead)) return passedQuorum || forward.succeed();
+      forward.enter(ahead);
     }
+    this.noteFailure(forward);
     return false;
+  }
+
+  /**
+   * Once walks through one step have wasted as much as a walk over the whole graph takes, it gets that one.
+   * @param {Walk} walk
+   */
+  noteFailure({ seen, widest }) {
+    const { before } = this;
+    const wasted = (this.wasted.get(widest) ?? 0) + seen.size;
+    this.wasted.set(widest, wasted);
+    if (wasted < before.length || this.reaches.has(widest)) return;
+    const reached = new Uint8Array(before.length);
+    reached[widest] = 1;
+    const isReached = (/** @type {number} */ at) => reached[at] === 1;
+    for (let at = widest + 1; at < before.length; at++) {
+      const links = before[at];
+      if (typeof links === 'number' ? isReached(links) : links.some(isReached)) reached[at] = 1;
+    }
+    this.reaches.set(widest, reached);
   }
 }
 

@@ -100,6 +100,29 @@ function standardRecipe(kind, isDelegate) {
 const compiled = new Map();
 
 /**
+ * For each recipe, the last node found to have all that it calls.
+ * @type {Map<Planning.Recipe, Planning.Node>}
+ */
+const fitting = new Map();
+
+/**
+ * @param {Planning.Topology} topology
+ * @param {Planning.Node} node
+ * @param {Planning.Recipe} recipe
+ */
+function checkCalls(topology, node, recipe) {
+  const known = fitting.get(recipe);
+  if (known?.traits === node.traits && known.operations === node.operations) return;
+  let fits = true;
+  for (const { call, location } of recipe.events) {
+    if (call === undefined || declares(topology.root, 'nodes', node.properties, call)) continue;
+    reportOnce({ code: 'unknown-operation', message: `node "${node.name}" has no operation "${show(call)}"`, location });
+    fits = false;
+  }
+  if (fits) fitting.set(recipe, node);
+}
+
+/**
  * @param {Planning.Topology} topology
  * @param {Planning.Node} node
  * @param {string} kind
@@ -113,10 +136,7 @@ function writtenRecipe(topology, node, kind) {
   if (workflow?.steps !== undefined) {
     recipe = compiled.get(workflow) ?? compile(workflow);
     compiled.set(workflow, recipe);
-    for (const { call, location } of recipe.events) {
-      if (call === undefined || declares(topology.root, 'nodes', node.properties, call)) continue;
-      reportOnce({ code: 'unknown-operation', message: `node "${node.name}" has no operation "${show(call)}"`, location });
-    }
+    checkCalls(topology, node, recipe);
   }
   const nearest = own ?? inherited;
   if (recipe === undefined || nearest?.barriers === undefined) return recipe;

@@ -1,7 +1,8 @@
 // What the planner needs to know of a node's or a relationship's type.
 'use strict';
 
-const { ancestry, bareName } = require('./operations');
+const { ancestry } = require('../graph/types');
+const { bareName } = require('./operations');
 
 /** The orchestrator supplies these, unless the node implements its own lifecycle. */
 const SUPPLIED_TYPES = [
@@ -19,14 +20,14 @@ const SUPPLIED_TYPES = [
 
 /**
  * @template T
- * @param {Named<any>} types
+ * @param {Clout} root
+ * @param {string} family
  * @param {string | undefined} typeName
  * @returns {Map<string, T>} The nearest definition of each workflow.
  */
-function inheritedWorkflows(types, typeName) {
+function inheritedWorkflows(root, family, typeName) {
   const workflows = new Map();
-  for (const name of ancestry(types, typeName).reverse()) {
-    const own = types[name].workflows;
+  for (const [, { workflows: own }] of ancestry(family, typeName, root).reverse()) {
     for (const key of Object.keys(own)) {
       const workflow = own[key];
       const inherited = workflows.get(key);
@@ -52,7 +53,7 @@ function nodeTraits(root, node) {
     isCompute: names.includes('tosca::Compute'),
     isSupplied: names.some((name) => SUPPLIED_TYPES.includes(name)),
     isNormative: names.includes('tosca::Root'),
-    workflows: inheritedWorkflows(root.properties.tosca.definitions.nodes, node.type),
+    workflows: inheritedWorkflows(root, 'nodes', node.type),
   };
 }
 
@@ -69,7 +70,7 @@ function relationTraits(root, relationship) {
     isPlain: !names.some((name) => name.startsWith('tosca::') && name !== 'tosca::Root') && !bare.includes('connectsto'),
     connects: bare.includes('connectsto'),
     attaches: bare.includes('attachesto'),
-    workflows: inheritedWorkflows(root.properties.tosca.definitions.relationships, relationship.type),
+    workflows: inheritedWorkflows(root, 'relationships', relationship.type),
   };
 }
 

@@ -64,12 +64,9 @@ function checkRaces({ review, changes }) {
   for (const [unit, recoveries] of review.recoveries) {
     const at = recoveries.find((other) => stateAfter(order.steps[other]) !== undefined);
     if (at === undefined) continue;
-    // A step that comes after all that can fail is skipped whenever the recovery runs.
-    const isExcluded = (/** @type {number} */ other) =>
-      order.causes.get(at)?.every((cause) => cause === other || order.leadsTo(cause, other));
     const followsOne = (/** @type {number} */ other) =>
       order.steps[other].origin === order.steps[order.causes.get(at)?.[0] ?? at].origin;
-    const rival = changes.get(unit)?.find((other) => !followsOne(other) && !order.leadsTo(other, at) && !isExcluded(other));
+    const rival = changes.get(unit)?.find((other) => !followsOne(other) && !order.leadsTo(other, at) && !order.excludes(at, other));
     if (rival !== undefined && !review.areAlternatives(rival, at)) reportRace(rival, at);
   }
   return isSound;

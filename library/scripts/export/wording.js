@@ -80,7 +80,9 @@ function placeOf(location) {
 function show(value) {
   if (value === null || typeof value !== 'object') return String(value);
   if (Array.isArray(value)) return `[${value.map(show).join(', ')}]`;
-  for (const key of ['$primitive', '$list', '$originalString']) if (value[key] !== undefined) return show(value[key]);
+  if (value.$primitive !== undefined) return show(value.$primitive);
+  if (value.$list !== undefined) return show(value.$list);
+  if (value.$originalString !== undefined) return show(value.$originalString);
   if (value.$functionCall !== undefined) return showCall(value.$functionCall);
   /** @type {[unknown, unknown][]} */
   const entries = value.$map?.map((/** @type {Value} */ entry) => [entry.$key, entry]) ?? Object.entries(value);
@@ -93,7 +95,7 @@ function show(value) {
  */
 function showCall(call) {
   const name = call.name.slice(call.name.lastIndexOf('.') + 1);
-  const operands = Array.from(call.arguments ?? [], show);
+  const operands = (call.arguments ?? []).map(show);
   if (name === 'get_attribute' && operands.length > 1 && operands[0] === 'SELF') return operands.slice(1).join('.');
   if (OPERATORS.has(name) && operands.length === 2) return operands.join(` ${OPERATORS.get(name)} `);
   return name === 'and' || name === 'or' ? `(${operands.join(` ${name} `)})` : `${name}(${operands.join(', ')})`;

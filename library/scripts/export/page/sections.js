@@ -83,7 +83,10 @@ function fileRow(name, file, location) {
 function eachOf(owner, key, describe) {
   if (!(key in owner)) return '';
   const entries = owner[key];
-  return Object.keys(entries).map((name) => describe(name, entries[name])).join('');
+  const names = Object.keys(entries);
+  let items = '';
+  for (let at = 0; at < names.length; at++) items += describe(names[at], entries[names[at]]);
+  return items;
 }
 
 /**

@@ -102,7 +102,7 @@ function writeTopology(omissions) {
     const hosts = links.filter((link) => link.isHosting);
     const host = kind === 'host' ? numbers.get(`node:${node.provider}`) : hosts.length === 1 ? hosts[0].to : undefined;
     write(`${at === 0 ? '' : ','}${describeNode(id, node, kind, host)}`);
-    for (const link of links) described.push(describeLink(link, at, id, vertex));
+    links.forEach((link) => described.push(describeLink(link, at, id, vertex)));
   });
   write('],"links":[');
   described.forEach((link, at) => write(at === 0 ? link : `,${link}`));

@@ -31,7 +31,13 @@ func jobs() []job {
 		{"bpmn", "clout exec tosca.bpmn app.cbor -a workflow=install"},
 		{"bpel", "clout exec tosca.bpel app.cbor -a workflow=install"},
 		{"visualize", "clout exec tosca.visualize app.cbor"},
+		{"kubernetes", "clout kubernetes app.cbor -o out"},
 	}
+}
+
+// suits keeps Kubernetes, which takes only certain types, to the workload that was made for it.
+func (j job) suits(w workload) bool {
+	return j.name == "compile" || (j.name == "kubernetes") == (w.name == servicesName)
 }
 
 // series is what one job cost on one workload, at each size up to the first that failed.
@@ -65,7 +71,7 @@ func (b *bench) growth() error {
 }
 
 func (b *bench) growOn(w workload, cells map[cellKey]series) error {
-	chosen := slices.DeleteFunc(jobs(), func(j job) bool { return !b.only.MatchString(w.name + " " + j.name) })
+	chosen := slices.DeleteFunc(jobs(), func(j job) bool { return !j.suits(w) || !b.only.MatchString(w.name+" "+j.name) })
 	if len(chosen) == 0 {
 		return nil
 	}

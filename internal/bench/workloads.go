@@ -10,7 +10,10 @@ import (
 	"path/filepath"
 )
 
-const entry = "app.yaml"
+const (
+	entry        = "app.yaml"
+	servicesName = "services"
+)
 
 // workload writes a template of the given size into a folder. Each has the input "port".
 type workload struct {
@@ -27,6 +30,7 @@ func workloads() []workload {
 		{"hub", oneFile(hub)},
 		{"inheritance", oneFile(inheritance)},
 		{"imports", imports},
+		{servicesName, services},
 	}
 }
 
@@ -184,5 +188,28 @@ func imports(dir string, size int) error {
 			p("  - service%d.yaml", i)
 		}
 		dependents(p, size, func(i int) string { return fmt.Sprint("Service", i%count) }, func(i int) int { return i / 2 })
+	})
+}
+
+// services is a line of machines, each with a program that calls the one before.
+func services(dir string, size int) error {
+	if err := os.WriteFile(filepath.Join(dir, "start.sh"), []byte("#!/bin/sh\nexec sleep 9999\n"), 0o644); err != nil {
+		return err
+	}
+	return writeFile(filepath.Join(dir, entry), func(p printf) {
+		p("node_types:\n  Service:\n    derived_from: tosca.nodes.SoftwareComponent")
+		p("    capabilities: {api: tosca.capabilities.Endpoint}\n    requirements:")
+		p("      - peer: {capability: tosca.capabilities.Endpoint, relationship: tosca.relationships.ConnectsTo, occurrences: [0, 1]}")
+		startTopology(p)
+		for i := range size / 2 {
+			p("    server%d: {type: tosca.nodes.Compute}", i)
+			p("    service%d:\n      type: Service\n      capabilities: {api: {properties: {port: {get_input: port}}}}", i)
+			p("      interfaces: {Standard: {operations: {start: {implementation: start.sh, inputs: {PEER: %s}}}}}",
+				fmt.Sprintf("{get_attribute: [server%d, private_address]}", max(i-1, 0)))
+			p("      requirements:\n        - host: server%d", i)
+			if i > 0 {
+				p("        - peer: service%d", i-1)
+			}
+		}
 	})
 }

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -47,7 +48,7 @@ func appendNames(names []string, folder *data.Map, prefix string) []string {
 
 // PutScript returns root with a script added or replaced. The error is diag.Problems.
 func PutScript(root *data.Map, name, source string) (*data.Map, error) {
-	problem := checkName(data.MapAt(root, scriptletsPath...), name)
+	problem := cmp.Or(checkAmbiguity(name), checkName(data.MapAt(root, scriptletsPath...), name))
 	if problem == nil {
 		problem = checkSyntax(name, source)
 	}
@@ -78,6 +79,22 @@ func isFileName(script string) bool {
 	return strings.Contains(script, "/") || strings.HasSuffix(script, ".js")
 }
 
+func invalidName(name, fault string) *diag.Problem {
+	return &diag.Problem{Code: "invalid-name", Message: fmt.Sprintf("cannot name a script %q: %s", name, fault)}
+}
+
+// checkAmbiguity refuses a name that means something else to a command or to require.
+// A template may have one, since its script can still be reached by the other way.
+func checkAmbiguity(name string) *diag.Problem {
+	switch {
+	case isFileName(name):
+		return invalidName(name, `a name with "/" or ".js" stands for a file`)
+	case name == apiModule:
+		return invalidName(name, "that is the name of the host API")
+	}
+	return nil
+}
+
 // checkName returns why no script can have that name among the others, or nil.
 func checkName(scripts *data.Map, name string) *diag.Problem {
 	var fault string
@@ -86,10 +103,8 @@ func checkName(scripts *data.Map, name string) *diag.Problem {
 		fault = "a part of the name is empty"
 	case len(parts) > maxNameParts:
 		fault = fmt.Sprintf("it has more than %d parts", maxNameParts)
-	case isFileName(name) || strings.Contains(name, `\`):
-		fault = `a name with "/", "\" or ".js" stands for a file`
-	case name == apiModule:
-		fault = "that is the name of the host API"
+	case strings.ContainsAny(name, `/\`):
+		fault = `a name with "/" or "\" stands for a file`
 	default:
 		other := clashingName(scripts, parts)
 		if other == "" {
@@ -97,7 +112,7 @@ func checkName(scripts *data.Map, name string) *diag.Problem {
 		}
 		fault = fmt.Sprintf("there is a script %q, and one name cannot continue another", other)
 	}
-	return &diag.Problem{Code: "invalid-name", Message: fmt.Sprintf("cannot name a script %q: %s", name, fault)}
+	return invalidName(name, fault)
 }
 
 // clashingName returns the name of a script that the parts continue, or that continues them, or "".

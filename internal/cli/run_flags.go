@@ -91,7 +91,7 @@ func (f *runFlags) read(s *session, args []string) (command launch.Command, err 
 			}
 		default:
 			// With --local, this slip would run the operations of its hosts on this machine.
-			if hosts, _ := inventory.Read(document.File, document.Data); hosts != nil {
+			if hosts, _ := inventory.Read(document.File, document.Data); hosts != nil && hosts.ListsHosts() {
 				return command, wrongCallf("--with %s is an inventory, which counts only as --with inventory=FILE", document.Name)
 			}
 		}

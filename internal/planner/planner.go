@@ -91,11 +91,18 @@ func faultOfOwn(script, fault string) diag.Problem {
 func unknownArguments(given map[string]string, plan *data.Map) (problems diag.Problems) {
 	workflow := data.StringAt(plan, "name")
 	known := append([]string{"concurrent", "connects", "cleanup"}, data.MapAt(plan, "inputs").Keys()...)
+	ofUpdates := []string{"batch", "surge"}
 	if workflow == Update {
-		known = append(known, "batch", "surge")
+		known = append(known, ofUpdates...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if slices.Contains(known, name) {
+			continue
+		}
+		// A caller may pass one set of arguments to all its workflows.
+		if slices.Contains(ofUpdates, name) {
+			message := fmt.Sprintf("the argument %q is for updates, and has no effect on workflow %q", name, workflow)
+			problems = append(problems, diag.Problem{Severity: diag.Warning, Code: "invalid-argument", Message: message})
 			continue
 		}
 		hint := spell.Hint(name, known)

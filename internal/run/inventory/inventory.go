@@ -45,6 +45,11 @@ type Inventory struct {
 	queues map[Host]string
 }
 
+// ListsHosts reports whether a file has said how any host is reached.
+func (inv *Inventory) ListsHosts() bool {
+	return len(inv.listed)+len(inv.queues) > 0
+}
+
 const loopback = "127.0.0.1"
 
 func lookUp[T any](listed map[Host]T, host Host) (T, bool) {

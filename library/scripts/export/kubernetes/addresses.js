@@ -2,12 +2,18 @@
 'use strict';
 
 const { readInputs } = require('./inputs');
+const { hasService } = require('./ports');
 const { quoted, warn } = require('./problems');
 const { assign } = require('./values');
 
-/** @import { Component, Pod } from './model' */
+/** @import { Component, Connection, Pod } from './model' */
 
 const LOOPBACK = '127.0.0.1';
+
+/** @param {Connection} connection */
+const staysInPod = ({ source, target }) => source.pod === target.pod;
+/** @param {Component} component */
+const isInsider = (component) => component.connections.some(staysInPod);
 
 /** @param {Pod[]} pods */
 function assignAddresses(pods) {
@@ -23,8 +29,8 @@ function assignAddresses(pods) {
  */
 function assignPrivateAddress({ root, components }, address) {
   if (root.kind === 'compute') assign(root.node.attributes, 'private_address', address);
-  for (const { endpoints } of components) {
-    for (const [, endpoint] of endpoints) assign(endpoint.attributes, 'ip_address', address);
+  for (const { node, endpoints } of components) {
+    for (const name of endpoints) assign(node.capabilities[name].attributes, 'ip_address', address);
   }
 }
 
@@ -34,12 +40,12 @@ function assignPrivateAddress({ root, components }, address) {
  */
 function useLoopback(pods) {
   const byService = new Map(pods.map((pod) => [pod.service, pod]));
-  for (const round of rounds(pods.filter((pod) => insiders(pod).length > 0), byService)) {
+  for (const round of rounds(pods.filter((pod) => pod.components.some(isInsider)), byService)) {
     for (const pod of round) assignPrivateAddress(pod, LOOPBACK);
     for (const pod of round) for (const component of insiders(pod)) readInputs(component);
     for (const pod of round) assignPrivateAddress(pod, pod.service);
   }
-  const unserved = new Set(pods.filter((pod) => pod.stacks.every((stack) => stack.ports.length === 0)));
+  const unserved = new Set(pods.filter((pod) => !hasService(pod)));
   if (unserved.size === 0) return;
   for (const component of pods.flatMap((pod) => pod.components)) {
     for (const pod of podsMentioned(component, byService)) {
@@ -54,7 +60,7 @@ function useLoopback(pods) {
  * @returns {Component[]}
  */
 function insiders(pod) {
-  return pod.components.filter((component) => component.connections.some(({ target }) => target.pod === pod));
+  return pod.components.filter(isInsider);
 }
 
 /**

@@ -84,7 +84,8 @@ function spelling(version) {
  * @returns {string | undefined} The architecture that it asks for, as Kubernetes names it.
  */
 function readArchitecture(compute) {
-  const [type, architecture] = ['type', 'architecture'].map((name) => capabilityProperty(compute, 'os', name));
+  const type = capabilityProperty(compute, 'os', 'type');
+  const architecture = capabilityProperty(compute, 'os', 'architecture');
   if (!isLinux(compute)) fail(compute, 'unsupported', `its operating system is ${quoted(type)}, and containers are made for Linux only`);
   const known = ARCHITECTURES.get(String(architecture).toLowerCase());
   if (architecture !== undefined && known === undefined) {
@@ -101,16 +102,19 @@ function isLinux(compute) {
   return String(capabilityProperty(compute, 'os', 'type') ?? 'linux').toLowerCase() === 'linux';
 }
 
+/** @type {(component: Component, operation: string) => boolean} */
+const implementsOperation = (component, operation) => component.operations.get(operation)?.implementation !== undefined;
+/** @param {Component} component */
+const isStock = (component) => STOCK.has(component.kind ?? '') && !implementsOperation(component, 'create');
+
 /**
  * @param {Stack} stack
  * @returns {{base: Base, stock?: Component}} `stock` is the node that the image installs, if there is one.
  */
 function chooseBase({ components }) {
   const compute = components[0];
-  /** @type {(component: Component, operation: string) => boolean} */
-  const has = (component, operation) => component.operations.get(operation)?.implementation !== undefined;
-  const isCustom = has(compute, 'create') || has(compute, 'configure');
-  const stock = isCustom ? undefined : components.findLast((each) => STOCK.has(each.kind ?? '') && !has(each, 'create'));
+  const isCustom = implementsOperation(compute, 'create') || implementsOperation(compute, 'configure');
+  const stock = isCustom ? undefined : components.findLast(isStock);
   const entry = STOCK.get(stock?.kind ?? '');
   if (stock?.kind === undefined || entry === undefined) return { base: systemBase(compute) };
 

@@ -2,31 +2,53 @@
 'use strict';
 
 const { documents, report } = require('partitura');
+const { chooseBase } = require('./bases');
 const { isMySQL } = require('./kinds');
 const { variableName } = require('./names');
 const { isPrebuilt, prebuiltImage } = require('./prebuilt');
 const { fail, quoted, warn } = require('./problems');
 const { recipeOf } = require('./recipe');
 
-/** @import { Container, Input, Options, Stack } from './model' */
+/** @import { Component, Container, Input, Options, Pod, Stack, Step } from './model' */
 
 /**
  * @param {Stack[]} stacks
- * @param {Options} options
- * @returns {Map<Stack, Container>}
+ * @returns {Set<string>} The images that theirs are built from.
  */
-function containersOf(stacks, options) {
-  const containers = stacks.map((stack) => (isPrebuilt(stack.top) ? prebuiltContainer(stack) : builtContainer(stack)));
-  const bases = new Set(containers.map(({ recipe }) => recipe?.base.image));
-  for (const container of containers) if (container.recipe !== undefined) nameImage(container, bases, options);
-  warnOfUnrunScripts(containers);
-  return new Map(containers.map((container) => [container.stack, container]));
+function baseImagesOf(stacks) {
+  const images = new Set();
+  for (const stack of stacks) if (!isPrebuilt(stack.top)) images.add(chooseBase(stack).base.image);
+  return images;
+}
+
+/**
+ * @param {Pod} pod
+ * @param {Set<string>} bases Those of all pods.
+ * @param {Options} options
+ * @returns {Container[]}
+ */
+function containersOf({ stacks }, bases, options) {
+  const containers = stacks.map(containerOf);
+  let hasPrebuilt = false;
+  for (const container of containers) {
+    if (container.recipe === undefined) hasPrebuilt = true;
+    else nameImage(container, bases, options);
+  }
+  if (hasPrebuilt) warnOfUnrunScripts(containers);
+  return containers;
+}
+
+/**
+ * @param {Stack} stack
+ * @returns {Container}
+ */
+function containerOf(stack) {
+  return isPrebuilt(stack.top) ? prebuiltContainer(stack) : builtContainer(stack);
 }
 
 /** @param {Container[]} containers */
 function warnOfUnrunScripts(containers) {
   const prebuilt = containers.filter(({ recipe }) => recipe === undefined);
-  if (prebuilt.length === 0) return;
   const built = new Set(containers.flatMap(({ recipe, stack }) => (recipe === undefined ? [] : stack.components)));
   for (const { stack: { top, components } } of prebuilt) {
     for (const component of components.filter((each) => each.kind !== 'runtime' && !built.has(each))) {
@@ -71,43 +93,63 @@ function prebuiltContainer(stack) {
  * @returns {Container}
  */
 function builtContainer(stack) {
-  for (const component of stack.components.filter(isPrebuilt)) {
-    fail(stack.top, 'unsupported', `it is hosted on ${quoted(component.name)}, a prebuilt image, to which nothing is added`);
-  }
   const recipe = recipeOf(stack);
   /** @type {Map<string, Input>} */
   const variables = new Map();
-  const carriers = new Map();
   for (const component of stack.components) {
+    if (isPrebuilt(component)) fail(stack.top, 'unsupported', `it is hosted on ${quoted(component.name)}, a prebuilt image, to which nothing is added`);
     // Without a script, the inputs of start are meant for what the base image runs.
-    const isScriptless = component.operations.get('start')?.implementation === undefined;
-    const inputs = [...((isScriptless && component.inputs.get('start')) || []), ...((isMySQL(component.kind) && component.inputs.get('product')) || [])];
-    for (const input of inputs) {
-      if (share(variables, input)) continue;
-      variables.set(input.name, input);
-      warn(component, 'duplicate-name', `its ${input.name} replaces another value of that name, as a container has one environment`, {
-        hint: 'rename one of them, or give the start operation a script',
-      });
-    }
+    if (component.operations.get('start')?.implementation === undefined) impose(variables, component, 'start');
+    if (isMySQL(component.kind)) impose(variables, component, 'product');
   }
-  const steps = [...recipe.postponed, ...recipe.starts];
-  const names = new Set([...variables.keys(), ...steps.flatMap(({ inputs }) => inputs.map(({ name }) => name))]);
+  const carriers = carry(variables, recipe.postponed.concat(recipe.starts));
+  return { stack, recipe, image: '', variables: Array.from(variables.values()), carriers };
+}
+
+/**
+ * Adds inputs that must have their own names, as no script of ours stands between them and their reader.
+ * @param {Map<string, Input>} variables
+ * @param {Component} component
+ * @param {string} operation
+ */
+function impose(variables, component, operation) {
+  const inputs = component.inputs.get(operation);
+  if (inputs === undefined) return;
+  for (const input of inputs) {
+    if (share(variables, input)) continue;
+    variables.set(input.name, input);
+    warn(component, 'duplicate-name', `its ${input.name} replaces another value of that name, as a container has one environment`, {
+      hint: 'rename one of them, or give the start operation a script',
+    });
+  }
+}
+
+/**
+ * Adds the steps' inputs, under other names where their own have other values.
+ * @param {Map<string, Input>} variables
+ * @param {Step[]} steps
+ * @returns {Map<Input, string>} Those other names.
+ */
+function carry(variables, steps) {
+  const carriers = new Map();
+  /** @type {Set<string> | undefined} */
+  let inputNames;
   for (const { component, operation, inputs } of steps) {
     for (const input of inputs) {
       if (share(variables, input)) continue;
+      inputNames ??= new Set(steps.flatMap((step) => step.inputs.map(({ name }) => name)));
       let carrier = variableName(`${component.fileName}_${operation}_${input.name}`);
-      while (names.has(carrier)) carrier += '_';
-      names.add(carrier);
+      while (variables.has(carrier) || inputNames.has(carrier)) carrier += '_';
       carriers.set(input, carrier);
       variables.set(carrier, { ...input, name: carrier });
     }
   }
-  return { stack, recipe, image: '', variables: [...variables.values()], carriers };
+  return carriers;
 }
 
 /**
  * @param {Container} container
- * @param {Set<string | undefined>} bases
+ * @param {Set<string>} bases
  * @param {Options} options
  */
 function nameImage(container, bases, { repository }) {
@@ -127,4 +169,4 @@ function nameImage(container, bases, { repository }) {
   container.pullPolicy = digest === undefined ? 'Always' : 'IfNotPresent';
 }
 
-module.exports = { containersOf };
+module.exports = { baseImagesOf, containersOf };

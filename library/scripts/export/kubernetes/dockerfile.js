@@ -6,21 +6,26 @@ const { ROOT, folderOf } = require('./files');
 const { fail } = require('./problems');
 const { jsonString, remembering, utf8 } = require('./text');
 
-/** @import { Container, Recipe, Step, Word } from './model' */
+/** @import { Container, Port, Recipe, Step, Word } from './model' */
 
 const ENTRYPOINT = 'entrypoint.sh';
 // Builders read lines of up to 64 KiB.
 const LONGEST_LINE = 65000;
+const EXPANDED = /[\\$"']/g;
 
 // Some builders look for here-documents before they read the JSON.
-const jsonWord = remembering((word) => jsonString(word).replaceAll('<<', '<\\u003c'));
+const jsonText = remembering((text) => jsonString(text).replaceAll('<<', '<\\u003c'));
+/** @param {Word} word */
+const jsonWord = (word) => jsonText(String(word));
+/** @param {Port} port */
+const portWord = ({ number, protocol }) => (protocol === 'TCP' ? number : `${number}/${protocol.toLowerCase()}`);
 
 /**
  * @param {Word[]} words
  * @returns {string}
  */
 function jsonForm(words) {
-  return `[${words.map((word) => jsonWord(String(word))).join(', ')}]`;
+  return `[${words.map(jsonWord).join(', ')}]`;
 }
 
 /**
@@ -28,7 +33,7 @@ function jsonForm(words) {
  * @returns {string} COPY and ADD expand variables and quotes even in JSON form.
  */
 function literal(path) {
-  return path.replace(/[\\$"']/g, '\\$&');
+  return path.replace(EXPANDED, '\\$&');
 }
 
 /**
@@ -69,9 +74,7 @@ function dockerfileOf(container, recipe) {
     for (const step of steps) lines.push(runLine(step));
   }
   lines.push('');
-  if (stack.ports.length > 0) {
-    lines.push(`EXPOSE ${stack.ports.map(({ number, protocol }) => (protocol === 'TCP' ? number : `${number}/${protocol.toLowerCase()}`)).join(' ')}`);
-  }
+  if (stack.ports.length > 0) lines.push(`EXPOSE ${stack.ports.map(portWord).join(' ')}`);
   if (needsEntrypoint(container, recipe)) {
     lines.push(`COPY ${jsonForm([ENTRYPOINT, `${ROOT}/${ENTRYPOINT}`])}`, `ENTRYPOINT ${jsonForm(['sh', `${ROOT}/${ENTRYPOINT}`])}`);
   } else if (recipe.starts.length > 0) {

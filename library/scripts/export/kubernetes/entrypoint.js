@@ -4,7 +4,7 @@
 const { folderOf } = require('./files');
 const { shellWord } = require('./text');
 
-/** @import { Container, Recipe, Step } from './model' */
+/** @import { Container, Recipe, Step, Word } from './model' */
 
 // POSIX sh cannot wait for whichever child ends first, so this polls. The variables' names must not be inputs' names.
 const SUPERVISE = `
@@ -24,14 +24,18 @@ while [ -n "$entry_running" ]; do
   entry_running=$entry_left
 done`;
 
+/** @param {Word} word */
+const isInput = (word) => typeof word !== 'string';
+/** @param {Step} step */
+const readsInputs = ({ command }) => command.some(isInput);
+
 /**
  * @param {Container} container
  * @param {Recipe} recipe
  * @returns {boolean}
  */
 function needsEntrypoint({ carriers }, { postponed, starts }) {
-  const readsInputs = starts.some(({ command }) => command.some((word) => typeof word !== 'string'));
-  return postponed.length > 0 || starts.length > 1 || carriers.size > 0 || readsInputs;
+  return postponed.length > 0 || starts.length > 1 || carriers.size > 0 || starts.some(readsInputs);
 }
 
 /**

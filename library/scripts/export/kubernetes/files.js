@@ -11,6 +11,13 @@ const { read } = require('./values');
 /** @import { Component, ImageFile } from './model' */
 
 const ROOT = '/toscana-root';
+const URL_START = /^https?:\/\//;
+const CONTROL_CHARACTER = /[^ -\uffff]/;
+const NOT_PLAIN = /[^\w.-]/g;
+const ONLY_DOTS = /^\.*$/;
+
+/** @param {[string, Artifact]} entry */
+const isFileEntry = ([, artifact]) => !derivesFrom(artifact, 'artifacts', 'Deployment.Image');
 
 /**
  * @param {Component} component
@@ -43,7 +50,7 @@ function inFolder(component, path) {
  * @returns {boolean}
  */
 function isURL(path) {
-  return /^https?:\/\//.test(path);
+  return URL_START.test(path);
 }
 
 /**
@@ -51,7 +58,7 @@ function isURL(path) {
  * @returns {[string, Artifact][]} Those that are files for the image.
  */
 function fileArtifacts({ node }) {
-  return Object.entries(node.artifacts).filter(([, artifact]) => !derivesFrom(artifact, 'artifacts', 'Deployment.Image'));
+  return Object.entries(node.artifacts).filter(isFileEntry);
 }
 
 /**
@@ -104,7 +111,7 @@ class FileSet {
       fail(this.component, 'unreadable', `the file ${quoted(written)} was not found when the template was compiled`, { location });
       return;
     }
-    if (/[^ -\uffff]/.test(place)) {
+    if (CONTROL_CHARACTER.test(place)) {
       fail(this.component, 'invalid-name', `the path ${quoted(place)} has a control character`, { location });
     }
     if (this.taken.has(place)) {
@@ -113,9 +120,9 @@ class FileSet {
     }
     this.taken.set(place, source);
     // COPY reads a source as a pattern, so only plain names will do.
-    let plain = name.replace(/[^\w.-]/g, '_').slice(-100);
+    let plain = name.replace(NOT_PLAIN, '_').slice(-100);
     const holder = this.byPath.get(plain.toLowerCase());
-    if (plain !== name || /^\.*$/.test(plain) || (holder !== undefined && holder.reference.sourcePath !== source)) plain = `${shortHash(source)}-${plain}`;
+    if (plain !== name || ONLY_DOTS.test(plain) || (holder !== undefined && holder.reference.sourcePath !== source)) plain = `${shortHash(source)}-${plain}`;
     const path = `${this.component.fileName}/${plain}`;
     const file = this.byPath.get(plain.toLowerCase()) ?? { path, reference: { digest: reference?.digest, sourcePath: source }, url, places: [] };
     this.byPath.set(plain.toLowerCase(), file);
@@ -135,9 +142,12 @@ class FileSet {
 
   addArtifacts() {
     const { component } = this;
-    const artifacts = new Map(fileArtifacts(component));
-    const usual = [...artifacts].map(([name, { targetPath }]) => [name, targetPath]);
-    for (const [name, place] of [...usual, ...placesAskedFor(component)]) {
+    const asked = placesAskedFor(component);
+    const entries = fileArtifacts(component);
+    if (entries.length === 0) return;
+    const artifacts = new Map(entries);
+    const usual = entries.map(([name, { targetPath }]) => [name, targetPath]);
+    for (const [name, place] of [...usual, ...asked]) {
       const artifact = artifacts.get(name ?? '');
       const source = artifact?.sourcePath ?? artifact?.filename ?? '/';
       if (place === undefined || source.startsWith('/')) continue;

@@ -5,7 +5,7 @@ const { evaluate, find, fingerprint, mask } = require('partitura');
 const { variableName } = require('./names');
 const { fail, quoted } = require('./problems');
 const { productValues } = require('./products');
-const { utf8 } = require('./text');
+const { remembering, utf8 } = require('./text');
 const { lifecycleOf } = require('./topology');
 const { read, textOf } = require('./values');
 
@@ -22,18 +22,19 @@ const MASK = '********';
  * @param {Component} component
  */
 function readInputs(component) {
-  const shared = lifecycleOf(component.node)?.inputs ?? {};
   for (const [operation, { inputs }] of component.operations) {
-    const values = new Map([...Object.entries(shared), ...Object.entries(inputs)]);
+    const shared = lifecycleOf(component.node)?.inputs ?? {};
     const isFirst = !component.inputs.has(operation);
     /** @type {[string, any, boolean][]} */
     const plain = [];
-    for (const [name, value] of values) {
+    for (const name of new Set(Object.keys(shared).concat(Object.keys(inputs)))) {
+      const value = name in inputs ? inputs[name] : shared[name];
       plain.push([name, readInput(component, value, () => describe(name, operation)), isFirst && readsSecret(component, value)]);
     }
     store(component, operation, plain);
   }
-  store(component, 'product', productValues(component, isSecret));
+  const product = productValues(component, isSecret);
+  if (product.length > 0) store(component, 'product', product);
 }
 
 /**
@@ -75,6 +76,8 @@ function isSecret(name, plain) {
   return fingerprint(mask(named)) !== fingerprint(named);
 }
 
+const isSecretName = remembering((name) => isSecret(name, ''));
+
 /**
  * A function can cut or encode a secret, and the result is then not known by its text.
  * @param {Component} component
@@ -87,7 +90,7 @@ function readsSecret(component, value) {
     const call = reading.$functionCall;
     if (!GETTERS.includes(call.name)) return false;
     const name = call.arguments?.at(-1)?.$primitive;
-    if (typeof name === 'string' && isSecret(name, '')) return true;
+    if (typeof name === 'string' && isSecretName(name)) return true;
     // A secret may be read under another name, or as a field of one.
     const text = reading === value ? undefined : evaluate(reading, { vertex: component.id }).value;
     return typeof text === 'string' && text !== MASK && mask(text) === MASK;
@@ -109,11 +112,10 @@ function store(component, operation, values) {
     if (plain === undefined) continue;
     const name = variableName(given);
     const text = textOf(plain);
-    const what = () => describe(given, operation);
-    if (written.has(name)) fail(component, 'duplicate-name', `${what()} and ${quoted(written.get(name))} would both be the variable ${name}`);
-    if (text.includes('\0')) fail(component, 'invalid-value', `${what()} has a NUL character, which an environment variable cannot hold`);
+    if (written.has(name)) fail(component, 'duplicate-name', `${describe(given, operation)} and ${quoted(written.get(name))} would both be the variable ${name}`);
+    if (text.includes('\0')) fail(component, 'invalid-value', `${describe(given, operation)} has a NUL character, which an environment variable cannot hold`);
     if (text.length > LONGEST / 4 && name.length + utf8(text).length > LONGEST) {
-      fail(component, 'limit', `${what()} is longer than the 128 KiB that an environment variable holds`);
+      fail(component, 'limit', `${describe(given, operation)} is longer than the 128 KiB that an environment variable holds`);
     }
     written.set(name, given);
     const secret = earlier?.find((input) => input.name === name)?.secret ?? (known || isSecret(given, plain));

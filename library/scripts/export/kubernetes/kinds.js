@@ -2,7 +2,7 @@
 // itself, and they are known by the end of their names.
 'use strict';
 
-/** @import { Kind } from './model' */
+/** @import { Component, Kind } from './model' */
 
 /** @type {[string, Kind][]} */
 const KINDS = [
@@ -67,10 +67,10 @@ function kindOfNode(node) {
 }
 
 /**
- * @param {Kind | undefined} kind
+ * @param {Component} component
  * @returns {boolean}
  */
-function isDatabase(kind) {
+function isDatabase({ kind }) {
   return kind === 'dbms' || kind === 'database' || isMySQL(kind);
 }
 
@@ -82,12 +82,20 @@ function isMySQL(kind) {
   return kind === 'mysql' || kind === 'mysqlDatabase';
 }
 
+/** @type {Map<string | undefined, string[]>} */
+const endpoints = new Map();
+
 /**
  * @param {NodeTemplate} node
- * @returns {[string, Capability][]}
+ * @returns {string[]} The names of its capabilities that are Endpoints, which its type decides.
  */
 function endpointsOf(node) {
-  return Object.entries(node.capabilities).filter(([, capability]) => derivesFrom(capability, 'capabilities', 'Endpoint'));
+  let names = endpoints.get(node.type);
+  if (names === undefined) {
+    names = Object.keys(node.capabilities).filter((name) => derivesFrom(node.capabilities[name], 'capabilities', 'Endpoint'));
+    endpoints.set(node.type, names);
+  }
+  return names;
 }
 
 module.exports = { derivesFrom, kindOfNode, isDatabase, isMySQL, endpointsOf };

@@ -1,65 +1,84 @@
 // Writes the folder, and tells the command what only it can do.
 'use strict';
 
-const { clout, output, writeFile } = require('partitura');
+const { clout, failed, output, writeFile } = require('partitura');
 const { ENTRYPOINT, dockerfileOf } = require('./dockerfile');
 const { entrypointOf, needsEntrypoint } = require('./entrypoint');
-const { readmeOf } = require('./readme');
+const { Readme } = require('./readme');
 const { deployScript, pushScript } = require('./scripts');
 const { toYAML } = require('./yaml');
 
-/** @import { Container, Options, Recipe, Resource, Topology, Workload } from './model' */
+/** @import { Container, Image, Options, Recipe, Resource, Topology, Workload } from './model' */
 
 const RESOURCES = 'output/kubernetes-resources';
 const EXECUTABLE = { executable: true };
+const PLAIN = { executable: false };
 
-/**
- * @param {Topology} topology
- * @param {Workload[]} workloads
- * @param {Resource[]} resources
- * @param {Options} options
- */
-function writeAll(topology, workloads, resources, options) {
-  const built = [];
-  const images = [];
-  const copies = [];
-  for (const { containers, architecture } of workloads) {
+class Folder {
+  /** @param {Options} options */
+  constructor(options) {
+    this.options = options;
+    this.readme = new Readme(options);
+    /** @type {string[]} The pods' resources, as YAML. */
+    this.documents = [];
+    /** @type {Image[]} */
+    this.images = [];
+    /** @type {(FileReference & {path: string})[]} The files that were too large to travel in the Clout. */
+    this.copies = [];
+  }
+
+  /**
+   * @param {Workload} workload
+   * @param {Resource[]} resources
+   */
+  addPod(workload, resources) {
+    const { containers, architecture } = workload;
     for (const container of containers) {
       if (container.recipe === undefined) continue;
       const stack = container.stack.top.fileName;
       const context = `output/docker/${stack}`;
-      copies.push(...writeContext(context, container, container.recipe));
-      built.push(container);
-      images.push({ stack, name: container.image, context, platform: architecture && `linux/${architecture}` });
+      this.writeContext(context, container, container.recipe);
+      this.images.push({ stack, name: container.image, context, platform: architecture && `linux/${architecture}` });
+    }
+    // After an error the resources may hold anything.
+    if (failed()) return;
+    for (const resource of resources) this.documents.push(toYAML(resource));
+    this.readme.addPod(workload, resources);
+  }
+
+  /**
+   * @param {string} context
+   * @param {Container} container
+   * @param {Recipe} recipe
+   */
+  writeContext(context, container, recipe) {
+    writeFile(`${context}/Dockerfile`, dockerfileOf(container, recipe));
+    if (needsEntrypoint(container, recipe)) writeFile(`${context}/${ENTRYPOINT}`, entrypointOf(container, recipe), EXECUTABLE);
+    for (const { files } of recipe.layers) {
+      for (const { path, reference, url } of files) {
+        if (url !== undefined) continue;
+        const content = clout.properties.tosca.files[reference.digest ?? ''];
+        if (content === undefined) this.copies.push({ path: `${context}/${path}`, ...reference });
+        else if (content.base64 !== undefined) writeFile(`${context}/${path}`, { base64: content.base64 }, EXECUTABLE);
+        else writeFile(`${context}/${path}`, content.text ?? '', content.text?.startsWith('#!') || path.endsWith('.sh') ? EXECUTABLE : PLAIN);
+      }
     }
   }
-  writeFile(`${RESOURCES}/complete.yml`, toYAML(resources));
-  writeFile(`${RESOURCES}/kustomization.yaml`, toYAML([{ apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', resources: ['complete.yml'] }]));
-  const pushes = options.export && built.length > 0;
-  writeFile('output/scripts/deploy.sh', deployScript(options, pushes), EXECUTABLE);
-  if (pushes) writeFile('output/scripts/push-images.sh', pushScript(built), EXECUTABLE);
-  writeFile('readme.html', readmeOf(topology, workloads, resources, options));
-  output({ images, copies });
-}
 
-/**
- * @param {string} context
- * @param {Container} container
- * @param {Recipe} recipe
- * @returns {(FileReference & {path: string})[]} The files that were too large to travel in the Clout.
- */
-function writeContext(context, container, recipe) {
-  writeFile(`${context}/Dockerfile`, dockerfileOf(container, recipe));
-  if (needsEntrypoint(container, recipe)) writeFile(`${context}/${ENTRYPOINT}`, entrypointOf(container, recipe), EXECUTABLE);
-  const copies = [];
-  for (const { path, reference, url } of recipe.layers.flatMap(({ files }) => files)) {
-    if (url !== undefined) continue;
-    const content = clout.properties.tosca.files[reference.digest ?? ''];
-    if (content === undefined) copies.push({ path: `${context}/${path}`, ...reference });
-    else if (content.base64 !== undefined) writeFile(`${context}/${path}`, { base64: content.base64 }, EXECUTABLE);
-    else writeFile(`${context}/${path}`, content.text ?? '', { executable: content.text?.startsWith('#!') || path.endsWith('.sh') });
+  /**
+   * @param {Topology} topology
+   * @param {Resource[]} shared The resources that come before those of the pods.
+   */
+  finish(topology, shared) {
+    const { options, images, copies } = this;
+    writeFile(`${RESOURCES}/complete.yml`, shared.map(toYAML).concat(this.documents).join('---\n'));
+    writeFile(`${RESOURCES}/kustomization.yaml`, toYAML({ apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', resources: ['complete.yml'] }));
+    const pushes = options.export && images.length > 0;
+    writeFile('output/scripts/deploy.sh', deployScript(options, pushes), EXECUTABLE);
+    if (pushes) writeFile('output/scripts/push-images.sh', pushScript(images), EXECUTABLE);
+    writeFile('readme.html', this.readme.finish(topology, shared, images));
+    output({ images, copies });
   }
-  return copies;
 }
 
-module.exports = { writeAll };
+module.exports = { Folder };

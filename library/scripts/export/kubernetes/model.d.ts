@@ -29,8 +29,8 @@ export interface Component {
   node: NodeTemplate;
   kind?: Kind;
   edges: Edge<RelationshipEdge>[];
-  /** Its capabilities that are Endpoints, with their names. */
-  endpoints: [string, Capability][];
+  /** The names of its capabilities that are Endpoints. */
+  endpoints: string[];
   host?: Component;
   pod?: Pod;
   connections: Connection[];
@@ -119,6 +119,9 @@ export interface Container {
   /** The variable that carries an input, where that is not the input's name. */
   carriers: Map<Input, string>;
 }
+
+/** An image to build from a folder of the result. */
+export interface Image { stack: string; name: string; context: string; platform?: string }
 
 export interface Scale { replicas: number; least: number; most: number; automatic: boolean }
 export interface Volume { name: string; storage: Component; size: string; users: Set<Pod> }

@@ -8,11 +8,18 @@ const LONGEST_LABEL = 52;
 const LONGEST_FILE_NAME = 100;
 const LONGEST_PORT_NAME = 15;
 
+// Most names need no change.
+const PLAIN = /^[a-z][a-z0-9]*(-+[a-z0-9]+)*$/;
+// The first lies beside the nodes' folders, and Windows reserves the others.
+const RESERVED = /^(dockerfile|con|prn|aux|nul|com\d|lpt\d)$/;
+const HYPHENS = /-+/g;
+
 /**
  * @param {string} name
  * @returns {string} A DNS label, but for its length, that starts with a letter.
  */
 function asLabel(name) {
+  if (PLAIN.test(name)) return name;
   const label = name.toLowerCase().replace(/[^a-z0-9]/g, '-').replace(/^-+|-+$/g, '');
   return /^[a-z]/.test(label) ? label : `n-${label || shortHash(name)}`;
 }
@@ -22,10 +29,10 @@ function asLabel(name) {
  * @returns {string} What is valid as a folder, as an image's name and as a tag.
  */
 function asFileName(name) {
+  if (PLAIN.test(name) && !RESERVED.test(name)) return name;
   const words = name.toLowerCase().replace(/[^a-z0-9]+/g, (gap) => (/^(_|__|-+)$/.test(gap) ? gap : '-'));
   const fileName = words.replace(/^[-_]+|[-_]+$/g, '') || `n-${shortHash(name)}`;
-  // The first lies beside the nodes' folders, and Windows reserves the others.
-  return /^(dockerfile|con|prn|aux|nul|com\d|lpt\d)$/.test(fileName) ? `n-${fileName}` : fileName;
+  return RESERVED.test(fileName) ? `n-${fileName}` : fileName;
 }
 
 /**
@@ -74,7 +81,7 @@ function fileNames(names) {
  * @returns {string}
  */
 function portName(container, { number, protocol }, taken) {
-  let name = `${container.replace(/-+/g, '-')}-${number}`;
+  let name = `${container.replace(HYPHENS, '-')}-${number}`;
   if (name.length >= LONGEST_PORT_NAME) {
     const initials = name.split('-').map((part) => part[0]);
     name = `${initials.join('')}-${number}`;

@@ -5,29 +5,37 @@ const { resource, selectorOf } = require('./metadata');
 const { fail, quoted } = require('./problems');
 const { property } = require('./values');
 
-/** @import { Component, NamedPort, Options, Pod, Resource } from './model' */
+/** @import { Component, NamedPort, Options, Pod, Resource, Stack } from './model' */
 
 /** @type {Map<string, Component>} Who has each host and path. */
 const routes = new Map();
 
+/** @param {Stack} stack */
+const portsOf = (stack) => stack.ports;
+/** @param {NamedPort} port */
+const isPublic = (port) => port.isPublic;
+/** @param {NamedPort} port */
+const isWeb = (port) => port.scheme !== undefined;
+/** @param {NamedPort} port */
+const servicePort = ({ name, number, protocol }) => ({ name, port: number, targetPort: number, protocol });
+
 /**
  * @param {Pod} pod
- * @param {Pod[]} clients The other pods that connect to it.
+ * @param {Set<Pod> | undefined} clients The other pods that connect to it.
  * @param {Options} options
  * @returns {Resource[]}
  */
 function networkResources(pod, clients, options) {
-  const ports = pod.stacks.flatMap((stack) => stack.ports);
-  const open = options.expose === 'ClusterIP' ? [] : ports.filter((port) => port.isPublic);
-  const isRouted = (/** @type {NamedPort} */ port) => options.expose === 'Ingress' && port.scheme !== undefined;
-  const direct = open.filter((port) => !isRouted(port));
+  const ports = pod.stacks.flatMap(portsOf);
+  const open = options.expose === 'ClusterIP' ? [] : ports.filter(isPublic);
+  const direct = options.expose === 'Ingress' ? open.filter((port) => !isWeb(port)) : open;
   const type = options.expose === 'LoadBalancer' ? options.expose : 'NodePort';
   const resources = [];
   if (ports.length > 0) resources.push(serviceOf(pod, pod.service, direct.length === ports.length ? type : 'ClusterIP', ports, options));
   // A Service's type holds for all its ports, and a database must not go public with its web server.
   if (direct.length > 0 && direct.length < ports.length) resources.push(serviceOf(pod, `${pod.name}-public`, type, direct, options));
-  if (direct.length < open.length) resources.push(ingressOf(pod, open.filter(isRouted), options));
-  if (options.networkPolicies) resources.push(policyOf(pod, clients, open, options));
+  if (direct.length < open.length) resources.push(ingressOf(pod, open.filter(isWeb), options));
+  if (options.networkPolicies) resources.push(policyOf(pod, [...(clients ?? [])], open, options));
   return resources;
 }
 
@@ -40,8 +48,7 @@ function networkResources(pod, clients, options) {
  * @returns {Resource}
  */
 function serviceOf(pod, name, type, ports, options) {
-  const entries = ports.map((port) => ({ name: port.name, port: port.number, targetPort: port.number, protocol: port.protocol }));
-  return resource('v1', 'Service', name, pod, options, { spec: { type, selector: selectorOf(pod), ports: entries } });
+  return resource('v1', 'Service', name, pod, options, { spec: { type, selector: selectorOf(pod), ports: ports.map(servicePort) } });
 }
 
 /**
@@ -79,7 +86,7 @@ function ingressOf(pod, ports, options) {
 function policyOf(pod, clients, open, options) {
   /** @param {NamedPort[]} ports */
   const entries = (ports) => ports.map(({ number, protocol }) => ({ port: number, protocol }));
-  const ports = pod.stacks.flatMap((stack) => stack.ports);
+  const ports = pod.stacks.flatMap(portsOf);
   // A pod may reach itself through its Service.
   const from = [pod, ...clients].map((client) => ({ podSelector: { matchLabels: selectorOf(client) } }));
   const ingress = [{ from, ports: entries(ports) }, { ports: entries(open) }].filter((rule) => rule.ports.length > 0);

@@ -8,7 +8,7 @@ const { isPrebuilt } = require('./prebuilt');
 const { fail, quoted } = require('./problems');
 const { assign, capabilityProperty, property } = require('./values');
 
-/** @import { Component, NamedPort, Options, Pod, Port, Topology } from './model' */
+/** @import { Component, NamedPort, Options, Pod, Port, Stack, Topology } from './model' */
 
 const HTTP = 80;
 const HTTPS = 443;
@@ -26,14 +26,14 @@ function assignDefaultPorts(components) {
   const plainWeb = new Set();
   for (const component of components) {
     const { kind, node } = component;
-    const portless = component.endpoints
-      .filter(([name]) => ['port', 'ports'].every((key) => capabilityProperty(component, name, key) === undefined));
     if (kind === 'mysql' && property(component, 'port') === undefined) defaults.push([node.properties, MYSQL]);
-    for (const [name, { properties }] of portless) {
+    for (const name of component.endpoints) {
+      if (capabilityProperty(component, name, 'port') !== undefined || capabilityProperty(component, name, 'ports') !== undefined) continue;
+      const properties = node.capabilities[name].properties;
       if (kind === 'webApplication' && name === 'app_endpoint') {
         plainWeb.add(component);
         defaults.push([properties, HTTP]);
-      } else if (name === 'database_endpoint' && isDatabase(kind)) {
+      } else if (name === 'database_endpoint' && isDatabase(component)) {
         const port = databasePort(component) ?? databasePort(component.host);
         if (port !== undefined) defaults.push([properties, port]);
       } else if (isPrebuilt(component)) {
@@ -50,7 +50,7 @@ function assignDefaultPorts(components) {
  * @returns {number | undefined}
  */
 function databasePort(component) {
-  if (component === undefined || !isDatabase(component.kind)) return undefined;
+  if (component === undefined || !isDatabase(component)) return undefined;
   return property(component, 'port') ?? (component.kind === 'mysql' ? MYSQL : undefined);
 }
 
@@ -64,8 +64,8 @@ function readPorts({ components, pods, connections }, plainWeb, options) {
   for (const pod of pods) {
     for (const component of pod.components) {
       const ports = portsOf(component);
-      const web = ports.find((port) => port.number === HTTP);
-      if (plainWeb.has(component) && web !== undefined) {
+      const web = plainWeb.has(component) ? ports.find((port) => port.number === HTTP) : undefined;
+      if (web !== undefined) {
         web.scheme ??= 'http';
         ports.push({ ...web, number: HTTPS, scheme: 'https', urlPath: undefined });
       }
@@ -78,13 +78,24 @@ function readPorts({ components, pods, connections }, plainWeb, options) {
   }
   for (const name of options.public) publish(name, components);
   for (const pod of pods) sharePorts(pod);
-  const served = new Set(pods.filter((pod) => pod.stacks.some((stack) => stack.ports.length > 0)));
+  const served = new Set(pods.filter(hasService));
   for (const { source, target, name, location } of connections) {
     if (target.pod === undefined || target.pod === source.pod || served.has(target.pod)) continue;
     fail(source, 'missing-value', `its requirement ${quoted(name)} connects to ${quoted(target.name)}, whose pod has no port and so no Service`, {
       location, hint: `give an endpoint of ${quoted(target.name)} a port`,
     });
   }
+}
+
+/** @param {Stack} stack */
+const hasPorts = (stack) => stack.ports.length > 0;
+
+/**
+ * @param {Pod} pod
+ * @returns {boolean}
+ */
+function hasService(pod) {
+  return pod.stacks.some(hasPorts);
 }
 
 /**
@@ -110,27 +121,36 @@ function publish(name, components) {
 function portsOf(owner) {
   /** @type {Port[]} */
   const ports = [];
-  for (const [name, capability] of owner.endpoints) {
-    /** @param {string} key */
-    const get = (key) => capabilityProperty(owner, name, key);
-    const [number, specifications] = [get('port'), get('ports')];
+  for (const name of owner.endpoints) {
+    const number = capabilityProperty(owner, name, 'port');
+    const specifications = capabilityProperty(owner, name, 'ports');
     if (number === undefined && specifications === undefined) continue;
-    const isPublic = derivesFrom(capability, 'capabilities', 'Endpoint.Public') || get('network_name') === 'PUBLIC';
-    const shared = { owner, isPublic, dnsName: get('dns_name') };
-    const protocol = String(get('protocol')).toLowerCase();
-    const scheme = protocol === 'http' && get('secure') ? 'https' : /^https?$/.test(protocol) ? protocol : undefined;
-    if (number !== undefined) ports.push({ ...shared, number, protocol: transport(protocol), scheme, urlPath: get('url_path') });
-    for (const specification of Object.values(specifications ?? {})) {
-      for (const each of numbersOf(owner, specification)) ports.push({ ...shared, number: each, protocol: transport(specification.protocol) });
+    const isPublic = derivesFrom(owner.node.capabilities[name], 'capabilities', 'Endpoint.Public') || capabilityProperty(owner, name, 'network_name') === 'PUBLIC';
+    const dnsName = capabilityProperty(owner, name, 'dns_name');
+    const protocol = String(capabilityProperty(owner, name, 'protocol')).toLowerCase();
+    const isSecure = protocol === 'https' || (protocol === 'http' && capabilityProperty(owner, name, 'secure'));
+    const scheme = isSecure ? 'https' : protocol === 'http' ? protocol : undefined;
+    if (number !== undefined) {
+      ports.push({ owner, isPublic, dnsName, number, protocol: transport(protocol), scheme, urlPath: capabilityProperty(owner, name, 'url_path') });
+    }
+    if (specifications === undefined) continue;
+    for (const specification of Object.values(specifications)) {
+      for (const each of numbersOf(owner, specification)) ports.push({ owner, isPublic, dnsName, number: each, protocol: transport(specification.protocol) });
     }
   }
   const number = databasePort(owner);
   if (number !== undefined) ports.push({ owner, number, protocol: 'TCP', isPublic: false });
-  return ports.filter((port) => {
-    const isValid = Number.isInteger(port.number) && port.number >= 1 && port.number <= 65535;
-    if (!isValid) fail(owner, 'invalid-value', `its port ${port.number} is not between 1 and 65535`);
-    return isValid;
-  });
+  return ports.filter(checkNumber);
+}
+
+/**
+ * @param {Port} port
+ * @returns {boolean} Whether it is valid.
+ */
+function checkNumber({ owner, number }) {
+  const isValid = Number.isInteger(number) && number >= 1 && number <= 65535;
+  if (!isValid) fail(owner, 'invalid-value', `its port ${number} is not between 1 and 65535`);
+  return isValid;
 }
 
 /**
@@ -157,6 +177,9 @@ function numbersOf(owner, { protocol, target, target_range: targets, source, sou
   return [];
 }
 
+/** @param {Component} component */
+const ownPorts = (component) => component.ports;
+
 /**
  * Gives each port to its stack. A pod's containers share one network, so only one can have it.
  * @param {Pod} pod
@@ -166,9 +189,9 @@ function sharePorts(pod) {
   /** @type {Map<string, {port: NamedPort, holder: Component}>} */
   const claims = new Map();
   for (const stack of pod.stacks) {
-    // The Compute is in every stack, and its own ports go to the first.
-    const owners = stack.components.filter((each) => each.kind !== 'compute' || stack === pod.stacks[0]).reverse();
-    for (const port of owners.flatMap((owner) => owner.ports)) {
+    for (const port of stack.components.toReversed().flatMap(ownPorts)) {
+      // The Compute is in every stack, and its own ports go to the first.
+      if (port.owner.kind === 'compute' && stack !== pod.stacks[0]) continue;
       const key = `${port.number}/${port.protocol}`;
       const claim = claims.get(key);
       if (claim === undefined) {
@@ -188,4 +211,4 @@ function sharePorts(pod) {
   }
 }
 
-module.exports = { assignDefaultPorts, readPorts };
+module.exports = { assignDefaultPorts, hasService, readPorts };

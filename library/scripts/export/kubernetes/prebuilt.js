@@ -3,6 +3,7 @@
 
 const { derivesFrom } = require('./kinds');
 const { fail, quoted } = require('./problems');
+const { remembering } = require('./text');
 const { read } = require('./values');
 
 /** @import { Component, Login } from './model' */
@@ -10,12 +11,15 @@ const { read } = require('./values');
 const REFERENCE = /^(([A-Za-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?\/)?[a-z0-9][a-z0-9._/-]*(:\w[\w.-]{0,127})?(@sha256:[0-9a-f]{64})?$/;
 const DOCKER_HUB = /^(registry\.hub|hub|index|registry-1)\.docker\.(com|io)(\/(v1|v2|r|_))?\//;
 
+const isImageReference = remembering((text) => REFERENCE.test(text));
+
 /**
- * @param {string} text
+ * @param {Artifact} artifact
+ * @param {boolean} isContainer Whether its node is one.
  * @returns {boolean}
  */
-function isImageReference(text) {
-  return REFERENCE.test(text);
+function isImage(artifact, isContainer) {
+  return derivesFrom(artifact, 'artifacts', 'Docker') || (isContainer && derivesFrom(artifact, 'artifacts', 'Deployment.Image'));
 }
 
 /**
@@ -26,17 +30,16 @@ function imageArtifact(component) {
   const { node, kind, operations } = component;
   const create = operations.get('create');
   const isContainer = kind === 'docker' || kind === 'container';
-  /** @param {Artifact} artifact */
-  const isImage = (artifact) => derivesFrom(artifact, 'artifacts', 'Docker') || (isContainer && derivesFrom(artifact, 'artifacts', 'Deployment.Image'));
   if (create?.implementation === undefined) {
-    const images = isContainer ? Object.values(node.artifacts).filter(isImage) : [];
+    if (!isContainer) return undefined;
+    const images = Object.values(node.artifacts).filter((artifact) => isImage(artifact, isContainer));
     if (images.length > 1) fail(component, 'unknown-artifact', `it has ${images.length} container images`, { hint: 'make one the implementation of create' });
     return images[0];
   }
   const file = create.files[create.implementation];
   if (file?.artifact === undefined) return file?.type?.endsWith('Docker') ? { ...file, filename: create.implementation } : undefined;
   const artifact = node.artifacts[file.artifact];
-  return artifact !== undefined && isImage(artifact) ? artifact : undefined;
+  return artifact !== undefined && isImage(artifact, isContainer) ? artifact : undefined;
 }
 
 /**

@@ -4,7 +4,7 @@
 const { clout } = require('partitura');
 const { remembering } = require('./text');
 
-/** @import { Container, Options, Resource, Topology, Workload } from './model' */
+/** @import { Component, Connection, Container, Image, Input, Options, Port, Resource, Topology, Workload } from './model' */
 
 const STYLE = `
 :root { color-scheme: light dark; --line: #8884; --tint: #8881; }
@@ -17,7 +17,12 @@ pre { background: var(--tint); padding: .75rem; border-radius: 6px; overflow-x: 
 th, td { text-align: left; vertical-align: top; padding: .4rem .75rem .4rem 0; border-bottom: 1px solid var(--line); }
 `;
 
-const html = remembering((text) => String(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`));
+const MARKUP = /[&<>"']/g;
+const CONTAINER_HEADS = row(['Container and nodes', 'Image', 'Ports', 'Environment'], 'th');
+
+/** @param {string} character */
+const entity = (character) => `&#${character.charCodeAt(0)};`;
+const html = remembering((text) => String(text).replace(MARKUP, entity));
 
 /**
  * @param {string} text
@@ -28,24 +33,33 @@ function code(text) {
 }
 
 /**
- * @param {string[]} heads
- * @param {string[][]} rows Markup.
+ * @param {string[]} cells Markup.
+ * @param {string} [tag]
  * @returns {string}
  */
-function table(heads, rows) {
-  /** @type {(cells: string[], tag: string) => string} */
-  const row = (cells, tag) => `<tr>${cells.map((cell) => `<${tag}>${cell || '–'}</${tag}>`).join('')}</tr>\n`;
-  return `<div class="table"><table>\n${row(heads, 'th')}${rows.map((cells) => row(cells, 'td')).join('')}</table></div>`;
+function row(cells, tag = 'td') {
+  let text = '';
+  for (let at = 0; at < cells.length; at++) text += `<${tag}>${cells[at] || '–'}</${tag}>`;
+  return `<tr>${text}</tr>\n`;
 }
 
 /**
- * @param {Container[]} built
+ * @param {string} heads
+ * @param {string[]} rows
+ * @returns {string}
+ */
+function table(heads, rows) {
+  return `<div class="table"><table>\n${heads}${rows.join('')}</table></div>`;
+}
+
+/**
+ * @param {Image[]} images
  * @param {Options} options
  * @returns {string}
  */
-function instructions(built, options) {
+function instructions(images, options) {
   const deploy = `<pre>${code('output/scripts/deploy.sh')}</pre>`;
-  if (built.length === 0 || built.every(({ image }) => image.includes('@'))) {
+  if (images.every(({ name }) => name.includes('@'))) {
     return `<p>The images are in their registry. This applies the resources to kubectl's current context, after asking:</p>\n${deploy}`;
   }
   if (options.export) {
@@ -65,38 +79,90 @@ or build them with ${code('--build')} and load them onto the cluster's nodes.`
  */
 function podSection({ pod, kind, name, containers, scale, mounts }) {
   const replicas = scale.automatic ? `${scale.least} to ${scale.most} replicas` : `${scale.replicas} replica${scale.replicas === 1 ? '' : 's'}`;
-  const notes = mounts.map(({ volume, path }) => `${html(volume.storage.name)} (${volume.size}) is mounted at ${code(path)}.`);
-  for (const { component, operation } of containers.flatMap(({ recipe }) => recipe?.postponed ?? [])) {
-    notes.push(`${code(operation)} of ${html(component.name)} runs at each start and not in the build, which sees no secret.`);
+  const notes = [];
+  for (const { volume, path } of mounts) notes.push(`${html(volume.storage.name)} (${volume.size}) is mounted at ${code(path)}.`);
+  for (const { recipe } of containers) {
+    if (recipe === undefined) continue;
+    for (const { component, operation } of recipe.postponed) {
+      notes.push(`${code(operation)} of ${html(component.name)} runs at each start and not in the build, which sees no secret.`);
+    }
   }
-  const rows = containers.map(({ stack, image, recipe, variables }) => [
-    `${code(stack.container)}<br>${stack.components.map((each) => html(each.name)).reverse().join(' on ')}`,
+  return `<h3>${html(pod.name)}</h3>
+<p>${kind} ${code(name)}, ${replicas}. ${notes.join(' ')}</p>
+${table(CONTAINER_HEADS, containers.map(containerRow))}`;
+}
+
+/** @param {Component} component */
+const nodeText = ({ name }) => html(name);
+/** @param {Port} port */
+const portText = ({ number, protocol, isPublic }) => `${number}/${protocol}${isPublic ? ', public' : ''}`;
+/** @param {Input} variable */
+const variableText = ({ name, secret }) => code(name) + (secret ? ' (secret)' : '');
+
+/**
+ * @param {Container} container
+ * @returns {string}
+ */
+function containerRow({ stack, image, recipe, variables }) {
+  return row([
+    `${code(stack.container)}<br>${stack.components.map(nodeText).reverse().join(' on ')}`,
     recipe === undefined
       ? `${code(image)}<br>prebuilt`
       : `${code(image)}<br><a href="output/docker/${stack.top.fileName}/Dockerfile">built</a> on ${code(recipe.base.image)}`,
-    stack.ports.map(({ number, protocol, isPublic }) => `${number}/${protocol}${isPublic ? ', public' : ''}`).join('<br>'),
-    variables.map((variable) => code(variable.name) + (variable.secret ? ' (secret)' : '')).join('<br>'),
+    stack.ports.map(portText).join('<br>'),
+    variables.map(variableText).join('<br>'),
   ]);
-  return `<h3>${html(pod.name)}</h3>
-<p>${kind} ${code(name)}, ${replicas}. ${notes.join(' ')}</p>
-${table(['Container and nodes', 'Image', 'Ports', 'Environment'], rows)}`;
 }
 
 /**
- * @param {Topology} topology
- * @param {Workload[]} workloads
- * @param {Resource[]} resources
- * @param {Options} options
+ * @param {Connection} connection
  * @returns {string}
  */
-function readmeOf({ connections }, workloads, resources, options) {
-  const built = workloads.flatMap(({ containers }) => containers.filter(({ recipe }) => recipe !== undefined));
-  const links = connections.map(({ source, name, target }) =>
-    [html(source.name), html(name), html(target.name), code(source.pod === target.pod ? '127.0.0.1' : target.pod?.service ?? '')]);
-  const listed = resources.map(({ kind, metadata, spec }) => [kind, code(metadata.name), kind === 'Service' ? spec.type : '']);
-  const hasSecrets = resources.some(({ kind }) => kind === 'Secret');
-  const file = 'output/kubernetes-resources/complete.yml';
-  return `<!DOCTYPE html>
+function connectionRow({ source, name, target }) {
+  return row([html(source.name), html(name), html(target.name), code(source.pod === target.pod ? '127.0.0.1' : target.pod?.service ?? '')]);
+}
+
+/**
+ * @param {Resource} resource
+ * @returns {string}
+ */
+function resourceRow({ kind, metadata, spec }) {
+  return row([kind, code(metadata.name), kind === 'Service' ? spec.type : '']);
+}
+
+class Readme {
+  /** @param {Options} options */
+  constructor(options) {
+    this.options = options;
+    /** @type {string[]} */
+    this.sections = [];
+    /** @type {string[]} */
+    this.resourceRows = [];
+    this.hasSecrets = false;
+  }
+
+  /**
+   * @param {Workload} workload
+   * @param {Resource[]} resources
+   */
+  addPod(workload, resources) {
+    this.sections.push(podSection(workload));
+    for (const resource of resources) {
+      this.resourceRows.push(resourceRow(resource));
+      this.hasSecrets ||= resource.kind === 'Secret';
+    }
+  }
+
+  /**
+   * @param {Topology} topology
+   * @param {Resource[]} shared The resources that come before those of the pods.
+   * @param {Image[]} images
+   * @returns {string}
+   */
+  finish({ connections }, shared, images) {
+    const { options } = this;
+    const file = 'output/kubernetes-resources/complete.yml';
+    return `<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -105,17 +171,18 @@ function readmeOf({ connections }, workloads, resources, options) {
 <h1>${html(options.name)} on Kubernetes</h1>
 <p>${html(clout.properties.tosca.description ?? '')}</p>
 <h2>Deploying</h2>
-${instructions(built, options)}
+${instructions(images, options)}
 <p>${code('kubectl apply -k output/kubernetes-resources')} applies the same resources, and can be a base for Kustomize.
 ${code(`kubectl delete -f ${file}`)} removes all that is listed below, with the data in it.</p>
 <h2>Pods</h2>
-${workloads.map(podSection).join('\n')}
-${links.length === 0 ? '' : `<h2>Connections</h2>\n${table(['From', 'Requirement', 'To', 'Address'], links)}`}
+${this.sections.join('\n')}
+${connections.length === 0 ? '' : `<h2>Connections</h2>\n${table(row(['From', 'Requirement', 'To', 'Address'], 'th'), connections.map(connectionRow))}`}
 <h2>Resources</h2>
-<p>All are in <a href="${file}">complete.yml</a>.${hasSecrets ? ' <strong>It holds Secrets, so keep it out of version control.</strong>' : ''}</p>
-${table(['Kind', 'Name', 'Type'], listed)}
+<p>All are in <a href="${file}">complete.yml</a>.${this.hasSecrets ? ' <strong>It holds Secrets, so keep it out of version control.</strong>' : ''}</p>
+${table(row(['Kind', 'Name', 'Type'], 'th'), shared.map(resourceRow).concat(this.resourceRows))}
 </html>
 `;
+  }
 }
 
-module.exports = { readmeOf };
+module.exports = { Readme };

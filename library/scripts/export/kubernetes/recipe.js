@@ -7,7 +7,7 @@ const { isMySQL } = require('./kinds');
 const { fail, quoted, warn } = require('./problems');
 const { checkMySQL, javaCommand, namesJar } = require('./products');
 
-/** @import { Component, Layer, Recipe, Stack, Step } from './model' */
+/** @import { Component, ImageFile, Input, Layer, Recipe, Stack, Step } from './model' */
 
 const INSTALL_SUDO = [
   'if command -v sudo >/dev/null; then :',
@@ -16,6 +16,13 @@ const INSTALL_SUDO = [
   'elif command -v zypper >/dev/null; then zypper --non-interactive install sudo',
   'else "$(command -v dnf || command -v microdnf || echo yum)" install -y sudo; fi',
 ].join('; \\\n    ');
+
+/** @param {ImageFile} file */
+const usesSudo = ({ reference }) => traitsOf(reference.digest ?? '').usesSudo;
+/** @param {Layer} layer */
+const needsSudo = ({ files }) => files.some(usesSudo);
+/** @param {Input} input */
+const isSecret = (input) => input.secret;
 
 /**
  * @param {Stack} stack
@@ -34,9 +41,9 @@ function recipeOf(stack) {
   if (stock?.kind === 'apache' && stack.components.some(({ connections }) => connections.some(({ target }) => isMySQL(target.kind)))) {
     recipe.preparations.push('docker-php-ext-install mysqli');
   }
-  const needsSudo = recipe.layers.find(({ files }) => files.some(({ reference }) => traitsOf(reference.digest ?? '').usesSudo));
-  if (needsSudo !== undefined) {
-    if (base.lacksInstaller) fail(needsSudo.component, 'unsupported', `a script uses sudo, which cannot be installed on ${base.image}`);
+  const withSudo = recipe.layers.find(needsSudo);
+  if (withSudo !== undefined) {
+    if (base.lacksInstaller) fail(withSudo.component, 'unsupported', `a script uses sudo, which cannot be installed on ${base.image}`);
     recipe.preparations.unshift(INSTALL_SUDO);
   }
   return recipe;
@@ -71,7 +78,7 @@ function layerOf(component, recipe, stock) {
     }
     const step = { component, operation: name, command: commandOf(component, name, operation, files), inputs: component.inputs.get(name) ?? [] };
     // A script may store what it is given, so one that takes a secret must not run in the build.
-    const mustWait = recipe.postponed.length > 0 || step.inputs.some((input) => input.secret);
+    const mustWait = recipe.postponed.length > 0 || step.inputs.some(isSecret);
     (name === 'start' ? recipe.starts : mustWait ? recipe.postponed : steps).push(step);
   }
   if (component.kind === 'javaApplication') addJar(component, files, recipe);
@@ -94,7 +101,7 @@ function commandOf(component, name, { implementation = '', files: references, lo
   files.add(implementation, reference, file, script, location);
 
   const { interpreter } = traitsOf(reference?.digest ?? '');
-  if (interpreter !== undefined) return [...interpreter, script];
+  if (interpreter !== undefined) return interpreter.concat(script);
   if (implementation.endsWith('.py') || reference?.type?.endsWith('Python')) return ['python3', script];
   if (/\.(ya?ml|sql|pp|rb|ps1|bat|jar|war|zip)$/.test(implementation)) {
     fail(component, 'unsupported', `operation "${name}" is ${quoted(implementation)}, which a container cannot run`, {
@@ -138,8 +145,8 @@ function addJar(application, files, recipe) {
  */
 function addBaseCommand({ base, postponed, starts }, { top, components }, stock) {
   const isReplaced = postponed.length > 0 || starts.length > 0;
-  const isStarted = stock === undefined ? starts.length > 0 : starts.some((step) => step.component === stock);
   if (base.command !== undefined) {
+    const isStarted = stock === undefined ? starts.length > 0 : starts.some((step) => step.component === stock);
     if (isReplaced && !isStarted) starts.unshift({ component: stock ?? components[0], operation: 'start', command: base.command, inputs: [] });
   } else if (starts.length === 0 && base.image !== '' && (isReplaced || !base.isUsers)) {
     warn(top, 'missing-value', 'no node of its stack has a start operation, so its container will end at once', {

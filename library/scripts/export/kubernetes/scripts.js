@@ -4,7 +4,7 @@
 const { shellWord } = require('./text');
 const { scalar } = require('./yaml');
 
-/** @import { Container, Options } from './model' */
+/** @import { Image, Options } from './model' */
 
 const FAIL = `fail() {
   printf '%s\\n' "$*" >&2
@@ -50,11 +50,11 @@ kubectl get services${namespace === undefined ? '' : ` --namespace ${namespace}`
 }
 
 /**
- * @param {Container[]} built
+ * @param {Image[]} images
  * @returns {string}
  */
-function pushScript(built) {
-  const calls = built.map(({ stack, image }) => ['push', stack.top.fileName, image, scalar(image)].map(shellWord).join(' '));
+function pushScript(images) {
+  const calls = images.map(({ stack, name }) => ['push', stack, name, scalar(name)].map(shellWord).join(' '));
   return `#!/bin/sh
 # Pushes the exported images, and puts their names and digests in complete.yml. Log in to the registry first.
 # Usage: [BUILDER=skopeo|podman|buildah|docker] [TLS_VERIFY=false] push-images.sh [[REGISTRY/]USER/REPOSITORY]

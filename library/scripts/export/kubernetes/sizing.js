@@ -20,7 +20,9 @@ const BINARY = [['Ti', 2 ** 40], ['Gi', 2 ** 30], ['Mi', 2 ** 20], ['Ki', 2 ** 1
  * @returns {Scale}
  */
 function scaleOf({ root, components }, options) {
-  const [wanted, least, most] = ['default_instances', 'min_instances', 'max_instances'].map((name) => capabilityProperty(root, 'scalable', name));
+  const wanted = capabilityProperty(root, 'scalable', 'default_instances');
+  const least = capabilityProperty(root, 'scalable', 'min_instances');
+  const most = capabilityProperty(root, 'scalable', 'max_instances');
   const replicas = root.node.instances?.length ?? wanted ?? least ?? 1;
   if (!Number.isInteger(replicas) || replicas < 0 || replicas > MOST_REPLICAS) fail(root, 'invalid-value', `it cannot have ${replicas} replicas`);
   const scale = { replicas, least: Math.max(Number(least ?? 1), 1), most: Math.min(Number(most ?? 1), MOST_REPLICAS), automatic: false };
@@ -28,7 +30,7 @@ function scaleOf({ root, components }, options) {
     scale.automatic = capabilityProperty(root, 'host', 'num_cpus') !== undefined;
     if (!scale.automatic) warn(root, 'ignored', 'it gets no autoscaler, as it has no "num_cpus" to measure its load against');
   }
-  const database = components.find(({ kind }) => isDatabase(kind));
+  const database = components.find(isDatabase);
   if (database !== undefined && (replicas > 1 || scale.automatic)) {
     warn(database, 'replicated-database', 'its pod has several replicas, and each will have data of its own');
   }
@@ -72,12 +74,13 @@ function shares(total, count) {
 
 /**
  * @param {Pod} pod
- * @returns {({cpu?: string, memory?: string} | undefined)[]} For each of its stacks.
+ * @returns {{cpu?: string, memory?: string}[] | undefined} For each of its stacks, if the Compute has a size.
  */
 function requestsOf({ root, stacks }) {
-  const [cpus, memory] = ['num_cpus', 'mem_size'].map((name) => capabilityProperty(root, 'host', name));
+  const cpus = capabilityProperty(root, 'host', 'num_cpus');
+  const memory = capabilityProperty(root, 'host', 'mem_size');
   const bytes = bytesOf(memory);
-  if (!cpus && bytes === 0) return [];
+  if (!cpus && bytes === 0) return undefined;
   const millicores = cpus ? shares(Math.round(Number(cpus) * 1000), stacks.length) : [];
   const isFine = (/** @type {[string, number]} */ [, factor]) => factor <= 2 ** 20 && bytes % factor === 0 && bytes / factor >= stacks.length;
   const grain = bytes === 0 ? 1 : (unitsOf(memory).find(isFine)?.[1] ?? 1);

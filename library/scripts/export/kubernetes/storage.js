@@ -17,7 +17,7 @@ function mountsOf({ components, pods }) {
   const names = labels(storages.map(({ name }) => name));
   /** @type {Map<string, Volume>} */
   const volumes = new Map(storages.map((storage, at) => [storage.id, { name: names[at], storage, size: '', users: new Set() }]));
-  const mounts = new Map(pods.map((pod) => [pod, podMounts(pod, volumes)]));
+  const mounts = new Map(volumes.size === 0 ? [] : pods.map((pod) => [pod, podMounts(pod, volumes)]));
   for (const volume of volumes.values()) {
     if (volume.users.size === 0) warn(volume.storage, 'ignored', 'it gets no claim, as nothing attaches to it');
     else volume.size = sizeOf(volume.storage);
@@ -47,7 +47,10 @@ function sizeOf(storage) {
 function podMounts(pod, volumes) {
   /** @type {Mount[]} */
   const mounts = [];
+  /** @type {Map<string, Volume>} By path. Every container has these. */
+  const ofRoot = new Map();
   for (const source of pod.components) {
+    const own = source === pod.root ? ofRoot : new Map();
     for (const edge of source.edges) {
       const volume = volumes.get(edge.targetID);
       const { name, requirement, properties, sourceIndex } = edge.properties;
@@ -59,10 +62,12 @@ function podMounts(pod, volumes) {
       if (path === undefined) continue;
       const location = source.node.requirements[requirement]?.location;
       if (typeof path !== 'string' || !/^\/[^:]+$/.test(path)) fail(source, 'invalid-value', `${what}, ${quoted(path)}, is not a path below "/"`, { location });
-      const other = mounts.find((mount) => mount.path === path && (mount.source === source || mount.source === pod.root));
-      if (other === undefined) mounts.push({ volume, path, source });
-      else if (other.volume !== volume) {
-        fail(source, 'duplicate-name', `${quoted(other.volume.storage.name)} and ${quoted(volume.storage.name)} are both mounted at ${quoted(path)}`, { location });
+      const other = ofRoot.get(path) ?? own.get(path);
+      if (other === undefined) {
+        own.set(path, volume);
+        mounts.push({ volume, path, source });
+      } else if (other !== volume) {
+        fail(source, 'duplicate-name', `${quoted(other.storage.name)} and ${quoted(volume.storage.name)} are both mounted at ${quoted(path)}`, { location });
       }
     }
   }

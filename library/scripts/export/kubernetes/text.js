@@ -2,6 +2,7 @@
 'use strict';
 
 const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 
 /**
  * Patterns are slow in this engine, and most texts come up again for each node.
@@ -68,10 +69,15 @@ function shortHash(text) {
  * @returns {string} A JSON string that is also one line of YAML or of a Dockerfile.
  */
 function jsonString(text) {
-  return JSON.stringify(text).replace(
-    /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return JSON.stringify(text).replace(UNPRINTABLE, unicodeEscape);
+}
+
+/**
+ * @param {string} character
+ * @returns {string}
+ */
+function unicodeEscape(character) {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 /**
@@ -82,13 +88,4 @@ function shellWord(text) {
   return /^[\w./:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-/**
- * @param {string} a
- * @param {string} b
- * @returns {number}
- */
-function compare(a, b) {
-  return a < b ? -1 : a > b ? 1 : 0;
-}
-
-module.exports = { remembering, utf8, base64: remembering(base64), shortHash, jsonString, shellWord, compare };
+module.exports = { remembering, utf8, base64: remembering(base64), shortHash, jsonString, shellWord };

@@ -1,17 +1,19 @@
 // Finds the stacks, the pods and the connections, and reports each node that has no place in them.
 'use strict';
 
-const { report } = require('partitura');
+const { clout, report } = require('partitura');
 const { relationshipsOf, vertexesOfKind } = require('../../graph/graph');
 const { derivesFrom, endpointsOf, kindOfNode } = require('./kinds');
 const { fileNames, labels } = require('./names');
 const { isPrebuilt } = require('./prebuilt');
 const { fail, quoted, warn } = require('./problems');
-const { compare } = require('./text');
 
 /** @import { Component, Connection, Pod, Stack, Topology } from './model' */
 
 const OPERATIONS = ['create', 'configure', 'start'];
+
+/** @param {Edge<RelationshipEdge>} edge */
+const isHosting = (edge) => derivesFrom(edge.properties, 'relationships', 'HostedOn');
 
 /** @returns {Topology} */
 function readTopology() {
@@ -32,11 +34,13 @@ function readTopology() {
 
 /** @returns {Map<string, Component>} By ID, in order of name. */
 function readComponents() {
-  const vertexes = vertexesOfKind('NodeTemplate').filter(([, vertex]) => vertex.properties.instances?.length !== 0);
-  vertexes.sort(([a], [b]) => compare(a, b));
-  const names = vertexes.map(([id, vertex]) => String(vertex.properties.name ?? id));
+  const vertexes = vertexesOfKind('NodeTemplate').filter((entry) => entry[1].properties.instances?.length !== 0);
+  const ids = vertexes.map((entry) => entry[0]).sort();
+  const names = ids.map((id) => String(clout.vertexes[id].properties.name ?? id));
   const files = fileNames(names);
-  return new Map(vertexes.map(([id, vertex], at) => {
+  const components = new Map();
+  ids.forEach((id, at) => {
+    const vertex = clout.vertexes[id];
     const node = vertex.properties;
     /** @type {Component} */
     const component = {
@@ -50,8 +54,9 @@ function readComponents() {
         hint: 'the types that have one derive from Compute, SoftwareComponent, WebApplication, Database, Container.Application or BlockStorage',
       });
     }
-    return [id, component];
-  }));
+    components.set(id, component);
+  });
+  return components;
 }
 
 /**
@@ -69,14 +74,16 @@ function lifecycleOf(node) {
  * @returns {Component[]} The nodes that were reached and host nothing.
  */
 function findTops(all, components) {
-  /** @type {Map<Component | undefined, Component[]>} */
-  const guests = new Map(all.map((component) => [component, []]));
+  /** @type {Map<Component, Component[]>} */
+  const guests = new Map();
   for (const component of all) {
     if (component.kind !== 'compute' && component.kind !== 'storage') component.host = findHost(component, components);
+    if (component.host === undefined) continue;
+    if (!guests.has(component.host)) guests.set(component.host, []);
     guests.get(component.host)?.push(component);
   }
   /** @param {Component} component */
-  const isTop = (component) => guests.get(component)?.length === 0;
+  const isTop = (component) => !guests.has(component);
   // A prebuilt image needs no Compute.
   /** @param {Component} component */
   const standsAlone = (component) =>
@@ -98,8 +105,9 @@ function findTops(all, components) {
  * @returns {Component | undefined}
  */
 function findHost(component, components) {
-  let edges = component.edges.filter((edge) => derivesFrom(edge.properties, 'relationships', 'HostedOn'));
+  let edges = component.edges.filter(isHosting);
   if (edges.length === 0) edges = component.edges.filter((edge) => edge.properties.name === 'host');
+  if (edges.length === 1) return components.get(edges[0].targetID);
   const hosts = [...new Set(edges.flatMap((edge) => components.get(edge.targetID) ?? []))];
   if (hosts.length > 1) {
     fail(component, 'unsupported', `it has several hosts, ${hosts.map((host) => quoted(host.name)).join(' and ')}, and a container has one`);
@@ -154,8 +162,9 @@ function findConnections(source, components) {
  * @param {Pod} pod
  */
 function checkPlaced(component, { root }) {
-  const [count, rootCount] = [component, root].map(({ node }) => node.instances?.length ?? 1);
-  if (component.node.instances !== undefined && count !== rootCount) {
+  const count = component.node.instances?.length;
+  const rootCount = root.node.instances?.length ?? 1;
+  if (count !== undefined && count !== rootCount) {
     fail(component, 'unsupported', `its count is ${count} and that of ${quoted(root.name)} is ${rootCount}, but a pod is replicated as a whole`);
   }
   for (const { properties: relationship } of component.edges) {

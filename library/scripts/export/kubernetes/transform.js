@@ -4,10 +4,10 @@
 const { failed, report } = require('partitura');
 const { assignAddresses, useLoopback } = require('./addresses');
 const { readArchitecture, readOverrides } = require('./bases');
-const { containersOf } = require('./containers');
+const { baseImagesOf, containersOf } = require('./containers');
 const { assignArtifactPlaces } = require('./files');
 const { readInputs } = require('./inputs');
-const { writeAll } = require('./layout');
+const { Folder } = require('./layout');
 const { awaitedBy, cyclesOf, linksOf } = require('./links');
 const { networkResources } = require('./network');
 const { readOptions } = require('./options');
@@ -15,9 +15,9 @@ const { assignDefaultPorts, readPorts } = require('./ports');
 const { scaleOf } = require('./sizing');
 const { mountsOf } = require('./storage');
 const { readTopology } = require('./topology');
-const { claimsOf, workloadResources } = require('./workloads');
+const { claimOf, workloadResources } = require('./workloads');
 
-/** @import { Options, Resource, Topology, Workload } from './model' */
+/** @import { Mount, Options, Pod, Resource, Topology, Volume, Workload } from './model' */
 
 function transform() {
   const options = readOptions();
@@ -28,9 +28,7 @@ function transform() {
   if (failed()) return;
   const topology = readTopology();
   prepare(topology, options);
-  const workloads = workloadsOf(topology, options);
-  const resources = resourcesOf(topology, workloads, options);
-  if (!failed()) writeAll(topology, workloads, resources, options);
+  writePods(topology, options);
 }
 
 /**
@@ -48,44 +46,56 @@ function prepare(topology, options) {
 }
 
 /**
+ * Finishes one pod at a time, so that only its text stays in memory.
  * @param {Topology} topology
  * @param {Options} options
- * @returns {Workload[]}
  */
-function workloadsOf(topology, options) {
-  const containers = containersOf(topology.stacks, options);
-  const allMounts = mountsOf(topology);
-  return topology.pods.map((pod) => {
-    const scale = scaleOf(pod, options);
-    const mounts = allMounts.get(pod) ?? [];
-    const isStateful = mounts.length > 0 && (scale.replicas > 1 || scale.automatic);
-    return {
-      pod, scale, mounts,
-      kind: isStateful ? 'StatefulSet' : 'Deployment',
-      name: isStateful ? pod.name : `${pod.name}-deployment`,
-      containers: pod.stacks.flatMap((stack) => containers.get(stack) ?? []),
-      architecture: readArchitecture(pod.root),
-    };
-  });
+function writePods(topology, options) {
+  const bases = baseImagesOf(topology.stacks);
+  const mounts = mountsOf(topology);
+  const links = options.wait || options.networkPolicies ? linksOf(topology) : undefined;
+  const cycles = options.wait && links !== undefined ? cyclesOf(topology.pods, links) : undefined;
+  const folder = new Folder(options);
+  /** @type {Set<Volume>} Those of Deployments. A StatefulSet makes its own claims. */
+  const claimed = new Set();
+  for (const pod of topology.pods) {
+    const workload = workloadOf(pod, bases, mounts.get(pod) ?? [], options);
+    if (workload.kind === 'Deployment') for (const { volume } of workload.mounts) claimed.add(volume);
+    const resources = workloadResources(workload, cycles === undefined ? [] : awaitedBy(pod, cycles), options);
+    folder.addPod(workload, resources.concat(networkResources(pod, links?.clients.get(pod), options)));
+  }
+  if (!failed()) folder.finish(topology, sharedResources(claimed, options));
 }
 
 /**
- * @param {Topology} topology
- * @param {Workload[]} workloads
+ * @param {Pod} pod
+ * @param {Set<string>} bases
+ * @param {Mount[]} mounts
  * @param {Options} options
- * @returns {Resource[]} Each comes after those that it needs.
+ * @returns {Workload}
  */
-function resourcesOf(topology, workloads, options) {
-  const links = linksOf(topology);
-  const cycles = options.wait ? cyclesOf(topology.pods, links) : undefined;
+function workloadOf(pod, bases, mounts, options) {
+  const containers = containersOf(pod, bases, options);
+  const scale = scaleOf(pod, options);
+  const isStateful = mounts.length > 0 && (scale.replicas > 1 || scale.automatic);
+  return {
+    pod, scale, mounts, containers,
+    kind: isStateful ? 'StatefulSet' : 'Deployment',
+    name: isStateful ? pod.name : `${pod.name}-deployment`,
+    architecture: readArchitecture(pod.root),
+  };
+}
+
+/**
+ * @param {Set<Volume>} claimed
+ * @param {Options} options
+ * @returns {Resource[]} Those that must exist before the pods do.
+ */
+function sharedResources(claimed, options) {
   const { namespace: name } = options;
   return [
     ...(name === undefined || name === 'default' ? [] : [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }]),
-    ...claimsOf(workloads, options),
-    ...workloads.flatMap((workload) => [
-      ...workloadResources(workload, cycles === undefined ? [] : awaitedBy(workload.pod, cycles), options),
-      ...networkResources(workload.pod, [...(links.clients.get(workload.pod) ?? [])], options),
-    ]),
+    ...[...claimed].map((volume) => claimOf(volume, options)),
   ];
 }
 

@@ -9,9 +9,11 @@ const { fail, quoted } = require('./problems');
 const { requestsOf } = require('./sizing');
 const { base64 } = require('./text');
 
-/** @import { Container, Input, Options, Pod, Resource, Stack, Volume, Workload } from './model' */
+/** @import { Component, Container, Input, Mount, NamedPort, Options, Pod, Resource, Stack, Volume, Workload } from './model' */
 
 const TARGET_LOAD = 80;
+// Kubernetes reads $(NAME) as a reference, and $$ as one $.
+const EXPANDED = /\$(?=[$(])/g;
 
 /**
  * @param {Workload} workload
@@ -21,65 +23,113 @@ const TARGET_LOAD = 80;
  */
 function workloadResources(workload, awaited, options) {
   const { pod, kind, name, scale, mounts } = workload;
-  const volumes = [...new Set(mounts.map((mount) => mount.volume))];
-  const secrets = secretsOf(workload, options);
   const isStateful = kind === 'StatefulSet';
-  for (const { storage } of volumes.filter(({ users }) => isStateful && users.size > 1)) {
-    fail(storage, 'unsupported', `other pods share it, but each replica of ${quoted(pod.root.name)} gets a volume of its own`);
-  }
-  const pullSecrets = [options.pullSecret, secrets.find(({ type }) => type !== 'Opaque')?.metadata.name].filter(Boolean);
-  const requests = requestsOf(pod);
+  const volumes = mounts.length === 0 ? undefined : [...new Set(mounts.map((mount) => mount.volume))];
+  const secret = secretOf(workload, options);
+  const login = loginSecretOf(workload, options);
+  /** @type {Named<string>} */
+  const annotations = {};
+  for (const { container, top } of pod.stacks) annotations[`partitura/node.${container}`] = top.name;
+  const pullSecrets = [];
+  if (options.pullSecret) pullSecrets.push({ name: options.pullSecret });
+  if (login !== undefined) pullSecrets.push({ name: login.metadata.name });
   const spec = {
     // An autoscaler owns the number, and applying one would reset it.
     replicas: scale.automatic ? undefined : scale.replicas,
     serviceName: isStateful ? pod.service : undefined,
     // A second pod could not attach the volume while the first has it.
-    strategy: !isStateful && volumes.length > 0 ? { type: 'Recreate' } : undefined,
+    strategy: !isStateful && volumes !== undefined ? { type: 'Recreate' } : undefined,
     selector: { matchLabels: selectorOf(pod) },
     template: {
-      metadata: {
-        labels: labelsOf(pod.name, options),
-        annotations: Object.fromEntries(pod.stacks.map(({ container, top }) => [`partitura/node.${container}`, top.name])),
-      },
+      metadata: { labels: labelsOf(pod.name, options), annotations },
       spec: {
         // The variables that Kubernetes would add for each Service could pass for inputs.
         enableServiceLinks: false,
         nodeSelector: workload.architecture && { 'kubernetes.io/arch': workload.architecture },
-        imagePullSecrets: pullSecrets.map((each) => ({ name: each })),
+        imagePullSecrets: pullSecrets,
         initContainers: waitersOf(pod, awaited),
-        containers: workload.containers.map((container, at) => containerSpec(container, workload, requests[at])),
-        volumes: isStateful ? [] : volumes.map((volume) => ({ name: volume.name, persistentVolumeClaim: { claimName: claimName(volume) } })),
+        containers: containerSpecs(workload),
+        volumes: isStateful ? undefined : volumes?.map((volume) => ({ name: volume.name, persistentVolumeClaim: { claimName: claimName(volume) } })),
       },
     },
-    volumeClaimTemplates: isStateful ? volumes.map((volume) => ({ metadata: { name: volume.name }, spec: claimSpec(volume, options) })) : [],
+    volumeClaimTemplates: isStateful ? volumes?.map((volume) => claimTemplate(volume, pod, options)) : undefined,
   };
-  return [...secrets, resource('apps/v1', kind, name, pod, options, { spec }), ...(scale.automatic ? [autoscalerOf(workload, options)] : [])];
+  const resources = [secret, login, resource('apps/v1', kind, name, pod, options, { spec }), scale.automatic ? autoscalerOf(workload, options) : undefined];
+  return resources.filter(isPresent);
+}
+
+/**
+ * @param {Resource | undefined} candidate
+ * @returns {candidate is Resource}
+ */
+function isPresent(candidate) {
+  return candidate !== undefined;
+}
+
+/**
+ * @param {Workload} workload
+ * @returns {Named<any>[]}
+ */
+function containerSpecs({ pod, containers, mounts }) {
+  const requests = requestsOf(pod);
+  const mountsBySource = mounts.length === 0 ? undefined : bySource(mounts);
+  return containers.map((container, at) => containerSpec(container, requests?.[at], mountsBySource));
+}
+
+/**
+ * @param {Mount[]} mounts
+ * @returns {Map<Component, Mount[]>}
+ */
+function bySource(mounts) {
+  const groups = new Map();
+  for (const mount of mounts) {
+    if (!groups.has(mount.source)) groups.set(mount.source, []);
+    groups.get(mount.source).push(mount);
+  }
+  return groups;
 }
 
 /**
  * @param {Container} container
- * @param {Workload} workload
  * @param {Named<string | undefined> | undefined} requests
+ * @param {Map<Component, Mount[]> | undefined} mounts
  * @returns {Named<any>}
  */
-function containerSpec({ stack, image, pullPolicy, variables }, { pod, mounts }, requests) {
+function containerSpec({ stack, image, pullPolicy, variables }, requests, mounts) {
   const check = checkOf(stack);
-  const hasDatabase = stack.components.some(({ kind }) => isDatabase(kind));
+  const env = [];
+  for (const variable of variables) env.push(variableSpec(stack, variable));
   return {
     name: stack.container,
     image,
     imagePullPolicy: pullPolicy,
-    ports: stack.ports.map(({ name, number, protocol }) => ({ name, containerPort: number, protocol })),
-    env: variables.map((variable) => variable.secret
-      ? { name: variable.name, valueFrom: { secretKeyRef: { name: `${pod.name}-secret`, key: secretKey(stack, variable) } } }
-      // Kubernetes reads $(NAME) as a reference, and $$ as one $.
-      : { name: variable.name, value: variable.text.replace(/\$(?=[$(])/g, '$$$$') }),
+    ports: stack.ports.map(portSpec),
+    env,
     resources: requests && { requests },
     readinessProbe: check && { ...check, periodSeconds: 5 },
     // Ten minutes, for a database that fills its folder first.
-    startupProbe: check && hasDatabase ? { ...check, periodSeconds: 5, failureThreshold: 120 } : undefined,
-    volumeMounts: mounts.filter(({ source }) => stack.components.includes(source)).map(({ volume, path }) => ({ name: volume.name, mountPath: path })),
+    startupProbe: check && stack.components.some(isDatabase) ? { ...check, periodSeconds: 5, failureThreshold: 120 } : undefined,
+    volumeMounts: mounts && stack.components.flatMap((source) => mounts.get(source) ?? []).map(({ volume, path }) => ({ name: volume.name, mountPath: path })),
   };
+}
+
+/**
+ * @param {NamedPort} port
+ * @returns {Named<any>}
+ */
+function portSpec({ name, number, protocol }) {
+  return { name, containerPort: number, protocol };
+}
+
+/**
+ * @param {Stack} stack
+ * @param {Input} variable
+ * @returns {Named<any>}
+ */
+function variableSpec(stack, variable) {
+  const { name, text, secret } = variable;
+  if (secret) return { name, valueFrom: { secretKeyRef: { name: `${stack.pod.name}-secret`, key: secretKey(stack, variable) } } };
+  return { name, value: text.replace(EXPANDED, '$$$$') };
 }
 
 /**
@@ -87,20 +137,25 @@ function containerSpec({ stack, image, pullPolicy, variables }, { pod, mounts },
  * @returns {Named<any> | undefined} What a probe does.
  */
 function checkOf({ ports }) {
-  // Nothing in a container serves the Compute's own endpoint, which is mostly SSH.
-  const served = ports.filter(({ protocol, owner }) => protocol === 'TCP' && owner.kind !== 'compute');
-  const web = served.find(({ scheme, urlPath }) => scheme !== undefined && urlPath !== undefined);
-  if (web === undefined) return served.length === 0 ? undefined : { tcpSocket: { port: served[0].number } };
-  return { httpGet: { path: String(web.urlPath).replace(/^\/?/, '/'), port: web.number, scheme: web.scheme?.toUpperCase() } };
+  let first;
+  for (const { protocol, owner, number, scheme, urlPath } of ports) {
+    // Nothing in a container serves the Compute's own endpoint, which is mostly SSH.
+    if (protocol !== 'TCP' || owner.kind === 'compute') continue;
+    if (scheme !== undefined && urlPath !== undefined) {
+      return { httpGet: { path: String(urlPath).replace(/^\/?/, '/'), port: number, scheme: scheme.toUpperCase() } };
+    }
+    first ??= number;
+  }
+  return first === undefined ? undefined : { tcpSocket: { port: first } };
 }
 
 /**
  * @param {Pod} pod
  * @param {{pod: Pod, port: number}[]} awaited
- * @returns {Named<any>[]}
+ * @returns {Named<any>[] | undefined}
  */
 function waitersOf(pod, awaited) {
-  if (awaited.length === 0) return [];
+  if (awaited.length === 0) return undefined;
   const own = pod.stacks.map(({ container }) => container);
   const names = labels([...own, ...awaited.map((each) => `wait for ${each.pod.name}`)]).slice(own.length);
   return awaited.map(({ pod: { service }, port }, at) => ({
@@ -122,22 +177,30 @@ function secretKey(stack, variable) {
 /**
  * @param {Workload} workload
  * @param {Options} options
- * @returns {Resource[]}
+ * @returns {Resource | undefined}
  */
-function secretsOf({ pod, containers }, options) {
-  const secrets = [];
-  const data = containers.flatMap(({ stack, variables }) =>
-    variables.filter(({ secret }) => secret).map((variable) => [secretKey(stack, variable), base64(variable.text)]));
-  if (data.length > 0) secrets.push(resource('v1', 'Secret', `${pod.name}-secret`, pod, options, { type: 'Opaque', data: Object.fromEntries(data) }));
-
-  const logins = containers.flatMap(({ login }) => (login ? [[login.registry, { auth: base64(`${login.user}:${login.password}`) }]] : []));
-  if (logins.length > 0) {
-    secrets.push(resource('v1', 'Secret', `${pod.name}-registry`, pod, options, {
-      type: 'kubernetes.io/dockerconfigjson',
-      data: { '.dockerconfigjson': base64(JSON.stringify({ auths: Object.fromEntries(logins) })) },
-    }));
+function secretOf({ pod, containers }, options) {
+  /** @type {Named<string> | undefined} */
+  let data;
+  for (const { stack, variables } of containers) {
+    for (const variable of variables) if (variable.secret) (data ??= {})[secretKey(stack, variable)] = base64(variable.text);
   }
-  return secrets;
+  return data && resource('v1', 'Secret', `${pod.name}-secret`, pod, options, { type: 'Opaque', data });
+}
+
+/**
+ * @param {Workload} workload
+ * @param {Options} options
+ * @returns {Resource | undefined}
+ */
+function loginSecretOf({ pod, containers }, options) {
+  const logins = [];
+  for (const { login } of containers) if (login) logins.push([login.registry, { auth: base64(`${login.user}:${login.password}`) }]);
+  if (logins.length === 0) return undefined;
+  return resource('v1', 'Secret', `${pod.name}-registry`, pod, options, {
+    type: 'kubernetes.io/dockerconfigjson',
+    data: { '.dockerconfigjson': base64(JSON.stringify({ auths: Object.fromEntries(logins) })) },
+  });
 }
 
 /**
@@ -174,14 +237,25 @@ function claimSpec({ size, users }, options) {
 }
 
 /**
- * @param {Workload[]} workloads
+ * @param {Volume} volume
+ * @param {Pod} pod One that a StatefulSet runs.
  * @param {Options} options
- * @returns {Resource[]} The claims of Deployments. A StatefulSet makes its own.
+ * @returns {Named<any>}
  */
-function claimsOf(workloads, options) {
-  const volumes = new Set(workloads.flatMap(({ kind, mounts }) => (kind === 'Deployment' ? mounts.map(({ volume }) => volume) : [])));
-  return [...volumes].map((volume) =>
-    resource('v1', 'PersistentVolumeClaim', claimName(volume), { name: volume.name, root: volume.storage }, options, { spec: claimSpec(volume, options) }));
+function claimTemplate(volume, pod, options) {
+  if (volume.users.size > 1) {
+    fail(volume.storage, 'unsupported', `other pods share it, but each replica of ${quoted(pod.root.name)} gets a volume of its own`);
+  }
+  return { metadata: { name: volume.name }, spec: claimSpec(volume, options) };
 }
 
-module.exports = { workloadResources, claimsOf };
+/**
+ * @param {Volume} volume
+ * @param {Options} options
+ * @returns {Resource}
+ */
+function claimOf(volume, options) {
+  return resource('v1', 'PersistentVolumeClaim', claimName(volume), { name: volume.name, root: volume.storage }, options, { spec: claimSpec(volume, options) });
+}
+
+module.exports = { workloadResources, claimOf };

@@ -18,48 +18,54 @@ function scalar(datum) {
 }
 
 /**
- * Adds the lines of a map. Entries that are undefined or an empty list are left out.
- * @param {string[]} lines
+ * Entries that are undefined or an empty list are left out.
  * @param {Named<any>} map
  * @param {string} indent
- * @param {string} [first] What stands before the first key in place of the indent.
+ * @param {string} first What stands before the first key in place of the indent.
+ * @param {string[]} lines It gets those of the map.
  */
-function addMap(lines, map, indent, first = indent) {
+function addMap(map, indent, first, lines) {
   let margin = first;
   const keys = Object.keys(map);
-  for (let at = 0; at < keys.length; at++) {
+  for (let at = 0, count = keys.length; at < count; at++) {
     const value = map[keys[at]];
-    if (value === undefined || (Array.isArray(value) && value.length === 0)) continue;
-    const head = `${margin}${textScalar(keys[at])}:`;
-    margin = indent;
+    if (value === undefined) continue;
     if (typeof value !== 'object') {
-      lines.push(`${head} ${scalar(value)}`);
-      continue;
+      lines.push(`${margin}${textScalar(keys[at])}: ${scalar(value)}`);
+    } else if (Array.isArray(value)) {
+      if (value.length === 0) continue;
+      lines.push(`${margin}${textScalar(keys[at])}:`);
+      addList(value, indent, lines);
+    } else {
+      lines.push(`${margin}${textScalar(keys[at])}:`);
+      const deeper = `${indent}  `;
+      addMap(value, deeper, deeper, lines);
     }
-    lines.push(head);
-    if (!Array.isArray(value)) {
-      addMap(lines, value, `${indent}  `);
-      continue;
-    }
-    for (const item of value) {
-      if (typeof item === 'object') addMap(lines, item, `${indent}  `, `${indent}- `);
-      else lines.push(`${indent}- ${scalar(item)}`);
-    }
+    margin = indent;
   }
 }
 
 /**
- * @param {Named<any>[]} documents
+ * @param {any[]} list
+ * @param {string} indent
+ * @param {string[]} lines
+ */
+function addList(list, indent, lines) {
+  for (let at = 0; at < list.length; at++) {
+    if (typeof list[at] === 'object') addMap(list[at], `${indent}  `, `${indent}- `, lines);
+    else lines.push(`${indent}- ${scalar(list[at])}`);
+  }
+}
+
+/**
+ * @param {Named<any>} document
  * @returns {string}
  */
-function toYAML(documents) {
-  const texts = documents.map((document) => {
-    /** @type {string[]} */
-    const lines = [];
-    addMap(lines, document, '');
-    return lines.join('\n');
-  });
-  return `${texts.join('\n---\n')}\n`;
+function toYAML(document) {
+  /** @type {string[]} */
+  const lines = [];
+  addMap(document, '', '', lines);
+  return `${lines.join('\n')}\n`;
 }
 
 module.exports = { toYAML, scalar };

@@ -58,7 +58,7 @@ function isURL(path) {
  * @returns {[string, Artifact][]} Those that are files for the image.
  */
 function fileArtifacts({ node }) {
-  return Object.entries(node.artifacts).filter(isFileEntry);
+  return 'artifacts' in node ? Object.entries(node.artifacts).filter(isFileEntry) : [];
 }
 
 /**
@@ -175,10 +175,11 @@ class FileSet {
  */
 function placesAskedFor(component) {
   const lifecycle = lifecycleOf(component.node);
+  if (lifecycle === undefined) return [];
   const places = [];
-  for (const { $functionCall: call } of lifecycle === undefined ? [] : find(lifecycle, '$functionCall')) {
+  for (const { $functionCall: call } of find(lifecycle, '$functionCall')) {
     if (call.name !== 'tosca.function.get_artifact') continue;
-    const [owner, name, place] = call.arguments.map((/** @type {Value} */ each) => read(component, each, () => 'get_artifact'));
+    const [owner, name, place] = call.arguments.map((/** @type {Value} */ each) => read(component, each, 'get_artifact'));
     const isMoved = typeof place === 'string' && place !== 'LOCAL_FILE';
     if (owner === 'SELF' || owner === component.name) {
       if (isMoved) places.push([name, place.startsWith('/') ? place : inFolder(component, place)]);

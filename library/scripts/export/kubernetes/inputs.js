@@ -22,19 +22,29 @@ const MASK = '********';
  * @param {Component} component
  */
 function readInputs(component) {
-  for (const [operation, { inputs }] of component.operations) {
-    const shared = lifecycleOf(component.node)?.inputs ?? {};
-    const isFirst = !component.inputs.has(operation);
-    /** @type {[string, any, boolean][]} */
-    const plain = [];
-    for (const name of new Set(Object.keys(shared).concat(Object.keys(inputs)))) {
-      const value = name in inputs ? inputs[name] : shared[name];
-      plain.push([name, readInput(component, value, () => describe(name, operation)), isFirst && readsSecret(component, value)]);
-    }
-    store(component, operation, plain);
-  }
+  for (const operation of component.operations.keys()) store(component, operation, operationValues(component, operation));
   const product = productValues(component, isSecret);
-  if (product.length > 0) store(component, 'product', product);
+  if (product !== undefined) store(component, 'product', product);
+}
+
+/**
+ * @param {Component} component
+ * @param {string} operation
+ * @returns {[string, any, boolean][]} The interface's inputs and its own, as `store` takes them.
+ */
+function operationValues(component, operation) {
+  const shared = lifecycleOf(component.node)?.inputs ?? {};
+  const own = component.operations.get(operation)?.inputs ?? {};
+  const isFirst = !component.inputs.has(operation);
+  const names = Object.keys(shared);
+  for (const name of Object.keys(own)) if (!(name in shared)) names.push(name);
+  /** @type {[string, any, boolean][]} */
+  const values = [];
+  for (const name of names) {
+    const value = name in own ? own[name] : shared[name];
+    values.push([name, readInput(component, value, describe(name, operation)), isFirst && readsSecret(component, value)]);
+  }
+  return values;
 }
 
 /**
@@ -49,7 +59,7 @@ function describe(input, operation) {
 /**
  * @param {Component} component
  * @param {Value} value
- * @param {() => string} what
+ * @param {string} what
  * @returns {any}
  */
 function readInput(component, value, what) {
@@ -57,7 +67,7 @@ function readInput(component, value, what) {
   if (plain === undefined) return undefined;
   for (let index = 1; index < (component.node.instances?.length ?? 1); index++) {
     if (fingerprint(read(component, value, what, { vertex: component.id, index }) ?? null) === fingerprint(plain)) continue;
-    fail(component, 'unsupported', `${what()} differs between its instances, but a pod's replicas are all alike`);
+    fail(component, 'unsupported', `${what} differs between its instances, but a pod's replicas are all alike`);
     break;
   }
   if (typeof plain !== 'number') return plain;
@@ -86,15 +96,16 @@ const isSecretName = remembering((name) => isSecret(name, ''));
  */
 function readsSecret(component, value) {
   if (value?.$functionCall === undefined && value?.$list === undefined && value?.$map === undefined) return false;
-  return find(value, '$functionCall').some((reading) => {
+  for (const reading of find(value, '$functionCall')) {
     const call = reading.$functionCall;
-    if (!GETTERS.includes(call.name)) return false;
+    if (!GETTERS.includes(call.name)) continue;
     const name = call.arguments?.at(-1)?.$primitive;
     if (typeof name === 'string' && isSecretName(name)) return true;
     // A secret may be read under another name, or as a field of one.
     const text = reading === value ? undefined : evaluate(reading, { vertex: component.id }).value;
-    return typeof text === 'string' && text !== MASK && mask(text) === MASK;
-  });
+    if (typeof text === 'string' && text !== MASK && mask(text) === MASK) return true;
+  }
+  return false;
 }
 
 /**

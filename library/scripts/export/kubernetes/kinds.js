@@ -82,18 +82,20 @@ function isMySQL(kind) {
   return kind === 'mysql' || kind === 'mysqlDatabase';
 }
 
-/** @type {Map<string | undefined, string[]>} */
+/** @type {Map<string, string[]>} */
 const endpoints = new Map();
 
 /**
  * @param {NodeTemplate} node
- * @returns {string[]} The names of its capabilities that are Endpoints, which its type decides.
+ * @returns {string[]} The names of its capabilities that are Endpoints. Nodes of one type share the list.
  */
-function endpointsOf(node) {
-  let names = endpoints.get(node.type);
+function endpointsOf({ type, capabilities }) {
+  const all = Object.keys(capabilities);
+  const key = `${type} ${all.join(' ')}`;
+  let names = endpoints.get(key);
   if (names === undefined) {
-    names = Object.keys(node.capabilities).filter((name) => derivesFrom(node.capabilities[name], 'capabilities', 'Endpoint'));
-    endpoints.set(node.type, names);
+    names = all.filter((name) => derivesFrom(capabilities[name], 'capabilities', 'Endpoint'));
+    endpoints.set(key, names);
   }
   return names;
 }

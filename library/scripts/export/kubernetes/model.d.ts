@@ -33,15 +33,15 @@ export interface Component {
   endpoints: string[];
   host?: Component;
   pod?: Pod;
-  connections: Connection[];
+  connections: readonly Connection[];
   /** The operations create, configure and start, as far as they are set. */
   operations: Map<string, Operation>;
   /** What each of them is given, and under `product` what the node's type adds. */
   inputs: Map<string, Input[]>;
-  ports: Port[];
+  ports: readonly Port[];
 }
 
-export interface Connection { name: string; source: Component; target: Component; location?: SourceLocation }
+export interface Connection { name: string; requirement: number; source: Component; target: Component }
 
 export interface Input { name: string; text: string; secret: boolean }
 

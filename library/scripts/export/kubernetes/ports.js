@@ -69,20 +69,21 @@ function readPorts({ components, pods, connections }, plainWeb, options) {
         web.scheme ??= 'http';
         ports.push({ ...web, number: HTTPS, scheme: 'https', urlPath: undefined });
       }
-      component.ports = ports;
+      if (ports.length > 0) component.ports = ports;
     }
     for (const { top } of pod.stacks) {
       if (top.kind !== 'apache' || top.ports.length > 0) continue;
-      top.ports.push({ number: HTTP, protocol: 'TCP', owner: top, scheme: 'http', isPublic: false });
+      top.ports = [{ number: HTTP, protocol: 'TCP', owner: top, scheme: 'http', isPublic: false }];
     }
   }
   for (const name of options.public) publish(name, components);
   for (const pod of pods) sharePorts(pod);
   const served = new Set(pods.filter(hasService));
-  for (const { source, target, name, location } of connections) {
+  for (const { source, target, name, requirement } of connections) {
     if (target.pod === undefined || target.pod === source.pod || served.has(target.pod)) continue;
     fail(source, 'missing-value', `its requirement ${quoted(name)} connects to ${quoted(target.name)}, whose pod has no port and so no Service`, {
-      location, hint: `give an endpoint of ${quoted(target.name)} a port`,
+      location: source.node.requirements[requirement]?.location,
+      hint: `give an endpoint of ${quoted(target.name)} a port`,
     });
   }
 }

@@ -68,7 +68,7 @@ function prebuiltImage(component) {
   if (!isImageReference(image)) {
     fail(component, 'invalid-value', `${quoted(artifact.filename)} does not name a container image`, { location: artifact.location });
   }
-  const credential = read(component, artifact.credential, () => 'the credential of its image\'s repository');
+  const credential = read(component, artifact.credential, 'the credential of its image\'s repository');
   if (credential === undefined) return { image };
   return { image, login: { registry: image.split('/')[0], user: credential.user ?? '', password: credential.token ?? '' } };
 }

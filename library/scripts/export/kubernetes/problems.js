@@ -2,10 +2,12 @@
 'use strict';
 
 const { report } = require('partitura');
+const { remembering } = require('./text');
 
 /** @import { Component } from './model' */
 
 const reported = new Set();
+const quotedText = remembering((text) => JSON.stringify(text));
 
 /** @param {Problem} problem */
 function reportOnce(problem) {
@@ -41,7 +43,7 @@ function warn(component, code, cause, more = {}) {
  * @returns {string}
  */
 function quoted(text) {
-  return JSON.stringify(String(text));
+  return quotedText(String(text));
 }
 
 module.exports = { reportOnce, fail, warn, quoted };

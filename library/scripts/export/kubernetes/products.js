@@ -12,7 +12,7 @@ const { property, textOf } = require('./values');
 /**
  * @param {Component} component
  * @param {SecretTest} isSecret
- * @returns {[string, any, boolean?][]} Variables, their values, and whether they are known to be secrets.
+ * @returns {[string, any, boolean?][] | undefined} Variables, their values, and whether they are known to be secrets.
  */
 function productValues(component, isSecret) {
   switch (component.kind) {
@@ -23,10 +23,10 @@ function productValues(component, isSecret) {
     case 'mysqlDatabase':
       return databaseValues(component);
     case 'javaApplication':
-      if (hasStartScript(component)) return [];
+      if (hasStartScript(component)) return undefined;
       return [...words(component, 'vm_options', 'JAVA_OPTION', isSecret), ...words(component, 'arguments', 'JAVA_ARGUMENT', isSecret)];
     default:
-      return [];
+      return undefined;
   }
 }
 

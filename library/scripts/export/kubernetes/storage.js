@@ -58,7 +58,7 @@ function podMounts(pod, volumes) {
       if (volume === undefined || properties.location === undefined) continue;
       volume.users.add(pod);
       const what = `the location of its requirement ${quoted(name)}`;
-      const path = read(source, properties.location, () => what, { vertex: source.id, index: sourceIndex, edge });
+      const path = read(source, properties.location, what, { vertex: source.id, index: sourceIndex, edge });
       if (path === undefined) continue;
       const location = source.node.requirements[requirement]?.location;
       if (typeof path !== 'string' || !/^\/[^:]+$/.test(path)) fail(source, 'invalid-value', `${what}, ${quoted(path)}, is not a path below "/"`, { location });

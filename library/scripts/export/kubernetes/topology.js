@@ -1,7 +1,7 @@
 // Finds the stacks, the pods and the connections, and reports each node that has no place in them.
 'use strict';
 
-const { clout, report } = require('partitura');
+const { clout, pluck, report } = require('partitura');
 const { relationshipsOf, vertexesOfKind } = require('../../graph/graph');
 const { derivesFrom, endpointsOf, kindOfNode } = require('./kinds');
 const { fileNames, labels } = require('./names');
@@ -11,9 +11,14 @@ const { fail, quoted, warn } = require('./problems');
 /** @import { Component, Connection, Pod, Stack, Topology } from './model' */
 
 const OPERATIONS = ['create', 'configure', 'start'];
+/** @type {readonly never[]} Shared, as even an empty list takes half a kilobyte. */
+const NONE = [];
+const IMPLEMENTATIONS = ['*', 'properties', 'interfaces', '*', 'operations', '*', 'implementation'];
 
 /** @param {Edge<RelationshipEdge>} edge */
 const isHosting = (edge) => derivesFrom(edge.properties, 'relationships', 'HostedOn');
+/** @param {Interface} candidate */
+const isStandard = (candidate) => derivesFrom(candidate, 'interfaces', 'Standard');
 
 /** @returns {Topology} */
 function readTopology() {
@@ -24,7 +29,8 @@ function readTopology() {
   /** @type {Pod[]} */
   const pods = [];
   const stacks = tops.map((top, at) => placeStack(top, containers[at], pods));
-  const connections = all.flatMap((source) => findConnections(source, components));
+  for (const source of all) if (source.edges.length > 0) source.connections = findConnections(source, components);
+  const connections = all.flatMap((source) => source.connections);
   if (all.every((component) => component.kind === 'storage')) {
     report({ code: 'unsupported', message: 'the topology has no node to run' });
   }
@@ -45,7 +51,7 @@ function readComponents() {
     /** @type {Component} */
     const component = {
       id, name: names[at], fileName: files[at], node, kind: kindOfNode(node), edges: relationshipsOf(vertex),
-      endpoints: endpointsOf(node), connections: [], operations: new Map(), inputs: new Map(), ports: [],
+      endpoints: endpointsOf(node), connections: NONE, operations: new Map(), inputs: new Map(), ports: NONE,
     };
     const operations = lifecycleOf(node)?.operations;
     for (const name of OPERATIONS) if (operations?.[name] !== undefined) component.operations.set(name, operations[name]);
@@ -64,7 +70,7 @@ function readComponents() {
  * @returns {Interface | undefined}
  */
 function lifecycleOf(node) {
-  return node.interfaces.Standard ?? Object.values(node.interfaces).find((each) => derivesFrom(each, 'interfaces', 'Standard'));
+  return 'interfaces' in node ? node.interfaces.Standard ?? Object.values(node.interfaces).find(isStandard) : undefined;
 }
 
 /**
@@ -142,6 +148,7 @@ function placeStack(top, container, pods) {
  * @returns {Connection[]} One for each requirement and target, whatever their instances.
  */
 function findConnections(source, components) {
+  const connections = [];
   const seen = new Set();
   for (const { properties: relationship, targetID } of source.edges) {
     const target = components.get(targetID);
@@ -151,10 +158,9 @@ function findConnections(source, components) {
     const capability = target.node.capabilities[relationship.capability];
     const toEndpoint = capability !== undefined && derivesFrom(capability, 'capabilities', 'Endpoint');
     if (!toEndpoint && !derivesFrom(relationship, 'relationships', 'ConnectsTo')) continue;
-    const location = source.node.requirements[relationship.requirement]?.location;
-    source.connections.push({ name: relationship.name, source, target, location });
+    connections.push({ name: relationship.name, requirement: relationship.requirement, source, target });
   }
-  return source.connections;
+  return connections;
 }
 
 /**
@@ -167,6 +173,12 @@ function checkPlaced(component, { root }) {
   if (count !== undefined && count !== rootCount) {
     fail(component, 'unsupported', `its count is ${count} and that of ${quoted(root.name)} is ${rootCount}, but a pod is replicated as a whole`);
   }
+  // Few relationships have any, and this look makes no views.
+  if (pluck(clout.vertexes[component.id].edgesOut, IMPLEMENTATIONS) !== undefined) warnOfRelationshipScripts(component);
+}
+
+/** @param {Component} component */
+function warnOfRelationshipScripts(component) {
   for (const { properties: relationship } of component.edges) {
     for (const { operations } of Object.values(relationship.interfaces)) {
       for (const [name, { implementation, location }] of Object.entries(operations)) {

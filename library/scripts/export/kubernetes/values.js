@@ -9,18 +9,21 @@ const { fail, quoted, reportOnce } = require('./problems');
 /**
  * @param {Component} component
  * @param {Value | undefined} value
- * @param {() => string} describe Gives its name for a message, such as `property "port"`.
+ * @param {string} what Its name for a message, such as `property "port"`.
  * @param {Site} [site]
  * @returns {any} Undefined if it is not set, or after reporting why it has no value.
  */
-function read(component, value, describe, site = { vertex: component.id }) {
+function read(component, value, what, site) {
   if (value === undefined || value === null) return undefined;
-  const { value: result, unknown, problem } = evaluate(value, site);
+  // Most values are literals, and asking the host makes several objects.
+  const literal = value.$primitive;
+  if (typeof literal === 'string' || typeof literal === 'number' || typeof literal === 'boolean') return literal;
+  const { value: result, unknown, problem } = evaluate(value, site ?? { vertex: component.id });
   if (problem !== undefined) reportOnce({ ...problem, severity: 'error' });
   if (unknown === undefined) return result ?? undefined;
   const call = value.$functionCall;
   const location = call?.url === undefined ? undefined : { url: call.url, row: call.row ?? 0, column: call.column ?? 0 };
-  const needs = `${describe()} needs the ${unknown.reason} ${quoted(unknown.name)}`;
+  const needs = `${what} needs the ${unknown.reason} ${quoted(unknown.name)}`;
   if (unknown.reason === 'input') {
     fail(component, 'unbound-input', `${needs}, which has no value`, { location, hint: `give it with -i ${unknown.name}=VALUE` });
   } else {
@@ -35,7 +38,7 @@ function read(component, value, describe, site = { vertex: component.id }) {
  * @returns {any}
  */
 function property(component, name) {
-  return read(component, component.node.properties[name], () => `property "${name}"`);
+  return read(component, component.node.properties[name], `property "${name}"`);
 }
 
 /**
@@ -46,7 +49,7 @@ function property(component, name) {
  */
 function capabilityProperty(component, capability, name) {
   const value = component.node.capabilities[capability]?.properties[name];
-  return value === undefined ? undefined : read(component, value, () => `property "${name}" of capability ${quoted(capability)}`);
+  return value === undefined ? undefined : read(component, value, `property "${name}" of capability ${quoted(capability)}`);
 }
 
 /**

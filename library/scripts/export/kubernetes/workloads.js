@@ -183,7 +183,11 @@ function secretOf({ pod, containers }, options) {
   /** @type {Named<string> | undefined} */
   let data;
   for (const { stack, variables } of containers) {
-    for (const variable of variables) if (variable.secret) (data ??= {})[secretKey(stack, variable)] = base64(variable.text);
+    for (const variable of variables) {
+      if (!variable.secret) continue;
+      data ??= {};
+      data[secretKey(stack, variable)] = base64(variable.text);
+    }
   }
   return data && resource('v1', 'Secret', `${pod.name}-secret`, pod, options, { type: 'Opaque', data });
 }

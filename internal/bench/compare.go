@@ -2,11 +2,16 @@
 
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"sync"
+)
 
 // compare prints how tosca compile stands between the floor and Puccini.
 func (b *bench) compare() error {
-	printHead("Workload", "Time", "CPU", "Memory", "Output", "Floor", "Times the floor", "Puccini", "Times faster", "Times less memory")
+	startTable := sync.OnceFunc(func() {
+		printHead("Workload", "Time", "CPU", "Memory", "Output", "Floor", "Times the floor", "Puccini", "Times faster", "Times less memory")
+	})
 	all := workloads()
 	for _, row := range []struct {
 		workload
@@ -16,15 +21,16 @@ func (b *bench) compare() error {
 		if !b.only.MatchString(name) {
 			continue
 		}
+		startTable()
 		dir, err := b.write(row.workload, row.size)
 		if err != nil {
 			return err
 		}
-		ours, err := b.measure(dir, b.command("tosca compile "+entry))
+		ours, err := b.measure(dir, b.command("tosca compile "+entry), 0)
 		if err != nil {
 			return err
 		}
-		floor, err := b.measure(dir, b.command("floor "+entry))
+		floor, err := b.measure(dir, b.command("floor "+entry), 0)
 		if err != nil {
 			return err
 		}
@@ -33,7 +39,7 @@ func (b *bench) compare() error {
 			printRow(append(cells, "", "", "")...)
 			continue
 		}
-		theirs, err := b.measure(dir, []string{b.puccini, "compile", "--timeout", "600", entry})
+		theirs, err := b.measure(dir, []string{b.puccini, "compile", "--timeout", "600", entry}, 0)
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Ten times the nodes may cost this many times as much.
@@ -107,16 +108,26 @@ func (b *bench) prepare(w workload, size int, needsClouts bool) (string, error) 
 // grow logs each sample, as the whole takes many minutes.
 func (b *bench) grow(w workload, j job, dirs []string) (result series) {
 	for i, dir := range dirs {
-		s, err := b.measure(dir, b.command(j.line))
+		// Further turns of the largest size could only lower a ratio.
+		var quickEnough time.Duration
+		if i > 0 && i == len(dirs)-1 {
+			quickEnough = time.Duration(float64(result.samples[i-1].wall) * b.mostRatio(i))
+		}
+		s, err := b.measure(dir, b.command(j.line), quickEnough)
 		if err != nil {
 			log.Printf("%s %d %s: %v", w.name, b.sizes[i], j.name, err)
 			return series{result.samples, true}
 		}
-		log.Printf("%s %d %s: %s, CPU %s, %s, output %s", w.name, b.sizes[i], j.name,
-			showTime(s.wall), showTime(s.cpu), showBytes(s.peak), showBytes(s.output))
+		log.Printf("%s %d %s: %s, CPU %s (system %s), %s, output %s", w.name, b.sizes[i], j.name,
+			showTime(s.wall), showTime(s.cpu), showTime(s.system), showBytes(s.peak), showBytes(s.output))
 		result.samples = append(result.samples, s)
 	}
 	return result
+}
+
+// mostRatio is how many times the cost of the size before it a size may have.
+func (b *bench) mostRatio(index int) float64 {
+	return mostGrowth * float64(b.sizes[index]) / float64(10*b.sizes[index-1])
 }
 
 // showGrowth gives the ratio of each size's cost to that of the size before, in bold if it is too high.
@@ -126,7 +137,7 @@ func (b *bench) showGrowth(cost func(sample) float64) func([]sample) string {
 		for i := 1; i < len(samples); i++ {
 			ratio := cost(samples[i]) / cost(samples[i-1])
 			text := fmt.Sprintf("%.1f", ratio)
-			if ratio > mostGrowth*float64(b.sizes[i])/float64(10*b.sizes[i-1]) {
+			if ratio > b.mostRatio(i) {
 				text = "**" + text + "**"
 			}
 			ratios = append(ratios, text)

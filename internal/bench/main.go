@@ -32,7 +32,7 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.puccini, "puccini", "", "the `path` of a puccini-tosca to compare with")
 	flag.IntVar(&b.runs, "runs", 9, "the most turns that a command gets")
-	flag.DurationVar(&b.patience, "patience", 3*time.Second, "the time after which a command gets no further turn")
+	flag.DurationVar(&b.patience, "patience", 3*time.Second, "the time after which a command gets no more than three turns")
 	only := flag.String("only", "", "measure only the rows that match this `regexp`, such as '^stacks (compile|plan)'")
 	sizes := flag.String("sizes", "1000,10000,100000", "the sizes for the table of growth; empty leaves it out")
 	flag.Parse()
@@ -42,6 +42,9 @@ func main() {
 }
 
 func (b *bench) run(only, sizes string) (err error) {
+	if b.runs < 1 {
+		return errors.New("-runs must be at least 1")
+	}
 	if b.only, err = regexp.Compile(only); err != nil {
 		return err
 	}
@@ -85,10 +88,6 @@ func (b *bench) command(line string) []string {
 	words := strings.Fields(line)
 	words[0] = filepath.Join(b.dir, words[0])
 	return words
-}
-
-func (b *bench) measure(dir string, command []string) (sample, error) {
-	return measure(dir, b.runs, b.patience, command...)
 }
 
 func printRow(cells ...string) {

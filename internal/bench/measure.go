@@ -13,7 +13,8 @@ import (
 
 // sample is what one process cost.
 type sample struct {
-	wall, cpu time.Duration
+	// cpu includes system, the time in the kernel.
+	wall, cpu, system time.Duration
 	// peak is the largest resident size, and output what it printed, in bytes.
 	peak, output int64
 }
@@ -25,11 +26,19 @@ func (c *byteCounter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// measure runs a command until it has had runs turns or patience has run out,
-// and returns the quickest turn: other work on the machine only ever adds time.
-func measure(dir string, runs int, patience time.Duration, command ...string) (sample, error) {
+// A long command gets this many turns too. One turn of it against the quickest
+// of nine short ones would count the machine's noise as growth.
+const patientTurns = 3
+
+// measure returns a command's quickest turn: other work on the machine only ever adds time.
+// Once patience has run out, it settles for a turn that is no slower than quickEnough.
+func (b *bench) measure(dir string, command []string, quickEnough time.Duration) (sample, error) {
 	var best sample
-	for start := time.Now(); runs > 0 && (best.wall == 0 || time.Since(start) < patience); runs-- {
+	start := time.Now()
+	for turn := range b.runs {
+		if turn > 0 && time.Since(start) > b.patience && (turn >= patientTurns || best.wall <= quickEnough) {
+			break
+		}
 		s, err := measureOnce(dir, command)
 		if err != nil {
 			return sample{}, err
@@ -51,7 +60,7 @@ func measureOnce(dir string, command []string) (sample, error) {
 		return sample{}, fmt.Errorf("%v: %w: %.300s", command, err, messages.String())
 	}
 	state := process.ProcessState
-	s := sample{wall: time.Since(start), cpu: state.UserTime() + state.SystemTime(), output: int64(printed)}
+	s := sample{wall: time.Since(start), cpu: state.UserTime() + state.SystemTime(), system: state.SystemTime(), output: int64(printed)}
 	if s.peak = state.SysUsage().(*syscall.Rusage).Maxrss; runtime.GOOS != "darwin" {
 		s.peak *= 1024
 	}

@@ -46,6 +46,14 @@ topology_template: {inputs: {a: {type: T<last>, default: {}}}, outputs: {a: {typ
   T0: {derived_from: integer}
   T<n>: {derived_from: T<m>, constraints: [less_than: <n>]}
 topology_template: {inputs: {a: {type: T<last>, default: 0}}, outputs: {a: {type: T<last>, value: {get_input: a}}}}`,
+		"one refined field": `data_types:
+  T0: {derived_from: tosca.datatypes.Root, properties: {p0: {type: integer}}}
+  T<n>: {derived_from: T<m>, properties: {p0: {type: integer, default: <n>}, p<n>: {type: integer, default: 1}}}
+topology_template: {inputs: {a: {type: T<last>, default: {}}}, outputs: {a: {type: T<last>, value: {get_input: a}}}}`,
+		"refined members": `node_types:
+  T0: {derived_from: Root, properties: {p0: {type: integer}}, capabilities: {c0: Node}}
+  T<n>: {derived_from: T<m>, properties: {p<m>: {type: integer, default: 1}, p<n>: {type: integer, default: 2}}, capabilities: {c<m>: Node, c<n>: Node}}
+topology_template: {node_templates: {a: {type: T<last>}}}`,
 		"capabilities": `capability_types:
   C0: {derived_from: tosca.capabilities.Root}
   C<n>: {derived_from: C<m>, properties: {p<n>: {type: integer, default: 1}}}
@@ -105,6 +113,35 @@ func TestLongLinesNeedLittleStack(t *testing.T) {
 				t.Fatalf("%s: got %.200s, want %q", c.text, problem.Error(), c.want)
 			}
 		}
+	}
+}
+
+func TestEachTypeOfALineKeepsItsOwnRefinements(t *testing.T) {
+	text := line(`node_types:
+  T0: {derived_from: Root, properties: {level: {type: integer, default: 0}}}
+  T<n>: {derived_from: T<m>, properties: {level: {type: integer, default: <n>}, p<n>: {type: integer, default: 1}}}
+topology_template:
+  node_templates:
+    a<n>: {type: T<n>}
+  outputs:
+    level<n>: {type: integer, value: {get_property: [a<n>, level]}, constraints: [equal: <n>]}`, 40)
+	for text, want := range map[string]int{text: 0, strings.Replace(text, "[a30, level]", "[a31, level]", 1): 1} {
+		files := fstest.MapFS{"app.yaml": {Data: []byte(text)}}
+		if _, problems := compiler.Compile(t.Context(), "app.yaml", compiler.Options{FS: files}); len(problems) != want {
+			t.Errorf("got %v, want %d problems", problems, want)
+		}
+	}
+}
+
+func TestWhatNodesInheritHasALimit(t *testing.T) {
+	problems := compileText(t, line(`node_types:
+  T0: {derived_from: Root}
+  T<n>: {derived_from: T<m>}
+topology_template:
+  node_templates:
+    a<n>: {type: T<last>}`, 4500), nil)
+	if len(problems) != 1 || problems[0].Code != "limit" || !strings.Contains(problems[0].Message, "20000000 members and ancestors") {
+		t.Errorf("got %v, want the one limit", problems)
 	}
 }
 

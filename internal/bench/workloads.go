@@ -136,12 +136,12 @@ func tenNodes(p printf, types int) {
 	}
 }
 
-// inheritance is one line of size node types, each with a property of its own, and ten nodes.
+// inheritance is one line of size node types, each adding a property and refining another, and ten nodes.
 func inheritance(p printf, size int) {
 	p("node_types:")
 	for i := range size {
 		p("  Part%d:\n    derived_from: %s", i, parentOf("Part", i, size, "tosca.nodes.Root"))
-		p("    properties:\n      label%d: {type: string, default: part}", i)
+		p("    properties:\n      label%d: {type: string, default: part}\n      level: {type: integer, default: %[1]d}", i)
 	}
 	tenNodes(p, size)
 }

@@ -64,7 +64,7 @@ const (
 	// readings that only start alike seldom compete.
 	shortestPrefix = 8
 	longestPrefix  = 256
-	longestReading = 8 << 10
+	longestReading = 1 << 20
 	longestShared  = 48
 	// The indent of a collection that ends with its own last byte.
 	delimited = -1

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"strings"
@@ -88,5 +89,27 @@ func TestRepeatsDoNotPassTheDepthLimit(t *testing.T) {
 	src := "[" + half + "," + strings.Repeat("[", 600) + half + strings.Repeat("]", 601)
 	if _, _, err := ReadString("f", src); err == nil || !strings.Contains(err.Error(), "nesting") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestALongRepeatIsOneMap(t *testing.T) {
+	ancestry := &data.Map{}
+	for i := range 2000 {
+		ancestry.Set(fmt.Sprint("Type", i), data.NewMap("parent", fmt.Sprint("Type", i+1)))
+	}
+	root := data.NewMap("a", data.NewMap("name", "a", "types", ancestry), "b", data.NewMap("name", "b", "types", ancestry), "end", true)
+	for _, format := range []string{YAML, JSON, CBOR} {
+		var text strings.Builder
+		if err := Write(&text, root, format); err != nil {
+			t.Fatal(err)
+		}
+		read, _, err := ReadString("f", text.String())
+		if err != nil {
+			t.Fatal(err)
+		}
+		first, second := data.MapAt(read.(*data.Map), "a", "types"), data.MapAt(read.(*data.Map), "b", "types")
+		if first.Len() != ancestry.Len() || first != second {
+			t.Errorf("%v: the two ancestries have %d and %d types, and are not one map", format, first.Len(), second.Len())
+		}
 	}
 }

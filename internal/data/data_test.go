@@ -77,11 +77,38 @@ func TestExtendLeavesTheExtendedMapAlone(t *testing.T) {
 		family, wants = append(family, child), append(wants, want)
 	}
 	for i, m := range family {
+		want := maps.Collect(wants[i].All())
+		if !maps.Equal(maps.Collect(m.All()), want) || !maps.Equal(maps.Collect(m.Clone().All()), want) || !slices.Equal(m.Keys(), wants[i].Keys()) {
+			t.Fatalf("map %d or its clone has other entries than a copy", i)
+		}
 		for key := range 2600 {
 			got, has := m.Lookup(strconv.Itoa(key))
 			if want, wantHas := wants[i].Lookup(strconv.Itoa(key)); got != want || has != wantHas {
 				t.Fatalf("map %d has %d, %v under %d, want %d, %v", i, got, has, key, want, wantHas)
 			}
 		}
+	}
+}
+
+func TestALineOfExtensionsOwnsOnlyWhatEachSets(t *testing.T) {
+	parent := &Ordered[int]{}
+	for key := range 20 {
+		parent.Set(strconv.Itoa(key), 0)
+	}
+	for step := 1; step < 100; step++ {
+		child, added := parent.Extend(), "added "+strconv.Itoa(step)
+		for _, key := range []string{added, "7", "3", "7"} {
+			child.Set(key, step)
+		}
+		var own []string
+		for key, value := range child.Own(parent) {
+			if own = append(own, key); value != step {
+				t.Fatalf("step %d: %s is %d", step, key, value)
+			}
+		}
+		if want := []string{"3", "7", added}; !slices.Equal(own, want) || parent.Get("7") != step-1 {
+			t.Fatalf("step %d: owns %q, want %q, and its parent has %d", step, own, want, parent.Get("7"))
+		}
+		parent = child
 	}
 }

@@ -19,16 +19,16 @@ type entry[V any] struct {
 type Ordered[V any] struct {
 	entries []entry[V]
 	// index is nil in a small map.
-	index *index
+	index *index[V]
 }
 
 // index is what only a large map has.
-type index struct {
+type index[V any] struct {
 	// positions may also hold the later keys of a map that extends this one.
-	positions map[string]int
-	// borrowed counts the first entries that belong to the map which this one extends.
-	borrowed   int
+	positions  map[string]int
 	isExtended bool
+	// extension is nil unless this map extends another.
+	extension *extension[V]
 }
 
 // NewOrdered returns an empty map with room for size keys.
@@ -61,13 +61,6 @@ func withRoom[V, Array any](slice func(*Array) []entry[V]) *Ordered[V] {
 	return &both.Ordered
 }
 
-func (m *Ordered[V]) borrowed() int {
-	if m == nil || m.index == nil {
-		return 0
-	}
-	return m.index.borrowed
-}
-
 // Len returns the number of keys.
 func (m *Ordered[V]) Len() int {
 	if m == nil {
@@ -97,15 +90,22 @@ func (m *Ordered[V]) Index(key string) int {
 
 // At returns the key and value at position i.
 func (m *Ordered[V]) At(i int) (string, V) {
+	if m.isExtension() {
+		return m.entries[i].key, m.index.extension.valueAt(i, m.entries[i].value)
+	}
 	return m.entries[i].key, m.entries[i].value
 }
 
 // Lookup returns the value of key, and whether the key is present.
 func (m *Ordered[V]) Lookup(key string) (value V, ok bool) {
-	if i := m.Index(key); i >= 0 {
-		return m.entries[i].value, true
+	i := m.Index(key)
+	switch {
+	case i < 0:
+		return value, false
+	case m.isExtension():
+		return m.index.extension.valueAt(i, m.entries[i].value), true
 	}
-	return value, false
+	return m.entries[i].value, true
 }
 
 // Get returns the value of key, or the zero value.
@@ -123,9 +123,10 @@ func (m *Ordered[V]) Has(key string) bool {
 func (m *Ordered[V]) Set(key string, value V) {
 	if i := m.Index(key); i >= 0 {
 		if i < m.borrowed() {
-			*m = *m.Clone()
+			m.index.extension.replace(i, value)
+		} else {
+			m.entries[i].value = value
 		}
-		m.entries[i].value = value
 		return
 	}
 	m.entries = append(m.entries, entry[V]{key, value})
@@ -144,7 +145,7 @@ func (m *Ordered[V]) Delete(key string) {
 	if i < 0 {
 		return
 	}
-	if m.borrowed() > 0 {
+	if m.isExtension() {
 		*m = *m.Clone()
 	}
 	m.entries = slices.Delete(m.entries, i, i+1)
@@ -158,7 +159,7 @@ func (m *Ordered[V]) Delete(key string) {
 
 // DeleteFunc removes every entry for which drop returns true.
 func (m *Ordered[V]) DeleteFunc(drop func(key string, value V) bool) {
-	if m.borrowed() > 0 {
+	if m.isExtension() {
 		*m = *m.Clone()
 	}
 	m.entries = slices.DeleteFunc(m.entries, func(e entry[V]) bool { return drop(e.key, e.value) })
@@ -168,7 +169,7 @@ func (m *Ordered[V]) DeleteFunc(drop func(key string, value V) bool) {
 }
 
 func (m *Ordered[V]) reindex() {
-	m.index = &index{positions: make(map[string]int, cap(m.entries))}
+	m.index = &index[V]{positions: make(map[string]int, cap(m.entries))}
 	for i, e := range m.entries {
 		m.index.positions[e.key] = i
 	}
@@ -182,7 +183,7 @@ func (m *Ordered[V]) All() iter.Seq2[string, V] {
 func (m *Ordered[V]) from(start int) iter.Seq2[string, V] {
 	return func(yield func(string, V) bool) {
 		for i, end := start, m.Len(); i < end; i++ {
-			if !yield(m.entries[i].key, m.entries[i].value) {
+			if !yield(m.At(i)) {
 				return
 			}
 		}
@@ -205,34 +206,15 @@ func (m *Ordered[V]) Clone() *Ordered[V] {
 	}
 	clone := NewOrdered[V](len(m.entries))
 	clone.entries = append(clone.entries, m.entries...)
+	for i := range m.borrowed() {
+		_, clone.entries[i].value = m.At(i)
+	}
 	switch {
 	case m.index == nil:
 	case len(m.index.positions) > len(m.entries):
 		clone.reindex()
 	default:
-		clone.index = &index{positions: maps.Clone(m.index.positions)}
+		clone.index = &index[V]{positions: maps.Clone(m.index.positions)}
 	}
 	return clone
-}
-
-// Extend is like Clone, for a map that is never changed again and that no other
-// goroutine reads. The first map to extend it costs nothing while it only gains
-// keys, so a line of types that each add a member takes linear time.
-func (m *Ordered[V]) Extend() *Ordered[V] {
-	if m == nil || m.index == nil || m.index.isExtended {
-		return m.Clone()
-	}
-	m.index.isExtended = true
-	return &Ordered[V]{entries: m.entries, index: &index{positions: m.index.positions, borrowed: len(m.entries)}}
-}
-
-// Own yields the entries of m, but for those that it still shares with the map that it extends.
-func (m *Ordered[V]) Own(extended *Ordered[V]) iter.Seq2[string, V] {
-	if m == extended {
-		return m.from(m.Len())
-	}
-	if borrowed := m.borrowed(); borrowed > 0 && borrowed == extended.Len() && &m.entries[0] == &extended.entries[0] {
-		return m.from(borrowed)
-	}
-	return m.All()
 }

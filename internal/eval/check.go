@@ -124,7 +124,7 @@ func (k *checker) isWide(schema *values.Schema) bool {
 				pending = append(pending, &field.Schema)
 			}
 		}
-		if scriptOf(s, comparerKey) != "" || slices.ContainsFunc(validators, reachesOut) {
+		if comparerOf(s) != "" || slices.ContainsFunc(validators, reachesOut) {
 			return remember(&k.wide, schema, true)
 		}
 		pending = append(pending, s.KeySchema(), s.EntrySchema())
@@ -148,7 +148,7 @@ func reachesOut(v *values.Value) bool {
 func hasWideValidator(definitions *data.Map) bool {
 	return anyEntry(definitions, func(key string, datum any) bool {
 		validators, _ := datum.([]any)
-		return key == comparerKey || key == "validators" && slices.ContainsFunc(validators, func(v any) bool { return reachesOut(asValue(v)) })
+		return key == values.ComparerMetadata || key == "validators" && slices.ContainsFunc(validators, func(v any) bool { return reachesOut(asValue(v)) })
 	})
 }
 

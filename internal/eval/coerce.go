@@ -44,7 +44,7 @@ func (e *Evaluator) coerce(walk func(tour)) (*data.Map, diag.Problems) {
 	}
 	k := &coercer{checker: newChecker(e), editor: newEditor(e.root)}
 	k.final = true
-	k.anyConverter = anyEntry(e.definitions, func(key string, _ any) bool { return key == converterKey })
+	k.anyConverter = anyEntry(e.definitions, func(key string, _ any) bool { return key == values.ConverterMetadata })
 	t := tour{Evaluator: e, visit: k.replace}
 	if k.literalsStay() {
 		t.literals = k.replaceOnce
@@ -161,9 +161,12 @@ func (k *coercer) convert(c cell, plain any, schema *values.Schema, definition *
 		}
 		plain = converted
 	}
-	script, at := scriptOf(schema, converterKey), c.position()
+	script, at := "", c.position()
+	if schema != nil && schema.Type != nil {
+		script = schema.Type.Converter
+	}
 	if definition != nil {
-		script, at = cmp.Or(data.StringAt(definition.Metadata, converterKey), script), cmp.Or(at, definition.Range)
+		script, at = cmp.Or(data.StringAt(definition.Metadata, values.ConverterMetadata), script), cmp.Or(at, definition.Range)
 	}
 	if script == "" || pending != nil {
 		return outcome{value: plain, halt: pending}

@@ -8,28 +8,17 @@ import (
 	"github.com/partitura/partitura/internal/values"
 )
 
-const (
-	comparerKey  = "puccini.comparer"
-	converterKey = "puccini.converter"
-)
-
-// scriptOf returns the script that a data type, or its nearest ancestor, names
-// under a key of its metadata.
-func scriptOf(s *values.Schema, key string) string {
-	if s == nil {
+// comparerOf returns the script that orders the values of a schema, if there is one.
+func comparerOf(s *values.Schema) string {
+	if s == nil || s.Type == nil {
 		return ""
 	}
-	for t := s.Type; t != nil; t = t.Parent {
-		if name := data.StringAt(t.Metadata, key); name != "" {
-			return name
-		}
-	}
-	return ""
+	return s.Type.Comparer
 }
 
 // comparer names the user's script that orders the arguments, if there is one.
 func (c *call) comparer() string {
-	if name := scriptOf(c.schema, comparerKey); name != "tosca.comparer.version" {
+	if name := comparerOf(c.schema); name != "tosca.comparer.version" {
 		return name
 	}
 	return ""

@@ -46,7 +46,7 @@ func (m *migration) learn(holder *data.Map, key string, meta, value *data.Map) {
 	if isNew {
 		data.Put(definition, "description", data.StringAt(meta, "description"))
 		metadata := keepRest(data.MapAt(meta, "metadata").Clone(), data.MapAt(meta, "localMetadata"))
-		data.Put(metadata, "puccini.converter", data.StringAt(data.MapAt(meta, "converter", values.CallKey), "name"))
+		data.Put(metadata, values.ConverterMetadata, data.StringAt(data.MapAt(meta, "converter", values.CallKey), "name"))
 		data.Put(definition, "metadata", metadata)
 	}
 	m.learnContents(definition, meta, value)

@@ -6,8 +6,8 @@ import (
 	"github.com/partitura/partitura/internal/data"
 )
 
-// Every node holds all that it inherits, and so does every type that refines
-// something. A small file could ask for the square of its size that way.
+// Every node holds all that it inherits, and so does every type but the first
+// to derive from its parent. A small file could ask for the square of its size that way.
 const mostInherited = 20_000_000
 
 // canInherit counts members against the limit, and reports the first to pass it.

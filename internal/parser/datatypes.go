@@ -69,10 +69,8 @@ func (f *file) isDataTypeName(n *node) bool {
 
 func (t *entityType) completeDataType(m *fields) {
 	f, content := t.file, t.data
-	if parent := content.Parent; parent != nil {
-		content.Key, content.Entry, content.Validators, content.Units = parent.Key, parent.Entry, parent.Validators, parent.Units
-	}
-	content.Description, content.Metadata = t.description, t.metadata
+	content.Inherit(t.metadata)
+	content.Description = t.description
 
 	properties := m.get("properties", all)
 	if properties != nil && !isEmpty(properties) && content.Kind != values.Record {

@@ -43,6 +43,8 @@ type Type struct {
 	Validators []*Value
 	// Units is set on a Scalar.
 	Units *Units
+	// Comparer and Converter are the scripts that its metadata names, or that of its nearest ancestor.
+	Comparer, Converter string
 }
 
 // Units is the table of a scalar type.

@@ -87,11 +87,8 @@ func (t *Table) fill() {
 }
 
 func (t *Table) fillType(target *Type, m *data.Map) {
-	if parent := target.Parent; parent != nil {
-		target.Fields, target.Key, target.Entry = parent.Fields, parent.Key, parent.Entry
-		target.Validators, target.Units = parent.Validators, parent.Units
-	}
-	target.Description, target.Metadata = data.StringAt(m, "description"), data.MapAt(m, "metadata")
+	target.Inherit(data.MapAt(m, "metadata"))
+	target.Description = data.StringAt(m, "description")
 	if fields := data.MapAt(m, "properties"); fields.Len() > 0 {
 		target.Fields = target.Fields.Extend()
 		for name := range fields.All() {

@@ -1,6 +1,11 @@
 package values
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/partitura/partitura/internal/data"
+)
 
 // String names the kind for a message, with its article.
 func (k Kind) String() string {
@@ -19,6 +24,21 @@ func (t *Type) DerivesFrom(other *Type) bool {
 		}
 	}
 	return false
+}
+
+// The keys of metadata that name a script.
+const (
+	ComparerMetadata  = "puccini.comparer"
+	ConverterMetadata = "puccini.converter"
+)
+
+// Inherit gives a type its metadata, and all that its parent, which is complete, passes on.
+func (t *Type) Inherit(metadata *data.Map) {
+	parent := cmp.Or(t.Parent, &Type{})
+	t.Fields, t.Key, t.Entry, t.Validators, t.Units = parent.Fields, parent.Key, parent.Entry, parent.Validators, parent.Units
+	t.Metadata = metadata
+	t.Comparer = cmp.Or(data.StringAt(metadata, ComparerMetadata), parent.Comparer)
+	t.Converter = cmp.Or(data.StringAt(metadata, ConverterMetadata), parent.Converter)
 }
 
 // AddValidators returns the inherited validators and then own. The first to add

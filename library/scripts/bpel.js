@@ -3,10 +3,11 @@
 'use strict';
 
 const { args, report } = require('partitura');
-const { warnOfMisspelt } = require('./export/arguments');
+const { warnOfMisspelt } = require('./graph/arguments');
+const { OPTION_NAMES } = require('./planning/options');
 const { chosenProcess } = require('./export/chosen');
 
-warnOfMisspelt(['workflow', 'states', 'document']);
+warnOfMisspelt(['workflow', 'states', 'document', ...OPTION_NAMES]);
 const wanted = args.document ?? 'process';
 if (wanted === 'process' || wanted === 'wsdl') {
   const plan = chosenProcess();

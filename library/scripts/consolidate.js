@@ -4,8 +4,11 @@
 const { args, failed, report } = require('partitura');
 const catalog = require('./consolidation/catalog');
 const { suggest } = require('./consolidation/problems');
+const { warnOfMisspelt } = require('./graph/arguments');
+const { OPTION_NAMES } = require('./planning/options');
 const plans = require('./planning/plans');
 
+warnOfMisspelt(['workflow', ...OPTION_NAMES]);
 if (plans.prepare()) {
   const known = catalog.names();
   const wanted = args.workflow === undefined ? known : [args.workflow];

@@ -2,7 +2,8 @@
 'use strict';
 
 const { args, attempt, clout, failed, report } = require('partitura');
-const { warnOfMisspelt } = require('./export/arguments');
+const { warnOfMisspelt } = require('./graph/arguments');
+const { OPTION_NAMES } = require('./planning/options');
 const { chosenPlan } = require('./export/chosen');
 const { readPlan } = require('./export/indexed');
 const { writePage } = require('./export/page/html');
@@ -43,6 +44,6 @@ function allPlans() {
   return planIDs().map((id) => readPlan(id, stored.has(id)));
 }
 
-warnOfMisspelt(['workflow']);
+warnOfMisspelt(['workflow', ...OPTION_NAMES]);
 const plans = args.workflow === undefined ? allPlans() : [chosenPlan()];
 if (!failed()) writePage(plans.filter((plan) => plan !== undefined), omissions);

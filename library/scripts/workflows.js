@@ -2,9 +2,12 @@
 'use strict';
 
 const { args, failed } = require('partitura');
+const { warnOfMisspelt } = require('./graph/arguments');
 const stages = require('./graph/stages');
+const { OPTION_NAMES } = require('./planning/options');
 const plans = require('./planning/plans');
 
+warnOfMisspelt(OPTION_NAMES);
 if (stages.begin('workflows')) {
   const made = plans.names().map((name) => plans.get(name, args));
   if (!failed()) {

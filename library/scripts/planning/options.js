@@ -14,6 +14,7 @@ const OPTIONS = [
   ['batch', /^0*[1-9]\d{0,8}$/, 'a whole number from 1'],
   ['surge', /^\d{1,5}$/, 'a whole number from 0 to 99999'],
 ];
+const OPTION_NAMES = OPTIONS.map(([name]) => name);
 
 /**
  * @param {Named<string>} args
@@ -48,4 +49,4 @@ function withOptions(plan, { given }) {
   return plan;
 }
 
-module.exports = { readOptions, withOptions };
+module.exports = { OPTION_NAMES, readOptions, withOptions };

@@ -2,15 +2,16 @@
 'use strict';
 
 const { args } = require('partitura');
+const { warnOfMisspelt } = require('../../graph/arguments');
 const stages = require('../../graph/stages');
-const { warnOfMisspelt } = require('../arguments');
+const { OPTION_NAMES } = require('../../planning/options');
 
 const COLOURS = ['#dbeafe', '#dcfce7', '#fef3c7', '#fce7f3', '#ede9fe', '#cffafe', '#ffedd5', '#ecfccb'];
 const NO_COLOUR = '#f3f4f6';
 
 /** @returns {Pictures.Picture | undefined} The plan named with -a workflow=NAME, or else the topology. */
 function chosenPicture() {
-  warnOfMisspelt(['workflow']);
+  warnOfMisspelt(['workflow', ...OPTION_NAMES]);
   if (args.workflow === undefined) return stages.ensure('resolve') ? require('./topology').drawTopology() : undefined;
   const plan = require('../chosen').chosenPlan();
   return plan && require('./plan').drawPlan(plan);

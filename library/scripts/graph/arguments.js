@@ -1,15 +1,15 @@
-// Notices an exporter's arguments that are misspelt.
+// Notices a script's arguments that are misspelt.
 'use strict';
 
 const { args, nearest, report } = require('partitura');
 
 /**
- * Others are passed on to the planner, so only those that are close to an exporter's own are suspect.
- * @param {string[]} own
+ * One call's arguments reach several scripts, so only those that are close to a known one are suspect.
+ * @param {string[]} known
  */
-function warnOfMisspelt(own) {
+function warnOfMisspelt(known) {
   for (const name of Object.keys(args)) {
-    const meant = own.includes(name) ? undefined : nearest(name, own);
+    const meant = known.includes(name) ? undefined : nearest(name, known);
     if (meant !== undefined) report({ severity: 'warning', code: 'invalid-argument', message: `argument "${name}" is ignored`, hint: `did you mean "${meant}"?` });
   }
 }

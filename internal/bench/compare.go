@@ -26,22 +26,23 @@ func (b *bench) compare() error {
 		if err != nil {
 			return err
 		}
-		ours, err := b.measure(dir, b.command("tosca compile "+entry), 0)
-		if err != nil {
-			return err
+		commands := [][]string{b.command("tosca compile " + entry), b.command("floor " + entry)}
+		if b.puccini != "" {
+			commands = append(commands, []string{b.puccini, "compile", "--timeout", "600", entry})
 		}
-		floor, err := b.measure(dir, b.command("floor "+entry), 0)
-		if err != nil {
-			return err
+		var samples [3]sample
+		for range b.passes {
+			for i, command := range commands {
+				if samples[i], err = b.measure(dir, command, samples[i]); err != nil {
+					return err
+				}
+			}
 		}
+		ours, floor, theirs := samples[0], samples[1], samples[2]
 		cells := []string{name, showTime(ours.wall), showTime(ours.cpu), showBytes(ours.peak), showBytes(ours.output), showTime(floor.wall), showRatio(ours.wall, floor.wall)}
 		if b.puccini == "" {
 			printRow(append(cells, "", "", "")...)
 			continue
-		}
-		theirs, err := b.measure(dir, []string{b.puccini, "compile", "--timeout", "600", entry}, 0)
-		if err != nil {
-			return err
 		}
 		cost := showTime(theirs.wall) + ", " + showBytes(theirs.peak) + ", " + showBytes(theirs.output) + " of output"
 		printRow(append(cells, cost, showRatio(theirs.wall, ours.wall), showRatio(theirs.peak, ours.peak))...)

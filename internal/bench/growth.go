@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 )
 
 // Ten times the nodes may cost this many times as much.
@@ -41,7 +40,7 @@ func (j job) suits(w workload) bool {
 	return j.name == "compile" || (j.name == "kubernetes") == (w.name == servicesName)
 }
 
-// series is what one job cost on one workload, at each size up to the first that failed.
+// series is what one job cost on one workload, at each size.
 type series struct {
 	samples []sample
 	failed  bool
@@ -84,8 +83,11 @@ func (b *bench) growOn(w workload, cells map[cellKey]series) error {
 		}
 		dirs = append(dirs, dir)
 	}
-	for _, j := range chosen {
-		cells[cellKey{w.name, j.name}] = b.grow(w, j, dirs)
+	for range b.passes {
+		for _, j := range chosen {
+			key := cellKey{w.name, j.name}
+			cells[key] = b.grow(w, j, dirs, cells[key])
+		}
 	}
 	for _, dir := range dirs {
 		if err := os.RemoveAll(dir); err != nil {
@@ -105,24 +107,28 @@ func (b *bench) prepare(w workload, size int, needsClouts bool) (string, error) 
 	return dir, err
 }
 
-// grow logs each sample, as the whole takes many minutes.
-func (b *bench) grow(w workload, j job, dirs []string) (result series) {
+// grow makes one pass over the sizes. It logs the best samples so far, as the whole takes many minutes.
+func (b *bench) grow(w workload, j job, dirs []string, earlier series) series {
+	if earlier.failed {
+		return earlier
+	}
+	best := make([]sample, len(dirs))
+	copy(best, earlier.samples)
 	for i, dir := range dirs {
-		// Further turns of the largest size could only lower a ratio.
-		var quickEnough time.Duration
-		if i > 0 && i == len(dirs)-1 {
-			quickEnough = time.Duration(float64(result.samples[i-1].wall) * b.mostRatio(i))
+		// Further turns of the largest size take long, and could only lower a ratio.
+		if i > 0 && i == len(dirs)-1 && best[i].wall > 0 && best[i].wall.Seconds() <= best[i-1].wall.Seconds()*b.mostRatio(i) {
+			break
 		}
-		s, err := b.measure(dir, b.command(j.line), quickEnough)
+		s, err := b.measure(dir, b.command(j.line), best[i])
 		if err != nil {
 			log.Printf("%s %d %s: %v", w.name, b.sizes[i], j.name, err)
-			return series{result.samples, true}
+			return series{failed: true}
 		}
 		log.Printf("%s %d %s: %s, CPU %s (system %s), %s, output %s", w.name, b.sizes[i], j.name,
 			showTime(s.wall), showTime(s.cpu), showTime(s.system), showBytes(s.peak), showBytes(s.output))
-		result.samples = append(result.samples, s)
+		best[i] = s
 	}
-	return result
+	return series{samples: best}
 }
 
 // mostRatio is how many times the cost of the size before it a size may have.

@@ -21,7 +21,7 @@ import (
 // bench is one run, with the programs built into dir.
 type bench struct {
 	dir, puccini string
-	runs         int
+	passes, runs int
 	patience     time.Duration
 	only         *regexp.Regexp
 	sizes        []int
@@ -31,8 +31,9 @@ func main() {
 	log.SetFlags(0)
 	b := &bench{}
 	flag.StringVar(&b.puccini, "puccini", "", "the `path` of a puccini-tosca to compare with")
-	flag.IntVar(&b.runs, "runs", 9, "the most turns that a command gets")
-	flag.DurationVar(&b.patience, "patience", 3*time.Second, "the time after which a command gets no more than three turns")
+	flag.IntVar(&b.passes, "passes", 3, "how often each command is taken up, so that a slow minute of the machine spoils no figure")
+	flag.IntVar(&b.runs, "runs", 5, "the most turns that a command gets in one pass")
+	flag.DurationVar(&b.patience, "patience", time.Second, "the time after which a command gets no further turn in a pass")
 	only := flag.String("only", "", "measure only the rows that match this `regexp`, such as '^stacks (compile|plan)'")
 	sizes := flag.String("sizes", "1000,10000,100000", "the sizes for the table of growth; empty leaves it out")
 	flag.Parse()
@@ -42,8 +43,8 @@ func main() {
 }
 
 func (b *bench) run(only, sizes string) (err error) {
-	if b.runs < 1 {
-		return errors.New("-runs must be at least 1")
+	if b.passes < 1 {
+		return errors.New("-passes must be at least 1")
 	}
 	if b.only, err = regexp.Compile(only); err != nil {
 		return err
@@ -103,6 +104,9 @@ func printHead(cells ...string) {
 func showTime(d time.Duration) string {
 	if d < time.Second {
 		return fmt.Sprintf("%.0f ms", d.Seconds()*1000)
+	}
+	if d < 10*time.Second {
+		return fmt.Sprintf("%.2f s", d.Seconds())
 	}
 	return fmt.Sprintf("%.1f s", d.Seconds())
 }

@@ -26,19 +26,10 @@ func (c *byteCounter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// A long command gets this many turns too. One turn of it against the quickest
-// of nine short ones would count the machine's noise as growth.
-const patientTurns = 3
-
-// measure returns a command's quickest turn: other work on the machine only ever adds time.
-// Once patience has run out, it settles for a turn that is no slower than quickEnough.
-func (b *bench) measure(dir string, command []string, quickEnough time.Duration) (sample, error) {
-	var best sample
-	start := time.Now()
-	for turn := range b.runs {
-		if turn > 0 && time.Since(start) > b.patience && (turn >= patientTurns || best.wall <= quickEnough) {
-			break
-		}
+// measure runs a command until it has had its turns or patience has run out.
+// It returns the quickest of those turns and best: other work on the machine only ever adds time.
+func (b *bench) measure(dir string, command []string, best sample) (sample, error) {
+	for turn, start := 0, time.Now(); turn == 0 || turn < b.runs && time.Since(start) < b.patience; turn++ {
 		s, err := measureOnce(dir, command)
 		if err != nil {
 			return sample{}, err

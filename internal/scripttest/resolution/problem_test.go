@@ -2,6 +2,7 @@
 package resolution_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -15,6 +16,8 @@ const absent = -1
 type problem []node
 
 type node struct {
+	// typeName is empty for a type of its own.
+	typeName          string
 	count, zone, size int
 	capabilities      []capability
 	requirements      []requirement
@@ -201,7 +204,7 @@ func (n node) template(name string) object {
 		"properties": object{"zone": primitive(fmt.Sprint("z", n.zone)), "size": primitive(n.size)},
 	}
 	setIfPresent(template, "count", n.count, primitive(n.count))
-	return typed("TypeOf"+name, template)
+	return typed(cmp.Or(n.typeName, "TypeOf"+name), template)
 }
 
 func (r requirement) written() object {

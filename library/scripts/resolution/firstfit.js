@@ -3,33 +3,101 @@
 'use strict';
 
 const { mayTake } = require('./candidates');
+const { entry } = require('./tables');
 
-/** @import { Demand, Options, Slot } from './model' */
+/** @import { Followers } from './followers' */
+/** @import { Ladder } from './ladder' */
+/** @import { Demand, Options, Rank, Slot } from './model' */
+
+/** @type {(ladder: Ladder) => Int32Array} */
+const copyOfTree = ({ tree }) => tree.slice();
+
+/** What the slots have left, as demands of one rank take them in turn. */
+class Room {
+  /** @param {Rank} rank */
+  constructor(rank) {
+    this.rank = rank;
+    /** @type {Map<Options, number>} How many of its leading slots are full. */
+    this.full = new Map();
+    /** @type {Map<Ladder, Int32Array>} Its tree, in which the slots that were found full are closed. */
+    this.trees = new Map();
+    /** @type {Map<Slot, number>} */
+    this.loads = new Map();
+  }
+
+  /**
+   * @param {Demand} demand
+   * @returns {Slot | undefined} Undefined if none has room, or if more than room decides.
+   */
+  takeFirst({ options, group, rank, shape }) {
+    if (group.size > 1 || rank !== this.rank || (shape.allocation ?? options.doubtful ?? options.lacks) !== undefined) return undefined;
+    const slot = options.ladder === undefined ? this.firstListed(options) : this.firstOnLadder(options.ladder, options.least ?? 0);
+    if (slot !== undefined) this.loads.set(slot, (this.loads.get(slot) ?? 0) + 1);
+    return slot;
+  }
+
+  /**
+   * @param {Options} options
+   * @returns {Slot | undefined}
+   */
+  firstListed(options) {
+    const { slots } = options;
+    let position = this.full.get(options) ?? 0;
+    while (position < slots.length && this.isFull(slots[position])) position++;
+    this.full.set(options, position);
+    return slots[position];
+  }
+
+  /**
+   * @param {Ladder} ladder
+   * @param {number} least
+   * @returns {Slot | undefined}
+   */
+  firstOnLadder(ladder, least) {
+    const { slots } = ladder;
+    const tree = entry(this.trees, ladder, copyOfTree);
+    let position = ladder.next(tree, 0, least);
+    for (; position < slots.length && this.isFull(slots[position]); position = ladder.next(tree, position, least)) ladder.close(tree, position);
+    return slots[position];
+  }
+
+  /**
+   * @param {Slot} slot
+   * @returns {boolean}
+   */
+  isFull(slot) {
+    return (this.loads.get(slot) ?? 0) >= slot.most;
+  }
+}
 
 /**
- * @param {Demand[]} demands
- * @returns {boolean} Whether each has `chosen` its target, and no rule is left to check.
+ * @param {Demand[]} demands At least one.
+ * @param {Followers} followers
+ * @returns {boolean} Whether all have `chosen` their targets, and no rule is left to check.
  */
-function fitFirst(demands) {
-  /** @type {Map<Options, number>} How many of its leading slots are full. */
-  const full = new Map();
-  /** @type {Map<Slot, number>} */
-  const loads = new Map();
+function fitFirst(demands, { orders, groups, chosen }) {
+  const room = new Room(demands[0].rank);
+  let next = 0;
+  /** @param {number} end An order. */
+  const fitFollowersBefore = (end) => {
+    for (; next < orders.length && orders[next] < end; next++) {
+      const borrowed = groups[next];
+      for (let at = 0; at < borrowed.length; at++) {
+        const slot = room.takeFirst(borrowed[at].demands[0]);
+        if (slot === undefined || slot.target.node.order === orders[next]) return false;
+        chosen.push(slot);
+      }
+    }
+    return true;
+  };
   for (let at = 0; at < demands.length; at++) {
     const demand = demands[at];
-    const { options } = demand;
-    if (demand.group.size > 1 || demand.rank !== demands[0].rank || demand.shape.allocation !== undefined) return false;
-    if ((options.doubtful ?? options.lacks ?? options.ladder) !== undefined) return false;
-    const { slots } = options;
-    let position = full.get(options) ?? 0;
-    while (position < slots.length && (loads.get(slots[position]) ?? 0) >= slots[position].most) position++;
-    const slot = slots[position];
+    if (next < orders.length && !fitFollowersBefore(demand.source.node.order)) return false;
+    const slot = room.takeFirst(demand);
     if (slot === undefined || !mayTake(demand, slot)) return false;
-    full.set(options, position);
-    loads.set(slot, (loads.get(slot) ?? 0) + 1);
     demand.chosen = [slot];
   }
-  return true;
+  return fitFollowersBefore(Infinity);
 }
 
 module.exports = { fitFirst };

@@ -68,6 +68,8 @@ export interface Shape {
   directives: string[] | undefined;
   part: string | undefined;
   clauses: Clause[] | undefined;
+  /** Whether its filter may depend on its source. */
+  personal: boolean;
   allocation: Named<Value> | undefined;
   /** Whether it asks for one relationship, and of its target only the right types. */
   plain: boolean;

@@ -17,7 +17,8 @@ function readShape(requirement) {
   const clauses = filtered && require('./filters').readClauses(requirement);
   const allocates = allocation !== undefined && Object.keys(allocation).length > 0;
   const selects = allocates || (requirement.targetIndex ?? clauses) !== undefined;
-  const computes = allocates || requirement.targetIndex !== undefined || clauses?.some(({ reads, personal }) => personal || reads.length > 0);
+  const personal = clauses?.some((clause) => clause.personal || clause.reads.length > 0) ?? false;
+  const computes = allocates || requirement.targetIndex !== undefined || personal;
   return {
     name: requirement.name ?? '',
     targetName: requirement.nodeTemplateName || undefined,
@@ -34,6 +35,7 @@ function readShape(requirement) {
     directives: requirement.directives,
     part: requirement.part,
     clauses,
+    personal,
     allocation: allocates ? allocation : undefined,
     plain: !selects && !requirement.optional && requirement.count === undefined,
     indexed: computes ? indexedShapes(requirement) : undefined,

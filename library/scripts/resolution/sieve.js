@@ -52,7 +52,7 @@ class Sieve {
     let options = this.answers.get(shape);
     if (options === undefined) {
       options = this.sift(demand, this.bind(demand));
-      if (shape.clauses?.every(({ reads, personal }) => reads.length === 0 && !personal)) this.answers.set(shape, options);
+      if (!shape.personal) this.answers.set(shape, options);
     }
     return options;
   }

@@ -15,9 +15,9 @@ import (
 	"github.com/partitura/partitura/internal/testenv"
 )
 
-func stored(t *testing.T, format int, name string) string {
+func unpack(t *testing.T, path string) string {
 	t.Helper()
-	file, err := os.Open(filepath.Join(testenv.Root(t), "testdata", "frozen", "format-"+strconv.Itoa(format), name+".gz"))
+	file, err := os.Open(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,20 +33,40 @@ func stored(t *testing.T, format int, name string) string {
 	return string(content)
 }
 
-// The samples are examples/shop as each format version first wrote it. They run their own scripts.
+// The samples are examples/shop in each format version, some with later scripts than others. They run their own.
 func TestStoredCloutsStillWork(t *testing.T) {
 	for format := 1; format <= graph.Format; format++ {
-		for _, name := range []string{"shop.yaml", "shop.json", "shop.cbor"} {
-			t.Run(strconv.Itoa(format)+"/"+name, func(t *testing.T) {
+		folder := filepath.Join(testenv.Root(t), "testdata", "frozen", "format-"+strconv.Itoa(format))
+		later, err := filepath.Glob(filepath.Join(folder, "shop-*.gz"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range append([]string{"shop.yaml.gz", "shop.json.gz", "shop.cbor.gz"}, later...) {
+			t.Run(strconv.Itoa(format)+"/"+filepath.Base(name), func(t *testing.T) {
 				t.Parallel()
-				moved := run(t, stored(t, format, name), "clout", "exec", "tosca.resolve", "-i", "db_port=6000", "-i", "api_zone=west")
-				checkOutputs(t, run(t, moved, "clout", "exec", "tosca.outputs", "-f", "json"))
-				checkPlan(t, run(t, moved, "clout", "plan", "install", "-f", "json"))
-				if picture := run(t, moved, "clout", "exec", "tosca.dot"); !strings.Contains(picture, "storefront") {
-					t.Errorf("the picture lacks a node:\n%s", picture)
-				}
+				checkStored(t, unpack(t, filepath.Join(folder, filepath.Base(name))))
 			})
 		}
+	}
+}
+
+func checkStored(t *testing.T, stored string) {
+	moved := run(t, stored, "clout", "exec", "tosca.resolve", "-i", "db_port=6000", "-i", "api_zone=west")
+	checkOutputs(t, run(t, moved, "clout", "exec", "tosca.outputs", "-f", "json"))
+	checkPlan(t, run(t, moved, "clout", "plan", "install", "-f", "json"))
+	if picture := run(t, moved, "clout", "exec", "tosca.dot"); !strings.Contains(picture, "storefront") {
+		t.Errorf("the picture lacks a node:\n%s", picture)
+	}
+	old := filepath.Join(t.TempDir(), "old.clout")
+	if err := os.WriteFile(old, []byte(stored), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if changes := run(t, moved, "clout", "diff", old); !strings.Contains(changes, "replace api") {
+		t.Errorf("moving the API to another host does not replace it:\n%s", changes)
+	}
+	merged := run(t, moved, "clout", "exec", "tosca.merge", "--with", "old="+old)
+	if plan := run(t, merged, "clout", "plan", "install"); !strings.Contains(plan, "main/storefront") || !strings.Contains(plan, "old/storefront") {
+		t.Errorf("the merged plan lacks a part:\n%s", plan)
 	}
 }
 

@@ -15,8 +15,8 @@ import (
 	"github.com/partitura/partitura/internal/spell"
 )
 
-// maxEmbedded is the size of the largest file that travels inside a Clout.
-const maxEmbedded = 1 << 20
+// MaxEmbedded is the size of the largest file that travels inside a Clout.
+const MaxEmbedded = 1 << 20
 
 // mostNeighbours bounds the search for a similar name, which each absent file repeats.
 const mostNeighbours = 200
@@ -144,14 +144,14 @@ func (l *Loader) digest(at location) (Attachment, error) {
 	defer func() { _ = file.Close() }()
 	hash := sha256.New()
 	var head bytes.Buffer
-	if _, err := head.ReadFrom(io.TeeReader(io.LimitReader(file, maxEmbedded+1), hash)); err != nil {
+	if _, err := head.ReadFrom(io.TeeReader(io.LimitReader(file, MaxEmbedded+1), hash)); err != nil {
 		return Attachment{}, err
 	}
 	if _, err := io.Copy(hash, file); err != nil {
 		return Attachment{}, err
 	}
 	a := Attachment{Digest: fmt.Sprintf("sha256:%x", hash.Sum(nil))}
-	if head.Len() <= maxEmbedded {
+	if head.Len() <= MaxEmbedded {
 		a.Data, a.Embedded = head.Bytes(), true
 	}
 	return a, nil

@@ -201,7 +201,7 @@ func TestArchiveCannotReachLocalFiles(t *testing.T) {
 func TestAttach(t *testing.T) {
 	root := tree{
 		"app/main.yaml": "", "app/s/run.sh": "run", "app/in": "->s/run.sh", "app/out": "->../secret", "app/up": "->..",
-		"app/big": strings.Repeat("x", maxEmbedded+1), "app/limit": strings.Repeat("x", maxEmbedded),
+		"app/big": strings.Repeat("x", MaxEmbedded+1), "app/limit": strings.Repeat("x", MaxEmbedded),
 		"secret": "secret", "common/c.yaml": "", "common/c.sh": "c", "lib/l.sh": "l",
 	}.enter(t)
 	s := begin(t, "app/main.yaml", Options{Paths: []string{"lib"}})

@@ -14,10 +14,8 @@ import (
 
 	"github.com/partitura/partitura/internal/data"
 	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/source"
 )
-
-// largestEmbedded is the size up to which a Clout holds a file.
-const largestEmbedded = 1 << 20
 
 // Files finds the files of operations by their digests.
 type Files struct {
@@ -125,7 +123,7 @@ func (f *Files) find(file File) (content, error) {
 	info, err := os.Stat(found.path)
 	// A small file would be in the Clout, which so cannot be used to guess at one outside the folder.
 	isOutside := found.path != filepath.Join(f.Folder, filepath.FromSlash(file.Path))
-	if err != nil || !info.Mode().IsRegular() || isOutside && info.Size() <= largestEmbedded {
+	if err != nil || !info.Mode().IsRegular() || isOutside && info.Size() <= source.MaxEmbedded {
 		return content{}, fmt.Errorf("the file %q is not in the Clout, nor at %s", replaceLeading(file.Path, above, ".."), found.path)
 	}
 	found.size = info.Size()

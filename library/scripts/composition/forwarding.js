@@ -5,11 +5,11 @@
 
 const { failed, report } = require('partitura');
 const { isA, kindOf, relationshipsOf, typeMember } = require('../graph/graph');
+const { groupBy } = require('../planning/lists');
 const { edgeOf } = require('../resolution/edges');
 const { fit } = require('../resolution/matching');
 const { counted, known, placeOf, reportUnknown, requirementName } = require('../resolution/problems');
 const { readShape } = require('../resolution/shapes');
-const { listIn } = require('../resolution/tables');
 const { siteOf, slotsOf } = require('../resolution/topology');
 const { judge } = require('../resolution/verdicts');
 const { applyFilter } = require('./filter');
@@ -50,19 +50,6 @@ function checkFilter({ id, name, template: { substitution, location } }) {
     notes: [{ message: 'the mappings are here', location: substitution?.location }],
     hint: 'give these inputs to tosca.substitute, on the Clout from before substitution',
   });
-}
-
-/**
- * @template K, V
- * @param {V[]} items
- * @param {(item: V) => K} keyOf
- * @returns {Map<K, V[]>}
- */
-function groupBy(items, keyOf) {
-  /** @type {Map<K, V[]>} */
-  const groups = new Map();
-  for (const item of items) listIn(groups, keyOf(item)).push(item);
-  return groups;
 }
 
 /**

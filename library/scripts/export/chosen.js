@@ -2,16 +2,14 @@
 'use strict';
 
 const { args, clout, failed, report, run } = require('partitura');
-const { canonical } = require('../planning/normative');
+const { planName } = require('../planning/normative');
 const { readPlan } = require('./indexed');
 
 /** @typedef {import('./indexed').IndexedPlan} IndexedPlan */
 
 /** @returns {IndexedPlan | undefined} The plan named with -a workflow=NAME, or else `install`. Undefined after reporting why. */
 function chosenPlan() {
-  const name = args.workflow ?? 'install';
-  const start = name.lastIndexOf('/') + 1;
-  const id = `plan:${name.slice(0, start)}${canonical(name.slice(start))}`;
+  const id = `plan:${planName(args.workflow ?? 'install')}`;
   const wasStored = Object.hasOwn(clout.vertexes, id);
   run('tosca.plan', args);
   return failed() ? undefined : readPlan(id, wasStored);

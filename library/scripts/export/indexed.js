@@ -2,6 +2,7 @@
 'use strict';
 
 const { clout, copy, pluck, report } = require('partitura');
+const { FEATURES } = require('../planning/model');
 const { newLists } = require('./lists');
 
 /**
@@ -14,7 +15,6 @@ const { newLists } = require('./lists');
  * @typedef {Plan & Index} IndexedPlan
  */
 
-const FEATURES = ['preconditions', 'filters', 'conditions', 'joins', 'waits', 'failures', 'scopes', 'data', 'tasks', 'spares', 'expressions'];
 const CONTROL_KEYS = ['when', 'join', 'atLeast', 'joinFailure', 'afterFailure', 'wait', 'race', 'filter', 'filteredWith', 'raise'];
 
 /**

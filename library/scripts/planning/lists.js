@@ -14,6 +14,19 @@ function addTo(lists, key, item) {
 }
 
 /**
+ * @template K, V
+ * @param {V[]} items
+ * @param {(item: V) => K} keyOf
+ * @returns {Map<K, V[]>}
+ */
+function groupBy(items, keyOf) {
+  /** @type {Map<K, V[]>} */
+  const groups = new Map();
+  for (const item of items) addTo(groups, keyOf(item), item);
+  return groups;
+}
+
+/**
  * @template T
  * @param {Iterable<T>} items
  * @param {(item: T) => string} keyOf
@@ -24,4 +37,4 @@ function sortedBy(items, keyOf) {
   return keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key))).map(({ item }) => item);
 }
 
-module.exports = { addTo, sortedBy };
+module.exports = { addTo, groupBy, sortedBy };

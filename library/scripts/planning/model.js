@@ -147,4 +147,4 @@ function finish(plan) {
   return undefined;
 }
 
-module.exports = { sourcesOf, predecessors, sort, features, nameFeatures, finish };
+module.exports = { FEATURES, sourcesOf, predecessors, sort, features, nameFeatures, finish };

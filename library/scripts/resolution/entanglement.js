@@ -2,21 +2,10 @@
 // allocations differ in size, or whose group could reach one node through two capabilities.
 'use strict';
 
-const { entry } = require('./tables');
+const { entry, memoized } = require('./tables');
 
 /** @import { Candidates } from './candidates' */
 /** @import { Demand, Group, Options, Topology } from './model' */
-
-/**
- * @template T
- * @param {(options: Options) => T} compute
- * @returns {(options: Options) => T}
- */
-function memoized(compute) {
-  /** @type {Map<Options, T>} */
-  const answers = new Map();
-  return (options) => entry(answers, options, compute);
-}
 
 /**
  * @param {Group} group
@@ -31,6 +20,7 @@ function repeatsTarget({ demands, size }) {
 /** @returns {(group: Group) => boolean} Whether a flow could give the group one node twice. */
 function ambiguityTest() {
   let made = 0;
+  /** @type {(options: Options) => number} */
   const idOf = memoized(() => made++);
   /** @type {Map<string, boolean>} */
   const answers = new Map();
@@ -51,6 +41,7 @@ function ambiguityTest() {
  * @param {Candidates} candidates
  */
 function untangle(topology, demands, candidates) {
+  /** @type {(options: Options) => boolean} */
   const hasUnevenSlot = memoized(({ slots }) => slots.some((slot) => slot.uneven));
   /** @type {Set<Group>} */
   const tangled = new Set();

@@ -23,6 +23,8 @@ class Room {
     this.trees = new Map();
     /** @type {Map<Slot, number>} */
     this.loads = new Map();
+    /** @param {Slot} slot */
+    this.isFull = (slot) => (this.loads.get(slot) ?? 0) >= slot.most;
   }
 
   /**
@@ -55,18 +57,7 @@ class Room {
    */
   firstOnLadder(ladder, least) {
     const { slots } = ladder;
-    const tree = entry(this.trees, ladder, copyOfTree);
-    let position = ladder.next(tree, 0, least);
-    for (; position < slots.length && this.isFull(slots[position]); position = ladder.next(tree, position, least)) ladder.close(tree, position);
-    return slots[position];
-  }
-
-  /**
-   * @param {Slot} slot
-   * @returns {boolean}
-   */
-  isFull(slot) {
-    return (this.loads.get(slot) ?? 0) >= slot.most;
+    return slots[ladder.nextOpen(entry(this.trees, ladder, copyOfTree), 0, least, slots, this.isFull)];
   }
 }
 

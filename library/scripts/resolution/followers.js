@@ -28,7 +28,7 @@ class Followers {
     this.topology = topology;
     this.shapes = /** @type {Shape[][]} */ (requirements.untargeted);
     this.targetNames = requirements.targetNames;
-    this.parts = column('properties', 'part');
+    this.parts = topology.parts();
     this.directives = column('properties', 'directives');
     /** @type {Map<Shape, number>} The latest node that can be followed, by its first requirement. */
     this.leaders = new Map();

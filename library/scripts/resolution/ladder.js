@@ -41,6 +41,24 @@ class Ladder {
   }
 
   /**
+   * As `next`, but passes over what is closed, and notes that in the tree.
+   * @template T
+   * @param {Int32Array} tree A copy of the ladder's.
+   * @param {number} from
+   * @param {number} least
+   * @param {T[]} items One for each slot.
+   * @param {(item: T) => boolean} isClosed What is closed must stay so.
+   * @returns {number}
+   */
+  nextOpen(tree, from, least, items, isClosed) {
+    for (;;) {
+      const at = this.next(tree, from, least);
+      if (at === items.length || !isClosed(items[at])) return at;
+      this.close(tree, at);
+    }
+  }
+
+  /**
    * @param {Int32Array} tree A copy of the ladder's.
    * @param {number} position
    */

@@ -3,7 +3,7 @@
 
 const { fit } = require('./matching');
 const { entry, listIn } = require('./tables');
-const { column, slotsOf } = require('./topology');
+const { slotsOf } = require('./topology');
 
 /** @import { Node, Options, Shape, Slot, Topology } from './model' */
 
@@ -40,8 +40,7 @@ class Pools {
   constructor(topology, acrossParts) {
     this.topology = topology;
     this.acrossParts = acrossParts;
-    /** @type {(string | undefined)[]} */
-    this.parts = column('properties', 'part');
+    this.parts = topology.parts();
     /** @type {Map<string, Options>} */
     this.byQuestion = new Map();
     /** @type {Map<string, Options>} */

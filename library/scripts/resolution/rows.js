@@ -31,11 +31,7 @@ const newTable = ({ seats, ladder }) => ladder?.tree.slice() ?? new Int32Array(s
  */
 function firstOpen({ row: { seats, ladder }, demand }, table, from, isClosed) {
   if (ladder === undefined) return jumpToOpen(seats, table, from, isClosed);
-  for (;;) {
-    const at = ladder.next(table, from, Number(demand.options.least));
-    if (at === seats.length || !isClosed(seats[at])) return at;
-    ladder.close(table, at);
-  }
+  return ladder.nextOpen(table, from, Number(demand.options.least), seats, isClosed);
 }
 
 /**

@@ -28,4 +28,16 @@ function listIn(table, key) {
   return known ?? entry(table, key, () => []);
 }
 
-module.exports = { entry, listIn };
+/**
+ * It pays even for a pattern, as those are slow in this engine and most texts come up again for each node.
+ * @template K, V
+ * @param {(key: K) => V} compute
+ * @returns {(key: K) => V} The same function, which works each result out once.
+ */
+function memoized(compute) {
+  /** @type {Map<K, V>} */
+  const results = new Map();
+  return (key) => results.get(key) ?? entry(results, key, compute);
+}
+
+module.exports = { entry, listIn, memoized };

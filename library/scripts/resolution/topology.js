@@ -72,7 +72,15 @@ class Topology {
     this.relationships = 0;
     /** @type {Map<string, Fit>} Answers of the type rules, by requirement, source type and target type. */
     this.fits = new Map();
+    /** @type {(string | undefined)[] | undefined} */
+    this.knownParts = undefined;
     this.index(countOf);
+  }
+
+  /** @returns {(string | undefined)[]} Only a choice needs this column. */
+  parts() {
+    this.knownParts ??= column('properties', 'part');
+    return this.knownParts;
   }
 
   /** @param {(node: Node) => number} countOf */

@@ -1,24 +1,12 @@
 // Decides which copy of a send goes with which copy of a receive, where loops and sets make several.
 'use strict';
 
-const { addTo } = require('../../planning/lists');
+const { groupBy } = require('../../planning/lists');
 
 /**
  * @import { Activity, Port } from './model'
  * @typedef {{ pairs: [Port, Port][], lost: number, refusal?: undefined } | { refusal: string }} Pairing
  */
-
-/**
- * @param {Port[]} ports
- * @param {(port: Port) => string} keyOf
- * @returns {Map<string, Port[]>}
- */
-function grouped(ports, keyOf) {
-  /** @type {Map<string, Port[]>} */
-  const groups = new Map();
-  for (const port of ports) addTo(groups, keyOf(port), port);
-  return groups;
-}
 
 /**
  * @param {Port[]} ports
@@ -44,10 +32,10 @@ function pairRequests(sends, receives) {
   if (sends.length === 1 && receives.length === 1) return { pairs: [[sends[0], receives[0]]], lost: 0 };
   const sets = Array.from(sends[0].members.keys()).filter((set) => receives[0].members.has(set));
   const place = (/** @type {Port} */ port) => sets.map((set) => port.members.get(set)).join();
-  const sendsAt = grouped(sends, place);
+  const sendsAt = groupBy(sends, place);
   /** @type {[Port, Port][]} */
   const pairs = [];
-  for (const taking of grouped(receives, (port) => `${place(port)} ${port.owner.sphere.id}`).values()) {
+  for (const taking of groupBy(receives, (port) => `${place(port)} ${port.owner.sphere.id}`).values()) {
     const giving = sendsAt.get(place(taking[0])) ?? [];
     if (giving.length === 0) continue;
     if (areCounted(giving, sets) && areCounted(taking, sets)) {
@@ -73,7 +61,7 @@ function replyFinder(replies) {
     if (index === undefined) {
       const shared = receive.context.rounds.filter(({ loop }, depth) => replies[0]?.context.rounds[depth]?.loop === loop).length;
       const keyOf = (/** @type {Port} */ { owner, context }) => `${context.rounds.slice(0, shared).map(({ round }) => round)} ${owner.sphere.id}`;
-      index = { keyOf, groups: grouped(replies, keyOf) };
+      index = { keyOf, groups: groupBy(replies, keyOf) };
       indexes.set(receive.activity, index);
     }
     return index.groups.get(index.keyOf(receive)) ?? [];

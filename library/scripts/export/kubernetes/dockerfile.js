@@ -1,10 +1,11 @@
 // A container's Dockerfile. Commands are in JSON form, which neither a shell nor the builder expands.
 'use strict';
 
+const { memoized } = require('../../resolution/tables');
 const { needsEntrypoint } = require('./entrypoint');
 const { ROOT, folderOf } = require('./files');
 const { fail } = require('./problems');
-const { jsonString, remembering, utf8 } = require('./text');
+const { jsonString, utf8 } = require('./text');
 
 /** @import { Container, Port, Recipe, Step, Word } from './model' */
 
@@ -14,7 +15,7 @@ const LONGEST_LINE = 65000;
 const EXPANDED = /[\\$"']/g;
 
 // Some builders look for here-documents before they read the JSON.
-const jsonText = remembering((text) => jsonString(text).replaceAll('<<', '<\\u003c'));
+const jsonText = memoized((/** @type {string} */ text) => jsonString(text).replaceAll('<<', '<\\u003c'));
 /** @param {Word} word */
 const jsonWord = (word) => jsonText(String(word));
 /** @param {Port} port */

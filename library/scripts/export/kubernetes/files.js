@@ -2,9 +2,10 @@
 'use strict';
 
 const { clout, find } = require('partitura');
+const { memoized } = require('../../resolution/tables');
 const { derivesFrom } = require('./kinds');
 const { fail, quoted, warn } = require('./problems');
-const { remembering, shortHash } = require('./text');
+const { shortHash } = require('./text');
 const { lifecycleOf } = require('./topology');
 const { read } = require('./values');
 
@@ -75,7 +76,7 @@ function assignArtifactPlaces(component) {
 }
 
 /** What the text of the file with a digest tells. There is none if it is binary or did not travel in the Clout. */
-const traitsOf = remembering((digest) => {
+const traitsOf = memoized((/** @type {string} */ digest) => {
   const text = clout.properties.tosca.files[digest]?.text ?? '';
   return { interpreter: /^#![ \t]*(\S[^\r\n]*)/.exec(text)?.[1].trim().split(/\s+/), usesSudo: /\bsudo\s/i.test(text) };
 });

@@ -2,10 +2,11 @@
 'use strict';
 
 const { evaluate, find, fingerprint, mask } = require('partitura');
+const { memoized } = require('../../resolution/tables');
 const { variableName } = require('./names');
 const { fail, quoted } = require('./problems');
 const { productValues } = require('./products');
-const { remembering, utf8 } = require('./text');
+const { utf8 } = require('./text');
 const { lifecycleOf } = require('./topology');
 const { read, textOf } = require('./values');
 
@@ -86,7 +87,7 @@ function isSecret(name, plain) {
   return fingerprint(mask(named)) !== fingerprint(named);
 }
 
-const isSecretName = remembering((name) => isSecret(name, ''));
+const isSecretName = memoized((/** @type {string} */ name) => isSecret(name, ''));
 
 /**
  * A function can cut or encode a secret, and the result is then not known by its text.

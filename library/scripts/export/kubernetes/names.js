@@ -1,7 +1,8 @@
 // Names that Kubernetes, registries, shells and file systems accept.
 'use strict';
 
-const { remembering, shortHash } = require('./text');
+const { memoized } = require('../../resolution/tables');
+const { shortHash } = require('./text');
 
 // 63 characters, less the longest suffix, "-deployment". It is also the most for a StatefulSet.
 const LONGEST_LABEL = 52;
@@ -101,4 +102,4 @@ function variableName(input) {
   return /^[A-Za-z_]/.test(name) ? name : `_${name}`;
 }
 
-module.exports = { labels, fileNames, portName, variableName: remembering(variableName) };
+module.exports = { labels, fileNames, portName, variableName: memoized(variableName) };

@@ -1,9 +1,9 @@
 // Nodes that name a container image, which passes through.
 'use strict';
 
+const { memoized } = require('../../resolution/tables');
 const { derivesFrom } = require('./kinds');
 const { fail, quoted } = require('./problems');
-const { remembering } = require('./text');
 const { read } = require('./values');
 
 /** @import { Component, Login } from './model' */
@@ -11,7 +11,7 @@ const { read } = require('./values');
 const REFERENCE = /^(([A-Za-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?\/)?[a-z0-9][a-z0-9._/-]*(:\w[\w.-]{0,127})?(@sha256:[0-9a-f]{64})?$/;
 const DOCKER_HUB = /^(registry\.hub|hub|index|registry-1)\.docker\.(com|io)(\/(v1|v2|r|_))?\//;
 
-const isImageReference = remembering((text) => REFERENCE.test(text));
+const isImageReference = memoized((/** @type {string} */ text) => REFERENCE.test(text));
 
 /**
  * @param {Artifact} artifact

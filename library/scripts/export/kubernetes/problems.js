@@ -2,12 +2,12 @@
 'use strict';
 
 const { report } = require('partitura');
-const { remembering } = require('./text');
+const { memoized } = require('../../resolution/tables');
 
 /** @import { Component } from './model' */
 
 const reported = new Set();
-const quotedText = remembering((text) => JSON.stringify(text));
+const quotedText = memoized((/** @type {string} */ text) => JSON.stringify(text));
 
 /** @param {Problem} problem */
 function reportOnce(problem) {

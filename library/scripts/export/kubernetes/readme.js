@@ -2,7 +2,7 @@
 'use strict';
 
 const { clout } = require('partitura');
-const { remembering } = require('./text');
+const { memoized } = require('../../resolution/tables');
 
 /** @import { Component, Connection, Container, Image, Input, Options, Port, Resource, Topology, Workload } from './model' */
 
@@ -22,7 +22,7 @@ const CONTAINER_HEADS = row(['Container and nodes', 'Image', 'Ports', 'Environme
 
 /** @param {string} character */
 const entity = (character) => `&#${character.charCodeAt(0)};`;
-const html = remembering((text) => String(text).replace(MARKUP, entity));
+const html = memoized((/** @type {string} */ text) => String(text).replace(MARKUP, entity));
 
 /**
  * @param {string} text

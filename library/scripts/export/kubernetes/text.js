@@ -1,27 +1,10 @@
 // Encodings, escapes and hashes of text.
 'use strict';
 
+const { memoized } = require('../../resolution/tables');
+
 const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
-
-/**
- * Patterns are slow in this engine, and most texts come up again for each node.
- * @template T
- * @param {(text: string) => T} convert
- * @returns {(text: string) => T} The same function, which works each result out once.
- */
-function remembering(convert) {
-  /** @type {Map<string, T>} */
-  const results = new Map();
-  return (text) => {
-    let result = results.get(text);
-    if (result === undefined) {
-      result = convert(text);
-      results.set(text, result);
-    }
-    return result;
-  };
-}
 
 /**
  * @param {string} text
@@ -88,4 +71,4 @@ function shellWord(text) {
   return /^[\w./:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-module.exports = { remembering, utf8, base64: remembering(base64), shortHash, jsonString, shellWord };
+module.exports = { utf8, base64: memoized(base64), shortHash, jsonString, shellWord };

@@ -3,6 +3,7 @@
 
 const { clout, pluck, report } = require('partitura');
 const { relationshipsOf, vertexesOfKind } = require('../../graph/graph');
+const { addTo } = require('../../planning/lists');
 const { derivesFrom, endpointsOf, kindOfNode } = require('./kinds');
 const { fileNames, labels } = require('./names');
 const { isPrebuilt } = require('./prebuilt');
@@ -84,9 +85,7 @@ function findTops(all, components) {
   const guests = new Map();
   for (const component of all) {
     if (component.kind !== 'compute' && component.kind !== 'storage') component.host = findHost(component, components);
-    if (component.host === undefined) continue;
-    if (!guests.has(component.host)) guests.set(component.host, []);
-    guests.get(component.host)?.push(component);
+    if (component.host !== undefined) addTo(guests, component.host, component);
   }
   /** @param {Component} component */
   const isTop = (component) => !guests.has(component);

@@ -1,6 +1,7 @@
 // A pod's Deployment or StatefulSet, with its Secrets and its autoscaler.
 'use strict';
 
+const { groupBy } = require('../../planning/lists');
 const { waitingImage } = require('./bases');
 const { isDatabase } = require('./kinds');
 const { labelsOf, resource, selectorOf } = require('./metadata');
@@ -72,21 +73,8 @@ function isPresent(candidate) {
  */
 function containerSpecs({ pod, containers, mounts }) {
   const requests = requestsOf(pod);
-  const mountsBySource = mounts.length === 0 ? undefined : bySource(mounts);
+  const mountsBySource = mounts.length === 0 ? undefined : groupBy(mounts, (mount) => mount.source);
   return containers.map((container, at) => containerSpec(container, requests?.[at], mountsBySource));
-}
-
-/**
- * @param {Mount[]} mounts
- * @returns {Map<Component, Mount[]>}
- */
-function bySource(mounts) {
-  const groups = new Map();
-  for (const mount of mounts) {
-    if (!groups.has(mount.source)) groups.set(mount.source, []);
-    groups.get(mount.source).push(mount);
-  }
-  return groups;
 }
 
 /**

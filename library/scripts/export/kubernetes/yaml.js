@@ -2,12 +2,13 @@
 // and the host's stringify would put short maps on one line and long texts on several.
 'use strict';
 
-const { jsonString, remembering } = require('./text');
+const { memoized } = require('../../resolution/tables');
+const { jsonString } = require('./text');
 
 const PLAIN = /^([A-Za-z/][\w./-]*([:@][\w./-]+)*|[1-9]\d*([kmMGT]|[KMGT]i))$/;
 const KEYWORD = /^(y|n|yes|no|on|off|true|false|null|e\d+)$/i;
 
-const textScalar = remembering((text) => (PLAIN.test(text) && !KEYWORD.test(text) ? text : jsonString(text)));
+const textScalar = memoized((/** @type {string} */ text) => (PLAIN.test(text) && !KEYWORD.test(text) ? text : jsonString(text)));
 
 /**
  * @param {unknown} datum

@@ -5,6 +5,7 @@ package temporal
 import (
 	"context"
 	"os"
+	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -74,6 +75,10 @@ func TestRestartedServer(t *testing.T) {
 
 func TestKilledClient(t *testing.T) {
 	t.Parallel()
+	if signal.Ignored(syscall.SIGHUP) {
+		// Under nohup the client would ignore it too. A handler is not inherited.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	r, _, client := midRun(t, temporaltest.Options{Settings: []string{"limit.historyCount.suggestContinueAsNew=70"}}, "")
 	client.kill()
 	// A new history falls due, and must not wait for ever for n5.

@@ -3,7 +3,7 @@
 
 const { clout, failed, report } = require('partitura');
 const { compositionOf } = require('../composition/record');
-const { addTo } = require('../planning/lists');
+const { groupBy } = require('../planning/lists');
 const { nameFeatures } = require('../planning/model');
 const { canonical, planName } = require('../planning/normative');
 const { readOptions, withOptions } = require('../planning/options');
@@ -35,9 +35,7 @@ function split(name) {
 function entries() {
   if (catalog !== undefined) return catalog;
   const { parts, choreographies } = compositionOf();
-  /** @type {Map<string, string[]>} */
-  const merges = new Map();
-  for (const name of Object.keys(parts)) addTo(merges, split(name)[0], name);
+  const merges = groupBy(Object.keys(parts), (name) => split(name)[0]);
   catalog = new Map();
   for (const name of Object.keys(choreographies)) catalog.set(planName(name), { written: choreographies[name] });
   // Inner parts come first, as an implementation takes part only if something in it is written.

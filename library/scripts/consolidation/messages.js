@@ -3,7 +3,7 @@
 // A wait link never turns false, so a dead path never crosses from one participant to another.
 'use strict';
 
-const { addTo } = require('../planning/lists');
+const { addTo, groupBy } = require('../planning/lists');
 const { insertBefore } = require('./steps');
 
 /**
@@ -16,9 +16,7 @@ const { insertBefore } = require('./steps');
  * @returns {Arrivals}
  */
 function materialize(links) {
-  /** @type {Map<Step, Link[]>} */
-  const byReceive = new Map();
-  for (const link of links) addTo(byReceive, link.receive, link);
+  const byReceive = groupBy(links, (link) => link.receive);
   splitCalls(links, byReceive);
 
   /** @type {Arrivals} */

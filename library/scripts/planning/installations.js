@@ -1,7 +1,7 @@
 // Gives an allocated instance, and all that is hosted on it, one unit for each installation.
 'use strict';
 
-const { addTo } = require('./lists');
+const { groupBy } = require('./lists');
 
 /** @typedef {Planning.Unit} Unit */
 
@@ -63,9 +63,7 @@ function allocated(topology) {
 function split(topology) {
   const copies = allocated(topology);
   const originals = Array.from(topology.nodes.values()).flatMap((node) => node.units);
-  /** @type {Map<Unit | undefined, Unit[]>} */
-  const guests = new Map();
-  for (const unit of originals) addTo(guests, unit.hostedOn, unit);
+  const guests = groupBy(originals, (unit) => unit.hostedOn);
   // Iterating a Map also visits what is added meanwhile.
   for (const [host, hostCopies] of copies) {
     for (const guest of guests.get(host) ?? []) {

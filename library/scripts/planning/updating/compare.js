@@ -1,7 +1,7 @@
 // Decides what an update must do to each unit and relationship.
 'use strict';
 
-const { addTo } = require('../lists');
+const { addTo, groupBy } = require('../lists');
 const { TARGET_CHANGED, find, implementsLifecycle } = require('../operations');
 const { recipeOf } = require('../recipes');
 const { actionOn, restartMaySet } = require('./actions');
@@ -255,9 +255,7 @@ class Comparer {
   compareLinks(fate) {
     /** @param {Link} link */
     const linkKey = ({ relation, target }) => `${relation.name}\n${relation.properties.capability}\n${keyOf(target)}`;
-    /** @type {Map<string, Link[]>} */
-    const unmatched = new Map();
-    for (const link of fate.old?.outgoing ?? []) addTo(unmatched, linkKey(link), link);
+    const unmatched = groupBy(fate.old?.outgoing ?? [], linkKey);
     for (const link of fate.unit?.outgoing ?? []) {
       const old = unmatched.get(linkKey(link))?.shift();
       if (old === undefined) {

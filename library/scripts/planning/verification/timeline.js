@@ -1,7 +1,7 @@
 // Works out the states that a unit can have at each step of a plan in which nothing fails.
 'use strict';
 
-const { addTo } = require('../lists');
+const { groupBy } = require('../lists');
 const { STATES } = require('../normative');
 const { unitFinder } = require('../topology');
 
@@ -72,9 +72,7 @@ class Timeline {
     this.changes = new Map();
     const setsState = (/** @type {number} */ at) => stateAfter(steps[at]) !== undefined;
     review.ofUnits.forEach((own, unit) => this.changes.set(unit, own.filter(setsState)));
-    /** @type {Map<Unit | undefined, Test[]>} */
-    this.guards = new Map();
-    for (const test of review.plan.preconditions ?? []) addTo(this.guards, this.find(test), test);
+    this.guards = groupBy(review.plan.preconditions ?? [], this.find);
     /**
      * The steps whose filters are sure to hold.
      * @type {Set<string>}

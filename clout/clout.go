@@ -6,9 +6,9 @@ package clout
 import (
 	"io"
 
-	"github.com/partitura/partitura/internal/codec"
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/migrate"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/puccini/migrate"
 )
 
 // Clout is a compiled service template. It is never changed in place, so it

@@ -9,7 +9,7 @@ import (
 
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
 )
 
 const small = `version: "1.0"

@@ -4,15 +4,11 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/codec"
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
 )
 
 const (
-	codeInvalid  = "invalid-clout"
-	codeNewer    = "newer-format"
-	codeDangling = "dangling-edge"
-
 	toscaVersionKey = "tosca_definitions_version"
 	compileFirst    = "make a Clout of it with `tosca compile`"
 )
@@ -40,7 +36,7 @@ func locate(flaws []flaw, name, src string) diag.Problems {
 }
 
 func notAClout(datum any) flaw {
-	f := flaw{problem: diag.Problem{Code: codeInvalid}}
+	f := flaw{problem: diag.Problem{Code: diag.CodeInvalidClout}}
 	switch root, isMap := datum.(*data.Map); {
 	case root.Has(toscaVersionKey):
 		f.path = codec.Path{toscaVersionKey}
@@ -62,7 +58,7 @@ func explainUnreadable(name, src string, err error) error {
 		return err
 	}
 	return diag.Problems{{
-		Code:    codeInvalid,
+		Code:    diag.CodeInvalidClout,
 		Message: "this is an archive, not a Clout",
 		Range:   diag.Range{File: name},
 		Hint:    "if it is a CSAR, " + compileFirst,

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/codec"
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/graph"
-	"github.com/partitura/partitura/internal/spell"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/spell"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 const (
@@ -56,7 +56,7 @@ func (c *checker) moveTo(path ...any) {
 func as[T, K any](c *checker, key K, datum any) (T, bool) {
 	typed, ok := datum.(T)
 	if !ok {
-		c.report(key, codeInvalid, fmt.Sprintf("is %s, but must be %s", kindOf(datum), kindOf(typed)), "")
+		c.report(key, diag.CodeInvalidClout, fmt.Sprintf("is %s, but must be %s", kindOf(datum), kindOf(typed)), "")
 	}
 	return typed, ok
 }
@@ -68,7 +68,7 @@ func member[T any](c *checker, m *data.Map, key string, needed bool) (T, bool) {
 		return as[T](c, key, datum)
 	}
 	if needed && m != nil {
-		c.report(key, codeInvalid, "is missing", "")
+		c.report(key, diag.CodeInvalidClout, "is missing", "")
 	}
 	var zero T
 	return zero, false
@@ -88,14 +88,14 @@ func (c *checker) checkVersions(root *data.Map) {
 	switch format, ok := member[int64](c, marks, "format", required); {
 	case ok && format > graph.Format:
 		complaint := fmt.Sprintf("is %d, and this program reads formats up to %d", format, graph.Format)
-		c.report("format", codeNewer, complaint, "the Clout comes from a newer release of Partitura: use that one")
+		c.report("format", diag.CodeNewerFormat, complaint, "the Clout comes from a newer release of Partitura: use that one")
 		return
 	case ok && format < 1:
-		c.report("format", codeInvalid, fmt.Sprintf("is %d, but formats count from 1", format), "")
+		c.report("format", diag.CodeInvalidClout, fmt.Sprintf("is %d, but formats count from 1", format), "")
 	}
 	c.moveTo()
 	if version, ok := member[string](c, root, "version", required); ok && version != cloutVersion {
-		c.report("version", codeInvalid, fmt.Sprintf("is %.40q, and this program reads Clout %s", version, cloutVersion), "")
+		c.report("version", diag.CodeInvalidClout, fmt.Sprintf("is %.40q, and this program reads Clout %s", version, cloutVersion), "")
 	}
 }
 
@@ -155,6 +155,6 @@ func (c *checker) checkEdge(edge, vertexes *data.Map) {
 	target, ok := member[string](c, edge, "targetID", required)
 	if ok && !vertexes.Has(target) && len(c.flaws) < mostFlaws {
 		complaint := fmt.Sprintf("is %.80q, but no vertex has that ID: the edge dangles", target)
-		c.report("targetID", codeDangling, complaint, spell.Hint(target, vertexes.Keys()))
+		c.report("targetID", diag.CodeDanglingEdge, complaint, spell.Hint(target, vertexes.Keys()))
 	}
 }

@@ -5,12 +5,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/graph"
-	"github.com/partitura/partitura/internal/host"
-	"github.com/partitura/partitura/internal/library"
-	"github.com/partitura/partitura/internal/normal"
-	"github.com/partitura/partitura/internal/values"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/values"
+	"github.com/partitura/partitura/internal/script/host"
+	"github.com/partitura/partitura/library"
+	"github.com/partitura/partitura/normal"
 )
 
 const cloutVersion = "1.0"

@@ -1,8 +1,8 @@
 package compiler
 
 import (
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/normal"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/normal"
 )
 
 // wholeCandidate is the property under which a filter holds its conditions.

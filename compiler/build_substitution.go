@@ -1,9 +1,9 @@
 package compiler
 
 import (
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/graph"
-	"github.com/partitura/partitura/internal/normal"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/normal"
 )
 
 func (b *builder) addSubstitution(s *normal.Substitution) {

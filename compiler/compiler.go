@@ -11,13 +11,13 @@ import (
 
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/eval"
-	"github.com/partitura/partitura/internal/host"
-	"github.com/partitura/partitura/internal/parser"
-	"github.com/partitura/partitura/internal/source"
-	"github.com/partitura/partitura/internal/yamltree"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/load/source"
+	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/script/host"
 	"github.com/partitura/partitura/js"
+	"github.com/partitura/partitura/parser"
 )
 
 // Options say how to compile. The zero value reads the operating system's
@@ -83,7 +83,7 @@ func (c *compilation) compile(ctx context.Context, entry string) *clout.Clout {
 	root := c.read(ctx, entry)
 	if ctx.Err() != nil {
 		// What was not read in time would only cause false problems.
-		c.problems = diag.Problems{{Code: "canceled", Message: "the compiler was stopped: " + context.Cause(ctx).Error()}}
+		c.problems = diag.Problems{{Code: diag.CodeCanceled, Message: "the compiler was stopped: " + context.Cause(ctx).Error()}}
 		return nil
 	}
 	if root == nil {
@@ -113,7 +113,7 @@ func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 	}
 	if err != nil {
 		if !errors.As(err, &c.problems) {
-			c.problems = diag.Problems{{Code: "unreadable", Message: err.Error()}}
+			c.problems = diag.Problems{{Code: diag.CodeUnreadable, Message: err.Error()}}
 		}
 		return nil
 	}
@@ -162,7 +162,7 @@ func (c *compilation) takeResolution(unresolved *clout.Clout, result *js.Result,
 		return result.Clout
 	}
 	for _, problem := range problems {
-		if c.options.Coerce || problem.Severity == diag.Error && problem.Code != "unbound-input" {
+		if c.options.Coerce || problem.Severity == diag.Error && problem.Code != diag.CodeUnboundInput {
 			return nil
 		}
 	}

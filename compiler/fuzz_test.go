@@ -10,9 +10,9 @@ import (
 
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/compiler"
-	"github.com/partitura/partitura/internal/codec"
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/yamltree"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/yamltree"
 )
 
 func sampleTemplates(t testing.TB) (samples [][]byte) {

@@ -8,8 +8,8 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/partitura/partitura/compiler"
-	"github.com/partitura/partitura/internal/codec"
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
 )
 
 // withoutSource drops the scripts, and every position.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/compiler"
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/js"
 )
 

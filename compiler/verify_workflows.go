@@ -5,8 +5,8 @@ import (
 
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/js"
 )
 
@@ -18,7 +18,7 @@ func (c *compilation) verifyWorkflows(ctx context.Context, resolved *clout.Clout
 	}
 	_, problems := js.Run(ctx, resolved, "tosca.verify", js.Options{Timeout: c.options.Timeout})
 	for _, problem := range problems {
-		if problem.Code == "unbound-input" {
+		if problem.Code == diag.CodeUnboundInput {
 			problem.Severity = diag.Warning
 			problem.Notes = append(problem.Notes, diag.Note{Message: "the workflow was not verified"})
 		}

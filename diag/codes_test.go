@@ -18,12 +18,12 @@ import (
 	jsast "github.com/dop251/goja/ast"
 	jsparser "github.com/dop251/goja/parser"
 
-	"github.com/partitura/partitura/internal/testenv"
+	"github.com/partitura/partitura/internal/dev/testenv"
 )
 
 // TestCodesAreListed holds the manual's table to the source. A code is a string
-// that is given to a field, a parameter or a variable named "code", or a Go
-// constant whose name starts or ends with that word.
+// that is given to a field, a parameter or a variable named "code", or a
+// constant of codes.go that other Go code uses.
 func TestCodesAreListed(t *testing.T) {
 	root := testenv.Root(t)
 	page, err := os.ReadFile(filepath.Join(root, "docs", "problems.md"))
@@ -213,11 +213,9 @@ func (f *finder) visitGo(node any) {
 		if structure, ok := n.Type.(*ast.StructType); ok {
 			declare(n.Name, structure.Fields)
 		}
-	case *ast.ValueSpec:
-		for i, value := range n.Values {
-			if name := n.Names[i].Name; strings.HasPrefix(strings.ToLower(name), "code") || strings.HasSuffix(name, "Code") {
-				f.take(value)
-			}
+	case *ast.SelectorExpr:
+		if name, ok := strings.CutPrefix(n.Sel.Name, "Code"); ok && nameOf(n.X) == "diag" {
+			f.found(strings.ToLower(regexp.MustCompile(`\B[A-Z]`).ReplaceAllString(name, "-$0")))
 		}
 	case *ast.AssignStmt:
 		for i, value := range n.Rhs {

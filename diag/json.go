@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"unicode/utf8"
-
-	"github.com/partitura/partitura/internal/terminal"
 )
 
 type jsonPlace struct {
@@ -67,7 +65,7 @@ func writeJSON(w io.Writer, value any) error {
 	// encoding/json leaves DEL, the C1 controls and bidirectional marks raw.
 	safe := make([]byte, 0, encoded.Len())
 	for _, r := range encoded.String() {
-		if r > '~' && terminal.IsUnsafe(r) {
+		if r > '~' && IsUnprintable(r) {
 			safe = fmt.Appendf(safe, `\u%04x`, r)
 		} else {
 			safe = utf8.AppendRune(safe, r)

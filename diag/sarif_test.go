@@ -8,7 +8,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/testenv"
+	"github.com/partitura/partitura/internal/dev/testenv"
 )
 
 func TestSARIFIsValid(t *testing.T) {

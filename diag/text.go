@@ -6,8 +6,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-
-	"github.com/partitura/partitura/internal/terminal"
 )
 
 // The terminal's codes for the styles in use.
@@ -71,7 +69,7 @@ func (t textWriter) problem(p Problem) string {
 		style = yellow
 	}
 	if p.Code != "" {
-		label += "[" + terminal.Line(p.Code) + "]"
+		label += "[" + Printable(p.Code) + "]"
 	}
 	var text strings.Builder
 	text.WriteString(t.place(p.Range) + t.styled(style, label+":") + " " + t.styled(bold, indented(p.Message)) + "\n")
@@ -88,7 +86,7 @@ func (t textWriter) problem(p Problem) string {
 
 func (t textWriter) place(r Range) string {
 	if place := r.String(); place != "" {
-		return t.styled(bold, terminal.Line(place)+":") + " "
+		return t.styled(bold, Printable(place)+":") + " "
 	}
 	return ""
 }
@@ -97,7 +95,7 @@ func (t textWriter) place(r Range) string {
 func indented(message string) string {
 	lines := strings.Split(strings.TrimRight(message, "\n"), "\n")
 	for i, line := range lines {
-		lines[i] = terminal.Line(line)
+		lines[i] = Printable(line)
 	}
 	return strings.Join(lines, "\n    ")
 }
@@ -107,7 +105,7 @@ func (t textWriter) excerpt(line string, place Range, style string) string {
 		return ""
 	}
 	s := newSnippet(line, place)
-	before, marked, after := terminal.Line(s.before), terminal.Line(s.marked), terminal.Line(s.after)
+	before, marked, after := Printable(s.before), Printable(s.marked), Printable(s.after)
 	if s.cutStart {
 		before = ellipsis + before
 	}

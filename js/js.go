@@ -12,9 +12,9 @@ import (
 
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/codec"
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/host"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/script/host"
 )
 
 // Document is the content of a YAML or JSON file, or of a Clout in any format.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/partitura/partitura/internal/csar"
+	"github.com/partitura/partitura/internal/load/csar"
 )
 
 // archiveFlags are -o and -f for a CSAR.

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/partitura/partitura/internal/library"
+	"github.com/partitura/partitura/library"
 )
 
 // completeChoices offers the words of each choiceFlag. Cobra keeps them, and so the command, for as long as the process lives.

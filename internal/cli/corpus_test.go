@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/partitura/partitura/internal/testenv"
+	"github.com/partitura/partitura/internal/dev/testenv"
 )
 
 // knownDisagreements are the public cases whose verdict we do not give. docs/tosca.md has the reasons.

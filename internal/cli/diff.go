@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/host"
-	"github.com/partitura/partitura/internal/planner"
-	"github.com/partitura/partitura/internal/plantext"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/cli/plantext"
+	"github.com/partitura/partitura/internal/script/host"
+	"github.com/partitura/partitura/internal/script/planner"
 )
 
 func (s *session) diffCommand() *cobra.Command {

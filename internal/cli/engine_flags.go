@@ -36,7 +36,7 @@ func (f *engineFlags) namesState() bool {
 }
 
 func (f *engineFlags) conflict(hint, format string, arguments ...any) error {
-	return diag.Problems{{Code: "state-conflict", Message: fmt.Sprintf(format, arguments...), Range: diag.Range{File: f.state}, Hint: hint}}
+	return diag.Problems{{Code: diag.CodeStateConflict, Message: fmt.Sprintf(format, arguments...), Range: diag.Range{File: f.state}, Hint: hint}}
 }
 
 // onTemporal reports whether a command is for Temporal. In clout, it then
@@ -62,7 +62,7 @@ func (s *session) onTemporal(f *engineFlags) (bool, error) {
 		err = handOver(program)
 	}
 	return false, diag.Problems{{
-		Code: "temporal", Message: fmt.Sprintf("the Temporal engine needs the program %s: %v", temporalProgram, err),
+		Code: diag.CodeTemporal, Message: fmt.Sprintf("the Temporal engine needs the program %s: %v", temporalProgram, err),
 		Hint: `install it with "go install github.com/partitura/partitura/cmd/clout-temporal@latest", or in a checkout with "go install ./cmd/clout-temporal"`,
 	}}
 }

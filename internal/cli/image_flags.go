@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/partitura/partitura/internal/deliverable"
-	"github.com/partitura/partitura/internal/images"
+	"github.com/partitura/partitura/internal/tools/deliverable"
+	"github.com/partitura/partitura/internal/tools/images"
 	"github.com/partitura/partitura/js"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/partitura/partitura/clout"
-	"github.com/partitura/partitura/internal/bpel4chor"
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/tools/bpel4chor"
 )
 
 func (s *session) importCommand() *cobra.Command {

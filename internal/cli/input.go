@@ -9,8 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/partitura/partitura/clout"
-	"github.com/partitura/partitura/internal/codec"
-	"github.com/partitura/partitura/internal/disk"
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/disk"
 	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/js"
 )
@@ -56,7 +57,7 @@ func (s *session) withFile(file string, read func(r io.Reader, name string) erro
 	}
 	opened, err := os.Open(file)
 	if err != nil {
-		problems := disk.Problem(codeUnreadable, "cannot read the file", file, err)
+		problems := disk.Problem(diag.CodeUnreadable, "cannot read the file", file, err)
 		if strings.Contains(file, "://") {
 			problems[0].Hint = "only a template can be a URL; fetch this first, or pipe it in and name it -"
 		}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/partitura/partitura/internal/deliverable"
+	"github.com/partitura/partitura/internal/tools/deliverable"
 )
 
 type kubernetesFlags struct {

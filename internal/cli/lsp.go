@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/lsp"
+	"github.com/partitura/partitura/internal/tools/lsp"
 )
 
 func (s *session) lspCommand() *cobra.Command {
@@ -41,7 +41,7 @@ goes to their definitions. The flags say how templates are read, as for validate
 			if _, areProblems := errors.AsType[diag.Problems](err); err == nil || areProblems || ctx.Err() != nil {
 				return err
 			}
-			return diag.Problems{{Code: codeUnreadable, Message: "cannot serve the editor: " + err.Error()}}
+			return diag.Problems{{Code: diag.CodeUnreadable, Message: "cannot serve the editor: " + err.Error()}}
 		}),
 	}
 	source.register(command)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/partitura/partitura/internal/testenv"
+	"github.com/partitura/partitura/internal/dev/testenv"
 )
 
 func TestNeovim(t *testing.T) {

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/partitura/partitura/clout"
-	"github.com/partitura/partitura/internal/codec"
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/disk"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/disk"
 	"github.com/partitura/partitura/js"
 )
 

@@ -7,9 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/partitura/partitura/internal/csar"
-	"github.com/partitura/partitura/internal/decompile"
-	"github.com/partitura/partitura/internal/disk"
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/disk"
+	"github.com/partitura/partitura/internal/load/csar"
+	"github.com/partitura/partitura/internal/tools/decompile"
 )
 
 // packCloutFlags are the flags of clout package.
@@ -47,7 +48,7 @@ func (s *session) packClout(ctx context.Context, args []string, f *packCloutFlag
 	options := decompile.Options{Timeout: time.Duration(f.script.timeout)}
 	for _, folder := range f.folders {
 		if _, err := os.ReadDir(folder); err != nil {
-			return disk.Problem(codeUnreadable, "cannot read the folder", folder, err)
+			return disk.Problem(diag.CodeUnreadable, "cannot read the folder", folder, err)
 		}
 		options.Folders = append(options.Folders, os.DirFS(folder))
 	}

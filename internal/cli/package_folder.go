@@ -14,8 +14,8 @@ import (
 
 	"github.com/partitura/partitura/compiler"
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/csar"
-	"github.com/partitura/partitura/internal/disk"
+	"github.com/partitura/partitura/internal/base/disk"
+	"github.com/partitura/partitura/internal/load/csar"
 )
 
 // packFlags are the flags of tosca package.
@@ -57,7 +57,7 @@ func (s *session) packFolder(ctx context.Context, folder string, f *packFlags) e
 	}
 	root, err := os.OpenRoot(folder)
 	if err != nil {
-		return disk.Problem(codeUnreadable, "cannot read the folder", folder, err)
+		return disk.Problem(diag.CodeUnreadable, "cannot read the folder", folder, err)
 	}
 	defer root.Close()
 	files, err := csar.Collect(folder, root.FS(), s.isOutput(f.output))
@@ -117,7 +117,7 @@ func validatePacked(ctx context.Context, folder string, files []csar.File, meta 
 	for _, template := range append([]string{meta.Entry}, meta.Others...) {
 		var packed bytes.Buffer
 		if err := csar.Write(&packed, csar.Tar, files, csar.Meta{Entry: template}); err != nil {
-			return diag.Problems{{Code: "archive", Range: diag.Range{File: folder}, Message: err.Error()}}
+			return diag.Problems{{Code: diag.CodeArchive, Range: diag.Range{File: folder}, Message: err.Error()}}
 		}
 		options.Stdin = &packed
 		problems = append(problems, compiler.Validate(ctx, standardStream, options)...)

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/host"
+	"github.com/partitura/partitura/internal/script/host"
 )
 
 // The exit statuses. The last is the one that shells give for Ctrl-C.
@@ -86,7 +86,7 @@ func (s *session) finish(err error) int {
 	case areProblems:
 		s.problems = append(s.problems, problems...)
 	case err != nil && !errors.Is(err, errReported):
-		s.problems = append(s.problems, diag.Problem{Code: codeUnwritable, Message: err.Error()})
+		s.problems = append(s.problems, diag.Problem{Code: diag.CodeUnwritable, Message: err.Error()})
 	}
 	if s.started && s.showProblems() != nil || err != nil {
 		return exitProblem

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/internal/base/codec"
 )
 
 // This file keeps Puccini's command lines working. The help shows none of it;

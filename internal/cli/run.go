@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/partitura/partitura/internal/codec"
+	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/engine"
 	"github.com/partitura/partitura/internal/run/executor"

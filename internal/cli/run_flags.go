@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/host"
-	"github.com/partitura/partitura/internal/planner"
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/run/engine"
 	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/internal/run/launch"
 	"github.com/partitura/partitura/internal/run/remote"
+	"github.com/partitura/partitura/internal/script/host"
+	"github.com/partitura/partitura/internal/script/planner"
 )
 
 // runFlags are those of clout run.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/partitura/partitura/internal/host"
+	"github.com/partitura/partitura/internal/script/host"
 	"github.com/partitura/partitura/js"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/spell"
+	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/js"
 )
 
@@ -59,7 +59,7 @@ func (s *session) scriptsGetCommand() *cobra.Command {
 			source, found := js.Script(c, args[0])
 			if !found {
 				return diag.Problems{{
-					Code:    codeUnknownScript,
+					Code:    diag.CodeUnknownScript,
 					Message: fmt.Sprintf("the Clout has no script %q", args[0]),
 					Hint:    spell.Hint(args[0], js.Scripts(c)),
 				}}

@@ -11,12 +11,6 @@ import (
 	"github.com/partitura/partitura/internal/run/remote"
 )
 
-const (
-	codeUnreadable    = "unreadable"
-	codeUnwritable    = "unwritable"
-	codeUnknownScript = "unknown-script"
-)
-
 // session is one run of a program. It gathers the problems and shows them at
 // the end, so that in JSON or SARIF they make one document.
 type session struct {

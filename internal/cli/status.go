@@ -39,11 +39,11 @@ of its latest run with their logs. It works during a run too.`,
 				return diag.Problems{{Code: code, Message: message, Range: diag.Range{File: cmp.Or(where.state, where.deployment)}}}
 			}
 			if store.State.Record == nil {
-				return refuse(codeUnreadable, "no run has kept its state here")
+				return refuse(diag.CodeUnreadable, "no run has kept its state here")
 			}
 			run, err := launch.Reopen(ctx, store.State, store.Clout, deployment.Options{})
 			if err != nil {
-				return refuse("damaged-state", err.Error())
+				return refuse(diag.CodeDamagedState, err.Error())
 			}
 			report := status.Describe(status.Source{Run: run, Live: store.Live, Log: store.Log, ShowSecrets: showSecrets})
 			return s.writeReport(ctx, output, report, status.WriteText)

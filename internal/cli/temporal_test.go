@@ -12,8 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/partitura/partitura/internal/run/temporaltest"
-	"github.com/partitura/partitura/internal/testenv"
+	"github.com/partitura/partitura/internal/dev/temporaltest"
+	"github.com/partitura/partitura/internal/dev/testenv"
 )
 
 // withWorkerVariable makes clout run on Temporal, with a worker of its own.

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/partitura/partitura/internal/spell"
+	"github.com/partitura/partitura/internal/base/spell"
 )
 
 // This file tells what is wrong with a command line, and what was meant.

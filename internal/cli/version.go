@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // version returns what the go command stamped: the module's version, or one

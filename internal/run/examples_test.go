@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/partitura/partitura/internal/run/sshtest"
-	"github.com/partitura/partitura/internal/testenv"
+	"github.com/partitura/partitura/internal/dev/sshtest"
+	"github.com/partitura/partitura/internal/dev/testenv"
 )
 
 func fetch(url string) (string, error) {

@@ -14,9 +14,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/partitura/partitura/internal/run/sshtest"
+	"github.com/partitura/partitura/internal/dev/sshtest"
+	"github.com/partitura/partitura/internal/dev/testenv"
 	"github.com/partitura/partitura/internal/run/state"
-	"github.com/partitura/partitura/internal/testenv"
 )
 
 const install = "clout run install app.clout --state state --local"

@@ -4,11 +4,11 @@ import (
 	"path"
 	"strings"
 
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/eval"
-	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/run/executor"
-	"github.com/partitura/partitura/internal/values"
 )
 
 // ArtifactPath lets an artifact that lies with the template travel with the operation.

@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/eval"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/flow"
-	"github.com/partitura/partitura/internal/values"
 )
 
 // This file is what comes before a run starts.
@@ -37,20 +37,20 @@ func (r *Run) Check() (outlines []Work, problems diag.Problems) {
 			continue
 		}
 		if err := checkExpressions(step.Data); err != nil {
-			report(i, "cannot-run", "", err)
+			report(i, diag.CodeCannotRun, "", err)
 		}
 		if !r.executes(step) {
 			continue
 		}
 		outline, err := r.outline(step)
 		if err != nil {
-			report(i, "cannot-run", "", err)
+			report(i, diag.CodeCannotRun, "", err)
 		}
 		if step.Action == flow.Operation {
 			artifacts, unbound := r.foresee(step)
 			outline.Files = append(outline.Files, artifacts...)
 			for _, name := range unbound {
-				report(i, "unbound-input", "give it with -i "+name+"=VALUE, or in a file with -n", fmt.Errorf("the required input %q has no value", name))
+				report(i, diag.CodeUnboundInput, "give it with -i "+name+"=VALUE, or in a file with -n", fmt.Errorf("the required input %q has no value", name))
 			}
 		}
 		outlines = append(outlines, Work{i, outline})
@@ -107,7 +107,7 @@ func (r *Run) CheckPreconditions() diag.Problems {
 	if broken == nil && err == nil {
 		return nil
 	}
-	problem := diag.Problem{Code: "precondition", Message: "does not hold", Range: values.RangeOf(data.MapAt(broken, "location"))}
+	problem := diag.Problem{Code: diag.CodePrecondition, Message: "does not hold", Range: values.RangeOf(data.MapAt(broken, "location"))}
 	if err != nil {
 		problem.Message = "cannot be tested: " + r.Masker.Text(err.Error())
 	}

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/flow"
 )
 
@@ -48,7 +48,7 @@ func (r *Run) Outputs() (outputs *data.Map, warnings diag.Problems) {
 			plain, err := valueOf(r.current.evaluator.Evaluate(value, site))
 			if err != nil {
 				plain = nil
-				warnings = append(warnings, diag.Problem{Severity: diag.Warning, Code: "missing-value", Message: r.Masker.Text(fmt.Sprintf("output %q: %v", name, err))})
+				warnings = append(warnings, diag.Problem{Severity: diag.Warning, Code: diag.CodeMissingValue, Message: r.Masker.Text(fmt.Sprintf("output %q: %v", name, err))})
 			}
 			outputs.Set(name, Simplified(plain))
 		}

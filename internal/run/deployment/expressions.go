@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
 )
 
 // The expressions of imported processes are XPath on XML documents, which a

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // Entity is what can have attributes: an instance of a node or a group, one of

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/partitura/partitura/internal/codec"
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/eval"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/eval"
 )
 
 // parseOutputs reads the file TOSCA_OUTPUTS. With an error it still returns

@@ -22,12 +22,12 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/flow"
 	"github.com/partitura/partitura/internal/run/inventory"
-	"github.com/partitura/partitura/internal/secret"
 )
 
 // The workflows that change what is deployed.

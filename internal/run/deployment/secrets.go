@@ -1,9 +1,9 @@
 package deployment
 
 import (
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/run/flow"
-	"github.com/partitura/partitura/internal/values"
 )
 
 func (r *Run) learnSecrets() {

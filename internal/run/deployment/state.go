@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"time"
 
-	"github.com/partitura/partitura/internal/codec"
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/run/flow"
 )
 

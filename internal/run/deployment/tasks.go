@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/flow"
 )

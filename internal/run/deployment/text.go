@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 
-	"github.com/partitura/partitura/internal/codec"
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/run/executor"
-	"github.com/partitura/partitura/internal/values"
 )
 
 func inputOf(name string, value any) executor.Input {

@@ -5,12 +5,12 @@ import (
 	"context"
 	"strings"
 
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/eval"
-	"github.com/partitura/partitura/internal/graph"
-	"github.com/partitura/partitura/internal/host"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/inventory"
+	"github.com/partitura/partitura/internal/script/host"
 )
 
 // topology evaluates the values of one Clout, under the facts of a run. It is

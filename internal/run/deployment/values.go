@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/eval"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/run/flow"
-	"github.com/partitura/partitura/internal/values"
 )
 
 // unknownValue is the error of a value that waits for something.

@@ -3,7 +3,7 @@ package engine
 import (
 	"strings"
 
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/progress"

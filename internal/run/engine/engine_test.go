@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/partitura/partitura/compiler"
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/engine"
 	"github.com/partitura/partitura/internal/run/executor"

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/partitura/partitura/internal/codec"
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/run/inventory"
 )
 

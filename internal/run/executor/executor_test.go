@@ -13,10 +13,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/partitura/partitura/internal/dev/sshtest"
+	"github.com/partitura/partitura/internal/dev/testenv"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/inventory"
-	"github.com/partitura/partitura/internal/run/sshtest"
-	"github.com/partitura/partitura/internal/testenv"
 )
 
 const awkward = "a 'b' \"c\" $(touch x) `d` \\n {{ 1 + 1 }} é\n\n"

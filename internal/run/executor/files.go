@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/graph"
-	"github.com/partitura/partitura/internal/source"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/load/source"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // Files finds the files of operations by their digests.

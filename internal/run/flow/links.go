@@ -3,7 +3,7 @@ package flow
 import (
 	"slices"
 
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
 )
 
 // testLinks records the verdicts of the `when` tests on the links that leave a step.

@@ -10,7 +10,7 @@ package flow
 import (
 	"slices"
 
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
 )
 
 // Failure is the fault of an operation, a delegate or a test that fails.

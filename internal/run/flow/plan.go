@@ -1,7 +1,7 @@
 package flow
 
 import (
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
 )
 
 // Action is what a step does.

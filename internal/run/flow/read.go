@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
 )
 
 var features = []any{

@@ -3,7 +3,7 @@ package flow
 import (
 	"cmp"
 
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
 )
 
 // settle moves a scope on by one phase, if it can move.

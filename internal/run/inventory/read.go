@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/spell"
-	"github.com/partitura/partitura/internal/yamltree"
+	"github.com/partitura/partitura/internal/base/spell"
+	"github.com/partitura/partitura/internal/base/yamltree"
 )
 
 var connectionKeys = []string{"ssh", "key", "known_hosts", "local", "address", "queue"}
@@ -40,7 +40,7 @@ func Read(file string, src []byte) (*Inventory, diag.Problems) {
 }
 
 func (r *reader) fault(at *yamltree.Node, hint, format string, arguments ...any) {
-	r.problems = append(r.problems, diag.Problem{Code: "invalid-inventory", Message: fmt.Sprintf(format, arguments...), Range: at.Range(), Hint: hint})
+	r.problems = append(r.problems, diag.Problem{Code: diag.CodeInvalidInventory, Message: fmt.Sprintf(format, arguments...), Range: at.Range(), Hint: hint})
 }
 
 func (r *reader) entries(n *yamltree.Node, what string) iter.Seq2[*yamltree.Node, *yamltree.Node] {

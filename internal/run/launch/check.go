@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/inventory"
@@ -21,13 +21,13 @@ func (l *launcher) newRun(root *data.Map, state *deployment.State) *deployment.R
 		file := executor.File{Path: filepath.Base(l.Tasks.File), Digest: executor.Digest(l.Tasks.Data)}
 		options.Tasks = executor.Request{Kind: deployment.KindOf(file.Path, "", string(l.Tasks.Data)), Program: file.Path, Files: []executor.File{file}}
 		if extra[file.Digest] = l.Tasks.Data; options.Tasks.Kind == "" {
-			l.report(diag.Problem{Code: "cannot-run", Message: `this is not a script that a run knows, and has no "#!" line`, Range: diag.Range{File: l.Tasks.File}})
+			l.report(diag.Problem{Code: diag.CodeCannotRun, Message: `this is not a script that a run knows, and has no "#!" line`, Range: diag.Range{File: l.Tasks.File}})
 			return nil
 		}
 	}
 	run, err := deployment.NewRun(l.ctx, root, state, options)
 	if err != nil {
-		l.report(diag.Problem{Code: "invalid-clout", Message: err.Error()})
+		l.report(diag.Problem{Code: diag.CodeInvalidClout, Message: err.Error()})
 		return nil
 	}
 	run.Files.Folder, run.Files.Extra = l.Folder, extra
@@ -49,7 +49,7 @@ func (l *launcher) check() bool {
 			}
 			if _, err := run.Files.Content(file); err != nil {
 				l.report(diag.Problem{
-					Code: "cannot-run", Message: fmt.Sprintf("step %q cannot run: %v", step, err), Range: run.Location(work.Step),
+					Code: diag.CodeCannotRun, Message: fmt.Sprintf("step %q cannot run: %v", step, err), Range: run.Location(work.Step),
 					Hint: "a file above 1 MiB stays outside the Clout; name the template's folder with --files",
 				})
 			}
@@ -75,7 +75,7 @@ func CheckHosts(run *deployment.Run, outlines []deployment.Work, hosts *inventor
 		for _, program := range programsOf(work.Request) {
 			if seen.isNew(program) && !isInstalled(program) {
 				message := fmt.Sprintf("step %q needs the program %s, which is not installed", run.Plan.Steps[work.Step].ID, program)
-				problems = append(problems, diag.Problem{Code: "cannot-run", Message: message})
+				problems = append(problems, diag.Problem{Code: diag.CodeCannotRun, Message: message})
 			}
 		}
 	}
@@ -101,7 +101,7 @@ func unboundHosts(hosts []inventory.Host, isDry bool) diag.Problem {
 		names = append(names, fmt.Sprintf("and %d more", more))
 	}
 	problem := diag.Problem{
-		Code: "unbound-host", Message: "the plan needs hosts that have no connection: " + strings.Join(names, ", "),
+		Code: diag.CodeUnboundHost, Message: "the plan needs hosts that have no connection: " + strings.Join(names, ", "),
 		Hint: `bind each under "computes" in the file given as --with inventory=FILE, or add --local to run their operations on this machine`,
 	}
 	if isDry {

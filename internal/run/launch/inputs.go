@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/eval"
-	"github.com/partitura/partitura/internal/graph"
-	"github.com/partitura/partitura/internal/host"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/run/deployment"
-	"github.com/partitura/partitura/internal/values"
+	"github.com/partitura/partitura/internal/script/host"
 )
 
 // bindInputs gives the topology the inputs of the earlier runs, then the command's.
@@ -110,7 +110,7 @@ func (l *launcher) bindArguments() (*data.Map, bool) {
 			l.report(*result.Problem)
 		case result.Unknown != nil, result.Value == nil && data.BoolAt(definition, "required"):
 			l.report(diag.Problem{
-				Code: "unbound-input", Message: fmt.Sprintf("the required input %q of workflow %q has no value", name, l.Workflow),
+				Code: diag.CodeUnboundInput, Message: fmt.Sprintf("the required input %q of workflow %q has no value", name, l.Workflow),
 				Range: values.RangeOf(data.MapAt(definition, "location")), Hint: "give it with -a " + name + "=VALUE",
 			})
 		}

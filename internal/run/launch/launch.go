@@ -13,12 +13,12 @@ import (
 	"time"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/graph"
-	"github.com/partitura/partitura/internal/host"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/flow"
 	"github.com/partitura/partitura/internal/run/inventory"
+	"github.com/partitura/partitura/internal/script/host"
 )
 
 // Command is what the user asks for.
@@ -98,7 +98,7 @@ func (l *launcher) report(problems ...diag.Problem) bool {
 }
 
 func (l *launcher) refuse(hint, format string, arguments ...any) bool {
-	return l.report(diag.Problem{Code: "state-conflict", Message: fmt.Sprintf(format, arguments...), Hint: hint})
+	return l.report(diag.Problem{Code: diag.CodeStateConflict, Message: fmt.Sprintf(format, arguments...), Hint: hint})
 }
 
 func (l *launcher) prepare(now time.Time) bool {

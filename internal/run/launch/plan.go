@@ -2,9 +2,9 @@ package launch
 
 import (
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/host"
-	"github.com/partitura/partitura/internal/planner"
 	"github.com/partitura/partitura/internal/run/deployment"
+	"github.com/partitura/partitura/internal/script/host"
+	"github.com/partitura/partitura/internal/script/planner"
 )
 
 // plan replaces the Clout with one that has the workflow's plan. The planner
@@ -25,7 +25,7 @@ func (l *launcher) plan(source string) bool {
 		}
 	case deployed.Clout != "":
 		if !isUpdate && l.Workflow != deployment.Install {
-			l.report(diag.Problem{Severity: diag.Warning, Code: "state-conflict", Message: "this is not the Clout that is deployed, or it has other inputs"})
+			l.report(diag.Problem{Severity: diag.Warning, Code: diag.CodeStateConflict, Message: "this is not the Clout that is deployed, or it has other inputs"})
 		}
 		old = &host.Document{File: "the deployed Clout", Data: l.clouts(deployed.Clout)}
 	}

@@ -8,9 +8,9 @@ import (
 	"io"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/codec"
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/executor"
 )
@@ -19,7 +19,7 @@ import (
 func (l *launcher) encode(w io.Writer) (digest string, ok bool) {
 	sum := sha256.New()
 	if err := codec.Write(io.MultiWriter(sum, w), l.Root, codec.CBOR); err != nil {
-		return "", l.report(diag.Problem{Code: "invalid-clout", Message: err.Error()})
+		return "", l.report(diag.Problem{Code: diag.CodeInvalidClout, Message: err.Error()})
 	}
 	return executor.DigestOf(sum), true
 }
@@ -48,7 +48,7 @@ func Decode(encoded []byte) (*data.Map, error) {
 func (l *launcher) stored(digest string) *data.Map {
 	root, err := Decode(l.clouts(digest))
 	if err != nil {
-		l.report(diag.Problem{Code: "damaged-state", Message: err.Error()})
+		l.report(diag.Problem{Code: diag.CodeDamagedState, Message: err.Error()})
 	}
 	return root
 }

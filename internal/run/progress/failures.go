@@ -23,7 +23,7 @@ func Failures(run *deployment.Run, logOf func(id string) string) (problems diag.
 			continue
 		}
 		d := run.Describe(step)
-		problem := diag.Problem{Code: "step-failed", Message: fmt.Sprintf("step %q failed", d.ID), Range: run.Location(step), Hint: hint}
+		problem := diag.Problem{Code: diag.CodeStepFailed, Message: fmt.Sprintf("step %q failed", d.ID), Range: run.Location(step), Hint: hint}
 		if d.Host != "" {
 			problem.Message += " on " + d.Host
 		}
@@ -42,9 +42,9 @@ func Failures(run *deployment.Run, logOf func(id string) string) (problems diag.
 	case len(problems) > 0 && len(blocked) > 0:
 		problems[0].Notes = append(problems[0].Notes, diag.Note{Message: message})
 	case len(blocked) > 0:
-		problems = diag.Problems{{Code: "step-blocked", Message: message}}
+		problems = diag.Problems{{Code: diag.CodeStepBlocked, Message: message}}
 	case len(problems) == 0:
-		problems = diag.Problems{{Code: "step-blocked", Message: "a participant was skipped, so the plan has not succeeded"}}
+		problems = diag.Problems{{Code: diag.CodeStepBlocked, Message: "a participant was skipped, so the plan has not succeeded"}}
 	}
 	return problems
 }

@@ -2,7 +2,7 @@ package progress
 
 import (
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/run/deployment"
 )
 
@@ -21,7 +21,7 @@ func Outputs(run *deployment.Run, showSecrets bool) (*data.Map, diag.Problems) {
 	}
 	if len(names) > 0 {
 		warnings = append(warnings, diag.Problem{
-			Severity: diag.Warning, Code: "state-conflict", Message: "these nodes are still deployed, as this Clout does not have them: " + Some(names),
+			Severity: diag.Warning, Code: diag.CodeStateConflict, Message: "these nodes are still deployed, as this Clout does not have them: " + Some(names),
 			Hint: "run uninstall on the Clout that has them",
 		})
 	}

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/run/deployment"
-	"github.com/partitura/partitura/internal/terminal"
-	"github.com/partitura/partitura/internal/values"
 )
 
 // Lines returns a Sink that writes a line for each event that people care about.
@@ -51,7 +51,7 @@ func line(e Event) string {
 	default:
 		return stepLine(e)
 	}
-	return terminal.Line(text)
+	return diag.Printable(text)
 }
 
 func steps(count int) string {
@@ -72,26 +72,26 @@ func stepLine(e Event) string {
 			return subject + ": started"
 		}
 		for name, value := range e.Inputs.All() {
-			subject += "\n        " + terminal.Line(name+"="+strings.ReplaceAll(values.Text(value), "\n", `\n`))
+			subject += "\n        " + diag.Printable(name+"="+strings.ReplaceAll(values.Text(value), "\n", `\n`))
 		}
 		return subject
 	case StepRetrying:
-		return subject + ": " + terminal.Line(e.Message)
+		return subject + ": " + diag.Printable(e.Message)
 	case StepSucceeded:
 		return subject + ": done in " + Duration(e.Seconds)
 	case StepFiltered:
 		return subject + ": filtered out"
 	case StepFailed:
-		return subject + ": failed: " + terminal.Line(e.Message)
+		return subject + ": failed: " + diag.Printable(e.Message)
 	}
 	return ""
 }
 
 func where(d *deployment.Description) string {
 	if d.Host == "" {
-		return terminal.Line(d.ID)
+		return diag.Printable(d.ID)
 	}
-	return terminal.Line(d.ID + " on " + d.Host)
+	return diag.Printable(d.ID + " on " + d.Host)
 }
 
 func endLine(e Event) string {
@@ -102,9 +102,9 @@ func endLine(e Event) string {
 	if e.Status == deployment.Interrupted {
 		text += "; run the same command again to resume"
 	}
-	text = terminal.Line(text)
+	text = diag.Printable(text)
 	for participant, outcome := range e.Outcomes.All() {
-		text += fmt.Sprintf("\n  %s: %v", terminal.Line(participant), outcome)
+		text += fmt.Sprintf("\n  %s: %v", diag.Printable(participant), outcome)
 	}
 	return text
 }

@@ -64,13 +64,13 @@ func problem(code, folder, format string, arguments ...any) error {
 func ReadLink(folder string) (link Link, err error) {
 	text, err := os.ReadFile(filepath.Join(folder, linkName))
 	if err != nil {
-		return link, problem("unreadable", folder, "cannot read the state: %v", err)
+		return link, problem(diag.CodeUnreadable, folder, "cannot read the state: %v", err)
 	}
 	switch err := json.Unmarshal(text, &link); {
 	case link.Format > linkFormat:
-		return link, problem("newer-format", folder, "the state has format %d, and this release reads up to %d", link.Format, linkFormat)
+		return link, problem(diag.CodeNewerFormat, folder, "the state has format %d, and this release reads up to %d", link.Format, linkFormat)
 	case err != nil || !IsName(link.Deployment):
-		return link, problem("damaged-state", folder, "the state is damaged: it names no deployment")
+		return link, problem(diag.CodeDamagedState, folder, "the state is damaged: it names no deployment")
 	}
 	return link, nil
 }
@@ -87,9 +87,9 @@ func (l Link) Write(folder string) error {
 		if other, err := ReadLink(folder); err != nil || other.Deployment == l.Deployment {
 			return err
 		}
-		return problem("state-conflict", folder, "another run is using this state")
+		return problem(diag.CodeStateConflict, folder, "another run is using this state")
 	} else if err != nil {
-		return problem("unwritable", folder, "cannot write the state: %v", err)
+		return problem(diag.CodeUnwritable, folder, "cannot write the state: %v", err)
 	}
 	return nil
 }

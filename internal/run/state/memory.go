@@ -12,7 +12,7 @@ import (
 // then all that TakeCommits has returned.
 func InMemory(journal []byte) (*Store, error) {
 	damaged := func(cause error) error {
-		return diag.Problems{{Code: "damaged-state", Message: fmt.Sprintf("the state is damaged: %v", cause)}}
+		return diag.Problems{{Code: diag.CodeDamagedState, Message: fmt.Sprintf("the state is damaged: %v", cause)}}
 	}
 	entries, err := readFrames(journal)
 	if err != nil {

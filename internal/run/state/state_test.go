@@ -13,8 +13,8 @@ import (
 	"go.etcd.io/bbolt"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/dev/testenv"
 	"github.com/partitura/partitura/internal/run/state"
-	"github.com/partitura/partitura/internal/testenv"
 )
 
 func sample(t testing.TB) string {

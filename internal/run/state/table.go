@@ -86,18 +86,18 @@ func (t *table) damaged(cause error) error {
 	} else if copied, err := readJournal(t.path(journalName)); err == nil && new(table).accept(copied) == nil {
 		hint = "move this file away and run the command again: the state is then rebuilt from the journal beside it"
 	}
-	return t.problem("damaged-state", name, hint, "the state is damaged: %v", cause)
+	return t.problem(diag.CodeDamagedState, name, hint, "the state is damaged: %v", cause)
 }
 
 func (t *table) inUse() error {
-	return t.problem("state-conflict", "", "wait for it to end; clout status shows how far it is", "another run is using this state")
+	return t.problem(diag.CodeStateConflict, "", "wait for it to end; clout status shows how far it is", "another run is using this state")
 }
 
 func (t *table) unwritable(err error) error {
 	if path, ok := errors.AsType[*fs.PathError](err); ok {
 		err = path.Err
 	}
-	return t.problem("unwritable", "", "all that was recorded is safe; mend the cause and run the same command again", "cannot write the state: %v", err)
+	return t.problem(diag.CodeUnwritable, "", "all that was recorded is safe; mend the cause and run the same command again", "cannot write the state: %v", err)
 }
 
 func openTable(folder string, readOnly bool) (*table, error) {
@@ -117,7 +117,7 @@ func (t *table) load(readOnly bool) error {
 	case errors.Is(err, errLocked):
 		return t.inUse()
 	case isSystem:
-		return t.problem("unreadable", "", "", "cannot read the state: %v", err)
+		return t.problem(diag.CodeUnreadable, "", "", "cannot read the state: %v", err)
 	case err != nil:
 		return t.damaged(err)
 	}
@@ -147,7 +147,7 @@ func (t *table) load(readOnly bool) error {
 
 func (t *table) checkFormat(stored map[string][]byte) error {
 	if format, _ := strconv.Atoi(string(stored[formatKey])); format > Format {
-		return t.problem("newer-format", "", "use a later release", "the state has format %d, and this release reads up to %d", format, Format)
+		return t.problem(diag.CodeNewerFormat, "", "use a later release", "the state has format %d, and this release reads up to %d", format, Format)
 	}
 	return nil
 }

@@ -6,10 +6,10 @@ import (
 	"io"
 	"strings"
 
-	"github.com/partitura/partitura/internal/data"
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/progress"
-	"github.com/partitura/partitura/internal/terminal"
 )
 
 // WriteText writes what Describe returns for people. It leaves out the steps that only set a state or synchronize.
@@ -69,7 +69,7 @@ func writeStep(out *bufio.Writer, step *data.Map) {
 }
 
 func writeLine(out *bufio.Writer, format string, arguments ...any) {
-	fmt.Fprintln(out, terminal.Line(fmt.Sprintf(format, arguments...)))
+	fmt.Fprintln(out, diag.Printable(fmt.Sprintf(format, arguments...)))
 }
 
 func writeValues(out *bufio.Writer, prefix string, values *data.Map) {

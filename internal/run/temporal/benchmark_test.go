@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/partitura/partitura/internal/run/temporaltest"
+	"github.com/partitura/partitura/internal/dev/temporaltest"
 )
 
 // BenchmarkRun times the whole command, with a shell script for each operation.

@@ -7,8 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/partitura/partitura/internal/data"
-	"github.com/partitura/partitura/internal/graph"
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/inventory"
@@ -70,7 +71,7 @@ func (s *server) packFiles(ctx context.Context, run runName, l *launch.Launch, b
 func (s *server) packFile(ctx context.Context, run runName, path string) (parcel, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return parcel{}, problem("unreadable", "", "%v", err)
+		return parcel{}, problem(diag.CodeUnreadable, "", "%v", err)
 	}
 	defer file.Close()
 	return s.pack(ctx, run, file, 0)
@@ -84,7 +85,7 @@ func (s *server) openRun(ctx context.Context, store *state.Store, packed parcel)
 	}
 	run, err := launch.Reopen(ctx, store.State, store.Clout, deployment.Options{Address: b.address, Tasks: b.Tasks})
 	if err != nil {
-		return nil, nil, problem("damaged-state", "", "%v", err)
+		return nil, nil, problem(diag.CodeDamagedState, "", "%v", err)
 	}
 	return run, b, nil
 }

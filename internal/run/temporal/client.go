@@ -10,6 +10,7 @@ import (
 	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
 
+	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/flow"
 	"github.com/partitura/partitura/internal/run/launch"
@@ -36,7 +37,7 @@ func (Engine) Open(ctx context.Context, link remote.Link) (remote.Deployment, er
 	}
 	h := &handle{reader: reader{server: s, run: runName{Deployment: link.Deployment}}}
 	if err = h.load(ctx); err == nil && link.Started && h.run.Number == 0 {
-		err = problem("state-conflict", "check TEMPORAL_ADDRESS and TEMPORAL_NAMESPACE; a development server forgets all unless it has --db-filename",
+		err = problem(diag.CodeStateConflict, "check TEMPORAL_ADDRESS and TEMPORAL_NAMESPACE; a development server forgets all unless it has --db-filename",
 			"the deployment %q was started in namespace %q at %s, and namespace %q at %s does not have it",
 			link.Deployment, link.Namespace, link.Address, s.namespace, s.address)
 	}
@@ -123,7 +124,7 @@ func (h *handle) Start(ctx context.Context) error {
 		WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE, WorkflowExecutionErrorWhenAlreadyStarted: true,
 	}, runType, h.staged)
 	if is[*serviceerror.WorkflowExecutionAlreadyStarted](err) {
-		return problem("state-conflict", "run the command again, which attaches to that run if it is the same", "another run of this deployment has just started")
+		return problem(diag.CodeStateConflict, "run the command again, which attaches to that run if it is the same", "another run of this deployment has just started")
 	} else if err != nil {
 		return h.explained(err)
 	}

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/partitura/partitura/internal/run/temporaltest"
+	"github.com/partitura/partitura/internal/dev/temporaltest"
 )
 
 const install = "clout run install app.clout --state state --engine temporal"

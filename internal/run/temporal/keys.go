@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/run/remote"
 )
 
@@ -45,22 +46,22 @@ func readKeys() (keys, error) {
 	if path == "" {
 		folder, err := os.UserConfigDir()
 		if err != nil {
-			return nil, problem("temporal-key", "name a key file in "+keyVariable, "there is no folder for a key file: %v", err)
+			return nil, problem(diag.CodeTemporalKey, "name a key file in "+keyVariable, "there is no folder for a key file: %v", err)
 		}
 		path = filepath.Join(folder, "partitura", "temporal.key")
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			if err := remote.WritePrivate(path, []byte(rand.Text()+rand.Text()+"\n"), false); err != nil && !errors.Is(err, fs.ErrExist) {
-				return nil, problem("temporal-key", "name a key file in "+keyVariable, "cannot create the key file: %v", err)
+				return nil, problem(diag.CodeTemporalKey, "name a key file in "+keyVariable, "cannot create the key file: %v", err)
 			}
 		}
 	}
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return nil, problem("temporal-key", keyHint, "cannot read the key file: %v", err)
+		return nil, problem(diag.CodeTemporalKey, keyHint, "cannot read the key file: %v", err)
 	}
 	all, err := parseKeys(string(text))
 	if err != nil {
-		return nil, problem("temporal-key", `make one with "openssl rand -base64 32"`, "the key file %s: %v", path, err)
+		return nil, problem(diag.CodeTemporalKey, `make one with "openssl rand -base64 32"`, "the key file %s: %v", path, err)
 	}
 	return all, nil
 }
@@ -101,7 +102,7 @@ func (k keys) open(sealed []byte, place string) ([]byte, error) {
 		if bytes.Equal(key.id, id) {
 			plain, err := key.cipher.Open(nil, nil, sealed[keyIDSize:], []byte(place))
 			if err != nil {
-				return nil, problem("damaged-state", "", "the state is damaged: sealed data has been altered")
+				return nil, problem(diag.CodeDamagedState, "", "the state is damaged: sealed data has been altered")
 			}
 			return plain, nil
 		}

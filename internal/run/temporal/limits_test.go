@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/partitura/partitura/internal/run/temporaltest"
+	"github.com/partitura/partitura/internal/dev/temporaltest"
 )
 
 // The server's limits are lowered here, until a small plan would break each if nothing were done.

@@ -3,6 +3,7 @@ package temporal
 import (
 	"time"
 
+	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/engine"
 	"github.com/partitura/partitura/internal/run/progress"
@@ -25,7 +26,7 @@ const (
 
 func checkFormat(found int) error {
 	if found > format {
-		return problem("newer-format", "use a later release", "the deployment has format %d, and this release reads up to %d", found, format)
+		return problem(diag.CodeNewerFormat, "use a later release", "the deployment has format %d, and this release reads up to %d", found, format)
 	}
 	return nil
 }

@@ -12,6 +12,8 @@ import (
 
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
+
+	"github.com/partitura/partitura/diag"
 )
 
 // chunkSize is below the 512 KiB at which a server warns of a payload.
@@ -124,7 +126,7 @@ func (r *chunkReader) Read(p []byte) (n int, err error) {
 		id := r.chunkID(r.next)
 		var sealed []byte
 		if err := r.server.getRecord(r.ctx, id, &sealed); is[*serviceerror.NotFound](err) {
-			return 0, problem("damaged-state", "", "the state is damaged: the server has lost the record %s", id)
+			return 0, problem(diag.CodeDamagedState, "", "the state is damaged: the server has lost the record %s", id)
 		} else if err != nil {
 			return 0, err
 		}

@@ -10,7 +10,7 @@ import (
 
 	"go.temporal.io/api/enums/v1"
 
-	"github.com/partitura/partitura/internal/run/temporaltest"
+	"github.com/partitura/partitura/internal/dev/temporaltest"
 )
 
 // stateSample is a deployment at rest, as a server holds it.

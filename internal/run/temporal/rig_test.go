@@ -22,7 +22,7 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/partitura/partitura/internal/cli"
-	"github.com/partitura/partitura/internal/run/temporaltest"
+	"github.com/partitura/partitura/internal/dev/temporaltest"
 )
 
 func TestMain(m *testing.M) {

@@ -50,7 +50,7 @@ func problem(code, hint, format string, arguments ...any) diag.Problems {
 func connect(ctx context.Context, link remote.Link, logs slog.Handler) (*server, error) {
 	options, err := envconfig.LoadDefaultClientOptions()
 	if err != nil {
-		return nil, problem("temporal", "", "Temporal's settings are faulty: %v", err)
+		return nil, problem(diag.CodeTemporal, "", "Temporal's settings are faulty: %v", err)
 	}
 	options.HostPort = cmp.Or(options.HostPort, link.Address, client.DefaultHostPort)
 	options.Namespace = cmp.Or(options.Namespace, link.Namespace, client.DefaultNamespace)
@@ -64,7 +64,7 @@ func connect(ctx context.Context, link remote.Link, logs slog.Handler) (*server,
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: redial, MinConnectTimeout: 20 * time.Second}))
 	s := &server{address: options.HostPort, namespace: options.Namespace}
 	if s.Client, err = client.DialContext(ctx, options); err != nil {
-		return nil, problem("temporal", serverHint, "cannot reach a Temporal server at %s: %v", s.address, err)
+		return nil, problem(diag.CodeTemporal, serverHint, "cannot reach a Temporal server at %s: %v", s.address, err)
 	}
 	if s.keys, err = readKeys(); err != nil {
 		s.Close()
@@ -79,12 +79,12 @@ func (s *server) explained(err error) error {
 	case err == nil, is[diag.Problems](err), errors.Is(err, context.Canceled):
 		return err
 	case is[*serviceerror.NamespaceNotFound](err):
-		return problem("temporal", `set TEMPORAL_NAMESPACE, or create it with "temporal operator namespace create"`,
+		return problem(diag.CodeTemporal, `set TEMPORAL_NAMESPACE, or create it with "temporal operator namespace create"`,
 			"the Temporal server at %s has no namespace %q", s.address, s.namespace)
 	case is[wrongKey](err):
-		return problem("temporal-key", keyHint, "%v", err)
+		return problem(diag.CodeTemporalKey, keyHint, "%v", err)
 	}
-	return problem("temporal", "", "the Temporal server at %s: %v", s.address, err)
+	return problem(diag.CodeTemporal, "", "the Temporal server at %s: %v", s.address, err)
 }
 
 func is[E error](err error) bool {

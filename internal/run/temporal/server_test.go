@@ -8,7 +8,7 @@ import (
 	"net/url"
 	"testing"
 
-	"github.com/partitura/partitura/internal/run/temporaltest"
+	"github.com/partitura/partitura/internal/dev/temporaltest"
 )
 
 // A development server has neither TLS nor API keys, so a gateway adds them.

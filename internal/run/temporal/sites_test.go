@@ -8,8 +8,8 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/partitura/partitura/internal/run/sshtest"
-	"github.com/partitura/partitura/internal/run/temporaltest"
+	"github.com/partitura/partitura/internal/dev/sshtest"
+	"github.com/partitura/partitura/internal/dev/temporaltest"
 )
 
 func TestSites(t *testing.T) {

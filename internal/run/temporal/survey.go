@@ -91,7 +91,7 @@ func (s *server) checkSites(ctx context.Context, run runName, l *launch.Launch, 
 
 func (s *server) ask(ctx context.Context, run runName, queue string, teller *progress.Teller) (found site, machine string, err error) {
 	if len(queue) > maxQueue {
-		return found, "", problem("cannot-run", "", "the name of the task queue %q is longer than %d bytes", queue, maxQueue)
+		return found, "", problem(diag.CodeCannotRun, "", "the name of the task queue %q is longer than %d bytes", queue, maxQueue)
 	}
 	var a answer
 	answered := make(chan error, 1)
@@ -106,7 +106,7 @@ func (s *server) ask(ctx context.Context, run runName, queue string, teller *pro
 		err = s.unpackJSON(ctx, *a.Site, &found)
 	}
 	if err == nil && a.Site == nil || is[wrongKey](err) {
-		err = problem("temporal-key", keyHint, "the worker on %s, which serves the task queue %q, has another key", a.Machine, queue)
+		err = problem(diag.CodeTemporalKey, keyHint, "the worker on %s, which serves the task queue %q, has another key", a.Machine, queue)
 	}
 	return found, a.Machine, err
 }

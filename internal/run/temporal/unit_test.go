@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/partitura/partitura/internal/testenv"
+	"github.com/partitura/partitura/internal/dev/testenv"
 )
 
 func TestOnlyCloutTemporalLinksTheSDK(t *testing.T) {

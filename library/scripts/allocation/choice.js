@@ -4,7 +4,7 @@
 const { fingerprint, report } = require('partitura');
 const { nearest } = require('../graph/graph');
 const { counted, known } = require('../resolution/problems');
-const { entry } = require('../resolution/tables');
+const { entry } = require('../base/tables');
 const { checkAttributes } = require('./declarations');
 const { keyOf } = require('./earlier');
 const { readSelector } = require('./grammar');

@@ -2,7 +2,7 @@
 'use strict';
 
 const { locate, report } = require('partitura');
-const { entry } = require('../resolution/tables');
+const { entry } = require('../base/tables');
 const { isMap, own } = require('./plain');
 
 /** @import { EarlierChoice } from './model' */

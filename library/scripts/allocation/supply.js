@@ -2,7 +2,7 @@
 // so each offering has one row of names, and its limit is the length of that row.
 'use strict';
 
-const { listIn } = require('../resolution/tables');
+const { listIn } = require('../base/tables');
 
 /** @import { Offering, Placement, Provider } from './model' */
 

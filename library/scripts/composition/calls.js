@@ -3,7 +3,7 @@
 
 const { clout, copy, find, report } = require('partitura');
 const { isA, kindOf } = require('../graph/graph');
-const { entry } = require('../resolution/tables');
+const { entry } = require('../base/tables');
 const { FUNCTION_PREFIX, call, primitive } = require('./values');
 
 const KEYWORDS = new Set(['SELF', 'SOURCE', 'TARGET', 'HOST']);

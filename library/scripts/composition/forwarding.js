@@ -5,7 +5,7 @@
 
 const { failed, report } = require('partitura');
 const { isA, kindOf, relationshipsOf, typeMember } = require('../graph/graph');
-const { groupBy } = require('../planning/lists');
+const { groupBy } = require('../base/lists');
 const { edgeOf } = require('../resolution/edges');
 const { fit } = require('../resolution/matching');
 const { counted, known, placeOf, reportUnknown, requirementName } = require('../resolution/problems');

@@ -5,7 +5,7 @@ const { args, clout, documents, locate, report } = require('partitura');
 const { isA, kindOf } = require('../graph/graph');
 const { ensure, has } = require('../graph/stages');
 const { reportUnknown, suggestion } = require('../resolution/problems');
-const { listIn } = require('../resolution/tables');
+const { listIn } = require('../base/tables');
 const { applyFilter, filterOf } = require('./filter');
 const { SUBSTITUTION_ID, checkJoinable, isClout } = require('./parts');
 

@@ -2,7 +2,7 @@
 'use strict';
 
 const { clout } = require('partitura');
-const { entry } = require('../resolution/tables');
+const { entry } = require('../base/tables');
 const { isDangling } = require('./requirements');
 
 /**

@@ -3,7 +3,7 @@
 
 const { clout, failed, report } = require('partitura');
 const { compositionOf } = require('../composition/record');
-const { groupBy } = require('../planning/lists');
+const { groupBy } = require('../base/lists');
 const { nameFeatures } = require('../planning/model');
 const { canonical, planName } = require('../planning/normative');
 const { readOptions, withOptions } = require('../planning/options');

@@ -3,7 +3,7 @@
 
 const { clout, copy, evaluate, find, report } = require('partitura');
 const { nodeID, vertexesOfKind } = require('../graph/graph');
-const { addTo } = require('../planning/lists');
+const { addTo } = require('../base/lists');
 const { sourcesOf } = require('../planning/model');
 const { describe } = require('../planning/problems');
 const { suggest } = require('./problems');

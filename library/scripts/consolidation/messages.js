@@ -3,7 +3,7 @@
 // A wait link never turns false, so a dead path never crosses from one participant to another.
 'use strict';
 
-const { addTo, groupBy } = require('../planning/lists');
+const { addTo, groupBy } = require('../base/lists');
 const { insertBefore } = require('./steps');
 
 /**

@@ -1,7 +1,7 @@
 // Warns of what a choreography's messages leave unordered: connections, and operations on one host.
 'use strict';
 
-const { addTo } = require('../planning/lists');
+const { addTo } = require('../base/lists');
 const { Order } = require('../planning/order');
 const plans = require('../planning/plans');
 const { describe, warnOnce } = require('../planning/problems');

@@ -1,7 +1,7 @@
 // Small changes to steps, and the names that keep participants apart.
 'use strict';
 
-const { addTo } = require('../planning/lists');
+const { addTo } = require('../base/lists');
 
 /** @import { Participant } from './model' */
 

@@ -1,7 +1,7 @@
 // A workflow's plan as a participant, with sends and receives added at the places that messages name.
 'use strict';
 
-const { addTo } = require('../planning/lists');
+const { addTo } = require('../base/lists');
 const { Order } = require('../planning/order');
 const { allOf, insertBefore, newParticipant, renameSources, stepsByNode } = require('./steps');
 

@@ -2,7 +2,7 @@
 'use strict';
 
 const { failed, fingerprint, report } = require('partitura');
-const { sortedBy } = require('../planning/lists');
+const { sortedBy } = require('../base/lists');
 const { DataFlow } = require('./data');
 const { suggest } = require('./problems');
 const { takePart } = require('./workflow');

@@ -2,7 +2,7 @@
 'use strict';
 
 const { Draft } = require('./draft');
-const { addTo } = require('./lists');
+const { addTo } = require('../base/lists');
 const { patternOf, recipeOf, recipeOfEvents } = require('./recipes');
 const { providerStep } = require('./steps');
 const { addBarriers, beginningsOf, endsOf, place, placeIdle, weave } = require('./weave');

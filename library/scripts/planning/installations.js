@@ -1,7 +1,7 @@
 // Gives an allocated instance, and all that is hosted on it, one unit for each installation.
 'use strict';
 
-const { groupBy } = require('./lists');
+const { groupBy } = require('../base/lists');
 
 /** @typedef {Planning.Unit} Unit */
 

@@ -9,7 +9,7 @@ const { REQUIRED } = require('./demands');
 const { onePerRequirement, reportOn, reportTooFew } = require('./misses');
 const { placeOf, requirementName } = require('./problems');
 const { Search } = require('./search');
-const { entry } = require('./tables');
+const { entry } = require('../base/tables');
 
 /** @import { Candidates } from './candidates' */
 /** @import { Demand, Group, Options, Slot, Topology } from './model' */

@@ -2,7 +2,7 @@
 'use strict';
 
 const { Pools } = require('./pools');
-const { entry } = require('./tables');
+const { entry } = require('../base/tables');
 
 /** @import { Demand, Options, Slot, Topology } from './model' */
 /** @import { Sieve } from './sieve' */

@@ -3,7 +3,7 @@
 
 const { evaluate, report } = require('partitura');
 const { known, placeOf, requirementName, show, slotName } = require('./problems');
-const { entry } = require('./tables');
+const { entry } = require('../base/tables');
 const { isAbstract, isStandIn, siteOf } = require('./topology');
 
 /** @import { Allocation, Amount, Demand, Options, Slot } from './model' */

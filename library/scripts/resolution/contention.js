@@ -8,7 +8,7 @@ const { capacityOf } = require('./capacity');
 const { inSourceOrder } = require('./edges');
 const { EXPLAINED, onePerRequirement, reportOn, reportTooFew } = require('./misses');
 const { counted, placeOf, requirementName, slotName } = require('./problems');
-const { listIn } = require('./tables');
+const { listIn } = require('../base/tables');
 
 /** @import { Demand, Options, Slot, Topology } from './model' */
 /** @typedef {NonNullable<Problem['notes']>} Notes */

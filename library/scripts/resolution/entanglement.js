@@ -2,7 +2,7 @@
 // allocations differ in size, or whose group could reach one node through two capabilities.
 'use strict';
 
-const { entry, memoized } = require('./tables');
+const { entry, memoized } = require('../base/tables');
 
 /** @import { Candidates } from './candidates' */
 /** @import { Demand, Group, Options, Topology } from './model' */

@@ -3,7 +3,7 @@
 'use strict';
 
 const { clout, evaluate, fingerprint } = require('partitura');
-const { entry } = require('./tables');
+const { entry } = require('../base/tables');
 
 /** @import { Clause } from './model' */
 

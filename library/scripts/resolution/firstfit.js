@@ -3,7 +3,7 @@
 'use strict';
 
 const { mayTake } = require('./candidates');
-const { entry } = require('./tables');
+const { entry } = require('../base/tables');
 
 /** @import { Followers } from './followers' */
 /** @import { Ladder } from './ladder' */

@@ -10,7 +10,7 @@
 
 const { mayTake } = require('./candidates');
 const { firstOpen, newRow, newTable } = require('./rows');
-const { entry, listIn } = require('./tables');
+const { entry, listIn } = require('../base/tables');
 
 /** @import { Ladder } from './ladder' */
 /** @import { Demand, Group, Options, Slot } from './model' */

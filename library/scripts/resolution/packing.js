@@ -4,7 +4,7 @@
 
 const { capacityOf, fitsIn, roomFor } = require('./capacity');
 const { REQUIRED } = require('./demands');
-const { entry, listIn } = require('./tables');
+const { entry, listIn } = require('../base/tables');
 
 /** @import { Demand, Instance, Options, Slot } from './model' */
 /** @import { Choice, Trial } from './trial' */

@@ -2,7 +2,7 @@
 'use strict';
 
 const { fit } = require('./matching');
-const { entry, listIn } = require('./tables');
+const { entry, listIn } = require('../base/tables');
 const { slotsOf } = require('./topology');
 
 /** @import { Node, Options, Shape, Slot, Topology } from './model' */

@@ -2,7 +2,7 @@
 'use strict';
 
 const { clout, pluck } = require('partitura');
-const { entry } = require('./tables');
+const { entry } = require('../base/tables');
 const { column } = require('./topology');
 
 /** @import { Shape, Topology } from './model' */

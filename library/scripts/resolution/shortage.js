@@ -7,7 +7,7 @@ const { isUnmet, shortSlots } = require('./choice');
 const { holdersOf, rivalry } = require('./contention');
 const { REQUIRED } = require('./demands');
 const { assign } = require('./flow');
-const { entry } = require('./tables');
+const { entry } = require('../base/tables');
 
 /** @import { Demand, Options, Slot } from './model' */
 /** @import { Choice, Trial } from './trial' */

@@ -3,7 +3,7 @@
 
 const { Column } = require('./column');
 const { CONDITIONS, bind } = require('./filters');
-const { entry } = require('./tables');
+const { entry } = require('../base/tables');
 const { filterSite, verdictOf } = require('./verdicts');
 
 /** @import { Bucket, Shortlist } from './column' */

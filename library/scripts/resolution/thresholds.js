@@ -2,7 +2,7 @@
 'use strict';
 
 const { Ladder, Rung } = require('./ladder');
-const { entry } = require('./tables');
+const { entry } = require('../base/tables');
 
 /** @import { Column } from './column' */
 /** @import { BoundClause } from './filters' */

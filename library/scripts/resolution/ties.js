@@ -2,7 +2,7 @@
 'use strict';
 
 const { mayTake } = require('./candidates');
-const { entry, listIn } = require('./tables');
+const { entry, listIn } = require('../base/tables');
 
 /** @import { Demand, Options, Slot } from './model' */
 

@@ -4,7 +4,7 @@
 const { mayTake } = require('./candidates');
 const { capacityOf, fitsIn } = require('./capacity');
 const { appendEdges } = require('./edges');
-const { listIn } = require('./tables');
+const { listIn } = require('../base/tables');
 
 /** @import { Demand, Group, Instance, Options, Slot, Topology } from './model' */
 

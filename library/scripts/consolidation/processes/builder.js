@@ -1,7 +1,7 @@
 // Collects the steps and scopes of one instance of an imported process.
 'use strict';
 
-const { addTo } = require('../../planning/lists');
+const { addTo } = require('../../base/lists');
 const { allOf, newParticipant } = require('../steps');
 
 /** @import { Activity, Context, Point, Port, Role, Variable } from './model' */

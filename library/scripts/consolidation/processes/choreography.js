@@ -2,7 +2,7 @@
 'use strict';
 
 const { clout, failed, report } = require('partitura');
-const { addTo, sortedBy } = require('../../planning/lists');
+const { addTo, sortedBy } = require('../../base/lists');
 const { warnOnce } = require('../../planning/problems');
 const { faultData } = require('./builder');
 const { instantiate } = require('./lower');

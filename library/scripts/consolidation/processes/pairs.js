@@ -1,7 +1,7 @@
 // Decides which copy of a send goes with which copy of a receive, where loops and sets make several.
 'use strict';
 
-const { groupBy } = require('../../planning/lists');
+const { groupBy } = require('../../base/lists');
 
 /**
  * @import { Activity, Port } from './model'

@@ -1,7 +1,7 @@
 // A container's Dockerfile. Commands are in JSON form, which neither a shell nor the builder expands.
 'use strict';
 
-const { memoized } = require('../../resolution/tables');
+const { memoized } = require('../../base/tables');
 const { needsEntrypoint } = require('./entrypoint');
 const { ROOT, folderOf } = require('./files');
 const { fail } = require('./problems');

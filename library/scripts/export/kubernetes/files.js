@@ -2,7 +2,7 @@
 'use strict';
 
 const { clout, find } = require('partitura');
-const { memoized } = require('../../resolution/tables');
+const { memoized } = require('../../base/tables');
 const { derivesFrom } = require('./kinds');
 const { fail, quoted, warn } = require('./problems');
 const { shortHash } = require('./text');

@@ -2,7 +2,7 @@
 'use strict';
 
 const { evaluate, find, fingerprint, mask } = require('partitura');
-const { memoized } = require('../../resolution/tables');
+const { memoized } = require('../../base/tables');
 const { variableName } = require('./names');
 const { fail, quoted } = require('./problems');
 const { productValues } = require('./products');

@@ -1,7 +1,7 @@
 // Names that Kubernetes, registries, shells and file systems accept.
 'use strict';
 
-const { memoized } = require('../../resolution/tables');
+const { memoized } = require('../../base/tables');
 const { shortHash } = require('./text');
 
 // 63 characters, less the longest suffix, "-deployment". It is also the most for a StatefulSet.

@@ -1,7 +1,7 @@
 // Nodes that name a container image, which passes through.
 'use strict';
 
-const { memoized } = require('../../resolution/tables');
+const { memoized } = require('../../base/tables');
 const { derivesFrom } = require('./kinds');
 const { fail, quoted } = require('./problems');
 const { read } = require('./values');

@@ -2,7 +2,7 @@
 'use strict';
 
 const { report } = require('partitura');
-const { memoized } = require('../../resolution/tables');
+const { memoized } = require('../../base/tables');
 
 /** @import { Component } from './model' */
 

@@ -2,7 +2,7 @@
 'use strict';
 
 const { clout } = require('partitura');
-const { memoized } = require('../../resolution/tables');
+const { memoized } = require('../../base/tables');
 
 /** @import { Component, Connection, Container, Image, Input, Options, Port, Resource, Topology, Workload } from './model' */
 

@@ -1,7 +1,7 @@
 // Encodings, escapes and hashes of text.
 'use strict';
 
-const { memoized } = require('../../resolution/tables');
+const { memoized } = require('../../base/tables');
 
 const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;

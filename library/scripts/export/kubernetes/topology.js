@@ -3,7 +3,7 @@
 
 const { clout, pluck, report } = require('partitura');
 const { relationshipsOf, vertexesOfKind } = require('../../graph/graph');
-const { addTo } = require('../../planning/lists');
+const { addTo } = require('../../base/lists');
 const { derivesFrom, endpointsOf, kindOfNode } = require('./kinds');
 const { fileNames, labels } = require('./names');
 const { isPrebuilt } = require('./prebuilt');

@@ -1,7 +1,7 @@
 // A pod's Deployment or StatefulSet, with its Secrets and its autoscaler.
 'use strict';
 
-const { groupBy } = require('../../planning/lists');
+const { groupBy } = require('../../base/lists');
 const { waitingImage } = require('./bases');
 const { isDatabase } = require('./kinds');
 const { labelsOf, resource, selectorOf } = require('./metadata');

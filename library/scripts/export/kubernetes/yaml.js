@@ -2,7 +2,7 @@
 // and the host's stringify would put short maps on one line and long texts on several.
 'use strict';
 
-const { memoized } = require('../../resolution/tables');
+const { memoized } = require('../../base/tables');
 const { jsonString } = require('./text');
 
 const PLAIN = /^([A-Za-z/][\w./-]*([:@][\w./-]+)*|[1-9]\d*([kmMGT]|[KMGT]i))$/;

@@ -1,4 +1,4 @@
-// What internal/host gives to the layer for Puccini's scripts, and to no other script.
+// What internal/script/host gives to the layer for Puccini's scripts, and to no other script.
 declare module 'partitura/puccini' {
   /** Counts the changes to the Clout so far. */
   export function writes(): number;

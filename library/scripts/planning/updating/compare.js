@@ -1,7 +1,7 @@
 // Decides what an update must do to each unit and relationship.
 'use strict';
 
-const { addTo, groupBy } = require('../lists');
+const { addTo, groupBy } = require('../../base/lists');
 const { TARGET_CHANGED, find, implementsLifecycle } = require('../operations');
 const { recipeOf } = require('../recipes');
 const { actionOn, restartMaySet } = require('./actions');

@@ -1,7 +1,7 @@
 // Adds the spare instances that stand in while a rolling update takes others down.
 'use strict';
 
-const { addTo } = require('../lists');
+const { addTo } = require('../../base/lists');
 const { reportOnce, warnOnce } = require('../problems');
 const { machineOf } = require('../topology');
 const { newFate } = require('./compare');

@@ -1,7 +1,7 @@
 // Works out the states that a unit can have at each step of a plan in which nothing fails.
 'use strict';
 
-const { groupBy } = require('../lists');
+const { groupBy } = require('../../base/lists');
 const { STATES } = require('../normative');
 const { unitFinder } = require('../topology');
 

@@ -2,7 +2,7 @@
 'use strict';
 
 const { clout, nearest } = require('partitura');
-const { addTo } = require('../lists');
+const { addTo } = require('../../base/lists');
 const { STATES } = require('../normative');
 const { Order } = require('../order');
 const { describe, notesOn, reportOnce, warnOnce } = require('../problems');

@@ -3,7 +3,7 @@
 
 const { Draft } = require('../draft');
 const { finishDraft, generateInto } = require('../generate');
-const { addTo } = require('../lists');
+const { addTo } = require('../../base/lists');
 const { recipeOf, recipeOfEvents } = require('../recipes');
 const { runsConcurrently, unitFinder } = require('../topology');
 const { splice } = require('./splice');

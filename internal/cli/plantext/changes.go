@@ -1,0 +1,96 @@
+package plantext
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/partitura/partitura/internal/base/data"
+)
+
+// WriteChanges writes the output of tosca.diff.
+func WriteChanges(w io.Writer, changes *data.Map) error {
+	out := bufio.NewWriter(w)
+	signs := map[string]string{"add": "+", "remove": "-", "replace": "!", "reconfigure": "~", "rewire": "~", "change": "~", "keep": "="}
+	counts, total := map[string]int{}, 0
+	for _, section := range changes.All() {
+		list, _ := section.([]any)
+		total += len(list)
+	}
+	if total == 0 {
+		fmt.Fprint(out, "no changes\n")
+		return out.Flush()
+	}
+	for difference := range mapsAt(changes, "inputs") {
+		fmt.Fprintf(out, "~ input %s\n", showDifference(difference))
+	}
+	for change := range mapsAt(changes, "nodes") {
+		action := data.StringAt(change, "action")
+		counts[action]++
+		fmt.Fprintf(out, "%s %s %s", signs[action], action, subjectOf(change))
+		if change.Has("reason") {
+			fmt.Fprint(out, ": "+printable(data.StringAt(change, "reason")))
+		} else if action == "add" || action == "remove" {
+			fmt.Fprint(out, " ("+printable(data.StringAt(change, "type"))+")")
+		}
+		fmt.Fprint(out, "\n")
+		for difference := range mapsAt(change, "values") {
+			fmt.Fprintf(out, "    %s\n", showDifference(difference))
+		}
+		writeLinks(out, change)
+	}
+	for difference := range mapsAt(changes, "outputs") {
+		fmt.Fprintf(out, "~ output %s\n", showDifference(difference))
+	}
+	for other := range mapsAt(changes, "others") {
+		fmt.Fprintf(out, "%s %s %s\n", signs[data.StringAt(other, "action")], data.StringAt(other, "kind"), printable(data.StringAt(other, "name")))
+	}
+
+	var parts []string
+	for _, action := range []string{"add", "remove", "replace", "reconfigure", "rewire"} {
+		if counts[action] > 0 {
+			parts = append(parts, fmt.Sprintf("%d to %s", counts[action], action))
+		}
+	}
+	if parts == nil {
+		parts = []string{"nothing to do"}
+	}
+	fmt.Fprintf(out, "\n%s\n", strings.Join(parts, ", "))
+	return out.Flush()
+}
+
+func writeLinks(out *bufio.Writer, change *data.Map) {
+	coming := map[string]int{}
+	for link := range mapsAt(change, "connects") {
+		coming[linkOf(link)]++
+	}
+	for link := range mapsAt(change, "disconnects") {
+		verb, name := "disconnect", linkOf(link)
+		if coming[name] > 0 {
+			coming[name]--
+			verb = "reconnect"
+		}
+		fmt.Fprintf(out, "    %s %s\n", verb, name)
+	}
+	for link := range mapsAt(change, "connects") {
+		if name := linkOf(link); coming[name] > 0 {
+			coming[name]--
+			fmt.Fprintf(out, "    connect %s\n", name)
+		}
+	}
+}
+
+func showDifference(difference *data.Map) string {
+	path := printable(data.StringAt(difference, "path"))
+	if difference.Has("reads") {
+		return path + ": reads an attribute of " + printable(data.StringAt(difference, "reads"))
+	}
+	side := func(key string) string {
+		if !difference.Has(key) {
+			return "(not set)"
+		}
+		return showValue(difference.Get(key))
+	}
+	return path + ": " + side("old") + " -> " + side("new")
+}

@@ -1,0 +1,195 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/values"
+)
+
+// amount is a number or a quantity.
+type amount struct {
+	// exact is set on integers, and on quantities of a whole number of canonical units.
+	exact *big.Int
+	float float64
+	// unit is a quantity's type.
+	unit *values.Type
+}
+
+func numberOf(plain any) (amount, bool) {
+	switch number := plain.(type) {
+	case int64:
+		return amount{exact: big.NewInt(number), float: float64(number)}, true
+	case uint64:
+		return amount{exact: new(big.Int).SetUint64(number), float: float64(number)}, true
+	case float64:
+		return amount{float: number}, true
+	}
+	return amount{}, false
+}
+
+func (c *call) quantityType(plain any) *values.Type {
+	m, _ := plain.(*data.Map)
+	name := data.StringAt(m, "dataTypeName")
+	if name == "" {
+		return nil
+	}
+	t := c.types.Type(name)
+	if t == nil || t.Units == nil {
+		return nil
+	}
+	return t
+}
+
+// amountOf reads an argument. Text is a quantity of the type of another
+// argument, else of the type that the result must have, else of a built-in one.
+func (c *call) amountOf(plain any) (amount, error) {
+	if number, ok := numberOf(plain); ok {
+		return number, nil
+	}
+	quantity, unit := plain, c.quantityType(plain)
+	if _, isText := plain.(string); isText {
+		for _, t := range c.likelyUnits() {
+			if read, err := readQuantity(plain, t); err == nil {
+				quantity, unit = read, t
+				break
+			}
+		}
+	}
+	m, _ := quantity.(*data.Map)
+	number, ok := numberOf(m.Get("$number"))
+	if !ok || unit == nil {
+		return amount{}, notA(plain, "a number or a quantity")
+	}
+	number.unit = unit
+	return number, nil
+}
+
+func (c *call) likelyUnits() []*values.Type {
+	var units []*values.Type
+	for _, argument := range c.args {
+		units = append(units, c.quantityType(argument))
+	}
+	if c.subject != nil {
+		units = append(units, c.quantityType(c.subject.value))
+	}
+	if isKind(c.expected, values.Scalar) {
+		units = append(units, c.expected.Type)
+	}
+	for _, name := range []string{"size", "time", "frequency", "bitrate"} {
+		units = append(units, values.Builtin("scalar-unit."+name))
+	}
+	return slices.DeleteFunc(units, func(t *values.Type) bool { return t == nil || t.Units == nil })
+}
+
+func readQuantity(text any, t *values.Type) (any, error) {
+	return values.Conform(text, &values.Schema{Type: t}, nil)
+}
+
+// arithmetic is sum, difference, product, quotient and remainder.
+func arithmetic(c *call) (any, error) {
+	result, err := c.amountOf(c.args[0])
+	if err != nil {
+		return nil, err
+	}
+	for i, argument := range c.args[1:] {
+		operand, err := c.amountOf(argument)
+		if err != nil {
+			return nil, err
+		}
+		unit, ok := resultUnit(c.name, result.unit, operand.unit)
+		if !ok {
+			return nil, fmt.Errorf("the units of %s and %s do not go together", values.Show(c.args[i]), values.Show(argument))
+		}
+		if result, err = combine(c.name, result, operand); err != nil {
+			return nil, err
+		}
+		result.unit = unit
+	}
+	return result.plain()
+}
+
+func resultUnit(operation string, a, b *values.Type) (*values.Type, bool) {
+	switch {
+	case operation == "sum" || operation == "difference":
+		return a, a == b || a != nil && b != nil && a.Units.Canonical == b.Units.Canonical
+	case operation == "product" && a == nil:
+		return b, true
+	}
+	return a, b == nil
+}
+
+func combine(operation string, a, b amount) (amount, error) {
+	exact := a.exact != nil && b.exact != nil
+	if (operation == "quotient" || operation == "remainder") && b.float == 0 {
+		return amount{}, errors.New("division by zero")
+	}
+	var whole func(z, x, y *big.Int) *big.Int
+	var result amount
+	switch operation {
+	case "sum":
+		whole, result.float = (*big.Int).Add, a.float+b.float
+	case "difference":
+		whole, result.float = (*big.Int).Sub, a.float-b.float
+	case "product":
+		whole, result.float = (*big.Int).Mul, a.float*b.float
+	case "quotient":
+		whole, result.float = (*big.Int).Quo, a.float/b.float
+		exact = exact && a.unit != nil && a.unit.Units.Integral
+	default:
+		if b.exact == nil || a.exact == nil && a.unit == nil {
+			return amount{}, errors.New("it takes integers, not floats")
+		}
+		whole, result.float = (*big.Int).Rem, math.Mod(a.float, b.float)
+	}
+	if exact {
+		result.exact = whole(new(big.Int), a.exact, b.exact)
+		if !result.exact.IsInt64() && !result.exact.IsUint64() {
+			return amount{}, errors.New("the result does not fit in 64 bits")
+		}
+		result.float, _ = result.exact.Float64()
+	}
+	return result, nil
+}
+
+func (a amount) plain() (any, error) {
+	switch {
+	case a.unit != nil && a.exact != nil:
+		return readQuantity(a.exact.String()+" "+a.unit.Units.Canonical, a.unit)
+	case a.unit != nil:
+		if a.unit.Units.Integral {
+			a.float = math.Trunc(a.float)
+		}
+		return readQuantity(strconv.FormatFloat(a.float, 'f', -1, 64)+" "+a.unit.Units.Canonical, a.unit)
+	case a.exact == nil:
+		return a.float, nil
+	case a.exact.IsInt64():
+		return a.exact.Int64(), nil
+	}
+	return a.exact.Uint64(), nil
+}
+
+// toInteger is round, floor and ceil.
+func toInteger(c *call) (any, error) {
+	number, ok := numberOf(c.args[0])
+	if !ok {
+		return nil, notA(c.args[0], "a number")
+	}
+	if number.exact != nil {
+		return c.args[0], nil
+	}
+	whole := math.Floor(number.float)
+	// TOSCA rounds a half down.
+	if fraction := number.float - whole; c.name == "ceil" && fraction > 0 || c.name == "round" && fraction > 0.5 {
+		whole++
+	}
+	if math.IsNaN(whole) || whole < math.MinInt64 || whole >= math.MaxInt64 {
+		return nil, notA(c.args[0], "within the range of an integer")
+	}
+	return int64(whole), nil
+}

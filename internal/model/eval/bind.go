@@ -1,0 +1,121 @@
+package eval
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/spell"
+	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/values"
+)
+
+// Input is a value for one of the topology's inputs.
+type Input struct {
+	Name string
+	// Text is the value as given with -i. Node, from a file, wins if it is set.
+	Text string
+	Node *yamltree.Node
+	// At is the place of the name, in a file.
+	At diag.Range
+}
+
+// Bind returns a new root in which inputs have the given values, read by their
+// declared types. Of two values for one input the later counts. Derived data
+// is left for the caller to rebuild. The root is nil if there are errors.
+func Bind(root *data.Map, inputs []Input, options Options) (*data.Map, diag.Problems) {
+	if len(inputs) == 0 {
+		return root, nil
+	}
+	if graph.IsCoerced(root) {
+		return nil, diag.Problems{{
+			Code:    diag.CodeCoercedClout,
+			Message: "this Clout is coerced, so its values are final and it takes no inputs",
+			Hint:    "compile it without --coerce, and coerce it after the inputs are given",
+		}}
+	}
+	latest := &data.Ordered[Input]{}
+	for _, input := range inputs {
+		latest.Set(input.Name, input)
+	}
+	e, d := New(root, options), newEditor(root)
+	var problems diag.Problems
+	for name, input := range latest.All() {
+		value, faults := e.readInput(input)
+		problems = append(problems, faults...)
+		d.set(steps("properties", "tosca", "inputs", name), value)
+	}
+	if len(problems) == 0 {
+		k := newChecker(New(d.edited, options))
+		tour{Evaluator: k.Evaluator, visit: func(s slot) {
+			if latest.Has(s.name) {
+				k.check(s)
+			}
+		}}.topology("inputs", "input")
+		problems = k.problems
+	}
+	if problems.HasErrors() {
+		return nil, problems.Sorted()
+	}
+	return d.edited, problems.Sorted()
+}
+
+func (e *Evaluator) readInput(input Input) (*values.Value, diag.Problems) {
+	declared := data.MapAt(graph.Topology(e.root), "inputs")
+	if !declared.Has(input.Name) {
+		return nil, diag.Problems{unknownInput(input, declared.Keys())}
+	}
+	definition := e.types.Definition(data.MapAt(e.definitions, "inputs", input.Name))
+	if definition == nil {
+		definition = &values.Definition{}
+	}
+	var problems diag.Problems
+	report := func(p diag.Problem) {
+		if p.Severity == diag.Error {
+			if p.Range.File == "" {
+				p.Range = cmp.Or(input.Node.Range(), definition.Range)
+			}
+			problems = append(problems, p)
+		}
+	}
+	reader := values.Reader{Lenient: true, QuietStrings: true, Report: report}
+	reader.Validate = func(validator *values.Value, subject any, schema *values.Schema) string {
+		needs, err := TestLiteral(validator, subject, schema, e.types)
+		if problem, ok := errors.AsType[diag.Problem](err); ok {
+			report(problem)
+		}
+		return needs
+	}
+	what := fmt.Sprintf("input %q", input.Name)
+	var value *values.Value
+	switch {
+	case definition.Fixed:
+		report(diag.Problem{Code: diag.CodeFixedValue, Message: fmt.Sprintf("%s is fixed to %s", what, spellOut(e.valueIn(declared, input.Name)))})
+	case input.Node == nil && !utf8.ValidString(input.Text):
+		report(diag.Problem{Code: diag.CodeEncoding, Message: what + ": the value is not UTF-8 text"})
+	case input.Node == nil:
+		value = reader.ReadText(input.Text, &definition.Schema, what)
+	case input.Node.Kind == yamltree.Null && !definition.Required:
+		value = values.NewPrimitive(nil)
+	default:
+		value = reader.Read(input.Node, &definition.Schema, what)
+	}
+	return value, problems
+}
+
+func unknownInput(input Input, declared []string) diag.Problem {
+	hint := spell.Hint(input.Name, declared)
+	switch {
+	case hint != "":
+	case len(declared) == 0:
+		hint = "the template declares no inputs"
+	case len(declared) <= itemsShown:
+		hint = "the inputs are " + strings.Join(declared, ", ")
+	}
+	return diag.Problem{Code: diag.CodeUnknownInput, Message: fmt.Sprintf("unknown input %q", input.Name), Range: cmp.Or(input.At, input.Node.Range()), Hint: hint}
+}

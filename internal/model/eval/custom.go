@@ -1,0 +1,156 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/values"
+)
+
+const constraintPrefix = "tosca.constraint."
+
+// custom calls a function or a constraint that is not built in.
+func (c *call) custom(pending *halt) outcome {
+	if c.local {
+		return halted(pending.and(undecided))
+	}
+	result, h := c.matchSignature(pending != nil)
+	if h != nil {
+		return halted(pending.and(h))
+	}
+	script, export := c.implementation()
+	if script == "" {
+		h := c.fault(unimplemented, diag.CodeUnknownFunction, "this function is not built in and has no script")
+		if h.problem.Hint = c.hint(c.name, FunctionNames); h.problem.Hint == "" {
+			h.problem.Hint = "add one under the metadata key puccini.scriptlet:" + values.FunctionPrefix + c.name
+		}
+		h.unknown = &Unknown{Reason: NeedsAttribute, Name: c.name}
+		pending = pending.and(h)
+	}
+	if pending != nil {
+		return outcome{schema: result, halt: pending}
+	}
+	out := c.runScript(script, export, c.context, rangeOfCall(c.source), c.args)
+	delete(c.reasons, c.source)
+	if reason, isText := out.value.(string); isText && export == "validate" {
+		remember(&c.reasons, c.source, fmt.Sprintf("a value that %s accepts (%s)", c.name, reason))
+		return outcome{value: false}
+	}
+	if out.halt != nil || result == nil {
+		return out
+	}
+	conformed, err := values.Conform(out.value, result, c.validateLocally)
+	if err != nil {
+		return halted(c.fault(faulty, diag.CodeWrongType, "its result: %v", err))
+	}
+	return outcome{value: conformed, schema: result}
+}
+
+// implementation returns the script behind a call and the export to run. In a
+// validator either kind of script serves, as a function may be a constraint.
+func (c *call) implementation() (script, export string) {
+	if c.Scripts == nil {
+		return "", ""
+	}
+	prefixes := []string{values.FunctionPrefix, values.ValidationPrefix, constraintPrefix}
+	if full, _, _ := values.CallOf(c.source); strings.HasPrefix(full, values.ValidationPrefix) {
+		prefixes = append(prefixes[1:], prefixes[0])
+	}
+	for _, prefix := range prefixes {
+		switch {
+		case !c.Scripts.Has(prefix + c.name):
+		case prefix == values.FunctionPrefix:
+			return prefix + c.name, "evaluate"
+		default:
+			return prefix + c.name, "validate"
+		}
+	}
+	return "", ""
+}
+
+// matchSignature finds the first declared signature that the arguments fit,
+// conforms them to it, and returns the type of its result. If some are not
+// known, only their number counts.
+func (c *call) matchSignature(partial bool) (*values.Schema, *halt) {
+	signatures := data.ListAt(data.MapAt(c.definitions, "functions", c.name), "signatures")
+	var firstErr error
+	for _, item := range signatures {
+		signature, _ := item.(*data.Map)
+		conformed, err := c.fitSignature(signature, partial)
+		if err == nil && partial && len(signatures) > 1 {
+			return nil, nil
+		}
+		if err == nil {
+			c.args = conformed
+			return c.types.Schema(data.MapAt(signature, "result")), nil
+		}
+		if firstErr == nil {
+			firstErr = err
+		}
+	}
+	switch len(signatures) {
+	case 0:
+		return nil, nil
+	case 1:
+		return nil, c.fault(faulty, diag.CodeInvalidArgument, "%v", firstErr)
+	}
+	return nil, c.fault(faulty, diag.CodeInvalidArgument, "the arguments fit none of its %d signatures; for the first: %v", len(signatures), firstErr)
+}
+
+func (c *call) fitSignature(signature *data.Map, partial bool) ([]any, error) {
+	mandatory := data.ListAt(signature, "arguments")
+	schemas := slices.Concat(mandatory, data.ListAt(signature, "optionalArguments"))
+	count := builtin{least: len(mandatory), most: len(schemas)}
+	if data.BoolAt(signature, "variadic") {
+		count.most = many
+	}
+	if err := count.checkCount(len(c.args)); err != nil || partial || len(schemas) == 0 {
+		return c.args, err
+	}
+	conformed := make([]any, len(c.args))
+	for i, argument := range c.args {
+		schema, _ := schemas[min(i, len(schemas)-1)].(*data.Map)
+		var err error
+		if conformed[i], err = values.Conform(argument, c.types.Schema(schema), c.validateLocally); err != nil {
+			return nil, fmt.Errorf("argument %d: %w", i+1, err)
+		}
+	}
+	return conformed, nil
+}
+
+func (e *Evaluator) validateLocally(validator *values.Value, subject any, schema *values.Schema) string {
+	needs, _ := TestLiteral(validator, subject, schema, e.types)
+	return needs
+}
+
+// runScript runs one export of a user's script. What it throws is a problem at the given place.
+func (e *Evaluator) runScript(script, export string, within context, at diag.Range, arguments []any) outcome {
+	switch {
+	case e.suspended:
+		return halted(suspension)
+	case e.Scripts == nil || !e.Scripts.Has(script):
+		return halted(newFault(unimplemented, at, diag.CodeUnknownScript, "there is no script %q", script))
+	}
+	// The script may evaluate values, and its stack cannot be suspended.
+	depth := e.depth
+	e.depth = 0
+	self := within.self.export()
+	value, err := e.Scripts.Call(script, export, Site{self.Vertex, self.Index, self.Edge, within.arguments}, arguments)
+	e.depth = depth
+	if err == nil {
+		return outcome{value: value}
+	}
+	problem, ok := errors.AsType[diag.Problem](err)
+	if problems, _ := errors.AsType[diag.Problems](err); len(problems) > 0 {
+		problem, ok = problems[0], true
+	}
+	if !ok {
+		problem = diag.Problem{Code: diag.CodeScriptError, Message: script + ": " + err.Error()}
+	}
+	problem.Range, problem.Excerpt = at, ""
+	return halted(&halt{gravity: faulty, problem: &problem})
+}

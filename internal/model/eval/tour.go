@@ -1,0 +1,266 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/values"
+)
+
+// tour visits every value of a Clout. A node with a count is visited once, at anyIndex.
+type tour struct {
+	*Evaluator
+	visit func(slot)
+	// literals, if it is set, is handed each part that has no call in it. The
+	// part's values are visited only if it calls enter.
+	literals func(p place, kind partKind, enter func())
+}
+
+// partKind says where the values lie in a part that many nodes may share.
+type partKind uint8
+
+const (
+	namedValues partKind = iota
+	oneEntity
+	namedEntities
+)
+
+func (t tour) part(p place, kind partKind, enter func()) {
+	switch {
+	case p.data.Len() == 0:
+	case t.literals == nil || t.holdsCall(p.data):
+		enter()
+	default:
+		t.literals(p, kind, enter)
+	}
+}
+
+// holdsCall looks at all of a datum, so it may take a literal for a call, but never the reverse.
+func (e *Evaluator) holdsCall(datum any) bool {
+	switch datum := datum.(type) {
+	case []any:
+		return slices.ContainsFunc(datum, e.holdsCall)
+	case *data.Map:
+		found, known := e.calling.Lookup(datum)
+		if known {
+			return found
+		}
+		for i := 0; i < datum.Len() && !found; i++ {
+			key, item := datum.At(i)
+			found = key == values.CallKey || e.holdsCall(item)
+		}
+		return e.calling.Store(datum, found)
+	}
+	return false
+}
+
+func (t tour) all() {
+	t.topology("inputs", "input")
+	t.topology("outputs", "output")
+	t.rootPlace().entries("vertexes", func(id string, p place) {
+		v := t.vertex(id)
+		if v == nil {
+			return
+		}
+		p.self = anyInstance(v)
+		switch v.kind {
+		case graph.NodeTemplate, graph.SubstitutedNode:
+			t.node(p)
+		case graph.Group, graph.Policy, graph.RelationshipTemplate:
+			t.members(p.at("properties"))
+			t.triggers(p.at("properties"))
+		case graph.Workflow:
+			t.workflow(p)
+		case graph.Substitution:
+			p.self = entity{opaque: true}
+			t.section(p.at("properties"), "properties", "property", nil)
+			t.filters(p.at("properties"))
+		}
+	})
+}
+
+func (t tour) topology(section, noun string) {
+	t.section(t.rootPlace().at("properties").at("tosca"), section, noun, func(name string) *data.Map {
+		return data.MapAt(t.definitions, section, name)
+	})
+}
+
+func (t tour) one(p place, noun, key string, define func(string) *data.Map) {
+	if value := t.valueIn(p.data, key); value != nil {
+		t.visit(slot{context: p.context, role: p.role, value: value, noun: noun, name: key, define: define, path: append(p.path, step{key: key})})
+	}
+}
+
+func (t tour) section(p place, key, noun string, define func(string) *data.Map) {
+	p = p.at(key)
+	t.part(p, namedValues, func() {
+		for name := range p.data.All() {
+			t.one(p, noun, name, define)
+		}
+	})
+}
+
+// members visits the properties, attributes and interfaces of p.self.
+func (t tour) members(p place) {
+	of := p.self
+	t.section(p, "properties", "property", func(name string) *data.Map { return t.definition(of, "properties", name) })
+	t.section(p, "attributes", "attribute", func(name string) *data.Map { return t.definition(of, "attributes", name) })
+	p.entries("interfaces", func(interfaceName string, p place) {
+		t.section(p, "inputs", "interface input", func(name string) *data.Map { return t.interfaceMember(of, interfaceName, "inputs", name) })
+		for _, section := range []string{"operations", "notifications"} {
+			p.entries(section, func(operation string, p place) {
+				t.operation(p, func(name string) *data.Map {
+					return t.inputDefinition(of, interfaceName, section, operation, name)
+				})
+			})
+		}
+	})
+}
+
+func (t tour) operation(p place, define func(string) *data.Map) {
+	t.section(p, "inputs", "operation input", define)
+	p.entries("files", func(_ string, p place) { t.one(p, "key", "credential", nil) })
+}
+
+func (t tour) node(vertexPlace place) {
+	p := vertexPlace.at("properties")
+	t.one(p.as(provisional), "key", "count", nil)
+	t.members(p)
+	t.part(p.at("capabilities"), namedEntities, func() {
+		p.entries("capabilities", func(name string, p place) {
+			p.self.capability = name
+			t.part(p, oneEntity, func() { t.members(p) })
+		})
+	})
+	p.entries("artifacts", func(_ string, p place) {
+		t.section(p, "properties", "property", func(name string) *data.Map {
+			return t.inherited("artifacts", data.StringAt(p.data, "type"), "properties", name)
+		})
+		t.one(p, "key", "credential", nil)
+	})
+	t.filters(p)
+	t.requirements(p)
+	for i, item := range data.ListAt(vertexPlace.data, "edgesOut") {
+		if graph.Kind(asValue(item)) != graph.Relationship {
+			continue
+		}
+		edge := vertexPlace.item("edgesOut", i).at("properties")
+		t.part(edge, oneEntity, func() {
+			edge.self.link = edge.self.vertex.links().edges[i]
+			edge.self.index = edge.self.link.sourceIndex()
+			t.members(edge)
+		})
+	}
+}
+
+func (t tour) requirements(node place) {
+	for i := range data.ListAt(node.data, "requirements") {
+		p := node.item("requirements", i).as(provisional)
+		t.filters(p)
+		if p.data.Has("count") || p.data.Has("targetIndex") || p.data.Has("allocation") {
+			p.self.link = p.self.vertex.links().planned[i]
+			t.one(p, "key", "count", nil)
+			t.one(p, "key", "targetIndex", nil)
+			t.section(p, "allocation", "allocation", nil)
+		}
+		if p = p.at("relationship"); t.resolved {
+			p.role = superseded
+		}
+		t.part(p, oneEntity, func() {
+			p.self.link = p.self.vertex.links().planned[i]
+			t.members(p)
+		})
+	}
+}
+
+func (t tour) filters(p place) {
+	validators := func(holder *data.Map) {
+		for name := range holder.All() {
+			tests := p.as(filter)
+			if tests.data = holder; name == "$node_filter" {
+				tests.self = entity{opaque: true}
+			}
+			t.tests(tests, name)
+		}
+	}
+	validators(data.MapAt(p.data, "nodeTemplatePropertyValidators"))
+	for _, holder := range data.MapAt(p.data, "capabilityPropertyValidators").All() {
+		validators(asValue(holder))
+	}
+}
+
+func (t tour) tests(p place, key string) {
+	for _, test := range data.ListAt(p.data, key) {
+		t.visit(slot{context: p.context, role: p.role, value: asValue(test)})
+	}
+}
+
+// subjectOf returns the SELF of a condition or an activity that targets a vertex.
+func (t tour) subjectOf(id, requirement string) entity {
+	v := t.vertex(id)
+	if v == nil || v.kind != graph.NodeTemplate {
+		return entity{opaque: true}
+	}
+	subject := anyInstance(v)
+	if requirement != "" {
+		planned := v.links().plannedByName[requirement]
+		if len(planned) != 1 {
+			return entity{opaque: true}
+		}
+		subject.link = planned[0]
+	}
+	return subject
+}
+
+func (t tour) triggers(policy place) {
+	policy.entries("triggers", func(_ string, p place) {
+		p.self = entity{opaque: true}
+		if target := data.MapAt(p.data, "targetFilter"); target.Len() == 1 {
+			p.self = t.subjectOf(graph.NodeID(data.StringAt(target, "node")), "")
+		}
+		t.tests(p.as(condition), "condition")
+		p.items("action", t.activity)
+	})
+}
+
+func (t tour) activity(p place) {
+	called := p.at("callOperation")
+	t.section(called, "inputs", "operation input", func(name string) *data.Map {
+		if p.self.opaque {
+			return nil
+		}
+		return t.inputDefinition(p.self, data.StringAt(called.data, "interface"), "operations", data.StringAt(called.data, "operation"), name)
+	})
+	for _, kind := range []string{"delegate", "inline"} {
+		called := p.at(kind)
+		t.section(called, "inputs", "input", func(name string) *data.Map {
+			workflow := graph.Vertex(t.root, graph.WorkflowID(data.StringAt(called.data, "workflow")))
+			return data.MapAt(graph.Properties(workflow), "inputs", name)
+		})
+	}
+}
+
+func (t tour) workflow(vertexPlace place) {
+	p := vertexPlace.at("properties")
+	p.parameters = data.MapAt(p.data, "inputs")
+	t.section(p, "outputs", "output", nil)
+	t.operation(p.at("implementation"), nil)
+	p.items("preconditions", func(p place) {
+		p.self = t.subjectOf(data.StringAt(p.data, "target"), data.StringAt(p.data, "relationship"))
+		t.tests(p.as(condition), "condition")
+	})
+	for edge := range graph.Edges(vertexPlace.data, graph.WorkflowStep) {
+		stepVertex := graph.Vertex(t.root, graph.TargetID(edge))
+		within := context{self: entity{opaque: true}, parameters: p.parameters}
+		for target := range graph.Edges(stepVertex, graph.NodeTemplateTarget) {
+			within.self = t.subjectOf(graph.TargetID(target), data.StringAt(graph.Properties(stepVertex), "relationship"))
+		}
+		t.tests(place{context: within, role: condition, data: graph.Properties(stepVertex)}, "filter")
+		for edge := range graph.Edges(stepVertex, graph.WorkflowActivity) {
+			activity := t.rootPlace().at("vertexes").at(graph.TargetID(edge)).at("properties")
+			activity.context = within
+			t.activity(activity)
+		}
+	}
+}

@@ -1,0 +1,168 @@
+// Package graph reads a Clout's data as docs/clout-format.md lays it out.
+// Nothing here changes the data, and a key that is missing or of the wrong
+// type reads as empty.
+package graph
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/partitura/partitura/internal/base/data"
+)
+
+// Format versions the Clout format, the host API and the built-in functions.
+const Format = 1
+
+// The kinds of vertex.
+const (
+	NodeTemplate         = "NodeTemplate"
+	SubstitutedNode      = "SubstitutedNode"
+	RelationshipTemplate = "RelationshipTemplate"
+	Group                = "Group"
+	Policy               = "Policy"
+	Workflow             = "Workflow"
+	WorkflowStep         = "WorkflowStep"
+	WorkflowActivity     = "WorkflowActivity"
+	Substitution         = "Substitution"
+	Process              = "Process"
+	Plan                 = "Plan"
+)
+
+// The kinds of edge. WorkflowStep and WorkflowActivity are also the kinds of
+// the edges that lead to such vertexes.
+const (
+	Relationship             = "Relationship"
+	Member                   = "Member"
+	NodeTemplateTarget       = "NodeTemplateTarget"
+	GroupTarget              = "GroupTarget"
+	OnSuccess                = "OnSuccess"
+	OnFailure                = "OnFailure"
+	DelegateWorkflow         = "DelegateWorkflow"
+	InlineWorkflow           = "InlineWorkflow"
+	CapabilityPointer        = "CapabilityPointer"
+	RequirementPointer       = "RequirementPointer"
+	PropertyPointer          = "PropertyPointer"
+	AttributePointer         = "AttributePointer"
+	InterfacePointer         = "InterfacePointer"
+	InterfaceWorkflowPointer = "InterfaceWorkflowPointer"
+)
+
+// The stages that derive data and that Go code asks for.
+const (
+	Resolve  = "resolve"
+	Allocate = "allocate"
+)
+
+// SubstitutionID is the ID of the one Substitution vertex.
+const SubstitutionID = "substitution"
+
+// NodeID returns the ID of a node template's vertex.
+func NodeID(name string) string { return "node:" + name }
+
+// RelationshipTemplateID returns the ID of a relationship template that no requirement uses.
+func RelationshipTemplateID(name string) string { return "relationship:" + name }
+
+// GroupID returns the ID of a group's vertex.
+func GroupID(name string) string { return "group:" + name }
+
+// PolicyID returns the ID of a policy's vertex.
+func PolicyID(name string) string { return "policy:" + name }
+
+// WorkflowID returns the ID of a workflow's vertex.
+func WorkflowID(name string) string { return "workflow:" + name }
+
+// StepID returns the ID of the vertex of a workflow's step.
+func StepID(workflow, step string) string { return "step:" + stepPath(workflow, step) }
+
+// ActivityID returns the ID of the vertex of a step's activity, which counts from 0.
+func ActivityID(workflow, step string, position int) string {
+	return "activity:" + stepPath(workflow, step) + "/" + strconv.Itoa(position)
+}
+
+// stepPath escapes the step's name, so that the last slash ends the workflow's.
+func stepPath(workflow, step string) string {
+	return workflow + "/" + strings.ReplaceAll(strings.ReplaceAll(step, "%", "%25"), "/", "%2F")
+}
+
+// PlanID returns the ID of the vertex of a workflow's plan. The plans of
+// deploy and undeploy are named install and uninstall.
+func PlanID(workflow string) string {
+	start := strings.LastIndexByte(workflow, '/') + 1
+	switch workflow[start:] {
+	case "deploy":
+		workflow = workflow[:start] + "install"
+	case "undeploy":
+		workflow = workflow[:start] + "uninstall"
+	}
+	return "plan:" + workflow
+}
+
+// Kind returns the kind of a vertex or an edge.
+func Kind(element *data.Map) string {
+	return data.StringAt(data.MapAt(element, "metadata", "puccini"), "kind")
+}
+
+// Properties returns the properties of a vertex or an edge.
+func Properties(element *data.Map) *data.Map {
+	return data.MapAt(element, "properties")
+}
+
+// Topology returns the inputs, outputs, definitions and files of a Clout.
+func Topology(root *data.Map) *data.Map {
+	return data.MapAt(root, "properties", "tosca")
+}
+
+// Vertex returns the vertex with the given ID, or nil.
+func Vertex(root *data.Map, id string) *data.Map {
+	return data.MapAt(root, "vertexes", id)
+}
+
+// Vertexes yields the IDs and vertexes of one kind, in order.
+func Vertexes(root *data.Map, kind string) iter.Seq2[string, *data.Map] {
+	return func(yield func(string, *data.Map) bool) {
+		for id, item := range data.MapAt(root, "vertexes").All() {
+			if vertex, _ := item.(*data.Map); Kind(vertex) == kind && !yield(id, vertex) {
+				return
+			}
+		}
+	}
+}
+
+// Edges yields the edges of one kind that leave a vertex, in order.
+func Edges(vertex *data.Map, kind string) iter.Seq[*data.Map] {
+	return func(yield func(*data.Map) bool) {
+		for _, item := range data.ListAt(vertex, "edgesOut") {
+			if edge, _ := item.(*data.Map); Kind(edge) == kind && !yield(edge) {
+				return
+			}
+		}
+	}
+}
+
+// TargetID returns the ID of the vertex that an edge leads to.
+func TargetID(edge *data.Map) string {
+	return data.StringAt(edge, "targetID")
+}
+
+// HasStage reports whether a stage has derived its data.
+func HasStage(root *data.Map, stage string) bool {
+	return slices.Contains(data.ListAt(data.MapAt(root, "metadata", "partitura"), "stages"), any(stage))
+}
+
+// IsCoerced reports whether a Clout's values have been replaced by plain data.
+func IsCoerced(root *data.Map) bool {
+	return data.BoolAt(data.MapAt(root, "metadata", "partitura"), "coerced")
+}
+
+// HasScript reports whether a Clout holds the script of the given dotted name.
+func HasScript(root *data.Map, name string) bool {
+	var found any = data.MapAt(root, "metadata", "puccini", "scriptlets")
+	for part := range strings.SplitSeq(name, ".") {
+		folder, _ := found.(*data.Map)
+		found = folder.Get(part)
+	}
+	_, ok := found.(string)
+	return ok
+}

@@ -1,0 +1,54 @@
+package secret
+
+import "github.com/partitura/partitura/internal/base/data"
+
+// Plan returns a plan with the secrets in its values masked. Names and IDs
+// stay as they are. masker is called only if the plan has a value.
+func Plan(plan *data.Map, masker func() *Masker) *data.Map {
+	masked, _ := maskValues(plan, masker).(*data.Map)
+	return masked
+}
+
+// maskValues copies only what it changes.
+func maskValues(datum any, masker func() *Masker) any {
+	switch datum := datum.(type) {
+	case []any:
+		if len(datum) == 0 {
+			return datum
+		}
+		if _, isMap := datum[0].(*data.Map); !isMap {
+			return datum
+		}
+		masked := make([]any, len(datum))
+		for i, item := range datum {
+			masked[i] = maskValues(item, masker)
+		}
+		return masked
+	case *data.Map:
+		masked := datum
+		for key, item := range datum.All() {
+			switch key {
+			case "inputs", "outputs", "workflowInputs", "condition":
+				item = masker().Data(item)
+			case "value":
+				item = masker().Named(data.StringAt(datum, "to"), item)
+			case "steps", "preconditions", "filter", "copy":
+				item = maskValues(item, masker)
+			case "when":
+				tests := data.MapAt(datum, key).Clone()
+				for id, list := range data.MapAt(datum, key).All() {
+					tests.Set(id, maskValues(list, masker))
+				}
+				item = tests
+			default:
+				continue
+			}
+			if masked == datum {
+				masked = datum.Clone()
+			}
+			masked.Set(key, item)
+		}
+		return masked
+	}
+	return datum
+}

@@ -1,0 +1,132 @@
+package values
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/partitura/partitura/internal/base/data"
+)
+
+// Show cuts a string, and a whole value, after about this many bytes.
+const shownLength = 80
+
+// Text returns plain data as text. A string is itself; a quantity, timestamp
+// or version is its $string; a range, list or map is in YAML's flow style.
+func Text(plain any) string {
+	switch plain := plain.(type) {
+	case string:
+		return plain
+	case *data.Map:
+		if kindOfMap(plain).spelled() {
+			return data.StringAt(plain, stringKey)
+		}
+	}
+	w := flowWriter{limit: math.MaxInt}
+	w.value(plain)
+	return w.String()
+}
+
+// Show returns plain data as a user would write it, cut short for a message.
+func Show(plain any) string {
+	w := flowWriter{limit: shownLength, asWritten: true}
+	w.value(plain)
+	return w.String()
+}
+
+// flowWriter writes data on one line, leaving out what comes after limit bytes.
+type flowWriter struct {
+	strings.Builder
+	limit     int
+	asWritten bool
+}
+
+func (w *flowWriter) value(plain any) {
+	switch plain := plain.(type) {
+	case nil:
+		w.WriteString("null")
+	case string:
+		w.WriteString(strconv.Quote(shorten(plain, w.limit)))
+	case bool:
+		w.WriteString(strconv.FormatBool(plain))
+	case int64:
+		w.WriteString(strconv.FormatInt(plain, 10))
+	case uint64:
+		w.WriteString(strconv.FormatUint(plain, 10))
+	case float64:
+		w.WriteString(floatText(plain))
+	case []any:
+		w.sequence("[", "]", len(plain), func(i int) { w.value(plain[i]) })
+	case *data.Map:
+		w.object(plain)
+	case *Deferred:
+		name, _, _ := CallOf(plain.Call)
+		w.WriteString(strings.TrimPrefix(name, FunctionPrefix) + "(…)")
+	}
+}
+
+func (w *flowWriter) object(m *data.Map) {
+	switch kind := kindOfMap(m); {
+	case kind.spelled() && w.asWritten:
+		w.WriteString(shorten(data.StringAt(m, originalKey), w.limit))
+	case kind.spelled():
+		w.value(m.Get(stringKey))
+	case kind == Range:
+		upper := unboundedWord
+		if m.Get("upper") != Unbounded {
+			upper = Text(m.Get("upper"))
+		}
+		w.WriteString("[" + Text(m.Get("lower")) + ", " + upper + "]")
+	default:
+		w.sequence("{", "}", m.Len(), func(i int) {
+			key, value := m.At(i)
+			w.value(key)
+			w.WriteString(": ")
+			w.value(value)
+		})
+	}
+}
+
+func (w *flowWriter) sequence(opening, closing string, length int, item func(int)) {
+	w.WriteString(opening)
+	for i := range length {
+		if i > 0 {
+			w.WriteString(", ")
+		}
+		if w.Len() > w.limit {
+			w.WriteString("…")
+			break
+		}
+		item(i)
+	}
+	w.WriteString(closing)
+}
+
+// shorten cuts text at the first character that starts after limit bytes.
+func shorten(text string, limit int) string {
+	if len(text) > limit {
+		for i := range text {
+			if i >= limit {
+				return text[:i] + "…"
+			}
+		}
+	}
+	return text
+}
+
+// floatText returns the shortest text that YAML reads as the same float.
+func floatText(f float64) string {
+	switch size := math.Abs(f); {
+	case math.IsNaN(f):
+		return ".nan"
+	case math.IsInf(f, 1):
+		return ".inf"
+	case math.IsInf(f, -1):
+		return "-.inf"
+	case size != 0 && (size < 1e-6 || size >= 1e21):
+		return strconv.FormatFloat(f, 'g', -1, 64)
+	case f == math.Trunc(f):
+		return strconv.FormatFloat(f, 'f', -1, 64) + ".0"
+	}
+	return strconv.FormatFloat(f, 'f', -1, 64)
+}

@@ -1,0 +1,153 @@
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"github.com/dop251/goja"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/partitura/partitura/clout"
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/script/view"
+)
+
+// Document is the content of a YAML or JSON file, or of a Clout in any format.
+type Document struct {
+	Name string
+	File string
+	Data []byte
+}
+
+// Documents converts the public package's documents.
+func Documents[D ~struct {
+	Name string
+	File string
+	Data []byte
+}](given []D) []Document {
+	documents := make([]Document, len(given))
+	for i, document := range given {
+		documents[i] = Document(document)
+	}
+	return documents
+}
+
+func (d Document) displayName() string {
+	return cmp.Or(d.File, d.Name, "<document>")
+}
+
+// document is a Document that has been read.
+type document struct {
+	file  string
+	datum any
+	shape *view.Shape
+	// evaluator is made when a script first evaluates in a document that is a Clout.
+	evaluator *eval.Evaluator
+	// locator parses the file again, which few runs need.
+	locator func() func(codec.Path) diag.Range
+}
+
+func (h *host) readDocuments() {
+	h.documents = data.NewOrdered[*document](len(h.options.Documents))
+	all := make([]*document, len(h.options.Documents))
+	errs := make([]error, len(all))
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, given := range h.options.Documents {
+		readers.Go(func() error {
+			all[i], errs[i] = readDocument(given)
+			if root, ok := all[i].datum.(*data.Map); ok && all[i].shape != nil {
+				all[i].datum = sharingScripts(root, h.initial)
+			}
+			return nil
+		})
+	}
+	_ = readers.Wait()
+	for i, given := range h.options.Documents {
+		if h.documents.Has(given.Name) {
+			h.report(diag.Problem{
+				Code: diag.CodeDuplicateName, Message: fmt.Sprintf("two documents have the name %q", given.Name),
+				Range: diag.Range{File: given.displayName()}, Hint: "name each with NAME=FILE",
+			})
+			continue
+		}
+		if problems, ok := errors.AsType[diag.Problems](errs[i]); ok {
+			h.report(problems...)
+		} else if errs[i] != nil {
+			h.report(diag.Problem{Code: diag.CodeUnreadable, Message: errs[i].Error(), Range: diag.Range{File: given.displayName()}})
+		}
+		h.documents.Set(given.Name, all[i])
+	}
+}
+
+// sharingScripts lets root use the other's copy of equal scripts, which are most of a small Clout.
+func sharingScripts(root, other *data.Map) *data.Map {
+	if theirs := data.MapAt(other, scriptletsPath...); theirs != nil && data.Equal(theirs, data.MapAt(root, scriptletsPath...)) {
+		return withEntry(root, scriptletsPath, theirs)
+	}
+	return root
+}
+
+func readDocument(given Document) (*document, error) {
+	name := given.displayName()
+	read := &document{file: name, locator: sync.OnceValue(func() func(codec.Path) diag.Range {
+		return codec.Locator(name, string(given.Data))
+	})}
+	var asClout error
+	if bytes.Contains(given.Data, []byte("vertexes")) {
+		var c *clout.Clout
+		if c, _, asClout = clout.Read(bytes.NewReader(given.Data), name); asClout == nil {
+			read.datum, read.shape = (*data.Map)(c), view.Clout()
+			return read, nil
+		}
+	}
+	datum, _, err := codec.Read(name, given.Data)
+	if root, _ := datum.(*data.Map); asClout != nil && root.Has("vertexes") && root.Has("metadata") {
+		err = asClout
+	}
+	read.datum = datum
+	return read, err
+}
+
+func (h *host) documentViews() goja.Value {
+	entries, shapes := data.NewOrdered[any](h.documents.Len()), map[string]*view.Shape{}
+	for name, document := range h.documents.All() {
+		entries.Set(name, document.datum)
+		if document.shape != nil {
+			shapes[name] = document.shape
+		}
+	}
+	return h.realm.Value(entries, view.Record(shapes))
+}
+
+func (h *host) locate(call goja.FunctionCall) goja.Value {
+	document := h.documents.Get(h.text(call.Argument(0), "locate", "document's name"))
+	if document == nil {
+		return goja.Undefined()
+	}
+	var path codec.Path
+	for _, step := range h.list(call.Argument(1), "locate", "path") {
+		switch step := step.(type) {
+		case string:
+			path = append(path, step)
+		case int64:
+			if step < 0 {
+				h.throw("locate: a position cannot be negative")
+			}
+			path = append(path, int(step))
+		default:
+			h.throw("locate: the path must hold keys and positions")
+		}
+	}
+	if len(path) == 0 {
+		return h.location(diag.Range{File: document.file})
+	}
+	return h.location(document.locator()(path))
+}

@@ -1,0 +1,90 @@
+package host
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/graph"
+)
+
+// Inputs are values for a topology's inputs. Later files win over earlier
+// ones, and Values over all files.
+type Inputs struct {
+	Values map[string]string
+	Files  []Document
+}
+
+func (in Inputs) given() bool {
+	return len(in.Values) > 0 || len(in.Files) > 0
+}
+
+func (in Inputs) bind(root *data.Map, scripts eval.Scripts) (*data.Map, diag.Problems) {
+	var inputs []eval.Input
+	var problems diag.Problems
+	for _, file := range in.Files {
+		read, more := readInputs(file)
+		inputs, problems = append(inputs, read...), append(problems, more...)
+	}
+	if problems.HasErrors() {
+		return nil, problems
+	}
+	for _, name := range slices.Sorted(maps.Keys(in.Values)) {
+		inputs = append(inputs, eval.Input{Name: name, Text: in.Values[name]})
+		problems = append(problems, in.joinedInputs(root, name)...)
+	}
+	bound, more := eval.Bind(root, inputs, eval.Options{Scripts: scripts})
+	if problems = append(problems, more...); problems.HasErrors() {
+		return nil, problems
+	}
+	return bound, problems
+}
+
+// joinedInputs warns of Puccini's -i a=1,b=2, which sets two inputs there and one here.
+func (in Inputs) joinedInputs(root *data.Map, name string) diag.Problems {
+	for _, part := range strings.Split(in.Values[name], ",")[1:] {
+		other, _, isPair := strings.Cut(part, "=")
+		if _, isGiven := in.Values[other]; isPair && !isGiven && data.MapAt(graph.Topology(root), "inputs").Has(other) {
+			return diag.Problems{{
+				Severity: diag.Warning, Code: diag.CodeInvalidInput,
+				Message: fmt.Sprintf("input %q takes all of its text, commas too, so input %q is not set", name, other),
+				Hint:    "give each input its own -i",
+			}}
+		}
+	}
+	return nil
+}
+
+func readInputs(file Document) ([]eval.Input, diag.Problems) {
+	trees, problems := yamltree.ParseAll(file.displayName(), file.Data)
+	wrongKind := func(n *yamltree.Node, format string) {
+		problems = append(problems, diag.Problem{Code: diag.CodeInvalidInput, Message: fmt.Sprintf(format, n.Kind), Range: n.Range()})
+	}
+	var inputs []eval.Input
+	for _, tree := range trees {
+		if tree.Kind != yamltree.Map && tree.Kind != yamltree.Null {
+			wrongKind(tree, "a file of inputs must hold a map of names to values, not %s")
+		}
+		for key, value := range tree.Entries() {
+			if !key.IsScalar() {
+				wrongKind(key, "an input's name must be text, not %s")
+				continue
+			}
+			inputs = append(inputs, eval.Input{Name: key.Text, Node: value, At: key.Range()})
+		}
+	}
+	return inputs, problems
+}
+
+func sortedArguments(arguments map[string]string) *data.Map {
+	sorted := data.NewOrdered[any](len(arguments))
+	for _, name := range slices.Sorted(maps.Keys(arguments)) {
+		sorted.Set(name, arguments[name])
+	}
+	return sorted
+}

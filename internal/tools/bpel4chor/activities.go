@@ -1,0 +1,244 @@
+package bpel4chor
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+)
+
+var activityKinds = []string{
+	"assign", "compensate", "compensateScope", "empty", "exit", "extensionActivity", "flow", "forEach", "if", "invoke", "opaqueActivity",
+	"pick", "receive", "repeatUntil", "reply", "rethrow", "scope", "sequence", "throw", "validate", "wait", "while",
+}
+
+// otherElements can stand beside the activities in an element.
+var otherElements = []string{
+	"compensationHandler", "completionCondition", "condition", "correlationSets", "correlations", "documentation", "else", "elseif",
+	"eventHandlers", "extensions", "faultHandlers", "finalCounterValue", "for", "fromParts", "import", "links", "messageExchanges",
+	"partnerLinks", "repeatEvery", "sources", "startCounterValue", "targets", "terminationHandler", "until", "variables",
+}
+
+// readActivities reads those directly in e. Elements of other namespaces are extensions.
+func (r *reader) readActivities(e *element, around surroundings) (activities []any) {
+	for _, child := range e.children {
+		name := child.name.Local
+		isBPEL := child.name.Space == e.name.Space || child.name.Space == "" || strings.HasPrefix(child.name.Space, bpelNamespaces)
+		if slices.Contains(activityKinds, name) {
+			activities = append(activities, r.readActivity(child, around))
+		} else if isBPEL && !slices.Contains(otherElements, name) {
+			r.unknown(child, diag.CodeUnknownActivity, fmt.Sprintf("%q is not an activity of WS-BPEL 2.0", name), name, func() []string { return activityKinds })
+		}
+	}
+	return activities
+}
+
+// readBody reads the one activity in e.
+func (r *reader) readBody(e *element, around surroundings) []any {
+	activities := r.readActivities(e, around)
+	if len(activities) > 1 {
+		r.warnf(e, diag.CodeNonStandard, "the %s has %d activities, which are read as a sequence", e.name.Local, len(activities))
+	}
+	return activities
+}
+
+func (r *reader) readActivity(e *element, around surroundings) *data.Map {
+	if setting := e.attribute("suppressJoinFailure"); setting != "" {
+		around.suppressJoinFailure = setting == "yes"
+	}
+	kind := e.name.Local
+	activity := r.newActivity(e, kind)
+	linked := activity
+	if kind == "invoke" {
+		// Handlers in an invoke stand for a scope around it, which has its links.
+		if handlers := r.readHandlers(e, around); len(handlers) > 0 {
+			linked = data.NewMap("kind", "scope", "location", location(e), "activities", []any{activity}, "handlers", handlers)
+		}
+	}
+	if kind == "extensionActivity" && len(e.children) == 1 {
+		data.Put(activity, "name", e.children[0].attribute("name"))
+		r.readLinks(e.children[0], linked, around)
+	}
+	r.readLinks(e, linked, around)
+
+	switch kind {
+	case "sequence":
+		data.Put(activity, "activities", r.readActivities(e, around))
+	case "flow":
+		r.readFlow(e, activity, around)
+	case "scope":
+		r.readScope(e, activity, around)
+	case "if":
+		r.readIf(e, activity, around)
+	case "pick":
+		r.readPick(e, activity, around)
+	case "forEach", "while", "repeatUntil":
+		r.readLoop(e, activity, around)
+	default:
+		r.readBasic(e, activity, around)
+	}
+	return linked
+}
+
+func (r *reader) readBasic(e *element, activity *data.Map, around surroundings) {
+	var reads, writes []string
+	switch e.name.Local {
+	case "empty", "exit", "rethrow":
+		return
+	case "throw":
+		if e.attribute("faultName") == "" {
+			r.warnf(e, diag.CodeMissingKey, "the throw has no faultName, so only a catchAll takes its fault")
+		}
+		activity.Set("fault", cmp.Or(localName(e.attribute("faultName")), opaque))
+		data.Put(activity, "reads", r.use(e, around, e.attribute("faultVariable")))
+		return
+	case "invoke":
+		reads, writes = []string{e.attribute("inputVariable")}, []string{e.attribute("outputVariable")}
+		data.Put(activity, "waits", writes[0] != "" || e.first("fromParts") != nil)
+	case "receive", "onMessage":
+		writes = []string{e.attribute("variable")}
+		data.Put(activity, "creates", e.attribute("createInstance") == "yes")
+	case "reply":
+		reads = []string{e.attribute("variable")}
+		data.Put(activity, "fault", localName(e.attribute("faultName")))
+	case "validate":
+		reads = strings.Fields(e.attribute("variables"))
+	case "assign":
+		reads, writes = r.readAssign(e, activity)
+	}
+	if e.first("toParts") != nil || e.first("fromParts") != nil {
+		r.warnf(e, diag.CodeLeftOut, "the plan leaves out the data of toParts and fromParts: it passes whole variables")
+	}
+	data.Put(activity, "reads", r.use(e, around, reads...))
+	data.Put(activity, "writes", r.use(e, around, writes...))
+	attributes := attributesOf(e)
+	if e.name.Local == "assign" && !activity.Has("copies") || e.name.Local == "extensionActivity" {
+		attributes.Set("source", string(e.source))
+	}
+	for _, timer := range []string{"for", "until"} {
+		data.Put(attributes, timer, e.first(timer).content())
+	}
+	data.Put(activity, "attributes", attributes)
+}
+
+func attributesOf(e *element) *data.Map {
+	attributes := &data.Map{}
+	for _, attribute := range e.attributes {
+		if name := attribute.Name; name.Space == "" && !slices.Contains([]string{"name", "xmlns", "suppressJoinFailure"}, name.Local) {
+			attributes.Set(name.Local, attribute.Value)
+		}
+	}
+	return attributes
+}
+
+func (r *reader) readIf(e *element, activity *data.Map, around surroundings) {
+	var branches []any
+	for _, holder := range slices.Concat([]*element{e}, slices.Collect(e.all("elseif")), slices.Collect(e.first("else").all())) {
+		branch := data.NewMap("kind", "case")
+		if holder.name.Local != "else" {
+			branch.Set("condition", r.condition(holder))
+		}
+		data.Put(branch, "activities", r.readBody(holder, around))
+		branches = append(branches, branch)
+	}
+	if len(slices.Collect(e.all("else"))) > 1 {
+		r.errorf(e, diag.CodeSyntax, "the if has more than one else")
+	}
+	activity.Set("activities", branches)
+}
+
+func (r *reader) condition(holder *element) *data.Map {
+	condition := holder.first("condition")
+	if condition == nil {
+		r.warnf(holder, diag.CodeMissingKey, "the %s has no condition, so it is read as opaque", holder.name.Local)
+	}
+	return r.expression(condition)
+}
+
+func (r *reader) readPick(e *element, activity *data.Map, around surroundings) {
+	var branches []any
+	for _, child := range slices.Concat(slices.Collect(e.all("onMessage")), slices.Collect(e.all("onAlarm"))) {
+		branch := r.newActivity(child, child.name.Local)
+		r.readBasic(child, branch, around)
+		data.Put(branch, "creates", e.attribute("createInstance") == "yes" && child.name.Local == "onMessage")
+		data.Put(branch, "activities", r.readBody(child, around))
+		branches = append(branches, branch)
+	}
+	if len(branches) == 0 {
+		r.errorf(e, diag.CodeMissingKey, "the pick needs an onMessage")
+	}
+	data.Put(activity, "activities", branches)
+}
+
+func (r *reader) readLoop(e *element, loop *data.Map, around surroundings) {
+	inside := around.within("loop", false)
+	rounds, known := 0, false
+	if e.name.Local == "forEach" {
+		rounds, known = r.readCounter(e, loop)
+		inside.variables = inside.variables.with(e.attribute("counterName"))
+	} else {
+		loop.Set("condition", r.condition(e))
+	}
+	for _, name := range []string{data.StringAt(loop, "name"), data.StringAt(loop, "id")} {
+		if name == "" {
+			continue
+		}
+		if r.loops[name] = true; e.name.Local == "forEach" {
+			r.process.forEach[name] = loop
+		}
+		if given, ok := r.rounds[name]; ok && known && given != rounds {
+			r.errorf(e, diag.CodeInvalidArgument, "--rounds gives loop %q %d rounds, and its counter gives it %d", name, given, rounds)
+		} else if ok {
+			rounds, known = given, true
+		}
+	}
+	if known && e.first("completionCondition", "branches") != nil {
+		r.warnf(e, diag.CodeUnsupported, "a forEach with a completionCondition cannot be unrolled")
+		known = false
+	}
+	if start := e.first("startCounterValue"); known && start.content() != "" {
+		if _, isNumber := wholeNumber(start.content()); !isNumber {
+			r.warnf(start, diag.CodeUnsupported, "the counter's first value is not a number, so the plan counts from 1")
+		}
+	}
+	inside.inTask = around.inTask || !known
+	data.Put(loop, "activities", r.readBody(e, inside))
+	if known {
+		loop.Set("rounds", int64(rounds))
+	} else if !around.inTask {
+		data.Put(loop, "reads", around.variables.visible(variablesIn(loop, "reads")))
+		data.Put(loop, "writes", around.variables.visible(variablesIn(loop, "writes")))
+		loop.Set("attributes", data.NewMap("source", string(e.source)))
+	}
+}
+
+// readCounter returns the rounds of a forEach, if its counter's bounds are numbers.
+func (r *reader) readCounter(e *element, loop *data.Map) (rounds int, known bool) {
+	data.Put(loop, "counter", e.attribute("counterName"))
+	data.Put(loop, "parallel", e.attribute("parallel") == "yes")
+	first, hasFirst := wholeNumber(cmp.Or(e.first("startCounterValue").content(), "1"))
+	last, hasLast := wholeNumber(e.first("finalCounterValue").content())
+	if hasFirst && first != 1 {
+		loop.Set("first", int64(first))
+	}
+	if !hasFirst || !hasLast {
+		return 0, false
+	}
+	if last-first >= MaxRounds {
+		r.errorf(e, diag.CodeLimit, "the forEach has too many rounds: the limit is %d", MaxRounds)
+	}
+	return max(0, last-first+1), true
+}
+
+// wholeNumber reads 3, '3' and number(3).
+func wholeNumber(text string) (int, bool) {
+	if inner, ok := strings.CutPrefix(text, "number("); ok {
+		text = strings.TrimSuffix(inner, ")")
+	}
+	number, err := strconv.ParseUint(strings.Trim(text, `"' `), 10, 31)
+	return int(number), err == nil
+}

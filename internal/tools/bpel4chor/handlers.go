@@ -1,0 +1,81 @@
+package bpel4chor
+
+import (
+	"slices"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+)
+
+// withData ends the name of a fault that carries data, where handlers tell it from one that does not.
+const withData = "+data"
+
+// catch is what a fault handler takes.
+type catch struct {
+	fault   string
+	hasData bool
+}
+
+// readHandlers reads those of a scope, and those that stand in an invoke.
+func (r *reader) readHandlers(e *element, around surroundings) (handlers []any) {
+	caught := map[catch]bool{}
+	holders := slices.Concat([]*element{e}, slices.Collect(e.all("faultHandlers")), slices.Collect(e.all("eventHandlers")))
+	for _, holder := range holders {
+		for _, child := range holder.children {
+			switch kind := child.name.Local; kind {
+			case "catch", "catchAll":
+				handlers = append(handlers, r.readCatch(child, caught, around))
+			case "onEvent", "onAlarm", "compensationHandler", "terminationHandler":
+				handler, inside := r.newActivity(child, kind), around.within(kind, kind == "terminationHandler")
+				inside.variables = inside.variables.with(child.attribute("variable"))
+				data.Put(handler, "activities", r.readBody(child, inside))
+				handlers = append(handlers, handler)
+			}
+		}
+	}
+	return handlers
+}
+
+func (r *reader) readCatch(e *element, caught map[catch]bool, around surroundings) *data.Map {
+	handler, inside := r.newActivity(e, "catch"), around.within("fault handler", true)
+	fault := localName(e.attribute("faultName"))
+	takes := catch{fault, fault != "" && e.attribute("faultVariable") != ""}
+	switch {
+	case caught[takes]:
+		r.errorf(e, diag.CodeUnsupported, "two handlers of one scope take the same faults: a plan does not tell them apart by namespace or type")
+	case caught[catch{fault, !takes.hasData}]:
+		r.split[fault] = true
+	case fault == "" && e.name.Local == "catch":
+		r.warnf(e, diag.CodeNonStandard, "a catch with no faultName is read as a catchAll: a plan tells faults apart by name alone")
+	}
+	caught[takes], r.catches[handler] = true, e
+	data.Put(handler, "fault", fault)
+	if variable := e.attribute("faultVariable"); variable != "" {
+		handler.Set("writes", []any{variable})
+		inside.variables = inside.variables.with(variable)
+	}
+	data.Put(handler, "activities", r.readBody(e, inside))
+	return handler
+}
+
+// tellFaultsApart renames the faults for which a scope has one handler with data and one without.
+// A plan tells faults apart by name alone.
+func (im *importer) tellFaultsApart(activity *data.Map) {
+	fault := data.StringAt(activity, "fault")
+	if im.split[fault] && (activity.Has("reads") || activity.Has("writes")) {
+		activity.Set("fault", fault+withData)
+	}
+	handlers := childrenOf(activity, "handlers")
+	for _, inner := range append(childrenOf(activity, "activities"), handlers...) {
+		im.tellFaultsApart(inner)
+	}
+	taken := map[string]bool{}
+	for _, handler := range handlers {
+		taken[data.StringAt(handler, "fault")] = true
+	}
+	for _, handler := range handlers {
+		if fault := data.StringAt(handler, "fault"); im.split[fault] && !taken[fault+withData] {
+			im.errorf(im.catches[handler], diag.CodeUnsupported, "this handler takes the fault %q with and without data, and another scope tells those apart", fault)
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package bpel4chor
+
+import (
+	"fmt"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+)
+
+// flow holds the control links that one flow declares.
+type flow struct {
+	outer *flow
+	fence *fence
+	links *data.Ordered[*controlLink]
+}
+
+type controlLink struct {
+	declaration, source, target *element
+}
+
+// fence is a loop or a handler. A link may leave a fault or termination handler, and crosses nothing else.
+type fence struct {
+	outer     *fence
+	kind      string
+	mayBeLeft bool
+}
+
+func (s surroundings) within(kind string, mayBeLeft bool) surroundings {
+	s.fence = &fence{s.fence, kind, mayBeLeft}
+	return s
+}
+
+func (r *reader) readFlow(e *element, activity *data.Map, around surroundings) {
+	own := &flow{around.flow, around.fence, data.NewOrdered[*controlLink](0)}
+	for declaration := range e.all("links", "link") {
+		name := r.required(declaration, "name")
+		if own.links.Has(name) {
+			r.warnf(declaration, diag.CodeDuplicateName, "link %q is declared twice", name)
+		}
+		own.links.Set(name, &controlLink{declaration: declaration})
+	}
+	data.Put(activity, "links", data.List(own.links.Keys()))
+	around.flow = own
+	data.Put(activity, "activities", r.readActivities(e, around))
+	for name, link := range own.links.All() {
+		if link.source == nil && link.target != nil {
+			r.errorf(link.target, diag.CodeInvalidLink, "link %q has no source, so its target would wait for ever", name)
+		} else if link.target == nil {
+			r.warnf(link.declaration, diag.CodeNoEffect, "link %q has no target", name)
+		}
+	}
+}
+
+func (r *reader) readLinks(e *element, activity *data.Map, around surroundings) {
+	var sources, targets []any
+	incoming := map[string]bool{}
+	for target := range e.all("targets", "target") {
+		name := r.attach(target, around)
+		targets, incoming[name] = append(targets, name), true
+	}
+	for source := range e.all("sources", "source") {
+		link := data.NewMap("link", r.attach(source, around))
+		if condition := source.first("transitionCondition"); condition != nil {
+			link.Set("condition", r.expression(condition))
+		}
+		sources = append(sources, link)
+	}
+	data.Put(activity, "targets", targets)
+	if condition := e.first("targets", "joinCondition"); condition != nil && len(targets) > 0 {
+		join, err := parseJoin(condition.content(), incoming)
+		if err != nil {
+			r.errorf(condition, diag.CodeUnsupported, "cannot read the join condition: %v", err).hint("use $link, and, or, not(), true() and false()")
+		}
+		activity.Set("join", join)
+	}
+	data.Put(activity, "joinFailure", len(targets) > 0 && !around.suppressJoinFailure)
+	data.Put(activity, "sources", sources)
+}
+
+// attach makes e the source or the target of its link, and returns the link's name.
+func (r *reader) attach(e *element, around surroundings) string {
+	name := r.required(e, "linkName")
+	owner := around.flow
+	for owner != nil && !owner.links.Has(name) {
+		owner = owner.outer
+	}
+	if owner == nil {
+		r.unknown(e, diag.CodeInvalidLink, fmt.Sprintf("no flow around this activity declares the link %q", name), name, func() (known []string) {
+			for f := around.flow; f != nil; f = f.outer {
+				known = append(known, f.links.Keys()...)
+			}
+			return known
+		})
+		return name
+	}
+	isSource := e.name.Local == "source"
+	for crossed := around.fence; crossed != owner.fence; crossed = crossed.outer {
+		if !isSource || !crossed.mayBeLeft {
+			r.errorf(e, diag.CodeInvalidLink, "link %q crosses the border of a %s", name, crossed.kind)
+			break
+		}
+	}
+	end := &owner.links.Get(name).target
+	if isSource {
+		end = &owner.links.Get(name).source
+	}
+	if *end != nil {
+		r.errorf(e, diag.CodeInvalidLink, "link %q has a %s already, on line %d", name, e.name.Local, (*end).at.Line)
+	}
+	*end = e
+	return name
+}

@@ -1,0 +1,165 @@
+package bpel4chor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+)
+
+// end is one end of a message link.
+type end struct {
+	participant *participant
+	activity    *data.Map
+}
+
+func (e end) kind() string { return data.StringAt(e.activity, "kind") }
+
+// messageLink is a link between two participants. One that names a set is several.
+type messageLink struct {
+	element  *element
+	name     string
+	from, to end
+}
+
+func (im *importer) readMessages(c *cast) []any {
+	var links []messageLink
+	names := map[string]bool{}
+	for e := range im.topology.all("messageLinks", "messageLink") {
+		name := e.attribute("name")
+		if name == "" {
+			name = im.required(e, "messageName")
+		}
+		if names[name] {
+			im.warnf(e, diag.CodeDuplicateName, "there are two message links %q", name)
+		}
+		names[name] = true
+		senders := strings.Fields(e.attribute("senders"))
+		if len(senders) == 0 {
+			senders = strings.Fields(im.required(e, "sender"))
+		}
+		sends := im.endsOf(c, e, name, senders, "sendActivity")
+		receives := im.endsOf(c, e, name, strings.Fields(im.required(e, "receiver")), "receiveActivity")
+		if len(links)+len(sends)*len(receives) > MaxElements {
+			im.errorf(e, diag.CodeLimit, "the sets make too many message links: the limit is %d", MaxElements)
+			return nil
+		}
+		for _, from := range sends {
+			for _, to := range receives {
+				links = append(links, messageLink{e, name, from, to})
+			}
+		}
+	}
+	if im.errors == 0 {
+		im.checkLinks(links)
+	}
+	groundings := im.readGrounding(names)
+	messages := make([]any, len(links))
+	for i, link := range links {
+		message := data.NewMap("name", link.name, "from", link.from.participant.name, "to", link.to.participant.name,
+			"after", link.from.activity.Get("id"), "before", link.to.activity.Get("id"))
+		data.Put(message, "messageName", link.element.attribute("messageName"))
+		data.Put(message, "portType", groundings[link.name].attribute("portType"))
+		data.Put(message, "operation", groundings[link.name].attribute("operation"))
+		message.Set("location", location(link.element))
+		messages[i] = message
+	}
+	return messages
+}
+
+func (im *importer) readGrounding(links map[string]bool) map[string]*element {
+	groundings := map[string]*element{}
+	for e := range im.grounding.all("messageLinks", "messageLink") {
+		name := e.attribute("name")
+		if groundings[name] = e; !links[name] {
+			im.warnf(e, diag.CodeNoEffect, "the grounding names the message link %q, which the topology does not have", name)
+		}
+	}
+	return groundings
+}
+
+func (im *importer) endsOf(c *cast, e *element, link string, names []string, attribute string) (ends []end) {
+	id := localName(im.required(e, attribute))
+	for _, name := range names {
+		members, known := c.names[name]
+		switch {
+		case c.chosen[name]:
+			im.errorf(e, diag.CodeUnsupported, "message link %q names %q, a member of a set that is only chosen at run time", link, name)
+		case !known:
+			im.unknown(e, diag.CodeUnknownParticipant, fmt.Sprintf("message link %q names %q, which is not a participant", link, name), name, sortedKeys(c.names))
+		case len(members) == 0:
+			im.errorf(e, diag.CodeUnsupported, "message link %q names the set %q, whose members are only known at run time", link, name).
+				hint("list its participants, or name its forEach")
+		}
+		for _, p := range members {
+			if id != "" {
+				ends = append(ends, im.findActivity(c, e, link, p, id)...)
+			}
+		}
+	}
+	return ends
+}
+
+// findActivity returns several ends only for replies that share an ID, which are alternatives.
+func (im *importer) findActivity(c *cast, e *element, link string, p *participant, id string) (ends []end) {
+	if len(p.process.find(id)) == 0 && im.errors < maxProblems {
+		var others []*participant
+		for _, other := range c.all.All() {
+			if len(other.process.byID[id]) > 0 {
+				others = append(others, other)
+			}
+		}
+		if len(others) == 1 {
+			im.warnf(e, diag.CodeNonStandard, "message link %q names participant %q, but activity %q belongs to %q", link, p.name, id, others[0].name)
+			p = others[0]
+		}
+	}
+	for _, activity := range p.process.find(id) {
+		ends = append(ends, end{p, activity})
+	}
+	switch {
+	case len(ends) == 0:
+		im.unknown(e, diag.CodeUnknownActivity, fmt.Sprintf("message link %q names the activity %q, which participant %q does not have", link, id, p.name), id, sortedKeys(p.process.byID))
+	case len(ends) > 1 && slices.ContainsFunc(ends, func(e end) bool { return e.kind() != "reply" }):
+		im.errorf(e, diag.CodeDuplicateName, "message link %q names the activity %q, and participant %q has %d of them", link, id, p.name, len(ends))
+		return nil
+	}
+	return ends
+}
+
+// checkLinks checks the kinds of activity at their ends, and that calls and replies go together.
+func (im *importer) checkLinks(links []messageLink) {
+	type call struct {
+		caller end
+		callee *participant
+	}
+	requests, replies := map[call]bool{}, map[end]bool{}
+	for _, link := range links {
+		requests[call{link.from, link.to.participant}] = true
+		replies[link.to] = true
+	}
+	for _, link := range links {
+		var complaint string
+		switch from, to := link.from.kind(), link.to.kind(); {
+		case link.from.participant == link.to.participant:
+			complaint = "leads from a participant to itself"
+		case from != "invoke" && from != "reply":
+			complaint = fmt.Sprintf("starts at an activity of the kind %s, and not at an invoke or a reply", from)
+		case !slices.Contains([]string{"receive", "onMessage", "onEvent", "invoke"}, to):
+			complaint = fmt.Sprintf("ends at an activity of the kind %s, and not at a receive, an onMessage or an invoke", to)
+		case to == "invoke" && from != "reply":
+			complaint = "ends at an invoke, which only a reply can"
+		case to == "invoke" && !requests[call{link.to, link.from.participant}]:
+			complaint = "answers a call that no message link brings to its sender"
+		case data.BoolAt(link.from.activity, "waits") && !replies[link.from]:
+			complaint = "starts at an invoke with an outputVariable, and no message link brings its reply"
+		case to != "invoke" && link.from.activity.Has("fault"):
+			complaint = "carries a fault to an activity that is not an invoke"
+		default:
+			continue
+		}
+		im.errorf(link.element, diag.CodeInvalidMessage, "message link %q %s", link.name, complaint)
+	}
+}

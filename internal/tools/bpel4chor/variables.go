@@ -1,0 +1,130 @@
+package bpel4chor
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+)
+
+// variables are those of one scope, with the local names of their types.
+type variables struct {
+	outer *variables
+	types *data.Map
+}
+
+func (v *variables) has(name string) bool {
+	for ; v != nil; v = v.outer {
+		if v.types.Has(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// with adds a variable that a handler or a loop declares.
+func (v *variables) with(name string) *variables {
+	return &variables{v, data.NewMap(name, "")}
+}
+
+// visible returns the names that are declared, each once.
+func (v *variables) visible(names []string) (declared []any) {
+	seen := map[string]bool{}
+	for _, name := range names {
+		if name != "" && !seen[name] && v.has(name) {
+			declared = append(declared, name)
+		}
+		seen[name] = true
+	}
+	return declared
+}
+
+// declareVariables returns an assign for each variable that has a first value.
+func (r *reader) declareVariables(scope *element, around surroundings) (initializers []any) {
+	for e := range scope.all("variables", "variable") {
+		name := r.required(e, "name")
+		around.variables.types.Set(name, localName(cmp.Or(e.attribute("messageType"), e.attribute("type"), e.attribute("element"))))
+		if from := e.first("from"); from != nil {
+			assign := r.newActivity(e, "assign")
+			data.Put(assign, "reads", r.use(e, around, variablesOf(from)...))
+			assign.Set("writes", []any{name})
+			assign.Set("attributes", data.NewMap("source", string(e.source)))
+			initializers = append(initializers, assign)
+		}
+	}
+	return initializers
+}
+
+// use returns the variables that an activity names. One that nothing declares becomes the process's.
+func (r *reader) use(e *element, around surroundings, names ...string) []any {
+	for _, name := range names {
+		if name != "" && name != opaque && !around.variables.has(name) {
+			r.warnf(e, diag.CodeUnknownVariable, "variable %q is not declared", name)
+			r.undeclared.Set(name, "")
+		}
+	}
+	return around.variables.visible(names)
+}
+
+// readAssign sets `copies` if the assign does nothing but copy whole variables.
+func (r *reader) readAssign(e *element, activity *data.Map) (reads, writes []string) {
+	var copies []any
+	isPlain := e.first("extensionAssignOperation") == nil
+	for c := range e.all("copy") {
+		from, to := c.first("from"), c.first("to")
+		reads = append(reads, variablesOf(from)...)
+		if targets := variablesOf(to); len(targets) > 0 {
+			reads, writes = append(reads, targets[1:]...), append(writes, targets[0])
+		}
+		isPlain = isPlain && isWholeVariable(from) && isWholeVariable(to)
+		copies = append(copies, data.NewMap("from", from.attribute("variable"), "to", to.attribute("variable")))
+	}
+	if isPlain {
+		data.Put(activity, "copies", copies)
+	}
+	return reads, writes
+}
+
+func isWholeVariable(e *element) bool {
+	name := e.attribute("variable")
+	return name != "" && name != opaque && len(e.children) == 0 && e.attribute("part") == "" && e.attribute("property") == ""
+}
+
+// variablesOf returns those that a from or a to names, in an attribute or as $name outside strings.
+func variablesOf(e *element) (names []string) {
+	if name := e.attribute("variable"); name != "" {
+		return []string{name}
+	}
+	for text := e.content(); ; {
+		at := strings.IndexAny(text, `$"'`)
+		if at < 0 {
+			return names
+		}
+		if sign := text[at : at+1]; sign != "$" {
+			_, text, _ = strings.Cut(text[at+1:], sign)
+			continue
+		}
+		rest := strings.TrimLeftFunc(text[at+1:], isNameCharacter)
+		names, text = append(names, text[at+1:len(text)-len(rest)]), rest
+	}
+}
+
+// isNameCharacter leaves out the dot, which starts the part of a variable.
+func isNameCharacter(c rune) bool {
+	return unicode.IsLetter(c) || unicode.IsDigit(c) || c == '_' || c == '-'
+}
+
+// variablesIn gathers the reads or the writes of all that lies in an activity.
+func variablesIn(activity *data.Map, key string) (names []string) {
+	for agenda := []*data.Map{activity}; len(agenda) > 0; agenda = agenda[1:] {
+		for _, name := range data.ListAt(agenda[0], key) {
+			if name, ok := name.(string); ok {
+				names = append(names, name)
+			}
+		}
+		agenda = append(append(agenda, childrenOf(agenda[0], "activities")...), childrenOf(agenda[0], "handlers")...)
+	}
+	return names
+}

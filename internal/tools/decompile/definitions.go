@@ -1,0 +1,117 @@
+package decompile
+
+import (
+	"cmp"
+
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
+)
+
+// A Clout holds each definition merged with what it inherits. A template
+// must not repeat that, as constraints add up, so this file writes the difference.
+
+// lookup finds the definition of a name, or nil.
+type lookup func(name string) *data.Map
+
+// inType looks under path in a type and its ancestors.
+func (w *writer) inType(family, typeName string, path ...string) lookup {
+	return func(name string) *data.Map {
+		return graph.Inherited(w.definitions, family, typeName, append(path[:len(path):len(path)], name)...)
+	}
+}
+
+// under looks under path in one map.
+func under(m *data.Map, path ...string) lookup {
+	return func(name string) *data.Map { return data.MapAt(data.MapAt(m, path...), name) }
+}
+
+func firstOf(lookups ...lookup) lookup {
+	return func(name string) *data.Map {
+		for _, find := range lookups {
+			if found := find(name); found != nil {
+				return found
+			}
+		}
+		return nil
+	}
+}
+
+// added returns the validators of own that follow the inherited ones.
+func added(own, inherited *data.Map) []any {
+	all, before := data.ListAt(own, "validators"), data.ListAt(inherited, "validators")
+	if len(before) <= len(all) && same(all[:len(before)], before) {
+		return all[len(before):]
+	}
+	return all
+}
+
+func (w *writer) schema(s, inherited *data.Map) *data.Map {
+	m := w.putType(&data.Map{}, "type", "data", s, "type")
+	if !same(s.Get("description"), inherited.Get("description")) {
+		copyKeys(m, s, "description")
+	}
+	w.putSchemas(m, s, inherited, data.StringAt(s, "type"))
+	w.putValidators(m, added(s, inherited))
+	return m
+}
+
+// putSchemas writes the schemas of keys and entries, which refine the inherited ones or else those of a data type.
+func (w *writer) putSchemas(m, s, inherited *data.Map, typeName string) {
+	for _, key := range []string{"key", "entry"} {
+		own := data.MapAt(s, key)
+		if own.Len() > 0 && !same(own, inherited.Get(key)) {
+			m.Set(key+"_schema", w.schema(own, cmp.Or(data.MapAt(inherited, key), w.inType("data", typeName)(key))))
+		}
+	}
+}
+
+// role is what a definition declares.
+type role string
+
+const (
+	property  role = "properties"
+	attribute role = "attributes"
+	input     role = "inputs"
+	output    role = "outputs"
+)
+
+func (w *writer) definition(d, inherited *data.Map, r role) *data.Map {
+	m := w.schema(d, inherited)
+	isRequired := data.BoolAt(d, "required")
+	if r != attribute && isRequired != (inherited == nil || data.BoolAt(inherited, "required")) {
+		m.Set("required", isRequired)
+	}
+	switch isFixed := data.BoolAt(d, "fixed"); {
+	case isFixed && !data.BoolAt(inherited, "fixed"):
+		if r == property && inherited == nil {
+			w.needs(v20, "a new property with a fixed value")
+		}
+		w.putValue(m, "value", d, "default")
+	case !same(d.Get("default"), inherited.Get("default")):
+		w.putValue(m, "default", d, "default")
+	}
+	if !same(d.Get("status"), inherited.Get("status")) {
+		w.putBetterIn(v13, m, "status", d.Get("status"))
+	}
+	if metadata := data.MapAt(d, "metadata"); !same(metadata, data.MapAt(inherited, "metadata")) {
+		if r == attribute {
+			w.putIn(v20, m, "metadata", metadata)
+		} else {
+			data.Put(m, "metadata", w.metadata(metadata))
+		}
+	}
+	return m
+}
+
+// definitionsOf writes the definitions that owner has in a role.
+func (w *writer) definitionsOf(owner *data.Map, r role, inherited lookup) *data.Map {
+	written := &data.Map{}
+	for name, d := range members(owner, string(r)) {
+		key := name
+		if r == property || r == attribute {
+			key = w.escape(name)
+		}
+		written.Set(key, w.definition(d, inherited(name), r))
+	}
+	return written
+}

@@ -1,0 +1,134 @@
+package decompile
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/values"
+	"github.com/partitura/partitura/internal/script/host"
+	"github.com/partitura/partitura/library"
+)
+
+func isURL(name string) bool {
+	return strings.Contains(name, "://")
+}
+
+// file packs a FILE that was written as name, and returns its keys in the template.
+func (w *writer) file(name string, file *data.Map) *data.Map {
+	source, digest := data.StringAt(file, "sourcePath"), data.StringAt(file, "digest")
+	switch {
+	case file.Has("repository"):
+		return data.NewMap("file", name, "repository", w.repository(name, file))
+	case isURL(source):
+		return data.NewMap("file", source)
+	case digest == "":
+		if w.files.claim(path.Clean(name), isReserved) && path.Ext(name) != "" && !strings.ContainsAny(name, " \n") {
+			w.warnings.add(diag.CodeLeftOut, w.at, "the file %q is not in the archive: it was not there when the Clout was compiled", name)
+		}
+		return data.NewMap("file", name)
+	}
+	if clean := path.Clean(name); w.files.owners[clean] == digest {
+		return data.NewMap("file", name)
+	}
+	content, ok := w.files.content(w.root, file)
+	if !ok {
+		w.files.claim(path.Clean(name), isReserved)
+		w.warnings.add(diag.CodeLeftOut, w.at, "the file %q is not in the archive: it is too large for a Clout, so give its template's folder with --files", source)
+		return data.NewMap("file", name)
+	}
+	w.files.packed[digest] = true
+	if placed := w.files.place(content, digest, name, source); placed != path.Clean(name) {
+		name = placed
+	}
+	return data.NewMap("file", name)
+}
+
+// repository declares a file's repository, and returns its name. Parts may have used one name for several.
+func (w *writer) repository(name string, file *data.Map) string {
+	m := data.NewMap("url", strings.TrimSuffix(data.StringAt(file, "sourcePath"), "/"+strings.TrimPrefix(name, "/")))
+	if credential := data.MapAt(file, "credential"); credential != nil {
+		w.putBetterIn(v13, m, "credential", w.value(credential))
+	}
+	own := data.StringAt(file, "repository")
+	for w.repositories.Has(own) && flowOf(w.repositories.Get(own)) != flowOf(m) {
+		own += "_"
+	}
+	w.repositories.Set(own, m)
+	return own
+}
+
+func (w *writer) artifact(_ string, a *data.Map) *data.Map {
+	m := w.entity(a, "artifacts", nil)
+	if metadata := m.Get("metadata"); metadata != nil {
+		m.Delete("metadata")
+		w.putIn(v20, m, "metadata", metadata)
+	}
+	copyKeys(m, w.file(data.StringAt(a, "filename"), a), "file", "repository")
+	w.putBetterIn(v13, m, "deploy_path", a.Get("targetPath"))
+	data.Put(m, "artifact_version", a.Get("version"))
+	data.Put(m, "checksum_algorithm", a.Get("checksumAlgorithm"))
+	return copyKeys(m, a, "checksum")
+}
+
+func (w *writer) implementation(op *data.Map) any {
+	script := func(name any) any {
+		file := data.MapAt(op, "files", asString(name))
+		if artifact := data.StringAt(file, "artifact"); artifact != "" {
+			return artifact
+		}
+		return shortened(w.putType(w.file(asString(name), file), "type", "artifacts", file, "type"), "file")
+	}
+	m := &data.Map{}
+	if op.Has("implementation") {
+		m.Set("primary", script(op.Get("implementation")))
+	}
+	var dependencies []any
+	for _, name := range data.ListAt(op, "dependencies") {
+		written := script(name)
+		if moved, ok := written.(string); ok && moved != name && !isURL(moved) && !data.MapAt(op, "files", asString(name)).Has("artifact") {
+			w.warnings.add(diag.CodeInexactPackage, w.at, "the dependency %q of %s is %q in the archive, where a script may not look for it", name, w.owner, moved)
+		}
+		dependencies = append(dependencies, written)
+	}
+	data.Put(m, "dependencies", dependencies)
+	copyKeys(m, op, "timeout")
+	w.putIn(v13, m, "operation_host", op.Get("host"))
+	return shortened(m, "primary")
+}
+
+// scriptFile packs one of the Clout's scripts, and returns its path, or "" if there is no such script.
+func (w *writer) scriptFile(name string) string {
+	text, ok := host.Script(w.root, name)
+	if !ok {
+		return ""
+	}
+	return w.files.place([]byte(text), digestOf([]byte(text)), "Scripts/"+strings.ReplaceAll(w.rename(name), " ", "_")+".js")
+}
+
+// addScripts packs the users' scripts, and names them in the template's metadata.
+func (w *writer) addScripts(metadata *data.Map) {
+	var folders, changed []string
+	for _, name := range library.ScriptNames() {
+		if end := strings.LastIndexByte(name, '.'); name[:end] != "tosca" && library.IsEmbedded(name) {
+			folders = append(folders, name[:end+1])
+		}
+	}
+	for _, name := range host.Scripts(w.root) {
+		text, _ := host.Script(w.root, name)
+		ours, isOurs := library.Script(name)
+		function, isFunction := strings.CutPrefix(name, values.FunctionPrefix)
+		switch {
+		case isOurs && ours == text, isFunction && data.MapAt(w.definitions, "functions").Has(function):
+		case isOurs && library.IsEmbedded(name) || slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(name, folder) }):
+			changed = append(changed, name)
+		default:
+			metadata.Set("puccini.scriptlet.import:"+w.rename(name), w.scriptFile(name))
+		}
+	}
+	if changed != nil {
+		w.warnings.add(diag.CodeLeftOut, w.at, "the Clout's own versions of the library scripts %s are not in the archive, whose compiler supplies them", list(changed))
+	}
+}

@@ -1,0 +1,320 @@
+package decompile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/values"
+)
+
+// consolidatedMark tells the planner that a workflow's order was verified in
+// its parts, and is not held to the relationships between them.
+const consolidatedMark = "partitura.consolidated"
+
+// A step that only synchronizes is replaced by direct links, unless that makes more than this many.
+const mostDirectLinks = 1000
+
+func hasAction(step *data.Map) bool {
+	return step.Has("state") || step.Has("operation") || step.Has("delegate")
+}
+
+func stepsOf(plan *data.Map) []*data.Map {
+	steps := make([]*data.Map, len(data.ListAt(plan, "steps")))
+	for i, step := range data.ListAt(plan, "steps") {
+		steps[i] = asMap(step)
+	}
+	return steps
+}
+
+// unsayable describes the first step that an imperative workflow cannot have, or returns "".
+func unsayable(plan *data.Map) string {
+	handlers := map[any]bool{}
+	for _, scope := range data.ListAt(plan, "scopes") {
+		handlers[data.StringAt(asMap(scope), "id")] = asMap(scope).Has("handles")
+	}
+	for _, step := range stepsOf(plan) {
+		for _, key := range []string{"task", "raise", "race", "when", "atLeast", "joinFailure"} {
+			if step.Has(key) {
+				return fmt.Sprintf("the step %q with %q", step.Get("id"), key)
+			}
+		}
+		isOwnTest := func(test any) bool {
+			return asMap(test).Has("condition") && !asMap(test).Has("not") && hasAction(step) && subjectOf(asMap(test)) == subjectOf(step)
+		}
+		switch {
+		case handlers[data.StringAt(step, "scope")], step.Has("afterFailure") && !hasAction(step):
+			return fmt.Sprintf("the step %q that handles a fault", step.Get("id"))
+		case !isConjunction(step.Get("join")):
+			return fmt.Sprintf("the step %q with a join condition", step.Get("id"))
+		case slices.ContainsFunc(data.ListAt(step, "filter"), func(test any) bool { return !isOwnTest(test) }):
+			return fmt.Sprintf("the step %q with a condition on something else", step.Get("id"))
+		case slices.ContainsFunc(data.ListAt(step, "copy"), func(c any) bool { return asMap(c).Has("expression") }):
+			return fmt.Sprintf("the step %q with an expression", step.Get("id"))
+		}
+	}
+	return ""
+}
+
+func isConjunction(join any) bool {
+	if m, ok := join.(*data.Map); ok {
+		return m.Has("and") && !slices.ContainsFunc(data.ListAt(m, "and"), func(operand any) bool { return !isConjunction(operand) })
+	}
+	return join != false
+}
+
+// subjectOf tells apart what steps or tests are about.
+func subjectOf(step *data.Map) string {
+	return fmt.Sprintf("%q %v %q %q %v", data.StringAt(step, "node"), step.Get("instance"),
+		data.StringAt(step, "requirement"), data.StringAt(step, "target"), step.Get("targetInstance"))
+}
+
+// chain is steps of a plan that follow each other on one subject: one step of a workflow.
+type chain struct {
+	name                 string
+	steps                []*data.Map
+	onSuccess, onFailure []any
+}
+
+func chainsOf(steps []*data.Map) (chains []*chain) {
+	followers, mayFail := map[string]int{}, map[string]bool{}
+	for _, step := range steps {
+		for _, id := range data.ListAt(step, "after") {
+			followers[asString(id)]++
+		}
+		for _, id := range data.ListAt(step, "afterFailure") {
+			mayFail[asString(id)] = true
+		}
+	}
+	kept := predecessors(steps, func(step *data.Map, before int) bool {
+		return hasAction(step) || before > 1 && before*followers[data.StringAt(step, "id")] > mostDirectLinks
+	})
+	clear(followers)
+	for _, before := range kept.All() {
+		for _, id := range before {
+			followers[id]++
+		}
+	}
+	chainOf, taken := map[string]*chain{}, map[string]bool{}
+	for _, step := range steps {
+		id := data.StringAt(step, "id")
+		before, isKept := kept.Lookup(id)
+		if !isKept {
+			continue
+		}
+		if len(before) == 1 && followers[before[0]] == 1 && mayFail[id] == mayFail[before[0]] && continues(chainOf[before[0]], step, mayFail[id]) {
+			chainOf[id] = chainOf[before[0]]
+			chainOf[id].steps = append(chainOf[id].steps, step)
+			continue
+		}
+		c := &chain{name: stepName(step, taken), steps: []*data.Map{step}}
+		chains, chainOf[id] = append(chains, c), c
+		for _, earlier := range before {
+			chainOf[earlier].onSuccess = append(chainOf[earlier].onSuccess, c.name)
+		}
+		for _, earlier := range data.ListAt(step, "afterFailure") {
+			if failing := chainOf[asString(earlier)]; failing != nil {
+				failing.onFailure = append(failing.onFailure, c.name)
+			}
+		}
+	}
+	return chains
+}
+
+// continues reports whether step can be a further activity of c.
+func continues(c *chain, step *data.Map, mayFail bool) bool {
+	first := c.steps[0]
+	sharesFilter := slices.Contains(data.ListAt(step, "filteredWith"), any(data.StringAt(first, "id")))
+	return !mayFail && hasAction(first) && subjectOf(first) == subjectOf(step) && !step.Has("afterFailure") &&
+		!step.Has("filter") && first.Has("filter") == sharesFilter && !step.Has("requirement") &&
+		!first.Has("group") && !step.Has("group") && !isOnOrchestrator(first) && !isOnOrchestrator(step)
+}
+
+func isOnOrchestrator(step *data.Map) bool {
+	return step.Has("operation") && !step.Has("host")
+}
+
+func stepName(step *data.Map, taken map[string]bool) string {
+	name := data.StringAt(step, "node")
+	if index, ok := data.IntAt(step, "instance"); ok {
+		name += fmt.Sprint("_", index)
+	}
+	for _, key := range []string{"requirement", "state", "operation", "delegate"} {
+		if word := data.StringAt(step, key); word != "" {
+			name += "_" + word[strings.LastIndexByte(word, '.')+1:]
+		}
+	}
+	name = cmp.Or(name, "join")
+	for base, n := name, 2; taken[name]; n++ {
+		name = fmt.Sprint(base, "_", n)
+	}
+	taken[name] = true
+	return name
+}
+
+// imperative writes one plan as a workflow.
+type imperative struct {
+	*writer
+	scopes map[string]*data.Map
+	// variables holds what the copies put in each.
+	variables map[string]*data.Map
+	// hosts gives the host of each node that has an operation in the plan.
+	hosts map[string]string
+}
+
+func (w *writer) plannedWorkflow(p *plannedWorkflow) *data.Map {
+	m := w.workflowHead(with(p.plan, "metadata", data.NewMap(consolidatedMark, "true")))
+	if p.unsayable != "" {
+		return with(without(m, "metadata"), "implementation", p.bpmnPath)
+	}
+	i := &imperative{writer: w, scopes: map[string]*data.Map{}, variables: map[string]*data.Map{}, hosts: map[string]string{}}
+	i.read(p.plan)
+	w.putPreconditions(m, each(p.plan, "preconditions", func(test *data.Map) any {
+		precondition := data.NewMap("condition", []any{test.Get("condition")})
+		if test.Has("node") {
+			precondition.Set("target", graph.NodeID(data.StringAt(test, "node")))
+		}
+		data.Put(precondition, "relationship", test.Get("requirement"))
+		return precondition
+	}))
+	steps := &data.Map{}
+	for _, c := range chainsOf(stepsOf(p.plan)) {
+		steps.Set(c.name, i.step(c))
+	}
+	data.Put(m, "steps", steps)
+	return m
+}
+
+func (i *imperative) read(plan *data.Map) {
+	var participants []string
+	for _, item := range data.ListAt(plan, "scopes") {
+		i.scopes[data.StringAt(asMap(item), "id")] = asMap(item)
+		if name := data.StringAt(asMap(item), "participant"); name != "" {
+			participants = append(participants, name)
+		}
+	}
+	for name := range members(plan, "inputs") {
+		i.variables[name] = data.NewMap(values.CallKey, data.NewMap("name", values.FunctionPrefix+"get_input", "arguments", []any{values.NewPrimitive(name)}))
+	}
+	sendsData := false
+	for _, step := range stepsOf(plan) {
+		if step.Has("host") && !step.Has("requirement") {
+			i.hosts[data.StringAt(step, "node")] = data.StringAt(step, "host")
+		}
+		for _, item := range data.ListAt(step, "copy") {
+			to, from := data.StringAt(asMap(item), "to"), data.StringAt(asMap(item), "from")
+			value := asMap(i.bound(asMap(item).Get("value"), step))
+			i.variables[to], sendsData = cmp.Or(value, i.variables[from], i.variables[to]), sendsData || value != nil
+		}
+	}
+	if len(participants) > 1 && !data.BoolAt(plan, "carryOn") {
+		i.warnings.add(diag.CodeInexactPackage, i.at, "in the archive a failure stops all of %s, as TOSCA cannot keep it to one of the participants %s", i.owner, list(participants))
+	}
+	if sendsData {
+		i.warnings.add(diag.CodeInexactPackage, i.at, "in the archive the data of a message of %s is read when it is used, and not when it is sent", i.owner)
+	}
+}
+
+// bound replaces, in v, each input that a message or an inlining gave to step.
+func (i *imperative) bound(v any, step *data.Map) any {
+	return rewrite(v, func(call *data.Map) *data.Map {
+		name, arguments, _ := values.CallOf(call)
+		if name != values.FunctionPrefix+"get_input" || len(arguments) == 0 {
+			return call
+		}
+		input := literal(arguments[0])
+		given := asMap(i.bound(data.MapAt(step, "workflowInputs").Get(input), without(step, "workflowInputs")))
+		scope := i.scopes[data.StringAt(step, "scope")]
+		for depth := 0; given == nil && scope != nil && depth < len(i.scopes); depth++ {
+			if variable := data.StringAt(data.MapAt(scope, "inputs"), input); variable != "" {
+				given = i.variables[variable]
+			}
+			scope = i.scopes[data.StringAt(scope, "parent")]
+		}
+		return cmp.Or(partOf(given, arguments[1:]), call)
+	})
+}
+
+func (i *imperative) step(c *chain) *data.Map {
+	first, m := c.steps[0], &data.Map{}
+	data.Put(m, "target", cmp.Or(first.Get("group"), first.Get("node")))
+	data.Put(m, "target_relationship", first.Get("requirement"))
+	i.putIn(v13, m, "operation_host", i.operationHost(first))
+	if index, ok := data.IntAt(first, "instance"); ok {
+		i.extension(`the key "instances"`)
+		m.Set("instances", []any{int64(index)})
+	}
+	tests := each(first, "filter", func(test *data.Map) any { return i.bound(test.Get("condition"), first) })
+	data.Put(m, "filter", i.stepFilter(data.NewMap("filter", tests)))
+	if hasAction(first) {
+		activities := make([]any, len(c.steps))
+		for at, step := range c.steps {
+			activities[at] = i.activity(i.activityOf(step))
+		}
+		m.Set("activities", activities)
+	} else {
+		m.Set("join", "all")
+	}
+	data.Put(m, "on_success", c.onSuccess)
+	data.Put(m, "on_failure", c.onFailure)
+	return m
+}
+
+func (i *imperative) operationHost(step *data.Map) string {
+	host, source, target := data.StringAt(step, "host"), data.StringAt(step, "node"), data.StringAt(step, "target")
+	switch {
+	case step.Has("group"):
+		return source
+	case isOnOrchestrator(step):
+		return "ORCHESTRATOR"
+	case target == "" || i.version == v20:
+		return ""
+	case host == cmp.Or(i.hosts[source], source):
+		return "SOURCE"
+	case host == cmp.Or(i.hosts[target], target):
+		return "TARGET"
+	}
+	return ""
+}
+
+// activityOf returns a step's action as an ACTIVITY.
+func (i *imperative) activityOf(step *data.Map) *data.Map {
+	inputs := asMap(i.bound(step.Get("inputs"), step)).Clone()
+	switch {
+	case step.Has("state"):
+		return data.NewMap("setNodeState", step.Get("state"))
+	case step.Has("delegate"):
+		return data.NewMap("delegate", data.NewMap("workflow", step.Get("delegate"), "inputs", inputs))
+	}
+	full := data.StringAt(step, "operation")
+	dot := max(0, strings.LastIndexByte(full, '.'))
+	name, operation := full[:dot], strings.TrimPrefix(full[dot:], ".")
+	own := data.MapAt(i.subject(step), "interfaces", name)
+	assigned := data.MapAt(own, "operations", operation)
+	// The inputs that the template gives the operation may read a message too.
+	for _, holder := range []*data.Map{assigned, own} {
+		for input, v := range members(holder, "inputs") {
+			isOverridden := inputs.Has(input) || holder == own && data.MapAt(assigned, "inputs").Has(input)
+			if other := asMap(i.bound(v, step)); other != v && !isOverridden {
+				inputs.Set(input, other)
+			}
+		}
+	}
+	return data.NewMap("callOperation", data.NewMap("interface", name, "operation", operation, "inputs", inputs))
+}
+
+// subject returns the node, the group or the relationship whose operation a step calls.
+func (i *imperative) subject(step *data.Map) *data.Map {
+	if group := data.StringAt(step, "group"); group != "" {
+		return graph.Properties(graph.Vertex(i.root, graph.GroupID(group)))
+	}
+	vertex := graph.Vertex(i.root, graph.NodeID(data.StringAt(step, "node")))
+	if at, ok := data.IntAt(step, "edge"); ok && at >= 0 && at < len(data.ListAt(vertex, "edgesOut")) {
+		return graph.Properties(asMap(data.ListAt(vertex, "edgesOut")[at]))
+	}
+	return graph.Properties(vertex)
+}

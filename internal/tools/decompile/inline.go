@@ -1,0 +1,217 @@
+package decompile
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/values"
+)
+
+// A substituted node is not in the archive, so each call that reads one of
+// its values is replaced by that value, which is often a call itself.
+
+// rewrite returns v with each call replaced, the inner ones first. What does not change is shared.
+func rewrite(v any, replace func(call *data.Map) *data.Map) any {
+	result, _ := rewritten(v, replace)
+	return result
+}
+
+func rewritten(v any, replace func(call *data.Map) *data.Map) (result any, isNew bool) {
+	switch v := v.(type) {
+	case []any:
+		for i, item := range v {
+			if other, changed := rewritten(item, replace); changed {
+				if !isNew {
+					v, isNew = slices.Clone(v), true
+				}
+				v[i] = other
+			}
+		}
+		return v, isNew
+	case *data.Map:
+		for key, item := range v.All() {
+			if other, changed := rewritten(item, replace); changed {
+				if !isNew {
+					v, isNew = v.Clone(), true
+				}
+				v.Set(key, other)
+			}
+		}
+		if data.MapAt(v, values.CallKey) == nil {
+			return v, isNew
+		}
+		other := replace(v)
+		if other != v && v.Has(values.EntryKey) {
+			other = with(other, values.EntryKey, v.Get(values.EntryKey))
+		}
+		return other, isNew || other != v
+	}
+	return v, false
+}
+
+func withArguments(call *data.Map, arguments []any) *data.Map {
+	return data.NewMap(values.CallKey, with(data.MapAt(call, values.CallKey), "arguments", arguments))
+}
+
+// partOf returns the VALUE at a path into v, or nil if that cannot be said.
+func partOf(v *data.Map, path []any) *data.Map {
+	if len(path) == 0 || v == nil {
+		return v
+	}
+	name, arguments, _ := values.CallOf(v)
+	if slices.Contains([]string{"get_input", "get_property", "get_attribute"}, name[min(len(name), len(values.FunctionPrefix)):]) {
+		return withArguments(v, slices.Concat(arguments, path))
+	}
+	step := asMap(path[0]).Get(values.PrimitiveKey)
+	if index, ok := step.(int64); ok && index >= 0 && int(index) < len(data.ListAt(v, values.ListKey)) {
+		return partOf(asMap(data.ListAt(v, values.ListKey)[index]), path[1:])
+	}
+	for _, entry := range data.ListAt(v, values.MapKey) {
+		if same(asMap(entry).Get(values.EntryKey), path[0]) {
+			return partOf(without(asMap(entry), values.EntryKey), path[1:])
+		}
+	}
+	return nil
+}
+
+// site gives the IDs of the nodes that SELF, SOURCE and TARGET mean, where those are known.
+type site struct{ self, source, target string }
+
+func relationshipSite(source string, edge *data.Map) site {
+	return site{source: source, target: readTarget(edge)}
+}
+
+// readTarget returns the node whose values a path through a relationship reads.
+func readTarget(edge *data.Map) string {
+	return cmp.Or(data.StringAt(data.MapAt(graph.Properties(edge), "via"), "vertex"), graph.TargetID(edge))
+}
+
+func (f *flattener) inlined(v any, at site) any {
+	return rewrite(v, func(call *data.Map) *data.Map {
+		name, path, _ := values.CallOf(call)
+		isAttribute := name == values.FunctionPrefix+"get_attribute"
+		if !isAttribute && name != values.FunctionPrefix+"get_property" || len(path) < 2 {
+			return call
+		}
+		id, capability, rest := f.follow(path, at)
+		switch vertex := graph.Vertex(f.root, id); {
+		case graph.Kind(vertex) == graph.SubstitutedNode:
+			if v := f.valueOf(id, capability, rest, isAttribute); v != nil {
+				return v
+			}
+			f.failures.add(diag.CodeUnsupported, values.RangeOf(data.MapAt(call, values.CallKey)),
+				"a call reads %q of the substituted node %q, for which its implementation has no value", literal(rest[len(rest)-1]), nameOf(f.root, id))
+		case vertex != nil && (f.isSubstituted(at.self) || f.isSubstituted(startOf(path, at))):
+			// The node where its path starts is gone, so it must name the one that it reads.
+			return withArguments(call, f.shortPath(id, capability, rest))
+		case capability != "" && literal(path[1]) == "CAPABILITY":
+			return withArguments(call, slices.Delete(slices.Clone(path), 1, 2))
+		}
+		return call
+	})
+}
+
+func (f *flattener) shortPath(id, capability string, rest []any) []any {
+	path := []any{values.NewPrimitive(nameOf(f.root, id))}
+	if data.MapAt(graph.Properties(graph.Vertex(f.root, id)), "capabilities", capability, "properties").Has(literal(rest[0])) ||
+		capability != "" && !data.MapAt(graph.Properties(graph.Vertex(f.root, id)), "properties").Has(literal(rest[0])) {
+		path = append(path, values.NewPrimitive(capability))
+	}
+	return append(path, rest...)
+}
+
+func startOf(path []any, at site) string {
+	start := literal(path[0])
+	if id, isKeyword := map[string]string{"SELF": at.self, "SOURCE": at.source, "TARGET": at.target}[start]; isKeyword {
+		return id
+	}
+	return graph.NodeID(start)
+}
+
+// follow walks a path to a node, and perhaps one of its capabilities. rest is never empty.
+func (f *flattener) follow(path []any, at site) (id, capability string, rest []any) {
+	id = startOf(path, at)
+	for rest = path[1:]; len(rest) > 1; {
+		vertex, step := graph.Vertex(f.root, id), literal(rest[0])
+		switch {
+		case step == "CAPABILITY" && len(rest) > 2:
+			return id, literal(rest[1]), rest[2:]
+		case data.MapAt(graph.Properties(vertex), "capabilities").Has(step):
+			return id, step, rest[1:]
+		case step == "RELATIONSHIP":
+			edge, after := relationshipAt(vertex, rest)
+			if len(after) < 2 || literal(after[0]) != "TARGET" {
+				return id, "", rest
+			}
+			id, rest = readTarget(edge), after[1:]
+		case firstEdge(vertex, step) != nil && !data.MapAt(graph.Properties(vertex), "properties").Has(step):
+			edge := graph.Properties(firstEdge(vertex, step))
+			return readTarget(firstEdge(vertex, step)), data.StringAt(cmp.Or(data.MapAt(edge, "via"), edge), "capability"), rest[1:]
+		default:
+			return id, "", rest
+		}
+	}
+	return id, "", rest
+}
+
+// relationshipAt reads [RELATIONSHIP, REQUIREMENT, INDEX] at the start of path, where INDEX may be left out.
+func relationshipAt(vertex *data.Map, path []any) (edge *data.Map, rest []any) {
+	if len(path) < 3 || literal(path[0]) != "RELATIONSHIP" {
+		return nil, nil
+	}
+	rest = path[2:]
+	index, hasIndex := data.IntAt(asMap(rest[0]), values.PrimitiveKey)
+	if hasIndex {
+		rest = rest[1:]
+	}
+	for edge := range graph.Edges(vertex, graph.Relationship) {
+		if data.StringAt(graph.Properties(edge), "name") != literal(path[1]) {
+			continue
+		}
+		if index--; index < 0 {
+			return edge, rest
+		}
+	}
+	return nil, nil
+}
+
+func firstEdge(vertex *data.Map, requirement string) *data.Map {
+	for edge := range graph.Edges(vertex, graph.Relationship) {
+		if data.StringAt(graph.Properties(edge), "name") == requirement {
+			return edge
+		}
+	}
+	return nil
+}
+
+// valueOf returns what stands for a value of a substituted node, or nil.
+func (f *flattener) valueOf(id, capability string, path []any, isAttribute bool) *data.Map {
+	node, name := graph.Properties(graph.Vertex(f.root, id)), literal(path[0])
+	holders, at := []*data.Map{data.MapAt(node, "capabilities", capability), node}, site{self: id}
+	if edge, rest := relationshipAt(graph.Vertex(f.root, id), path); len(rest) > 0 {
+		holders, at.source, at.target = []*data.Map{graph.Properties(edge)}, id, readTarget(edge)
+		name, path = literal(rest[0]), rest
+	}
+	for _, holder := range holders {
+		v := data.MapAt(holder, "properties", name)
+		if isAttribute {
+			v = cmp.Or(data.MapAt(holder, "attributes", name), v)
+		}
+		if v != nil && !f.inlining[v] {
+			f.inlining[v] = true
+			defer delete(f.inlining, v)
+			return partOf(asMap(f.inlined(v, at)), path[1:])
+		}
+	}
+	if isAttribute && name == "tosca_name" {
+		return values.NewPrimitive(node.Get("name"))
+	}
+	if !isAttribute && graph.Inherited(graph.Definitions(f.root), "nodes", data.StringAt(node, "type"), "properties", name) != nil {
+		// An optional property that is not set.
+		return values.NewPrimitive(nil)
+	}
+	return nil
+}

@@ -1,0 +1,45 @@
+package lsp
+
+import (
+	"context"
+
+	"github.com/partitura/partitura/compiler"
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/load/source"
+	"github.com/partitura/partitura/parser"
+)
+
+// reader reads templates by the server's options, from the buffers that its
+// context has. Only download uses the network, so a half-typed URL is never fetched.
+type reader struct {
+	options compiler.Options
+	quirks  parser.Quirks
+}
+
+func (r reader) loader(offline bool) *source.Loader {
+	return source.NewLoader(source.Options{Paths: r.options.Paths, URLMap: r.options.URLMap, Offline: offline})
+}
+
+func (r reader) parse(ctx context.Context, entry string, offline bool) parser.Result {
+	loader := r.loader(offline)
+	file, err := loader.Entry(ctx, entry)
+	if err != nil {
+		return parser.Result{}
+	}
+	return parser.Parse(ctx, loader, file, r.quirks)
+}
+
+func (r reader) validate(ctx context.Context, entry string) diag.Problems {
+	options := r.options
+	options.Offline = true
+	return compiler.Validate(ctx, entry, options)
+}
+
+func (r reader) inspect(ctx context.Context, entry string, at diag.Range) parser.Spot {
+	loader := r.loader(true)
+	file, err := loader.Entry(ctx, entry)
+	if err != nil {
+		return parser.Spot{}
+	}
+	return parser.Inspect(ctx, loader, file, r.quirks, at)
+}

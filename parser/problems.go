@@ -1,0 +1,87 @@
+package parser
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/spell"
+)
+
+// reported is the problem that was just reported, for adding a hint or a note at once.
+type reported diag.Problem
+
+func (r *run) report(severity diag.Severity, at *node, code, hint, message string) *reported {
+	r.problems = append(r.problems, diag.Problem{Severity: severity, Code: code, Message: message, Range: at.Range(), Hint: hint})
+	return (*reported)(&r.problems[len(r.problems)-1])
+}
+
+func (r *run) errorf(at *node, code, format string, args ...any) *reported {
+	return r.report(diag.Error, at, code, "", fmt.Sprintf(format, args...))
+}
+
+func (r *run) warnf(at *node, code, format string, args ...any) *reported {
+	return r.report(diag.Warning, at, code, "", fmt.Sprintf(format, args...))
+}
+
+// Past this many problems a template is not a few slips away from right, and
+// looking for near names would take quadratic time.
+const mostHints = 200
+
+func (r *run) hint(word string, candidates func() []string) string {
+	if len(r.problems) > mostHints {
+		return ""
+	}
+	return spell.Hint(word, candidates())
+}
+
+// unknown reports a name that is none of the candidates.
+func (r *run) unknown(name *node, code, message string, candidates func() []string) *reported {
+	r.index.offerNames(name, candidates)
+	return r.report(diag.Error, name, code, r.hint(name.Text, candidates), message)
+}
+
+func note(problem *reported, at diag.Range, message string) {
+	problem.Notes = append(problem.Notes, diag.Note{Message: message, Range: at})
+}
+
+// named returns a thing's kind and name, for a message.
+func named(kind, name string) string {
+	return kind + ` "` + escaped(name) + `"`
+}
+
+// memberOf is like named, for a part of owner.
+func memberOf(kind, name, owner string) string {
+	return kind + ` "` + escaped(name) + `" of ` + owner
+}
+
+// escaped returns what strconv.Quote puts between the quotes, which for nearly every name is the name.
+func escaped(name string) string {
+	for _, c := range []byte(name) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			quoted := strconv.Quote(name)
+			return quoted[1 : len(quoted)-1]
+		}
+	}
+	return name
+}
+
+// nearest returns the defined name that was most likely meant, or "".
+func (r *run) nearest(name string, defs *definitions) string {
+	if len(r.problems) > mostHints {
+		return ""
+	}
+	return spell.Nearest(name, defs.Keys())
+}
+
+// bendf reports what the specification forbids but real 1.x templates do, with a plain meaning.
+func (f *file) bendf(at *node, code, format string, args ...any) *reported {
+	return f.report(f.bendSeverity(), at, code, "", fmt.Sprintf(format, args...))
+}
+
+func (f *file) bendSeverity() diag.Severity {
+	if f.dialect.lenient {
+		return diag.Warning
+	}
+	return diag.Error
+}

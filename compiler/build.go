@@ -40,8 +40,8 @@ func build(t *normal.Template) (*data.Map, diag.Problems) {
 		b.addVertex(graph.NodeID(n.Name), graph.NodeTemplate, b.node(n), nil)
 	}
 	for _, r := range t.Relationships {
-		m := b.putEntity(data.NewMap("name", r.Name), &r.Entity)
-		data.Put(m, "interfaces", byName(r.Interfaces, b.iface))
+		m := b.putEntity(data.NewMap(graph.NameKey, r.Name), &r.Entity)
+		data.Put(m, graph.InterfacesKey, byName(r.Interfaces, b.iface))
 		b.addVertex(graph.RelationshipTemplateID(r.Name), graph.RelationshipTemplate, putLocation(m, r.Range), nil)
 	}
 	for _, g := range t.Groups {
@@ -56,27 +56,27 @@ func build(t *normal.Template) (*data.Map, diag.Problems) {
 	}
 
 	topology := &data.Map{}
-	data.Put(topology, "description", t.Description)
-	data.Put(topology, "metadata", t.Metadata)
-	topology.Set("inputs", t.Inputs)
-	topology.Set("outputs", t.Outputs)
-	data.Put(topology, "definitions", t.Definitions)
-	data.Put(topology, "files", files(t.Files))
+	data.Put(topology, graph.DescriptionKey, t.Description)
+	data.Put(topology, graph.MetadataKey, t.Metadata)
+	topology.Set(graph.InputsKey, t.Inputs)
+	topology.Set(graph.OutputsKey, t.Outputs)
+	data.Put(topology, graph.DefinitionsKey, t.Definitions)
+	data.Put(topology, graph.FilesKey, files(t.Files))
 	scripts, problems := scriptlets(t.Scripts)
 	return data.NewMap(
-		"version", cloutVersion,
-		"metadata", data.NewMap(
-			"partitura", data.NewMap("format", int64(graph.Format)),
-			"puccini", data.NewMap("version", cloutVersion, "scriptlets", scripts),
+		graph.VersionKey, cloutVersion,
+		graph.MetadataKey, data.NewMap(
+			graph.PartituraKey, data.NewMap(graph.FormatKey, int64(graph.Format)),
+			graph.PucciniKey, data.NewMap(graph.VersionKey, cloutVersion, graph.ScriptletsKey, scripts),
 		),
-		"properties", data.NewMap("tosca", topology),
-		"vertexes", b.vertexes,
+		graph.PropertiesKey, data.NewMap(graph.ToscaKey, topology),
+		graph.VertexesKey, b.vertexes,
 	), problems
 }
 
 func (b *builder) mark(kind string) *data.Map {
 	if b.marks[kind] == nil {
-		b.marks[kind] = data.NewMap("puccini", data.NewMap("version", cloutVersion, "kind", kind))
+		b.marks[kind] = data.NewMap(graph.PucciniKey, data.NewMap(graph.VersionKey, cloutVersion, graph.KindKey, kind))
 	}
 	return b.marks[kind]
 }
@@ -85,11 +85,11 @@ func (b *builder) addVertex(id, kind string, properties *data.Map, edges []any) 
 	if edges == nil {
 		edges = []any{}
 	}
-	b.vertexes.Set(id, data.NewMap("metadata", b.mark(kind), "properties", properties, "edgesOut", edges))
+	b.vertexes.Set(id, data.NewMap(graph.MetadataKey, b.mark(kind), graph.PropertiesKey, properties, graph.EdgesOutKey, edges))
 }
 
 func (b *builder) edge(kind, targetID string, properties ...any) *data.Map {
-	return data.NewMap("metadata", b.mark(kind), "properties", data.NewMap(properties...), "targetID", targetID)
+	return data.NewMap(graph.MetadataKey, b.mark(kind), graph.PropertiesKey, data.NewMap(properties...), graph.TargetIDKey, targetID)
 }
 
 func (b *builder) targetEdge(target normal.Target) *data.Map {
@@ -110,8 +110,8 @@ func (b *builder) putType(m *data.Map, t *normal.Type) {
 	if t == nil {
 		return
 	}
-	m.Set("type", t.Name)
-	m.Set("types", b.ancestry(t))
+	m.Set(graph.TypeKey, t.Name)
+	m.Set(graph.TypesKey, b.ancestry(t))
 }
 
 // ancestry shares its entries with that of the nearest ancestor which has one already.
@@ -127,7 +127,7 @@ func (b *builder) ancestry(t *normal.Type) *data.Map {
 	for step := t; step != above; step = step.Parent {
 		entry := &data.Map{}
 		if step.Parent != nil {
-			entry.Set("parent", step.Parent.Name)
+			entry.Set(graph.ParentKey, step.Parent.Name)
 		}
 		ancestry.Set(step.Name, entry)
 	}
@@ -140,16 +140,16 @@ func (b *builder) ancestry(t *normal.Type) *data.Map {
 
 // putEntity writes all of e but its name and place.
 func (b *builder) putEntity(m *data.Map, e *normal.Entity) *data.Map {
-	data.Put(m, "description", e.Description)
-	data.Put(m, "metadata", e.Metadata)
+	data.Put(m, graph.DescriptionKey, e.Description)
+	data.Put(m, graph.MetadataKey, e.Metadata)
 	b.putType(m, e.Type)
-	data.Put(m, "properties", e.Properties)
-	data.Put(m, "attributes", e.Attributes)
+	data.Put(m, graph.PropertiesKey, e.Properties)
+	data.Put(m, graph.AttributesKey, e.Attributes)
 	return m
 }
 
 func putLocation(m *data.Map, at diag.Range) *data.Map {
-	data.Put(m, "location", values.NewLocation(at))
+	data.Put(m, graph.LocationKey, values.NewLocation(at))
 	return m
 }
 
@@ -190,9 +190,9 @@ func files(contents *data.Ordered[[]byte]) *data.Map {
 	m := &data.Map{}
 	for digest, content := range contents.All() {
 		if utf8.Valid(content) {
-			m.Set(digest, data.NewMap("text", string(content)))
+			m.Set(digest, data.NewMap(graph.TextKey, string(content)))
 		} else {
-			m.Set(digest, data.NewMap("base64", base64.StdEncoding.EncodeToString(content)))
+			m.Set(digest, data.NewMap(graph.Base64Key, base64.StdEncoding.EncodeToString(content)))
 		}
 	}
 	return m

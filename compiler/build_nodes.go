@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/normal"
 )
 
@@ -10,15 +11,15 @@ const wholeCandidate = "$node_filter"
 
 func (b *builder) node(n *normal.Node) *data.Map {
 	m := data.NewOrdered[any](8)
-	m.Set("name", n.Name)
+	m.Set(graph.NameKey, n.Name)
 	b.putEntity(m, &n.Entity)
-	putNames(m, "directives", n.Directives)
-	data.Put(m, "count", n.Count)
-	data.Put(m, "capabilities", byName(n.Capabilities, b.capability))
-	data.Put(m, "requirements", each(n.Requirements, b.requirement))
-	data.Put(m, "interfaces", b.sharedInterfaces(n.Interfaces))
-	data.Put(m, "artifacts", byName(n.Artifacts, b.artifact))
-	data.Put(m, "workflows", n.Workflows)
+	putNames(m, graph.DirectivesKey, n.Directives)
+	data.Put(m, graph.CountKey, n.Count)
+	data.Put(m, graph.CapabilitiesKey, byName(n.Capabilities, b.capability))
+	data.Put(m, graph.RequirementsKey, each(n.Requirements, b.requirement))
+	data.Put(m, graph.InterfacesKey, b.sharedInterfaces(n.Interfaces))
+	data.Put(m, graph.ArtifactsKey, byName(n.Artifacts, b.artifact))
+	data.Put(m, graph.WorkflowsKey, n.Workflows)
 	putFilter(m, n.Filter)
 	return putLocation(m, n.Range)
 }
@@ -28,33 +29,33 @@ func (b *builder) capability(c *normal.Capability) (string, *data.Map) {
 		return c.Name, m
 	}
 	m := b.putEntity(data.NewOrdered[any](4), &c.Entity)
-	putCount(m, "minRelationshipCount", c.Relationships.Min)
+	putCount(m, graph.MinRelationshipCountKey, c.Relationships.Min)
 	if c.Relationships.Max != normal.Unbounded {
-		m.Set("maxRelationshipCount", int64(c.Relationships.Max))
+		m.Set(graph.MaxRelationshipCountKey, int64(c.Relationships.Max))
 	}
-	data.Put(m, "softMinimum", c.SoftMinimum)
-	putNames(m, "validSourceTypes", c.ValidSourceTypes)
-	putNames(m, "validRelationshipTypes", c.ValidRelationshipTypes)
-	putNames(m, "directives", c.Directives)
+	data.Put(m, graph.SoftMinimumKey, c.SoftMinimum)
+	putNames(m, graph.ValidSourceTypesKey, c.ValidSourceTypes)
+	putNames(m, graph.ValidRelationshipTypesKey, c.ValidRelationshipTypes)
+	putNames(m, graph.DirectivesKey, c.Directives)
 	b.capabilities[c] = m
 	return c.Name, putLocation(m, c.Range)
 }
 
 func (b *builder) requirement(r *normal.Requirement) *data.Map {
 	m := data.NewOrdered[any](6)
-	m.Set("name", r.Name)
-	data.Put(m, "nodeTemplateName", r.Node)
-	data.Put(m, "targetIndex", r.TargetIndex)
-	data.Put(m, "nodeTypeName", r.NodeType)
-	data.Put(m, "capabilityName", r.Capability)
-	data.Put(m, "capabilityTypeName", r.CapabilityType)
+	m.Set(graph.NameKey, r.Name)
+	data.Put(m, graph.NodeTemplateNameKey, r.Node)
+	data.Put(m, graph.TargetIndexKey, r.TargetIndex)
+	data.Put(m, graph.NodeTypeNameKey, r.NodeType)
+	data.Put(m, graph.CapabilityNameKey, r.Capability)
+	data.Put(m, graph.CapabilityTypeNameKey, r.CapabilityType)
 	putFilter(m, r.Filter)
-	data.Put(m, "count", r.Count)
-	data.Put(m, "optional", r.Optional)
-	data.Put(m, "implicit", r.Implicit)
-	data.Put(m, "allocation", r.Allocation)
-	putNames(m, "directives", r.Directives)
-	data.Put(m, "relationship", b.relationship(r.Relationship))
+	data.Put(m, graph.CountKey, r.Count)
+	data.Put(m, graph.OptionalKey, r.Optional)
+	data.Put(m, graph.ImplicitKey, r.Implicit)
+	data.Put(m, graph.AllocationKey, r.Allocation)
+	putNames(m, graph.DirectivesKey, r.Directives)
+	data.Put(m, graph.RelationshipKey, b.relationship(r.Relationship))
 	return putLocation(m, r.Range)
 }
 
@@ -63,10 +64,10 @@ func (b *builder) relationship(r *normal.Relationship) *data.Map {
 		return m
 	}
 	m := &data.Map{}
-	data.Put(m, "template", r.Name)
+	data.Put(m, graph.TemplateKey, r.Name)
 	b.putEntity(m, &r.Entity)
-	data.Put(m, "interfaces", byName(r.Interfaces, b.iface))
-	data.Put(m, "workflows", r.Workflows)
+	data.Put(m, graph.InterfacesKey, byName(r.Interfaces, b.iface))
+	data.Put(m, graph.WorkflowsKey, r.Workflows)
 	b.relationships[r] = m
 	return m
 }
@@ -109,18 +110,18 @@ func (b *builder) sharedInterfaces(list []*normal.Interface) *data.Map {
 func (b *builder) iface(i *normal.Interface) (string, *data.Map) {
 	m := &data.Map{}
 	b.putType(m, i.Type)
-	data.Put(m, "inputs", i.Inputs)
-	data.Put(m, "operations", byName(i.Operations, operation))
-	data.Put(m, "notifications", byName(i.Notifications, operation))
+	data.Put(m, graph.InputsKey, i.Inputs)
+	data.Put(m, graph.OperationsKey, byName(i.Operations, operation))
+	data.Put(m, graph.NotificationsKey, byName(i.Notifications, operation))
 	return i.Name, m
 }
 
 func operation(op *normal.Operation) (string, *data.Map) {
 	m := &data.Map{}
-	data.Put(m, "description", op.Description)
+	data.Put(m, graph.DescriptionKey, op.Description)
 	putImplementation(m, op.Implementation)
-	data.Put(m, "inputs", op.Inputs)
-	data.Put(m, "outputs", op.Outputs)
+	data.Put(m, graph.InputsKey, op.Inputs)
+	data.Put(m, graph.OutputsKey, op.Outputs)
 	return op.Name, putLocation(m, op.Range)
 }
 
@@ -131,42 +132,42 @@ func putImplementation(m *data.Map, impl *normal.Implementation) *data.Map {
 	files := &data.Map{}
 	nameOf := func(f *normal.File) string {
 		known := putFile(&data.Map{}, f)
-		data.Put(known, "artifact", f.Artifact)
+		data.Put(known, graph.ArtifactKey, f.Artifact)
 		if f.ArtifactType != nil {
-			known.Set("type", f.ArtifactType.Name)
+			known.Set(graph.TypeKey, f.ArtifactType.Name)
 		}
 		data.Put(files, f.Name, known)
 		return f.Name
 	}
 	if impl.Primary != nil {
-		m.Set("implementation", nameOf(impl.Primary))
+		m.Set(graph.ImplementationKey, nameOf(impl.Primary))
 	}
 	var dependencies []any
 	for _, dependency := range impl.Dependencies {
 		dependencies = append(dependencies, nameOf(dependency))
 	}
-	data.Put(m, "dependencies", dependencies)
-	data.Put(m, "files", files)
-	putCount(m, "timeout", impl.Timeout)
-	data.Put(m, "host", impl.Host)
+	data.Put(m, graph.DependenciesKey, dependencies)
+	data.Put(m, graph.FilesKey, files)
+	putCount(m, graph.TimeoutKey, impl.Timeout)
+	data.Put(m, graph.HostKey, impl.Host)
 	return m
 }
 
 func putFile(m *data.Map, f *normal.File) *data.Map {
-	data.Put(m, "sourcePath", f.SourcePath)
-	data.Put(m, "digest", f.Digest)
-	data.Put(m, "repository", f.Repository)
-	data.Put(m, "credential", f.Credential)
+	data.Put(m, graph.SourcePathKey, f.SourcePath)
+	data.Put(m, graph.DigestKey, f.Digest)
+	data.Put(m, graph.RepositoryKey, f.Repository)
+	data.Put(m, graph.CredentialKey, f.Credential)
 	return m
 }
 
 func (b *builder) artifact(a *normal.Artifact) (string, *data.Map) {
 	m := b.putEntity(&data.Map{}, &a.Entity)
-	m.Set("filename", a.File.Name)
+	m.Set(graph.FilenameKey, a.File.Name)
 	putFile(m, a.File)
-	data.Put(m, "targetPath", a.TargetPath)
-	data.Put(m, "version", a.Version)
-	data.Put(m, "checksumAlgorithm", a.ChecksumAlgorithm)
-	data.Put(m, "checksum", a.Checksum)
+	data.Put(m, graph.TargetPathKey, a.TargetPath)
+	data.Put(m, graph.VersionKey, a.Version)
+	data.Put(m, graph.ChecksumAlgorithmKey, a.ChecksumAlgorithm)
+	data.Put(m, graph.ChecksumKey, a.Checksum)
 	return a.Name, putLocation(m, a.Range)
 }

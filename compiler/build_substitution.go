@@ -9,10 +9,10 @@ import (
 func (b *builder) addSubstitution(s *normal.Substitution) {
 	m := &data.Map{}
 	b.putType(m, s.Type)
-	data.Put(m, "inputs", s.Inputs)
-	data.Put(m, "outputs", s.Outputs)
-	data.Put(m, "properties", s.Constants)
-	data.Put(m, "capabilities", byName(s.Capabilities, b.capability))
+	data.Put(m, graph.InputsKey, s.Inputs)
+	data.Put(m, graph.OutputsKey, s.Outputs)
+	data.Put(m, graph.PropertiesKey, s.Constants)
+	data.Put(m, graph.CapabilitiesKey, byName(s.Capabilities, b.capability))
 	putFilter(m, s.Filter)
 	b.addVertex(graph.SubstitutionID, graph.Substitution, putLocation(m, s.Range), each(s.Pointers, b.pointer))
 }
@@ -24,12 +24,12 @@ func (b *builder) pointer(p *normal.Pointer) *data.Map {
 	}
 	edge := b.edge(string(p.Kind), target, "name", p.Name)
 	m := graph.Properties(edge)
-	data.Put(m, "capability", p.Capability)
-	data.Put(m, "target", p.Target)
-	data.Put(m, "operation", p.Operation)
+	data.Put(m, graph.CapabilityKey, p.Capability)
+	data.Put(m, graph.TargetKey, p.Target)
+	data.Put(m, graph.OperationKey, p.Operation)
 	if p.Kind == normal.RequirementPointer {
-		m.Set("mapping", int64(p.Mapping))
-		putCount(m, "count", p.Count)
+		m.Set(graph.MappingKey, int64(p.Mapping))
+		putCount(m, graph.CountKey, p.Count)
 	}
 	putLocation(m, p.Range)
 	return edge

@@ -12,14 +12,14 @@ func (b *builder) addWorkflows(workflows []*normal.Workflow) {
 		written[w.Name] = true
 	}
 	for _, w := range workflows {
-		m := data.NewMap("name", w.Name)
-		data.Put(m, "description", w.Description)
-		data.Put(m, "metadata", w.Metadata)
-		data.Put(m, "partial", w.Partial)
-		data.Put(m, "inputs", w.Inputs)
-		data.Put(m, "outputs", w.Outputs)
-		data.Put(m, "preconditions", each(w.Preconditions, precondition))
-		data.Put(m, "implementation", putImplementation(&data.Map{}, w.Implementation))
+		m := data.NewMap(graph.NameKey, w.Name)
+		data.Put(m, graph.DescriptionKey, w.Description)
+		data.Put(m, graph.MetadataKey, w.Metadata)
+		data.Put(m, graph.PartialKey, w.Partial)
+		data.Put(m, graph.InputsKey, w.Inputs)
+		data.Put(m, graph.OutputsKey, w.Outputs)
+		data.Put(m, graph.PreconditionsKey, each(w.Preconditions, precondition))
+		data.Put(m, graph.ImplementationKey, putImplementation(&data.Map{}, w.Implementation))
 		steps := each(w.Steps, func(s *normal.Step) *data.Map { return b.edge(graph.WorkflowStep, graph.StepID(w.Name, s.Name)) })
 		b.addVertex(graph.WorkflowID(w.Name), graph.Workflow, putLocation(m, w.Range), steps)
 		for _, s := range w.Steps {
@@ -31,22 +31,22 @@ func (b *builder) addWorkflows(workflows []*normal.Workflow) {
 func precondition(p *normal.Precondition) *data.Map {
 	m := &data.Map{}
 	if p.Target.Name != "" {
-		m.Set("target", targetID(p.Target))
+		m.Set(graph.TargetKey, targetID(p.Target))
 	}
-	data.Put(m, "relationship", p.Relationship)
-	data.Put(m, "condition", data.List(p.Conditions))
-	data.Put(m, "available", p.Available)
+	data.Put(m, graph.RelationshipKey, p.Relationship)
+	data.Put(m, graph.ConditionKey, data.List(p.Conditions))
+	data.Put(m, graph.AvailableKey, p.Available)
 	return putLocation(m, p.Range)
 }
 
 func (b *builder) addStep(w *normal.Workflow, s *normal.Step, written map[string]bool) {
-	m := data.NewMap("name", s.Name)
-	data.Put(m, "relationship", s.Relationship)
-	data.Put(m, "operationHost", s.OperationHost)
-	data.Put(m, "subset", subset(s.Instances))
-	data.Put(m, "atLeast", s.AtLeast)
-	data.Put(m, "filter", data.List(s.Filter.Conditions))
-	data.Put(m, "available", s.Filter.Available)
+	m := data.NewMap(graph.NameKey, s.Name)
+	data.Put(m, graph.RelationshipKey, s.Relationship)
+	data.Put(m, graph.OperationHostKey, s.OperationHost)
+	data.Put(m, graph.SubsetKey, subset(s.Instances))
+	data.Put(m, graph.AtLeastKey, s.AtLeast)
+	data.Put(m, graph.FilterKey, data.List(s.Filter.Conditions))
+	data.Put(m, graph.AvailableKey, s.Filter.Available)
 
 	var edges []any
 	if s.Target.Name != "" {
@@ -80,28 +80,28 @@ func subset(s *normal.Subset) *data.Map {
 		return nil
 	}
 	m := &data.Map{}
-	data.Put(m, "type", s.Type)
+	data.Put(m, graph.TypeKey, s.Type)
 	putFilter(m, s.Filter)
-	data.Put(m, "indexes", s.Indexes)
-	data.Put(m, "skip", s.Skip)
-	data.Put(m, "count", s.Count)
+	data.Put(m, graph.IndexesKey, s.Indexes)
+	data.Put(m, graph.SkipKey, s.Skip)
+	data.Put(m, graph.CountKey, s.Count)
 	return m
 }
 
 func activity(a *normal.Activity) *data.Map {
 	if a.Kind == normal.SetState {
-		return putLocation(data.NewMap("setNodeState", a.Name), a.Range)
+		return putLocation(data.NewMap(graph.SetNodeStateKey, a.Name), a.Range)
 	}
-	key, content := "inline", data.NewMap("workflow", a.Name)
+	key, content := "inline", data.NewMap(graph.WorkflowKey, a.Name)
 	switch a.Kind {
 	case normal.Delegate:
 		key = "delegate"
 	case normal.CallOperation:
 		key, content = "callOperation", &data.Map{}
-		data.Put(content, "interface", a.Interface)
-		content.Set("operation", a.Name)
+		data.Put(content, graph.InterfaceKey, a.Interface)
+		content.Set(graph.OperationKey, a.Name)
 		putImplementation(content, a.Implementation)
 	}
-	data.Put(content, "inputs", a.Inputs)
+	data.Put(content, graph.InputsKey, a.Inputs)
 	return putLocation(data.NewMap(key, content), a.Range)
 }

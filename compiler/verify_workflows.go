@@ -33,17 +33,17 @@ func hasWrittenWorkflow(root *data.Map) bool {
 	}
 	for _, family := range []string{"nodes", "relationships"} {
 		for _, definition := range data.MapAt(graph.Definitions(root), family).All() {
-			if definition, _ := definition.(*data.Map); definition.Has("workflows") {
+			if definition, _ := definition.(*data.Map); definition.Has(graph.WorkflowsKey) {
 				return true
 			}
 		}
 	}
 	for _, vertex := range graph.Vertexes(root, graph.NodeTemplate) {
-		if graph.Properties(vertex).Has("workflows") {
+		if graph.Properties(vertex).Has(graph.WorkflowsKey) {
 			return true
 		}
 		for edge := range graph.Edges(vertex, graph.Relationship) {
-			if graph.Properties(edge).Has("workflows") {
+			if graph.Properties(edge).Has(graph.WorkflowsKey) {
 				return true
 			}
 		}

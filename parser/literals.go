@@ -6,6 +6,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -50,7 +51,7 @@ func (f *file) try(n *node, s *values.Schema) *values.Value {
 }
 
 func (r *run) testLiteral(validator *values.Value, subject any, s *values.Schema) string {
-	if r.pending.await(validator); !validator.Has(values.CallKey) {
+	if r.pending.await(validator); !validator.Has(graph.CallKey) {
 		// Its arguments are still being read, or it is faulty and has been reported.
 		return ""
 	}

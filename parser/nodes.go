@@ -7,6 +7,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/normal"
 )
@@ -168,7 +169,7 @@ func (f *file) readInstanceCount(m *fields) *values.Value {
 	if count == nil {
 		return countValue(max(bounds.Min, 1))
 	}
-	if n, isLiteral := count.Get(values.PrimitiveKey).(int64); isLiteral && (int(n) < bounds.Min || bounds.Max != normal.Unbounded && int(n) > bounds.Max) {
+	if n, isLiteral := count.Get(graph.PrimitiveKey).(int64); isLiteral && (int(n) < bounds.Min || bounds.Max != normal.Unbounded && int(n) > bounds.Max) {
 		f.errorf(m.key("instance_count"), diag.CodeInvalidValue, "the count of %s is %d, and its occurrences allow %s", m.what, n, showBounds(bounds))
 	}
 	return count

@@ -8,6 +8,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -42,7 +43,7 @@ func (f *file) checkInstanceRange(t *entityType, properties *data.Map, m *fields
 	if at == nil || t == nil || scalable == nil || !t.derivesFrom(scalable) {
 		return
 	}
-	number := func(name string) (int, bool) { return data.IntAt(data.MapAt(properties, name), values.PrimitiveKey) }
+	number := func(name string) (int, bool) { return data.IntAt(data.MapAt(properties, name), graph.PrimitiveKey) }
 	count, isLiteral := number("default_instances")
 	if least, ok := number("min_instances"); ok && isLiteral && count < least {
 		f.errorf(at, diag.CodeConstraint, "default_instances of %s is %d, below its min_instances of %d", m.what, count, least)

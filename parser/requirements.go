@@ -6,6 +6,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/normal"
 )
@@ -49,7 +50,7 @@ func (t *tally) add(r *normal.Requirement, at *node) {
 	count := int64(1)
 	if r.Count != nil {
 		var isLiteral bool
-		count, isLiteral = r.Count.Get(values.PrimitiveKey).(int64)
+		count, isLiteral = r.Count.Get(graph.PrimitiveKey).(int64)
 		t.isLate = t.isLate || !isLiteral
 	}
 	if t.total += int(count); !r.Optional {
@@ -136,7 +137,7 @@ func (f *file) assignRequirement(def *requirementDef, name, body *node, owner as
 	r.Allocation = f.readAllocation(m, capability)
 	r.Directives = f.scopeDirectives(m)
 	r.Optional, _ = f.flag(m.part("optional", v20))
-	if count := f.readCount(m.part("count", v20)); count.Get(values.PrimitiveKey) != int64(1) {
+	if count := f.readCount(m.part("count", v20)); count.Get(graph.PrimitiveKey) != int64(1) {
 		r.Count = count
 	}
 	if bounds, ok := f.bounds(m.part("occurrences", v13)); ok {

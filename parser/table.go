@@ -2,6 +2,7 @@ package parser
 
 import (
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/normal"
 )
@@ -66,9 +67,9 @@ func (u *usage) definitionsData(own, base *definitions) *data.Map {
 func (f *file) definitionsTable() *data.Map {
 	u := &f.topology.usage
 	table := &data.Map{}
-	data.Put(table, "inputs", u.definitionsData(f.topology.inputs, nil))
-	data.Put(table, "outputs", u.definitionsData(f.topology.outputs, nil))
-	data.Put(table, "functions", f.functionsData())
+	data.Put(table, graph.InputsKey, u.definitionsData(f.topology.inputs, nil))
+	data.Put(table, graph.OutputsKey, u.definitionsData(f.topology.outputs, nil))
+	data.Put(table, graph.FunctionsKey, f.functionsData())
 	var families [familyCount]data.Map
 	// Encoding a type brings more types into use.
 	for next := 0; next < len(u.used) || len(u.dataTypes) > 0; {
@@ -110,14 +111,14 @@ func (f *file) functionsData() *data.Map {
 					continue
 				}
 				encoded := &data.Map{}
-				data.Put(encoded, "arguments", schemas(s.required))
-				data.Put(encoded, "optionalArguments", schemas(s.optional))
-				data.Put(encoded, "variadic", s.variadic)
+				data.Put(encoded, graph.ArgumentsKey, schemas(s.required))
+				data.Put(encoded, graph.OptionalArgumentsKey, schemas(s.optional))
+				data.Put(encoded, graph.VariadicKey, s.variadic)
 				if s.result != nil {
-					data.Put(encoded, "result", schemaData(s.result))
+					data.Put(encoded, graph.ResultKey, schemaData(s.result))
 				}
-				earlier := data.ListAt(data.MapAt(functions, s.name), "signatures")
-				functions.Set(s.name, data.NewMap("signatures", append(earlier, encoded)))
+				earlier := data.ListAt(data.MapAt(functions, s.name), graph.SignaturesKey)
+				functions.Set(s.name, data.NewMap(graph.SignaturesKey, append(earlier, encoded)))
 			}
 		}
 	}
@@ -130,16 +131,16 @@ func (u *usage) typeData(t *entityType) *data.Map {
 		return u.dataTypeData(t)
 	}
 	m := data.NewOrdered[any](2)
-	data.Put(m, "parent", t.parent.cloutName())
-	data.Put(m, "description", t.description)
-	data.Put(m, "version", t.version)
-	data.Put(m, "metadata", t.metadata)
-	data.Put(m, "properties", u.definitionsData(t.properties, base.properties))
-	data.Put(m, "attributes", u.definitionsData(t.attributes, base.attributes))
-	data.Put(m, "capabilities", changed(t.capabilities, base.capabilities, u.capabilityData))
-	data.Put(m, "requirements", changed(t.requirements, base.requirements, u.requirementData))
-	data.Put(m, "interfaces", changed(t.interfaces, base.interfaces, u.interfaceData))
-	data.Put(m, "workflows", t.workflows)
+	data.Put(m, graph.ParentKey, t.parent.cloutName())
+	data.Put(m, graph.DescriptionKey, t.description)
+	data.Put(m, graph.VersionKey, t.version)
+	data.Put(m, graph.MetadataKey, t.metadata)
+	data.Put(m, graph.PropertiesKey, u.definitionsData(t.properties, base.properties))
+	data.Put(m, graph.AttributesKey, u.definitionsData(t.attributes, base.attributes))
+	data.Put(m, graph.CapabilitiesKey, changed(t.capabilities, base.capabilities, u.capabilityData))
+	data.Put(m, graph.RequirementsKey, changed(t.requirements, base.requirements, u.requirementData))
+	data.Put(m, graph.InterfacesKey, changed(t.interfaces, base.interfaces, u.interfaceData))
+	data.Put(m, graph.WorkflowsKey, t.workflows)
 	putValid := func(key string, own, inherited []*entityType) {
 		if !sameList(own, inherited) {
 			data.Put(m, key, u.useAll(own))
@@ -147,8 +148,8 @@ func (u *usage) typeData(t *entityType) *data.Map {
 	}
 	switch t.family {
 	case artifactFamily:
-		data.Put(m, "mimeType", t.mimeType)
-		data.Put(m, "fileExtensions", data.List(t.fileExtensions))
+		data.Put(m, graph.MimeTypeKey, t.mimeType)
+		data.Put(m, graph.FileExtensionsKey, data.List(t.fileExtensions))
 	case capabilityFamily:
 		putValid("validSourceTypes", t.validSources, base.validSources)
 		putValid("validRelationshipTypes", t.validRelationships, base.validRelationships)
@@ -180,10 +181,10 @@ func (u *usage) dataTypeData(t *entityType) *data.Map {
 
 func putBounds(m *data.Map, bounds normal.Bounds) {
 	if bounds.Min > 0 {
-		m.Set("minCount", int64(bounds.Min))
+		m.Set(graph.MinCountKey, int64(bounds.Min))
 	}
 	if bounds.Max != normal.Unbounded {
-		m.Set("maxCount", int64(bounds.Max))
+		m.Set(graph.MaxCountKey, int64(bounds.Max))
 	}
 }
 
@@ -192,28 +193,28 @@ func (u *usage) capabilityData(_ string, c *capabilityDef) *data.Map {
 	if u.use(c.typ) == nil {
 		return m
 	}
-	m.Set("type", c.typ.cloutName())
-	data.Put(m, "description", c.description)
-	data.Put(m, "properties", u.definitionsData(c.properties, c.typ.properties))
-	data.Put(m, "attributes", u.definitionsData(c.attributes, c.typ.attributes))
+	m.Set(graph.TypeKey, c.typ.cloutName())
+	data.Put(m, graph.DescriptionKey, c.description)
+	data.Put(m, graph.PropertiesKey, u.definitionsData(c.properties, c.typ.properties))
+	data.Put(m, graph.AttributesKey, u.definitionsData(c.attributes, c.typ.attributes))
 	putBounds(m, c.bounds)
-	data.Put(m, "validSourceTypes", u.useAll(c.validSources))
-	data.Put(m, "validRelationshipTypes", u.useAll(c.validRelationships))
+	data.Put(m, graph.ValidSourceTypesKey, u.useAll(c.validSources))
+	data.Put(m, graph.ValidRelationshipTypesKey, u.useAll(c.validRelationships))
 	return m
 }
 
 func (u *usage) requirementData(_ string, r *requirementDef) *data.Map {
 	m := &data.Map{}
-	data.Put(m, "description", r.description)
-	data.Put(m, "capability", u.use(r.capability).cloutName())
-	data.Put(m, "capabilityName", r.capabilityName)
-	data.Put(m, "node", u.use(r.nodeType).cloutName())
+	data.Put(m, graph.DescriptionKey, r.description)
+	data.Put(m, graph.CapabilityKey, u.use(r.capability).cloutName())
+	data.Put(m, graph.CapabilityNameKey, r.capabilityName)
+	data.Put(m, graph.NodeKey, u.use(r.nodeType).cloutName())
 	putBounds(m, r.bounds)
 	if t := u.use(r.relationship.typeOrNil()); t != nil {
-		m.Set("relationship", t.cloutName())
-		data.Put(m, "properties", u.definitionsData(r.relationship.properties, t.properties))
-		data.Put(m, "attributes", u.definitionsData(r.relationship.attributes, t.attributes))
-		data.Put(m, "interfaces", changed(r.relationship.interfaces, t.interfaces, u.interfaceData))
+		m.Set(graph.RelationshipKey, t.cloutName())
+		data.Put(m, graph.PropertiesKey, u.definitionsData(r.relationship.properties, t.properties))
+		data.Put(m, graph.AttributesKey, u.definitionsData(r.relationship.attributes, t.attributes))
+		data.Put(m, graph.InterfacesKey, changed(r.relationship.interfaces, t.interfaces, u.interfaceData))
 	}
 	return m
 }
@@ -221,7 +222,7 @@ func (u *usage) requirementData(_ string, r *requirementDef) *data.Map {
 func (u *usage) interfaceData(_ string, i *interfaceDef) *data.Map {
 	m := &data.Map{}
 	if u.use(i.typ) != nil {
-		m.Set("type", i.typ.cloutName())
+		m.Set(graph.TypeKey, i.typ.cloutName())
 		u.putInterface(m, i, i.typ.operations)
 	}
 	return m
@@ -233,12 +234,12 @@ func (u *usage) putInterface(m *data.Map, own, base *interfaceDef) {
 	}
 	operationData := func(_ string, op *operationDef) *data.Map {
 		encoded := &data.Map{}
-		data.Put(encoded, "description", op.description)
-		data.Put(encoded, "inputs", u.definitionsData(op.inputs, nil))
-		data.Put(encoded, "outputs", u.definitionsData(op.outputs, nil))
+		data.Put(encoded, graph.DescriptionKey, op.description)
+		data.Put(encoded, graph.InputsKey, u.definitionsData(op.inputs, nil))
+		data.Put(encoded, graph.OutputsKey, u.definitionsData(op.outputs, nil))
 		return encoded
 	}
-	data.Put(m, "inputs", u.definitionsData(own.inputs, base.inputs))
-	data.Put(m, "operations", changed(own.operations, base.operations, operationData))
-	data.Put(m, "notifications", changed(own.notifications, base.notifications, operationData))
+	data.Put(m, graph.InputsKey, u.definitionsData(own.inputs, base.inputs))
+	data.Put(m, graph.OperationsKey, changed(own.operations, base.operations, operationData))
+	data.Put(m, graph.NotificationsKey, changed(own.notifications, base.notifications, operationData))
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/normal"
 )
@@ -35,19 +36,19 @@ func (f *file) byWorkflow(n *node, owner string, read func(m *fields) *data.Map)
 }
 
 func (f *file) located(m *data.Map, at *node) *data.Map {
-	data.Put(m, "location", values.NewLocation(f.rangeOf(at)))
+	data.Put(m, graph.LocationKey, values.NewLocation(f.rangeOf(at)))
 	return m
 }
 
 func (f *file) readNodeWorkflows(owner *fields, interfaces *data.Ordered[*interfaceDef], isUncertain bool) *data.Map {
 	return f.byWorkflow(owner.get("workflows", all), owner.what, func(m *fields) *data.Map {
 		workflow := &data.Map{}
-		data.Put(workflow, "steps", f.readNodeSteps(m, ownSubject(interfaces, isUncertain)))
+		data.Put(workflow, graph.StepsKey, f.readNodeSteps(m, ownSubject(interfaces, isUncertain)))
 		if n := m.get("barrier", all); n != nil {
 			if n.Kind != yamltree.List {
 				n = collectionAt(n, yamltree.List, n)
 			}
-			workflow.Set("barriers", data.List(texts(f.names(f.plainStates(n), m.section("barrier")))))
+			workflow.Set(graph.BarriersKey, data.List(texts(f.names(f.plainStates(n), m.section("barrier")))))
 		}
 		if workflow.Len() == 0 && m.node != nil && !m.isMisspelt("steps") && !m.isMisspelt("barrier") {
 			f.errorf(m.node, diag.CodeMissingKey, "%s needs steps or a barrier", m.what)
@@ -70,13 +71,13 @@ func (f *file) readNodeSteps(workflow *fields, subject activitySubject) (steps [
 		}
 		links.readOnSuccess(m, name.Text)
 		m.done()
-		step := data.NewMap("name", name.Text)
-		data.Put(step, "activities", activities)
+		step := data.NewMap(graph.NameKey, name.Text)
+		data.Put(step, graph.ActivitiesKey, activities)
 		steps = append(steps, f.located(step, name))
 	}
 	for _, step := range steps {
 		step := step.(*data.Map)
-		data.Put(step, "onSuccess", data.List(links.onSuccess[data.StringAt(step, "name")]))
+		data.Put(step, graph.OnSuccessKey, data.List(links.onSuccess[graph.Name(step)]))
 	}
 	return steps
 }
@@ -85,25 +86,25 @@ func ownActivity(a *normal.Activity) *data.Map {
 	var m *data.Map
 	switch a.Kind {
 	case normal.SetState:
-		m = data.NewMap("setNodeState", a.Name)
+		m = data.NewMap(graph.SetNodeStateKey, a.Name)
 	case normal.CallOperation:
-		call := data.NewMap("interface", a.Interface, "operation", a.Name)
-		data.Put(call, "inputs", a.Inputs)
-		m = data.NewMap("callOperation", call)
+		call := data.NewMap(graph.InterfaceKey, a.Interface, graph.OperationKey, a.Name)
+		data.Put(call, graph.InputsKey, a.Inputs)
+		m = data.NewMap(graph.CallOperationKey, call)
 	default:
-		delegate := data.NewMap("workflow", a.Name)
-		data.Put(delegate, "inputs", a.Inputs)
-		m = data.NewMap("delegate", delegate)
+		delegate := data.NewMap(graph.WorkflowKey, a.Name)
+		data.Put(delegate, graph.InputsKey, a.Inputs)
+		m = data.NewMap(graph.DelegateKey, delegate)
 	}
-	data.Put(m, "location", values.NewLocation(a.Range))
+	data.Put(m, graph.LocationKey, values.NewLocation(a.Range))
 	return m
 }
 
 func (f *file) readWeavings(n *node, interfaces *data.Ordered[*interfaceDef], isUncertain bool, owner string) *data.Map {
 	return f.byWorkflow(n, owner, func(m *fields) *data.Map {
 		weaving, subject := &data.Map{}, ownSubject(interfaces, isUncertain)
-		data.Put(weaving, "sourceWeaving", f.readWeaving(m, "source_weaving", "wait_target", subject))
-		data.Put(weaving, "targetWeaving", f.readWeaving(m, "target_weaving", "after_source", subject))
+		data.Put(weaving, graph.SourceWeavingKey, f.readWeaving(m, "source_weaving", "wait_target", subject))
+		data.Put(weaving, graph.TargetWeavingKey, f.readWeaving(m, "target_weaving", "after_source", subject))
 		return weaving
 	})
 }
@@ -129,13 +130,13 @@ func (f *file) readWeaving(workflow *fields, key, joinKey string, subject activi
 		if name := m.get("activity", all); f.isName(name, m.section("activity")) {
 			a := &normal.Activity{Kind: normal.CallOperation}
 			f.readOperationCall(a, name, nil, subject)
-			entry.Set("callOperation", ownActivity(a).Get("callOperation"))
+			entry.Set(graph.CallOperationKey, ownActivity(a).Get(graph.CallOperationKey))
 		}
 		before := len(f.problems)
 		m.done()
 		switch {
 		case m.node == nil || len(f.problems) > before:
-		case entry.Has("before") == entry.Has("after"):
+		case entry.Has(graph.BeforeKey) == entry.Has(graph.AfterKey):
 			f.errorf(item, diag.CodeWrongShape, "%s needs exactly one of \"before\" and \"after\"", m.what)
 		case !m.has(joinKey) && !m.has("activity"):
 			f.errorf(item, diag.CodeMissingKey, "%s needs %q or \"activity\"", m.what, joinKey)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // WriteChanges writes the output of tosca.diff.
@@ -26,13 +27,13 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 		fmt.Fprintf(out, "~ input %s\n", showDifference(difference))
 	}
 	for change := range mapsAt(changes, "nodes") {
-		action := data.StringAt(change, "action")
+		action := data.StringAt(change, graph.ActionKey)
 		counts[action]++
 		fmt.Fprintf(out, "%s %s %s", signs[action], action, subjectOf(change))
 		if change.Has("reason") {
 			fmt.Fprint(out, ": "+printable(data.StringAt(change, "reason")))
 		} else if action == "add" || action == "remove" {
-			fmt.Fprint(out, " ("+printable(data.StringAt(change, "type"))+")")
+			fmt.Fprint(out, " ("+printable(graph.TypeName(change))+")")
 		}
 		fmt.Fprint(out, "\n")
 		for difference := range mapsAt(change, "values") {
@@ -44,7 +45,7 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 		fmt.Fprintf(out, "~ output %s\n", showDifference(difference))
 	}
 	for other := range mapsAt(changes, "others") {
-		fmt.Fprintf(out, "%s %s %s\n", signs[data.StringAt(other, "action")], data.StringAt(other, "kind"), printable(data.StringAt(other, "name")))
+		fmt.Fprintf(out, "%s %s %s\n", signs[data.StringAt(other, graph.ActionKey)], data.StringAt(other, graph.KindKey), printable(graph.Name(other)))
 	}
 
 	var parts []string
@@ -83,8 +84,8 @@ func writeLinks(out *bufio.Writer, change *data.Map) {
 
 func showDifference(difference *data.Map) string {
 	path := printable(data.StringAt(difference, "path"))
-	if difference.Has("reads") {
-		return path + ": reads an attribute of " + printable(data.StringAt(difference, "reads"))
+	if difference.Has(graph.ReadsKey) {
+		return path + ": reads an attribute of " + printable(data.StringAt(difference, graph.ReadsKey))
 	}
 	side := func(key string) string {
 		if !difference.Has(key) {

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 func WritePlan(w io.Writer, plan *data.Map) error {
 	out := bufio.NewWriter(w)
 	rows := rowsOf(plan)
-	name := printable(data.StringAt(plan, "name"))
+	name := printable(graph.Name(plan))
 	chain := markLongestChain(rows)
 	rows = slices.DeleteFunc(rows, func(r *row) bool { return len(r.actions) == 0 })
 	if len(rows) == 0 {
@@ -49,7 +50,7 @@ func summary(plan *data.Map, stages int) string {
 				counts[kind]++
 			}
 		}
-		if step.Has("operation") && step.Has("host") {
+		if step.Has(graph.OperationKey) && step.Has(graph.HostKey) {
 			hosts[hostOf(step)] = true
 		}
 	}
@@ -75,11 +76,11 @@ func counted(count int, noun string) string {
 
 // writeTerms writes what a run of the plan takes, needs and gives.
 func writeTerms(out *bufio.Writer, plan *data.Map) {
-	for name, item := range data.MapAt(plan, "inputs").All() {
+	for name, item := range graph.Inputs(plan).All() {
 		definition, _ := item.(*data.Map)
-		fmt.Fprintf(out, "  input %s: %s", printable(name), printable(cmp.Or(data.StringAt(definition, "type"), "any")))
-		if definition.Has("default") {
-			fmt.Fprint(out, ", by default "+showValue(definition.Get("default")))
+		fmt.Fprintf(out, "  input %s: %s", printable(name), printable(cmp.Or(graph.TypeName(definition), "any")))
+		if definition.Has(graph.DefaultKey) {
+			fmt.Fprint(out, ", by default "+showValue(definition.Get(graph.DefaultKey)))
 		}
 		fmt.Fprint(out, "\n")
 	}
@@ -89,7 +90,7 @@ func writeTerms(out *bufio.Writer, plan *data.Map) {
 	for spare := range mapsAt(plan, "spares") {
 		fmt.Fprintf(out, "  spare %s, removed at the end\n", subjectOf(spare))
 	}
-	for name, value := range data.MapAt(plan, "outputs").All() {
+	for name, value := range graph.Outputs(plan).All() {
 		fmt.Fprintf(out, "  output %s: %s\n", printable(name), showValue(value))
 	}
 }

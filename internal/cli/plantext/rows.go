@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // row is a piece of work with the states around it, or a run of states.
@@ -63,9 +64,9 @@ func rowsOf(plan *data.Map) []*row {
 		scopes: map[string]*data.Map{}, ended: map[string]string{}, latest: map[string]*row{},
 	}
 	for scope := range mapsAt(plan, "scopes") {
-		l.scopes[data.StringAt(scope, "id")] = scope
-		if scope.Has("end") {
-			l.ended[data.StringAt(scope, "end")] = data.StringAt(scope, "id")
+		l.scopes[graph.ID(scope)] = scope
+		if scope.Has(graph.EndKey) {
+			l.ended[data.StringAt(scope, graph.EndKey)] = graph.ID(scope)
 		}
 	}
 	l.link()
@@ -90,12 +91,12 @@ func (l *layout) link() {
 				}
 			}
 		}
-		l.positions[data.StringAt(step, "id")] = at
+		l.positions[graph.ID(step)] = at
 	}
 }
 
 func isWork(step *data.Map) bool {
-	return step.Has("operation") || step.Has("delegate") || step.Has("task")
+	return step.Has(graph.OperationKey) || step.Has(graph.DelegateKey) || step.Has(graph.TaskKey)
 }
 
 func (l *layout) findAnnouncements() {
@@ -106,7 +107,7 @@ func (l *layout) findAnnouncements() {
 		}
 		for _, earlier := range l.before[at] {
 			other := l.steps[earlier]
-			if other.Has("state") && l.successors[earlier] == 1 && !step.Has("requirement") && subjectOf(other) == subjectOf(step) {
+			if other.Has(graph.StateKey) && l.successors[earlier] == 1 && !step.Has(graph.RequirementKey) && subjectOf(other) == subjectOf(step) {
 				l.announces[earlier] = true
 			}
 		}
@@ -117,13 +118,13 @@ func (l *layout) findAnnouncements() {
 // the states that lead to it alone, and a state joins whatever it alone follows,
 // unless it announces further work.
 func (l *layout) rowToJoin(at int, subject string, isWork bool) *row {
-	state := data.StringAt(l.steps[at], "state")
+	state := data.StringAt(l.steps[at], graph.StateKey)
 	if subject == "" || !isWork && (state == "" || len(l.before[at]) != 1) {
 		return nil
 	}
 	for _, earlier := range l.before[at] {
 		r := l.rowOf[earlier]
-		if r.subject != subject || r.last != earlier || len(r.actions) == 0 || l.steps[earlier].Has("old") != l.steps[at].Has("old") {
+		if r.subject != subject || r.last != earlier || len(r.actions) == 0 || l.steps[earlier].Has(graph.OldKey) != l.steps[at].Has(graph.OldKey) {
 			continue
 		}
 		// Such a row must not come to wait for others, which may be those that follow it.
@@ -149,7 +150,7 @@ func (l *layout) place(at int) {
 	}
 	if r == nil {
 		r = &row{subject: subject, notes: notes}
-		if step.Has("filteredWith") {
+		if step.Has(graph.FilteredWithKey) {
 			r.notes = append(r.notes, "unless filtered out earlier")
 		}
 		l.markRecovery(r, at)
@@ -166,17 +167,17 @@ func (l *layout) place(at int) {
 	for _, earlier := range l.before[at] {
 		r.follow(l.rowOf[earlier])
 	}
-	r.follow(l.latest[l.ended[data.StringAt(step, "id")]])
+	r.follow(l.latest[l.ended[graph.ID(step)]])
 	for scope := range l.scopesAround(step) {
-		if start, ok := l.positions[data.StringAt(scope, "start")]; ok && start < at {
+		if start, ok := l.positions[data.StringAt(scope, graph.StartKey)]; ok && start < at {
 			r.follow(l.rowOf[start])
 		}
-		r.follow(l.latest[data.StringAt(scope, "handles")])
+		r.follow(l.latest[data.StringAt(scope, graph.HandlesKey)])
 	}
 	l.rowOf[at], r.last = r, at
 	r.measure()
 	for scope := range l.scopesAround(step) {
-		if id := data.StringAt(scope, "id"); l.latest[id] == nil || l.latest[id].stage <= r.stage {
+		if id := graph.ID(scope); l.latest[id] == nil || l.latest[id].stage <= r.stage {
 			l.latest[id] = r
 		}
 	}
@@ -190,10 +191,10 @@ func (l *layout) markRecovery(r *row, at int) {
 			recovering++
 		}
 	}
-	needed, isQuorum := data.IntAt(step, "atLeast")
+	needed, isQuorum := data.IntAt(step, graph.AtLeastKey)
 	switch {
-	case step.Has("afterFailure"):
-		r.isRecovery = len(data.ListAt(step, "after")) == 0
+	case step.Has(graph.AfterFailureKey):
+		r.isRecovery = len(data.ListAt(step, graph.AfterKey)) == 0
 	case recovering > 0 && (!isQuorum || len(l.before[at])-recovering < needed):
 		r.isRecovery = true
 		r.notes = append([]string{"after a failure"}, r.notes...)
@@ -217,25 +218,25 @@ func (r *row) measure() {
 
 func (l *layout) scopesAround(step *data.Map) func(func(*data.Map) bool) {
 	return func(yield func(*data.Map) bool) {
-		scope := l.scopes[data.StringAt(step, "scope")]
+		scope := l.scopes[data.StringAt(step, graph.ScopeKey)]
 		// The bound ends a loop of parents in a damaged plan.
 		for range len(l.scopes) {
 			if scope == nil || !yield(scope) {
 				return
 			}
-			scope = l.scopes[data.StringAt(scope, "parent")]
+			scope = l.scopes[data.StringAt(scope, graph.ParentKey)]
 		}
 	}
 }
 
 // subjectOf names a step's node or, for a task, its participant.
 func (l *layout) subjectOf(step *data.Map) string {
-	if step.Has("node") {
+	if step.Has(graph.NodeKey) {
 		return subjectOf(step)
 	}
 	for scope := range l.scopesAround(step) {
-		if scope.Has("participant") {
-			return printable(data.StringAt(scope, "participant"))
+		if scope.Has(graph.ParticipantKey) {
+			return printable(data.StringAt(scope, graph.ParticipantKey))
 		}
 	}
 	return ""

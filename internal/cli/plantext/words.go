@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -47,12 +48,12 @@ func subjectOf(m *data.Map) string {
 }
 
 func linkOf(m *data.Map) string {
-	return printable(data.StringAt(m, "requirement")) + " -> " + instanceName(m, "target", "targetInstance", "targetInstallation")
+	return printable(data.StringAt(m, graph.RequirementKey)) + " -> " + instanceName(m, "target", "targetInstance", "targetInstallation")
 }
 
 func hostOf(step *data.Map) string {
-	if provider := data.StringAt(step, "provider"); provider != "" {
-		return printable(provider + "/" + data.StringAt(step, "host"))
+	if provider := data.StringAt(step, graph.ProviderKey); provider != "" {
+		return printable(provider + "/" + data.StringAt(step, graph.HostKey))
 	}
 	return instanceName(step, "host", "hostInstance", "")
 }
@@ -61,22 +62,22 @@ func hostOf(step *data.Map) string {
 func actionOf(step *data.Map, hasNotes bool) string {
 	var action string
 	switch {
-	case step.Has("state"):
-		action = printable(data.StringAt(step, "state"))
-	case step.Has("operation"):
-		action = printable(data.StringAt(step, "operation")) + "(" + showEntries(data.MapAt(step, "inputs")) + ")"
-	case step.Has("delegate"):
-		action = "delegate " + printable(data.StringAt(step, "delegate"))
-	case step.Has("task"):
-		action = "task " + printable(data.StringAt(data.MapAt(step, "task"), "name"))
-	case step.Has("raise"):
-		action = "raise " + printable(data.StringAt(step, "raise"))
-	case step.Has("copy"):
+	case step.Has(graph.StateKey):
+		action = printable(data.StringAt(step, graph.StateKey))
+	case step.Has(graph.OperationKey):
+		action = printable(data.StringAt(step, graph.OperationKey)) + "(" + showEntries(graph.Inputs(step)) + ")"
+	case step.Has(graph.DelegateKey):
+		action = "delegate " + printable(data.StringAt(step, graph.DelegateKey))
+	case step.Has(graph.TaskKey):
+		action = "task " + printable(graph.Name(data.MapAt(step, graph.TaskKey)))
+	case step.Has(graph.RaiseKey):
+		action = "raise " + printable(data.StringAt(step, graph.RaiseKey))
+	case step.Has(graph.CopyKey):
 		action = copyOf(step)
-	case hasNotes || step.Has("origin") && !step.Has("join"):
+	case hasNotes || step.Has(graph.OriginKey) && !step.Has(graph.JoinKey):
 		action = "step " + stepName(step)
 	}
-	if step.Has("requirement") && action != "" {
+	if step.Has(graph.RequirementKey) && action != "" {
 		action += " of " + linkOf(step)
 	}
 	return action
@@ -86,7 +87,7 @@ func actionOf(step *data.Map, hasNotes bool) string {
 func copyOf(step *data.Map) string {
 	verb, names := "set ", []string{}
 	for copied := range mapsAt(step, "copy") {
-		name, isBuffer := strings.CutPrefix(data.StringAt(copied, "to"), data.StringAt(step, "id")+">")
+		name, isBuffer := strings.CutPrefix(data.StringAt(copied, graph.ToKey), graph.ID(step)+">")
 		if names = append(names, printable(name)); isBuffer {
 			verb = "send "
 		}
@@ -95,51 +96,51 @@ func copyOf(step *data.Map) string {
 }
 
 func stepName(step *data.Map) string {
-	return printable(cmp.Or(data.StringAt(step, "origin"), data.StringAt(step, "id")))
+	return printable(cmp.Or(data.StringAt(step, graph.OriginKey), graph.ID(step)))
 }
 
 // notesOn says when a step runs, where that is not simply after the others.
 func (l *layout) notesOn(step *data.Map) (notes []string) {
-	if step.Has("afterFailure") {
+	if step.Has(graph.AfterFailureKey) {
 		var names []string
-		for _, id := range data.ListAt(step, "afterFailure") {
+		for _, id := range data.ListAt(step, graph.AfterFailureKey) {
 			names = append(names, stepName(l.steps[l.positions[values.Text(id)]]))
 		}
 		notes = append(notes, "if "+strings.Join(slices.Compact(names), " or ")+" fails")
-	} else if step.Has("origin") && len(data.ListAt(step, "after")) == 0 && step.Get("join") == false {
+	} else if step.Has(graph.OriginKey) && len(data.ListAt(step, graph.AfterKey)) == 0 && step.Get(graph.JoinKey) == false {
 		notes = append(notes, "never")
 	}
-	if needed, ok := data.IntAt(step, "atLeast"); ok {
-		notes = append(notes, fmt.Sprintf("after %d of %d", needed, len(data.ListAt(step, "after"))))
+	if needed, ok := data.IntAt(step, graph.AtLeastKey); ok {
+		notes = append(notes, fmt.Sprintf("after %d of %d", needed, len(data.ListAt(step, graph.AfterKey))))
 	}
 	subject := subjectOf(step)
-	for id := range data.MapAt(step, "when").All() {
-		for test := range mapsAt(data.MapAt(step, "when"), id) {
+	for id := range data.MapAt(step, graph.WhenKey).All() {
+		for test := range mapsAt(data.MapAt(step, graph.WhenKey), id) {
 			notes = append(notes, "if "+showTest(test, subject))
 		}
 	}
 	for test := range mapsAt(step, "filter") {
 		notes = append(notes, "if "+showTest(test, subject))
 	}
-	if step.Has("race") {
+	if step.Has(graph.RaceKey) {
 		notes = append(notes, "if it is first")
 	}
-	if scope := l.scopes[data.StringAt(step, "scope")]; scope.Has("handles") {
-		notes = append(notes, "on the fault "+printable(cmp.Or(data.StringAt(scope, "fault"), "*")))
+	if scope := l.scopes[data.StringAt(step, graph.ScopeKey)]; scope.Has(graph.HandlesKey) {
+		notes = append(notes, "on the fault "+printable(cmp.Or(data.StringAt(scope, graph.FaultKey), "*")))
 	}
-	if step.Has("group") {
-		notes = append(notes, "for group "+printable(data.StringAt(step, "group")))
+	if step.Has(graph.GroupKey) {
+		notes = append(notes, "for group "+printable(data.StringAt(step, graph.GroupKey)))
 	}
 	return notes
 }
 
 // showTest names the test's subject unless it is the given one.
 func showTest(test *data.Map, known string) string {
-	text := printable(data.StringAt(test, "expression"))
-	if test.Has("condition") {
-		text = showValue(test.Get("condition"))
+	text := printable(data.StringAt(test, graph.ExpressionKey))
+	if test.Has(graph.ConditionKey) {
+		text = showValue(test.Get(graph.ConditionKey))
 	}
-	if data.BoolAt(test, "not") {
+	if data.BoolAt(test, graph.NotKey) {
 		text = "not " + text
 	}
 	if subject := subjectOf(test); subject != "" && subject != known {
@@ -183,7 +184,7 @@ func showValue(datum any) string {
 }
 
 func showMap(m *data.Map) string {
-	for _, key := range []string{values.PrimitiveKey, "$list", "$originalString"} {
+	for _, key := range []string{graph.PrimitiveKey, "$list", "$originalString"} {
 		if m.Has(key) {
 			return showValue(m.Get(key))
 		}
@@ -195,14 +196,14 @@ func showMap(m *data.Map) string {
 		}
 		m = entries
 	}
-	if call := data.MapAt(m, values.CallKey); call != nil {
+	if call := data.MapAt(m, graph.CallKey); call != nil {
 		return showCall(call)
 	}
 	return "{" + showEntries(m) + "}"
 }
 
 func showCall(call *data.Map) string {
-	name, arguments := data.StringAt(call, "name"), data.ListAt(call, "arguments")
+	name, arguments := graph.Name(call), data.ListAt(call, graph.ArgumentsKey)
 	name = name[strings.LastIndexByte(name, '.')+1:]
 	operators := map[string]string{
 		"equal": " = ", "greater_than": " > ", "greater_or_equal": " >= ", "less_than": " < ", "less_or_equal": " <= ", "valid_values": " in ",

@@ -7,6 +7,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -28,7 +29,7 @@ type cellKey struct {
 
 // key knows a call by its inside, which stays the same in copies of its VALUE.
 func (c cell) key() cellKey {
-	return cellKey{c.context, cmp.Or(data.MapAt(c.value, values.CallKey), c.value), c.schema}
+	return cellKey{c.context, cmp.Or(data.MapAt(c.value, graph.CallKey), c.value), c.schema}
 }
 
 func (c cell) String() string {
@@ -69,7 +70,7 @@ var suspension = &halt{gravity: reported}
 
 // settle evaluates a cell and conforms it to its schema, once.
 func (e *Evaluator) settle(c cell) outcome {
-	if plain, ok := c.value.Lookup(values.PrimitiveKey); ok {
+	if plain, ok := c.value.Lookup(graph.PrimitiveKey); ok {
 		return outcome{value: plain, schema: c.schema}
 	}
 	if e.suspended {
@@ -117,7 +118,7 @@ func cycleThrough(tasks []*task) *halt {
 	var steps []string
 	var notes []diag.Note
 	for _, t := range tasks {
-		if !t.value.Has(values.CallKey) {
+		if !t.value.Has(graph.CallKey) {
 			continue
 		}
 		if len(steps) == cycleStepsShown {

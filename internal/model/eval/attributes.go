@@ -33,7 +33,7 @@ func (c *call) attribute(m member, keys []any) outcome {
 	if isNull(value) {
 		noun, value = "property", c.valueIn(c.holder(m.owner, "properties", m.name), m.name)
 		if !isNull(value) {
-			definition = c.types.Definition(c.definition(m.owner, "properties", m.name))
+			definition = c.types.Definition(c.definition(m.owner, graph.PropertiesKey, m.name))
 		}
 	}
 	switch {
@@ -60,7 +60,7 @@ func automaticAttribute(of entity, name string) outcome {
 	text := of.vertex.name()
 	switch {
 	case name == "tosca_name" && of.link != nil:
-		text = cmp.Or(data.StringAt(of.link.properties, "template"), of.link.name)
+		text = cmp.Or(data.StringAt(of.link.properties, graph.TemplateKey), of.link.name)
 	case name == "tosca_name":
 	case of.link != nil || of.index == anyIndex:
 		return outcome{schema: builtinSchema("string"), halt: awaitingAttribute(of, name)}
@@ -96,7 +96,7 @@ func (e *Evaluator) changesAtRunTime(of entity, name string) bool {
 		for id, v := range graph.Vertexes(e.root, graph.NodeTemplate) {
 			node := entity{vertex: e.vertex(id)}
 			e.noteOutputs(node)
-			if !graph.Properties(v).Has("requirements") {
+			if !graph.Properties(v).Has(graph.RequirementsKey) {
 				continue
 			}
 			for _, node.link = range slices.Concat(node.vertex.links().edges, node.vertex.links().planned) {
@@ -110,10 +110,10 @@ func (e *Evaluator) changesAtRunTime(of entity, name string) bool {
 }
 
 func (e *Evaluator) noteOutputs(of entity) {
-	for _, item := range data.MapAt(of.data(), "interfaces").All() {
+	for _, item := range graph.Interfaces(of.data()).All() {
 		for _, section := range []string{"operations", "notifications"} {
 			for _, operation := range data.MapAt(asValue(item), section).All() {
-				for _, mapping := range data.MapAt(asValue(operation), "outputs").All() {
+				for _, mapping := range graph.Outputs(asValue(operation)).All() {
 					path, _ := mapping.([]any)
 					e.noteOutput(of, path)
 				}
@@ -147,14 +147,14 @@ func (c *call) operationOutput() outcome {
 		return halted(h)
 	}
 	interfaceName, operation, output := values.Text(c.args[last]), values.Text(c.args[last+1]), values.Text(c.args[last+2])
-	written := data.MapAt(of.data(), "interfaces", interfaceName)
+	written := data.MapAt(of.data(), graph.InterfacesKey, interfaceName)
 	definitions := append(c.interfaceDefinitions(of, interfaceName), written)
 	if len(definitions) == 1 && written == nil {
 		return halted(c.lacks(faulty, of, "interface", interfaceName, "interfaces"))
 	}
 	var operations []string
 	for _, definition := range definitions {
-		operations = slices.Concat(operations, data.MapAt(definition, "operations").Keys(), data.MapAt(definition, "notifications").Keys())
+		operations = slices.Concat(operations, data.MapAt(definition, graph.OperationsKey).Keys(), data.MapAt(definition, graph.NotificationsKey).Keys())
 	}
 	if !slices.Contains(operations, operation) {
 		return halted(c.fault(faulty, diag.CodeUnknownOperation, "interface %q of %s has no operation %q", interfaceName, of, operation).

@@ -66,11 +66,11 @@ func Bind(root *data.Map, inputs []Input, options Options) (*data.Map, diag.Prob
 }
 
 func (e *Evaluator) readInput(input Input) (*values.Value, diag.Problems) {
-	declared := data.MapAt(graph.Topology(e.root), "inputs")
+	declared := graph.Inputs(graph.Topology(e.root))
 	if !declared.Has(input.Name) {
 		return nil, diag.Problems{unknownInput(input, declared.Keys())}
 	}
-	definition := e.types.Definition(data.MapAt(e.definitions, "inputs", input.Name))
+	definition := e.types.Definition(data.MapAt(e.definitions, graph.InputsKey, input.Name))
 	if definition == nil {
 		definition = &values.Definition{}
 	}

@@ -5,13 +5,14 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
 // compute is settle without the bookkeeping. Literals were checked when they
 // were read, so only calls, and the collections around them, are checked here.
 func (e *Evaluator) compute(c cell) outcome {
-	if c.value.Has(values.CallKey) {
+	if c.value.Has(graph.CallKey) {
 		return e.conform(c, e.evaluate(c.value, &scope{context: c.context, expected: c.schema}))
 	}
 	if plain, ok := values.Plain(c.value); ok {
@@ -61,7 +62,7 @@ func (e *Evaluator) conform(c cell, out outcome) outcome {
 		// The fields that a derived type adds stay.
 		schema = &values.Schema{Type: out.schema.Type, Validators: schema.Validators}
 		c.schema = outermost(schema)
-	case !c.value.Has(values.CallKey), entriesFit(out.schema, schema):
+	case !c.value.Has(graph.CallKey), entriesFit(out.schema, schema):
 		c.schema = outermost(schema)
 	}
 	fitted := e.fit(c, out.value, true)
@@ -129,10 +130,10 @@ func (c cell) position() diag.Range {
 
 // firstCall returns the first call in v, keys included, or nil.
 func firstCall(v *values.Value) *values.Value {
-	if v.Has(values.PrimitiveKey) {
+	if v.Has(graph.PrimitiveKey) {
 		return nil
 	}
-	if v.Has(values.CallKey) {
+	if v.Has(graph.CallKey) {
 		return v
 	}
 	for _, item := range itemsOf(v) {
@@ -140,7 +141,7 @@ func firstCall(v *values.Value) *values.Value {
 		if call := firstCall(item); call != nil {
 			return call
 		}
-		if call := firstCall(data.MapAt(item, values.EntryKey)); call != nil {
+		if call := firstCall(data.MapAt(item, graph.EntryKey)); call != nil {
 			return call
 		}
 	}
@@ -148,10 +149,10 @@ func firstCall(v *values.Value) *values.Value {
 }
 
 func itemsOf(v *values.Value) []any {
-	if items := data.ListAt(v, values.ListKey); items != nil {
+	if items := data.ListAt(v, graph.ListKey); items != nil {
 		return items
 	}
-	return data.ListAt(v, values.MapKey)
+	return data.ListAt(v, graph.MapKey)
 }
 
 func asValue(datum any) *values.Value {
@@ -160,7 +161,7 @@ func asValue(datum any) *values.Value {
 }
 
 func isNull(v *values.Value) bool {
-	plain, ok := v.Lookup(values.PrimitiveKey)
+	plain, ok := v.Lookup(graph.PrimitiveKey)
 	return v == nil || ok && plain == nil
 }
 

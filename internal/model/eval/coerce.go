@@ -23,7 +23,7 @@ func (e *Evaluator) Outputs() (*data.Map, diag.Problems) {
 	if root == nil {
 		return nil, problems
 	}
-	return data.MapAt(graph.Topology(root), "outputs").Clone(), problems
+	return graph.Outputs(graph.Topology(root)).Clone(), problems
 }
 
 type coercer struct {
@@ -122,15 +122,15 @@ func (k *coercer) partly(c cell) any {
 	if out := k.settle(c); out.halt == nil {
 		return out.value
 	}
-	if call, isCall := c.value.Lookup(values.CallKey); isCall {
-		return data.NewMap(values.CallKey, call)
+	if call, isCall := c.value.Lookup(graph.CallKey); isCall {
+		return data.NewMap(graph.CallKey, call)
 	}
 	out := k.collect(c.value, &scope{context: c.context}, func(key any, item *values.Value) outcome {
 		return outcome{value: k.partly(c.part(key, item))}
 	})
 	if out.halt != nil {
 		// Plain data has no place for a call as a key, so the whole map waits.
-		return data.NewMap(values.MapKey, itemsOf(c.value))
+		return data.NewMap(graph.MapKey, itemsOf(c.value))
 	}
 	return out.value
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -76,7 +77,7 @@ func (c *call) implementation() (script, export string) {
 // conforms them to it, and returns the type of its result. If some are not
 // known, only their number counts.
 func (c *call) matchSignature(partial bool) (*values.Schema, *halt) {
-	signatures := data.ListAt(data.MapAt(c.definitions, "functions", c.name), "signatures")
+	signatures := data.ListAt(data.MapAt(c.definitions, graph.FunctionsKey, c.name), graph.SignaturesKey)
 	var firstErr error
 	for _, item := range signatures {
 		signature, _ := item.(*data.Map)
@@ -86,7 +87,7 @@ func (c *call) matchSignature(partial bool) (*values.Schema, *halt) {
 		}
 		if err == nil {
 			c.args = conformed
-			return c.types.Schema(data.MapAt(signature, "result")), nil
+			return c.types.Schema(data.MapAt(signature, graph.ResultKey)), nil
 		}
 		if firstErr == nil {
 			firstErr = err
@@ -102,10 +103,10 @@ func (c *call) matchSignature(partial bool) (*values.Schema, *halt) {
 }
 
 func (c *call) fitSignature(signature *data.Map, partial bool) ([]any, error) {
-	mandatory := data.ListAt(signature, "arguments")
-	schemas := slices.Concat(mandatory, data.ListAt(signature, "optionalArguments"))
+	mandatory := data.ListAt(signature, graph.ArgumentsKey)
+	schemas := slices.Concat(mandatory, data.ListAt(signature, graph.OptionalArgumentsKey))
 	count := builtin{least: len(mandatory), most: len(schemas)}
-	if data.BoolAt(signature, "variadic") {
+	if data.BoolAt(signature, graph.VariadicKey) {
 		count.most = many
 	}
 	if err := count.checkCount(len(c.args)); err != nil || partial || len(schemas) == 0 {

@@ -64,20 +64,20 @@ func (e *Evaluator) interfaceMember(of entity, interfaceName string, path ...str
 // interfaceDefinitions returns all that define one of an entity's interfaces, nearest first.
 func (e *Evaluator) interfaceDefinitions(of entity, name string) []*data.Map {
 	var found []*data.Map
-	typeName := data.StringAt(data.MapAt(of.data(), "interfaces", name), "type")
+	typeName := graph.TypeName(data.MapAt(of.data(), graph.InterfacesKey, name))
 	add := func(definition *data.Map) {
 		if definition != nil {
 			found = append(found, definition)
 		}
 		if typeName == "" {
-			typeName = data.StringAt(definition, "type")
+			typeName = graph.TypeName(definition)
 		}
 	}
 	if of.link != nil {
-		add(data.MapAt(e.definition(of.node(), "requirements", of.link.name), "interfaces", name))
+		add(data.MapAt(e.definition(of.node(), graph.RequirementsKey, of.link.name), graph.InterfacesKey, name))
 	}
-	add(e.definition(of, "interfaces", name))
-	for definition := range graph.Ancestry(e.definitions, "interfaces", typeName) {
+	add(e.definition(of, graph.InterfacesKey, name))
+	for definition := range graph.Ancestry(e.definitions, graph.InterfacesKey, typeName) {
 		add(definition)
 	}
 	return found

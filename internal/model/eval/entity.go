@@ -46,11 +46,11 @@ func (e *Evaluator) vertex(id string) *vertex {
 }
 
 func (v *vertex) name() string {
-	return data.StringAt(v.properties, "name")
+	return graph.Name(v.properties)
 }
 
 func (v *vertex) hasCount() bool {
-	return v.properties.Has("count")
+	return v.properties.Has(graph.CountKey)
 }
 
 // instanceCount returns the number of instances, if it is known.
@@ -58,7 +58,7 @@ func (e *Evaluator) instanceCount(v *vertex) (count int, known bool) {
 	if !v.hasCount() {
 		return 1, true
 	}
-	return len(data.ListAt(v.properties, "instances")), e.resolved || v.properties.Has("instances")
+	return len(data.ListAt(v.properties, graph.InstancesKey)), e.resolved || v.properties.Has(graph.InstancesKey)
 }
 
 // anyIndex stands for an instance that is not chosen.
@@ -100,13 +100,13 @@ func (n entity) data() *data.Map {
 	case n.link != nil:
 		return n.link.properties
 	case n.capability != "":
-		return data.MapAt(n.vertex.properties, "capabilities", n.capability)
+		return data.MapAt(n.vertex.properties, graph.CapabilitiesKey, n.capability)
 	}
 	return n.vertex.properties
 }
 
 func (n entity) typeName() string {
-	return data.StringAt(n.data(), "type")
+	return graph.TypeName(n.data())
 }
 
 // family names the table of definitions that has an entity's type.
@@ -152,10 +152,10 @@ func (n entity) location() diag.Range {
 	switch {
 	case n.vertex == nil:
 		return diag.Range{}
-	case n.link != nil && n.link.requirement.Has("location"):
-		return values.RangeOf(data.MapAt(n.link.requirement, "location"))
+	case n.link != nil && n.link.requirement.Has(graph.LocationKey):
+		return graph.Location(n.link.requirement)
 	}
-	return values.RangeOf(data.MapAt(n.vertex.properties, "location"))
+	return graph.Location(n.vertex.properties)
 }
 
 func (n entity) export() Entity {
@@ -180,11 +180,11 @@ func (e *Evaluator) contextOf(site Site) (context, *halt) {
 	}
 	within.self = entity{vertex: v, index: max(site.Index, 0)}
 	if v.kind == graph.Workflow {
-		within.parameters = data.MapAt(v.properties, "inputs")
+		within.parameters = graph.Inputs(v.properties)
 	}
 	if site.Edge != nil {
 		within.self.link = linkOfEdge(v, site.Edge)
-		if index, ok := data.IntAt(within.self.link.properties, "sourceIndex"); ok {
+		if index, ok := data.IntAt(within.self.link.properties, graph.SourceIndexKey); ok {
 			within.self.index = index
 		}
 	}

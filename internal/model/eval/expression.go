@@ -6,6 +6,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -66,10 +67,10 @@ func functionName(v *values.Value) string {
 }
 
 func (e *Evaluator) evaluate(v *values.Value, sc *scope) outcome {
-	if plain, ok := v.Lookup(values.PrimitiveKey); ok {
+	if plain, ok := v.Lookup(graph.PrimitiveKey); ok {
 		return outcome{value: plain}
 	}
-	if v.Has(values.CallKey) {
+	if v.Has(graph.CallKey) {
 		return e.invoke(v, sc)
 	}
 	return e.collect(v, sc, func(_ any, item *values.Value) outcome { return e.evaluate(item, sc) })
@@ -79,7 +80,7 @@ func (e *Evaluator) evaluate(v *values.Value, sc *scope) outcome {
 func (e *Evaluator) collect(v *values.Value, sc *scope, part func(key any, item *values.Value) outcome) outcome {
 	var pending *halt
 	switch {
-	case v.Has(values.ListKey):
+	case v.Has(graph.ListKey):
 		items := itemsOf(v)
 		list := make([]any, len(items))
 		for i, item := range items {
@@ -90,10 +91,10 @@ func (e *Evaluator) collect(v *values.Value, sc *scope, part func(key any, item 
 			return outcome{schema: builtinSchema("list"), halt: pending}
 		}
 		return outcome{value: list}
-	case v.Has(values.MapKey):
+	case v.Has(graph.MapKey):
 		entries := data.NewOrdered[any](len(itemsOf(v)))
 		for _, item := range itemsOf(v) {
-			keyValue := data.MapAt(asValue(item), values.EntryKey)
+			keyValue := data.MapAt(asValue(item), graph.EntryKey)
 			key := e.evaluate(keyValue, sc)
 			text := values.Text(key.value)
 			if key.halt == nil && entries.Has(text) {

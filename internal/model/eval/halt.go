@@ -6,6 +6,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/spell"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -121,7 +122,7 @@ func (e *Evaluator) hint(word string, candidates func() []string) string {
 }
 
 func rangeOfCall(v *values.Value) diag.Range {
-	return values.RangeOf(data.MapAt(v, values.CallKey))
+	return values.RangeOf(data.MapAt(v, graph.CallKey))
 }
 
 // findings gathers the problems behind halts, each once.

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -48,7 +49,7 @@ func liftCalls(datum any) *values.Value {
 }
 
 func isValue(m *data.Map) bool {
-	return m.Has(values.PrimitiveKey) || m.Has(values.CallKey) || m.Has(values.ListKey) || m.Has(values.MapKey) || m == values.Invalid
+	return m.Has(graph.PrimitiveKey) || m.Has(graph.CallKey) || m.Has(graph.ListKey) || m.Has(graph.MapKey) || m == values.Invalid
 }
 
 type memberKey struct {

@@ -35,16 +35,16 @@ type linkKey struct {
 
 func linkOfEdge(source *vertex, edge *data.Map) *link {
 	l := &link{edge: edge, properties: graph.Properties(edge), ordinal: anyIndex}
-	l.name = data.StringAt(l.properties, "name")
-	requirements := data.ListAt(source.properties, "requirements")
-	if position, ok := data.IntAt(l.properties, "requirement"); ok && 0 <= position && position < len(requirements) {
+	l.name = graph.Name(l.properties)
+	requirements := graph.Requirements(source.properties)
+	if position, ok := data.IntAt(l.properties, graph.RequirementKey); ok && 0 <= position && position < len(requirements) {
 		l.requirement, _ = requirements[position].(*data.Map)
 	}
 	return l
 }
 
 func (l *link) sourceIndex() int {
-	index, _ := data.IntAt(l.properties, "sourceIndex")
+	index, _ := data.IntAt(l.properties, graph.SourceIndexKey)
 	return index
 }
 
@@ -53,7 +53,7 @@ func (v *vertex) links() *relations {
 		return v.relations
 	}
 	r := &relations{}
-	for _, item := range data.ListAt(v.data, "edgesOut") {
+	for _, item := range graph.EdgesOut(v.data) {
 		var l *link
 		if edge, _ := item.(*data.Map); graph.Kind(edge) == graph.Relationship {
 			l = linkOfEdge(v, edge)
@@ -63,10 +63,10 @@ func (v *vertex) links() *relations {
 		}
 		r.edges = append(r.edges, l)
 	}
-	for _, item := range data.ListAt(v.properties, "requirements") {
+	for _, item := range graph.Requirements(v.properties) {
 		requirement, _ := item.(*data.Map)
-		name := data.StringAt(requirement, "name")
-		l := &link{name: name, properties: data.MapAt(requirement, "relationship"), requirement: requirement, ordinal: anyIndex}
+		name := graph.Name(requirement)
+		l := &link{name: name, properties: data.MapAt(requirement, graph.RelationshipKey), requirement: requirement, ordinal: anyIndex}
 		r.planned = append(r.planned, l)
 		remember(&r.plannedByName, name, append(r.plannedByName[name], l))
 	}
@@ -76,11 +76,11 @@ func (v *vertex) links() *relations {
 
 // isCertain reports whether a planned link will become exactly one edge.
 func (l *link) isCertain() bool {
-	return !l.requirement.Has("count") && !data.BoolAt(l.requirement, "optional")
+	return !l.requirement.Has(graph.CountKey) && !data.BoolAt(l.requirement, graph.OptionalKey)
 }
 
 func (e *Evaluator) hasRequirement(of entity, name string) bool {
-	return of.vertex.links().plannedByName[name] != nil || e.definition(of, "requirements", name) != nil
+	return of.vertex.links().plannedByName[name] != nil || e.definition(of, graph.RequirementsKey, name) != nil
 }
 
 // outgoing returns the relationships of a node's requirements of one name. The
@@ -108,7 +108,7 @@ func (e *Evaluator) isExposed(v *vertex, name string) bool {
 	if e.exposed == nil {
 		e.exposed = map[requirementKey]bool{}
 		for edge := range graph.Edges(graph.Vertex(e.root, graph.SubstitutionID), graph.RequirementPointer) {
-			e.exposed[requirementKey{graph.TargetID(edge), data.StringAt(graph.Properties(edge), "target")}] = true
+			e.exposed[requirementKey{graph.TargetID(edge), data.StringAt(graph.Properties(edge), graph.TargetKey)}] = true
 		}
 	}
 	return e.exposed[requirementKey{v.id, name}]
@@ -117,12 +117,12 @@ func (e *Evaluator) isExposed(v *vertex, name string) bool {
 // via names the abstract node and capability that an edge led to before
 // substitution passed it on to an inner node. Paths still see those.
 func (l *link) via() *data.Map {
-	return data.MapAt(l.properties, "via")
+	return data.MapAt(l.properties, graph.ViaKey)
 }
 
 // target returns the node at the end of a relationship, as its source knows it.
 func (e *Evaluator) target(of entity) (entity, *halt) {
-	if abstract := e.vertex(data.StringAt(of.link.via(), "vertex")); abstract != nil {
+	if abstract := e.vertex(data.StringAt(of.link.via(), graph.VertexKey)); abstract != nil {
 		return entity{vertex: abstract}, nil
 	}
 	return e.end(of)
@@ -132,12 +132,12 @@ func (e *Evaluator) end(of entity) (entity, *halt) {
 	l := of.link
 	if l.edge != nil {
 		if v := e.vertex(graph.TargetID(l.edge)); v != nil {
-			index, _ := data.IntAt(l.properties, "targetIndex")
+			index, _ := data.IntAt(l.properties, graph.TargetIndexKey)
 			return entity{vertex: v, index: index}, nil
 		}
-	} else if name := data.StringAt(l.requirement, "nodeTemplateName"); name != "" {
+	} else if name := data.StringAt(l.requirement, graph.NodeTemplateNameKey); name != "" {
 		// While resolution runs, the instance is a choice that its search must hear of.
-		if v := e.vertex(graph.NodeID(name)); v != nil && (e.resolved || !v.properties.Has("instances")) {
+		if v := e.vertex(graph.NodeID(name)); v != nil && (e.resolved || !v.properties.Has(graph.InstancesKey)) {
 			return anyInstance(v), nil
 		}
 	}
@@ -152,16 +152,16 @@ func (e *Evaluator) targetCapability(of entity) (entity, *halt) {
 		return target, h
 	}
 	if of.link.edge != nil {
-		target.capability = data.StringAt(cmp.Or(of.link.via(), of.link.properties), "capability")
+		target.capability = data.StringAt(cmp.Or(of.link.via(), of.link.properties), graph.CapabilityKey)
 		return target, nil
 	}
-	name := data.StringAt(of.link.requirement, "capabilityName")
-	typeName := data.StringAt(of.link.requirement, "capabilityTypeName")
+	name := data.StringAt(of.link.requirement, graph.CapabilityNameKey)
+	typeName := data.StringAt(of.link.requirement, graph.CapabilityTypeNameKey)
 	if name == "" && typeName == "" {
-		typeName = data.StringAt(e.definition(of.node(), "requirements", of.link.name), "capability")
+		typeName = data.StringAt(e.definition(of.node(), graph.RequirementsKey, of.link.name), graph.CapabilityKey)
 	}
 	candidates := 0
-	for candidate, capability := range data.MapAt(target.vertex.properties, "capabilities").All() {
+	for candidate, capability := range graph.Capabilities(target.vertex.properties).All() {
 		if candidate == name || name == "" && graph.IsA(asValue(capability), typeName) {
 			target.capability = candidate
 			candidates++
@@ -186,8 +186,8 @@ func (e *Evaluator) relationshipsTo(capability entity) []entity {
 			source := e.vertex(id)
 			for _, l := range source.links().edges {
 				if l != nil {
-					index, _ := data.IntAt(l.properties, "targetIndex")
-					key := capabilityKey{graph.TargetID(l.edge), data.StringAt(l.properties, "capability"), index}
+					index, _ := data.IntAt(l.properties, graph.TargetIndexKey)
+					key := capabilityKey{graph.TargetID(l.edge), data.StringAt(l.properties, graph.CapabilityKey), index}
 					e.incoming[key] = append(e.incoming[key], entity{vertex: source, index: l.sourceIndex(), link: l})
 				}
 			}
@@ -203,10 +203,10 @@ func (e *Evaluator) relationshipTemplate(name string) (entity, bool) {
 		for id := range graph.Vertexes(e.root, graph.NodeTemplate) {
 			source := e.vertex(id)
 			for _, l := range slices.Concat(source.links().edges, source.links().planned) {
-				if l == nil || !l.properties.Has("template") {
+				if l == nil || !l.properties.Has(graph.TemplateKey) {
 					continue
 				}
-				if template := data.StringAt(l.properties, "template"); e.templates[template].link == nil {
+				if template := data.StringAt(l.properties, graph.TemplateKey); e.templates[template].link == nil {
 					e.templates[template] = entity{vertex: source, index: l.sourceIndex(), link: l}
 				}
 			}
@@ -249,7 +249,7 @@ func (e *Evaluator) host(of entity) (actual, abstract entity, h *halt) {
 // isHosting goes by the last part of a type's name, as TOSCA 2.0 has no
 // normative types and each profile brings its own HostedOn.
 func isHosting(l *link) bool {
-	for name := range data.MapAt(l.properties, "types").All() {
+	for name := range data.MapAt(l.properties, graph.TypesKey).All() {
 		if name[strings.LastIndexAny(name, ":./")+1:] == "HostedOn" {
 			return true
 		}

@@ -84,10 +84,10 @@ func (e *Evaluator) holder(of entity, section, name string) *data.Map {
 	if holder := data.MapAt(of.data(), section); holder.Has(name) {
 		return holder
 	}
-	if instances := data.ListAt(of.vertex.properties, "instances"); e.coerced && of.link == nil && 0 <= of.index && of.index < len(instances) {
+	if instances := data.ListAt(of.vertex.properties, graph.InstancesKey); e.coerced && of.link == nil && 0 <= of.index && of.index < len(instances) {
 		instance := asValue(instances[of.index])
 		if of.capability != "" {
-			instance = data.MapAt(instance, "capabilities", of.capability)
+			instance = data.MapAt(instance, graph.CapabilitiesKey, of.capability)
 		}
 		if holder := data.MapAt(instance, section); holder.Has(name) {
 			return holder
@@ -104,7 +104,7 @@ func (c *call) findMember(at entity, path []any) member {
 	}
 	name := values.Text(path[0])
 	var found member
-	if data.MapAt(at.data(), "capabilities").Has(name) {
+	if graph.Capabilities(at.data()).Has(name) {
 		found = c.ownMember(entity{vertex: at.vertex, index: at.index, capability: name}, path[1:])
 	}
 	return found.or(func() member { return c.ownMember(at, path) }).or(func() member {
@@ -270,14 +270,14 @@ func (c *call) noSuchMember(s stop) *halt {
 						return append(c.memberNames(end, sections...), c.memberNames(end.node(), sections...)...)
 					}))
 			}
-		case data.MapAt(at.data(), "capabilities").Has(name):
+		case graph.Capabilities(at.data()).Has(name):
 			at.capability, name = name, values.Text(s.rest[1])
 		default:
 			sections = append(sections, "capabilities", "requirements")
 		}
 	}
 	h := c.lacks(g, at, noun, name, sections...)
-	if noun == "property" && h != notThere && c.definition(at, "attributes", name) != nil {
+	if noun == "property" && h != notThere && c.definition(at, graph.AttributesKey, name) != nil {
 		h.hinting("it is an attribute: use get_attribute")
 	}
 	return h
@@ -290,7 +290,7 @@ func (c *call) noHostHas(path []any) *halt {
 		return c.fault(doubtful, diag.CodeMisplacedKeyword, "HOST finds nothing, as %s is not hosted on a node", c.self.node())
 	}
 	name := values.Text(path[0])
-	if len(path) > 1 && data.MapAt(first.data(), "capabilities").Has(name) {
+	if len(path) > 1 && graph.Capabilities(first.data()).Has(name) {
 		first.capability, name = name, values.Text(path[1])
 	}
 	return c.fault(g, "unknown-"+noun, "no host of %s has the %s %q", c.self.node(), noun, name).

@@ -5,6 +5,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -53,7 +54,7 @@ const indexEntriesAbove = 16
 
 func (e *Evaluator) writtenPart(v *values.Value, key any) *values.Value {
 	items := itemsOf(v)
-	if v.Has(values.ListKey) {
+	if v.Has(graph.ListKey) {
 		if index, ok := indexOf(key); ok && index < len(items) {
 			return asValue(items[index])
 		}
@@ -63,7 +64,7 @@ func (e *Evaluator) writtenPart(v *values.Value, key any) *values.Value {
 	if entries == nil {
 		entries = make(map[string]*values.Value, len(items))
 		for _, item := range items {
-			if written, ok := values.Plain(data.MapAt(asValue(item), values.EntryKey)); ok {
+			if written, ok := values.Plain(data.MapAt(asValue(item), graph.EntryKey)); ok {
 				entries[values.Text(written)] = asValue(item)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -56,7 +57,7 @@ func (e *Evaluator) Assign(path []any, site Site, output any) (Assignment, error
 	}
 	m := found[0]
 	assignment := Assignment{Of: m.owner.export(), Name: m.name, Value: output}
-	definition := e.types.Definition(cmp.Or(e.definition(m.owner, "attributes", m.name), e.definition(m.owner, "properties", m.name)))
+	definition := e.types.Definition(cmp.Or(e.definition(m.owner, graph.AttributesKey, m.name), e.definition(m.owner, graph.PropertiesKey, m.name)))
 	if definition == nil || definition.Type == nil {
 		return assignment, nil
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
@@ -80,7 +79,7 @@ func (e *Evaluator) policiesOfType(name string) []*vertex {
 	if e.policies == nil {
 		e.policies = map[string][]*vertex{}
 		for id, policy := range graph.Vertexes(e.root, graph.Policy) {
-			typeName := data.StringAt(graph.Properties(policy), "type")
+			typeName := graph.TypeName(graph.Properties(policy))
 			e.policies[typeName] = append(e.policies[typeName], e.vertex(id))
 		}
 	}
@@ -91,7 +90,7 @@ func (e *Evaluator) entityNames() []string {
 	names := []string{self, source, target, host}
 	for _, kind := range []string{graph.NodeTemplate, graph.Group, graph.Policy} {
 		for _, v := range graph.Vertexes(e.root, kind) {
-			names = append(names, data.StringAt(graph.Properties(v), "name"))
+			names = append(names, graph.Name(graph.Properties(v)))
 		}
 	}
 	return names
@@ -207,7 +206,7 @@ func (c *call) followNamed(r *route, from entity, keyword, name string, path []a
 		return c.followOutgoing(r, from, name, path)
 	case keyword == relationship:
 		return c.lacks(faulty, from, "requirement", name, "requirements")
-	case !data.MapAt(from.data(), "capabilities").Has(name):
+	case !graph.Capabilities(from.data()).Has(name):
 		return c.lacks(faulty, from, "capability", name, "capabilities")
 	}
 	from.capability = name

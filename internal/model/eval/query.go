@@ -68,8 +68,8 @@ func (c *call) input(name string, keys []any) outcome {
 		// It is given when the workflow is run.
 		return c.descend(outcome{schema: &parameter.Schema, halt: awaiting(later, NeedsInput, entity{}, name)}, keys)
 	}
-	inputs := data.MapAt(graph.Topology(c.root), "inputs")
-	definition := c.types.Definition(data.MapAt(c.definitions, "inputs", name))
+	inputs := graph.Inputs(graph.Topology(c.root))
+	definition := c.types.Definition(data.MapAt(c.definitions, graph.InputsKey, name))
 	value := c.valueIn(inputs, name)
 	switch {
 	case value == nil && definition == nil:
@@ -173,7 +173,7 @@ func (c *call) availableAllocation(m member) outcome {
 		return outcome{schema: left.schema, halt: awaitingRelationship(m.owner, m.owner.capability)}
 	}
 	for _, user := range c.relationshipsTo(m.owner) {
-		amount := c.valueIn(data.MapAt(user.link.requirement, "allocation"), m.name)
+		amount := c.valueIn(data.MapAt(user.link.requirement, graph.AllocationKey), m.name)
 		if amount == nil {
 			continue
 		}
@@ -207,7 +207,7 @@ func (c *call) artifact(m member, options []any) outcome {
 		}
 	}
 	if len(options) == 0 {
-		artifact := data.MapAt(m.owner.data(), "artifacts", m.name)
+		artifact := data.MapAt(m.owner.data(), graph.ArtifactsKey, m.name)
 		for _, key := range []string{"targetPath", "sourcePath", "filename"} {
 			if path := data.StringAt(artifact, key); path != "" {
 				return outcome{value: path, schema: text}
@@ -224,7 +224,7 @@ func (c *call) nodesOfType(typeName string) outcome {
 		names = []any{}
 		for _, v := range graph.Vertexes(c.root, graph.NodeTemplate) {
 			if node := graph.Properties(v); slices.ContainsFunc(spellingsOf(typeName), func(name string) bool { return graph.IsA(node, name) }) {
-				names = append(names, data.StringAt(node, "name"))
+				names = append(names, graph.Name(node))
 			}
 		}
 		remember(&c.ofType, typeName, names)

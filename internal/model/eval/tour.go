@@ -5,7 +5,6 @@ import (
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
-	"github.com/partitura/partitura/internal/model/values"
 )
 
 // tour visits every value of a Clout. A node with a count is visited once, at anyIndex.
@@ -48,7 +47,7 @@ func (e *Evaluator) holdsCall(datum any) bool {
 		}
 		for i := 0; i < datum.Len() && !found; i++ {
 			key, item := datum.At(i)
-			found = key == values.CallKey || e.holdsCall(item)
+			found = key == graph.CallKey || e.holdsCall(item)
 		}
 		return e.calling.Store(datum, found)
 	}
@@ -104,8 +103,8 @@ func (t tour) section(p place, key, noun string, define func(string) *data.Map) 
 // members visits the properties, attributes and interfaces of p.self.
 func (t tour) members(p place) {
 	of := p.self
-	t.section(p, "properties", "property", func(name string) *data.Map { return t.definition(of, "properties", name) })
-	t.section(p, "attributes", "attribute", func(name string) *data.Map { return t.definition(of, "attributes", name) })
+	t.section(p, "properties", "property", func(name string) *data.Map { return t.definition(of, graph.PropertiesKey, name) })
+	t.section(p, "attributes", "attribute", func(name string) *data.Map { return t.definition(of, graph.AttributesKey, name) })
 	p.entries("interfaces", func(interfaceName string, p place) {
 		t.section(p, "inputs", "interface input", func(name string) *data.Map { return t.interfaceMember(of, interfaceName, "inputs", name) })
 		for _, section := range []string{"operations", "notifications"} {
@@ -135,13 +134,13 @@ func (t tour) node(vertexPlace place) {
 	})
 	p.entries("artifacts", func(_ string, p place) {
 		t.section(p, "properties", "property", func(name string) *data.Map {
-			return t.inherited("artifacts", data.StringAt(p.data, "type"), "properties", name)
+			return t.inherited("artifacts", graph.TypeName(p.data), "properties", name)
 		})
 		t.one(p, "key", "credential", nil)
 	})
 	t.filters(p)
 	t.requirements(p)
-	for i, item := range data.ListAt(vertexPlace.data, "edgesOut") {
+	for i, item := range graph.EdgesOut(vertexPlace.data) {
 		if graph.Kind(asValue(item)) != graph.Relationship {
 			continue
 		}
@@ -155,10 +154,10 @@ func (t tour) node(vertexPlace place) {
 }
 
 func (t tour) requirements(node place) {
-	for i := range data.ListAt(node.data, "requirements") {
+	for i := range graph.Requirements(node.data) {
 		p := node.item("requirements", i).as(provisional)
 		t.filters(p)
-		if p.data.Has("count") || p.data.Has("targetIndex") || p.data.Has("allocation") {
+		if p.data.Has(graph.CountKey) || p.data.Has(graph.TargetIndexKey) || p.data.Has(graph.AllocationKey) {
 			p.self.link = p.self.vertex.links().planned[i]
 			t.one(p, "key", "count", nil)
 			t.one(p, "key", "targetIndex", nil)
@@ -184,8 +183,8 @@ func (t tour) filters(p place) {
 			t.tests(tests, name)
 		}
 	}
-	validators(data.MapAt(p.data, "nodeTemplatePropertyValidators"))
-	for _, holder := range data.MapAt(p.data, "capabilityPropertyValidators").All() {
+	validators(data.MapAt(p.data, graph.NodeTemplatePropertyValidatorsKey))
+	for _, holder := range data.MapAt(p.data, graph.CapabilityPropertyValidatorsKey).All() {
 		validators(asValue(holder))
 	}
 }
@@ -216,8 +215,8 @@ func (t tour) subjectOf(id, requirement string) entity {
 func (t tour) triggers(policy place) {
 	policy.entries("triggers", func(_ string, p place) {
 		p.self = entity{opaque: true}
-		if target := data.MapAt(p.data, "targetFilter"); target.Len() == 1 {
-			p.self = t.subjectOf(graph.NodeID(data.StringAt(target, "node")), "")
+		if target := data.MapAt(p.data, graph.TargetFilterKey); target.Len() == 1 {
+			p.self = t.subjectOf(graph.NodeID(data.StringAt(target, graph.NodeKey)), "")
 		}
 		t.tests(p.as(condition), "condition")
 		p.items("action", t.activity)
@@ -230,31 +229,31 @@ func (t tour) activity(p place) {
 		if p.self.opaque {
 			return nil
 		}
-		return t.inputDefinition(p.self, data.StringAt(called.data, "interface"), "operations", data.StringAt(called.data, "operation"), name)
+		return t.inputDefinition(p.self, data.StringAt(called.data, graph.InterfaceKey), "operations", data.StringAt(called.data, graph.OperationKey), name)
 	})
 	for _, kind := range []string{"delegate", "inline"} {
 		called := p.at(kind)
 		t.section(called, "inputs", "input", func(name string) *data.Map {
-			workflow := graph.Vertex(t.root, graph.WorkflowID(data.StringAt(called.data, "workflow")))
-			return data.MapAt(graph.Properties(workflow), "inputs", name)
+			workflow := graph.Vertex(t.root, graph.WorkflowID(data.StringAt(called.data, graph.WorkflowKey)))
+			return data.MapAt(graph.Properties(workflow), graph.InputsKey, name)
 		})
 	}
 }
 
 func (t tour) workflow(vertexPlace place) {
 	p := vertexPlace.at("properties")
-	p.parameters = data.MapAt(p.data, "inputs")
+	p.parameters = graph.Inputs(p.data)
 	t.section(p, "outputs", "output", nil)
 	t.operation(p.at("implementation"), nil)
 	p.items("preconditions", func(p place) {
-		p.self = t.subjectOf(data.StringAt(p.data, "target"), data.StringAt(p.data, "relationship"))
+		p.self = t.subjectOf(data.StringAt(p.data, graph.TargetKey), data.StringAt(p.data, graph.RelationshipKey))
 		t.tests(p.as(condition), "condition")
 	})
 	for edge := range graph.Edges(vertexPlace.data, graph.WorkflowStep) {
 		stepVertex := graph.Vertex(t.root, graph.TargetID(edge))
 		within := context{self: entity{opaque: true}, parameters: p.parameters}
 		for target := range graph.Edges(stepVertex, graph.NodeTemplateTarget) {
-			within.self = t.subjectOf(graph.TargetID(target), data.StringAt(graph.Properties(stepVertex), "relationship"))
+			within.self = t.subjectOf(graph.TargetID(target), data.StringAt(graph.Properties(stepVertex), graph.RelationshipKey))
 		}
 		t.tests(place{context: within, role: condition, data: graph.Properties(stepVertex)}, "filter")
 		for edge := range graph.Edges(stepVertex, graph.WorkflowActivity) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -188,8 +189,8 @@ func spellOut(v *values.Value) string {
 		return values.Show(plain)
 	}
 	opening, parts, closing := "[", itemsOf(v), "]"
-	if call := data.MapAt(v, values.CallKey); call != nil {
-		opening, parts, closing = functionName(v)+"(", data.ListAt(call, "arguments"), ")"
+	if call := data.MapAt(v, graph.CallKey); call != nil {
+		opening, parts, closing = functionName(v)+"(", data.ListAt(call, graph.ArgumentsKey), ")"
 	}
 	texts := make([]string, len(parts))
 	for i, part := range parts {

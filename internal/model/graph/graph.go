@@ -101,28 +101,28 @@ func PlanID(workflow string) string {
 
 // Kind returns the kind of a vertex or an edge.
 func Kind(element *data.Map) string {
-	return data.StringAt(data.MapAt(element, "metadata", "puccini"), "kind")
+	return data.StringAt(data.MapAt(element, MetadataKey, PucciniKey), KindKey)
 }
 
 // Properties returns the properties of a vertex or an edge.
 func Properties(element *data.Map) *data.Map {
-	return data.MapAt(element, "properties")
+	return data.MapAt(element, PropertiesKey)
 }
 
 // Topology returns the inputs, outputs, definitions and files of a Clout.
 func Topology(root *data.Map) *data.Map {
-	return data.MapAt(root, "properties", "tosca")
+	return data.MapAt(root, PropertiesKey, ToscaKey)
 }
 
 // Vertex returns the vertex with the given ID, or nil.
 func Vertex(root *data.Map, id string) *data.Map {
-	return data.MapAt(root, "vertexes", id)
+	return data.MapAt(root, VertexesKey, id)
 }
 
 // Vertexes yields the IDs and vertexes of one kind, in order.
 func Vertexes(root *data.Map, kind string) iter.Seq2[string, *data.Map] {
 	return func(yield func(string, *data.Map) bool) {
-		for id, item := range data.MapAt(root, "vertexes").All() {
+		for id, item := range data.MapAt(root, VertexesKey).All() {
 			if vertex, _ := item.(*data.Map); Kind(vertex) == kind && !yield(id, vertex) {
 				return
 			}
@@ -133,7 +133,7 @@ func Vertexes(root *data.Map, kind string) iter.Seq2[string, *data.Map] {
 // Edges yields the edges of one kind that leave a vertex, in order.
 func Edges(vertex *data.Map, kind string) iter.Seq[*data.Map] {
 	return func(yield func(*data.Map) bool) {
-		for _, item := range data.ListAt(vertex, "edgesOut") {
+		for _, item := range data.ListAt(vertex, EdgesOutKey) {
 			if edge, _ := item.(*data.Map); Kind(edge) == kind && !yield(edge) {
 				return
 			}
@@ -143,22 +143,22 @@ func Edges(vertex *data.Map, kind string) iter.Seq[*data.Map] {
 
 // TargetID returns the ID of the vertex that an edge leads to.
 func TargetID(edge *data.Map) string {
-	return data.StringAt(edge, "targetID")
+	return data.StringAt(edge, TargetIDKey)
 }
 
 // HasStage reports whether a stage has derived its data.
 func HasStage(root *data.Map, stage string) bool {
-	return slices.Contains(data.ListAt(data.MapAt(root, "metadata", "partitura"), "stages"), any(stage))
+	return slices.Contains(data.ListAt(data.MapAt(root, MetadataKey, PartituraKey), StagesKey), any(stage))
 }
 
 // IsCoerced reports whether a Clout's values have been replaced by plain data.
 func IsCoerced(root *data.Map) bool {
-	return data.BoolAt(data.MapAt(root, "metadata", "partitura"), "coerced")
+	return data.BoolAt(data.MapAt(root, MetadataKey, PartituraKey), CoercedKey)
 }
 
 // HasScript reports whether a Clout holds the script of the given dotted name.
 func HasScript(root *data.Map, name string) bool {
-	var found any = data.MapAt(root, "metadata", "puccini", "scriptlets")
+	var found any = data.MapAt(root, MetadataKey, PucciniKey, ScriptletsKey)
 	for part := range strings.SplitSeq(name, ".") {
 		folder, _ := found.(*data.Map)
 		found = folder.Get(part)

@@ -8,12 +8,12 @@ import (
 
 // Definitions returns a Clout's table of definitions.
 func Definitions(root *data.Map) *data.Map {
-	return data.MapAt(Topology(root), "definitions")
+	return data.MapAt(Topology(root), DefinitionsKey)
 }
 
 // IsA reports whether a typed thing has typeName in its ancestry.
 func IsA(typed *data.Map, typeName string) bool {
-	return data.MapAt(typed, "types").Has(typeName)
+	return data.MapAt(typed, TypesKey).Has(typeName)
 }
 
 // Ancestry yields the definition of a type of a family, such as "nodes", and
@@ -27,7 +27,7 @@ func Ancestry(definitions *data.Map, family, typeName string) iter.Seq[*data.Map
 			if definition == nil || !yield(definition) {
 				return
 			}
-			name = data.StringAt(definition, "parent")
+			name = data.StringAt(definition, ParentKey)
 		}
 	}
 }

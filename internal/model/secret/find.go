@@ -15,18 +15,18 @@ func (m *Masker) AddClout(root *data.Map, evaluator *eval.Evaluator) {
 	}
 	s := search{masker: m, evaluator: evaluator}
 	s.sections(graph.Topology(root), []eval.Site{{}})
-	for id, item := range data.MapAt(root, "vertexes").All() {
+	for id, item := range graph.AllVertexes(root).All() {
 		vertex, _ := item.(*data.Map)
 		if graph.Kind(vertex) == graph.Plan {
 			continue
 		}
 		sites := []eval.Site{{Vertex: id}}
-		for index := 1; index < len(data.ListAt(graph.Properties(vertex), "instances")); index++ {
+		for index := 1; index < len(data.ListAt(graph.Properties(vertex), graph.InstancesKey)); index++ {
 			sites = append(sites, eval.Site{Vertex: id, Index: index})
 		}
 		s.sections(graph.Properties(vertex), sites)
 		for edge := range graph.Edges(vertex, graph.Relationship) {
-			index, _ := data.IntAt(graph.Properties(edge), "sourceIndex")
+			index, _ := data.IntAt(graph.Properties(edge), graph.SourceIndexKey)
 			s.sections(graph.Properties(edge), []eval.Site{{Vertex: id, Index: index, Edge: edge}})
 		}
 	}
@@ -82,7 +82,7 @@ func (s search) named(name string, value any, sites []eval.Site) {
 	m, _ := value.(*data.Map)
 	switch {
 	case isDefinition(m):
-		s.named(name, m.Get("default"), sites)
+		s.named(name, m.Get(graph.DefaultKey), sites)
 	case s.masker.Hides(name):
 		for _, site := range sites {
 			s.masker.Add(s.evaluator.Evaluate(value, site).Value)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -107,17 +108,17 @@ func (m *Masker) Named(name string, datum any) any {
 	switch {
 	case isDefinition(value):
 		value = value.Clone()
-		if value.Has("default") {
-			value.Set("default", m.Named(name, value.Get("default")))
+		if value.Has(graph.DefaultKey) {
+			value.Set(graph.DefaultKey, m.Named(name, value.Get(graph.DefaultKey)))
 		}
 		if m.Hides(name) {
-			value.Delete("validators")
+			value.Delete(graph.ValidatorsKey)
 		}
 		return value
 	case !m.Hides(name) || datum == nil || isReference(value):
 		return m.Data(datum)
 	case isValue(value):
-		masked := data.NewMap(values.PrimitiveKey, Mask)
+		masked := data.NewMap(graph.PrimitiveKey, Mask)
 		data.Put(masked, "$key", value.Get("$key"))
 		return masked
 	}
@@ -135,14 +136,14 @@ func (m *Masker) Data(datum any) any {
 		masked := make([]any, len(datum))
 		for i, item := range datum {
 			entry, _ := item.(*data.Map)
-			masked[i] = m.Named(data.StringAt(data.MapAt(entry, "$key"), values.PrimitiveKey), item)
+			masked[i] = m.Named(data.StringAt(data.MapAt(entry, "$key"), graph.PrimitiveKey), item)
 		}
 		return masked
 	case *data.Map:
 		masked := data.NewOrdered[any](datum.Len())
 		for key, item := range datum.All() {
 			switch call, _ := item.(*data.Map); key {
-			case values.CallKey:
+			case graph.CallKey:
 				masked.Set(key, m.call(call))
 			case "$key":
 				masked.Set(key, item)
@@ -160,15 +161,15 @@ func (m *Masker) Data(datum any) any {
 
 // call also masks what a secret is compared with.
 func (m *Masker) call(call *data.Map) *data.Map {
-	if isReference(data.NewMap(values.CallKey, call)) {
+	if isReference(data.NewMap(graph.CallKey, call)) {
 		return call
 	}
-	arguments, name := data.ListAt(call, "arguments"), ""
+	arguments, name := data.ListAt(call, graph.ArgumentsKey), ""
 	for _, argument := range arguments {
 		read, _ := argument.(*data.Map)
-		if path := data.ListAt(data.MapAt(read, values.CallKey), "arguments"); isReference(read) && len(path) > 0 {
-			if last, _ := path[len(path)-1].(*data.Map); m.Hides(data.StringAt(last, values.PrimitiveKey)) {
-				name = data.StringAt(last, values.PrimitiveKey)
+		if path := data.ListAt(data.MapAt(read, graph.CallKey), graph.ArgumentsKey); isReference(read) && len(path) > 0 {
+			if last, _ := path[len(path)-1].(*data.Map); m.Hides(data.StringAt(last, graph.PrimitiveKey)) {
+				name = data.StringAt(last, graph.PrimitiveKey)
 			}
 		}
 	}
@@ -177,19 +178,19 @@ func (m *Masker) call(call *data.Map) *data.Map {
 		masked[i] = m.Named(name, argument)
 	}
 	call = call.Clone()
-	data.Put(call, "arguments", masked)
+	data.Put(call, graph.ArgumentsKey, masked)
 	return call
 }
 
 // isReference reports whether a VALUE only names where another is to be found.
 func isReference(value *data.Map) bool {
-	return strings.HasPrefix(data.StringAt(data.MapAt(value, values.CallKey), "name"), values.FunctionPrefix+"get_")
+	return strings.HasPrefix(graph.Name(data.MapAt(value, graph.CallKey)), values.FunctionPrefix+"get_")
 }
 
 func isValue(m *data.Map) bool {
-	return m.Has(values.PrimitiveKey) || m.Has("$list") || m.Has("$map") || m.Has(values.CallKey)
+	return m.Has(graph.PrimitiveKey) || m.Has("$list") || m.Has("$map") || m.Has(graph.CallKey)
 }
 
 func isDefinition(m *data.Map) bool {
-	return data.MapAt(m, "location").Has("row") && !isValue(m)
+	return data.MapAt(m, graph.LocationKey).Has(graph.RowKey) && !isValue(m)
 }

@@ -1,6 +1,9 @@
 package secret
 
-import "github.com/partitura/partitura/internal/base/data"
+import (
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
+)
 
 // Plan returns a plan with the secrets in its values masked. Names and IDs
 // stay as they are. masker is called only if the plan has a value.
@@ -31,7 +34,7 @@ func maskValues(datum any, masker func() *Masker) any {
 			case "inputs", "outputs", "workflowInputs", "condition":
 				item = masker().Data(item)
 			case "value":
-				item = masker().Named(data.StringAt(datum, "to"), item)
+				item = masker().Named(data.StringAt(datum, graph.ToKey), item)
 			case "steps", "preconditions", "filter", "copy":
 				item = maskValues(item, masker)
 			case "when":

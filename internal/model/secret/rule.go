@@ -59,13 +59,13 @@ func wordsOf(name string) []string {
 
 // IsMarked reports whether a DEFINITION makes its value a secret. definitions is the Clout's table.
 func IsMarked(definitions, definition *data.Map) bool {
-	for schema := definition; schema != nil; schema = data.MapAt(schema, "entry") {
-		typeName := data.StringAt(schema, "type")
+	for schema := definition; schema != nil; schema = data.MapAt(schema, graph.EntrySchemaKey) {
+		typeName := graph.TypeName(schema)
 		if isSensitive(schema) || typeName == credentialType {
 			return true
 		}
-		for ancestor := range graph.Ancestry(definitions, "data", typeName) {
-			if isSensitive(ancestor) || data.StringAt(ancestor, "parent") == credentialType {
+		for ancestor := range graph.Ancestry(definitions, graph.DataKey, typeName) {
+			if isSensitive(ancestor) || data.StringAt(ancestor, graph.ParentKey) == credentialType {
 				return true
 			}
 		}
@@ -77,7 +77,7 @@ const credentialType = "tosca::Credential"
 
 // isSensitive takes text as well, which is all that metadata can be before TOSCA 2.0.
 func isSensitive(definition *data.Map) bool {
-	mark := data.MapAt(definition, "metadata").Get("sensitive")
+	mark := data.MapAt(definition, graph.MetadataKey).Get("sensitive")
 	text, _ := mark.(string)
 	return mark == true || strings.EqualFold(text, "true")
 }

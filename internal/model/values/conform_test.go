@@ -7,6 +7,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 func conformed(plain any, s *Schema) (value, problem string) {
@@ -77,7 +78,7 @@ func TestConformPassesDeferred(t *testing.T) {
 
 // damaged returns a copy of an object with a few keys changed or removed.
 func damaged(random *rand.Rand, m *data.Map) *data.Map {
-	junk := []any{nil, "", "x", "1 GB", int64(1), Unbounded, 1.5, true, []any{}, m, data.NewMap(CallKey, "x")}
+	junk := []any{nil, "", "x", "1 GB", int64(1), Unbounded, 1.5, true, []any{}, m, data.NewMap(graph.CallKey, "x")}
 	m = m.Clone()
 	for range random.IntN(3) {
 		if key, _ := m.At(random.IntN(m.Len())); random.IntN(4) == 0 && m.Len() > 1 {

@@ -1,6 +1,9 @@
 package values
 
-import "github.com/partitura/partitura/internal/base/data"
+import (
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
+)
 
 // Data returns s as a Clout holds it, or nil for nil.
 func (s *Schema) Data() *data.Map {
@@ -11,11 +14,11 @@ func (s *Schema) Data() *data.Map {
 }
 
 func (s *Schema) putInto(m *data.Map) *data.Map {
-	data.Put(m, "type", nameOf(s.Type))
-	data.Put(m, "description", s.Description)
-	putSchema(m, "key", s.Key)
-	putSchema(m, "entry", s.Entry)
-	data.Put(m, "validators", data.List(s.Validators))
+	data.Put(m, graph.TypeKey, nameOf(s.Type))
+	data.Put(m, graph.DescriptionKey, s.Description)
+	putSchema(m, graph.KeySchemaKey, s.Key)
+	putSchema(m, graph.EntrySchemaKey, s.Entry)
+	data.Put(m, graph.ValidatorsKey, data.List(s.Validators))
 	return m
 }
 
@@ -26,14 +29,14 @@ func (d *Definition) Data() *data.Map {
 	}
 	// Most have a type, a location, and two of the rest.
 	m := d.putInto(data.NewOrdered[any](4))
-	data.Put(m, "required", d.Required)
+	data.Put(m, graph.RequiredKey, d.Required)
 	if d.Default != nil {
-		data.Put(m, "default", d.Default())
+		data.Put(m, graph.DefaultKey, d.Default())
 	}
-	data.Put(m, "fixed", d.Fixed)
-	data.Put(m, "status", d.Status)
-	data.Put(m, "metadata", d.Metadata)
-	data.Put(m, "location", NewLocation(d.Range))
+	data.Put(m, graph.FixedKey, d.Fixed)
+	data.Put(m, graph.StatusKey, d.Status)
+	data.Put(m, graph.MetadataKey, d.Metadata)
+	data.Put(m, graph.LocationKey, NewLocation(d.Range))
 	return m
 }
 
@@ -47,25 +50,25 @@ func (t *Type) Data() *data.Map {
 		parent = &Type{}
 	}
 	m := &data.Map{}
-	data.Put(m, "parent", parent.Name)
-	data.Put(m, "description", t.Description)
-	data.Put(m, "metadata", t.Metadata)
+	data.Put(m, graph.ParentKey, parent.Name)
+	data.Put(m, graph.DescriptionKey, t.Description)
+	data.Put(m, graph.MetadataKey, t.Metadata)
 	fields := &data.Map{}
 	for name, field := range t.Fields.Own(parent.Fields) {
 		if field != parent.Fields.Get(name) {
 			fields.Set(name, field.Data())
 		}
 	}
-	data.Put(m, "properties", fields)
+	data.Put(m, graph.PropertiesKey, fields)
 	if t.Key != parent.Key {
-		putSchema(m, "key", t.Key)
+		putSchema(m, graph.KeySchemaKey, t.Key)
 	}
 	if t.Entry != parent.Entry {
-		putSchema(m, "entry", t.Entry)
+		putSchema(m, graph.EntrySchemaKey, t.Entry)
 	}
-	data.Put(m, "validators", data.List(t.Validators[min(len(parent.Validators), len(t.Validators)):]))
+	data.Put(m, graph.ValidatorsKey, data.List(t.Validators[min(len(parent.Validators), len(t.Validators)):]))
 	if t.Units != nil && t.Units != parent.Units {
-		m.Set("units", t.Units.data())
+		m.Set(graph.UnitsKey, t.Units.data())
 	}
 	return m
 }
@@ -75,10 +78,10 @@ func (u *Units) data() *data.Map {
 	for unit, multiplier := range u.Multipliers.All() {
 		multipliers.Set(unit, multiplier)
 	}
-	m := data.NewMap("canonical", u.Canonical, "multipliers", multipliers)
-	data.Put(m, "numberType", nameOf(u.Number))
-	data.Put(m, "integral", u.Integral)
-	data.Put(m, "ignoreCase", u.IgnoreCase)
+	m := data.NewMap(graph.CanonicalKey, u.Canonical, graph.MultipliersKey, multipliers)
+	data.Put(m, graph.NumberTypeKey, nameOf(u.Number))
+	data.Put(m, graph.IntegralKey, u.Integral)
+	data.Put(m, graph.IgnoreCaseKey, u.IgnoreCase)
 	return m
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // Deferred stands in plain data for a call that cannot be evaluated yet.
@@ -21,20 +22,20 @@ func Plain(v *Value) (plain any, ok bool) {
 func unwrap(v *Value, keepCalls bool) (plain any, ok bool) {
 	for form, content := range v.All() {
 		switch form {
-		case PrimitiveKey:
+		case graph.PrimitiveKey:
 			if !keepCalls && HoldsDeferred(content) {
 				return nil, false
 			}
 			return content, true
-		case ListKey:
+		case graph.ListKey:
 			items, _ := content.([]any)
 			return unwrapList(items, keepCalls)
-		case MapKey:
+		case graph.MapKey:
 			entries, _ := content.([]any)
 			return unwrapMap(entries, keepCalls)
-		case CallKey:
+		case graph.CallKey:
 			if keepCalls {
-				return &Deferred{Call: data.NewMap(CallKey, content)}, true
+				return &Deferred{Call: data.NewMap(graph.CallKey, content)}, true
 			}
 		}
 	}
@@ -73,10 +74,10 @@ func unwrapMap(entries []any, keepCalls bool) (plain any, ok bool) {
 	m := data.NewOrdered[any](len(entries))
 	for _, item := range entries {
 		entry, _ := item.(*Value)
-		key, ok := unwrap(data.MapAt(entry, EntryKey), keepCalls)
+		key, ok := unwrap(data.MapAt(entry, graph.EntryKey), keepCalls)
 		if HoldsDeferred(key) {
 			// Plain data has no place for a call as a key, so the whole map waits.
-			return &Deferred{Call: data.NewMap(MapKey, entries)}, true
+			return &Deferred{Call: data.NewMap(graph.MapKey, entries)}, true
 		}
 		value, valueOK := unwrap(entry, keepCalls)
 		if !ok || !valueOK {

@@ -7,6 +7,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // Reader reads literals by their schemas.
@@ -162,7 +163,7 @@ func (w *walk) broken(subject any, s *Schema) []*fault {
 		for _, validator := range validators {
 			if needs := w.Validate(validator, subject, s); needs != "" {
 				f := newFault(diag.CodeConstraint, "%s is not %s", Show(subject), needs)
-				faults = append(faults, f.withNote("the constraint is here", RangeOf(data.MapAt(validator, CallKey))))
+				faults = append(faults, f.withNote("the constraint is here", RangeOf(data.MapAt(validator, graph.CallKey))))
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // Defaults may hold records with defaults of their own, so a few small types
@@ -102,7 +103,7 @@ func (w *walk) absentField(p part, t *Type, name string, field *Definition) *Val
 // count adds the parts of a default to filled, up to the limit, and returns how deep they nest.
 func (w *walk) count(v *Value) (depth int) {
 	w.filled++
-	for _, form := range [...]string{ListKey, MapKey} {
+	for _, form := range [...]string{graph.ListKey, graph.MapKey} {
 		for _, item := range data.ListAt(v, form) {
 			if inner, ok := item.(*Value); ok && w.filled <= mostFilledParts {
 				depth = max(depth, w.count(inner)+1)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 func TestCollections(t *testing.T) {
@@ -62,11 +63,11 @@ func TestProblemNamesPathAndConstraint(t *testing.T) {
 func TestKeysMayBeCalls(t *testing.T) {
 	r, problems := listening(tosca1)
 	v := r.Read(parse(t, `{{get_input: a}: x, {get_input: b}: y}`), schemaOf(t, testTable(t), "Ports"), "")
-	entries := data.ListAt(v, MapKey)
+	entries := data.ListAt(v, graph.MapKey)
 	if _, plain := Plain(v); plain || len(*problems) > 0 || len(entries) != 2 {
 		t.Fatalf("got %v, %v", v, problems)
 	}
-	if name, _, _ := CallOf(data.MapAt(entries[1].(*Value), EntryKey)); name != "tosca.function.get_input" {
+	if name, _, _ := CallOf(data.MapAt(entries[1].(*Value), graph.EntryKey)); name != "tosca.function.get_input" {
 		t.Errorf("got the call %q", name)
 	}
 }

@@ -1,6 +1,9 @@
 package values
 
-import "github.com/partitura/partitura/internal/base/data"
+import (
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
+)
 
 // Table finds data types by name, and rebuilds the schemas and definitions of
 // a Clout when they are first asked for. A nil Table knows the built-in types.
@@ -18,7 +21,7 @@ type Table struct {
 
 // NewTable returns the table of a Clout's `definitions`.
 func NewTable(definitions *data.Map) *Table {
-	return &Table{stored: data.MapAt(definitions, "data")}
+	return &Table{stored: data.MapAt(definitions, graph.DataKey)}
 }
 
 // TableOf returns a table of types that exist already.
@@ -69,7 +72,7 @@ func (t *Table) declare(name string) *Type {
 	}
 	// A chain of parents that leads back here, in a damaged Clout, ends here.
 	t.types[name] = nil
-	declared := &Type{Name: name, Parent: t.declare(data.StringAt(data.MapAt(t.stored, name), "parent"))}
+	declared := &Type{Name: name, Parent: t.declare(data.StringAt(data.MapAt(t.stored, name), graph.ParentKey))}
 	if declared.Parent != nil {
 		declared.Kind = declared.Parent.Kind
 	}
@@ -87,9 +90,9 @@ func (t *Table) fill() {
 }
 
 func (t *Table) fillType(target *Type, m *data.Map) {
-	target.Inherit(data.MapAt(m, "metadata"))
-	target.Description = data.StringAt(m, "description")
-	if fields := data.MapAt(m, "properties"); fields.Len() > 0 {
+	target.Inherit(data.MapAt(m, graph.MetadataKey))
+	target.Description = data.StringAt(m, graph.DescriptionKey)
+	if fields := data.MapAt(m, graph.PropertiesKey); fields.Len() > 0 {
 		target.Fields = target.Fields.Extend()
 		for name := range fields.All() {
 			if field := t.definition(data.MapAt(fields, name)); field != nil {
@@ -104,7 +107,7 @@ func (t *Table) fillType(target *Type, m *data.Map) {
 		target.Entry = entry
 	}
 	target.Validators = AddValidators(target.Validators, validatorsOf(m))
-	if units := data.MapAt(m, "units"); units != nil {
+	if units := data.MapAt(m, graph.UnitsKey); units != nil {
 		target.Kind, target.Units = Scalar, t.units(units)
 	}
 }
@@ -122,21 +125,21 @@ func (t *Table) definition(m *data.Map) *Definition {
 	}
 	d := &Definition{
 		Schema: Schema{
-			Description: data.StringAt(m, "description"),
+			Description: data.StringAt(m, graph.DescriptionKey),
 			Key:         t.schemaAt(m, "key"),
 			Entry:       t.schemaAt(m, "entry"),
 			Validators:  validatorsOf(m),
 		},
-		Required: data.BoolAt(m, "required"),
-		Fixed:    data.BoolAt(m, "fixed"),
-		Status:   data.StringAt(m, "status"),
-		Metadata: data.MapAt(m, "metadata"),
-		Range:    RangeOf(data.MapAt(m, "location")),
+		Required: data.BoolAt(m, graph.RequiredKey),
+		Fixed:    data.BoolAt(m, graph.FixedKey),
+		Status:   data.StringAt(m, graph.StatusKey),
+		Metadata: data.MapAt(m, graph.MetadataKey),
+		Range:    RangeOf(data.MapAt(m, graph.LocationKey)),
 	}
-	if name := data.StringAt(m, "type"); name != "" {
+	if name := graph.TypeName(m); name != "" {
 		d.Type = t.declare(name)
 	}
-	if v := data.MapAt(m, "default"); v.Len() > 0 {
+	if v := data.MapAt(m, graph.DefaultKey); v.Len() > 0 {
 		d.Default = func() *Value { return v }
 	}
 	if t.definitions == nil {
@@ -148,15 +151,15 @@ func (t *Table) definition(m *data.Map) *Definition {
 
 func (t *Table) units(m *data.Map) *Units {
 	units := &Units{
-		Canonical:   data.StringAt(m, "canonical"),
+		Canonical:   data.StringAt(m, graph.CanonicalKey),
 		Multipliers: &data.Ordered[float64]{},
-		Integral:    data.BoolAt(m, "integral"),
-		IgnoreCase:  data.BoolAt(m, "ignoreCase"),
+		Integral:    data.BoolAt(m, graph.IntegralKey),
+		IgnoreCase:  data.BoolAt(m, graph.IgnoreCaseKey),
 	}
-	if name := data.StringAt(m, "numberType"); name != "" {
+	if name := data.StringAt(m, graph.NumberTypeKey); name != "" {
 		units.Number = t.declare(name)
 	}
-	for unit, stored := range data.MapAt(m, "multipliers").All() {
+	for unit, stored := range data.MapAt(m, graph.MultipliersKey).All() {
 		// A script may have turned 1.0 into 1.
 		if number := exact(stored); number != nil {
 			multiplier, _ := number.Float64()
@@ -168,7 +171,7 @@ func (t *Table) units(m *data.Map) *Units {
 
 func validatorsOf(m *data.Map) []*Value {
 	var validators []*Value
-	for _, item := range data.ListAt(m, "validators") {
+	for _, item := range data.ListAt(m, graph.ValidatorsKey) {
 		if validator, ok := item.(*Value); ok {
 			validators = append(validators, validator)
 		}

@@ -3,21 +3,12 @@ package values
 import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // Value is a value as a Clout holds it before coercion: a map with one of the
-// keys below.
+// keys $primitive, $list, $map and $functionCall.
 type Value = data.Map
-
-// The keys of a Value.
-const (
-	PrimitiveKey = "$primitive"
-	ListKey      = "$list"
-	MapKey       = "$map"
-	CallKey      = "$functionCall"
-	// EntryKey stands beside one of the others in each entry of a $map.
-	EntryKey = "$key"
-)
 
 // The prefixes of a call's name. A validation call takes the value under test
 // as an unwritten first argument.
@@ -33,38 +24,38 @@ var Invalid = data.NewMap("$invalid", true)
 // NewPrimitive returns the Value of a scalar, or of a quantity, timestamp,
 // version or range in its object form.
 func NewPrimitive(plain any) *Value {
-	return data.NewMap(PrimitiveKey, plain)
+	return data.NewMap(graph.PrimitiveKey, plain)
 }
 
 // NewList returns the Value of a list.
 func NewList(items []*Value) *Value {
-	return data.NewMap(ListKey, data.List(items))
+	return data.NewMap(graph.ListKey, data.List(items))
 }
 
 // NewEntry returns one entry for NewMap.
 func NewEntry(key, value *Value) *Value {
 	form, content := value.At(0)
-	return data.NewMap(EntryKey, key, form, content)
+	return data.NewMap(graph.EntryKey, key, form, content)
 }
 
 // NewMap returns the Value of a map or a record.
 func NewMap(entries []*Value) *Value {
-	return data.NewMap(MapKey, data.List(entries))
+	return data.NewMap(graph.MapKey, data.List(entries))
 }
 
 // NewCall returns the Value of a call written at the given place.
 func NewCall(name string, arguments []*Value, at diag.Range) *Value {
 	call := data.NewOrdered[any](5)
-	call.Set("name", name)
-	call.Set("arguments", data.List(arguments))
+	call.Set(graph.NameKey, name)
+	call.Set(graph.ArgumentsKey, data.List(arguments))
 	putLocation(call, at)
-	return data.NewMap(CallKey, call)
+	return data.NewMap(graph.CallKey, call)
 }
 
 // CallOf returns the name and arguments of v, if it is a call.
 func CallOf(v *Value) (name string, arguments []any, ok bool) {
-	call := data.MapAt(v, CallKey)
-	return data.StringAt(call, "name"), data.ListAt(call, "arguments"), call != nil
+	call := data.MapAt(v, graph.CallKey)
+	return graph.Name(call), data.ListAt(call, graph.ArgumentsKey), call != nil
 }
 
 // NewLocation returns a place as a Clout holds it, or nil for no place.
@@ -79,15 +70,15 @@ func NewLocation(at diag.Range) *data.Map {
 
 func putLocation(m *data.Map, at diag.Range) {
 	if at.File != "" {
-		m.Set("url", at.File)
-		m.Set("row", int64(at.Line))
-		m.Set("column", int64(at.Column))
+		m.Set(graph.URLKey, at.File)
+		m.Set(graph.RowKey, int64(at.Line))
+		m.Set(graph.ColumnKey, int64(at.Column))
 	}
 }
 
 // RangeOf returns the place that a location, or the inside of a call, holds.
 func RangeOf(location *data.Map) diag.Range {
-	line, _ := data.IntAt(location, "row")
-	column, _ := data.IntAt(location, "column")
-	return diag.Range{File: data.StringAt(location, "url"), Line: line, Column: column}
+	line, _ := data.IntAt(location, graph.RowKey)
+	column, _ := data.IntAt(location, graph.ColumnKey)
+	return diag.Range{File: data.StringAt(location, graph.URLKey), Line: line, Column: column}
 }

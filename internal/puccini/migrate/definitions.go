@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -32,22 +33,22 @@ func (m *migration) learn(holder *data.Map, key string, meta, value *data.Map) {
 	definition := within(holder, key)
 
 	// The template may have refined the definition, so only what all sightings share holds.
-	validators := m.validators(data.ListAt(meta, "validators"))
+	validators := m.validators(data.ListAt(meta, graph.ValidatorsKey))
 	if !isNew {
-		validators = slices.DeleteFunc(slices.Clone(data.ListAt(definition, "validators")), func(known any) bool {
+		validators = slices.DeleteFunc(slices.Clone(data.ListAt(definition, graph.ValidatorsKey)), func(known any) bool {
 			return !slices.ContainsFunc(validators, func(other any) bool { return sameValue(known, other) })
 		})
-		definition.Delete("validators")
+		definition.Delete(graph.ValidatorsKey)
 	}
-	if name := data.StringAt(meta, "type"); m.learnType(name, meta, value) && !definition.Has("type") {
-		definition.Set("type", name)
+	if name := graph.TypeName(meta); m.learnType(name, meta, value) && !definition.Has(graph.TypeKey) {
+		definition.Set(graph.TypeKey, name)
 	}
-	data.Put(definition, "validators", validators)
+	data.Put(definition, graph.ValidatorsKey, validators)
 	if isNew {
-		data.Put(definition, "description", data.StringAt(meta, "description"))
-		metadata := keepRest(data.MapAt(meta, "metadata").Clone(), data.MapAt(meta, "localMetadata"))
-		data.Put(metadata, values.ConverterMetadata, data.StringAt(data.MapAt(meta, "converter", values.CallKey), "name"))
-		data.Put(definition, "metadata", metadata)
+		data.Put(definition, graph.DescriptionKey, data.StringAt(meta, graph.DescriptionKey))
+		metadata := keepRest(data.MapAt(meta, graph.MetadataKey).Clone(), data.MapAt(meta, "localMetadata"))
+		data.Put(metadata, values.ConverterMetadata, graph.Name(data.MapAt(meta, "converter", graph.CallKey)))
+		data.Put(definition, graph.MetadataKey, metadata)
 	}
 	m.learnContents(definition, meta, value)
 }
@@ -56,18 +57,18 @@ func (m *migration) learnContents(definition, meta, value *data.Map) {
 	if meta.Has("fields") {
 		return
 	}
-	items, entries := data.ListAt(value, values.ListKey), data.ListAt(value, values.MapKey)
+	items, entries := data.ListAt(value, graph.ListKey), data.ListAt(value, graph.MapKey)
 	if len(items)+len(entries) == 0 {
 		m.learn(definition, "entry", data.MapAt(meta, "element"), nil)
-		m.learn(definition, "key", data.MapAt(meta, "key"), nil)
-		m.learn(definition, "entry", data.MapAt(meta, "value"), nil)
+		m.learn(definition, "key", data.MapAt(meta, graph.KeySchemaKey), nil)
+		m.learn(definition, "entry", data.MapAt(meta, graph.ValueKey), nil)
 	}
 	for _, item := range items {
 		m.learn(definition, "entry", data.MapAt(meta, "element"), asMap(item))
 	}
 	for _, entry := range entries {
-		m.learn(definition, "key", data.MapAt(meta, "key"), data.MapAt(asMap(entry), values.EntryKey))
-		m.learn(definition, "entry", data.MapAt(meta, "value"), asMap(entry))
+		m.learn(definition, "key", data.MapAt(meta, graph.KeySchemaKey), data.MapAt(asMap(entry), graph.EntryKey))
+		m.learn(definition, "entry", data.MapAt(meta, graph.ValueKey), asMap(entry))
 	}
 }
 
@@ -77,20 +78,20 @@ func (m *migration) learnType(name string, meta, value *data.Map) bool {
 	if name == "" || values.Builtin(name) != nil {
 		return name != ""
 	}
-	known := data.MapAt(m.definitions, "data", name)
-	isRecord, base := meta.Has("fields") && value.Has(values.MapKey), baseOf(meta, value)
+	known := data.MapAt(m.definitions, graph.DataKey, name)
+	isRecord, base := meta.Has("fields") && value.Has(graph.MapKey), baseOf(meta, value)
 	if !isRecord && base == "" {
 		return known != nil
 	}
 	definition := within(m.definitions, "data", name)
 	if known == nil {
-		data.Put(definition, "description", data.StringAt(meta, "typeDescription"))
-		data.Put(definition, "metadata", data.MapAt(meta, "typeMetadata"))
+		data.Put(definition, graph.DescriptionKey, data.StringAt(meta, "typeDescription"))
+		data.Put(definition, graph.MetadataKey, data.MapAt(meta, "typeMetadata"))
 	}
 	if isRecord {
 		m.learnFields(within(definition, "properties"), known == nil, meta, value)
 	} else if known == nil || base == "float" {
-		definition.Set("parent", base)
+		definition.Set(graph.ParentKey, base)
 	}
 	return true
 }
@@ -99,16 +100,16 @@ func (m *migration) learnType(name string, meta, value *data.Map) bool {
 // had a default, and a new input must not lose it unnoticed.
 func (m *migration) learnFields(fields *data.Map, isFirst bool, meta, value *data.Map) {
 	present := map[string]bool{}
-	for _, item := range data.ListAt(value, values.MapKey) {
+	for _, item := range data.ListAt(value, graph.MapKey) {
 		entry := asMap(item)
 		name := fieldName(entry)
 		present[name] = true
 		m.learn(fields, name, entryMeta(meta, entry), entry)
-		data.Put(within(fields, name), "required", isFirst)
+		data.Put(within(fields, name), graph.RequiredKey, isFirst)
 	}
 	for name, field := range fields.All() {
 		if !present[name] {
-			asMap(field).Delete("required")
+			asMap(field).Delete(graph.RequiredKey)
 		}
 	}
 }
@@ -117,10 +118,10 @@ func baseOf(meta, value *data.Map) string {
 	switch {
 	case meta.Has("element"):
 		return "list"
-	case meta.Has("value"):
+	case meta.Has(graph.ValueKey):
 		return "map"
 	}
-	switch primitive := value.Get(values.PrimitiveKey).(type) {
+	switch primitive := value.Get(graph.PrimitiveKey).(type) {
 	case string:
 		return "string"
 	case bool:
@@ -152,9 +153,9 @@ func sameValue(a, b any) bool {
 // the table. It also returns the definition of the entity's own type.
 func (m *migration) typed(old *data.Map, family string) (migrated, definition *data.Map) {
 	migrated = &data.Map{}
-	data.Put(migrated, "name", old.Get("name"))
-	types := data.MapAt(old, "types")
-	parentOf := func(name string) string { return data.StringAt(data.MapAt(types, name), "parent") }
+	data.Put(migrated, graph.NameKey, old.Get(graph.NameKey))
+	types := data.MapAt(old, graph.TypesKey)
+	parentOf := func(name string) string { return data.StringAt(data.MapAt(types, name), graph.ParentKey) }
 	names, isParent := types.Keys(), map[string]bool{}
 	for _, name := range names {
 		isParent[parentOf(name)] = true
@@ -165,10 +166,10 @@ func (m *migration) typed(old *data.Map, family string) (migrated, definition *d
 	}
 	ancestry := &data.Map{}
 	for name := names[own]; types.Has(name) && !ancestry.Has(name); name = parentOf(name) {
-		data.Put(within(ancestry, name), "parent", parentOf(name))
+		data.Put(within(ancestry, name), graph.ParentKey, parentOf(name))
 		keepRest(within(m.definitions, family, name), data.MapAt(types, name), "properties", "attributes", "capabilities", "interfaces")
 	}
-	migrated.Set("type", names[own])
-	migrated.Set("types", ancestry)
+	migrated.Set(graph.TypeKey, names[own])
+	migrated.Set(graph.TypesKey, ancestry)
 	return migrated, within(m.definitions, family, names[own])
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/partitura/partitura/internal/base/data"
-	"github.com/partitura/partitura/internal/model/values"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // section migrates the values under one key of old, without the unset ones.
@@ -27,17 +27,17 @@ func (m *migration) entity(old *data.Map, family, owner string, handled ...strin
 	m.section(migrated, old, definition, "attributes")
 	place := operationPlace{owner, family == "relationships"}
 	interfaces := &data.Map{}
-	for name, item := range data.MapAt(old, "interfaces").All() {
+	for name, item := range graph.Interfaces(old).All() {
 		data.Put(interfaces, name, m.interfaceOf(asMap(item), within(definition, "interfaces", name), place))
 	}
-	data.Put(migrated, "interfaces", interfaces)
+	data.Put(migrated, graph.InterfacesKey, interfaces)
 	return keepRest(migrated, old, append(handled, "properties", "attributes", "interfaces", "location")...), definition
 }
 
 // interfaceOf returns nil for an interface that is only declared.
 func (m *migration) interfaceOf(old, definition *data.Map, place operationPlace) *data.Map {
 	migrated, typeDefinition := m.typed(old, "interfaces")
-	data.Put(definition, "type", migrated.Get("type"))
+	data.Put(definition, graph.TypeKey, migrated.Get(graph.TypeKey))
 	bare := migrated.Len()
 	m.section(migrated, old, definition, "inputs")
 	for _, section := range []string{"operations", "notifications"} {
@@ -63,8 +63,8 @@ type operationPlace struct {
 func (p operationPlace) mapping(old any) []any {
 	path, _ := old.([]any)
 	path = slices.Clone(path)
-	for _, step := range data.ListAt(asMap(old), values.ListKey) {
-		path = append(path, asMap(step).Get(values.PrimitiveKey))
+	for _, step := range data.ListAt(asMap(old), graph.ListKey) {
+		path = append(path, asMap(step).Get(graph.PrimitiveKey))
 	}
 	if len(path) > 0 {
 		path[0] = p.keyword(path[0])
@@ -87,37 +87,37 @@ func (p operationPlace) keyword(name any) any {
 
 func (m *migration) operation(old, definition *data.Map, place operationPlace) *data.Map {
 	migrated := &data.Map{}
-	data.Put(migrated, "implementation", old.Get("implementation"))
+	data.Put(migrated, graph.ImplementationKey, old.Get(graph.ImplementationKey))
 	m.section(migrated, old, definition, "inputs")
 	outputs := &data.Map{}
-	for name, item := range data.MapAt(old, "outputs").All() {
+	for name, item := range graph.Outputs(old).All() {
 		data.Put(outputs, name, place.mapping(item))
 	}
-	data.Put(migrated, "outputs", outputs)
+	data.Put(migrated, graph.OutputsKey, outputs)
 	if migrated.Len() == 0 {
 		return nil
 	}
-	if timeout, _ := data.IntAt(old, "timeout"); timeout > 0 {
-		migrated.Set("timeout", int64(timeout))
+	if timeout, _ := data.IntAt(old, graph.TimeoutKey); timeout > 0 {
+		migrated.Set(graph.TimeoutKey, int64(timeout))
 	}
 	return keepRest(migrated, old, "inputs", "outputs", "timeout")
 }
 
 func (m *migration) node(old *data.Map) *data.Map {
-	name := data.StringAt(old, "name")
+	name := graph.Name(old)
 	node, definition := m.entity(old, "nodes", name, "capabilities", "requirements", "artifacts", "nodeIndex")
-	for capability, item := range data.MapAt(old, "capabilities").All() {
+	for capability, item := range graph.Capabilities(old).All() {
 		within(node, "capabilities").Set(capability, m.capability(asMap(item), within(definition, "capabilities", capability)))
 	}
 	var requirements []any
-	for _, item := range data.ListAt(old, "requirements") {
+	for _, item := range graph.Requirements(old) {
 		requirements = append(requirements, m.requirement(asMap(item), name))
 	}
-	data.Put(node, "requirements", requirements)
-	for artifactName, item := range data.MapAt(old, "artifacts").All() {
+	data.Put(node, graph.RequirementsKey, requirements)
+	for artifactName, item := range data.MapAt(old, graph.ArtifactsKey).All() {
 		artifact, _ := m.entity(asMap(item), "artifacts", name, "credential")
-		if credential := asMap(item).Get("credential"); !isUnset(credential) {
-			artifact.Set("credential", m.value(credential, nil))
+		if credential := asMap(item).Get(graph.CredentialKey); !isUnset(credential) {
+			artifact.Set(graph.CredentialKey, m.value(credential, nil))
 		}
 		within(node, "artifacts").Set(artifactName, artifact)
 	}
@@ -128,7 +128,7 @@ func (m *migration) node(old *data.Map) *data.Map {
 func (m *migration) capability(old, definition *data.Map) *data.Map {
 	const least, most = "minRelationshipCount", "maxRelationshipCount"
 	migrated, _ := m.typed(old, "capabilities")
-	data.Put(definition, "type", migrated.Get("type"))
+	data.Put(definition, graph.TypeKey, migrated.Get(graph.TypeKey))
 	m.section(migrated, old, definition, "properties")
 	m.section(migrated, old, definition, "attributes")
 	if !m.hasQuirk("capabilities.occurrences.permissive") {
@@ -144,12 +144,12 @@ func (m *migration) capability(old, definition *data.Map) *data.Map {
 
 func (m *migration) requirement(old *data.Map, node string) *data.Map {
 	const onNode, onCapabilities = "nodeTemplatePropertyValidators", "capabilityPropertyValidators"
-	migrated := keepRest(data.NewMap("name", old.Get("name")), old, onNode, onCapabilities, "relationship", "location")
+	migrated := keepRest(data.NewMap(graph.NameKey, old.Get(graph.NameKey)), old, onNode, onCapabilities, "relationship", "location")
 	data.Put(migrated, onNode, m.filter(data.MapAt(old, onNode)))
 	for name, filter := range data.MapAt(old, onCapabilities).All() {
 		within(migrated, onCapabilities).Set(name, m.filter(asMap(filter)))
 	}
-	relationship, _ := m.entity(data.MapAt(old, "relationship"), "relationships", node)
-	data.Put(migrated, "relationship", relationship)
+	relationship, _ := m.entity(data.MapAt(old, graph.RelationshipKey), "relationships", node)
+	data.Put(migrated, graph.RelationshipKey, relationship)
 	return migrated
 }

@@ -25,7 +25,7 @@ func (m *migration) filter(old *data.Map) *data.Map {
 func giveUnits(validator *values.Value, t *values.Type) {
 	_, arguments, _ := values.CallOf(validator)
 	for i, argument := range arguments {
-		number := asMap(argument).Get(values.PrimitiveKey)
+		number := asMap(argument).Get(graph.PrimitiveKey)
 		if kind := values.KindOf(number); kind != values.Integer && kind != values.Float {
 			continue
 		}
@@ -42,8 +42,8 @@ func (m *migration) typeOfProperty(name string) *values.Type {
 	}
 	m.propertyTypes = map[string]*values.Type{}
 	add := func(entity *data.Map) {
-		for property, value := range data.MapAt(entity, "properties").All() {
-			t := values.Builtin(data.StringAt(data.MapAt(asMap(value), metaKey), "type"))
+		for property, value := range data.MapAt(entity, graph.PropertiesKey).All() {
+			t := values.Builtin(graph.TypeName(data.MapAt(asMap(value), metaKey)))
 			if known, ok := m.propertyTypes[property]; ok && known != t {
 				t = nil
 			}
@@ -52,7 +52,7 @@ func (m *migration) typeOfProperty(name string) *values.Type {
 	}
 	for _, vertex := range graph.Vertexes(m.old, graph.NodeTemplate) {
 		add(graph.Properties(vertex))
-		for _, capability := range data.MapAt(vertex, "properties", "capabilities").All() {
+		for _, capability := range data.MapAt(vertex, graph.PropertiesKey, graph.CapabilitiesKey).All() {
 			add(asMap(capability))
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // renumber replaces random IDs with ours. Source order is not recorded, so
 // vertexes go by name, which is also how Puccini breaks ties in resolution.
 func renumber(root *data.Map) *data.Ordered[string] {
-	vertexes := data.MapAt(root, "vertexes")
+	vertexes := graph.AllVertexes(root)
 	ids, taken := data.NewOrdered[string](vertexes.Len()), map[string]bool{}
 	give := func(old, id string) {
 		if ids.Has(old) {
@@ -24,7 +24,7 @@ func renumber(root *data.Map) *data.Ordered[string] {
 		ids.Set(old, id)
 		taken[id] = true
 	}
-	nameOf := func(old string) string { return data.StringAt(graph.Properties(graph.Vertex(root, old)), "name") }
+	nameOf := func(old string) string { return graph.Name(graph.Properties(graph.Vertex(root, old))) }
 	byName := func(a, b string) int { return cmp.Compare(nameOf(a), nameOf(b)) }
 	ofKind := func(kind string) (found []string) {
 		for old := range graph.Vertexes(root, kind) {
@@ -53,7 +53,7 @@ func renumber(root *data.Map) *data.Ordered[string] {
 		for _, step := range steps {
 			give(step, graph.StepID(nameOf(workflow), nameOf(step)))
 			for edge := range graph.Edges(graph.Vertex(root, step), graph.WorkflowActivity) {
-				sequence, _ := data.IntAt(graph.Properties(edge), "sequence")
+				sequence, _ := data.IntAt(graph.Properties(edge), graph.SequenceKey)
 				give(graph.TargetID(edge), graph.ActivityID(nameOf(workflow), nameOf(step), sequence))
 			}
 		}

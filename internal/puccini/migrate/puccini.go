@@ -13,7 +13,7 @@ import (
 
 // IsPuccini reports whether root is a TOSCA Clout without our marks.
 func IsPuccini(root *data.Map) bool {
-	return !data.MapAt(root, "metadata").Has("partitura") && graph.Topology(root) != nil
+	return !data.MapAt(root, graph.MetadataKey).Has(graph.PartituraKey) && graph.Topology(root) != nil
 }
 
 // migration is the state of one run of FromPuccini.
@@ -41,17 +41,17 @@ func FromPuccini(root *data.Map) *data.Map {
 	for old, id := range m.ids.All() {
 		vertexes.Set(id, m.vertex(graph.Vertex(root, old)))
 	}
-	data.Put(topology, "definitions", m.definitions)
-	properties := data.MapAt(root, "properties").Clone()
-	properties.Set("tosca", topology)
+	data.Put(topology, graph.DefinitionsKey, m.definitions)
+	properties := data.MapAt(root, graph.PropertiesKey).Clone()
+	properties.Set(graph.ToscaKey, topology)
 
-	migrated := data.NewMap("version", root.Get("version"), "metadata", m.metadata(), "properties", properties, "vertexes", vertexes)
+	migrated := data.NewMap(graph.VersionKey, root.Get(graph.VersionKey), graph.MetadataKey, m.metadata(), graph.PropertiesKey, properties, graph.VertexesKey, vertexes)
 	return keepRest(migrated, root)
 }
 
 func (m *migration) inHistory(event string) bool {
-	return slices.ContainsFunc(data.ListAt(data.MapAt(m.old, "metadata"), "history"), func(entry any) bool {
-		return data.StringAt(asMap(entry), "description") == event
+	return slices.ContainsFunc(data.ListAt(data.MapAt(m.old, graph.MetadataKey), "history"), func(entry any) bool {
+		return data.StringAt(asMap(entry), graph.DescriptionKey) == event
 	})
 }
 
@@ -66,9 +66,9 @@ func (m *migration) isResolved() bool {
 }
 
 func (m *migration) isCoerced() bool {
-	sections := []*data.Map{data.MapAt(graph.Topology(m.old), "inputs"), data.MapAt(graph.Topology(m.old), "outputs")}
+	sections := []*data.Map{graph.Inputs(graph.Topology(m.old)), graph.Outputs(graph.Topology(m.old))}
 	for _, vertex := range graph.Vertexes(m.old, graph.NodeTemplate) {
-		sections = append(sections, data.MapAt(vertex, "properties", "properties"), data.MapAt(vertex, "properties", "attributes"))
+		sections = append(sections, data.MapAt(vertex, graph.PropertiesKey, graph.PropertiesKey), data.MapAt(vertex, graph.PropertiesKey, graph.AttributesKey))
 	}
 	for _, section := range sections {
 		for _, value := range section.All() {
@@ -81,20 +81,20 @@ func (m *migration) isCoerced() bool {
 }
 
 func (m *migration) metadata() *data.Map {
-	marks := data.NewMap("format", int64(graph.Format))
+	marks := data.NewMap(graph.FormatKey, int64(graph.Format))
 	if m.resolved {
-		marks.Set("stages", []any{graph.Resolve})
+		marks.Set(graph.StagesKey, []any{graph.Resolve})
 	}
-	data.Put(marks, "coerced", m.coerced)
-	old := data.MapAt(m.old, "metadata")
-	puccini := data.NewMap("version", "1.0", "scriptlets", scriptlets(data.MapAt(old, "puccini", "scriptlets")))
-	return keepRest(data.NewMap("partitura", marks, "puccini", keepRest(puccini, data.MapAt(old, "puccini"))), old)
+	data.Put(marks, graph.CoercedKey, m.coerced)
+	old := data.MapAt(m.old, graph.MetadataKey)
+	puccini := data.NewMap(graph.VersionKey, "1.0", graph.ScriptletsKey, scriptlets(data.MapAt(old, graph.PucciniKey, graph.ScriptletsKey)))
+	return keepRest(data.NewMap(graph.PartituraKey, marks, graph.PucciniKey, keepRest(puccini, data.MapAt(old, graph.PucciniKey))), old)
 }
 
 func (m *migration) topology() *data.Map {
 	old, topology := graph.Topology(m.old), &data.Map{}
-	data.Put(topology, "description", old.Get("description"))
-	data.Put(topology, "metadata", old.Get("metadata"))
+	data.Put(topology, graph.DescriptionKey, old.Get(graph.DescriptionKey))
+	data.Put(topology, graph.MetadataKey, old.Get(graph.MetadataKey))
 	for _, section := range []string{"inputs", "outputs"} {
 		entries := &data.Map{}
 		for name, value := range data.MapAt(old, section).All() {
@@ -107,7 +107,7 @@ func (m *migration) topology() *data.Map {
 }
 
 func (m *migration) hasQuirk(name string) bool {
-	quirks := data.StringAt(data.MapAt(graph.Topology(m.old), "metadata"), "puccini.quirks")
+	quirks := data.StringAt(data.MapAt(graph.Topology(m.old), graph.MetadataKey), "puccini.quirks")
 	return slices.Contains(strings.Split(quirks, ","), name)
 }
 

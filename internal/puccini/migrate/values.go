@@ -5,6 +5,7 @@ import (
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -12,7 +13,7 @@ const metaKey = "$meta"
 
 // formOf returns the key that makes m a VALUE, or "" for plain data.
 func formOf(m *data.Map) string {
-	for _, key := range [...]string{values.PrimitiveKey, values.ListKey, values.MapKey, values.CallKey} {
+	for _, key := range [...]string{graph.PrimitiveKey, graph.ListKey, graph.MapKey, graph.CallKey} {
 		if m.Has(key) {
 			return key
 		}
@@ -22,7 +23,7 @@ func formOf(m *data.Map) string {
 
 // isUnset recognizes the null that Puccini writes for an attribute with no value.
 func isUnset(datum any) bool {
-	primitive, ok := asMap(datum).Lookup(values.PrimitiveKey)
+	primitive, ok := asMap(datum).Lookup(graph.PrimitiveKey)
 	return datum == nil || ok && primitive == nil
 }
 
@@ -48,24 +49,24 @@ func (m *migration) expression(old, meta *data.Map) *values.Value {
 	meta = metaOf(old, meta)
 	var parts []*values.Value
 	switch formOf(old) {
-	case values.CallKey:
-		return m.call(data.MapAt(old, values.CallKey))
-	case values.ListKey:
-		for _, item := range data.ListAt(old, values.ListKey) {
+	case graph.CallKey:
+		return m.call(data.MapAt(old, graph.CallKey))
+	case graph.ListKey:
+		for _, item := range data.ListAt(old, graph.ListKey) {
 			parts = append(parts, m.expression(asMap(item), data.MapAt(meta, "element")))
 		}
 		return values.NewList(parts)
-	case values.MapKey:
-		for _, item := range data.ListAt(old, values.MapKey) {
+	case graph.MapKey:
+		for _, item := range data.ListAt(old, graph.MapKey) {
 			entry := asMap(item)
-			key := m.expression(data.MapAt(entry, values.EntryKey), data.MapAt(meta, "key"))
+			key := m.expression(data.MapAt(entry, graph.EntryKey), data.MapAt(meta, graph.KeySchemaKey))
 			parts = append(parts, values.NewEntry(key, m.expression(entry, entryMeta(meta, entry))))
 		}
 		return values.NewMap(parts)
 	}
-	primitive := plainData(old.Get(values.PrimitiveKey))
+	primitive := plainData(old.Get(graph.PrimitiveKey))
 	// Puccini writes 1.0 as 1.
-	if whole, ok := primitive.(int64); ok && data.StringAt(meta, "type") == "float" {
+	if whole, ok := primitive.(int64); ok && graph.TypeName(meta) == "float" {
 		primitive = float64(whole)
 	}
 	return values.NewPrimitive(primitive)
@@ -79,14 +80,14 @@ func metaOf(value, inherited *data.Map) *data.Map {
 }
 
 func fieldName(entry *data.Map) string {
-	return data.StringAt(data.MapAt(entry, values.EntryKey), values.PrimitiveKey)
+	return data.StringAt(data.MapAt(entry, graph.EntryKey), graph.PrimitiveKey)
 }
 
 func entryMeta(meta, entry *data.Map) *data.Map {
 	if meta.Has("fields") {
 		return data.MapAt(meta, "fields", fieldName(entry))
 	}
-	return data.MapAt(meta, "value")
+	return data.MapAt(meta, graph.ValueKey)
 }
 
 // splitFunction returns our prefix, and the bare name, for a script that is a function or a constraint.
@@ -106,12 +107,12 @@ func splitFunction(script string) (prefix, name string, ok bool) {
 }
 
 func (m *migration) call(old *data.Map) *values.Value {
-	prefix, name, _ := splitFunction(data.StringAt(old, "name"))
+	prefix, name, _ := splitFunction(graph.Name(old))
 	if name == "node_index" {
 		return values.NewPrimitive(m.nodeIndex)
 	}
 	var arguments []*values.Value
-	for _, argument := range data.ListAt(old, "arguments") {
+	for _, argument := range data.ListAt(old, graph.ArgumentsKey) {
 		arguments = append(arguments, m.expression(asMap(argument), nil))
 	}
 	return values.NewCall(prefix+name, arguments, values.RangeOf(old))

@@ -25,27 +25,27 @@ func (m *migration) vertex(old *data.Map) *data.Map {
 	case graph.Substitution:
 		properties = m.substitution(properties)
 	}
-	return data.NewMap("metadata", old.Get("metadata"), "properties", properties, "edgesOut", m.edges(old))
+	return data.NewMap(graph.MetadataKey, old.Get(graph.MetadataKey), graph.PropertiesKey, properties, graph.EdgesOutKey, m.edges(old))
 }
 
 func (m *migration) activity(old *data.Map) *data.Map {
 	migrated := &data.Map{}
-	if call := data.MapAt(graph.Properties(old), "callOperation"); call != nil {
+	if call := data.MapAt(graph.Properties(old), graph.CallOperationKey); call != nil {
 		called := keepRest(&data.Map{}, call, "inputs")
 		m.section(called, call, &data.Map{}, "inputs")
-		migrated.Set("callOperation", called)
+		migrated.Set(graph.CallOperationKey, called)
 	}
 	for _, link := range [][2]string{{graph.DelegateWorkflow, "delegate"}, {graph.InlineWorkflow, "inline"}} {
 		for edge := range graph.Edges(old, link[0]) {
-			migrated.Set(link[1], data.NewMap("workflow", graph.Properties(graph.Vertex(m.old, graph.TargetID(edge))).Get("name")))
+			migrated.Set(link[1], data.NewMap(graph.WorkflowKey, graph.Properties(graph.Vertex(m.old, graph.TargetID(edge))).Get(graph.NameKey)))
 		}
 	}
 	return keepRest(migrated, graph.Properties(old))
 }
 
 func (m *migration) substitution(old *data.Map) *data.Map {
-	name := data.StringAt(old, "type")
-	migrated := data.NewMap("type", name, "types", data.NewMap(name, &data.Map{}))
+	name := graph.TypeName(old)
+	migrated := data.NewMap(graph.TypeKey, name, graph.TypesKey, data.NewMap(name, &data.Map{}))
 	m.section(migrated, old, within(m.definitions, "nodes", name), "properties")
 	return keepRest(migrated, old, "properties")
 }
@@ -54,22 +54,22 @@ func (m *migration) edges(vertex *data.Map) []any {
 	edges := []any{}
 	unserved := requirementsByName(graph.Properties(vertex))
 	for _, old := range m.sortedEdges(vertex) {
-		metadata, properties := data.MapAt(old, "metadata"), graph.Properties(old)
+		metadata, properties := data.MapAt(old, graph.MetadataKey), graph.Properties(old)
 		switch graph.Kind(old) {
 		case graph.Relationship:
 			metadata = metadata.Clone()
-			metadata.Set("partitura", data.NewMap("derived", graph.Resolve))
-			properties, _ = m.entity(properties, "relationships", data.StringAt(graph.Properties(vertex), "name"))
+			metadata.Set(graph.PartituraKey, data.NewMap(graph.DerivedKey, graph.Resolve))
+			properties, _ = m.entity(properties, "relationships", graph.Name(graph.Properties(vertex)))
 			// Puccini serves a node's requirements in order.
-			if name := data.StringAt(properties, "name"); len(unserved[name]) > 0 {
-				properties.Set("requirement", unserved[name][0])
+			if name := graph.Name(properties); len(unserved[name]) > 0 {
+				properties.Set(graph.RequirementKey, unserved[name][0])
 				unserved[name] = unserved[name][1:]
 			}
 		case graph.RequirementPointer:
 			properties = properties.Clone()
-			properties.Set("mapping", int64(len(edges)))
+			properties.Set(graph.MappingKey, int64(len(edges)))
 		}
-		edges = append(edges, data.NewMap("metadata", metadata, "properties", properties, "targetID", m.ids.Get(graph.TargetID(old))))
+		edges = append(edges, data.NewMap(graph.MetadataKey, metadata, graph.PropertiesKey, properties, graph.TargetIDKey, m.ids.Get(graph.TargetID(old))))
 	}
 	return edges
 }
@@ -77,14 +77,14 @@ func (m *migration) edges(vertex *data.Map) []any {
 // sortedEdges orders the edges that Puccini writes in a new order each time.
 func (m *migration) sortedEdges(vertex *data.Map) []*data.Map {
 	var edges []*data.Map
-	for _, edge := range data.ListAt(vertex, "edgesOut") {
+	for _, edge := range graph.EdgesOut(vertex) {
 		edges = append(edges, asMap(edge))
 	}
 	if kind := graph.Kind(vertex); kind == graph.Workflow || kind == graph.Substitution {
 		slices.SortStableFunc(edges, func(a, b *data.Map) int {
 			return cmp.Or(
 				cmp.Compare(graph.Kind(a), graph.Kind(b)),
-				cmp.Compare(data.StringAt(graph.Properties(a), "name"), data.StringAt(graph.Properties(b), "name")),
+				cmp.Compare(graph.Name(graph.Properties(a)), graph.Name(graph.Properties(b))),
 				cmp.Compare(m.ids.Index(graph.TargetID(a)), m.ids.Index(graph.TargetID(b))),
 			)
 		})
@@ -95,8 +95,8 @@ func (m *migration) sortedEdges(vertex *data.Map) []*data.Map {
 // requirementsByName returns the positions of a node's requirements.
 func requirementsByName(node *data.Map) map[string][]int64 {
 	positions := map[string][]int64{}
-	for i, requirement := range data.ListAt(node, "requirements") {
-		name := data.StringAt(asMap(requirement), "name")
+	for i, requirement := range graph.Requirements(node) {
+		name := graph.Name(asMap(requirement))
 		positions[name] = append(positions[name], int64(i))
 	}
 	return positions

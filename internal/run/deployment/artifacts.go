@@ -13,7 +13,7 @@ import (
 
 // ArtifactPath lets an artifact that lies with the template travel with the operation.
 func (t *topology) ArtifactPath(of eval.Entity, name string) (string, bool) {
-	artifact := data.MapAt(graph.Properties(graph.Vertex(t.root, of.Vertex)), "artifacts", name)
+	artifact := data.MapAt(graph.Properties(graph.Vertex(t.root, of.Vertex)), graph.ArtifactsKey, name)
 	file, ok := fileOf(artifact)
 	if !ok {
 		return "", false
@@ -24,7 +24,7 @@ func (t *topology) ArtifactPath(of eval.Entity, name string) (string, bool) {
 
 // fileOf returns the file that a FILE describes, if the compiler has read it.
 func fileOf(described *data.Map) (executor.File, bool) {
-	file := executor.FileAt(data.StringAt(described, "sourcePath"), data.StringAt(described, "digest"))
+	file := executor.FileAt(data.StringAt(described, graph.SourcePathKey), data.StringAt(described, graph.DigestKey))
 	return file, file.Digest != ""
 }
 
@@ -33,10 +33,10 @@ func (o operation) deployedArtifacts() (files []executor.File) {
 	if o.name != "create" {
 		return nil
 	}
-	for _, item := range data.MapAt(o.owner, "artifacts").All() {
+	for _, item := range data.MapAt(o.owner, graph.ArtifactsKey).All() {
 		artifact, _ := item.(*data.Map)
-		if file, ok := fileOf(artifact); ok && artifact.Has("targetPath") {
-			file.Place = data.StringAt(artifact, "targetPath")
+		if file, ok := fileOf(artifact); ok && artifact.Has(graph.TargetPathKey) {
+			file.Place = data.StringAt(artifact, graph.TargetPathKey)
 			files = append(files, file)
 		}
 	}
@@ -55,17 +55,17 @@ func (t *topology) placeArtifacts(value any, site eval.Site) {
 		for _, item := range value.All() {
 			t.placeArtifacts(item, site)
 		}
-		arguments := data.ListAt(value, "arguments")
-		if data.StringAt(value, "name") != values.FunctionPrefix+"get_artifact" || len(arguments) < 3 {
+		arguments := data.ListAt(value, graph.ArgumentsKey)
+		if graph.Name(value) != values.FunctionPrefix+"get_artifact" || len(arguments) < 3 {
 			return
 		}
-		place, _ := t.evaluator.Evaluate(data.NewMap(values.CallKey, value), site).Value.(string)
+		place, _ := t.evaluator.Evaluate(data.NewMap(graph.CallKey, value), site).Value.(string)
 		if place == "" || strings.HasPrefix(place, executor.WorkFolder) {
 			return
 		}
 		bare, known := value.Clone(), len(t.artifacts)
 		bare.Set("arguments", arguments[:2])
-		if t.evaluator.Evaluate(data.NewMap(values.CallKey, bare), site); len(t.artifacts) > known {
+		if t.evaluator.Evaluate(data.NewMap(graph.CallKey, bare), site); len(t.artifacts) > known {
 			t.artifacts[known].Place = place
 		}
 	}

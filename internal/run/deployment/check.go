@@ -9,7 +9,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
-	"github.com/partitura/partitura/internal/model/values"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/flow"
 )
@@ -79,7 +79,7 @@ func (r *Run) foresee(step *flow.Step) (artifacts []executor.File, unbound []str
 
 func (r *Run) scopeGives(step *flow.Step, input string) bool {
 	for scope := step.Scope; scope > 0; scope = r.Plan.Scopes[scope].Parent {
-		if data.MapAt(r.Plan.Scopes[scope].Data, "inputs").Has(input) {
+		if graph.Inputs(r.Plan.Scopes[scope].Data).Has(input) {
 			return true
 		}
 	}
@@ -87,12 +87,12 @@ func (r *Run) scopeGives(step *flow.Step, input string) bool {
 }
 
 func checkExpressions(step *data.Map) error {
-	holders := slices.Concat(data.ListAt(step, "filter"), data.ListAt(step, "copy"))
-	for source := range data.MapAt(step, "when").All() {
-		holders = append(holders, data.ListAt(data.MapAt(step, "when"), source)...)
+	holders := slices.Concat(data.ListAt(step, graph.FilterKey), data.ListAt(step, graph.CopyKey))
+	for source := range data.MapAt(step, graph.WhenKey).All() {
+		holders = append(holders, data.ListAt(data.MapAt(step, graph.WhenKey), source)...)
 	}
 	for _, item := range holders {
-		if holder, _ := item.(*data.Map); holder.Has("expression") {
+		if holder, _ := item.(*data.Map); holder.Has(graph.ExpressionKey) {
 			if _, _, err := readExpression(holder); err != nil {
 				return err
 			}
@@ -103,16 +103,16 @@ func checkExpressions(step *data.Map) error {
 
 // CheckPreconditions reports the first of the plan's that does not hold.
 func (r *Run) CheckPreconditions() diag.Problems {
-	broken, err := r.firstBroken(nil, data.ListAt(r.Plan.Data, "preconditions"))
+	broken, err := r.firstBroken(nil, data.ListAt(r.Plan.Data, graph.PreconditionsKey))
 	if broken == nil && err == nil {
 		return nil
 	}
-	problem := diag.Problem{Code: diag.CodePrecondition, Message: "does not hold", Range: values.RangeOf(data.MapAt(broken, "location"))}
+	problem := diag.Problem{Code: diag.CodePrecondition, Message: "does not hold", Range: graph.Location(broken)}
 	if err != nil {
 		problem.Message = "cannot be tested: " + r.Masker.Text(err.Error())
 	}
-	if broken.Has("node") {
-		problem.Message = fmt.Sprintf("on node %q, which is %s, %s", data.StringAt(broken, "node"), r.State.Facts.State(subjectOf(broken).Node()), problem.Message)
+	if broken.Has(graph.NodeKey) {
+		problem.Message = fmt.Sprintf("on node %q, which is %s, %s", data.StringAt(broken, graph.NodeKey), r.State.Facts.State(subjectOf(broken).Node()), problem.Message)
 	}
 	problem.Message = fmt.Sprintf("workflow %q does not start: its precondition %s", r.State.Run.Workflow, problem.Message)
 	return diag.Problems{problem}
@@ -126,8 +126,8 @@ func (r *Run) SkipAbsent() {
 		step, state := r.Plan.Steps[i].Data, r.State.Facts.State(r.Subject(i))
 		// A workflow that sets no states leaves a running node initial.
 		isIdle := slices.Contains([]string{"creating", "created", "configuring", "configured", "stopped", "deleting"}, state)
-		stops := step.Has("requirement") || data.StringAt(step, "operation") == "Standard.stop"
-		if state == "deleted" && !step.Has("delegate") || isIdle && stops {
+		stops := step.Has(graph.RequirementKey) || data.StringAt(step, graph.OperationKey) == "Standard.stop"
+		if state == "deleted" && !step.Has(graph.DelegateKey) || isIdle && stops {
 			r.State.Record.Marks[i] = flow.Done | flow.FilteredOut
 		}
 	}
@@ -136,7 +136,7 @@ func (r *Run) SkipAbsent() {
 // SkipUntouched lets the steps pass whose nodes no run has touched.
 func (r *Run) SkipUntouched() {
 	for i := range r.Plan.Steps {
-		if _, touched := r.State.Facts.Get(r.Subject(i)); !touched && r.Plan.Steps[i].Data.Has("node") {
+		if _, touched := r.State.Facts.Get(r.Subject(i)); !touched && r.Plan.Steps[i].Data.Has(graph.NodeKey) {
 			r.State.Record.Marks[i] = flow.Done | flow.FilteredOut
 		}
 	}

@@ -54,11 +54,11 @@ func (r *Run) Outputs() (outputs *data.Map, warnings diag.Problems) {
 		}
 	}
 	if r.State.Run.Workflow != Uninstall {
-		add(data.MapAt(graph.Topology(r.current.root), "outputs"), nil)
+		add(graph.Outputs(graph.Topology(r.current.root)), nil)
 	}
 	// With no step there is nothing to evaluate, and so no error.
 	inputs, _ := r.visibleInputs(nil)
-	add(data.MapAt(r.Plan.Data, "outputs"), inputs)
+	add(graph.Outputs(r.Plan.Data), inputs)
 	return outputs, warnings
 }
 

@@ -17,20 +17,20 @@ const (
 )
 
 func (r *Run) reachesHost(step *flow.Step) bool {
-	name := data.StringAt(step.Data, "delegate")
-	return name == provision || name == Install && r.topologyOf(step.Data).isCompute(data.StringAt(step.Data, "node"))
+	name := data.StringAt(step.Data, graph.DelegateKey)
+	return name == provision || name == Install && r.topologyOf(step.Data).isCompute(data.StringAt(step.Data, graph.NodeKey))
 }
 
 func delegatedHost(step *flow.Step) inventory.Host {
-	if data.StringAt(step.Data, "delegate") == provision || step.Data.Has("provider") {
+	if data.StringAt(step.Data, graph.DelegateKey) == provision || step.Data.Has(graph.ProviderKey) {
 		return hostOf(step.Data)
 	}
-	instance, _ := data.IntAt(step.Data, "instance")
-	return inventory.Host{Name: data.StringAt(step.Data, "node"), Instance: instance}
+	instance, _ := data.IntAt(step.Data, graph.InstanceKey)
+	return inventory.Host{Name: data.StringAt(step.Data, graph.NodeKey), Instance: instance}
 }
 
 func (r *Run) finishDelegate(step *flow.Step, address string) {
-	if data.StringAt(step.Data, "delegate") == Install {
+	if data.StringAt(step.Data, graph.DelegateKey) == Install {
 		node := subjectOf(step.Data)
 		r.setAttribute(node, "state", "started")
 		r.setAttribute(node, privateAddress, address)
@@ -43,11 +43,11 @@ func (r *Run) noteScalable(i int) {
 	step := r.Plan.Steps[i].Data
 	t := r.topologyOf(step)
 	node := graph.Properties(graph.Vertex(t.root, subjectOf(step).Vertex))
-	if data.StringAt(step, "delegate") != Install || node.Has("count") {
+	if data.StringAt(step, graph.DelegateKey) != Install || node.Has(graph.CountKey) {
 		return
 	}
 	for _, name := range []string{"default_instances", "min_instances"} {
-		written, isSet := data.MapAt(node, "capabilities", "scalable", "properties").Lookup(name)
+		written, isSet := data.MapAt(node, graph.CapabilitiesKey, "scalable", graph.PropertiesKey).Lookup(name)
 		if !isSet {
 			continue
 		}
@@ -60,10 +60,10 @@ func (r *Run) noteScalable(i int) {
 
 func (r *Run) skipDelegate(i int) {
 	step := r.Plan.Steps[i].Data
-	switch name := data.StringAt(step, "delegate"); name {
+	switch name := data.StringAt(step, graph.DelegateKey); name {
 	case Install:
 		r.setAttribute(subjectOf(step), "state", "started")
-		if !r.providers[data.StringAt(step, "node")] {
+		if !r.providers[data.StringAt(step, graph.NodeKey)] {
 			r.notice(i, "it is taken to exist, as it has no operations")
 		}
 	case Uninstall:

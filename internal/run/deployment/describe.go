@@ -30,13 +30,13 @@ func (r *Run) Describe(i int) Description {
 	step := &r.Plan.Steps[i]
 	d := Description{
 		ID:        step.ID,
-		Node:      data.StringAt(step.Data, "node"),
-		Operation: data.StringAt(step.Data, "operation"),
-		Delegate:  data.StringAt(step.Data, "delegate"),
-		Task:      data.StringAt(data.MapAt(step.Data, "task"), "name"),
-		State:     data.StringAt(step.Data, "state"),
+		Node:      data.StringAt(step.Data, graph.NodeKey),
+		Operation: data.StringAt(step.Data, graph.OperationKey),
+		Delegate:  data.StringAt(step.Data, graph.DelegateKey),
+		Task:      graph.Name(data.MapAt(step.Data, graph.TaskKey)),
+		State:     data.StringAt(step.Data, graph.StateKey),
 	}
-	d.Instance, _ = data.IntAt(step.Data, "instance")
+	d.Instance, _ = data.IntAt(step.Data, graph.InstanceKey)
 	switch {
 	case !r.executes(step):
 	case step.Action == flow.Delegate:
@@ -55,7 +55,7 @@ func (r *Run) Subject(i int) Entity {
 // Location returns where a step's operation or activity is written, if that is known.
 func (r *Run) Location(i int) diag.Range {
 	step := r.Plan.Steps[i].Data
-	return values.RangeOf(cmp.Or(data.MapAt(r.topologyOf(step).operationOf(step).data, "location"), data.MapAt(step, "location")))
+	return values.RangeOf(cmp.Or(data.MapAt(r.topologyOf(step).operationOf(step).data, graph.LocationKey), data.MapAt(step, graph.LocationKey)))
 }
 
 // Instances returns the instances of the Clout's nodes, in order.
@@ -69,8 +69,8 @@ func (r *Run) Instances() (all []Entity) {
 }
 
 func instanceCount(vertex *data.Map) int {
-	if node := graph.Properties(vertex); node.Has("count") {
-		return len(data.ListAt(node, "instances"))
+	if node := graph.Properties(vertex); node.Has(graph.CountKey) {
+		return len(data.ListAt(node, graph.InstancesKey))
 	}
 	return 1
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // The expressions of imported processes are XPath on XML documents, which a
@@ -14,7 +15,7 @@ import (
 
 // readExpression returns an expression's constant, or the name of its variable.
 func readExpression(holder *data.Map) (constant any, variable string, err error) {
-	text := strings.TrimSpace(data.StringAt(holder, "expression"))
+	text := strings.TrimSpace(data.StringAt(holder, graph.ExpressionKey))
 	if text == "true()" || text == "false()" {
 		return text == "true()", "", nil
 	}

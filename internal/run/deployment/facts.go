@@ -48,8 +48,8 @@ func instanceOf(subject *data.Map, nodeKey, instanceKey string) Entity {
 // subjectOf returns the node or the relationship that a step or a test is about.
 func subjectOf(subject *data.Map) Entity {
 	e := instanceOf(subject, "node", "instance")
-	e.Installation = data.StringAt(subject, "installation")
-	if e.Requirement = data.StringAt(subject, "requirement"); e.Requirement != "" {
+	e.Installation = data.StringAt(subject, graph.InstallationKey)
+	if e.Requirement = data.StringAt(subject, graph.RequirementKey); e.Requirement != "" {
 		target := instanceOf(subject, "target", "targetInstance")
 		e.Target, e.TargetInstance = target.Vertex, target.Instance
 	}

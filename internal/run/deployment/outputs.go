@@ -10,6 +10,7 @@ import (
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // parseOutputs reads the file TOSCA_OUTPUTS. With an error it still returns
@@ -50,7 +51,7 @@ func (r *Run) storeOutputs(i int, outputs *data.Map) error {
 	step := r.Plan.Steps[i].Data
 	t := r.topologyOf(step)
 	o, site := t.operationOf(step), t.focus(step, nil)
-	mappings := data.MapAt(o.data, "outputs")
+	mappings := graph.Outputs(o.data)
 	for name := range mappings.All() {
 		if !outputs.Has(name) {
 			r.notice(i, "it has not written its output %q", name)

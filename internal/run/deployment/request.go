@@ -29,25 +29,25 @@ type operation struct {
 
 func (t *topology) operationOf(step *data.Map) operation {
 	var o operation
-	full := data.StringAt(step, "operation")
+	full := data.StringAt(step, graph.OperationKey)
 	dot := strings.LastIndexByte(full, '.')
 	o.interfaceName, o.name = full[:max(dot, 0)], full[dot+1:]
 	switch {
-	case step.Has("group"):
-		o.owner = graph.Properties(graph.Vertex(t.root, graph.GroupID(data.StringAt(step, "group"))))
-	case step.Has("requirement"):
+	case step.Has(graph.GroupKey):
+		o.owner = graph.Properties(graph.Vertex(t.root, graph.GroupID(data.StringAt(step, graph.GroupKey))))
+	case step.Has(graph.RequirementKey):
 		o.owner = graph.Properties(t.edgeOf(step))
 	default:
-		o.owner = graph.Properties(graph.Vertex(t.root, graph.NodeID(data.StringAt(step, "node"))))
+		o.owner = graph.Properties(graph.Vertex(t.root, graph.NodeID(data.StringAt(step, graph.NodeKey))))
 	}
-	o.shared = data.MapAt(o.owner, "interfaces", o.interfaceName)
-	o.data = data.MapAt(o.shared, "operations", o.name)
+	o.shared = data.MapAt(o.owner, graph.InterfacesKey, o.interfaceName)
+	o.data = data.MapAt(o.shared, graph.OperationsKey, o.name)
 	return o
 }
 
 func hostOf(step *data.Map) inventory.Host {
-	instance, _ := data.IntAt(step, "hostInstance")
-	return inventory.Host{Name: data.StringAt(step, "host"), Instance: instance, Provider: data.StringAt(step, "provider")}
+	instance, _ := data.IntAt(step, graph.HostInstanceKey)
+	return inventory.Host{Name: data.StringAt(step, graph.HostKey), Instance: instance, Provider: data.StringAt(step, graph.ProviderKey)}
 }
 
 // outline returns a step's request without its inputs and artifacts.
@@ -62,23 +62,23 @@ func (r *Run) outline(step *flow.Step) (executor.Request, error) {
 		return r.options.Tasks, nil
 	}
 	o := r.topologyOf(step.Data).operationOf(step.Data)
-	seconds, _ := data.IntAt(o.data, "timeout")
+	seconds, _ := data.IntAt(o.data, graph.TimeoutKey)
 	request := executor.Request{Host: hostOf(step.Data), Timeout: time.Duration(min(seconds, 1<<32)) * time.Second}
-	implementation := data.StringAt(o.data, "implementation")
+	implementation := data.StringAt(o.data, graph.ImplementationKey)
 	if implementation == "" {
 		return request, errors.New("its operation has no implementation")
 	}
-	for i, item := range append([]any{implementation}, data.ListAt(o.data, "dependencies")...) {
+	for i, item := range append([]any{implementation}, data.ListAt(o.data, graph.DependenciesKey)...) {
 		name, _ := item.(string)
-		described := data.MapAt(o.data, "files", name)
+		described := data.MapAt(o.data, graph.FilesKey, name)
 		file, wasRead := fileOf(described)
-		source := cmp.Or(data.StringAt(described, "sourcePath"), name)
+		source := cmp.Or(data.StringAt(described, graph.SourcePathKey), name)
 		switch {
 		case wasRead:
 			request.Files = append(request.Files, file)
 		case path.IsAbs(source):
 			file.Path = source
-		case strings.Contains(source, "://") || described.Has("repository"):
+		case strings.Contains(source, "://") || described.Has(graph.RepositoryKey):
 			return request, fmt.Errorf("the file %q is remote, and a run fetches nothing", name)
 		default:
 			return request, fmt.Errorf("the file %q did not lie with the template when it was compiled", name)
@@ -86,7 +86,7 @@ func (r *Run) outline(step *flow.Step) (executor.Request, error) {
 		if i == 0 {
 			content, _ := r.Files.Embedded(file.Digest)
 			request.Program = file.Path
-			if request.Kind = KindOf(file.Path, data.StringAt(described, "type"), content); request.Kind == "" {
+			if request.Kind = KindOf(file.Path, graph.TypeName(described), content); request.Kind == "" {
 				return request, fmt.Errorf(`%q is not a shell script (.sh), a Python script (.py) or a playbook (.yml, .yaml), and has no "#!" line`, name)
 			}
 		}
@@ -133,7 +133,7 @@ func (r *Run) request(i int) (executor.Request, error) {
 		switch {
 		case r.options.Dry && isUnknown(err):
 			value = unknownText
-		case isUnknown(err) && !data.MapAt(o.data, "inputs").Has(name) && !data.MapAt(step.Data, "inputs").Has(name):
+		case isUnknown(err) && !graph.Inputs(o.data).Has(name) && !graph.Inputs(step.Data).Has(name):
 			// An interface's input may be meant for a later operation.
 			r.notice(i, "the interface's input %q is left unset: %v", name, err)
 			continue
@@ -152,7 +152,7 @@ func (r *Run) request(i int) (executor.Request, error) {
 func (o operation) inputs(step *data.Map) *data.Map {
 	inputs := &data.Map{}
 	for _, holder := range []*data.Map{o.shared, o.data, step} {
-		for name, value := range data.MapAt(holder, "inputs").All() {
+		for name, value := range graph.Inputs(holder).All() {
 			inputs.Set(name, value)
 		}
 	}
@@ -173,11 +173,11 @@ func withSubject(inputs []executor.Input, step *data.Map) []executor.Input {
 		}
 		return data.StringAt(step, nodeKey)
 	}
-	instance, _ := data.IntAt(step, "instance")
-	add("TOSCA_NODE", data.StringAt(step, "node"))
+	instance, _ := data.IntAt(step, graph.InstanceKey)
+	add("TOSCA_NODE", data.StringAt(step, graph.NodeKey))
 	add("TOSCA_INSTANCE", strconv.Itoa(instance))
-	add("TOSCA_OPERATION", data.StringAt(step, "operation"))
-	if step.Has("requirement") {
+	add("TOSCA_OPERATION", data.StringAt(step, graph.OperationKey))
+	if step.Has(graph.RequirementKey) {
 		add("SOURCE", id("node", "instance"))
 		add("TARGET", id("target", "targetInstance"))
 	}

@@ -105,12 +105,12 @@ func NewRun(ctx context.Context, root *data.Map, state *State, options Options) 
 	r.hosts, r.providers = map[string]bool{}, map[string]bool{}
 	r.current = r.newTopology(ctx, root)
 	r.old = r.current
-	if previous := data.MapAt(plan.Data, "previous"); previous != nil {
+	if previous := data.MapAt(plan.Data, graph.PreviousKey); previous != nil {
 		r.old = r.newTopology(ctx, previous)
 	}
-	for _, item := range data.ListAt(plan.Data, "spares") {
+	for _, item := range data.ListAt(plan.Data, graph.SparesKey) {
 		spare, _ := item.(*data.Map)
-		r.spares[instanceOf(spare, "node", "instance")], _ = data.IntAt(spare, "like")
+		r.spares[instanceOf(spare, "node", "instance")], _ = data.IntAt(spare, graph.LikeKey)
 	}
 	for i := range plan.Steps {
 		if host := hostOf(plan.Steps[i].Data); host.Provider != "" {
@@ -159,7 +159,7 @@ func (r *Run) begin(work []Work, i int) []Work {
 	var err error
 	switch {
 	case step.Action == flow.SetState:
-		r.setAttribute(subjectOf(step.Data), "state", data.StringAt(step.Data, "state"))
+		r.setAttribute(subjectOf(step.Data), "state", data.StringAt(step.Data, graph.StateKey))
 	case step.Action == flow.Copy:
 		err = r.copyVariables(step)
 	case step.Action == flow.Delegate && !r.reachesHost(step):

@@ -2,6 +2,7 @@ package deployment
 
 import (
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/run/flow"
 )
@@ -21,7 +22,7 @@ func (r *Run) learnSecrets() {
 // learnOutputs takes an output for a secret by its own name, or by its attribute's.
 func (r *Run) learnOutputs(step *flow.Step, outputs *data.Map) {
 	r.learn("", outputs)
-	mappings := data.MapAt(r.topologyOf(step.Data).operationOf(step.Data).data, "outputs")
+	mappings := graph.Outputs(r.topologyOf(step.Data).operationOf(step.Data).data)
 	for name, output := range outputs.All() {
 		if path := data.ListAt(mappings, name); len(path) > 0 {
 			r.learn(values.Text(path[len(path)-1]), output)

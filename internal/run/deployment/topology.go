@@ -39,7 +39,7 @@ func (r *Run) newTopology(ctx context.Context, root *data.Map) *topology {
 }
 
 func (r *Run) topologyOf(step *data.Map) *topology {
-	if data.BoolAt(step, "old") {
+	if data.BoolAt(step, graph.OldKey) {
 		return r.old
 	}
 	return r.current
@@ -51,7 +51,7 @@ func (t *topology) focus(subject, inputs *data.Map) eval.Site {
 	t.subject, t.artifacts = subject, nil
 	clear(t.aliases)
 	site := eval.Site{Inputs: inputs}
-	if !subject.Has("node") {
+	if !subject.Has(graph.NodeKey) {
 		return site
 	}
 	meant := subjectOf(subject).Node()
@@ -60,27 +60,27 @@ func (t *topology) focus(subject, inputs *data.Map) eval.Site {
 		seen.Instance = like
 	}
 	if site.Edge = t.edgeOf(subject); site.Edge != nil {
-		seen.Instance, _ = data.IntAt(graph.Properties(site.Edge), "sourceIndex")
+		seen.Instance, _ = data.IntAt(graph.Properties(site.Edge), graph.SourceIndexKey)
 		target := instanceOf(subject, "target", "targetInstance")
-		target.Installation = data.StringAt(subject, "targetInstallation")
+		target.Installation = data.StringAt(subject, graph.TargetInstallationKey)
 		t.aliases[targetOf(site.Edge)] = target
 	}
-	if host := instanceOf(subject, "host", "hostInstance"); !subject.Has("provider") {
+	if host := instanceOf(subject, "host", "hostInstance"); !subject.Has(graph.ProviderKey) {
 		if like, isSpare := t.run.spares[host]; isSpare {
 			t.aliases[Entity{Vertex: host.Vertex, Instance: like}] = host
 		}
 	}
 	t.aliases[seen] = meant
 	site.Vertex, site.Index = seen.Vertex, seen.Instance
-	if group := data.StringAt(subject, "group"); group != "" {
+	if group := data.StringAt(subject, graph.GroupKey); group != "" {
 		return eval.Site{Vertex: graph.GroupID(group), Inputs: inputs}
 	}
 	return site
 }
 
 func (t *topology) edgeOf(subject *data.Map) *data.Map {
-	edges := data.ListAt(graph.Vertex(t.root, graph.NodeID(data.StringAt(subject, "node"))), "edgesOut")
-	if position, ok := data.IntAt(subject, "edge"); ok && 0 <= position && position < len(edges) {
+	edges := data.ListAt(graph.Vertex(t.root, graph.NodeID(data.StringAt(subject, graph.NodeKey))), graph.EdgesOutKey)
+	if position, ok := data.IntAt(subject, graph.EdgeKey); ok && 0 <= position && position < len(edges) {
 		edge, _ := edges[position].(*data.Map)
 		return edge
 	}
@@ -88,7 +88,7 @@ func (t *topology) edgeOf(subject *data.Map) *data.Map {
 }
 
 func targetOf(edge *data.Map) Entity {
-	index, _ := data.IntAt(graph.Properties(edge), "targetIndex")
+	index, _ := data.IntAt(graph.Properties(edge), graph.TargetIndexKey)
 	return Entity{Vertex: graph.TargetID(edge), Instance: index}
 }
 
@@ -103,7 +103,7 @@ func (t *topology) entity(of eval.Entity) Entity {
 		return e
 	}
 	target := t.meant(targetOf(of.Edge))
-	e.Requirement, e.Target, e.TargetInstance = data.StringAt(graph.Properties(of.Edge), "name"), target.Vertex, target.Instance
+	e.Requirement, e.Target, e.TargetInstance = graph.Name(graph.Properties(of.Edge)), target.Vertex, target.Instance
 	return e
 }
 
@@ -114,7 +114,7 @@ func (t *topology) fact(of eval.Entity) Fact {
 		fact, _ := facts.Get(e)
 		return fact
 	}
-	if e.Installation = data.StringAt(t.subject, "installation"); e.Installation != "" {
+	if e.Installation = data.StringAt(t.subject, graph.InstallationKey); e.Installation != "" {
 		if fact, ok := facts.Get(e); ok {
 			return fact
 		}
@@ -130,11 +130,11 @@ func (t *topology) Attribute(of eval.Entity, name string) (any, bool) {
 	}
 	holder := graph.Properties(graph.Vertex(t.root, of.Vertex))
 	if of.Capability != "" {
-		holder = data.MapAt(holder, "capabilities", of.Capability)
+		holder = data.MapAt(holder, graph.CapabilitiesKey, of.Capability)
 	}
 	var address string
 	switch node := (Entity{Vertex: of.Vertex, Instance: of.Index}); {
-	case data.MapAt(holder, "attributes").Has(name) || data.MapAt(holder, "properties").Has(name):
+	case data.MapAt(holder, graph.AttributesKey).Has(name) || data.MapAt(holder, graph.PropertiesKey).Has(name):
 	case of.Capability == "" && (name == privateAddress || name == publicAddress):
 		address = t.address(node)
 	case name == "ip_address" && graph.IsA(holder, "tosca::Endpoint"):
@@ -147,7 +147,7 @@ func (t *topology) address(node Entity) string {
 	name := strings.TrimPrefix(node.Vertex, graph.NodeID(""))
 	node = t.meant(node).anywhere()
 	bound := inventory.Host{Name: name, Instance: node.Instance}
-	if name == data.StringAt(t.subject, "provider") {
+	if name == data.StringAt(t.subject, graph.ProviderKey) {
 		bound = hostOf(t.subject)
 	} else if known, ok := t.run.State.Facts.attribute(node, privateAddress); ok {
 		address, _ := known.(string)
@@ -173,7 +173,7 @@ func (t *topology) rootHost(node Entity) Entity {
 		for id, vertex := range graph.Vertexes(t.root, graph.NodeTemplate) {
 			for edge := range graph.Edges(vertex, graph.Relationship) {
 				if relationship := graph.Properties(edge); graph.IsA(relationship, "tosca::HostedOn") {
-					index, _ := data.IntAt(relationship, "sourceIndex")
+					index, _ := data.IntAt(relationship, graph.SourceIndexKey)
 					t.hosts[Entity{Vertex: id, Instance: index}] = targetOf(edge)
 				}
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/run/flow"
 )
@@ -79,7 +80,7 @@ func (r *Run) visibleInputs(step *flow.Step) (*data.Map, error) {
 	}
 	var around []*data.Map
 	for scope := step.Scope; scope > 0; scope = r.Plan.Scopes[scope].Parent {
-		around = append(around, data.MapAt(r.Plan.Scopes[scope].Data, "inputs"))
+		around = append(around, graph.Inputs(r.Plan.Scopes[scope].Data))
 	}
 	for _, names := range slices.Backward(around) {
 		for name := range names.All() {
@@ -89,7 +90,7 @@ func (r *Run) visibleInputs(step *flow.Step) (*data.Map, error) {
 			}
 		}
 	}
-	given := data.MapAt(step.Data, "workflowInputs")
+	given := data.MapAt(step.Data, graph.WorkflowInputsKey)
 	if given.Len() == 0 {
 		return inputs, nil
 	}
@@ -130,10 +131,10 @@ func (r *Run) firstBroken(step *flow.Step, tests []any) (*data.Map, error) {
 	for _, item := range tests {
 		test, _ := item.(*data.Map)
 		var verdict any
-		if test.Has("expression") {
+		if test.Has(graph.ExpressionKey) {
 			verdict, err = r.evaluateExpression(test)
 		} else {
-			verdict, err = valueOf(t.evaluator.Evaluate(test.Get("condition"), t.focus(test, inputs)))
+			verdict, err = valueOf(t.evaluator.Evaluate(test.Get(graph.ConditionKey), t.focus(test, inputs)))
 		}
 		holds, isBoolean := verdict.(bool)
 		switch {
@@ -142,7 +143,7 @@ func (r *Run) firstBroken(step *flow.Step, tests []any) (*data.Map, error) {
 			return test, err
 		case !isBoolean:
 			return test, fmt.Errorf("%s is neither true nor false", values.Show(verdict))
-		case holds == data.BoolAt(test, "not"):
+		case holds == data.BoolAt(test, graph.NotKey):
 			return test, nil
 		}
 	}
@@ -155,21 +156,21 @@ func (r *Run) copyVariables(step *flow.Step) error {
 		return err
 	}
 	t, copied := r.topologyOf(step.Data), &data.Map{}
-	for _, item := range data.ListAt(step.Data, "copy") {
+	for _, item := range data.ListAt(step.Data, graph.CopyKey) {
 		assignment, _ := item.(*data.Map)
-		from := data.StringAt(assignment, "from")
+		from := data.StringAt(assignment, graph.FromKey)
 		value, isSet := copied.Lookup(from)
 		switch {
-		case assignment.Has("value"):
-			value, err = valueOf(t.evaluator.Evaluate(assignment.Get("value"), t.focus(nil, inputs)))
-		case assignment.Has("expression"):
+		case assignment.Has(graph.ValueKey):
+			value, err = valueOf(t.evaluator.Evaluate(assignment.Get(graph.ValueKey), t.focus(nil, inputs)))
+		case assignment.Has(graph.ExpressionKey):
 			value, err = r.evaluateExpression(assignment)
 		case !isSet:
 			if value, isSet = r.variable(from); !isSet {
 				continue
 			}
 		}
-		to := data.StringAt(assignment, "to")
+		to := data.StringAt(assignment, graph.ToKey)
 		if r.options.Dry && isUnknown(err) {
 			value, err = unknownText, nil
 		} else if err != nil {

@@ -67,11 +67,11 @@ func (f *Files) OnDisk(file File) string {
 // Embedded returns the content of a file that is at hand in memory.
 func (f *Files) Embedded(digest string) (string, bool) {
 	for _, root := range f.Clouts {
-		file := data.MapAt(graph.Topology(root), "files", digest)
-		if text, ok := file.Get("text").(string); ok {
+		file := data.MapAt(graph.Topology(root), graph.FilesKey, digest)
+		if text, ok := file.Get(graph.TextKey).(string); ok {
 			return text, true
 		}
-		if content, err := base64.StdEncoding.DecodeString(data.StringAt(file, "base64")); err == nil && file.Has("base64") {
+		if content, err := base64.StdEncoding.DecodeString(data.StringAt(file, graph.Base64Key)); err == nil && file.Has(graph.Base64Key) {
 			return string(content), true
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // testLinks records the verdicts of the `when` tests on the links that leave a step.
@@ -78,13 +79,13 @@ func (m *Machine) join(i int) (holds, known bool) {
 func (m *Machine) joinOfAfter(i int) (holds, known bool) {
 	step, t := &m.plan.Steps[i], &m.tallies[i]
 	allDecided := t.decided == len(step.after)
-	if least, ok := data.IntAt(step.Data, "atLeast"); ok {
+	if least, ok := data.IntAt(step.Data, graph.AtLeastKey); ok {
 		return t.holding >= least, t.holding >= least || allDecided
 	}
 	if !allDecided {
 		return false, false
 	}
-	if join, ok := step.Data.Lookup("join"); ok {
+	if join, ok := step.Data.Lookup(graph.JoinKey); ok {
 		return m.evaluate(join, i), true
 	}
 	return t.holding == len(step.after), true

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // Failure is the fault of an operation, a delegate or a test that fails.
@@ -128,7 +129,7 @@ func (m *Machine) admits(i int) bool {
 			m.Fail(i, Failure, cause)
 		case holds:
 			t.joined = true
-		case data.BoolAt(step.Data, "joinFailure"):
+		case data.BoolAt(step.Data, graph.JoinFailureKey):
 			m.Fail(i, "joinFailure", "its join is false")
 		default:
 			m.end(i, Skipped)
@@ -145,7 +146,7 @@ func (m *Machine) winRace(winner int) {
 	if m.tallies[winner].raced {
 		return
 	}
-	for _, rival := range m.plan.races[data.StringAt(m.plan.Steps[winner].Data, "race")] {
+	for _, rival := range m.plan.races[data.StringAt(m.plan.Steps[winner].Data, graph.RaceKey)] {
 		m.tallies[rival].raced = true
 		if rival != winner && m.record.Status(rival) == Pending {
 			m.end(rival, Skipped)
@@ -184,7 +185,7 @@ func (m *Machine) passesFilter(i int) (bool, error) {
 	if slices.ContainsFunc(step.filteredWith, func(other int) bool { return m.record.Marks[other]&FilteredOut != 0 }) {
 		return false, nil
 	}
-	if tests := data.ListAt(step.Data, "filter"); len(tests) > 0 {
+	if tests := data.ListAt(step.Data, graph.FilterKey); len(tests) > 0 {
 		return m.judge(i, tests)
 	}
 	return true, nil

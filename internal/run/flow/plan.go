@@ -2,6 +2,7 @@ package flow
 
 import (
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // Action is what a step does.
@@ -74,7 +75,7 @@ func (p *Plan) Find(id string) (int, bool) {
 
 // when returns the tests on the link from source to a step.
 func (p *Plan) when(source, step int) []any {
-	return data.ListAt(data.MapAt(p.Steps[step].Data, "when"), p.Steps[source].ID)
+	return data.ListAt(data.MapAt(p.Steps[step].Data, graph.WhenKey), p.Steps[source].ID)
 }
 
 // excuses reports whether the links of a step that fails count as if it had succeeded.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 var features = []any{
@@ -32,11 +33,11 @@ func Read(plan *data.Map) (*Plan, error) {
 			return nil, fmt.Errorf("the plan needs the feature %q, which this release does not have", name)
 		}
 	}
-	if !plan.Has("steps") {
+	if !plan.Has(graph.StepsKey) {
 		r.fail("the plan has no list of steps")
 	}
 	r.nameSteps()
-	r.Scopes = []Scope{{Data: plan, Parent: None, start: None, end: None, handles: None, carryOn: data.BoolAt(plan, "carryOn")}}
+	r.Scopes = []Scope{{Data: plan, Parent: None, start: None, end: None, handles: None, carryOn: data.BoolAt(plan, graph.CarryOnKey)}}
 	for _, item := range r.list(plan, "scopes", "the plan") {
 		scope, _ := item.(*data.Map)
 		r.addScope(scope)
@@ -70,7 +71,7 @@ func (r *reader) nameSteps() {
 	for i, item := range items {
 		step := &r.Steps[i]
 		step.Data, _ = item.(*data.Map)
-		step.ID = data.StringAt(step.Data, "id")
+		step.ID = graph.ID(step.Data)
 		if _, taken := r.positions[step.ID]; taken || step.ID == "" {
 			r.fail("step %d has no ID of its own", i+1)
 		}
@@ -94,7 +95,7 @@ func (r *reader) find(positions map[string]int, holder *data.Map, key string) in
 	}
 	position, ok := positions[data.StringAt(holder, key)]
 	if !ok {
-		r.fail("the %s of %q is %q, which is not listed", key, data.StringAt(holder, "id"), data.StringAt(holder, key))
+		r.fail("the %s of %q is %q, which is not listed", key, graph.ID(holder), data.StringAt(holder, key))
 		return None
 	}
 	return position
@@ -103,8 +104,8 @@ func (r *reader) find(positions map[string]int, holder *data.Map, key string) in
 func (r *reader) addScope(written *data.Map) {
 	position := len(r.Scopes)
 	scope := Scope{
-		ID:          data.StringAt(written, "id"),
-		Participant: data.StringAt(written, "participant"),
+		ID:          graph.ID(written),
+		Participant: data.StringAt(written, graph.ParticipantKey),
 		Data:        written,
 		Parent:      max(r.find(r.scopePositions, written, "parent"), 0),
 		handles:     r.find(r.scopePositions, written, "handles"),
@@ -117,7 +118,7 @@ func (r *reader) addScope(written *data.Map) {
 	r.scopePositions[scope.ID] = position
 	parent := &r.Scopes[scope.Parent]
 	parent.children = append(parent.children, position)
-	scope.carryOn = parent.carryOn || data.BoolAt(written, "carryOn")
+	scope.carryOn = parent.carryOn || data.BoolAt(written, graph.CarryOnKey)
 	if scope.handles != None {
 		handled := &r.Scopes[scope.handles]
 		handled.handlers = append(handled.handlers, position)
@@ -149,11 +150,11 @@ func (r *reader) linkStep(i int) {
 	for _, source := range step.wait {
 		r.Steps[source].waiters = append(r.Steps[source].waiters, i)
 	}
-	if race := data.StringAt(step.Data, "race"); race != "" {
+	if race := data.StringAt(step.Data, graph.RaceKey); race != "" {
 		r.races[race] = append(r.races[race], i)
 	}
 	r.list(step.Data, "filter", "a step")
-	if join, ok := step.Data.Lookup("join"); ok && !r.isJoin(join, step.after) {
+	if join, ok := step.Data.Lookup(graph.JoinKey); ok && !r.isJoin(join, step.after) {
 		r.fail("the join of step %q is not an expression over its links", step.ID)
 	}
 }

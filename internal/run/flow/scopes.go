@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // settle moves a scope on by one phase, if it can move.
@@ -93,7 +94,7 @@ func (m *Machine) releaseEnd(scope int) {
 func (m *Machine) handlerOf(scope int) int {
 	general := None
 	for _, handler := range m.plan.Scopes[scope].handlers {
-		switch data.StringAt(m.plan.Scopes[handler].Data, "fault") {
+		switch data.StringAt(m.plan.Scopes[handler].Data, graph.FaultKey) {
 		case m.record.Scopes[scope].Fault:
 			return handler
 		case "":
@@ -151,7 +152,7 @@ func (m *Machine) skipContents(outer int) {
 
 // faultToRaise resolves "*" to the fault that the nearest handler is handling.
 func (m *Machine) faultToRaise(step *Step) string {
-	if fault := data.StringAt(step.Data, "raise"); fault != "*" {
+	if fault := data.StringAt(step.Data, graph.RaiseKey); fault != "*" {
 		return cmp.Or(fault, Failure)
 	}
 	for scope := step.Scope; scope != None; scope = m.plan.Scopes[scope].Parent {

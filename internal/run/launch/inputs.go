@@ -16,7 +16,7 @@ import (
 
 // bindInputs gives the topology the inputs of the earlier runs, then the command's.
 func (l *launcher) bindInputs() bool {
-	written := data.MapAt(graph.Topology(l.Root), "inputs")
+	written := graph.Inputs(graph.Topology(l.Root))
 	isFirst := l.Workflow == deployment.Install && l.state.Deployed.Clout == ""
 	if !isFirst && !graph.IsCoerced(l.Root) && !l.recallInputs(written) {
 		return false
@@ -26,7 +26,7 @@ func (l *launcher) bindInputs() bool {
 		return false
 	}
 	given := &data.Map{}
-	for name, value := range data.MapAt(graph.Topology(bound), "inputs").All() {
+	for name, value := range graph.Inputs(graph.Topology(bound)).All() {
 		if !data.Equal(value, written.Get(name)) {
 			given.Set(name, data.NewMap("given", value, "was", written.Get(name)))
 		}
@@ -53,7 +53,7 @@ func (l *launcher) recallInputs(written *data.Map) bool {
 			continue
 		}
 		plain, _ := values.Plain(data.MapAt(earlier, "given"))
-		if definition := types.Definition(data.MapAt(definitions, "inputs", name)); definition != nil {
+		if definition := types.Definition(data.MapAt(definitions, graph.InputsKey, name)); definition != nil {
 			if _, err := values.Conform(plain, &definition.Schema, validate); err != nil {
 				return l.refuse("give it anew with -i", "the value that an earlier run gave input %q does not fit this Clout", name)
 			}
@@ -80,7 +80,7 @@ func with(m *data.Map, value any, path ...string) *data.Map {
 // bindArguments returns the values of the plan's inputs.
 func (l *launcher) bindArguments() (*data.Map, bool) {
 	plan := graph.Properties(graph.Vertex(l.Root, graph.PlanID(l.Workflow)))
-	definitions, unset := data.MapAt(plan, "inputs"), &data.Map{}
+	definitions, unset := graph.Inputs(plan), &data.Map{}
 	for name := range definitions.All() {
 		unset.Set(name, values.NewPrimitive(nil))
 	}
@@ -98,20 +98,20 @@ func (l *launcher) bindArguments() (*data.Map, bool) {
 		return nil, false
 	}
 	inputs, evaluator := &data.Map{}, eval.New(l.Root, options)
-	for name, value := range data.MapAt(graph.Topology(bound), "inputs").All() {
+	for name, value := range graph.Inputs(graph.Topology(bound)).All() {
 		definition := data.MapAt(definitions, name)
 		_, isGiven := l.Script.Arguments[name]
-		if !isGiven && definition.Has("default") {
-			value = definition.Get("default")
+		if !isGiven && definition.Has(graph.DefaultKey) {
+			value = definition.Get(graph.DefaultKey)
 		}
 		result := evaluator.Evaluate(value, eval.Site{})
 		switch {
 		case result.Problem != nil:
 			l.report(*result.Problem)
-		case result.Unknown != nil, result.Value == nil && data.BoolAt(definition, "required"):
+		case result.Unknown != nil, result.Value == nil && data.BoolAt(definition, graph.RequiredKey):
 			l.report(diag.Problem{
 				Code: diag.CodeUnboundInput, Message: fmt.Sprintf("the required input %q of workflow %q has no value", name, l.Workflow),
-				Range: values.RangeOf(data.MapAt(definition, "location")), Hint: "give it with -a " + name + "=VALUE",
+				Range: graph.Location(definition), Hint: "give it with -a " + name + "=VALUE",
 			})
 		}
 		inputs.Set(name, result.Value)

@@ -39,7 +39,7 @@ func Decode(encoded []byte) (*data.Map, error) {
 		return nil, err
 	}
 	root, _ := datum.(*data.Map)
-	if format, _ := data.IntAt(data.MapAt(root, "metadata", "partitura"), "format"); format > graph.Format {
+	if format, _ := data.IntAt(data.MapAt(root, graph.MetadataKey, graph.PartituraKey), graph.FormatKey); format > graph.Format {
 		return nil, fmt.Errorf("the stored Clout has format %d, and needs a later release", format)
 	}
 	return root, nil

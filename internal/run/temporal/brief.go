@@ -44,7 +44,7 @@ func (b *brief) address(host inventory.Host) string {
 func (s *server) packFiles(ctx context.Context, run runName, l *launch.Launch, b *brief) (err error) {
 	files, small := &l.Run.Files, map[string][]byte{}
 	for _, root := range files.Clouts {
-		for digest := range data.MapAt(graph.Topology(root), "files").All() {
+		for digest := range data.MapAt(graph.Topology(root), graph.FilesKey).All() {
 			if content, ok := files.Embedded(digest); ok {
 				small[digest] = []byte(content)
 			}

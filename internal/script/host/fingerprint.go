@@ -11,7 +11,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/partitura/partitura/internal/base/data"
-	"github.com/partitura/partitura/internal/model/values"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 const (
@@ -132,11 +132,11 @@ func (d *digester) addMap(entries *data.Map, under, without string) {
 func isPlace(m *data.Map, under, key string) bool {
 	switch key {
 	case "url", "row", "column":
-		return under == values.CallKey
+		return under == graph.CallKey
 	case "location":
 		location := data.MapAt(m, key)
-		_, hasRow := data.IntAt(location, "row")
-		return hasRow && location.Len() == 3 && location.Has("url") && location.Has("column")
+		_, hasRow := data.IntAt(location, graph.RowKey)
+		return hasRow && location.Len() == 3 && location.Has(graph.URLKey) && location.Has(graph.ColumnKey)
 	}
 	return false
 }

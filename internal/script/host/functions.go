@@ -96,14 +96,14 @@ func (h *host) receiver(script string, site eval.Site) goja.Value {
 		_ = this.Set("site", h.vertexView(site.Vertex))
 		return this
 	}
-	_ = this.Set("site", this.Get("edge"))
+	_ = this.Set("site", this.Get(graph.EdgeKey))
 	_ = this.Set("source", h.vertexView(site.Vertex))
 	_ = this.Set("target", h.vertexView(graph.TargetID(site.Edge)))
 	return this
 }
 
 func (h *host) vertexView(id string) goja.Value {
-	if vertexes, ok := h.root.Object().Get("vertexes").(*goja.Object); ok {
+	if vertexes, ok := h.root.Object().Get(graph.VertexesKey).(*goja.Object); ok {
 		if vertex := vertexes.Get(id); vertex != nil {
 			return vertex
 		}

@@ -49,7 +49,7 @@ func (in Inputs) bind(root *data.Map, scripts eval.Scripts) (*data.Map, diag.Pro
 func (in Inputs) joinedInputs(root *data.Map, name string) diag.Problems {
 	for _, part := range strings.Split(in.Values[name], ",")[1:] {
 		other, _, isPair := strings.Cut(part, "=")
-		if _, isGiven := in.Values[other]; isPair && !isGiven && data.MapAt(graph.Topology(root), "inputs").Has(other) {
+		if _, isGiven := in.Values[other]; isPair && !isGiven && graph.Inputs(graph.Topology(root)).Has(other) {
 			return diag.Problems{{
 				Severity: diag.Warning, Code: diag.CodeInvalidInput,
 				Message: fmt.Sprintf("input %q takes all of its text, commas too, so input %q is not set", name, other),

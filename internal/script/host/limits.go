@@ -14,6 +14,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/script/view"
 )
 
@@ -51,10 +52,10 @@ func (h *host) timeout() time.Duration {
 	if h.options.Timeout > 0 {
 		return h.options.Timeout
 	}
-	vertexes := data.MapAt(h.initial, "vertexes").Len()
+	vertexes := graph.AllVertexes(h.initial).Len()
 	for _, document := range h.documents.All() {
 		root, _ := document.datum.(*data.Map)
-		vertexes += data.MapAt(root, "vertexes").Len()
+		vertexes += graph.AllVertexes(root).Len()
 	}
 	return baseTimeout + time.Duration(vertexes)*timeoutPerVertex
 }

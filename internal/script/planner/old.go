@@ -40,7 +40,7 @@ func resolved(ctx context.Context, document host.Document, options host.Options)
 		return nil, problemsOf(err)
 	}
 	script := "tosca.resolve"
-	if graph.Topology((*data.Map)(c)).Has("allocation") {
+	if graph.Topology((*data.Map)(c)).Has(graph.AllocationKey) {
 		script = "tosca.allocate"
 	}
 	result, problems := host.Run(ctx, (*data.Map)(c), script, options)

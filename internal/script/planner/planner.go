@@ -58,7 +58,7 @@ func Preview(ctx context.Context, root *data.Map, workflow string, old *host.Doc
 		return nil, problems
 	}
 	plan := planOf(root, workflow).Clone()
-	previous := data.MapAt(plan, "previous")
+	previous := data.MapAt(plan, graph.PreviousKey)
 	plan.Delete("previous")
 	plan.Delete("options")
 	return secret.Plan(plan, sync.OnceValue(func() *secret.Masker {
@@ -89,8 +89,8 @@ func faultOfOwn(script, fault string) diag.Problem {
 
 // unknownArguments reports those that are neither the planner's nor inputs of the workflow.
 func unknownArguments(given map[string]string, plan *data.Map) (problems diag.Problems) {
-	workflow := data.StringAt(plan, "name")
-	known := append([]string{"concurrent", "connects", "cleanup"}, data.MapAt(plan, "inputs").Keys()...)
+	workflow := graph.Name(plan)
+	known := append([]string{"concurrent", "connects", "cleanup"}, graph.Inputs(plan).Keys()...)
 	ofUpdates := []string{"batch", "surge"}
 	if workflow == Update {
 		known = append(known, ofUpdates...)

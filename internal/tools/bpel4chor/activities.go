@@ -9,6 +9,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 var activityKinds = []string{
@@ -56,18 +57,18 @@ func (r *reader) readActivity(e *element, around surroundings) *data.Map {
 	if kind == "invoke" {
 		// Handlers in an invoke stand for a scope around it, which has its links.
 		if handlers := r.readHandlers(e, around); len(handlers) > 0 {
-			linked = data.NewMap("kind", "scope", "location", location(e), "activities", []any{activity}, "handlers", handlers)
+			linked = data.NewMap(graph.KindKey, "scope", graph.LocationKey, location(e), graph.ActivitiesKey, []any{activity}, graph.HandlersKey, handlers)
 		}
 	}
 	if kind == "extensionActivity" && len(e.children) == 1 {
-		data.Put(activity, "name", e.children[0].attribute("name"))
+		data.Put(activity, graph.NameKey, e.children[0].attribute("name"))
 		r.readLinks(e.children[0], linked, around)
 	}
 	r.readLinks(e, linked, around)
 
 	switch kind {
 	case "sequence":
-		data.Put(activity, "activities", r.readActivities(e, around))
+		data.Put(activity, graph.ActivitiesKey, r.readActivities(e, around))
 	case "flow":
 		r.readFlow(e, activity, around)
 	case "scope":
@@ -93,18 +94,18 @@ func (r *reader) readBasic(e *element, activity *data.Map, around surroundings) 
 		if e.attribute("faultName") == "" {
 			r.warnf(e, diag.CodeMissingKey, "the throw has no faultName, so only a catchAll takes its fault")
 		}
-		activity.Set("fault", cmp.Or(localName(e.attribute("faultName")), opaque))
-		data.Put(activity, "reads", r.use(e, around, e.attribute("faultVariable")))
+		activity.Set(graph.FaultKey, cmp.Or(localName(e.attribute("faultName")), opaque))
+		data.Put(activity, graph.ReadsKey, r.use(e, around, e.attribute("faultVariable")))
 		return
 	case "invoke":
 		reads, writes = []string{e.attribute("inputVariable")}, []string{e.attribute("outputVariable")}
-		data.Put(activity, "waits", writes[0] != "" || e.first("fromParts") != nil)
+		data.Put(activity, graph.WaitsKey, writes[0] != "" || e.first("fromParts") != nil)
 	case "receive", "onMessage":
 		writes = []string{e.attribute("variable")}
-		data.Put(activity, "creates", e.attribute("createInstance") == "yes")
+		data.Put(activity, graph.CreatesKey, e.attribute("createInstance") == "yes")
 	case "reply":
 		reads = []string{e.attribute("variable")}
-		data.Put(activity, "fault", localName(e.attribute("faultName")))
+		data.Put(activity, graph.FaultKey, localName(e.attribute("faultName")))
 	case "validate":
 		reads = strings.Fields(e.attribute("variables"))
 	case "assign":
@@ -113,16 +114,16 @@ func (r *reader) readBasic(e *element, activity *data.Map, around surroundings) 
 	if e.first("toParts") != nil || e.first("fromParts") != nil {
 		r.warnf(e, diag.CodeLeftOut, "the plan leaves out the data of toParts and fromParts: it passes whole variables")
 	}
-	data.Put(activity, "reads", r.use(e, around, reads...))
-	data.Put(activity, "writes", r.use(e, around, writes...))
+	data.Put(activity, graph.ReadsKey, r.use(e, around, reads...))
+	data.Put(activity, graph.WritesKey, r.use(e, around, writes...))
 	attributes := attributesOf(e)
-	if e.name.Local == "assign" && !activity.Has("copies") || e.name.Local == "extensionActivity" {
-		attributes.Set("source", string(e.source))
+	if e.name.Local == "assign" && !activity.Has(graph.CopiesKey) || e.name.Local == "extensionActivity" {
+		attributes.Set(graph.SourceKey, string(e.source))
 	}
 	for _, timer := range []string{"for", "until"} {
 		data.Put(attributes, timer, e.first(timer).content())
 	}
-	data.Put(activity, "attributes", attributes)
+	data.Put(activity, graph.AttributesKey, attributes)
 }
 
 func attributesOf(e *element) *data.Map {
@@ -138,17 +139,17 @@ func attributesOf(e *element) *data.Map {
 func (r *reader) readIf(e *element, activity *data.Map, around surroundings) {
 	var branches []any
 	for _, holder := range slices.Concat([]*element{e}, slices.Collect(e.all("elseif")), slices.Collect(e.first("else").all())) {
-		branch := data.NewMap("kind", "case")
+		branch := data.NewMap(graph.KindKey, "case")
 		if holder.name.Local != "else" {
-			branch.Set("condition", r.condition(holder))
+			branch.Set(graph.ConditionKey, r.condition(holder))
 		}
-		data.Put(branch, "activities", r.readBody(holder, around))
+		data.Put(branch, graph.ActivitiesKey, r.readBody(holder, around))
 		branches = append(branches, branch)
 	}
 	if len(slices.Collect(e.all("else"))) > 1 {
 		r.errorf(e, diag.CodeSyntax, "the if has more than one else")
 	}
-	activity.Set("activities", branches)
+	activity.Set(graph.ActivitiesKey, branches)
 }
 
 func (r *reader) condition(holder *element) *data.Map {
@@ -164,14 +165,14 @@ func (r *reader) readPick(e *element, activity *data.Map, around surroundings) {
 	for _, child := range slices.Concat(slices.Collect(e.all("onMessage")), slices.Collect(e.all("onAlarm"))) {
 		branch := r.newActivity(child, child.name.Local)
 		r.readBasic(child, branch, around)
-		data.Put(branch, "creates", e.attribute("createInstance") == "yes" && child.name.Local == "onMessage")
-		data.Put(branch, "activities", r.readBody(child, around))
+		data.Put(branch, graph.CreatesKey, e.attribute("createInstance") == "yes" && child.name.Local == "onMessage")
+		data.Put(branch, graph.ActivitiesKey, r.readBody(child, around))
 		branches = append(branches, branch)
 	}
 	if len(branches) == 0 {
 		r.errorf(e, diag.CodeMissingKey, "the pick needs an onMessage")
 	}
-	data.Put(activity, "activities", branches)
+	data.Put(activity, graph.ActivitiesKey, branches)
 }
 
 func (r *reader) readLoop(e *element, loop *data.Map, around surroundings) {
@@ -181,9 +182,9 @@ func (r *reader) readLoop(e *element, loop *data.Map, around surroundings) {
 		rounds, known = r.readCounter(e, loop)
 		inside.variables = inside.variables.with(e.attribute("counterName"))
 	} else {
-		loop.Set("condition", r.condition(e))
+		loop.Set(graph.ConditionKey, r.condition(e))
 	}
-	for _, name := range []string{data.StringAt(loop, "name"), data.StringAt(loop, "id")} {
+	for _, name := range []string{graph.Name(loop), graph.ID(loop)} {
 		if name == "" {
 			continue
 		}
@@ -206,20 +207,20 @@ func (r *reader) readLoop(e *element, loop *data.Map, around surroundings) {
 		}
 	}
 	inside.inTask = around.inTask || !known
-	data.Put(loop, "activities", r.readBody(e, inside))
+	data.Put(loop, graph.ActivitiesKey, r.readBody(e, inside))
 	if known {
-		loop.Set("rounds", int64(rounds))
+		loop.Set(graph.RoundsKey, int64(rounds))
 	} else if !around.inTask {
-		data.Put(loop, "reads", around.variables.visible(variablesIn(loop, "reads")))
-		data.Put(loop, "writes", around.variables.visible(variablesIn(loop, "writes")))
-		loop.Set("attributes", data.NewMap("source", string(e.source)))
+		data.Put(loop, graph.ReadsKey, around.variables.visible(variablesIn(loop, "reads")))
+		data.Put(loop, graph.WritesKey, around.variables.visible(variablesIn(loop, "writes")))
+		loop.Set(graph.AttributesKey, data.NewMap(graph.SourceKey, string(e.source)))
 	}
 }
 
 // readCounter returns the rounds of a forEach, if its counter's bounds are numbers.
 func (r *reader) readCounter(e *element, loop *data.Map) (rounds int, known bool) {
-	data.Put(loop, "counter", e.attribute("counterName"))
-	data.Put(loop, "parallel", e.attribute("parallel") == "yes")
+	data.Put(loop, graph.CounterKey, e.attribute("counterName"))
+	data.Put(loop, graph.ParallelKey, e.attribute("parallel") == "yes")
 	first, hasFirst := wholeNumber(cmp.Or(e.first("startCounterValue").content(), "1"))
 	last, hasLast := wholeNumber(e.first("finalCounterValue").content())
 	if hasFirst && first != 1 {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // withData ends the name of a fault that carries data, where handlers tell it from one that does not.
@@ -28,7 +29,7 @@ func (r *reader) readHandlers(e *element, around surroundings) (handlers []any) 
 			case "onEvent", "onAlarm", "compensationHandler", "terminationHandler":
 				handler, inside := r.newActivity(child, kind), around.within(kind, kind == "terminationHandler")
 				inside.variables = inside.variables.with(child.attribute("variable"))
-				data.Put(handler, "activities", r.readBody(child, inside))
+				data.Put(handler, graph.ActivitiesKey, r.readBody(child, inside))
 				handlers = append(handlers, handler)
 			}
 		}
@@ -49,21 +50,21 @@ func (r *reader) readCatch(e *element, caught map[catch]bool, around surrounding
 		r.warnf(e, diag.CodeNonStandard, "a catch with no faultName is read as a catchAll: a plan tells faults apart by name alone")
 	}
 	caught[takes], r.catches[handler] = true, e
-	data.Put(handler, "fault", fault)
+	data.Put(handler, graph.FaultKey, fault)
 	if variable := e.attribute("faultVariable"); variable != "" {
-		handler.Set("writes", []any{variable})
+		handler.Set(graph.WritesKey, []any{variable})
 		inside.variables = inside.variables.with(variable)
 	}
-	data.Put(handler, "activities", r.readBody(e, inside))
+	data.Put(handler, graph.ActivitiesKey, r.readBody(e, inside))
 	return handler
 }
 
 // tellFaultsApart renames the faults for which a scope has one handler with data and one without.
 // A plan tells faults apart by name alone.
 func (im *importer) tellFaultsApart(activity *data.Map) {
-	fault := data.StringAt(activity, "fault")
-	if im.split[fault] && (activity.Has("reads") || activity.Has("writes")) {
-		activity.Set("fault", fault+withData)
+	fault := data.StringAt(activity, graph.FaultKey)
+	if im.split[fault] && (activity.Has(graph.ReadsKey) || activity.Has(graph.WritesKey)) {
+		activity.Set(graph.FaultKey, fault+withData)
 	}
 	handlers := childrenOf(activity, "handlers")
 	for _, inner := range append(childrenOf(activity, "activities"), handlers...) {
@@ -71,10 +72,10 @@ func (im *importer) tellFaultsApart(activity *data.Map) {
 	}
 	taken := map[string]bool{}
 	for _, handler := range handlers {
-		taken[data.StringAt(handler, "fault")] = true
+		taken[data.StringAt(handler, graph.FaultKey)] = true
 	}
 	for _, handler := range handlers {
-		if fault := data.StringAt(handler, "fault"); im.split[fault] && !taken[fault+withData] {
+		if fault := data.StringAt(handler, graph.FaultKey); im.split[fault] && !taken[fault+withData] {
 			im.errorf(im.catches[handler], diag.CodeUnsupported, "this handler takes the fault %q with and without data, and another scope tells those apart", fault)
 		}
 	}

@@ -117,14 +117,14 @@ func (im *importer) build(empty *data.Map) *data.Map {
 	}
 	vertexes := &data.Map{}
 	for processName, p := range im.processes.All() {
-		metadata := data.NewMap("puccini", data.NewMap("version", "1.0", "kind", graph.Process))
-		vertexes.Set("process:"+processName, data.NewMap("metadata", metadata, "properties", p.root, "edgesOut", []any{}))
+		metadata := data.NewMap(graph.PucciniKey, data.NewMap(graph.VersionKey, "1.0", graph.KindKey, graph.Process))
+		vertexes.Set("process:"+processName, data.NewMap(graph.MetadataKey, metadata, graph.PropertiesKey, p.root, graph.EdgesOutKey, []any{}))
 	}
 	topology := graph.Topology(empty).Clone()
-	topology.Set("composition", data.NewMap("choreographies", data.NewMap(name, choreography)))
+	topology.Set(graph.CompositionKey, data.NewMap(graph.ChoreographiesKey, data.NewMap(name, choreography)))
 	root := empty.Clone()
-	root.Set("properties", data.NewMap("tosca", topology))
-	root.Set("vertexes", vertexes)
+	root.Set(graph.PropertiesKey, data.NewMap(graph.ToscaKey, topology))
+	root.Set(graph.VertexesKey, vertexes)
 	return root
 }
 
@@ -172,7 +172,7 @@ func (im *importer) required(e *element, name string) string {
 }
 
 func location(e *element) *data.Map {
-	return data.NewMap("url", e.file.Name, "row", int64(e.at.Line), "column", int64(e.at.Column))
+	return data.NewMap(graph.URLKey, e.file.Name, graph.RowKey, int64(e.at.Line), graph.ColumnKey, int64(e.at.Column))
 }
 
 func sortedKeys[V any](named map[string]V) func() []string {

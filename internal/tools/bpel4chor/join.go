@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // joinParser reads the part of XPath that join conditions use.
@@ -72,7 +73,7 @@ func (p *joinParser) operand() any {
 		}
 		return name
 	case p.take("not"):
-		return data.NewMap("not", p.parenthesized())
+		return data.NewMap(graph.NotKey, p.parenthesized())
 	case p.take("true"):
 		return p.constant(true)
 	case p.take("false"):

@@ -5,6 +5,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // flow holds the control links that one flow declares.
@@ -39,9 +40,9 @@ func (r *reader) readFlow(e *element, activity *data.Map, around surroundings) {
 		}
 		own.links.Set(name, &controlLink{declaration: declaration})
 	}
-	data.Put(activity, "links", data.List(own.links.Keys()))
+	data.Put(activity, graph.LinksKey, data.List(own.links.Keys()))
 	around.flow = own
-	data.Put(activity, "activities", r.readActivities(e, around))
+	data.Put(activity, graph.ActivitiesKey, r.readActivities(e, around))
 	for name, link := range own.links.All() {
 		if link.source == nil && link.target != nil {
 			r.errorf(link.target, diag.CodeInvalidLink, "link %q has no source, so its target would wait for ever", name)
@@ -59,22 +60,22 @@ func (r *reader) readLinks(e *element, activity *data.Map, around surroundings) 
 		targets, incoming[name] = append(targets, name), true
 	}
 	for source := range e.all("sources", "source") {
-		link := data.NewMap("link", r.attach(source, around))
+		link := data.NewMap(graph.LinkKey, r.attach(source, around))
 		if condition := source.first("transitionCondition"); condition != nil {
-			link.Set("condition", r.expression(condition))
+			link.Set(graph.ConditionKey, r.expression(condition))
 		}
 		sources = append(sources, link)
 	}
-	data.Put(activity, "targets", targets)
+	data.Put(activity, graph.TargetsKey, targets)
 	if condition := e.first("targets", "joinCondition"); condition != nil && len(targets) > 0 {
 		join, err := parseJoin(condition.content(), incoming)
 		if err != nil {
 			r.errorf(condition, diag.CodeUnsupported, "cannot read the join condition: %v", err).hint("use $link, and, or, not(), true() and false()")
 		}
-		activity.Set("join", join)
+		activity.Set(graph.JoinKey, join)
 	}
-	data.Put(activity, "joinFailure", len(targets) > 0 && !around.suppressJoinFailure)
-	data.Put(activity, "sources", sources)
+	data.Put(activity, graph.JoinFailureKey, len(targets) > 0 && !around.suppressJoinFailure)
+	data.Put(activity, graph.SourcesKey, sources)
 }
 
 // attach makes e the source or the target of its link, and returns the link's name.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // end is one end of a message link.
@@ -15,7 +16,7 @@ type end struct {
 	activity    *data.Map
 }
 
-func (e end) kind() string { return data.StringAt(e.activity, "kind") }
+func (e end) kind() string { return data.StringAt(e.activity, graph.KindKey) }
 
 // messageLink is a link between two participants. One that names a set is several.
 type messageLink struct {
@@ -58,12 +59,12 @@ func (im *importer) readMessages(c *cast) []any {
 	groundings := im.readGrounding(names)
 	messages := make([]any, len(links))
 	for i, link := range links {
-		message := data.NewMap("name", link.name, "from", link.from.participant.name, "to", link.to.participant.name,
-			"after", link.from.activity.Get("id"), "before", link.to.activity.Get("id"))
+		message := data.NewMap(graph.NameKey, link.name, graph.FromKey, link.from.participant.name, graph.ToKey, link.to.participant.name,
+			graph.AfterKey, link.from.activity.Get(graph.IDKey), graph.BeforeKey, link.to.activity.Get(graph.IDKey))
 		data.Put(message, "messageName", link.element.attribute("messageName"))
 		data.Put(message, "portType", groundings[link.name].attribute("portType"))
-		data.Put(message, "operation", groundings[link.name].attribute("operation"))
-		message.Set("location", location(link.element))
+		data.Put(message, graph.OperationKey, groundings[link.name].attribute("operation"))
+		message.Set(graph.LocationKey, location(link.element))
 		messages[i] = message
 	}
 	return messages
@@ -153,9 +154,9 @@ func (im *importer) checkLinks(links []messageLink) {
 			complaint = "ends at an invoke, which only a reply can"
 		case to == "invoke" && !requests[call{link.to, link.from.participant}]:
 			complaint = "answers a call that no message link brings to its sender"
-		case data.BoolAt(link.from.activity, "waits") && !replies[link.from]:
+		case data.BoolAt(link.from.activity, graph.WaitsKey) && !replies[link.from]:
 			complaint = "starts at an invoke with an outputVariable, and no message link brings its reply"
-		case to != "invoke" && link.from.activity.Has("fault"):
+		case to != "invoke" && link.from.activity.Has(graph.FaultKey):
 			complaint = "carries a fault to an activity that is not an invoke"
 		default:
 			continue

@@ -8,6 +8,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 const (
@@ -33,15 +34,15 @@ func (p *process) find(id string) []*data.Map {
 	if len(found) == 0 {
 		found = p.byName[id]
 	}
-	if len(found) == 1 && data.StringAt(found[0], "kind") == "pick" {
-		messages := slices.DeleteFunc(childrenOf(found[0], "activities"), func(branch *data.Map) bool { return branch.Get("kind") != "onMessage" })
+	if len(found) == 1 && data.StringAt(found[0], graph.KindKey) == "pick" {
+		messages := slices.DeleteFunc(childrenOf(found[0], "activities"), func(branch *data.Map) bool { return branch.Get(graph.KindKey) != "onMessage" })
 		if len(messages) == 1 {
 			found = messages
 		}
 	}
 	for i, activity := range found {
-		if !activity.Has("id") {
-			activity.Set("id", "name/"+id+"/"+strconv.Itoa(i+1))
+		if !activity.Has(graph.IDKey) {
+			activity.Set(graph.IDKey, "name/"+id+"/"+strconv.Itoa(i+1))
 		}
 	}
 	return found
@@ -84,18 +85,18 @@ func (im *importer) readProcess(e *element) *process {
 	r := &reader{importer: im, process: p, language: cmp.Or(e.attribute("expressionLanguage"), xpath)}
 	p.root = r.newActivity(e, "process")
 	r.readScope(e, p.root, surroundings{suppressJoinFailure: e.attribute("suppressJoinFailure") == "yes"})
-	data.Put(p.root, "variables", r.undeclared)
+	data.Put(p.root, graph.VariablesKey, r.undeclared)
 	im.warnOfUnread(e)
 	return p
 }
 
 func (r *reader) newActivity(e *element, kind string) *data.Map {
 	e.isRead = true
-	activity := data.NewMap("kind", kind)
+	activity := data.NewMap(graph.KindKey, kind)
 	name, id := e.attribute("name"), cmp.Or(e.attributeIn(utilityNamespace, "id"), e.attributeIn(utilityNamespace, "Id"), e.attributeIn("wsu", "id"))
-	data.Put(activity, "name", name)
-	data.Put(activity, "id", id)
-	activity.Set("location", location(e))
+	data.Put(activity, graph.NameKey, name)
+	data.Put(activity, graph.IDKey, id)
+	activity.Set(graph.LocationKey, location(e))
 	if kind == e.name.Local {
 		r.process.byName[name] = append(r.process.byName[name], activity)
 		if id != "" {
@@ -112,11 +113,11 @@ func (r *reader) readScope(e *element, scope *data.Map, around surroundings) {
 		r.undeclared = around.variables.types
 	}
 	initializers := r.declareVariables(e, around)
-	data.Put(scope, "variables", around.variables.types)
-	data.Put(scope, "activities", append(initializers, r.readBody(e, around)...))
-	data.Put(scope, "handlers", r.readHandlers(e, around))
+	data.Put(scope, graph.VariablesKey, around.variables.types)
+	data.Put(scope, graph.ActivitiesKey, append(initializers, r.readBody(e, around)...))
+	data.Put(scope, graph.HandlersKey, r.readHandlers(e, around))
 }
 
 func (r *reader) expression(e *element) *data.Map {
-	return data.NewMap("expression", cmp.Or(e.content(), opaque), "language", cmp.Or(e.attribute("expressionLanguage"), r.language))
+	return data.NewMap(graph.ExpressionKey, cmp.Or(e.content(), opaque), graph.LanguageKey, cmp.Or(e.attribute("expressionLanguage"), r.language))
 }

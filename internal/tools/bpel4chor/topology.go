@@ -6,6 +6,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // participant is one process instance, or a set that has one for each round of a loop.
@@ -54,10 +55,10 @@ func (im *importer) readTopology() (name string, choreography *data.Map) {
 			sets.Set(p.name, im.readSet(c, p))
 		}
 	}
-	choreography = data.NewMap("imported", true, "participants", participants)
-	data.Put(choreography, "sets", sets)
-	data.Put(choreography, "messages", im.readMessages(c))
-	choreography.Set("location", location(im.topology))
+	choreography = data.NewMap(graph.ImportedKey, true, graph.ParticipantsKey, participants)
+	data.Put(choreography, graph.SetsKey, sets)
+	data.Put(choreography, graph.MessagesKey, im.readMessages(c))
+	choreography.Set(graph.LocationKey, location(im.topology))
 	im.warnOfUnread(im.topology)
 	return name, choreography
 }
@@ -146,10 +147,10 @@ func (im *importer) readSet(c *cast, set *participant) *data.Map {
 			im.errorf(set.element, diag.CodeUnknownActivity, "participant %q has no forEach %q", owners[0].name, localName(name))
 			continue
 		}
-		if !loop.Has("id") {
-			loop.Set("id", "forEach/"+localName(name))
+		if !loop.Has(graph.IDKey) {
+			loop.Set(graph.IDKey, "forEach/"+localName(name))
 		}
-		ids = append(ids, loop.Get("id"))
+		ids = append(ids, loop.Get(graph.IDKey))
 	}
-	return data.NewMap("participant", owners[0].name, "loops", ids)
+	return data.NewMap(graph.ParticipantKey, owners[0].name, graph.LoopsKey, ids)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // variables are those of one scope, with the local names of their types.
@@ -48,9 +49,9 @@ func (r *reader) declareVariables(scope *element, around surroundings) (initiali
 		around.variables.types.Set(name, localName(cmp.Or(e.attribute("messageType"), e.attribute("type"), e.attribute("element"))))
 		if from := e.first("from"); from != nil {
 			assign := r.newActivity(e, "assign")
-			data.Put(assign, "reads", r.use(e, around, variablesOf(from)...))
-			assign.Set("writes", []any{name})
-			assign.Set("attributes", data.NewMap("source", string(e.source)))
+			data.Put(assign, graph.ReadsKey, r.use(e, around, variablesOf(from)...))
+			assign.Set(graph.WritesKey, []any{name})
+			assign.Set(graph.AttributesKey, data.NewMap(graph.SourceKey, string(e.source)))
 			initializers = append(initializers, assign)
 		}
 	}
@@ -79,10 +80,10 @@ func (r *reader) readAssign(e *element, activity *data.Map) (reads, writes []str
 			reads, writes = append(reads, targets[1:]...), append(writes, targets[0])
 		}
 		isPlain = isPlain && isWholeVariable(from) && isWholeVariable(to)
-		copies = append(copies, data.NewMap("from", from.attribute("variable"), "to", to.attribute("variable")))
+		copies = append(copies, data.NewMap(graph.FromKey, from.attribute("variable"), graph.ToKey, to.attribute("variable")))
 	}
 	if isPlain {
-		data.Put(activity, "copies", copies)
+		data.Put(activity, graph.CopiesKey, copies)
 	}
 	return reads, writes
 }

@@ -82,13 +82,13 @@ func (a *archive) place(content []byte, digest string, wanted ...string) string 
 
 // content returns a FILE's bytes, from the Clout or else from the folders.
 func (a *archive) content(root, file *data.Map) ([]byte, bool) {
-	digest := data.StringAt(file, "digest")
-	if stored := data.MapAt(graph.Topology(root), "files", digest); stored != nil {
-		decoded, err := base64.StdEncoding.DecodeString(data.StringAt(stored, "base64"))
-		return append(decoded, data.StringAt(stored, "text")...), err == nil
+	digest := data.StringAt(file, graph.DigestKey)
+	if stored := data.MapAt(graph.Topology(root), graph.FilesKey, digest); stored != nil {
+		decoded, err := base64.StdEncoding.DecodeString(data.StringAt(stored, graph.Base64Key))
+		return append(decoded, data.StringAt(stored, graph.TextKey)...), err == nil
 	}
 	for _, folder := range a.folders {
-		if content, err := fs.ReadFile(folder, data.StringAt(file, "sourcePath")); err == nil && digestOf(content) == digest {
+		if content, err := fs.ReadFile(folder, data.StringAt(file, graph.SourcePathKey)); err == nil && digestOf(content) == digest {
 			return content, true
 		}
 	}

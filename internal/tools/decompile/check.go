@@ -97,9 +97,9 @@ func (p *packer) valueDifferences(w *writer, compiled *data.Map) (faults diag.Pr
 		}
 	}
 	before, after := (*data.Map)(wanted.Clout), (*data.Map)(got.Clout)
-	compare("the output", data.MapAt(graph.Topology(before), "outputs"), data.MapAt(graph.Topology(after), "outputs"))
+	compare("the output", graph.Outputs(graph.Topology(before)), graph.Outputs(graph.Topology(after)))
 	for id, vertex := range graph.Vertexes(before, graph.NodeTemplate) {
-		compare("in "+id+" the property", data.MapAt(vertex, "properties", "properties"), data.MapAt(graph.Vertex(after, id), "properties", "properties"))
+		compare("in "+id+" the property", data.MapAt(vertex, graph.PropertiesKey, graph.PropertiesKey), data.MapAt(graph.Vertex(after, id), graph.PropertiesKey, graph.PropertiesKey))
 	}
 	return faults
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -102,10 +103,10 @@ func (c comparer) isIncidental(m *data.Map, key string, value any) bool {
 	_, isMap := value.(*data.Map)
 	switch key {
 	case "location":
-		_, hasRow := data.IntAt(asMap(value), "row")
+		_, hasRow := data.IntAt(asMap(value), graph.RowKey)
 		return hasRow
 	case "url", "row", "column":
-		return !isMap && m.Has("arguments")
+		return !isMap && m.Has(graph.ArgumentsKey)
 	case "description":
 		return !isMap && c.skipsProse
 	case "metadata":
@@ -115,9 +116,9 @@ func (c comparer) isIncidental(m *data.Map, key string, value any) bool {
 		_, isText := value.(string)
 		return c.writer != nil && !isMap && !isText
 	case "nodeTypeName":
-		return c.writer != nil && m.Has("nodeTemplateName")
+		return c.writer != nil && m.Has(graph.NodeTemplateNameKey)
 	case "capabilityTypeName":
-		return c.writer != nil && m.Has("capabilityName")
+		return c.writer != nil && m.Has(graph.CapabilityNameKey)
 	}
 	return false
 }
@@ -127,25 +128,25 @@ func (c comparer) essence(m *data.Map) *data.Map {
 	if c.writer == nil {
 		return m
 	}
-	if name, isArtifact := m.Get("filename").(string); isArtifact {
+	if name, isArtifact := m.Get(graph.FilenameKey).(string); isArtifact {
 		return c.fileEssence(name, without(m, "filename"))
 	}
-	primary, isImplemented := m.Get("implementation").(string)
-	if !isImplemented && data.ListAt(m, "dependencies") == nil {
+	primary, isImplemented := m.Get(graph.ImplementationKey).(string)
+	if !isImplemented && data.ListAt(m, graph.DependenciesKey) == nil {
 		return m
 	}
 	var files []any
-	for _, name := range append([]any{primary}, data.ListAt(m, "dependencies")...) {
-		files = append(files, c.fileEssence(asString(name), data.MapAt(m, "files", asString(name))))
+	for _, name := range append([]any{primary}, data.ListAt(m, graph.DependenciesKey)...) {
+		files = append(files, c.fileEssence(asString(name), data.MapAt(m, graph.FilesKey, asString(name))))
 	}
 	return with(without(m, "implementation", "dependencies"), "files", files)
 }
 
 func (c comparer) fileEssence(name string, file *data.Map) *data.Map {
-	switch source := data.StringAt(file, "sourcePath"); {
-	case c.writer.files.packed[data.StringAt(file, "digest")]:
-		name = data.StringAt(file, "digest")
-	case file.Has("repository") || isURL(source):
+	switch source := data.StringAt(file, graph.SourcePathKey); {
+	case c.writer.files.packed[data.StringAt(file, graph.DigestKey)]:
+		name = data.StringAt(file, graph.DigestKey)
+	case file.Has(graph.RepositoryKey) || isURL(source):
 		name = strings.TrimSpace(source)
 	}
 	return with(without(file, "sourcePath", "digest", "repository"), "file", name)

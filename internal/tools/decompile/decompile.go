@@ -84,14 +84,14 @@ func (p *packer) pack(ctx context.Context, root *data.Map) ([]csar.File, diag.Pr
 
 // prepare sets p.root, and warns of the derived data that a template cannot hold.
 func (p *packer) prepare(root *data.Map) {
-	if topology := graph.Topology(root); topology.Has("allocation") {
+	if topology := graph.Topology(root); topology.Has(graph.AllocationKey) {
 		p.warnings.add(diag.CodeLeftOut, diag.Range{}, "the allocated hosts are not in the archive: allocate its Clout again")
 		root = with(root, "properties", with(graph.Properties(root), "tosca", without(topology, "allocation")))
 	}
 	needsResolving := !graph.HasStage(root, graph.Resolve) || graph.HasStage(root, graph.Allocate)
 	for id, vertex := range graph.Vertexes(root, graph.Plan) {
 		needsResolving = true
-		if plan := graph.Properties(vertex); plan.Has("options") || id == "plan:update" {
+		if plan := graph.Properties(vertex); plan.Has(graph.OptionsKey) || id == "plan:update" {
 			p.warnings.add(diag.CodeLeftOut, diag.Range{}, "the stored plan %q is not in the archive, which has the plans of its workflows under the default options", strings.TrimPrefix(id, "plan:"))
 		}
 	}

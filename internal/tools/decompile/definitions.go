@@ -38,7 +38,7 @@ func firstOf(lookups ...lookup) lookup {
 
 // added returns the validators of own that follow the inherited ones.
 func added(own, inherited *data.Map) []any {
-	all, before := data.ListAt(own, "validators"), data.ListAt(inherited, "validators")
+	all, before := data.ListAt(own, graph.ValidatorsKey), data.ListAt(inherited, graph.ValidatorsKey)
 	if len(before) <= len(all) && same(all[:len(before)], before) {
 		return all[len(before):]
 	}
@@ -47,10 +47,10 @@ func added(own, inherited *data.Map) []any {
 
 func (w *writer) schema(s, inherited *data.Map) *data.Map {
 	m := w.putType(&data.Map{}, "type", "data", s, "type")
-	if !same(s.Get("description"), inherited.Get("description")) {
+	if !same(s.Get(graph.DescriptionKey), inherited.Get(graph.DescriptionKey)) {
 		copyKeys(m, s, "description")
 	}
-	w.putSchemas(m, s, inherited, data.StringAt(s, "type"))
+	w.putSchemas(m, s, inherited, graph.TypeName(s))
 	w.putValidators(m, added(s, inherited))
 	return m
 }
@@ -77,23 +77,23 @@ const (
 
 func (w *writer) definition(d, inherited *data.Map, r role) *data.Map {
 	m := w.schema(d, inherited)
-	isRequired := data.BoolAt(d, "required")
-	if r != attribute && isRequired != (inherited == nil || data.BoolAt(inherited, "required")) {
+	isRequired := data.BoolAt(d, graph.RequiredKey)
+	if r != attribute && isRequired != (inherited == nil || data.BoolAt(inherited, graph.RequiredKey)) {
 		m.Set("required", isRequired)
 	}
-	switch isFixed := data.BoolAt(d, "fixed"); {
-	case isFixed && !data.BoolAt(inherited, "fixed"):
+	switch isFixed := data.BoolAt(d, graph.FixedKey); {
+	case isFixed && !data.BoolAt(inherited, graph.FixedKey):
 		if r == property && inherited == nil {
 			w.needs(v20, "a new property with a fixed value")
 		}
 		w.putValue(m, "value", d, "default")
-	case !same(d.Get("default"), inherited.Get("default")):
+	case !same(d.Get(graph.DefaultKey), inherited.Get(graph.DefaultKey)):
 		w.putValue(m, "default", d, "default")
 	}
-	if !same(d.Get("status"), inherited.Get("status")) {
-		w.putBetterIn(v13, m, "status", d.Get("status"))
+	if !same(d.Get(graph.StatusKey), inherited.Get(graph.StatusKey)) {
+		w.putBetterIn(v13, m, "status", d.Get(graph.StatusKey))
 	}
-	if metadata := data.MapAt(d, "metadata"); !same(metadata, data.MapAt(inherited, "metadata")) {
+	if metadata := data.MapAt(d, graph.MetadataKey); !same(metadata, data.MapAt(inherited, graph.MetadataKey)) {
 		if r == attribute {
 			w.putIn(v20, m, "metadata", metadata)
 		} else {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/script/host"
 	"github.com/partitura/partitura/library"
@@ -18,9 +19,9 @@ func isURL(name string) bool {
 
 // file packs a FILE that was written as name, and returns its keys in the template.
 func (w *writer) file(name string, file *data.Map) *data.Map {
-	source, digest := data.StringAt(file, "sourcePath"), data.StringAt(file, "digest")
+	source, digest := data.StringAt(file, graph.SourcePathKey), data.StringAt(file, graph.DigestKey)
 	switch {
-	case file.Has("repository"):
+	case file.Has(graph.RepositoryKey):
 		return data.NewMap("file", name, "repository", w.repository(name, file))
 	case isURL(source):
 		return data.NewMap("file", source)
@@ -48,11 +49,11 @@ func (w *writer) file(name string, file *data.Map) *data.Map {
 
 // repository declares a file's repository, and returns its name. Parts may have used one name for several.
 func (w *writer) repository(name string, file *data.Map) string {
-	m := data.NewMap("url", strings.TrimSuffix(data.StringAt(file, "sourcePath"), "/"+strings.TrimPrefix(name, "/")))
-	if credential := data.MapAt(file, "credential"); credential != nil {
+	m := data.NewMap("url", strings.TrimSuffix(data.StringAt(file, graph.SourcePathKey), "/"+strings.TrimPrefix(name, "/")))
+	if credential := data.MapAt(file, graph.CredentialKey); credential != nil {
 		w.putBetterIn(v13, m, "credential", w.value(credential))
 	}
-	own := data.StringAt(file, "repository")
+	own := data.StringAt(file, graph.RepositoryKey)
 	for w.repositories.Has(own) && flowOf(w.repositories.Get(own)) != flowOf(m) {
 		own += "_"
 	}
@@ -62,40 +63,40 @@ func (w *writer) repository(name string, file *data.Map) string {
 
 func (w *writer) artifact(_ string, a *data.Map) *data.Map {
 	m := w.entity(a, "artifacts", nil)
-	if metadata := m.Get("metadata"); metadata != nil {
+	if metadata := m.Get(graph.MetadataKey); metadata != nil {
 		m.Delete("metadata")
 		w.putIn(v20, m, "metadata", metadata)
 	}
-	copyKeys(m, w.file(data.StringAt(a, "filename"), a), "file", "repository")
-	w.putBetterIn(v13, m, "deploy_path", a.Get("targetPath"))
-	data.Put(m, "artifact_version", a.Get("version"))
-	data.Put(m, "checksum_algorithm", a.Get("checksumAlgorithm"))
+	copyKeys(m, w.file(data.StringAt(a, graph.FilenameKey), a), "file", "repository")
+	w.putBetterIn(v13, m, "deploy_path", a.Get(graph.TargetPathKey))
+	data.Put(m, "artifact_version", a.Get(graph.VersionKey))
+	data.Put(m, "checksum_algorithm", a.Get(graph.ChecksumAlgorithmKey))
 	return copyKeys(m, a, "checksum")
 }
 
 func (w *writer) implementation(op *data.Map) any {
 	script := func(name any) any {
-		file := data.MapAt(op, "files", asString(name))
-		if artifact := data.StringAt(file, "artifact"); artifact != "" {
+		file := data.MapAt(op, graph.FilesKey, asString(name))
+		if artifact := data.StringAt(file, graph.ArtifactKey); artifact != "" {
 			return artifact
 		}
 		return shortened(w.putType(w.file(asString(name), file), "type", "artifacts", file, "type"), "file")
 	}
 	m := &data.Map{}
-	if op.Has("implementation") {
-		m.Set("primary", script(op.Get("implementation")))
+	if op.Has(graph.ImplementationKey) {
+		m.Set("primary", script(op.Get(graph.ImplementationKey)))
 	}
 	var dependencies []any
-	for _, name := range data.ListAt(op, "dependencies") {
+	for _, name := range data.ListAt(op, graph.DependenciesKey) {
 		written := script(name)
-		if moved, ok := written.(string); ok && moved != name && !isURL(moved) && !data.MapAt(op, "files", asString(name)).Has("artifact") {
+		if moved, ok := written.(string); ok && moved != name && !isURL(moved) && !data.MapAt(op, graph.FilesKey, asString(name)).Has(graph.ArtifactKey) {
 			w.warnings.add(diag.CodeInexactPackage, w.at, "the dependency %q of %s is %q in the archive, where a script may not look for it", name, w.owner, moved)
 		}
 		dependencies = append(dependencies, written)
 	}
 	data.Put(m, "dependencies", dependencies)
 	copyKeys(m, op, "timeout")
-	w.putIn(v13, m, "operation_host", op.Get("host"))
+	w.putIn(v13, m, "operation_host", op.Get(graph.HostKey))
 	return shortened(m, "primary")
 }
 
@@ -121,7 +122,7 @@ func (w *writer) addScripts(metadata *data.Map) {
 		ours, isOurs := library.Script(name)
 		function, isFunction := strings.CutPrefix(name, values.FunctionPrefix)
 		switch {
-		case isOurs && ours == text, isFunction && data.MapAt(w.definitions, "functions").Has(function):
+		case isOurs && ours == text, isFunction && data.MapAt(w.definitions, graph.FunctionsKey).Has(function):
 		case isOurs && library.IsEmbedded(name) || slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(name, folder) }):
 			changed = append(changed, name)
 		default:

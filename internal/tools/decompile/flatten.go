@@ -23,13 +23,13 @@ type flattener struct {
 }
 
 func isComposed(root *data.Map) bool {
-	return graph.Topology(root).Has("composition")
+	return graph.Topology(root).Has(graph.CompositionKey)
 }
 
 func newFlattener(root *data.Map, warnings *problemSet) *flattener {
 	f := &flattener{root: root, warnings: warnings, inner: map[string][]string{}, inlining: map[*data.Map]bool{}}
 	for id, vertex := range graph.Vertexes(root, graph.NodeTemplate) {
-		for part := data.StringAt(graph.Properties(vertex), "part"); part != ""; part = part[:max(0, strings.LastIndexByte(part, '/'))] {
+		for part := data.StringAt(graph.Properties(vertex), graph.PartKey); part != ""; part = part[:max(0, strings.LastIndexByte(part, '/'))] {
 			f.inner[part] = append(f.inner[part], id)
 		}
 	}
@@ -67,10 +67,10 @@ func (f *flattener) flatten(replaced map[string]bool) *data.Map {
 
 // metadata keeps what the parts said of themselves, behind their names.
 func (f *flattener) metadata() *data.Map {
-	metadata := data.MapAt(graph.Topology(f.root), "metadata").Clone()
-	for name, part := range members(data.MapAt(graph.Topology(f.root), "composition"), "parts") {
-		data.Put(metadata, name+"/description", part.Get("description"))
-		for key, value := range data.MapAt(part, "metadata").All() {
+	metadata := data.MapAt(graph.Topology(f.root), graph.MetadataKey).Clone()
+	for name, part := range members(data.MapAt(graph.Topology(f.root), graph.CompositionKey), "parts") {
+		data.Put(metadata, name+"/description", part.Get(graph.DescriptionKey))
+		for key, value := range data.MapAt(part, graph.MetadataKey).All() {
 			metadata.Set(name+"/"+key, value)
 		}
 	}
@@ -88,7 +88,7 @@ func (f *flattener) vertex(id string, vertex *data.Map) *data.Map {
 		own = asMap(f.inlined(own, site{}))
 	}
 	edges := []any{}
-	for _, item := range data.ListAt(vertex, "edgesOut") {
+	for _, item := range graph.EdgesOut(vertex) {
 		switch edge := asMap(item); {
 		case graph.Kind(edge) == graph.Relationship:
 			edges = append(edges, with(edge, "properties", f.inlined(without(graph.Properties(edge), "via"), relationshipSite(id, edge))))
@@ -116,13 +116,13 @@ func (f *flattener) passedOn(pointer *data.Map, depth int) (pointers []any) {
 		return []any{pointer}
 	}
 	for inner := range graph.Edges(graph.Vertex(f.root, id), graph.Kind(pointer)) {
-		if same(graph.Properties(inner).Get("name"), own.Get("target")) {
+		if same(graph.Properties(inner).Get(graph.NameKey), own.Get(graph.TargetKey)) {
 			next := with(pointer, "properties", copyKeys(without(own, "target"), graph.Properties(inner), "target"))
 			pointers = append(pointers, f.passedOn(with(next, "targetID", graph.TargetID(inner)), depth+1)...)
 		}
 	}
 	if pointers == nil {
-		f.failures.add(diag.CodeUnsupported, placeOf(own), "the mapping of %q leads to the substituted node %q, and to nothing inside it", own.Get("name"), nameOf(f.root, id))
+		f.failures.add(diag.CodeUnsupported, placeOf(own), "the mapping of %q leads to the substituted node %q, and to nothing inside it", own.Get(graph.NameKey), nameOf(f.root, id))
 	}
 	return pointers
 }
@@ -132,30 +132,30 @@ func (f *flattener) requirements(id string, vertex *data.Map) (pinned []any) {
 	node := graph.Properties(vertex)
 	edgesOf := map[int][]*data.Map{}
 	for edge := range graph.Edges(vertex, graph.Relationship) {
-		if index, _ := data.IntAt(graph.Properties(edge), "sourceIndex"); index == 0 {
-			position, _ := data.IntAt(graph.Properties(edge), "requirement")
+		if index, _ := data.IntAt(graph.Properties(edge), graph.SourceIndexKey); index == 0 {
+			position, _ := data.IntAt(graph.Properties(edge), graph.RequirementKey)
 			edgesOf[position] = append(edgesOf[position], edge)
 		}
 	}
-	for position, item := range data.ListAt(node, "requirements") {
+	for position, item := range graph.Requirements(node) {
 		r, edges := without(asMap(item), "part", "exposed"), edgesOf[position]
-		name, target := data.StringAt(r, "name"), graph.NodeID(data.StringAt(r, "nodeTemplateName"))
+		name, target := graph.Name(r), graph.NodeID(data.StringAt(r, graph.NodeTemplateNameKey))
 		switch {
 		case graph.Kind(graph.Vertex(f.root, target)) == graph.NodeTemplate:
 			pinned = append(pinned, f.inlined(r, site{source: id, target: target}))
 		case edges != nil:
-			if readsInput(r.Get("count")) || readsInput(r.Get("nodeTemplatePropertyValidators")) || readsInput(r.Get("capabilityPropertyValidators")) {
-				f.warnings.add(diag.CodeInexactPackage, placeOf(r), "requirement %q of node %q keeps its present target under all inputs", name, node.Get("name"))
+			if readsInput(r.Get(graph.CountKey)) || readsInput(r.Get(graph.NodeTemplatePropertyValidatorsKey)) || readsInput(r.Get(graph.CapabilityPropertyValidatorsKey)) {
+				f.warnings.add(diag.CodeInexactPackage, placeOf(r), "requirement %q of node %q keeps its present target under all inputs", name, node.Get(graph.NameKey))
 			}
 			pinned = append(pinned, f.pin(id, r, edges)...)
-		case data.BoolAt(asMap(item), "exposed") && graph.Vertex(f.root, graph.SubstitutionID) != nil:
+		case data.BoolAt(asMap(item), graph.ExposedKey) && graph.Vertex(f.root, graph.SubstitutionID) != nil:
 			// The template's own mappings leave it open.
 			pinned = append(pinned, f.inlined(r, site{source: id}))
 		case !graph.HasStage(f.root, graph.Resolve):
-			f.warnings.add(diag.CodeInexactPackage, placeOf(r), "requirement %q of node %q will seek its target in all parts, as the Clout is not resolved", name, node.Get("name"))
+			f.warnings.add(diag.CodeInexactPackage, placeOf(r), "requirement %q of node %q will seek its target in all parts, as the Clout is not resolved", name, node.Get(graph.NameKey))
 			pinned = append(pinned, f.inlined(r, site{source: id}))
 		default:
-			f.warnings.add(diag.CodeLeftOut, placeOf(r), "requirement %q of node %q has no target, and is left to its type", name, node.Get("name"))
+			f.warnings.add(diag.CodeLeftOut, placeOf(r), "requirement %q of node %q has no target, and is left to its type", name, node.Get(graph.NameKey))
 		}
 	}
 	return pinned
@@ -174,12 +174,12 @@ func (f *flattener) pin(id string, r *data.Map, edges []*data.Map) (pinned []any
 		}
 		counts.Set(graph.TargetID(edge), 0)
 		own, made := without(r, "implicit", "optional", "count", "relationship", "nodeTypeName", "directives"), graph.Properties(edge)
-		if made.Has("via") {
+		if made.Has(graph.ViaKey) {
 			// What it asked of the abstract node need not hold for the inner one.
 			own = without(own, "nodeTemplatePropertyValidators", "capabilityPropertyValidators", "targetIndex")
 		}
 		own.Set("nodeTemplateName", nameOf(f.root, graph.TargetID(edge)))
-		data.Put(own, "capabilityName", made.Get("capability"))
+		data.Put(own, "capabilityName", made.Get(graph.CapabilityKey))
 		if count > 1 {
 			own.Set("count", values.NewPrimitive(count))
 		}

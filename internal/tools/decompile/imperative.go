@@ -20,12 +20,12 @@ const consolidatedMark = "partitura.consolidated"
 const mostDirectLinks = 1000
 
 func hasAction(step *data.Map) bool {
-	return step.Has("state") || step.Has("operation") || step.Has("delegate")
+	return step.Has(graph.StateKey) || step.Has(graph.OperationKey) || step.Has(graph.DelegateKey)
 }
 
 func stepsOf(plan *data.Map) []*data.Map {
-	steps := make([]*data.Map, len(data.ListAt(plan, "steps")))
-	for i, step := range data.ListAt(plan, "steps") {
+	steps := make([]*data.Map, len(graph.Steps(plan)))
+	for i, step := range graph.Steps(plan) {
 		steps[i] = asMap(step)
 	}
 	return steps
@@ -34,27 +34,27 @@ func stepsOf(plan *data.Map) []*data.Map {
 // unsayable describes the first step that an imperative workflow cannot have, or returns "".
 func unsayable(plan *data.Map) string {
 	handlers := map[any]bool{}
-	for _, scope := range data.ListAt(plan, "scopes") {
-		handlers[data.StringAt(asMap(scope), "id")] = asMap(scope).Has("handles")
+	for _, scope := range data.ListAt(plan, graph.ScopesKey) {
+		handlers[graph.ID(asMap(scope))] = asMap(scope).Has(graph.HandlesKey)
 	}
 	for _, step := range stepsOf(plan) {
 		for _, key := range []string{"task", "raise", "race", "when", "atLeast", "joinFailure"} {
 			if step.Has(key) {
-				return fmt.Sprintf("the step %q with %q", step.Get("id"), key)
+				return fmt.Sprintf("the step %q with %q", step.Get(graph.IDKey), key)
 			}
 		}
 		isOwnTest := func(test any) bool {
-			return asMap(test).Has("condition") && !asMap(test).Has("not") && hasAction(step) && subjectOf(asMap(test)) == subjectOf(step)
+			return asMap(test).Has(graph.ConditionKey) && !asMap(test).Has(graph.NotKey) && hasAction(step) && subjectOf(asMap(test)) == subjectOf(step)
 		}
 		switch {
-		case handlers[data.StringAt(step, "scope")], step.Has("afterFailure") && !hasAction(step):
-			return fmt.Sprintf("the step %q that handles a fault", step.Get("id"))
-		case !isConjunction(step.Get("join")):
-			return fmt.Sprintf("the step %q with a join condition", step.Get("id"))
-		case slices.ContainsFunc(data.ListAt(step, "filter"), func(test any) bool { return !isOwnTest(test) }):
-			return fmt.Sprintf("the step %q with a condition on something else", step.Get("id"))
-		case slices.ContainsFunc(data.ListAt(step, "copy"), func(c any) bool { return asMap(c).Has("expression") }):
-			return fmt.Sprintf("the step %q with an expression", step.Get("id"))
+		case handlers[data.StringAt(step, graph.ScopeKey)], step.Has(graph.AfterFailureKey) && !hasAction(step):
+			return fmt.Sprintf("the step %q that handles a fault", step.Get(graph.IDKey))
+		case !isConjunction(step.Get(graph.JoinKey)):
+			return fmt.Sprintf("the step %q with a join condition", step.Get(graph.IDKey))
+		case slices.ContainsFunc(data.ListAt(step, graph.FilterKey), func(test any) bool { return !isOwnTest(test) }):
+			return fmt.Sprintf("the step %q with a condition on something else", step.Get(graph.IDKey))
+		case slices.ContainsFunc(data.ListAt(step, graph.CopyKey), func(c any) bool { return asMap(c).Has(graph.ExpressionKey) }):
+			return fmt.Sprintf("the step %q with an expression", step.Get(graph.IDKey))
 		}
 	}
 	return ""
@@ -62,15 +62,15 @@ func unsayable(plan *data.Map) string {
 
 func isConjunction(join any) bool {
 	if m, ok := join.(*data.Map); ok {
-		return m.Has("and") && !slices.ContainsFunc(data.ListAt(m, "and"), func(operand any) bool { return !isConjunction(operand) })
+		return m.Has(graph.AndKey) && !slices.ContainsFunc(data.ListAt(m, graph.AndKey), func(operand any) bool { return !isConjunction(operand) })
 	}
 	return join != false
 }
 
 // subjectOf tells apart what steps or tests are about.
 func subjectOf(step *data.Map) string {
-	return fmt.Sprintf("%q %v %q %q %v", data.StringAt(step, "node"), step.Get("instance"),
-		data.StringAt(step, "requirement"), data.StringAt(step, "target"), step.Get("targetInstance"))
+	return fmt.Sprintf("%q %v %q %q %v", data.StringAt(step, graph.NodeKey), step.Get(graph.InstanceKey),
+		data.StringAt(step, graph.RequirementKey), data.StringAt(step, graph.TargetKey), step.Get(graph.TargetInstanceKey))
 }
 
 // chain is steps of a plan that follow each other on one subject: one step of a workflow.
@@ -83,15 +83,15 @@ type chain struct {
 func chainsOf(steps []*data.Map) (chains []*chain) {
 	followers, mayFail := map[string]int{}, map[string]bool{}
 	for _, step := range steps {
-		for _, id := range data.ListAt(step, "after") {
+		for _, id := range data.ListAt(step, graph.AfterKey) {
 			followers[asString(id)]++
 		}
-		for _, id := range data.ListAt(step, "afterFailure") {
+		for _, id := range data.ListAt(step, graph.AfterFailureKey) {
 			mayFail[asString(id)] = true
 		}
 	}
 	kept := predecessors(steps, func(step *data.Map, before int) bool {
-		return hasAction(step) || before > 1 && before*followers[data.StringAt(step, "id")] > mostDirectLinks
+		return hasAction(step) || before > 1 && before*followers[graph.ID(step)] > mostDirectLinks
 	})
 	clear(followers)
 	for _, before := range kept.All() {
@@ -101,7 +101,7 @@ func chainsOf(steps []*data.Map) (chains []*chain) {
 	}
 	chainOf, taken := map[string]*chain{}, map[string]bool{}
 	for _, step := range steps {
-		id := data.StringAt(step, "id")
+		id := graph.ID(step)
 		before, isKept := kept.Lookup(id)
 		if !isKept {
 			continue
@@ -116,7 +116,7 @@ func chainsOf(steps []*data.Map) (chains []*chain) {
 		for _, earlier := range before {
 			chainOf[earlier].onSuccess = append(chainOf[earlier].onSuccess, c.name)
 		}
-		for _, earlier := range data.ListAt(step, "afterFailure") {
+		for _, earlier := range data.ListAt(step, graph.AfterFailureKey) {
 			if failing := chainOf[asString(earlier)]; failing != nil {
 				failing.onFailure = append(failing.onFailure, c.name)
 			}
@@ -128,19 +128,19 @@ func chainsOf(steps []*data.Map) (chains []*chain) {
 // continues reports whether step can be a further activity of c.
 func continues(c *chain, step *data.Map, mayFail bool) bool {
 	first := c.steps[0]
-	sharesFilter := slices.Contains(data.ListAt(step, "filteredWith"), any(data.StringAt(first, "id")))
-	return !mayFail && hasAction(first) && subjectOf(first) == subjectOf(step) && !step.Has("afterFailure") &&
-		!step.Has("filter") && first.Has("filter") == sharesFilter && !step.Has("requirement") &&
-		!first.Has("group") && !step.Has("group") && !isOnOrchestrator(first) && !isOnOrchestrator(step)
+	sharesFilter := slices.Contains(data.ListAt(step, graph.FilteredWithKey), any(graph.ID(first)))
+	return !mayFail && hasAction(first) && subjectOf(first) == subjectOf(step) && !step.Has(graph.AfterFailureKey) &&
+		!step.Has(graph.FilterKey) && first.Has(graph.FilterKey) == sharesFilter && !step.Has(graph.RequirementKey) &&
+		!first.Has(graph.GroupKey) && !step.Has(graph.GroupKey) && !isOnOrchestrator(first) && !isOnOrchestrator(step)
 }
 
 func isOnOrchestrator(step *data.Map) bool {
-	return step.Has("operation") && !step.Has("host")
+	return step.Has(graph.OperationKey) && !step.Has(graph.HostKey)
 }
 
 func stepName(step *data.Map, taken map[string]bool) string {
-	name := data.StringAt(step, "node")
-	if index, ok := data.IntAt(step, "instance"); ok {
+	name := data.StringAt(step, graph.NodeKey)
+	if index, ok := data.IntAt(step, graph.InstanceKey); ok {
 		name += fmt.Sprint("_", index)
 	}
 	for _, key := range []string{"requirement", "state", "operation", "delegate"} {
@@ -174,11 +174,11 @@ func (w *writer) plannedWorkflow(p *plannedWorkflow) *data.Map {
 	i := &imperative{writer: w, scopes: map[string]*data.Map{}, variables: map[string]*data.Map{}, hosts: map[string]string{}}
 	i.read(p.plan)
 	w.putPreconditions(m, each(p.plan, "preconditions", func(test *data.Map) any {
-		precondition := data.NewMap("condition", []any{test.Get("condition")})
-		if test.Has("node") {
-			precondition.Set("target", graph.NodeID(data.StringAt(test, "node")))
+		precondition := data.NewMap("condition", []any{test.Get(graph.ConditionKey)})
+		if test.Has(graph.NodeKey) {
+			precondition.Set("target", graph.NodeID(data.StringAt(test, graph.NodeKey)))
 		}
-		data.Put(precondition, "relationship", test.Get("requirement"))
+		data.Put(precondition, "relationship", test.Get(graph.RequirementKey))
 		return precondition
 	}))
 	steps := &data.Map{}
@@ -191,27 +191,27 @@ func (w *writer) plannedWorkflow(p *plannedWorkflow) *data.Map {
 
 func (i *imperative) read(plan *data.Map) {
 	var participants []string
-	for _, item := range data.ListAt(plan, "scopes") {
-		i.scopes[data.StringAt(asMap(item), "id")] = asMap(item)
-		if name := data.StringAt(asMap(item), "participant"); name != "" {
+	for _, item := range data.ListAt(plan, graph.ScopesKey) {
+		i.scopes[graph.ID(asMap(item))] = asMap(item)
+		if name := data.StringAt(asMap(item), graph.ParticipantKey); name != "" {
 			participants = append(participants, name)
 		}
 	}
 	for name := range members(plan, "inputs") {
-		i.variables[name] = data.NewMap(values.CallKey, data.NewMap("name", values.FunctionPrefix+"get_input", "arguments", []any{values.NewPrimitive(name)}))
+		i.variables[name] = data.NewMap(graph.CallKey, data.NewMap("name", values.FunctionPrefix+"get_input", "arguments", []any{values.NewPrimitive(name)}))
 	}
 	sendsData := false
 	for _, step := range stepsOf(plan) {
-		if step.Has("host") && !step.Has("requirement") {
-			i.hosts[data.StringAt(step, "node")] = data.StringAt(step, "host")
+		if step.Has(graph.HostKey) && !step.Has(graph.RequirementKey) {
+			i.hosts[data.StringAt(step, graph.NodeKey)] = data.StringAt(step, graph.HostKey)
 		}
-		for _, item := range data.ListAt(step, "copy") {
-			to, from := data.StringAt(asMap(item), "to"), data.StringAt(asMap(item), "from")
-			value := asMap(i.bound(asMap(item).Get("value"), step))
+		for _, item := range data.ListAt(step, graph.CopyKey) {
+			to, from := data.StringAt(asMap(item), graph.ToKey), data.StringAt(asMap(item), graph.FromKey)
+			value := asMap(i.bound(asMap(item).Get(graph.ValueKey), step))
 			i.variables[to], sendsData = cmp.Or(value, i.variables[from], i.variables[to]), sendsData || value != nil
 		}
 	}
-	if len(participants) > 1 && !data.BoolAt(plan, "carryOn") {
+	if len(participants) > 1 && !data.BoolAt(plan, graph.CarryOnKey) {
 		i.warnings.add(diag.CodeInexactPackage, i.at, "in the archive a failure stops all of %s, as TOSCA cannot keep it to one of the participants %s", i.owner, list(participants))
 	}
 	if sendsData {
@@ -227,13 +227,13 @@ func (i *imperative) bound(v any, step *data.Map) any {
 			return call
 		}
 		input := literal(arguments[0])
-		given := asMap(i.bound(data.MapAt(step, "workflowInputs").Get(input), without(step, "workflowInputs")))
-		scope := i.scopes[data.StringAt(step, "scope")]
+		given := asMap(i.bound(data.MapAt(step, graph.WorkflowInputsKey).Get(input), without(step, "workflowInputs")))
+		scope := i.scopes[data.StringAt(step, graph.ScopeKey)]
 		for depth := 0; given == nil && scope != nil && depth < len(i.scopes); depth++ {
-			if variable := data.StringAt(data.MapAt(scope, "inputs"), input); variable != "" {
+			if variable := data.StringAt(graph.Inputs(scope), input); variable != "" {
 				given = i.variables[variable]
 			}
-			scope = i.scopes[data.StringAt(scope, "parent")]
+			scope = i.scopes[data.StringAt(scope, graph.ParentKey)]
 		}
 		return cmp.Or(partOf(given, arguments[1:]), call)
 	})
@@ -241,14 +241,14 @@ func (i *imperative) bound(v any, step *data.Map) any {
 
 func (i *imperative) step(c *chain) *data.Map {
 	first, m := c.steps[0], &data.Map{}
-	data.Put(m, "target", cmp.Or(first.Get("group"), first.Get("node")))
-	data.Put(m, "target_relationship", first.Get("requirement"))
+	data.Put(m, "target", cmp.Or(first.Get(graph.GroupKey), first.Get(graph.NodeKey)))
+	data.Put(m, "target_relationship", first.Get(graph.RequirementKey))
 	i.putIn(v13, m, "operation_host", i.operationHost(first))
-	if index, ok := data.IntAt(first, "instance"); ok {
+	if index, ok := data.IntAt(first, graph.InstanceKey); ok {
 		i.extension(`the key "instances"`)
 		m.Set("instances", []any{int64(index)})
 	}
-	tests := each(first, "filter", func(test *data.Map) any { return i.bound(test.Get("condition"), first) })
+	tests := each(first, "filter", func(test *data.Map) any { return i.bound(test.Get(graph.ConditionKey), first) })
 	data.Put(m, "filter", i.stepFilter(data.NewMap("filter", tests)))
 	if hasAction(first) {
 		activities := make([]any, len(c.steps))
@@ -265,9 +265,9 @@ func (i *imperative) step(c *chain) *data.Map {
 }
 
 func (i *imperative) operationHost(step *data.Map) string {
-	host, source, target := data.StringAt(step, "host"), data.StringAt(step, "node"), data.StringAt(step, "target")
+	host, source, target := data.StringAt(step, graph.HostKey), data.StringAt(step, graph.NodeKey), data.StringAt(step, graph.TargetKey)
 	switch {
-	case step.Has("group"):
+	case step.Has(graph.GroupKey):
 		return source
 	case isOnOrchestrator(step):
 		return "ORCHESTRATOR"
@@ -283,22 +283,22 @@ func (i *imperative) operationHost(step *data.Map) string {
 
 // activityOf returns a step's action as an ACTIVITY.
 func (i *imperative) activityOf(step *data.Map) *data.Map {
-	inputs := asMap(i.bound(step.Get("inputs"), step)).Clone()
+	inputs := asMap(i.bound(step.Get(graph.InputsKey), step)).Clone()
 	switch {
-	case step.Has("state"):
-		return data.NewMap("setNodeState", step.Get("state"))
-	case step.Has("delegate"):
-		return data.NewMap("delegate", data.NewMap("workflow", step.Get("delegate"), "inputs", inputs))
+	case step.Has(graph.StateKey):
+		return data.NewMap("setNodeState", step.Get(graph.StateKey))
+	case step.Has(graph.DelegateKey):
+		return data.NewMap("delegate", data.NewMap("workflow", step.Get(graph.DelegateKey), "inputs", inputs))
 	}
-	full := data.StringAt(step, "operation")
+	full := data.StringAt(step, graph.OperationKey)
 	dot := max(0, strings.LastIndexByte(full, '.'))
 	name, operation := full[:dot], strings.TrimPrefix(full[dot:], ".")
-	own := data.MapAt(i.subject(step), "interfaces", name)
-	assigned := data.MapAt(own, "operations", operation)
+	own := data.MapAt(i.subject(step), graph.InterfacesKey, name)
+	assigned := data.MapAt(own, graph.OperationsKey, operation)
 	// The inputs that the template gives the operation may read a message too.
 	for _, holder := range []*data.Map{assigned, own} {
 		for input, v := range members(holder, "inputs") {
-			isOverridden := inputs.Has(input) || holder == own && data.MapAt(assigned, "inputs").Has(input)
+			isOverridden := inputs.Has(input) || holder == own && graph.Inputs(assigned).Has(input)
 			if other := asMap(i.bound(v, step)); other != v && !isOverridden {
 				inputs.Set(input, other)
 			}
@@ -309,12 +309,12 @@ func (i *imperative) activityOf(step *data.Map) *data.Map {
 
 // subject returns the node, the group or the relationship whose operation a step calls.
 func (i *imperative) subject(step *data.Map) *data.Map {
-	if group := data.StringAt(step, "group"); group != "" {
+	if group := data.StringAt(step, graph.GroupKey); group != "" {
 		return graph.Properties(graph.Vertex(i.root, graph.GroupID(group)))
 	}
-	vertex := graph.Vertex(i.root, graph.NodeID(data.StringAt(step, "node")))
-	if at, ok := data.IntAt(step, "edge"); ok && at >= 0 && at < len(data.ListAt(vertex, "edgesOut")) {
-		return graph.Properties(asMap(data.ListAt(vertex, "edgesOut")[at]))
+	vertex := graph.Vertex(i.root, graph.NodeID(data.StringAt(step, graph.NodeKey)))
+	if at, ok := data.IntAt(step, graph.EdgeKey); ok && at >= 0 && at < len(graph.EdgesOut(vertex)) {
+		return graph.Properties(asMap(graph.EdgesOut(vertex)[at]))
 	}
 	return graph.Properties(vertex)
 }

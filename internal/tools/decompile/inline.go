@@ -40,12 +40,12 @@ func rewritten(v any, replace func(call *data.Map) *data.Map) (result any, isNew
 				v.Set(key, other)
 			}
 		}
-		if data.MapAt(v, values.CallKey) == nil {
+		if data.MapAt(v, graph.CallKey) == nil {
 			return v, isNew
 		}
 		other := replace(v)
-		if other != v && v.Has(values.EntryKey) {
-			other = with(other, values.EntryKey, v.Get(values.EntryKey))
+		if other != v && v.Has(graph.EntryKey) {
+			other = with(other, graph.EntryKey, v.Get(graph.EntryKey))
 		}
 		return other, isNew || other != v
 	}
@@ -53,7 +53,7 @@ func rewritten(v any, replace func(call *data.Map) *data.Map) (result any, isNew
 }
 
 func withArguments(call *data.Map, arguments []any) *data.Map {
-	return data.NewMap(values.CallKey, with(data.MapAt(call, values.CallKey), "arguments", arguments))
+	return data.NewMap(graph.CallKey, with(data.MapAt(call, graph.CallKey), "arguments", arguments))
 }
 
 // partOf returns the VALUE at a path into v, or nil if that cannot be said.
@@ -65,13 +65,13 @@ func partOf(v *data.Map, path []any) *data.Map {
 	if slices.Contains([]string{"get_input", "get_property", "get_attribute"}, name[min(len(name), len(values.FunctionPrefix)):]) {
 		return withArguments(v, slices.Concat(arguments, path))
 	}
-	step := asMap(path[0]).Get(values.PrimitiveKey)
-	if index, ok := step.(int64); ok && index >= 0 && int(index) < len(data.ListAt(v, values.ListKey)) {
-		return partOf(asMap(data.ListAt(v, values.ListKey)[index]), path[1:])
+	step := asMap(path[0]).Get(graph.PrimitiveKey)
+	if index, ok := step.(int64); ok && index >= 0 && int(index) < len(data.ListAt(v, graph.ListKey)) {
+		return partOf(asMap(data.ListAt(v, graph.ListKey)[index]), path[1:])
 	}
-	for _, entry := range data.ListAt(v, values.MapKey) {
-		if same(asMap(entry).Get(values.EntryKey), path[0]) {
-			return partOf(without(asMap(entry), values.EntryKey), path[1:])
+	for _, entry := range data.ListAt(v, graph.MapKey) {
+		if same(asMap(entry).Get(graph.EntryKey), path[0]) {
+			return partOf(without(asMap(entry), graph.EntryKey), path[1:])
 		}
 	}
 	return nil
@@ -86,7 +86,7 @@ func relationshipSite(source string, edge *data.Map) site {
 
 // readTarget returns the node whose values a path through a relationship reads.
 func readTarget(edge *data.Map) string {
-	return cmp.Or(data.StringAt(data.MapAt(graph.Properties(edge), "via"), "vertex"), graph.TargetID(edge))
+	return cmp.Or(data.StringAt(data.MapAt(graph.Properties(edge), graph.ViaKey), graph.VertexKey), graph.TargetID(edge))
 }
 
 func (f *flattener) inlined(v any, at site) any {
@@ -102,7 +102,7 @@ func (f *flattener) inlined(v any, at site) any {
 			if v := f.valueOf(id, capability, rest, isAttribute); v != nil {
 				return v
 			}
-			f.failures.add(diag.CodeUnsupported, values.RangeOf(data.MapAt(call, values.CallKey)),
+			f.failures.add(diag.CodeUnsupported, values.RangeOf(data.MapAt(call, graph.CallKey)),
 				"a call reads %q of the substituted node %q, for which its implementation has no value", literal(rest[len(rest)-1]), nameOf(f.root, id))
 		case vertex != nil && (f.isSubstituted(at.self) || f.isSubstituted(startOf(path, at))):
 			// The node where its path starts is gone, so it must name the one that it reads.
@@ -116,8 +116,8 @@ func (f *flattener) inlined(v any, at site) any {
 
 func (f *flattener) shortPath(id, capability string, rest []any) []any {
 	path := []any{values.NewPrimitive(nameOf(f.root, id))}
-	if data.MapAt(graph.Properties(graph.Vertex(f.root, id)), "capabilities", capability, "properties").Has(literal(rest[0])) ||
-		capability != "" && !data.MapAt(graph.Properties(graph.Vertex(f.root, id)), "properties").Has(literal(rest[0])) {
+	if data.MapAt(graph.Properties(graph.Vertex(f.root, id)), graph.CapabilitiesKey, capability, graph.PropertiesKey).Has(literal(rest[0])) ||
+		capability != "" && !data.MapAt(graph.Properties(graph.Vertex(f.root, id)), graph.PropertiesKey).Has(literal(rest[0])) {
 		path = append(path, values.NewPrimitive(capability))
 	}
 	return append(path, rest...)
@@ -139,7 +139,7 @@ func (f *flattener) follow(path []any, at site) (id, capability string, rest []a
 		switch {
 		case step == "CAPABILITY" && len(rest) > 2:
 			return id, literal(rest[1]), rest[2:]
-		case data.MapAt(graph.Properties(vertex), "capabilities").Has(step):
+		case graph.Capabilities(graph.Properties(vertex)).Has(step):
 			return id, step, rest[1:]
 		case step == "RELATIONSHIP":
 			edge, after := relationshipAt(vertex, rest)
@@ -147,9 +147,9 @@ func (f *flattener) follow(path []any, at site) (id, capability string, rest []a
 				return id, "", rest
 			}
 			id, rest = readTarget(edge), after[1:]
-		case firstEdge(vertex, step) != nil && !data.MapAt(graph.Properties(vertex), "properties").Has(step):
+		case firstEdge(vertex, step) != nil && !data.MapAt(graph.Properties(vertex), graph.PropertiesKey).Has(step):
 			edge := graph.Properties(firstEdge(vertex, step))
-			return readTarget(firstEdge(vertex, step)), data.StringAt(cmp.Or(data.MapAt(edge, "via"), edge), "capability"), rest[1:]
+			return readTarget(firstEdge(vertex, step)), data.StringAt(cmp.Or(data.MapAt(edge, graph.ViaKey), edge), graph.CapabilityKey), rest[1:]
 		default:
 			return id, "", rest
 		}
@@ -163,12 +163,12 @@ func relationshipAt(vertex *data.Map, path []any) (edge *data.Map, rest []any) {
 		return nil, nil
 	}
 	rest = path[2:]
-	index, hasIndex := data.IntAt(asMap(rest[0]), values.PrimitiveKey)
+	index, hasIndex := data.IntAt(asMap(rest[0]), graph.PrimitiveKey)
 	if hasIndex {
 		rest = rest[1:]
 	}
 	for edge := range graph.Edges(vertex, graph.Relationship) {
-		if data.StringAt(graph.Properties(edge), "name") != literal(path[1]) {
+		if graph.Name(graph.Properties(edge)) != literal(path[1]) {
 			continue
 		}
 		if index--; index < 0 {
@@ -180,7 +180,7 @@ func relationshipAt(vertex *data.Map, path []any) (edge *data.Map, rest []any) {
 
 func firstEdge(vertex *data.Map, requirement string) *data.Map {
 	for edge := range graph.Edges(vertex, graph.Relationship) {
-		if data.StringAt(graph.Properties(edge), "name") == requirement {
+		if graph.Name(graph.Properties(edge)) == requirement {
 			return edge
 		}
 	}
@@ -190,15 +190,15 @@ func firstEdge(vertex *data.Map, requirement string) *data.Map {
 // valueOf returns what stands for a value of a substituted node, or nil.
 func (f *flattener) valueOf(id, capability string, path []any, isAttribute bool) *data.Map {
 	node, name := graph.Properties(graph.Vertex(f.root, id)), literal(path[0])
-	holders, at := []*data.Map{data.MapAt(node, "capabilities", capability), node}, site{self: id}
+	holders, at := []*data.Map{data.MapAt(node, graph.CapabilitiesKey, capability), node}, site{self: id}
 	if edge, rest := relationshipAt(graph.Vertex(f.root, id), path); len(rest) > 0 {
 		holders, at.source, at.target = []*data.Map{graph.Properties(edge)}, id, readTarget(edge)
 		name, path = literal(rest[0]), rest
 	}
 	for _, holder := range holders {
-		v := data.MapAt(holder, "properties", name)
+		v := data.MapAt(holder, graph.PropertiesKey, name)
 		if isAttribute {
-			v = cmp.Or(data.MapAt(holder, "attributes", name), v)
+			v = cmp.Or(data.MapAt(holder, graph.AttributesKey, name), v)
 		}
 		if v != nil && !f.inlining[v] {
 			f.inlining[v] = true
@@ -207,9 +207,9 @@ func (f *flattener) valueOf(id, capability string, path []any, isAttribute bool)
 		}
 	}
 	if isAttribute && name == "tosca_name" {
-		return values.NewPrimitive(node.Get("name"))
+		return values.NewPrimitive(node.Get(graph.NameKey))
 	}
-	if !isAttribute && graph.Inherited(graph.Definitions(f.root), "nodes", data.StringAt(node, "type"), "properties", name) != nil {
+	if !isAttribute && graph.Inherited(graph.Definitions(f.root), graph.NodesKey, graph.TypeName(node), graph.PropertiesKey, name) != nil {
 		// An optional property that is not set.
 		return values.NewPrimitive(nil)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/source"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/script/host"
 	"github.com/partitura/partitura/library"
@@ -44,7 +45,7 @@ func readNormativeTypes(ctx context.Context) *normativeTypes {
 		root, _ := yamltree.Parse(layer.Name, layer.Data)
 		for _, f := range families() {
 			for name, body := range root.Get(f.section).Entries() {
-				short, _, _ := strings.Cut(body.Get("metadata").Get("partitura.names").Text, " ")
+				short, _, _ := strings.Cut(body.Get(graph.MetadataKey).Get("partitura.names").Text, " ")
 				key := [2]string{f.key, normativePrefix + short}
 				n.fullNames[key] = cmp.Or(n.fullNames[key], name.Text)
 				if i == 0 {
@@ -159,7 +160,7 @@ func isQuantity(typeName string) bool {
 }
 
 func builtinQuantity(name string) *data.Map {
-	return data.NewMap("parent", "scalar", "units", values.Builtin(name).Data().Get("units"))
+	return data.NewMap("parent", "scalar", "units", values.Builtin(name).Data().Get(graph.UnitsKey))
 }
 
 // typeName returns what the template calls a type.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // order is the actions of a plan, each after those that it follows, with its direct predecessors.
@@ -34,26 +35,26 @@ func predecessors(steps []*data.Map, keep func(step *data.Map, before int) bool)
 		return slices.Compact(before)
 	}
 	for _, step := range steps {
-		if before := follow(slices.Concat(data.ListAt(step, "after"), data.ListAt(step, "wait"))); keep(step, len(before)) {
-			kept.Set(data.StringAt(step, "id"), before)
+		if before := follow(slices.Concat(data.ListAt(step, graph.AfterKey), data.ListAt(step, graph.WaitKey))); keep(step, len(before)) {
+			kept.Set(graph.ID(step), before)
 		} else {
-			passed[data.StringAt(step, "id")] = before
+			passed[graph.ID(step)] = before
 		}
 	}
 	return kept
 }
 
 func describeStep(step *data.Map) string {
-	text := fmt.Sprintf("%s%s%s of %q", data.StringAt(step, "state"), data.StringAt(step, "operation"), data.StringAt(step, "delegate"), data.StringAt(step, "node"))
+	text := fmt.Sprintf("%s%s%s of %q", data.StringAt(step, graph.StateKey), data.StringAt(step, graph.OperationKey), data.StringAt(step, graph.DelegateKey), data.StringAt(step, graph.NodeKey))
 	for _, key := range []string{"instance", "requirement", "target", "targetInstance", "host"} {
 		if step.Has(key) {
 			text += fmt.Sprintf(", %s %v", key, step.Get(key))
 		}
 	}
-	if step.Has("filter") || step.Has("filteredWith") {
+	if step.Has(graph.FilterKey) || step.Has(graph.FilteredWithKey) {
 		text += ", under a filter"
 	}
-	if step.Has("afterFailure") {
+	if step.Has(graph.AfterFailureKey) {
 		text += ", after a failure"
 	}
 	return text
@@ -64,7 +65,7 @@ func orderOf(plan *data.Map) *order {
 	kept := predecessors(steps, func(step *data.Map, _ int) bool { return hasAction(step) })
 	o, repeats, shared := &order{}, map[string]int{}, map[*string]*positions{nil: {}}
 	for _, step := range steps {
-		ids, isKept := kept.Lookup(data.StringAt(step, "id"))
+		ids, isKept := kept.Lookup(graph.ID(step))
 		if !isKept {
 			continue
 		}

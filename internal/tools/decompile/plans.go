@@ -60,7 +60,7 @@ type plannedWorkflow struct {
 // its plan: one that the template of a flat Clout could not generate or say.
 func workflowNames(root *data.Map) *data.Ordered[bool] {
 	names := &data.Ordered[bool]{}
-	composition := data.MapAt(graph.Topology(root), "composition")
+	composition := data.MapAt(graph.Topology(root), graph.CompositionKey)
 	for _, name := range []string{"install", "uninstall"} {
 		names.Set(name, false)
 	}
@@ -93,13 +93,13 @@ func workflowNames(root *data.Map) *data.Ordered[bool] {
 
 // leansOnParts reports whether a written workflow means what it does only in a Clout that has parts.
 func leansOnParts(root, workflow *data.Map) bool {
-	hasPart := graph.Properties(workflow).Has("part")
+	hasPart := graph.Properties(workflow).Has(graph.PartKey)
 	for toStep := range graph.Edges(workflow, graph.WorkflowStep) {
 		step := graph.Vertex(root, graph.TargetID(toStep))
-		searches := graph.Properties(step).Has("subset")
-		for _, edge := range data.ListAt(step, "edgesOut") {
+		searches := graph.Properties(step).Has(graph.SubsetKey)
+		for _, edge := range graph.EdgesOut(step) {
 			target := graph.Vertex(root, graph.TargetID(asMap(edge)))
-			inlinesGenerated := graph.Properties(target).Has("inline") && len(data.ListAt(target, "edgesOut")) == 0
+			inlinesGenerated := graph.Properties(target).Has(graph.InlineKey) && len(graph.EdgesOut(target)) == 0
 			if graph.Kind(target) == graph.SubstitutedNode || inlinesGenerated {
 				return true
 			}
@@ -109,7 +109,7 @@ func leansOnParts(root, workflow *data.Map) bool {
 			return true
 		}
 	}
-	return hasPart && data.BoolAt(graph.Properties(workflow), "partial")
+	return hasPart && data.BoolAt(graph.Properties(workflow), graph.PartialKey)
 }
 
 // planAll plans and exports each workflow. It fails on one that can neither be written as it is nor planned.
@@ -144,7 +144,7 @@ func (p *packer) planAll(root *data.Map, names *data.Ordered[bool]) (failures di
 }
 
 func (p *packer) export(workflow *plannedWorkflow, planned *data.Map) {
-	if len(data.ListAt(workflow.plan, "steps")) == 0 {
+	if len(graph.Steps(workflow.plan)) == 0 {
 		return
 	}
 	result, problems := p.run(planned, "tosca.bpmn", map[string]string{"workflow": workflow.name})

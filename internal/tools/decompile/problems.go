@@ -6,7 +6,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
-	"github.com/partitura/partitura/internal/model/values"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // problemSet holds warnings without repeats.
@@ -40,7 +40,7 @@ func firstError(problems diag.Problems) diag.Problem {
 }
 
 func placeOf(thing *data.Map) diag.Range {
-	return values.RangeOf(data.MapAt(thing, "location"))
+	return graph.Location(thing)
 }
 
 // list joins names for a message, and counts those past the first few.

@@ -26,7 +26,7 @@ func (w *writer) substitution(vertex *data.Map) *data.Map {
 	capabilities := w.pointers(vertex, graph.CapabilityPointer)
 	for name, c := range members(s, "capabilities") {
 		w.needs(v13, "values for a capability")
-		capabilities = append(capabilities, pair{name, w.capability(c, w.inType("nodes", data.StringAt(s, "type"), "capabilities")(name))})
+		capabilities = append(capabilities, pair{name, w.capability(c, w.inType("nodes", graph.TypeName(s), "capabilities")(name))})
 	}
 	put := func(key string, mappings pairs) {
 		if len(mappings) > 0 {
@@ -76,7 +76,7 @@ func (w *writer) pointers(vertex *data.Map, kind string) (mappings pairs) {
 		if kind == graph.PropertyPointer || kind == graph.AttributePointer {
 			w.needs(v13, "a mapping to a value of a node")
 		}
-		mappings = append(mappings, pair{graph.Properties(edge).Get("name"), w.pointedAt(edge)})
+		mappings = append(mappings, pair{graph.Properties(edge).Get(graph.NameKey), w.pointedAt(edge)})
 	}
 	return mappings
 }
@@ -84,9 +84,9 @@ func (w *writer) pointers(vertex *data.Map, kind string) (mappings pairs) {
 func (w *writer) workflowMappings(vertex *data.Map) pairs {
 	interfaces := &data.Map{}
 	for edge := range graph.Edges(vertex, graph.InterfaceWorkflowPointer) {
-		name := data.StringAt(graph.Properties(edge), "name")
+		name := graph.Name(graph.Properties(edge))
 		operations := data.MapAt(interfaces, name).Clone()
-		operations.Set(data.StringAt(graph.Properties(edge), "operation"), nameOf(w.root, graph.TargetID(edge)))
+		operations.Set(data.StringAt(graph.Properties(edge), graph.OperationKey), nameOf(w.root, graph.TargetID(edge)))
 		interfaces.Set(name, operations)
 	}
 	return pairsOf(interfaces)
@@ -96,7 +96,7 @@ func (w *writer) requirementMappings(vertex *data.Map) any {
 	var groups [][]*data.Map
 	for edge := range graph.Edges(vertex, graph.RequirementPointer) {
 		last := len(groups) - 1
-		if last < 0 || !same(graph.Properties(groups[last][0]).Get("mapping"), graph.Properties(edge).Get("mapping")) {
+		if last < 0 || !same(graph.Properties(groups[last][0]).Get(graph.MappingKey), graph.Properties(edge).Get(graph.MappingKey)) {
 			groups, last = append(groups, nil), last+1
 		}
 		groups[last] = append(groups[last], edge)
@@ -104,8 +104,8 @@ func (w *writer) requirementMappings(vertex *data.Map) any {
 	asMap, asList := &data.Map{}, []any{}
 	for _, group := range groups {
 		first := graph.Properties(group[0])
-		name := data.StringAt(first, "name")
-		if len(group) > 1 || first.Has("count") || !first.Has("target") || asMap.Has(name) {
+		name := graph.Name(first)
+		if len(group) > 1 || first.Has(graph.CountKey) || !first.Has(graph.TargetKey) || asMap.Has(name) {
 			w.needs(v20, "a requirement with a count, several mappings or a node to select")
 		}
 		asMap.Set(name, w.pointedAt(group[0]))
@@ -120,8 +120,8 @@ func (w *writer) requirementMappings(vertex *data.Map) any {
 // requirementMapping writes the pointers that share their targets, as 2.0 has it.
 func (w *writer) requirementMapping(group []*data.Map) pair {
 	first := graph.Properties(group[0])
-	key := first.Get("name")
-	if count, ok := data.IntAt(first, "count"); ok && count < 0 {
+	key := first.Get(graph.NameKey)
+	if count, ok := data.IntAt(first, graph.CountKey); ok && count < 0 {
 		key = []any{key, "UNBOUNDED"}
 	} else if ok {
 		key = []any{key, int64(count)}

@@ -7,7 +7,6 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/secret"
-	"github.com/partitura/partitura/internal/model/values"
 )
 
 func (w *writer) topology(planned []*plannedWorkflow) *data.Map {
@@ -18,8 +17,8 @@ func (w *writer) topology(planned []*plannedWorkflow) *data.Map {
 	}))
 	for _, vertex := range graph.Vertexes(w.root, graph.RelationshipTemplate) {
 		r := graph.Properties(vertex)
-		w.enter("relationship template", data.StringAt(r, "name"), r)
-		relationships.Set(data.StringAt(r, "name"), w.relationship(r, nil))
+		w.enter("relationship template", graph.Name(r), r)
+		relationships.Set(graph.Name(r), w.relationship(r, nil))
 	}
 	data.Put(m, "relationship_templates", relationships)
 	data.Put(m, "groups", w.vertexes(graph.Group, "group", w.group))
@@ -42,7 +41,7 @@ func (w *writer) topology(planned []*plannedWorkflow) *data.Map {
 func (w *writer) vertexes(kind, word string, write func(vertex *data.Map) *data.Map) *data.Map {
 	written := &data.Map{}
 	for _, vertex := range graph.Vertexes(w.root, kind) {
-		name := data.StringAt(graph.Properties(vertex), "name")
+		name := graph.Name(graph.Properties(vertex))
 		w.enter(word, name, graph.Properties(vertex))
 		written.Set(name, write(vertex))
 	}
@@ -50,19 +49,19 @@ func (w *writer) vertexes(kind, word string, write func(vertex *data.Map) *data.
 }
 
 func isNull(v *data.Map) bool {
-	plain, isPrimitive := v.Lookup(values.PrimitiveKey)
+	plain, isPrimitive := v.Lookup(graph.PrimitiveKey)
 	return isPrimitive && plain == nil
 }
 
 // inputs writes a bound value as the input's default, so that it can still be replaced.
 func (w *writer) inputs() *data.Map {
 	return byName(graph.Topology(w.root), "inputs", func(name string, v *data.Map) *data.Map {
-		d := data.MapAt(w.definitions, "inputs", name)
+		d := data.MapAt(w.definitions, graph.InputsKey, name)
 		w.enter("input", name, d)
-		if !isNull(v) && !same(v, d.Get("default")) {
+		if !isNull(v) && !same(v, d.Get(graph.DefaultKey)) {
 			d = d.Clone()
 			d.Set("default", v)
-			if !v.Has(values.CallKey) && (secret.IsName(name) || secret.IsMarked(w.definitions, d)) {
+			if !v.Has(graph.CallKey) && (secret.IsName(name) || secret.IsMarked(w.definitions, d)) {
 				w.warnings.add(diag.CodeInexactPackage, w.at, "the value that was given for the secret %s is written into the archive, as its default", w.owner)
 			}
 		}
@@ -72,10 +71,10 @@ func (w *writer) inputs() *data.Map {
 
 func (w *writer) outputs() *data.Map {
 	return byName(graph.Topology(w.root), "outputs", func(name string, v *data.Map) *data.Map {
-		d := data.MapAt(w.definitions, "outputs", name)
+		d := data.MapAt(w.definitions, graph.OutputsKey, name)
 		w.enter("output", name, d)
 		m := w.definition(d, nil, output)
-		if !isNull(v) || data.BoolAt(d, "required") {
+		if !isNull(v) || data.BoolAt(d, graph.RequiredKey) {
 			m.Set("value", w.value(v))
 		}
 		return m
@@ -85,22 +84,22 @@ func (w *writer) outputs() *data.Map {
 // entity writes what nodes, relationships, groups and policies share. member refines their type, and may be nil.
 func (w *writer) entity(e *data.Map, family string, member *data.Map) *data.Map {
 	m := copyKeys(w.putType(&data.Map{}, "type", family, e, "type"), e, "description")
-	data.Put(m, "metadata", w.metadata(data.MapAt(e, "metadata")))
+	data.Put(m, "metadata", w.metadata(data.MapAt(e, graph.MetadataKey)))
 	w.putValues(m, e, family, member)
 	return m
 }
 
 func (w *writer) putValues(m, e *data.Map, family string, member *data.Map) {
 	for _, section := range []string{"properties", "attributes"} {
-		data.Put(m, section, w.assignments(e, section, w.refined(member, family, data.StringAt(e, "type"), section)))
+		data.Put(m, section, w.assignments(e, section, w.refined(member, family, graph.TypeName(e), section)))
 	}
 }
 
 // node adds the relationship templates that its requirements use to templates.
 func (w *writer) node(n, templates *data.Map) *data.Map {
-	m, typeName := w.entity(n, "nodes", nil), data.StringAt(n, "type")
+	m, typeName := w.entity(n, "nodes", nil), graph.TypeName(n)
 	copyKeys(m, n, "directives")
-	if n.Has("count") && w.version == v13 {
+	if n.Has(graph.CountKey) && w.version == v13 {
 		m.Set("occurrences", []any{int64(0), "UNBOUNDED"})
 	}
 	w.putValue(m, w.key("instance_count", "count"), n, "count")
@@ -119,26 +118,26 @@ func (w *writer) capability(c, definition *data.Map) *data.Map {
 	m := &data.Map{}
 	w.putValues(m, c, "capabilities", definition)
 	own := bounds(c, "minRelationshipCount", "maxRelationshipCount")
-	if !same(own, countBounds(definition)) || own[0] == int64(1) && !data.BoolAt(c, "softMinimum") {
+	if !same(own, countBounds(definition)) || own[0] == int64(1) && !data.BoolAt(c, graph.SoftMinimumKey) {
 		w.putIn(v13, m, "occurrences", own)
 	}
-	w.putIn(v20, m, "directives", c.Get("directives"))
+	w.putIn(v20, m, "directives", c.Get(graph.DirectivesKey))
 	return m
 }
 
 // requirements leaves those that the type demands to the type, as far as it can say all of them.
 func (w *writer) requirements(n, templates *data.Map) (written []any) {
-	requirements := data.ListAt(n, "requirements")
+	requirements := graph.Requirements(n)
 	for len(requirements) > 0 {
 		last := asMap(requirements[len(requirements)-1])
-		if !data.BoolAt(last, "implicit") || hasFilter(last) || data.MapAt(last, "relationship").Has("interfaces") {
+		if !data.BoolAt(last, graph.ImplicitKey) || hasFilter(last) || data.MapAt(last, graph.RelationshipKey).Has(graph.InterfacesKey) {
 			break
 		}
 		requirements = requirements[:len(requirements)-1]
 	}
 	for _, item := range requirements {
-		name := data.StringAt(asMap(item), "name")
-		definition := w.inType("nodes", data.StringAt(n, "type"), "requirements")(name)
+		name := graph.Name(asMap(item))
+		definition := w.inType("nodes", graph.TypeName(n), "requirements")(name)
 		written = append(written, data.NewMap(name, shortened(w.requirement(asMap(item), definition, templates), "node")))
 	}
 	return written
@@ -146,34 +145,34 @@ func (w *writer) requirements(n, templates *data.Map) (written []any) {
 
 func (w *writer) requirement(r, definition, templates *data.Map) *data.Map {
 	m := &data.Map{}
-	if !same(r.Get("nodeTypeName"), definition.Get("node")) {
+	if !same(r.Get(graph.NodeTypeNameKey), definition.Get(graph.NodeKey)) {
 		w.putType(m, "node", "nodes", r, "nodeTypeName")
 	}
-	data.Put(m, "node", r.Get("nodeTemplateName"))
-	if index := data.MapAt(r, "targetIndex"); index != nil && w.needs(v20, "a requirement for one instance of its target") {
-		m.Set("node", []any{m.Get("node"), w.value(index)})
+	data.Put(m, "node", r.Get(graph.NodeTemplateNameKey))
+	if index := data.MapAt(r, graph.TargetIndexKey); index != nil && w.needs(v20, "a requirement for one instance of its target") {
+		m.Set("node", []any{m.Get(graph.NodeKey), w.value(index)})
 	}
-	if !same(r.Get("capabilityTypeName"), definition.Get("capability")) {
+	if !same(r.Get(graph.CapabilityTypeNameKey), definition.Get(graph.CapabilityKey)) {
 		w.putType(m, "capability", "capabilities", r, "capabilityTypeName")
 	}
-	if !same(r.Get("capabilityName"), definition.Get("capabilityName")) {
-		data.Put(m, "capability", r.Get("capabilityName"))
+	if !same(r.Get(graph.CapabilityNameKey), definition.Get(graph.CapabilityNameKey)) {
+		data.Put(m, "capability", r.Get(graph.CapabilityNameKey))
 	}
-	data.Put(m, "relationship", w.assignedRelationship(data.MapAt(r, "relationship"), definition, templates))
+	data.Put(m, "relationship", w.assignedRelationship(data.MapAt(r, graph.RelationshipKey), definition, templates))
 	data.Put(m, "node_filter", w.filter(r, "TARGET"))
 	w.putCount(m, r)
 	w.putIn(v20, m, "allocation", w.assignments(r, "allocation", nil))
-	w.putIn(v20, m, "directives", r.Get("directives"))
+	w.putIn(v20, m, "directives", r.Get(graph.DirectivesKey))
 	return m
 }
 
 func (w *writer) putCount(m, r *data.Map) {
-	count, isLiteral := data.MapAt(r, "count").Get(values.PrimitiveKey).(int64)
-	switch isOptional := data.BoolAt(r, "optional"); {
+	count, isLiteral := data.MapAt(r, graph.CountKey).Get(graph.PrimitiveKey).(int64)
+	switch isOptional := data.BoolAt(r, graph.OptionalKey); {
 	case w.version == v20:
 		w.putValue(m, "count", r, "count")
 		copyKeys(m, r, "optional")
-	case r.Has("count") && (isOptional || !isLiteral):
+	case r.Has(graph.CountKey) && (isOptional || !isLiteral):
 		w.needs(v20, "a requirement whose count is optional or computed")
 	case isOptional:
 		m.Set("occurrences", []any{int64(0), int64(1)})
@@ -184,7 +183,7 @@ func (w *writer) putCount(m, r *data.Map) {
 
 func (w *writer) relationship(r, definition *data.Map) *data.Map {
 	m := w.entity(r, "relationships", definition)
-	data.Put(m, "interfaces", w.interfaces(r, w.refined(definition, "relationships", data.StringAt(r, "type"), "interfaces")))
+	data.Put(m, "interfaces", w.interfaces(r, w.refined(definition, "relationships", graph.TypeName(r), "interfaces")))
 	data.Put(m, "workflows", w.ownWorkflows(r))
 	return m
 }
@@ -194,13 +193,13 @@ func (w *writer) assignedRelationship(r, definition, templates *data.Map) any {
 	if r == nil {
 		return nil
 	}
-	m, template := w.relationship(r, definition), data.StringAt(r, "template")
+	m, template := w.relationship(r, definition), data.StringAt(r, graph.TemplateKey)
 	switch {
 	case template != "":
 		return useTemplate(templates, template, m)
-	case m.Len() == 1 && same(r.Get("type"), definition.Get("relationship")):
+	case m.Len() == 1 && same(r.Get(graph.TypeKey), definition.Get(graph.RelationshipKey)):
 		return nil
-	case m.Has("attributes"):
+	case m.Has(graph.AttributesKey):
 		w.needs(v20, "attributes on the relationship of a requirement")
 	}
 	return shortened(m, "type")
@@ -231,8 +230,8 @@ func flowOf(v any) string {
 // interfaces writes all implementations, as a Clout does not say which came from a type.
 func (w *writer) interfaces(owner *data.Map, definitions lookup) *data.Map {
 	return byName(owner, "interfaces", func(name string, i *data.Map) *data.Map {
-		m, definition, typeName := &data.Map{}, definitions(name), data.StringAt(i, "type")
-		if typeName != data.StringAt(definition, "type") && w.needs(v13, "an interface that its type does not define") {
+		m, definition, typeName := &data.Map{}, definitions(name), graph.TypeName(i)
+		if typeName != graph.TypeName(definition) && w.needs(v13, "an interface that its type does not define") {
 			w.putType(m, "type", "interfaces", i, "type")
 		}
 		data.Put(m, "inputs", w.operationInputs(i, w.refined(definition, "interfaces", typeName, "inputs")))
@@ -252,7 +251,7 @@ func (w *writer) interfaces(owner *data.Map, definitions lookup) *data.Map {
 func (w *writer) operationInputs(owner *data.Map, definitions lookup) *data.Map {
 	written := &data.Map{}
 	for name, v := range members(owner, "inputs") {
-		if !same(v, definitions(name).Get("default")) {
+		if !same(v, definitions(name).Get(graph.DefaultKey)) {
 			written.Set(name, w.value(v))
 		}
 	}
@@ -263,7 +262,7 @@ func (w *writer) group(vertex *data.Map) *data.Map {
 	g := graph.Properties(vertex)
 	m := w.entity(g, "groups", nil)
 	data.Put(m, "members", w.targets(vertex, graph.Member))
-	if interfaces := w.interfaces(g, w.inType("groups", data.StringAt(g, "type"), "interfaces")); interfaces.Len() > 0 {
+	if interfaces := w.interfaces(g, w.inType("groups", graph.TypeName(g), "interfaces")); interfaces.Len() > 0 {
 		w.extension("interfaces on a group, as before TOSCA 1.3")
 		w.putIn(v13, m, "interfaces", interfaces)
 	}
@@ -280,14 +279,14 @@ func (w *writer) policy(vertex *data.Map) *data.Map {
 
 func (w *writer) trigger(_ string, t *data.Map) *data.Map {
 	m, schedule, sampled := copyKeys(&data.Map{}, t, "description", "event"), &data.Map{}, &data.Map{}
-	w.putValue(schedule, "start_time", data.MapAt(t, "schedule"), "start")
-	w.putValue(schedule, "end_time", data.MapAt(t, "schedule"), "end")
+	w.putValue(schedule, "start_time", data.MapAt(t, graph.ScheduleKey), "start")
+	w.putValue(schedule, "end_time", data.MapAt(t, graph.ScheduleKey), "end")
 	w.putIn(v13, m, "schedule", schedule)
-	w.putIn(v13, m, "target_filter", t.Get("targetFilter"))
+	w.putIn(v13, m, "target_filter", t.Get(graph.TargetFilterKey))
 	w.putValue(sampled, "period", t, "period")
 	copyKeys(sampled, t, "evaluations", "method")
 	var condition any
-	if conditions := data.ListAt(t, "condition"); len(conditions) == 1 && literal(conditions[0]) != "" {
+	if conditions := data.ListAt(t, graph.ConditionKey); len(conditions) == 1 && literal(conditions[0]) != "" {
 		sampled.Set("constraint", literal(conditions[0]))
 	} else if condition = w.conditions(t, "condition"); sampled.Len() > 0 {
 		data.Put(sampled, "constraint", condition)
@@ -303,12 +302,12 @@ func (w *writer) trigger(_ string, t *data.Map) *data.Map {
 // action writes a trigger's activities, or the operations that 1.1 and 1.2 define in their place.
 func (w *writer) action(t *data.Map) any {
 	operations := &data.Map{}
-	for _, item := range data.ListAt(t, "action") {
-		if call := data.MapAt(asMap(item), "callOperation"); call != nil && !call.Has("interface") {
+	for _, item := range data.ListAt(t, graph.ActionKey) {
+		if call := data.MapAt(asMap(item), graph.CallOperationKey); call != nil && !call.Has(graph.InterfaceKey) {
 			operation := &data.Map{}
 			data.Put(operation, "implementation", w.implementation(call))
 			data.Put(operation, "inputs", w.operationInputs(call, under(nil)))
-			operations.Set(data.StringAt(call, "operation"), operation)
+			operations.Set(data.StringAt(call, graph.OperationKey), operation)
 		}
 	}
 	if operations.Len() > 0 && w.needs(v13, "an action that defines an operation") {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -56,32 +57,32 @@ func isFromFile(t *data.Map) bool {
 func (w *writer) typeHead(family string, t *data.Map) *data.Map {
 	m := w.putType(&data.Map{}, "derived_from", family, t, "parent")
 	copyKeys(m, t, "description", "version")
-	data.Put(m, "metadata", w.metadata(data.MapAt(t, "metadata")))
-	data.Put(m, "properties", w.definitionsOf(t, property, w.inType(family, data.StringAt(t, "parent"), "properties")))
+	data.Put(m, "metadata", w.metadata(data.MapAt(t, graph.MetadataKey)))
+	data.Put(m, "properties", w.definitionsOf(t, property, w.inType(family, data.StringAt(t, graph.ParentKey), "properties")))
 	return m
 }
 
 func (w *writer) dataType(t *data.Map) *data.Map {
 	m := w.typeHead("data", t)
-	w.putSchemas(m, t, nil, data.StringAt(t, "parent"))
-	w.putValidators(m, data.ListAt(t, "validators"))
-	units := data.MapAt(t, "units")
+	w.putSchemas(m, t, nil, data.StringAt(t, graph.ParentKey))
+	w.putValidators(m, data.ListAt(t, graph.ValidatorsKey))
+	units := data.MapAt(t, graph.UnitsKey)
 	if units == nil || !w.needs(v20, "units of its own") {
 		return m
 	}
-	if data.BoolAt(units, "integral") {
+	if data.BoolAt(units, graph.IntegralKey) {
 		m.Set("data_type", "integer")
 	}
 	w.putType(m, "data_type", "data", units, "numberType")
 	multipliers := &data.Map{}
-	for unit, multiplier := range data.MapAt(units, "multipliers").All() {
+	for unit, multiplier := range data.MapAt(units, graph.MultipliersKey).All() {
 		if number, ok := multiplier.(float64); ok && number == math.Trunc(number) && math.Abs(number) < 1<<62 {
 			multiplier = int64(number)
 		}
 		multipliers.Set(unit, multiplier)
 	}
 	m.Set("units", multipliers)
-	data.Put(m, "canonical_unit", units.Get("canonical"))
+	data.Put(m, "canonical_unit", units.Get(graph.CanonicalKey))
 	return m
 }
 
@@ -89,7 +90,7 @@ func (w *writer) entityType(family string, t *data.Map) *data.Map {
 	if family == "data" {
 		return w.dataType(t)
 	}
-	m, parent := w.typeHead(family, t), data.StringAt(t, "parent")
+	m, parent := w.typeHead(family, t), data.StringAt(t, graph.ParentKey)
 	data.Put(m, "attributes", w.definitionsOf(t, attribute, w.inType(family, parent, "attributes")))
 	data.Put(m, "capabilities", byName(t, "capabilities", func(name string, c *data.Map) *data.Map {
 		return w.capabilityDefinition(c, w.inType(family, parent, "capabilities")(name))
@@ -103,8 +104,8 @@ func (w *writer) entityType(family string, t *data.Map) *data.Map {
 	data.Put(m, "workflows", w.ownWorkflows(t))
 	switch family {
 	case "artifacts":
-		data.Put(m, "mime_type", t.Get("mimeType"))
-		data.Put(m, "file_ext", t.Get("fileExtensions"))
+		data.Put(m, "mime_type", t.Get(graph.MimeTypeKey))
+		data.Put(m, "file_ext", t.Get(graph.FileExtensionsKey))
 	case "capabilities":
 		w.putValidSources(m, t, nil)
 	case "interfaces":
@@ -122,10 +123,10 @@ func (w *writer) entityType(family string, t *data.Map) *data.Map {
 }
 
 func (w *writer) putValidSources(m, c, inherited *data.Map) {
-	if !same(c.Get("validSourceTypes"), inherited.Get("validSourceTypes")) {
+	if !same(c.Get(graph.ValidSourceTypesKey), inherited.Get(graph.ValidSourceTypesKey)) {
 		data.Put(m, w.key("valid_source_types", "valid_source_node_types"), w.typeNames("nodes", c, "validSourceTypes"))
 	}
-	if !same(c.Get("validRelationshipTypes"), inherited.Get("validRelationshipTypes")) {
+	if !same(c.Get(graph.ValidRelationshipTypesKey), inherited.Get(graph.ValidRelationshipTypesKey)) {
 		w.putIn(v20, m, "valid_relationship_types", w.typeNames("relationships", c, "validRelationshipTypes"))
 	}
 }
@@ -148,7 +149,7 @@ func (w *writer) refined(member *data.Map, family, typeName, section string) loo
 func (w *writer) capabilityDefinition(c, inherited *data.Map) *data.Map {
 	m := copyKeys(w.putType(&data.Map{}, "type", "capabilities", c, "type"), c, "description")
 	for _, r := range []role{property, attribute} {
-		data.Put(m, string(r), w.definitionsOf(c, r, w.refined(inherited, "capabilities", data.StringAt(c, "type"), string(r))))
+		data.Put(m, string(r), w.definitionsOf(c, r, w.refined(inherited, "capabilities", graph.TypeName(c), string(r))))
 	}
 	w.putValidSources(m, c, inherited)
 	if !same(countBounds(c), countBounds(inherited)) {
@@ -159,13 +160,13 @@ func (w *writer) capabilityDefinition(c, inherited *data.Map) *data.Map {
 
 func (w *writer) requirementDefinition(r, inherited *data.Map) *data.Map {
 	m := &data.Map{}
-	if !same(r.Get("description"), inherited.Get("description")) {
-		w.putIn(v20, m, "description", r.Get("description"))
+	if !same(r.Get(graph.DescriptionKey), inherited.Get(graph.DescriptionKey)) {
+		w.putIn(v20, m, "description", r.Get(graph.DescriptionKey))
 	}
 	w.putType(m, "capability", "capabilities", r, "capability")
-	data.Put(m, "capability", r.Get("capabilityName"))
+	data.Put(m, "capability", r.Get(graph.CapabilityNameKey))
 	w.putType(m, "node", "nodes", r, "node")
-	if typeName := data.StringAt(r, "relationship"); typeName != "" {
+	if typeName := data.StringAt(r, graph.RelationshipKey); typeName != "" {
 		relationship := data.NewMap("type", w.typeName("relationships", typeName))
 		for _, role := range []role{property, attribute} {
 			w.putIn(v20, relationship, string(role), w.definitionsOf(r, role, w.refined(inherited, "relationships", typeName, string(role))))
@@ -193,7 +194,7 @@ func shortened(m *data.Map, key string) any {
 func (w *writer) interfaceDefinitions(owner *data.Map, inherited lookup) *data.Map {
 	return byName(owner, "interfaces", func(name string, i *data.Map) *data.Map {
 		m := w.putType(&data.Map{}, "type", "interfaces", i, "type")
-		w.putInterfaceBody(m, i, inherited(name), data.StringAt(i, "type"))
+		w.putInterfaceBody(m, i, inherited(name), graph.TypeName(i))
 		return m
 	})
 }
@@ -205,7 +206,7 @@ func (w *writer) putInterfaceBody(m, i, inherited *data.Map, typeName string) {
 	for _, section := range []string{"operations", "notifications"} {
 		data.Put(m, section, byName(i, section, func(name string, op *data.Map) *data.Map {
 			base, written := w.refined(inherited, "interfaces", typeName, section)(name), &data.Map{}
-			if !same(op.Get("description"), base.Get("description")) {
+			if !same(op.Get(graph.DescriptionKey), base.Get(graph.DescriptionKey)) {
 				copyKeys(written, op, "description")
 			}
 			w.putOperationInputs(written, section, w.definitionsOf(op, input, firstOf(under(base, "inputs"), under(i, "inputs"), shared)))
@@ -233,7 +234,7 @@ func (w *writer) functions() *data.Map {
 		script := values.FunctionPrefix + name
 		own, _, _ := strings.Cut(strings.TrimPrefix(w.rename(script), values.FunctionPrefix), "~")
 		signatures := each(function, "signatures", func(s *data.Map) any { return w.signature(s, script) })
-		written.Set(own, data.NewMap("signatures", append(data.ListAt(data.MapAt(written, own), "signatures"), signatures...)))
+		written.Set(own, data.NewMap("signatures", append(data.ListAt(data.MapAt(written, own), graph.SignaturesKey), signatures...)))
 	}
 	return written
 }
@@ -244,7 +245,7 @@ func (w *writer) signature(s *data.Map, script string) *data.Map {
 	data.Put(m, "arguments", each(s, "arguments", schema))
 	data.Put(m, "optional_arguments", each(s, "optionalArguments", schema))
 	copyKeys(m, s, "variadic")
-	if result := data.MapAt(s, "result"); result != nil {
+	if result := data.MapAt(s, graph.ResultKey); result != nil {
 		m.Set("result", schema(result))
 	}
 	data.Put(m, "implementation", w.scriptFile(script))

@@ -14,18 +14,18 @@ import (
 // value writes a VALUE.
 func (w *writer) value(v *data.Map) any {
 	switch {
-	case v.Has(values.CallKey):
+	case v.Has(graph.CallKey):
 		return w.call(v)
-	case v.Has(values.ListKey):
-		return each(v, values.ListKey, w.value)
-	case v.Has(values.MapKey):
+	case v.Has(graph.ListKey):
+		return each(v, graph.ListKey, w.value)
+	case v.Has(graph.MapKey):
 		entries := pairs{}
-		for _, item := range data.ListAt(v, values.MapKey) {
-			entries = append(entries, pair{w.value(data.MapAt(asMap(item), values.EntryKey)), w.value(asMap(item))})
+		for _, item := range data.ListAt(v, graph.MapKey) {
+			entries = append(entries, pair{w.value(data.MapAt(asMap(item), graph.EntryKey)), w.value(asMap(item))})
 		}
 		return entries
 	}
-	return w.primitive(v.Get(values.PrimitiveKey))
+	return w.primitive(v.Get(graph.PrimitiveKey))
 }
 
 func (w *writer) valueList(items []any) []any {
@@ -47,7 +47,7 @@ func (w *writer) putValue(m *data.Map, key string, from *data.Map, fromKey strin
 func (w *writer) assignments(owner *data.Map, key string, definition func(name string) *data.Map) *data.Map {
 	written := &data.Map{}
 	for name, v := range members(owner, key) {
-		if definition == nil || !same(v, definition(name).Get("default")) {
+		if definition == nil || !same(v, definition(name).Get(graph.DefaultKey)) {
 			written.Set(w.escape(name), w.value(v))
 		}
 	}
@@ -99,7 +99,7 @@ func isSimpleFunction(name string) bool {
 
 // literal returns the text of an argument that is written out.
 func literal(argument any) string {
-	return data.StringAt(asMap(argument), values.PrimitiveKey)
+	return data.StringAt(asMap(argument), graph.PrimitiveKey)
 }
 
 func (w *writer) call(v *data.Map) any {
@@ -113,7 +113,7 @@ func (w *writer) call(v *data.Map) any {
 		w.checkPath(arguments)
 	case name == "get_operation_output":
 		w.needs(v13, "a call of get_operation_output")
-	case !isSimpleFunction(name) && (!graph.HasScript(w.root, full) || data.MapAt(w.definitions, "functions").Has(name)):
+	case !isSimpleFunction(name) && (!graph.HasScript(w.root, full) || data.MapAt(w.definitions, graph.FunctionsKey).Has(name)):
 		w.needs(v20, "a call of $"+name)
 	}
 	name, _, _ = strings.Cut(strings.TrimPrefix(w.rename(full), values.FunctionPrefix), "~")
@@ -152,7 +152,7 @@ func (w *writer) clause(validator *data.Map) any {
 	}
 	written := w.valueList(arguments)
 	isUsers := graph.HasScript(w.root, name) || graph.HasScript(w.root, "tosca.constraint."+operator)
-	if takesList(operator) || len(written) != 1 || isUsers && asMap(arguments[0]).Has(values.ListKey) {
+	if takesList(operator) || len(written) != 1 || isUsers && asMap(arguments[0]).Has(graph.ListKey) {
 		return data.NewMap(operator, written)
 	}
 	return data.NewMap(operator, written[0])
@@ -215,7 +215,7 @@ func (w *writer) conditionClause(condition *data.Map) any {
 	name, arguments, _ := values.CallOf(condition)
 	operator := strings.TrimPrefix(name, values.FunctionPrefix)
 	if operator == "and" || operator == "or" || operator == "not" {
-		return data.NewMap(operator, each(data.MapAt(condition, values.CallKey), "arguments", w.conditionClause))
+		return data.NewMap(operator, each(data.MapAt(condition, graph.CallKey), "arguments", w.conditionClause))
 	}
 	if len(arguments) == 2 {
 		getter, path, _ := values.CallOf(asMap(arguments[0]))
@@ -250,7 +250,7 @@ func (w *writer) filter(owner *data.Map, start ...any) any {
 	}
 	var capabilities []any
 	for name, validators := range members(owner, "capabilityPropertyValidators") {
-		if data.MapAt(w.definitions, "capabilities").Has(name) {
+		if graph.Capabilities(w.definitions).Has(name) {
 			name = w.typeName("capabilities", name)
 		}
 		if validators.Len() == 0 {
@@ -260,7 +260,7 @@ func (w *writer) filter(owner *data.Map, start ...any) any {
 		}
 	}
 	m := &data.Map{}
-	data.Put(m, "properties", clauses(data.MapAt(owner, "nodeTemplatePropertyValidators")))
+	data.Put(m, "properties", clauses(data.MapAt(owner, graph.NodeTemplatePropertyValidatorsKey)))
 	data.Put(m, "capabilities", capabilities)
 	return m
 }
@@ -273,9 +273,9 @@ func (w *writer) filterExpression(owner *data.Map, path []any) any {
 			tests = append(tests, each(validators, name, func(v *data.Map) any { return w.test(v, subject) })...)
 		}
 	}
-	add(data.MapAt(owner, "nodeTemplatePropertyValidators"), path)
+	add(data.MapAt(owner, graph.NodeTemplatePropertyValidatorsKey), path)
 	for name, validators := range members(owner, "capabilityPropertyValidators") {
-		if validators.Len() == 0 || data.MapAt(w.definitions, "capabilities").Has(name) {
+		if validators.Len() == 0 || graph.Capabilities(w.definitions).Has(name) {
 			w.needs(v13, fmt.Sprintf("a filter that asks for the capability %q", name))
 		}
 		add(validators, append(slices.Clip(path), "CAPABILITY", name))
@@ -284,5 +284,5 @@ func (w *writer) filterExpression(owner *data.Map, path []any) any {
 }
 
 func hasFilter(owner *data.Map) bool {
-	return owner.Has("nodeTemplatePropertyValidators") || owner.Has("capabilityPropertyValidators")
+	return owner.Has(graph.NodeTemplatePropertyValidatorsKey) || owner.Has(graph.CapabilityPropertyValidatorsKey)
 }

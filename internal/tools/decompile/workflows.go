@@ -9,7 +9,7 @@ import (
 // workflowHead writes what a written workflow and a plan have in common.
 func (w *writer) workflowHead(workflow *data.Map) *data.Map {
 	m := copyKeys(&data.Map{}, workflow, "description")
-	data.Put(m, "metadata", w.metadata(data.MapAt(workflow, "metadata")))
+	data.Put(m, "metadata", w.metadata(data.MapAt(workflow, graph.MetadataKey)))
 	data.Put(m, "inputs", w.definitionsOf(workflow, input, under(nil)))
 	outputs := &data.Map{}
 	for name, v := range members(workflow, "outputs") {
@@ -38,12 +38,12 @@ func (w *writer) workflowOutput(v *data.Map) any {
 func (w *writer) workflow(vertex *data.Map) *data.Map {
 	workflow := graph.Properties(vertex)
 	m := w.workflowHead(workflow)
-	if data.BoolAt(workflow, "partial") {
+	if data.BoolAt(workflow, graph.PartialKey) {
 		w.extension(`the key "partial"`)
 		m.Set("partial", true)
 	}
-	w.putPreconditions(m, data.ListAt(workflow, "preconditions"))
-	data.Put(m, "implementation", w.implementation(data.MapAt(workflow, "implementation")))
+	w.putPreconditions(m, data.ListAt(workflow, graph.PreconditionsKey))
+	data.Put(m, "implementation", w.implementation(data.MapAt(workflow, graph.ImplementationKey)))
 	steps := &data.Map{}
 	for edge := range graph.Edges(vertex, graph.WorkflowStep) {
 		steps.Set(nameOf(w.root, graph.TargetID(edge)), w.step(graph.Vertex(w.root, graph.TargetID(edge))))
@@ -56,15 +56,15 @@ func (w *writer) putPreconditions(m *data.Map, preconditions []any) {
 	var written []any
 	for _, item := range preconditions {
 		p := asMap(item)
-		if !p.Has("target") {
+		if !p.Has(graph.TargetKey) {
 			if w.needs(v20, "a precondition with no target") {
 				written = append(written, each(p, "condition", w.value)...)
 			}
 			continue
 		}
 		if w.needs(v13, "a precondition with a target") {
-			entry := data.NewMap("target", nameOf(w.root, data.StringAt(p, "target")))
-			data.Put(entry, "target_relationship", p.Get("relationship"))
+			entry := data.NewMap("target", nameOf(w.root, data.StringAt(p, graph.TargetKey)))
+			data.Put(entry, "target_relationship", p.Get(graph.RelationshipKey))
 			data.Put(entry, "condition", w.conditions(p, "condition"))
 			data.Put(entry, "requirements", w.availability(p))
 			written = append(written, entry)
@@ -79,7 +79,7 @@ func (w *writer) putPreconditions(m *data.Map, preconditions []any) {
 
 func (w *writer) availability(guard *data.Map) *data.Map {
 	m := &data.Map{}
-	for name, isWanted := range data.MapAt(guard, "available").All() {
+	for name, isWanted := range data.MapAt(guard, graph.AvailableKey).All() {
 		w.extension("a condition that a requirement is available")
 		if m.Set(name, "unavailable"); isWanted == true {
 			m.Set(name, "available")
@@ -93,14 +93,14 @@ func (w *writer) step(vertex *data.Map) *data.Map {
 	for _, target := range w.targets(vertex, graph.NodeTemplateTarget, graph.GroupTarget) {
 		m.Set("target", target)
 	}
-	data.Put(m, "target_relationship", s.Get("relationship"))
-	host := data.StringAt(s, "operationHost")
-	if data.MapAt(w.definitions, "nodes").Has(host) {
+	data.Put(m, "target_relationship", s.Get(graph.RelationshipKey))
+	host := data.StringAt(s, graph.OperationHostKey)
+	if data.MapAt(w.definitions, graph.NodesKey).Has(host) {
 		host = w.typeName("nodes", host)
 	}
 	w.putIn(v13, m, "operation_host", host)
-	data.Put(m, "instances", w.subset(data.MapAt(s, "subset")))
-	if least := data.MapAt(s, "atLeast"); least != nil {
+	data.Put(m, "instances", w.subset(data.MapAt(s, graph.SubsetKey)))
+	if least := data.MapAt(s, graph.AtLeastKey); least != nil {
 		w.extension(`the key "join"`)
 		m.Set("join", data.NewMap("at_least", w.value(least)))
 	}
@@ -112,7 +112,7 @@ func (w *writer) step(vertex *data.Map) *data.Map {
 	for edge := range graph.Edges(vertex, graph.WorkflowActivity) {
 		activities = append(activities, w.activity(graph.Properties(graph.Vertex(w.root, graph.TargetID(edge)))))
 	}
-	if activities != nil || m.Has("target") {
+	if activities != nil || m.Has(graph.TargetKey) {
 		m.Set("activities", activities)
 	}
 	data.Put(m, "on_success", w.targets(vertex, graph.OnSuccess))
@@ -142,11 +142,11 @@ func (w *writer) subset(s *data.Map) *data.Map {
 }
 
 func (w *writer) operationName(call *data.Map) string {
-	name := data.StringAt(call, "interface")
-	if data.MapAt(w.definitions, "interfaces").Has(name) || w.normative.fullNames[[2]string{"interfaces", name}] != "" {
+	name := data.StringAt(call, graph.InterfaceKey)
+	if graph.Interfaces(w.definitions).Has(name) || w.normative.fullNames[[2]string{"interfaces", name}] != "" {
 		name = w.typeName("interfaces", name)
 	}
-	return name + "." + data.StringAt(call, "operation")
+	return name + "." + data.StringAt(call, graph.OperationKey)
 }
 
 func (w *writer) activity(a *data.Map) any {
@@ -155,15 +155,15 @@ func (w *writer) activity(a *data.Map) any {
 		data.Put(m, "inputs", w.operationInputs(content, under(nil)))
 		return shortened(m, key)
 	}
-	if call := data.MapAt(a, "callOperation"); call != nil {
+	if call := data.MapAt(a, graph.CallOperationKey); call != nil {
 		return data.NewMap("call_operation", withInputs("operation", w.operationName(call), call))
 	}
 	for _, key := range []string{"delegate", "inline"} {
 		if content := data.MapAt(a, key); content != nil {
-			return data.NewMap(key, withInputs("workflow", data.StringAt(content, "workflow"), content))
+			return data.NewMap(key, withInputs("workflow", data.StringAt(content, graph.WorkflowKey), content))
 		}
 	}
-	return data.NewMap("set_state", a.Get("setNodeState"))
+	return data.NewMap("set_state", a.Get(graph.SetNodeStateKey))
 }
 
 // ownWorkflows writes the workflows of a node, a relationship or the type of one.
@@ -171,13 +171,13 @@ func (w *writer) ownWorkflows(owner *data.Map) *data.Map {
 	return byName(owner, "workflows", func(_ string, workflow *data.Map) *data.Map {
 		w.extension("workflows of its own")
 		m, steps := &data.Map{}, &data.Map{}
-		for _, item := range data.ListAt(workflow, "steps") {
+		for _, item := range graph.Steps(workflow) {
 			step := data.NewMap("activities", each(asMap(item), "activities", w.activity))
-			data.Put(step, "on_success", asMap(item).Get("onSuccess"))
-			steps.Set(data.StringAt(asMap(item), "name"), step)
+			data.Put(step, "on_success", asMap(item).Get(graph.OnSuccessKey))
+			steps.Set(graph.Name(asMap(item)), step)
 		}
 		data.Put(m, "steps", steps)
-		data.Put(m, "barrier", workflow.Get("barriers"))
+		data.Put(m, "barrier", workflow.Get(graph.BarriersKey))
 		data.Put(m, "source_weaving", w.weaving(workflow, "sourceWeaving", "wait_target"))
 		data.Put(m, "target_weaving", w.weaving(workflow, "targetWeaving", "after_source"))
 		return m
@@ -187,8 +187,8 @@ func (w *writer) ownWorkflows(owner *data.Map) *data.Map {
 func (w *writer) weaving(workflow *data.Map, key, waitKey string) []any {
 	return each(workflow, key, func(entry *data.Map) any {
 		m := copyKeys(&data.Map{}, entry, "before", "after")
-		data.Put(m, waitKey, entry.Get("wait"))
-		if call := data.MapAt(entry, "callOperation"); call != nil {
+		data.Put(m, waitKey, entry.Get(graph.WaitKey))
+		if call := data.MapAt(entry, graph.CallOperationKey); call != nil {
 			m.Set("activity", w.operationName(call))
 		}
 		return m

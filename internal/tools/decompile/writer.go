@@ -85,11 +85,11 @@ func (w *writer) putBetterIn(v version, m *data.Map, key string, value any) {
 
 // nameOf returns the name of the vertex with an ID.
 func nameOf(root *data.Map, id string) string {
-	return data.StringAt(graph.Properties(graph.Vertex(root, id)), "name")
+	return graph.Name(graph.Properties(graph.Vertex(root, id)))
 }
 
 func (w *writer) targets(vertex *data.Map, kinds ...string) (names []any) {
-	for _, item := range data.ListAt(vertex, "edgesOut") {
+	for _, item := range graph.EdgesOut(vertex) {
 		for _, kind := range kinds {
 			if graph.Kind(asMap(item)) == kind {
 				names = append(names, nameOf(w.root, graph.TargetID(asMap(item))))
@@ -113,7 +113,7 @@ func (w *writer) write(planned []*plannedWorkflow) {
 	w.nameTypes()
 	topology := graph.Topology(w.root)
 	w.owner = "the template"
-	metadata := w.metadata(data.MapAt(topology, "metadata")).Clone()
+	metadata := w.metadata(data.MapAt(topology, graph.MetadataKey)).Clone()
 	w.addScripts(metadata)
 	types, functions, service := w.types(false), w.functions(), w.topology(planned)
 

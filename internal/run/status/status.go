@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/partitura/partitura/internal/base/data"
-	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/flow"
 	"github.com/partitura/partitura/internal/run/progress"
@@ -88,10 +87,10 @@ func (s Source) nodes() []any {
 		switch entry := entries[node]; {
 		case attributes.Len() == 0:
 		case fact.Of.Capability != "":
-			entry.Set("capabilities", append(data.ListAt(entry, graph.CapabilitiesKey), data.NewMap("capability", fact.Of.Capability, "attributes", attributes)))
+			entry.Set("capabilities", append(data.ListAt(entry, "capabilities"), data.NewMap("capability", fact.Of.Capability, "attributes", attributes)))
 		case fact.Of.Requirement != "":
 			target := deployment.Entity{Vertex: fact.Of.Target}
-			entry.Set("relationships", append(data.ListAt(entry, graph.RelationshipsKey), data.NewMap(
+			entry.Set("relationships", append(data.ListAt(entry, "relationships"), data.NewMap(
 				"requirement", fact.Of.Requirement, "target", target.Name(), "targetInstance", int64(fact.Of.TargetInstance), "attributes", attributes)))
 		default:
 			entry.Set("attributes", attributes)

@@ -36,6 +36,8 @@ type Options struct {
 	Quirks []string
 	// Strict turns warnings into errors.
 	Strict bool
+	// Allow turns the errors of these codes into warnings, which Strict leaves as they are.
+	Allow diag.Allowed
 	// Offline reads remote files from the cache alone.
 	Offline bool
 	// Unresolved leaves the requirements without relationships.
@@ -75,6 +77,8 @@ type compilation struct {
 	options    Options
 	validating bool
 	problems   diag.Problems
+	// entry is the name that problems have for the entry file.
+	entry string
 	// parsed is without its Template, which the Clout has replaced.
 	parsed parser.Result
 }
@@ -102,7 +106,7 @@ func (c *compilation) compile(ctx context.Context, entry string) *clout.Clout {
 // read returns the unresolved Clout, which is partial where there are errors.
 func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 	quirks, problems := parser.NewQuirks(c.options.Quirks)
-	if c.problems = problems; problems != nil {
+	if c.problems = append(problems, c.options.Allow.Check()...); c.problems != nil {
 		return nil
 	}
 	o := c.options
@@ -117,6 +121,7 @@ func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 		}
 		return nil
 	}
+	c.entry = file.Name
 	c.parsed = parser.Parse(ctx, loader, file, quirks)
 	template := c.parsed.Template
 	if c.problems, c.parsed.Template = c.parsed.Problems, nil; template == nil {
@@ -215,13 +220,14 @@ func (c *compilation) finish() diag.Problems {
 	}
 	for i := range problems {
 		problem := &problems[i]
+		problem.Imported = problem.Range.File != c.entry && c.parsed.Sources[problem.Range.File] != nil
 		display(&problem.Range)
 		for j := range problem.Notes {
 			display(&problem.Notes[j].Range)
 		}
-		if c.options.Strict {
-			problem.Severity = diag.Error
-		}
+	}
+	if c.options.Strict {
+		return c.options.Allow.Strict(problems)
 	}
 	return problems
 }

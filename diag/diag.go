@@ -61,12 +61,14 @@ type Problem struct {
 	Message string
 	// Range is where the fault is.
 	Range Range
-	// Hint says what to write instead.
+	// Hint says what to write instead. Each of its lines is one piece of advice.
 	Hint string
 	// Notes add detail, or point at the other places involved.
 	Notes []Note
 	// Excerpt is the source line of Range, where the source was at hand.
 	Excerpt string
+	// Imported is set if Range is in a file that the template imports.
+	Imported bool
 }
 
 // Note is a further remark on a problem. Its Range may be zero.

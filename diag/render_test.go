@@ -45,7 +45,9 @@ func compact(t *testing.T, write func(io.Writer) error) string {
 }
 
 func TestText(t *testing.T) {
-	want := `my app.yaml:2:9: error[unknown-type]: unknown node type "Compte"
+	want := `warning[limit]: nowhere
+
+my app.yaml:2:9: error[unknown-type]: unknown node type "Compte"
     2 |   type: Compte # x
       |         ^^^^^^
   my app.yaml:1:1: note: in this node
@@ -53,8 +55,6 @@ func TestText(t *testing.T) {
       | ^^^
   note: no place
   hint: did you mean "Compute"?
-
-warning[limit]: nowhere
 
 1 error, 1 warning
 `

@@ -17,22 +17,27 @@ const (
 	faint  = "2"
 )
 
-// WriteText writes the problems for a person to read, then how many there
-// are. It writes nothing if there are none.
+// WriteText writes the problems for a person to read, the errors last, and then
+// how many there are. It writes nothing if there are none.
 func (ps Problems) WriteText(w io.Writer, colour bool) error {
-	if len(ps) == 0 {
+	return textWriter{colour: colour}.write(w, "", ps, ps.count())
+}
+
+func (t textWriter) write(w io.Writer, lead string, problems Problems, count string) error {
+	if count == "" {
 		return nil
 	}
-	t := textWriter{colour: colour}
+	// The writer keeps its first error for Flush.
 	out := bufio.NewWriter(w)
-	for _, p := range ps {
-		if _, err := out.WriteString(t.problem(p) + "\n"); err != nil {
-			return err
+	_, _ = out.WriteString(lead)
+	for _, severity := range []Severity{Warning, Error} {
+		for _, p := range problems {
+			if p.Severity == severity {
+				_, _ = out.WriteString(t.problem(p) + "\n")
+			}
 		}
 	}
-	if _, err := out.WriteString(t.styled(bold, ps.count()) + "\n"); err != nil {
-		return err
-	}
+	_, _ = out.WriteString(t.styled(bold, count) + "\n")
 	return out.Flush()
 }
 
@@ -78,8 +83,8 @@ func (t textWriter) problem(p Problem) string {
 		text.WriteString("  " + t.place(note.Range) + t.styled(cyan, "note:") + " " + indented(note.Message) + "\n")
 		text.WriteString(t.excerpt(note.Excerpt, note.Range, cyan))
 	}
-	if p.Hint != "" {
-		text.WriteString("  " + t.styled(cyan, "hint:") + " " + indented(p.Hint) + "\n")
+	for hint := range strings.Lines(p.Hint) {
+		text.WriteString("  " + t.styled(cyan, "hint:") + " " + indented(hint) + "\n")
 	}
 	return text.String()
 }

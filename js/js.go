@@ -49,6 +49,8 @@ type Options struct {
 	Timeout time.Duration
 	// Source, if it is not nil, is the script's text. The script's name then only names it in problems.
 	Source []byte
+	// Allow turns the errors of these codes into warnings, where the script can go on.
+	Allow diag.Allowed
 }
 
 // File is a file that a script made.
@@ -82,6 +84,7 @@ func Run(ctx context.Context, c *clout.Clout, script string, options Options) (*
 		Builtin:   options.Builtin,
 		Timeout:   options.Timeout,
 		Source:    options.Source,
+		Allow:     options.Allow,
 	})
 	if made == nil {
 		return nil, problems

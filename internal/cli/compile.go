@@ -39,6 +39,7 @@ requirements another one meets, use --resolve=false and then "clout merge".`,
 	f.script.register(command)
 	f.output.register(command, orYAML)
 	s.problemFlags(command)
+	s.verboseFlag(command)
 	flags := command.Flags()
 	flags.BoolVarP(&f.resolve, "resolve", "r", true, "resolve requirements; --resolve=false leaves that for later")
 	flags.BoolVarP(&f.coerce, "coerce", "c", false, "replace each value with plain data")

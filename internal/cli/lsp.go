@@ -46,7 +46,7 @@ goes to their definitions. The flags say how templates are read, as for validate
 	}
 	source.register(command)
 	script.registerTimeout(command)
-	command.Flags().BoolVar(&s.strict, "strict", false, "treat warnings as errors")
+	s.severityFlags(command)
 	// Some editors add this to any server's command line.
 	command.Flags().Bool("stdio", true, "use standard input and output, which is the only way")
 	return command

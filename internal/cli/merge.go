@@ -47,6 +47,7 @@ exactly one node there fits. A composition states the other connections.`,
 			result, problems := js.Run(ctx, empty, "tosca.merge", js.Options{
 				Arguments: map[string]string{"suggest": strconv.FormatBool(suggest), "resolve": strconv.FormatBool(resolve)},
 				Documents: documents,
+				Allow:     s.allowed,
 				Timeout:   time.Duration(script.timeout),
 			})
 			if err := s.report(problems); err != nil {

@@ -44,6 +44,7 @@ written only if it is valid by itself. The same files give the same bytes.`,
 	f.source.register(command)
 	f.script.registerTimeout(command)
 	s.problemFlags(command)
+	s.verboseFlag(command)
 	return command
 }
 

@@ -60,7 +60,7 @@ func (f *scriptFlags) registerBuiltin(command *cobra.Command) {
 
 // read returns the options for a run of script, which is a name or a file.
 func (f *scriptFlags) read(s *session, script string) (js.Options, error) {
-	options := js.Options{Arguments: f.arguments.byName(), Builtin: f.builtin, Timeout: time.Duration(f.timeout)}
+	options := js.Options{Arguments: f.arguments.byName(), Builtin: f.builtin, Allow: s.allowed, Timeout: time.Duration(f.timeout)}
 	if isScriptFile(script) {
 		document, err := s.readDocument(script)
 		if err != nil {
@@ -96,6 +96,7 @@ func hostOptions(options js.Options) host.Options {
 	return host.Options{
 		Inputs:    host.Inputs{Values: options.Inputs.Values, Files: host.Documents(options.Inputs.Files)},
 		Arguments: options.Arguments, Documents: host.Documents(options.Documents), Builtin: options.Builtin, Timeout: options.Timeout,
+		Allow: options.Allow,
 	}
 }
 

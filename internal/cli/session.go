@@ -1,8 +1,9 @@
 package cli
 
 import (
+	"errors"
 	"os"
-	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -21,6 +22,8 @@ type session struct {
 	temporal remote.Engine
 
 	strict         bool
+	allowed        diag.Allowed
+	verbose        bool
 	problemsFormat string
 	// quiet and colorize are set by Puccini's flags.
 	quiet    bool
@@ -35,19 +38,41 @@ func newSession() *session {
 	return &session{arguments: os.Args[1:], stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 }
 
-// problemFlags adds --problems-format and --strict to a command.
+// problemFlags adds the flags that say how problems are judged and shown.
 func (s *session) problemFlags(command *cobra.Command) {
 	choiceFlag(command, &s.problemsFormat, "problems-format", "m", "how to show problems", "text", "json", "sarif")
+	s.severityFlags(command)
+}
+
+func (s *session) severityFlags(command *cobra.Command) {
 	command.Flags().BoolVar(&s.strict, "strict", false, "treat warnings as errors")
+	command.Flags().Var((*allowFlag)(&s.allowed), "allow", "treat errors with this code as warnings, where the work can go on (repeatable)")
+	_ = command.RegisterFlagCompletionFunc("allow", cobra.FixedCompletions(diag.Allowable(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+// verboseFlag adds -v to a command that reads templates.
+func (s *session) verboseFlag(command *cobra.Command) {
+	command.Flags().BoolVarP(&s.verbose, "verbose", "v", false, "show each warning of an imported file, not one line for the file")
+}
+
+type allowFlag diag.Allowed
+
+func (a *allowFlag) String() string { return "" }
+func (a *allowFlag) Type() string   { return "CODE" }
+
+func (a *allowFlag) Set(text string) error {
+	codes := diag.Allowed(strings.Split(text, ","))
+	if problems := codes.Check(); problems != nil {
+		return errors.New(problems[0].Message + "; " + problems[0].Hint)
+	}
+	*a = append(*a, codes...)
+	return nil
 }
 
 // report keeps problems for the end, and returns an error if the command must stop.
 func (s *session) report(problems diag.Problems) error {
 	if s.strict {
-		problems = slices.Clone(problems)
-		for i := range problems {
-			problems[i].Severity = diag.Error
-		}
+		problems = s.allowed.Strict(problems)
 	}
 	s.problems = append(s.problems, problems...)
 	if problems.HasErrors() {
@@ -73,7 +98,11 @@ func (s *session) showProblems() error {
 		return problems.WriteSARIF(s.stderr)
 	}
 	colour := isTerminal(s.stderr) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return problems.WriteText(s.stderr, colour && s.colorize != "false" || s.colorize == "force")
+	colour = colour && s.colorize != "false" || s.colorize == "force"
+	if s.verbose {
+		return problems.WriteText(s.stderr, colour)
+	}
+	return problems.WriteFolded(s.stderr, colour)
 }
 
 func isTerminal(file *os.File) bool {

@@ -37,6 +37,7 @@ func (f *sourceFlags) read(s *session, timeout seconds) (compiler.Options, error
 		URLMap:   f.urlMap.byName(),
 		Quirks:   f.quirks,
 		Strict:   s.strict,
+		Allow:    s.allowed,
 		Offline:  f.offline,
 		Stdin:    s.stdin,
 		Timeout:  time.Duration(timeout),

@@ -51,6 +51,7 @@ other.`,
 	source.register(command)
 	script.registerTimeout(command)
 	s.problemFlags(command)
+	s.verboseFlag(command)
 	command.Flags().BoolVarP(&resolve, "resolve", "r", true, "check the requirements; --resolve=false does not")
 	command.Flags().BoolVarP(&coerce, "coerce", "c", false, "also evaluate every value, so that an unbound input is an error")
 	ignoredFlag(command.Flags(), "format", "f", "")

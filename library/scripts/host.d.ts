@@ -102,6 +102,8 @@ interface Problem {
   message: string;
   location?: SourceLocation;
   hint?: string;
+  /** Says that the script goes on after this error, so that `--allow CODE` may make it a warning. */
+  recoverable?: boolean;
   notes?: { message: string; location?: SourceLocation }[];
 }
 

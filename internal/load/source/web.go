@@ -18,6 +18,8 @@ const (
 	maxFetchTime = 5 * time.Minute
 	maxRedirects = 10
 	maxParallel  = 8
+	maxRetries   = 3
+	maxRetryWait = time.Minute
 )
 
 // webStore is the files at http and https URLs.
@@ -27,6 +29,8 @@ type webStore struct {
 	cache   cache
 	silence time.Duration
 	slots   chan struct{}
+	// firstWait is the wait before the first retry, where the server asks for none. Each later one is twice as long.
+	firstWait time.Duration
 }
 
 // response is a fetched file. Its exported fields are the header of its copy in the cache.
@@ -43,11 +47,12 @@ var ErrNotCached = errors.New("it is not in the cache, and --offline forbids fet
 
 func newWebStore(offline bool) *webStore {
 	return &webStore{
-		offline: offline,
-		client:  http.Client{CheckRedirect: checkRedirect},
-		cache:   userCache(),
-		silence: maxSilence,
-		slots:   make(chan struct{}, maxParallel),
+		offline:   offline,
+		client:    http.Client{CheckRedirect: checkRedirect},
+		firstWait: time.Second,
+		cache:     userCache(),
+		silence:   maxSilence,
+		slots:     make(chan struct{}, maxParallel),
 	}
 }
 
@@ -72,7 +77,7 @@ func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	case scheme != "https" && scheme != earlier[len(earlier)-1].URL.Scheme:
 		return fmt.Errorf("it is redirected to %s, which is not safe to follow", withoutPassword(next.URL.String()))
 	}
-	return nil
+	return keepCredential(next, earlier[0])
 }
 
 // fetch returns the file at a URL. A cached copy is used only if the server
@@ -91,7 +96,7 @@ func (w *webStore) fetch(ctx context.Context, address string, maxArchive int64) 
 	case <-ctx.Done():
 		return response{}, ctx.Err()
 	}
-	fetched, err := w.download(ctx, address, cached, maxArchive)
+	fetched, err := w.patiently(ctx, func() (response, error) { return w.download(ctx, address, cached, maxArchive) })
 	if err != nil && isCached && ctx.Err() == nil {
 		err = fmt.Errorf("%w; --offline would use the copy in the cache", err)
 	}
@@ -125,6 +130,9 @@ func (w *webStore) exchange(ctx context.Context, address string, cached response
 		return response{}, err
 	}
 	request.Header.Set("User-Agent", "Partitura")
+	if err := authorize(request); err != nil {
+		return response{}, err
+	}
 	if cached.ETag != "" {
 		request.Header.Set("If-None-Match", cached.ETag)
 	} else if cached.LastModified != "" {
@@ -136,7 +144,7 @@ func (w *webStore) exchange(ctx context.Context, address string, cached response
 	}
 	defer func() { _ = answer.Body.Close() }()
 
-	fetched := response{URL: baseURL(address, answer.Request.URL), ETag: answer.Header.Get("ETag"), LastModified: answer.Header.Get("Last-Modified")}
+	fetched := response{URL: baseURL(address, answer.Request.URL), ETag: answer.Header.Get("ETag"), LastModified: trustedLastModified(answer.Header)}
 	switch status := answer.StatusCode; {
 	case status == http.StatusNotModified && cached.URL == withoutPassword(fetched.URL):
 		cached.URL = fetched.URL
@@ -146,6 +154,8 @@ func (w *webStore) exchange(ctx context.Context, address string, cached response
 		return w.exchange(ctx, address, response{}, read)
 	case status == http.StatusNotFound || status == http.StatusGone:
 		return response{}, absentError("the server answered " + answer.Status)
+	case status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable:
+		return response{}, busyError{answer.Status, retryAfter(answer.Header)}
 	case status != http.StatusOK:
 		return response{}, errors.New("the server answered " + answer.Status)
 	}
@@ -159,6 +169,24 @@ func (w *webStore) exchange(ctx context.Context, address string, cached response
 		w.cache.put(address, fetched)
 	}
 	return fetched, nil
+}
+
+// trustedLastModified is "" for a time within a second of the answer: the file
+// could change again and keep it (RFC 9110, section 8.8.2.2).
+func trustedLastModified(header http.Header) string {
+	modified, err := http.ParseTime(header.Get("Last-Modified"))
+	if err != nil || serverTime(header).Sub(modified) <= time.Second {
+		return ""
+	}
+	return header.Get("Last-Modified")
+}
+
+// serverTime is the time of an answer by the server's own clock, if it tells.
+func serverTime(header http.Header) time.Time {
+	if date, err := http.ParseTime(header.Get("Date")); err == nil {
+		return date
+	}
+	return time.Now()
 }
 
 // baseURL returns the URL at the end of the redirects, unless it has a query:

@@ -164,6 +164,9 @@ func (h *host) reportProblem(call goja.FunctionCall) goja.Value {
 			Range:   values.RangeOf(data.MapAt(note, "location")),
 		})
 	}
+	if given.Get("recoverable") == true {
+		problem = h.options.Allow.Judge(problem)
+	}
 	h.report(problem)
 	return goja.Undefined()
 }

@@ -28,6 +28,8 @@ type Options struct {
 	Timeout time.Duration
 	// Source, if it is not nil, is the text of the script to run.
 	Source []byte
+	// Allow judges the errors that a script reports as recoverable.
+	Allow diag.Allowed
 }
 
 // File is a file that a script made.

@@ -2,9 +2,9 @@
 'use strict';
 
 const { output } = require('partitura');
-const plans = require('./planning/plans');
+const planner = require('./planning/planner');
 const { listChanges } = require('./planning/updating/changes');
 const { readOld } = require('./planning/updating/old');
 
-const old = plans.prepare() ? readOld() : undefined;
-if (old !== undefined) output(listChanges(old, plans.topology()));
+const old = planner.prepare() ? readOld() : undefined;
+if (old !== undefined) output(listChanges(old, planner.topology()));

@@ -1,14 +1,14 @@
 // Chooses the hosts of each request, or says why there are too few.
 'use strict';
 
-const { fingerprint, report } = require('partitura');
-const { nearest } = require('../graph/graph');
-const { counted, known } = require('../resolution/problems');
+const { fingerprint, nearest, report } = require('partitura');
+const { known } = require('../base/known');
+const { own } = require('../base/plain');
 const { entry } = require('../base/tables');
+const { counted } = require('../base/text');
 const { checkAttributes } = require('./declarations');
 const { keyOf } = require('./earlier');
 const { readSelector } = require('./grammar');
-const { own } = require('./plain');
 const { obstacles, truthOf } = require('./selector');
 const { Supply } = require('./supply');
 
@@ -87,7 +87,7 @@ class Chooser {
    */
   reportAbsent(request) {
     const { provider, hostCount } = request;
-    const meant = nearest(provider, this.providers.keys());
+    const meant = nearest(provider, Array.from(this.providers.keys()));
     return this.reportOnce(request, {
       message: `wants ${counted(hostCount, 'host')}, but no inventory lists the provider "${provider}"`,
       hint: meant === undefined ? 'list it under "providers" in the file given as --with inventory=FILE' : `the inventory has "${meant}"`,

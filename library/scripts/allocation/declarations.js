@@ -2,10 +2,11 @@
 'use strict';
 
 const { documents, locate, report } = require('partitura');
+const { isInteger, isMap, own } = require('../base/plain');
+const { suggestion } = require('../base/problems');
+const { show } = require('../base/text');
 const { typeMember } = require('../graph/graph');
 const { ancestry } = require('../graph/types');
-const { show, suggestion } = require('../resolution/problems');
-const { isInteger, isMap, own } = require('./plain');
 
 /** @typedef {{ type?: string, entry?: Schema }} Schema */
 

@@ -2,8 +2,8 @@
 'use strict';
 
 const { locate, report } = require('partitura');
+const { isMap, own } = require('../base/plain');
 const { entry } = require('../base/tables');
-const { isMap, own } = require('./plain');
 
 /** @import { EarlierChoice } from './model' */
 

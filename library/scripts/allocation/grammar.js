@@ -1,11 +1,11 @@
 // Reads a selector, with the rules that its TOSCA data type cannot state.
 'use strict';
 
-const { evaluate, report } = require('partitura');
-const { nearest } = require('../graph/graph');
-const { known, show } = require('../resolution/problems');
+const { evaluate, nearest, report } = require('partitura');
+const { known } = require('../base/known');
+const { isInteger, isMap, own, sortOf } = require('../base/plain');
+const { show } = require('../base/text');
 const { baseOf, partOf, schemasOf } = require('./declarations');
-const { isInteger, isMap, own, sortOf } = require('./plain');
 const { COMPARISONS } = require('./selector');
 
 /** @import { Schema } from './declarations' */

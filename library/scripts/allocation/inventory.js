@@ -2,8 +2,9 @@
 'use strict';
 
 const { locate, report } = require('partitura');
-const { show, showPath, suggestion } = require('../resolution/problems');
-const { compareText, isInteger, isMap } = require('./plain');
+const { compareText, isInteger, isMap } = require('../base/plain');
+const { suggestion } = require('../base/problems');
+const { show, showPath } = require('../base/text');
 
 /** @import { Offering, Provider } from './model' */
 /** @typedef {(string | number)[]} Path */

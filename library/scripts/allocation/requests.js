@@ -2,9 +2,10 @@
 'use strict';
 
 const { clout, report } = require('partitura');
+const { known } = require('../base/known');
+const { isInteger, own } = require('../base/plain');
+const { show } = require('../base/text');
 const { relationshipsOf, typeMember, vertexesOfKind } = require('../graph/graph');
-const { known, show } = require('../resolution/problems');
-const { isInteger, own } = require('./plain');
 
 /** @import { Facts, Request } from './model' */
 

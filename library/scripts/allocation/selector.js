@@ -1,8 +1,8 @@
 // Evaluates a selector on a host, in three-valued logic: a missing value makes a comparison unknown.
 'use strict';
 
-const { show } = require('../resolution/problems');
-const { compareText, sortOf } = require('./plain');
+const { compareText, sortOf } = require('../base/plain');
+const { show } = require('../base/text');
 
 /** @import { Host, Literal, Selector } from './model' */
 

@@ -2,7 +2,7 @@
 // so each offering has one row of names, and its limit is the length of that row.
 'use strict';
 
-const { listIn } = require('../base/tables');
+const { entry } = require('../base/tables');
 
 /** @import { Offering, Placement, Provider } from './model' */
 
@@ -21,7 +21,7 @@ class Supply {
    */
   hostAt({ name, attributes, limit }, at) {
     if (at >= (limit ?? Infinity)) return undefined;
-    const numbers = listIn(this.numbers, name);
+    const numbers = entry(this.numbers, name, () => []);
     for (let number = (numbers.at(-1) ?? 0) + 1; numbers.length <= at; number++) {
       if (!this.taken.has(`${name}-${number}`)) numbers.push(number);
     }
@@ -38,7 +38,7 @@ class Supply {
     const offering = offerings.find((each) => each.name === stem);
     if (offering === undefined || this.taken.has(name)) return undefined;
     this.hostAt({ ...offering, limit: undefined }, Number(digits) - 1);
-    return this.hostAt(offering, listIn(this.numbers, stem).lastIndexOf(Number(digits), Number(digits) - 1));
+    return this.hostAt(offering, this.numbers.get(stem)?.lastIndexOf(Number(digits), Number(digits) - 1) ?? -1);
   }
 
   /**

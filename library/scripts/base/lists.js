@@ -1,6 +1,8 @@
 // Groups and sorts lists.
 'use strict';
 
+const { compareText } = require('./plain');
+
 /**
  * @template K, V
  * @param {Map<K, V[]>} lists
@@ -34,7 +36,7 @@ function groupBy(items, keyOf) {
  */
 function sortedBy(items, keyOf) {
   const keyed = Array.from(items, (item) => ({ item, key: keyOf(item) }));
-  return keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key))).map(({ item }) => item);
+  return keyed.sort((a, b) => compareText(a.key, b.key)).map(({ item }) => item);
 }
 
 module.exports = { addTo, groupBy, sortedBy };

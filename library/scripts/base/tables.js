@@ -18,17 +18,6 @@ function entry(table, key, make) {
 }
 
 /**
- * @template K, V
- * @param {Map<K, V[]>} table
- * @param {K} key
- * @returns {V[]} The table's own list, at first empty.
- */
-function listIn(table, key) {
-  const known = table.get(key);
-  return known ?? entry(table, key, () => []);
-}
-
-/**
  * It pays even for a pattern, as those are slow in this engine and most texts come up again for each node.
  * @template K, V
  * @param {(key: K) => V} compute
@@ -40,4 +29,4 @@ function memoized(compute) {
   return (key) => results.get(key) ?? entry(results, key, compute);
 }
 
-module.exports = { entry, listIn, memoized };
+module.exports = { entry, memoized };

@@ -2,8 +2,8 @@
 'use strict';
 
 const { clout, copy, find, report } = require('partitura');
-const { isA, kindOf } = require('../graph/graph');
 const { entry } = require('../base/tables');
+const { isA, kindOf } = require('../graph/graph');
 const { FUNCTION_PREFIX, call, primitive } = require('./values');
 
 const KEYWORDS = new Set(['SELF', 'SOURCE', 'TARGET', 'HOST']);

@@ -2,7 +2,8 @@
 'use strict';
 
 const { copy, documents, locate, report } = require('partitura');
-const { showPath, suggestion } = require('../resolution/problems');
+const { suggestion } = require('../base/problems');
+const { showPath } = require('../base/text');
 
 /** @import { Choreography, Message } from './model' */
 

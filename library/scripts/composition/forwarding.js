@@ -4,14 +4,16 @@
 'use strict';
 
 const { failed, report } = require('partitura');
-const { isA, kindOf, relationshipsOf, typeMember } = require('../graph/graph');
+const { known, reportUnknown } = require('../base/known');
 const { groupBy } = require('../base/lists');
+const { counted } = require('../base/text');
+const { isA, kindOf, relationshipsOf, typeMember } = require('../graph/graph');
 const { edgeOf } = require('../resolution/edges');
 const { fit } = require('../resolution/matching');
-const { counted, known, placeOf, reportUnknown, requirementName } = require('../resolution/problems');
 const { readShape } = require('../resolution/shapes');
 const { siteOf, slotsOf } = require('../resolution/topology');
 const { judge } = require('../resolution/verdicts');
+const { placeOf, requirementName } = require('../resolution/wording');
 const { applyFilter } = require('./filter');
 const { redirectIncoming } = require('./incoming');
 const { isDangling } = require('./requirements');

@@ -2,10 +2,11 @@
 'use strict';
 
 const { args, clout, documents, locate, report } = require('partitura');
+const { reportUnknown } = require('../base/known');
+const { addTo } = require('../base/lists');
+const { suggestion } = require('../base/problems');
 const { isA, kindOf } = require('../graph/graph');
 const { ensure, has } = require('../graph/stages');
-const { reportUnknown, suggestion } = require('../resolution/problems');
-const { listIn } = require('../base/tables');
 const { applyFilter, filterOf } = require('./filter');
 const { SUBSTITUTION_ID, checkJoinable, isClout } = require('./parts');
 
@@ -32,7 +33,7 @@ function readImplementations() {
     } else if (checkJoinable(document, `implementation "${name}"`, location)) {
       const implementation = { name, clout: document, mapping: document.vertexes[SUBSTITUTION_ID], size: Object.keys(document.vertexes).length };
       catalogue.all.push(implementation);
-      for (const type of Object.keys(implementation.mapping.properties.types)) listIn(catalogue.byType, type).push(implementation);
+      for (const type of Object.keys(implementation.mapping.properties.types)) addTo(catalogue.byType, type, implementation);
     }
   }
   return catalogue;

@@ -2,11 +2,12 @@
 'use strict';
 
 const { report } = require('partitura');
+const { counted } = require('../base/text');
 const { kindOf, relationshipsOf } = require('../graph/graph');
 const { fit } = require('../resolution/matching');
-const { counted, placeOf, slotName } = require('../resolution/problems');
 const { readShape } = require('../resolution/shapes');
 const { slotsOf } = require('../resolution/topology');
+const { placeOf, slotName } = require('../resolution/wording');
 const { pointersOf } = require('./stitching');
 
 /** @import { Node, Slot, Topology } from '../resolution/model' */

@@ -2,9 +2,9 @@
 'use strict';
 
 const { args, clout, failed, report } = require('partitura');
+const { suggestion } = require('../base/problems');
 const { kindOf, nodeID, vertexesOfKind } = require('../graph/graph');
 const { begin } = require('../graph/stages');
-const { suggestion } = require('../resolution/problems');
 const { isAbstract } = require('../resolution/topology');
 const { redirectSteps } = require('./callers');
 const { confineOwnCalls } = require('./calls');

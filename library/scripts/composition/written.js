@@ -2,9 +2,9 @@
 'use strict';
 
 const { clout, report } = require('partitura');
+const { suggestion } = require('../base/problems');
 const { nodeID, typeMember, vertexesOfKind } = require('../graph/graph');
 const { ancestry, membersOf } = require('../graph/types');
-const { suggestion } = require('../resolution/problems');
 const { placeOf, storedPlaceOf } = require('./document');
 const { compositionOf } = require('./record');
 const { addRequirement, isDangling } = require('./requirements');

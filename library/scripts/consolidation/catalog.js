@@ -2,15 +2,15 @@
 'use strict';
 
 const { clout, failed, report } = require('partitura');
-const { compositionOf } = require('../composition/record');
 const { groupBy } = require('../base/lists');
+const { suggestOrList } = require('../base/problems');
+const { compositionOf } = require('../composition/record');
 const { nameFeatures } = require('../planning/model');
 const { canonical, planName } = require('../planning/normative');
 const { readOptions, withOptions } = require('../planning/options');
-const plans = require('../planning/plans');
+const planner = require('../planning/planner');
 const { cleanUp, joinsAll } = require('./cleanup');
 const { consolidate } = require('./consolidation');
-const { suggest } = require('./problems');
 const { allOf } = require('./steps');
 
 /**
@@ -53,6 +53,11 @@ function names() {
   return Array.from(entries().keys());
 }
 
+/** @returns {string[]} The choreographies and the workflows. */
+function allNames() {
+  return names().concat(planner.ownNames());
+}
+
 /** @type {Set<string> | undefined} */
 let workflows;
 
@@ -61,7 +66,7 @@ let workflows;
  * @returns {boolean} Whether somebody wrote the workflow, or a part of it.
  */
 function isWritten(name) {
-  workflows ??= new Set(plans.writtenNames());
+  workflows ??= new Set(planner.writtenNames());
   const entry = entries().get(name);
   if (entry?.parts === undefined) return entry !== undefined || workflows.has(name);
   return entry.parts.some((part) => isWritten(`${part}/${split(name)[1]}`));
@@ -80,9 +85,9 @@ function plannerFor(args) {
       return undefined;
     }
     if (entries().has(name)) return build(name, args);
-    if (kind === 'install' || kind === 'uninstall' || isWritten(name) || plans.names().includes(kind)) return plans.make(name, args, prefix.slice(0, -1));
-    const known = [`${prefix}install`, `${prefix}uninstall`, ...plans.names().filter((other) => other.startsWith(prefix))];
-    report({ code: 'unknown-workflow', message: `there is no workflow "${workflow}"`, location, hint: suggest(workflow, Array.from(new Set(known)), 'workflows') });
+    if (kind === 'install' || kind === 'uninstall' || isWritten(name) || allNames().includes(kind)) return planner.make(name, args, prefix.slice(0, -1));
+    const known = [`${prefix}install`, `${prefix}uninstall`, ...allNames().filter((other) => other.startsWith(prefix))];
+    report({ code: 'unknown-workflow', message: `there is no workflow "${workflow}"`, location, hint: suggestOrList(workflow, Array.from(new Set(known)), 'workflows') });
     return undefined;
   };
 }
@@ -97,7 +102,7 @@ function build(name, args) {
   const [prefix, kind] = split(name);
   const isImported = written?.imported === true;
   /** @param {(unit: Planning.Unit) => boolean} [covers] */
-  const generate = (covers) => plans.make(name, args, prefix === '' ? undefined : prefix.slice(0, -1), covers);
+  const generate = (covers) => planner.make(name, args, prefix === '' ? undefined : prefix.slice(0, -1), covers);
   let flat;
   if (isImported) flat = require('./processes/choreography').flatten(name, written);
   else if (written !== undefined) flat = require('./written').flatten(name, written, plannerFor(args));

@@ -1,7 +1,7 @@
 // Finds the relationships that lead from one merged part to another.
 'use strict';
 
-const plans = require('../planning/plans');
+const planner = require('../planning/planner');
 
 /** @typedef {{ source: string, requirement: string, target: string, link: Planning.Link }} Crossing */
 
@@ -21,7 +21,7 @@ function partOfNode(prefix, node) {
 function crossings(prefix) {
   /** @type {Map<string, Crossing>} */
   const found = new Map();
-  for (const unit of plans.topology().units) {
+  for (const unit of planner.topology().units) {
     const source = unit.node.name;
     if (!source.startsWith(prefix)) continue;
     for (const link of unit.outgoing) {

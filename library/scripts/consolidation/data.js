@@ -2,11 +2,12 @@
 'use strict';
 
 const { clout, copy, evaluate, find, report } = require('partitura');
-const { nodeID, vertexesOfKind } = require('../graph/graph');
 const { addTo } = require('../base/lists');
+const { isInteger } = require('../base/plain');
+const { suggestOrList } = require('../base/problems');
+const { nodeID, vertexesOfKind } = require('../graph/graph');
 const { sourcesOf } = require('../planning/model');
-const { describe } = require('../planning/problems');
-const { suggest } = require('./problems');
+const { describe } = require('../planning/wording');
 
 /**
  * @import { Workflow } from './model'
@@ -47,7 +48,7 @@ function inputsOf(step) {
  */
 function typeNow(value) {
   const plain = evaluate(value).value;
-  if (typeof plain === 'number' || typeof plain === 'bigint') return typeof plain === 'bigint' || Number.isInteger(plain) ? 'integer' : 'float';
+  if (typeof plain === 'number' || typeof plain === 'bigint') return isInteger(plain) ? 'integer' : 'float';
   if (Array.isArray(plain)) return 'list';
   return typeof plain === 'string' || typeof plain === 'boolean' ? typeof plain : undefined;
 }
@@ -112,7 +113,7 @@ class DataFlow {
       code: 'missing-producer',
       message: `message "${message.name}" passes "${name}", which is an output of neither workflow "${sender.plan.name}" nor its part`,
       location: message.location,
-      hint: suggest(name, namesIn(sender, 'outputs'), 'outputs'),
+      hint: suggestOrList(name, namesIn(sender, 'outputs'), 'outputs'),
     });
     return undefined;
   }
@@ -130,7 +131,7 @@ class DataFlow {
     const { inputs, definitions } = clout.properties.tosca;
     if (!(prefix + name in inputs)) {
       const complaint = `sets "${name}", which is an input of neither workflow "${plan.name}" nor its part`;
-      report({ code: 'unknown-input', message: `message "${message.name}" ${complaint}`, location, hint: suggest(name, namesIn(receiver, 'inputs'), 'inputs') });
+      report({ code: 'unknown-input', message: `message "${message.name}" ${complaint}`, location, hint: suggestOrList(name, namesIn(receiver, 'inputs'), 'inputs') });
       return undefined;
     }
     this.fixed ??= new Map(

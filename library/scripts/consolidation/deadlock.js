@@ -2,7 +2,7 @@
 'use strict';
 
 const { report } = require('partitura');
-const { notesOn, showLoop } = require('../planning/problems');
+const { notesOn, showLoop } = require('../base/problems');
 
 /** @import { Link } from './model' */
 

@@ -2,11 +2,12 @@
 'use strict';
 
 const { addTo } = require('../base/lists');
+const { warnOnce } = require('../base/problems');
 const { Order } = require('../planning/order');
-const plans = require('../planning/plans');
-const { describe, warnOnce } = require('../planning/problems');
+const planner = require('../planning/planner');
 const { hostKey } = require('../planning/steps');
 const { locationOfLink, runsConcurrently } = require('../planning/topology');
+const { describe } = require('../planning/wording');
 const { crossings } = require('./connections');
 const { stepsByNode } = require('./steps');
 
@@ -77,7 +78,7 @@ function checkHosts(plan, order) {
     const earlier = latest.get(key) ?? at;
     latest.set(key, at);
     if (reported.has(key) || plan.steps[earlier].scope === step.scope || order.leadsTo(earlier, at)) return;
-    if (runsConcurrently(plans.topology(), step)) return;
+    if (runsConcurrently(planner.topology(), step)) return;
     reported.add(key);
     warnOnce({
       code: 'host-overlap',

@@ -3,8 +3,8 @@
 
 const { failed, fingerprint, report } = require('partitura');
 const { sortedBy } = require('../base/lists');
+const { suggestOrList } = require('../base/problems');
 const { DataFlow } = require('./data');
-const { suggest } = require('./problems');
 const { takePart } = require('./workflow');
 
 /**
@@ -40,7 +40,7 @@ function placeIn(workflow, step, location) {
   const place = workflow.namedPlaces().get(step);
   if (place !== undefined) return place;
   const message = `workflow "${workflow.plan.name}" of participant "${workflow.name}" has no step or node "${step}"`;
-  report({ code: 'unknown-step', message, location, hint: suggest(step, Array.from(workflow.namedPlaces().keys()), 'names') });
+  report({ code: 'unknown-step', message, location, hint: suggestOrList(step, Array.from(workflow.namedPlaces().keys()), 'names') });
   return undefined;
 }
 

@@ -1,6 +1,8 @@
 // Makes any text safe to stand in XML: as an attribute, as text or as a name.
 'use strict';
 
+const { unicodeEscape } = require('../base/text');
+
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>';
 
 /** @type {Named<string>} */
@@ -16,7 +18,7 @@ const SPECIAL_IN_TEXT = /[&<>\u2028\u2029]|[^\t\n -~\u00a0-\ud7ff\ue000-\ufffd\u
  * @returns {string} An entity, or else the escape of JSON, which keeps its meaning in a script's strings.
  */
 function escapeCharacter(character) {
-  return ENTITIES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return ENTITIES[character] ?? unicodeEscape(character);
 }
 
 /**

@@ -1,7 +1,8 @@
 // Notices a script's arguments that are misspelt.
 'use strict';
 
-const { args, nearest, report } = require('partitura');
+const { args, report } = require('partitura');
+const { suggestion } = require('../base/problems');
 
 /**
  * One call's arguments reach several scripts, so only those that are close to a known one are suspect.
@@ -9,8 +10,8 @@ const { args, nearest, report } = require('partitura');
  */
 function warnOfMisspelt(known) {
   for (const name of Object.keys(args)) {
-    const meant = known.includes(name) ? undefined : nearest(name, known);
-    if (meant !== undefined) report({ severity: 'warning', code: 'invalid-argument', message: `argument "${name}" is ignored`, hint: `did you mean "${meant}"?` });
+    const hint = known.includes(name) ? undefined : suggestion(name, known);
+    if (hint !== undefined) report({ severity: 'warning', code: 'invalid-argument', message: `argument "${name}" is ignored`, hint });
   }
 }
 

@@ -1,9 +1,7 @@
 // Reading a Clout's graph and its table of types.
 'use strict';
 
-const host = require('partitura');
-
-const { clout } = host;
+const { clout, pluck } = require('partitura');
 
 /**
  * @param {Vertex | Edge} entity
@@ -27,7 +25,7 @@ function nodeID(name) {
  */
 function vertexesOfKind(kind) {
   const vertexes = clout.vertexes;
-  const kinds = host.pluck(vertexes, ['*', 'metadata', 'puccini', 'kind']) ?? [];
+  const kinds = pluck(vertexes, ['*', 'metadata', 'puccini', 'kind']) ?? [];
   const ids = Object.keys(vertexes);
   /** @type {[string, Vertex][]} */
   const found = [];
@@ -90,14 +88,4 @@ function typeMember(family, typeName, section, name) {
   return undefined;
 }
 
-/**
- * Returns the candidate that a misspelt word most likely means.
- * @param {string} word
- * @param {Iterable<string>} candidates
- * @returns {string | undefined}
- */
-function nearest(word, candidates) {
-  return host.nearest(word, Array.from(candidates));
-}
-
-module.exports = { kindOf, nodeID, vertexesOfKind, relationshipsOf, isA, marks, typeMember, nearest };
+module.exports = { kindOf, nodeID, vertexesOfKind, relationshipsOf, isA, marks, typeMember };

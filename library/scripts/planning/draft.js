@@ -1,7 +1,7 @@
 // A plan under construction: steps, and points that only pass order on.
 'use strict';
 
-const { listOf, sort, withLink } = require('./links');
+const { listOf, sort, withLink } = require('../base/links');
 
 /** A point that waits for more steps than this becomes a step, so that links do not multiply. */
 const WIDEST_POINT = 16;

@@ -1,8 +1,8 @@
 // Generates a workflow from the nodes' own workflows and their relationships.
 'use strict';
 
-const { Draft } = require('./draft');
 const { addTo } = require('../base/lists');
+const { Draft } = require('./draft');
 const { patternOf, recipeOf, recipeOfEvents } = require('./recipes');
 const { providerStep } = require('./steps');
 const { addBarriers, beginningsOf, endsOf, place, placeIdle, weave } = require('./weave');

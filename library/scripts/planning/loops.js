@@ -1,8 +1,9 @@
 // Explains why a plan cannot be put in order.
 'use strict';
 
-const { describe, notesOn, reportOnce, showLoop } = require('./problems');
+const { notesOn, reportOnce, showLoop } = require('../base/problems');
 const { locationOfLink, unitFinder } = require('./topology');
+const { describe } = require('./wording');
 
 /**
  * @param {Planning.Request} request

@@ -1,7 +1,7 @@
 // Orders plans and names their features. It reads no Clout.
 'use strict';
 
-const { sort } = require('./links');
+const { sort } = require('../base/links');
 
 /**
  * @param {Step} step

@@ -1,7 +1,7 @@
 // Reads the planner's -a arguments.
 'use strict';
 
-const { reportOnce } = require('./problems');
+const { reportOnce } = require('../base/problems');
 
 /**
  * What each option takes, as a pattern and in words.

@@ -1,7 +1,7 @@
 // Answers whether one step of a plan ends before another begins.
 'use strict';
 
-const { NO_LINKS, listOf } = require('./links');
+const { NO_LINKS, listOf } = require('../base/links');
 
 /** Lists longer than this are indexed rather than scanned. */
 const SHORT_LIST = 8;

@@ -3,7 +3,7 @@
 // very wide step on the way, therefore cost little each.
 'use strict';
 
-const { listOf, reversed } = require('./links');
+const { listOf, reversed } = require('../base/links');
 
 /** @param {Planning.Links} links */
 function countOf(links) {

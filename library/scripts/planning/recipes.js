@@ -1,10 +1,10 @@
 // Picks the workflow of a node and the weaving of a relationship, and readies them for use.
 'use strict';
 
-const { sort } = require('./links');
+const { sort } = require('../base/links');
+const { reportOnce } = require('../base/problems');
 const { LIFECYCLES, RUN_ON_TARGET, STATES, STRICT, TEARDOWN, WOVEN, canonical } = require('./normative');
 const { declares, find, show } = require('./operations');
-const { reportOnce } = require('./problems');
 
 /** @typedef {Planning.Event} Event */
 

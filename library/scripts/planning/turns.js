@@ -3,7 +3,7 @@
 // that has the longest chain behind it. Order taken from a run cannot add a cycle.
 'use strict';
 
-const { reversed, sort, withLink } = require('./links');
+const { reversed, sort, withLink } = require('../base/links');
 const { hostKey } = require('./steps');
 
 /** @typedef {{ready: number[], last: number, written: number[]}} Queue */

@@ -1,9 +1,9 @@
 // Places nodes' workflows in a draft, and weaves their relationships into them.
 'use strict';
 
-const { NO_LINKS } = require('./links');
+const { NO_LINKS } = require('../base/links');
+const { reportOnce, warnOnce } = require('../base/problems');
 const { find, show } = require('./operations');
-const { reportOnce, warnOnce } = require('./problems');
 const { callsOf, isInside } = require('./recipes');
 const { delegateStep, hostOf, operationStep, stateStep } = require('./steps');
 const { locationOfLink } = require('./topology');

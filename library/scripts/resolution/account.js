@@ -2,11 +2,13 @@
 'use strict';
 
 const { output, report } = require('partitura');
+const { suggestion } = require('../base/problems');
+const { counted } = require('../base/text');
 const { holdersOf, maximumOf } = require('./contention');
 const { inSourceOrder } = require('./edges');
 const { NEARNESS } = require('./matching');
 const { assess } = require('./misses');
-const { counted, instanceName, suggestion } = require('./problems');
+const { instanceName } = require('./wording');
 
 /** @import { Assessment } from './misses' */
 /** @import { Demand, Instance, Slot, Topology } from './model' */

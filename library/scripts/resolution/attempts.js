@@ -2,14 +2,14 @@
 'use strict';
 
 const { args, report } = require('partitura');
+const { entry } = require('../base/tables');
 const { mayTake } = require('./candidates');
 const { capacityOf, fitsIn } = require('./capacity');
 const { demandNotes, slotNotes } = require('./contention');
-const { REQUIRED } = require('./demands');
 const { onePerRequirement, reportOn, reportTooFew } = require('./misses');
-const { placeOf, requirementName } = require('./problems');
+const { REQUIRED } = require('./ranks');
 const { Search } = require('./search');
-const { entry } = require('../base/tables');
+const { placeOf, requirementName } = require('./wording');
 
 /** @import { Candidates } from './candidates' */
 /** @import { Demand, Group, Options, Slot, Topology } from './model' */

@@ -1,8 +1,8 @@
 // Gives each demand its candidates: the slots that the type rules and its filter allow.
 'use strict';
 
-const { Pools } = require('./pools');
 const { entry } = require('../base/tables');
+const { Pools } = require('./pools');
 
 /** @import { Demand, Options, Slot, Topology } from './model' */
 /** @import { Sieve } from './sieve' */

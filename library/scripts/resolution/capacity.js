@@ -2,9 +2,11 @@
 'use strict';
 
 const { evaluate, report } = require('partitura');
-const { known, placeOf, requirementName, show, slotName } = require('./problems');
+const { known } = require('../base/known');
 const { entry } = require('../base/tables');
+const { show } = require('../base/text');
 const { isAbstract, isStandIn, siteOf } = require('./topology');
+const { placeOf, requirementName, slotName } = require('./wording');
 
 /** @import { Allocation, Amount, Demand, Options, Slot } from './model' */
 

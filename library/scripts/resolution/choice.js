@@ -3,10 +3,11 @@
 
 const { failed } = require('partitura');
 const { mayTake, someSlot } = require('./candidates');
-const { OPTIONAL, REQUIRED, SOUGHT } = require('./demands');
 const { assign } = require('./flow');
+const { OPTIONAL, REQUIRED, SOUGHT } = require('./ranks');
+const { isUnmet, shortSlots } = require('./unserved');
 
-/** @import { Demand, Slot, Topology } from './model' */
+/** @import { Demand, Topology } from './model' */
 
 /**
  * @param {Topology} topology
@@ -58,29 +59,4 @@ function isHopeless(demand) {
   return !someSlot(demand.options, (slot) => mayTake(demand, slot));
 }
 
-/**
- * @param {Demand} demand
- * @param {number} rank
- * @returns {boolean}
- */
-function isUnmet(demand, rank) {
-  return demand.rank === rank && demand.chosen.length < demand.count;
-}
-
-/**
- * @param {Topology} topology
- * @param {Demand[]} demands
- * @param {'least' | 'sought'} minimum
- * @returns {Slot[]} Those with fewer relationships than that minimum.
- */
-function shortSlots({ wanting }, demands, minimum) {
-  if (wanting.length === 0) return [];
-  /** @type {Map<Slot, number>} */
-  const loads = new Map();
-  for (const { chosen } of demands) {
-    for (const slot of chosen) loads.set(slot, (loads.get(slot) ?? 0) + 1);
-  }
-  return wanting.filter((slot) => (loads.get(slot) ?? 0) + slot.taken < slot[minimum]);
-}
-
-module.exports = { choose, isUnmet, shortSlots };
+module.exports = { choose };

@@ -3,12 +3,14 @@
 'use strict';
 
 const { report } = require('partitura');
+const { addTo } = require('../base/lists');
+const { notesOn } = require('../base/problems');
+const { counted } = require('../base/text');
 const { mayTake } = require('./candidates');
 const { capacityOf } = require('./capacity');
 const { inSourceOrder } = require('./edges');
 const { EXPLAINED, onePerRequirement, reportOn, reportTooFew } = require('./misses');
-const { counted, placeOf, requirementName, slotName } = require('./problems');
-const { listIn } = require('../base/tables');
+const { placeOf, requirementName, slotName } = require('./wording');
 
 /** @import { Demand, Options, Slot, Topology } from './model' */
 /** @typedef {NonNullable<Problem['notes']>} Notes */
@@ -23,7 +25,7 @@ function holdersOf(demands) {
   /** @type {Map<Slot, Demand[]>} */
   const holders = new Map();
   for (const demand of demands) {
-    for (const slot of demand.chosen) listIn(holders, slot).push(demand);
+    for (const slot of demand.chosen) addTo(holders, slot, demand);
   }
   return holders;
 }
@@ -57,20 +59,6 @@ function rivalry(root, holders) {
 }
 
 /**
- * @template T
- * @param {Iterable<T>} items
- * @param {string} noun
- * @param {(item: T) => Notes[number]} note
- * @returns {Notes}
- */
-function listed(items, noun, note) {
-  const all = Array.from(items);
-  const notes = all.slice(0, LISTED).map(note);
-  if (all.length > LISTED) notes.push({ message: `and ${counted(all.length - LISTED, `more ${noun}`)}` });
-  return notes;
-}
-
-/**
  * @param {Iterable<Demand>} demands
  * @param {(demand: Demand) => string} remark
  * @returns {Notes}
@@ -79,10 +67,10 @@ function demandNotes(demands, remark) {
   const sorted = Array.from(demands).sort((a, b) =>
     a.source.node.order - b.source.node.order || (a.source.index ?? 0) - (b.source.index ?? 0) || a.position - b.position);
   const first = new Set(onePerRequirement(sorted.slice(0, LISTED)));
-  return listed(sorted, 'requirement', (demand) => ({
+  return notesOn(sorted, (demand) => ({
     message: `${requirementName(demand.source, demand.position)} ${remark(demand)}`,
     location: first.has(demand) ? placeOf(demand.source.node, demand.position) : undefined,
-  }));
+  }), { most: LISTED, noun: 'requirement' });
 }
 
 /**
@@ -92,7 +80,7 @@ function demandNotes(demands, remark) {
  */
 function slotNotes(slots, remark) {
   const sorted = Array.from(slots).sort(inSourceOrder);
-  return listed(sorted, 'target', (slot) => ({ message: `${slotName(slot)} ${remark(slot)}`, location: slot.target.index ? undefined : placeOfSlot(slot) }));
+  return notesOn(sorted, (slot) => ({ message: `${slotName(slot)} ${remark(slot)}`, location: slot.target.index ? undefined : placeOfSlot(slot) }), { most: LISTED, noun: 'target' });
 }
 
 /**

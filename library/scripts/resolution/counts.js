@@ -2,13 +2,15 @@
 'use strict';
 
 const { report } = require('partitura');
+const { known } = require('../base/known');
+const { isInteger } = require('../base/plain');
+const { show } = require('../base/text');
 const { typeMember } = require('../graph/graph');
-const { known, placeOf, requirementName, show } = require('./problems');
 const { siteOf } = require('./topology');
+const { placeOf, requirementName } = require('./wording');
 
 /** @import { Instance, Node, Shape } from './model' */
 
-const MAX_INSTANCES = 250000;
 const MAX_RELATIONSHIPS = 500000;
 
 /**
@@ -20,7 +22,7 @@ const MAX_RELATIONSHIPS = 500000;
 function naturalNumber(value, site, describe) {
   const number = known(value, site, describe);
   if (number === undefined) return undefined;
-  if ((typeof number === 'bigint' || Number.isInteger(number)) && Number(number) >= 0) return Number(number);
+  if (isInteger(number) && Number(number) >= 0) return Number(number);
   const [what, location] = describe();
   report({ code: 'invalid-count', message: `${what}: ${show(number)} is not an integer of 0 or more`, location });
   return undefined;
@@ -33,26 +35,6 @@ function naturalNumber(value, site, describe) {
 function countInstances({ id, name, template }) {
   const count = /** @type {Value} */ (template.count);
   return naturalNumber(count, { vertex: id }, () => [`count of node "${name}"`, template.location]) ?? 0;
-}
-
-/**
- * @param {Node[]} nodes
- * @param {number[]} counts
- * @returns {boolean}
- */
-function withinInstanceLimit(nodes, counts) {
-  let total = 0;
-  const over = counts.findIndex((count) => {
-    total += count;
-    return total > MAX_INSTANCES;
-  });
-  if (over < 0) return true;
-  report({
-    code: 'limit',
-    message: `count of node "${nodes[over].name}": ${counts[over]} takes the topology over the limit of ${MAX_INSTANCES} instances`,
-    location: nodes[over].template.location,
-  });
-  return false;
 }
 
 /**
@@ -146,4 +128,4 @@ function withinDefinition(source, name, shapes, counts) {
   return false;
 }
 
-module.exports = { countInstances, withinInstanceLimit, requirementNumber, countRequirements };
+module.exports = { countInstances, requirementNumber, countRequirements };

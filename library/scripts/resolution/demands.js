@@ -4,12 +4,9 @@
 const { fit } = require('./matching');
 const { aimedAt } = require('./shapes');
 const { isAbstract, isStandIn, slotsOf } = require('./topology');
+const { OPTIONAL, REQUIRED, SOUGHT } = require('./ranks');
 
 /** @import { Demand, Group, Instance, Node, Rank, Shape, Topology } from './model' */
-
-const REQUIRED = 0;
-const SOUGHT = 1;
-const OPTIONAL = 2;
 
 /** What a demand has unless it says otherwise. In goja, an object with few keys of its own is much cheaper. */
 const DEMAND = { pin: undefined, distinct: true, options: { slots: [] }, allocation: undefined, chosen: [] };
@@ -165,4 +162,4 @@ function closeGroup(group) {
   }
 }
 
-module.exports = { readDemands, REQUIRED, SOUGHT, OPTIONAL };
+module.exports = { readDemands };

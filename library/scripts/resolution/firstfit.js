@@ -2,8 +2,8 @@
 // minimum pulls elsewhere, that is what the flow would answer too.
 'use strict';
 
-const { mayTake } = require('./candidates');
 const { entry } = require('../base/tables');
+const { mayTake } = require('./candidates');
 
 /** @import { Followers } from './followers' */
 /** @import { Ladder } from './ladder' */

@@ -8,9 +8,10 @@
 // tables that lead past the slots that are full or were searched, so a phase is linear in the lists.
 'use strict';
 
+const { addTo } = require('../base/lists');
+const { entry } = require('../base/tables');
 const { mayTake } = require('./candidates');
 const { firstOpen, newRow, newTable } = require('./rows');
-const { entry, listIn } = require('../base/tables');
 
 /** @import { Ladder } from './ladder' */
 /** @import { Demand, Group, Options, Slot } from './model' */
@@ -230,7 +231,7 @@ class Flow {
       seat = left;
       at = leftAt;
       claim.closed = false;
-      if (searched !== undefined && searched.unsearched > 0) listIn(this.reopened, claim.demand.options).push(searched);
+      if (searched !== undefined && searched.unsearched > 0) addTo(this.reopened, claim.demand.options, searched);
     }
     return true;
   }

@@ -2,10 +2,13 @@
 'use strict';
 
 const { report } = require('partitura');
-const { REQUIRED } = require('./demands');
+const { reportUnknown } = require('../base/known');
+const { suggestion } = require('../base/problems');
+const { counted } = require('../base/text');
 const { NEARNESS, fit } = require('./matching');
-const { counted, instanceName, placeOf, reportUnknown, requirementName, suggestion } = require('./problems');
+const { REQUIRED } = require('./ranks');
 const { slotsOf } = require('./topology');
+const { instanceName, placeOf, requirementName } = require('./wording');
 
 /** @import { Demand, Miss, Node, Slot, Topology } from './model' */
 

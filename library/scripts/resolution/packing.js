@@ -2,9 +2,10 @@
 // tells apart need only one try, and no more capacity may be wasted than there is to spare.
 'use strict';
 
+const { addTo } = require('../base/lists');
+const { entry } = require('../base/tables');
 const { capacityOf, fitsIn, roomFor } = require('./capacity');
-const { REQUIRED } = require('./demands');
-const { entry, listIn } = require('../base/tables');
+const { REQUIRED } = require('./ranks');
 
 /** @import { Demand, Instance, Options, Slot } from './model' */
 /** @import { Choice, Trial } from './trial' */
@@ -22,7 +23,7 @@ class Packing {
     /** @type {Map<Slot, Options[]>} */
     const listings = new Map();
     for (const options of new Set(demands.map((demand) => demand.options))) {
-      for (const slot of options.slots) listIn(listings, slot).push(options);
+      for (const slot of options.slots) addTo(listings, slot, options);
     }
     this.kinds = kindsOf(demands, listings);
 
@@ -84,14 +85,14 @@ function kindsOf(demands, listings) {
   const reserved = new Set(demands.flatMap(({ group }) => Array.from(group.reserved ?? [])));
   /** @type {Map<Instance, Slot[]>} */
   const byTarget = new Map();
-  for (const slot of listings.keys()) listIn(byTarget, slot.target).push(slot);
+  for (const slot of listings.keys()) addTo(byTarget, slot.target, slot);
   const needsDistinct = demands.some(({ group }) => group.size > 1);
   /** @type {Map<Options, number>} */
   const numbers = new Map();
   for (const [slot, lists] of listings) {
     const { target } = slot;
     const barsItself = target.groups.some((group) => group.demands.some(({ options }) => lists.includes(options)));
-    if (slot.sought > 0 || barsItself || reserved.has(target) || (needsDistinct && listIn(byTarget, target).length > 1)) continue;
+    if (slot.sought > 0 || barsItself || reserved.has(target) || (needsDistinct && Number(byTarget.get(target)?.length) > 1)) continue;
     const capacities = Array.from(slot.capacities ?? [], ([property, capacity]) => [property, String(capacity?.size)]);
     kinds.set(slot, JSON.stringify([lists.map((options) => entry(numbers, options, () => numbers.size)), String(slot.most), capacities]));
   }

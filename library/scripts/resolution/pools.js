@@ -1,8 +1,9 @@
 // Finds the slots that the type rules allow for a requirement, without looking at every node.
 'use strict';
 
+const { addTo } = require('../base/lists');
+const { entry } = require('../base/tables');
 const { fit } = require('./matching');
-const { entry, listIn } = require('../base/tables');
 const { slotsOf } = require('./topology');
 
 /** @import { Node, Options, Shape, Slot, Topology } from './model' */
@@ -105,7 +106,7 @@ class Pools {
       const type = types[order] ?? ids[order];
       const kind = byType.get(type) ?? this.addKind(this.topology.nodeAt(order).template);
       if (kind.orders.push(order) === 1) byType.set(type, kind);
-      listIn(kind.byPart, this.parts[order]).push(order);
+      addTo(kind.byPart, this.parts[order], order);
     });
   }
 
@@ -117,9 +118,9 @@ class Pools {
     /** @type {Kind} */
     const kind = { orders: [], byPart: new Map() };
     this.kinds.push(kind);
-    for (const type of Object.keys(types)) listIn(this.byNodeType, type).push(kind);
+    for (const type of Object.keys(types)) addTo(this.byNodeType, type, kind);
     const offered = new Set(Object.values(capabilities).flatMap((capability) => Object.keys(capability.types)));
-    for (const type of offered) listIn(this.byCapabilityType, type).push(kind);
+    for (const type of offered) addTo(this.byCapabilityType, type, kind);
     return kind;
   }
 }

@@ -3,12 +3,12 @@
 // When all are made, the flow serves the other demands with what is left. Nothing here recurses.
 'use strict';
 
-const { REQUIRED } = require('./demands');
 const { reportUndecidable } = require('./misses');
 const { Packing } = require('./packing');
-const { instanceName, requirementName, slotName } = require('./problems');
+const { REQUIRED } = require('./ranks');
 const { earliest, serve } = require('./shortage');
 const { Trial } = require('./trial');
+const { instanceName, requirementName, slotName } = require('./wording');
 
 /** @import { Candidates } from './candidates' */
 /** @import { Demand, Group, Options, Slot, Topology } from './model' */

@@ -3,7 +3,7 @@
 'use strict';
 
 const { mayTake } = require('./candidates');
-const { REQUIRED } = require('./demands');
+const { REQUIRED } = require('./ranks');
 
 /** @import { Group } from './model' */
 

@@ -1,13 +1,13 @@
 // Lets the flow serve what a search has yet to decide, and finds the choices to blame if it cannot.
 'use strict';
 
+const { entry } = require('../base/tables');
 const { mayTake } = require('./candidates');
 const { roomFor } = require('./capacity');
-const { isUnmet, shortSlots } = require('./choice');
 const { holdersOf, rivalry } = require('./contention');
-const { REQUIRED } = require('./demands');
 const { assign } = require('./flow');
-const { entry } = require('../base/tables');
+const { REQUIRED } = require('./ranks');
+const { isUnmet, shortSlots } = require('./unserved');
 
 /** @import { Demand, Options, Slot } from './model' */
 /** @import { Choice, Trial } from './trial' */

@@ -1,9 +1,9 @@
 // Filters one pool of candidates, and remembers each answer for the next equal question.
 'use strict';
 
+const { entry } = require('../base/tables');
 const { Column } = require('./column');
 const { CONDITIONS, bind } = require('./filters');
-const { entry } = require('../base/tables');
 const { filterSite, verdictOf } = require('./verdicts');
 
 /** @import { Bucket, Shortlist } from './column' */

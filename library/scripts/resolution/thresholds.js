@@ -1,8 +1,8 @@
 // Notices filters that differ only in a lower or an upper bound on one number, and gives them one ladder.
 'use strict';
 
-const { Ladder, Rung } = require('./ladder');
 const { entry } = require('../base/tables');
+const { Ladder, Rung } = require('./ladder');
 
 /** @import { Column } from './column' */
 /** @import { BoundClause } from './filters' */

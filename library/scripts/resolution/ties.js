@@ -1,8 +1,9 @@
 // Puts a solved flow back into source order, where that changes nothing else.
 'use strict';
 
+const { addTo } = require('../base/lists');
+const { entry } = require('../base/tables');
 const { mayTake } = require('./candidates');
-const { entry, listIn } = require('../base/tables');
 
 /** @import { Demand, Options, Slot } from './model' */
 
@@ -13,7 +14,7 @@ const { entry, listIn } = require('../base/tables');
 function restoreOrder(demands) {
   /** @type {Map<Options, Demand[]>} */
   const byOptions = new Map();
-  for (const demand of demands) listIn(byOptions, demand.options).push(demand);
+  for (const demand of demands) addTo(byOptions, demand.options, demand);
   /** @type {Map<Slot[], Map<Slot, number>>} */
   const positionsIn = new Map();
   for (const [options, equal] of byOptions) {

@@ -4,10 +4,12 @@
 // columns from the host, and makes a node's objects only when they are asked for.
 'use strict';
 
-const { clout, pluck } = require('partitura');
+const { clout, pluck, report } = require('partitura');
 const { kindOf, nodeID } = require('../graph/graph');
 
 /** @import { Demand, Fit, Instance, Node, Slot } from './model' */
+
+const MAX_INSTANCES = 250000;
 
 /** What a node has unless it says otherwise. */
 const NODE = {
@@ -155,11 +157,31 @@ class Topology {
  * @param {number[]} counts
  */
 function multiply(nodes, counts) {
-  if (!require('./counts').withinInstanceLimit(nodes, counts)) return;
+  if (!withinInstanceLimit(nodes, counts)) return;
   nodes.forEach((node, at) => {
     node.counted = true;
     node.instances = Array.from({ length: counts[at] }, (_, index) => ({ node, index, groups: NO_GROUPS }));
   });
+}
+
+/**
+ * @param {Node[]} nodes
+ * @param {number[]} counts
+ * @returns {boolean}
+ */
+function withinInstanceLimit(nodes, counts) {
+  let total = 0;
+  const over = counts.findIndex((count) => {
+    total += count;
+    return total > MAX_INSTANCES;
+  });
+  if (over < 0) return true;
+  report({
+    code: 'limit',
+    message: `count of node "${nodes[over].name}": ${counts[over]} takes the topology over the limit of ${MAX_INSTANCES} instances`,
+    location: nodes[over].template.location,
+  });
+  return false;
 }
 
 /**

@@ -1,10 +1,10 @@
 // The choices that a search has made so far, and what they leave room for.
 'use strict';
 
+const { entry } = require('../base/tables');
 const { mayTake } = require('./candidates');
 const { capacityOf, fitsIn } = require('./capacity');
 const { appendEdges } = require('./edges');
-const { listIn } = require('../base/tables');
 
 /** @import { Demand, Group, Instance, Options, Slot, Topology } from './model' */
 
@@ -48,7 +48,7 @@ class Trial {
    * @returns {Choice[]}
    */
   of(owner) {
-    return listIn(this.choicesBy, owner);
+    return this.choicesBy.get(owner) ?? entry(this.choicesBy, owner, () => []);
   }
 
   /**

@@ -3,7 +3,7 @@
 
 const { clout, failed, report } = require('partitura');
 const { addTo, sortedBy } = require('../../base/lists');
-const { warnOnce } = require('../../planning/problems');
+const { warnOnce } = require('../../base/problems');
 const { faultData } = require('./builder');
 const { instantiate } = require('./lower');
 const { pairRequests, replyFinder } = require('./pairs');

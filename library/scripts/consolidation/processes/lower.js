@@ -1,7 +1,7 @@
 // Turns the structured activities of an imported process into steps and scopes, and unrolls its loops.
 'use strict';
 
-const { reportOnce, warnOnce } = require('../../planning/problems');
+const { reportOnce, warnOnce } = require('../../base/problems');
 const { allOf, mapJoin } = require('../steps');
 const { Builder, at, faultData } = require('./builder');
 const { descendants, describe } = require('./tree');

@@ -1,8 +1,8 @@
 // Warns of each variable of an imported process that is read before anything can have written it.
 'use strict';
 
+const { warnOnce } = require('../../base/problems');
 const { predecessors } = require('../../planning/model');
-const { warnOnce } = require('../../planning/problems');
 
 /**
  * What is known of a variable: its first writer, the positions that follow a writer, and those that do not.

@@ -1,7 +1,8 @@
 // Chooses base images, from a table and never from the network. --with images=FILE overrides the table.
 'use strict';
 
-const { documents, locate, nearest, report } = require('partitura');
+const { documents, locate, report } = require('partitura');
+const { suggestion } = require('../../base/problems');
 const { isImageReference } = require('./prebuilt');
 const { fail, quoted } = require('./problems');
 const { capabilityProperty, property } = require('./values');
@@ -49,8 +50,8 @@ function readOverrides() {
   const known = [...STOCK.keys(), ...DISTRIBUTIONS.keys()];
   for (const key of Object.keys(table)) {
     const { image, command, ...rest } = typeof table[key] === 'object' ? (table[key] ?? {}) : { image: table[key] };
-    const near = known.includes(key) || key.includes(':') ? undefined : nearest(key, known);
-    if (near !== undefined) complain([key], `${quoted(key)} is taken for a distribution`, { severity: 'warning', hint: `did you mean "${near}"?` });
+    const hint = known.includes(key) || key.includes(':') ? undefined : suggestion(key, known);
+    if (hint !== undefined) complain([key], `${quoted(key)} is taken for a distribution`, { severity: 'warning', hint });
     if (typeof image !== 'string' || !isImageReference(image) || Object.keys(rest).length > 0) {
       complain([key], `the entry ${quoted(key)} must be an image's name, or a map of "image" and "command"`);
     } else if (command !== undefined && !(Array.isArray(command) && command.length > 0 && command.every((word) => typeof word === 'string'))) {

@@ -1,7 +1,8 @@
 // The script's arguments.
 'use strict';
 
-const { args, clout, documents, nearest, report } = require('partitura');
+const { args, clout, documents, report } = require('partitura');
+const { suggestOrList } = require('../../base/problems');
 const { labels } = require('./names');
 const { quoted } = require('./problems');
 
@@ -36,8 +37,7 @@ const FORMS = new Map([
  * @param {string[]} known
  */
 function reportUnknown(what, name, known) {
-  const near = nearest(name, known);
-  const hint = near === undefined ? `the ${what}s are ${known.join(', ')}` : `did you mean "${near}"?`;
+  const hint = suggestOrList(name, known, `${what}s`);
   report({ code: 'invalid-argument', message: `tosca.kubernetes takes no ${what} ${quoted(name)}`, hint });
 }
 

@@ -1,7 +1,8 @@
 // The ports of nodes, containers and pods.
 'use strict';
 
-const { nearest, report } = require('partitura');
+const { report } = require('partitura');
+const { suggestion } = require('../../base/problems');
 const { derivesFrom, isDatabase } = require('./kinds');
 const { portName } = require('./names');
 const { isPrebuilt } = require('./prebuilt');
@@ -106,8 +107,7 @@ function hasService(pod) {
 function publish(name, components) {
   const component = components.get(`node:${name}`);
   if (component === undefined) {
-    const near = nearest(name, [...components.values()].map((each) => each.name));
-    const hint = near === undefined ? undefined : `did you mean ${quoted(near)}?`;
+    const hint = suggestion(name, [...components.values()].map((each) => each.name));
     report({ code: 'unknown-node', message: `the argument "public" names the unknown node ${quoted(name)}`, hint });
     return;
   }

@@ -1,21 +1,12 @@
-// Reporting. Stacks share their lower nodes, so the same problem can come up many times.
+// Reports the problems of a node. Stacks share their lower nodes, so the same one can come up many times.
 'use strict';
 
-const { report } = require('partitura');
+const { reportOnce } = require('../../base/problems');
 const { memoized } = require('../../base/tables');
 
 /** @import { Component } from './model' */
 
-const reported = new Set();
 const quotedText = memoized((/** @type {string} */ text) => JSON.stringify(text));
-
-/** @param {Problem} problem */
-function reportOnce(problem) {
-  const key = JSON.stringify([problem.message, problem.location]);
-  if (reported.has(key)) return;
-  reported.add(key);
-  report(problem);
-}
 
 /**
  * @param {Component} component
@@ -46,4 +37,4 @@ function quoted(text) {
   return quotedText(String(text));
 }
 
-module.exports = { reportOnce, fail, warn, quoted };
+module.exports = { fail, warn, quoted };

@@ -3,6 +3,7 @@
 
 const { clout } = require('partitura');
 const { memoized } = require('../../base/tables');
+const { counted } = require('../../base/text');
 
 /** @import { Component, Connection, Container, Image, Input, Options, Port, Resource, Topology, Workload } from './model' */
 
@@ -78,7 +79,7 @@ or build them with ${code('--build')} and load them onto the cluster's nodes.`
  * @returns {string}
  */
 function podSection({ pod, kind, name, containers, scale, mounts }) {
-  const replicas = scale.automatic ? `${scale.least} to ${scale.most} replicas` : `${scale.replicas} replica${scale.replicas === 1 ? '' : 's'}`;
+  const replicas = scale.automatic ? `${scale.least} to ${scale.most} replicas` : counted(scale.replicas, 'replica');
   const notes = [];
   for (const { volume, path } of mounts) notes.push(`${html(volume.storage.name)} (${volume.size}) is mounted at ${code(path)}.`);
   for (const { recipe } of containers) {

@@ -2,6 +2,7 @@
 'use strict';
 
 const { memoized } = require('../../base/tables');
+const { unicodeEscape } = require('../../base/text');
 
 const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
@@ -53,14 +54,6 @@ function shortHash(text) {
  */
 function jsonString(text) {
   return JSON.stringify(text).replace(UNPRINTABLE, unicodeEscape);
-}
-
-/**
- * @param {string} character
- * @returns {string}
- */
-function unicodeEscape(character) {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 /**

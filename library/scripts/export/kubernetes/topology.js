@@ -2,8 +2,8 @@
 'use strict';
 
 const { clout, pluck, report } = require('partitura');
-const { relationshipsOf, vertexesOfKind } = require('../../graph/graph');
 const { addTo } = require('../../base/lists');
+const { relationshipsOf, vertexesOfKind } = require('../../graph/graph');
 const { derivesFrom, endpointsOf, kindOfNode } = require('./kinds');
 const { fileNames, labels } = require('./names');
 const { isPrebuilt } = require('./prebuilt');

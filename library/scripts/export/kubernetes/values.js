@@ -2,7 +2,8 @@
 'use strict';
 
 const { clout, evaluate } = require('partitura');
-const { fail, quoted, reportOnce } = require('./problems');
+const { reportOnce } = require('../../base/problems');
+const { fail, quoted } = require('./problems');
 
 /** @import { Component } from './model' */
 

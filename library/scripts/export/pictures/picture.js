@@ -2,6 +2,7 @@
 'use strict';
 
 const { args } = require('partitura');
+const { unicodeEscape } = require('../../base/text');
 const { warnOfMisspelt } = require('../../graph/arguments');
 const stages = require('../../graph/stages');
 const { OPTION_NAMES } = require('../../planning/options');
@@ -82,7 +83,7 @@ function visit({ shapes, frames }, visitor) {
 function visible(text) {
   return text
     .replace(/\r?\n|\t/g, ' ')
-    .replace(/[^ -~\u00a0-\ufffd]|[\u2028-\u202e\u2066-\u2069]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+    .replace(/[^ -~\u00a0-\ufffd]|[\u2028-\u202e\u2066-\u2069]/g, unicodeEscape);
 }
 
 module.exports = { chosenPicture, coloursOf, idsOf, visible, visit };

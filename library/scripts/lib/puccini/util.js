@@ -3,6 +3,7 @@
 
 const { fingerprint } = require('partitura');
 const helpers = require('partitura/puccini');
+const { isInteger } = require('../../base/plain');
 const { deepCopy, deepEqual, isCollection } = require('./plain');
 const { refused } = require('./refuse');
 
@@ -16,7 +17,7 @@ const TYPES = {
   'ard.list': Array.isArray,
   'ard.string': (value) => typeof value === 'string',
   'ard.boolean': (value) => typeof value === 'boolean',
-  'ard.integer': (value) => Number.isInteger(value) || typeof value === 'bigint',
+  'ard.integer': isInteger,
   'ard.float': (value) => typeof value === 'number',
   'ard.null': (value) => value === null || value === undefined,
   'ard.timestamp': (value) => value instanceof Date,

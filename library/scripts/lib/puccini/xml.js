@@ -1,17 +1,9 @@
 // The XML documents of transcribe.newXmlDocument.
 'use strict';
 
-/** @type {Named<string>} */
-const ENTITIES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&apos;', '\r': '&#xD;' };
-const FORBIDDEN = /[^\t\n\r -\uFFFD]/g;
+const { escapeAttribute, escapeText } = require('../../export/xml');
 
-/**
- * @param {unknown} text
- * @returns {string}
- */
-function escaped(text) {
-  return String(text).replace(/[&<>"'\r]/g, (character) => ENTITIES[character]).replace(FORBIDDEN, '\uFFFD');
-}
+const FORBIDDEN = /[^\t\n\r -\uFFFD]/g;
 
 /**
  * @param {string} name
@@ -48,12 +40,12 @@ class XmlElement {
    * @param {unknown} value
    */
   createAttr(name, value) {
-    this.attributes.set(checked(name), escaped(value).replaceAll('\n', '&#xA;').replaceAll('\t', '&#x9;'));
+    this.attributes.set(checked(name), escapeAttribute(String(value)));
   }
 
   /** @param {unknown} text */
   createText(text) {
-    this.children.push(escaped(text));
+    this.children.push(escapeText(String(text)));
     this.hasText = true;
   }
 
@@ -64,7 +56,7 @@ class XmlElement {
 
   /** @param {unknown} text */
   setText(text) {
-    this.children = [escaped(text), ...this.children.filter((child) => typeof child !== 'string' || child.startsWith('<'))];
+    this.children = [escapeText(String(text)), ...this.children.filter((child) => typeof child !== 'string' || child.startsWith('<'))];
     this.hasText = true;
   }
 

@@ -3,10 +3,10 @@
 'use strict';
 
 const { copy } = require('partitura');
+const { watchErrors } = require('../../base/problems');
 const { Draft } = require('../draft');
 const { addAllBarriers, addProviderSteps, finishDraft } = require('../generate');
 const { TARGET_CHANGED, find } = require('../operations');
-const { watchErrors } = require('../problems');
 const { patternOf, recipeOf } = require('../recipes');
 const { hostOf, operationStep } = require('../steps');
 const { beginningsOf, endsOf, place, placeIdle, weave } = require('../weave');

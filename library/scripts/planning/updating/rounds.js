@@ -1,7 +1,7 @@
 // Divides a rolling update into rounds, in none of which more than a batch of a node's instances are down.
 'use strict';
 
-const { reportOnce } = require('../problems');
+const { reportOnce } = require('../../base/problems');
 
 /**
  * @typedef {Planning.Fate} Fate

@@ -2,7 +2,7 @@
 'use strict';
 
 const { addTo } = require('../../base/lists');
-const { reportOnce, warnOnce } = require('../problems');
+const { reportOnce, warnOnce } = require('../../base/problems');
 const { machineOf } = require('../topology');
 const { newFate } = require('./compare');
 

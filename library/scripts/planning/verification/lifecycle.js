@@ -1,12 +1,13 @@
 // Checks an install or an uninstall against the nodes' lifecycles.
 'use strict';
 
-const { listOf, withLink } = require('../links');
+const { listOf, withLink } = require('../../base/links');
+const { reportOnce, warnOnce } = require('../../base/problems');
 const { STATES } = require('../normative');
 const { implementsLifecycle } = require('../operations');
-const { describe, reportOnce, warnOnce } = require('../problems');
 const { callsOf, recipeOf, standardRecipe } = require('../recipes');
 const { hostKey } = require('../steps');
+const { describe } = require('../wording');
 
 /**
  * @typedef {Planning.Unit} Unit

@@ -1,7 +1,7 @@
 // What the verifier's checks know about the plan under review.
 'use strict';
 
-const { withLink } = require('../links');
+const { withLink } = require('../../base/links');
 const { hostKey } = require('../steps');
 
 class Review {

@@ -1,10 +1,11 @@
 // Checks that each node's states come in one order, and that steps find the states that they need.
 'use strict';
 
+const { reportOnce, warnOnce } = require('../../base/problems');
 const { STATES } = require('../normative');
 const { STANDARD } = require('../operations');
-const { describe, reportOnce, warnOnce } = require('../problems');
 const { machineOf } = require('../topology');
+const { describe } = require('../wording');
 const { Timeline, inWords, passes, stateAfter } = require('./timeline');
 
 /** @typedef {Planning.Unit} Unit */

@@ -1,13 +1,14 @@
 // Verifies a plan, whether it was written, generated or read from a file.
 'use strict';
 
-const { clout, nearest } = require('partitura');
+const { clout } = require('partitura');
 const { addTo } = require('../../base/lists');
+const { notesOn, reportOnce, suggestion, warnOnce } = require('../../base/problems');
 const { STATES } = require('../normative');
 const { Order } = require('../order');
-const { describe, notesOn, reportOnce, warnOnce } = require('../problems');
 const { hostKey } = require('../steps');
 const { runsConcurrently, unitFinder } = require('../topology');
+const { describe } = require('../wording');
 const { Review } = require('./review');
 
 const KNOWN_STATES = ['initial', ...Array.from(STATES.values()).flat(), 'error'];
@@ -144,12 +145,11 @@ function collectOnLink(review, unit, at) {
 function checkStateNames({ order }) {
   for (const { state, location } of order.steps) {
     if (state === undefined || KNOWN_STATES.includes(state)) continue;
-    const meant = nearest(state, KNOWN_STATES);
     warnOnce({
       code: 'unknown-state',
       message: `"${state}" is not one of TOSCA's states`,
       location,
-      hint: meant && `did you mean "${meant}"?`,
+      hint: suggestion(state, KNOWN_STATES),
     });
   }
 }

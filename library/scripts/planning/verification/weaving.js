@@ -2,11 +2,12 @@
 'use strict';
 
 const { find: findIn } = require('partitura');
-const { NO_LINKS, listOf } = require('../links');
+const { NO_LINKS, listOf } = require('../../base/links');
+const { warnOnce } = require('../../base/problems');
 const { find } = require('../operations');
-const { describe, warnOnce } = require('../problems');
 const { isInside, patternOf } = require('../recipes');
 const { locationOfLink } = require('../topology');
+const { describe } = require('../wording');
 const { nearestSteps } = require('./lifecycle');
 
 /**

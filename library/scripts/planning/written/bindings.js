@@ -2,7 +2,7 @@
 'use strict';
 
 const { clout } = require('partitura');
-const { reportOnce } = require('../problems');
+const { reportOnce } = require('../../base/problems');
 
 const READS_A_PATH = ['get_input', 'get_property', 'get_attribute'].map((name) => `tosca.function.${name}`);
 

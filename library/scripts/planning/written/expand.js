@@ -2,10 +2,10 @@
 'use strict';
 
 const { clout } = require('partitura');
+const { reportOnce, warnOnce } = require('../../base/problems');
 const { Draft } = require('../draft');
 const { RUN_ON_TARGET, STATES, canonical } = require('../normative');
 const { declares, find, implementedBy, implementsLifecycle, show } = require('../operations');
-const { reportOnce, warnOnce } = require('../problems');
 const { recipeOf } = require('../recipes');
 const { about, delegateStep, hostOf, operationStep, stateStep, stepOn } = require('../steps');
 const { place } = require('../weave');

@@ -1,9 +1,9 @@
 // Completes a partial override: what its steps leave out is generated around them.
 'use strict';
 
+const { addTo } = require('../../base/lists');
 const { Draft } = require('../draft');
 const { finishDraft, generateInto } = require('../generate');
-const { addTo } = require('../../base/lists');
 const { recipeOf, recipeOfEvents } = require('../recipes');
 const { runsConcurrently, unitFinder } = require('../topology');
 const { splice } = require('./splice');

@@ -2,9 +2,9 @@
 'use strict';
 
 const { clout } = require('partitura');
+const { sort } = require('../../base/links');
+const { notesOn, reportOnce, showLoop } = require('../../base/problems');
 const { kindOf } = require('../../graph/graph');
-const { sort } = require('../links');
-const { notesOn, reportOnce, showLoop } = require('../problems');
 
 /**
  * @typedef {object} WrittenStep

@@ -2,8 +2,8 @@
 'use strict';
 
 const { clout, evaluate, validate } = require('partitura');
+const { reportOnce, warnOnce } = require('../../base/problems');
 const { isA, kindOf } = require('../../graph/graph');
-const { reportOnce, warnOnce } = require('../problems');
 const { about } = require('../steps');
 const { partsOf } = require('../topology');
 

@@ -1,8 +1,8 @@
 // Plans a written workflow, with those that it inlines.
 'use strict';
 
+const { reportOnce, showLoop, watchErrors } = require('../../base/problems');
 const { generate } = require('../generate');
-const { reportOnce, showLoop, watchErrors } = require('../problems');
 const { Expansion } = require('./expand');
 const { readSteps } = require('./read');
 const { preconditionsOf } = require('./targets');

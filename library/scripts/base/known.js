@@ -1,0 +1,42 @@
+// Evaluates a value that a script cannot do without, or reports why it cannot.
+'use strict';
+
+const { evaluate, report } = require('partitura');
+
+/**
+ * @param {Unknown} unknown
+ * @param {string} what What needs it.
+ * @param {SourceLocation | undefined} location
+ */
+function reportUnknown({ reason, name }, what, location) {
+  if (reason === 'input') {
+    report({
+      code: 'unbound-input',
+      message: `${what} needs input "${name}", which has no value`,
+      location,
+      hint: `give it one with -i ${name}=VALUE`,
+    });
+    return;
+  }
+  const cause = reason === 'attribute'
+    ? `attribute "${name}", which is only known at run time`
+    : `the relationships of "${name}", which are chosen later`;
+  report({ code: 'not-yet-known', message: `${what} needs ${cause}`, location });
+}
+
+/**
+ * @param {Value} value
+ * @param {Site} site
+ * @param {() => [string, SourceLocation | undefined]} describe What the value is, and where.
+ * @returns {Plain | undefined} Undefined after a report.
+ */
+function known(value, site, describe) {
+  const result = evaluate(value, site);
+  if (result.unknown === undefined && result.problem === undefined) return result.value ?? null;
+  const [what, location] = describe();
+  if (result.unknown !== undefined) reportUnknown(result.unknown, what, location);
+  else if (result.problem !== undefined) report({ location, ...result.problem, message: `${what}: ${result.problem.message}` });
+  return undefined;
+}
+
+module.exports = { reportUnknown, known };

@@ -13,6 +13,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/load/quirk"
 	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/script/host"
@@ -105,7 +106,7 @@ func (c *compilation) compile(ctx context.Context, entry string) *clout.Clout {
 
 // read returns the unresolved Clout, which is partial where there are errors.
 func (c *compilation) read(ctx context.Context, entry string) *data.Map {
-	quirks, problems := parser.NewQuirks(c.options.Quirks)
+	quirks, problems := quirk.NewSet(c.options.Quirks)
 	if c.problems = append(problems, c.options.Allow.Check()...); c.problems != nil {
 		return nil
 	}
@@ -122,7 +123,7 @@ func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 		return nil
 	}
 	c.entry = file.Name
-	c.parsed = parser.Parse(ctx, loader, file, quirks)
+	c.parsed = parser.Parse(ctx, loader, file, parser.Options{Quirks: quirks})
 	template := c.parsed.Template
 	if c.problems, c.parsed.Template = c.parsed.Problems, nil; template == nil {
 		return nil

@@ -40,17 +40,13 @@ func TestCodesAreListed(t *testing.T) {
 	}
 
 	used := codesIn(t, root)
-	// A code such as "unknown-" is completed when the program runs.
-	covers := func(used, listed string) bool {
-		return used == listed || strings.HasSuffix(used, "-") && strings.HasPrefix(listed, used)
-	}
 	for _, code := range slices.Sorted(maps.Keys(used)) {
-		if !slices.ContainsFunc(listed, func(row string) bool { return covers(code, row) }) {
+		if !slices.Contains(listed, code) {
 			t.Errorf("%s reports %q: use a code of docs/problems.md that means the same, or add there the row\n| `%[2]s` | WHAT IT MEANS |", used[code], code)
 		}
 	}
 	for _, row := range listed {
-		if !slices.ContainsFunc(slices.Collect(maps.Keys(used)), func(code string) bool { return covers(code, row) }) {
+		if used[row] == "" {
 			t.Errorf("nothing reports %q: remove its row from docs/problems.md, or name what holds it \"code\"", row)
 		}
 	}

@@ -64,7 +64,7 @@ func (f *file) fields(n *node, what string) *fields {
 // null. It returns nil if the key is absent.
 func (m *fields) value(name string, in versions) *node {
 	m.asked = m.asked.then(name, in)
-	m.file.index.offerKey(m, name, in)
+	m.file.editor.offerKey(m, name, in)
 	d := m.file.dialect
 	for key, value := range m.node.Entries() {
 		if key.Text != name {

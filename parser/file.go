@@ -1,27 +1,22 @@
 package parser
 
 import (
-	"fmt"
-	"strings"
-
-	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
-	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
 const versionKey = "tosca_definitions_version"
 
-// file is one TOSCA file. The decoders are its methods, since what a node
-// means depends on the dialect and the namespace of the file that holds it.
+// file is one TOSCA file. What a node means depends on the dialect and the namespace
+// of the file that holds it, so every reader is a view of a file.
 type file struct {
 	*run
 	// source is nil for a file of normative types.
 	source  *source.File
 	dialect *dialect
 
-	literalReader, valueReader values.Reader
+	literalReader, callReader values.Reader
 
 	description string
 	metadata    *data.Map
@@ -38,158 +33,23 @@ type file struct {
 	home *namespace
 }
 
-// newFile reads the top level of a file. It returns nil for one that is not TOSCA.
-func (r *run) newFile(src *source.File, root *node, importer *file) *file {
-	f := &file{run: r, source: src}
-	r.index.locate(f, root)
-	if root.Kind != yamltree.Map {
-		message := fmt.Sprintf("a TOSCA file is a map that starts with %q, and this is %s", versionKey, root.Kind)
-		if root.Kind == yamltree.Null {
-			message = fmt.Sprintf("the file is empty: a TOSCA file starts with %q", versionKey)
-		}
-		r.report(diag.Error, root, diag.CodeMissingKey, "", message).Range.File = src.Name
-		return nil
-	}
-	if f.dialect = r.dialectOf(root, importer); f.dialect == nil {
-		return nil
-	}
-	f.literalReader, f.valueReader = f.newReaders()
-	f.readTopLevel(root, importer == nil)
-	return f
-}
+// A file's own methods check shapes and look up names. The rest of the grammar is divided among
+// these readers, each in the source files with its prefix. A reader has the methods of the one that
+// it embeds. To reach any other it must say so, as in f.forWorkflows().
+type (
+	// outlineReader reads the top level of a file, before any name can be looked up (load_*.go).
+	outlineReader struct{ *file }
+	// valueReader reads values, calls, constraints and the definitions of values (value_*.go).
+	valueReader struct{ *file }
+	// typeReader refines what a type inherits (type*.go).
+	typeReader struct{ valueReader }
+	// topologyReader reads templates against their types (topology*.go).
+	topologyReader struct{ typeReader }
+	// workflowReader reads workflows and triggers, which topologies and types both have (workflow*.go).
+	workflowReader struct{ topologyReader }
+)
 
-func (r *run) dialectOf(root *node, importer *file) *dialect {
-	version := root.Get(versionKey)
-	if version == nil {
-		if importer != nil && importer.dialect.lenient {
-			r.warnf(root, diag.CodeNonStandard, "the file has no %q, and is read as %s", versionKey, importer.dialect.version)
-			return importer.dialect
-		}
-		problem := r.errorf(root, diag.CodeMissingKey, "a TOSCA file must start with %q", versionKey)
-		problem.Hint = "add the line \"" + versionKey + ": tosca_simple_yaml_1_3\", or tosca_2_0"
-		if root.Get("vertexes") != nil {
-			problem.Hint = `this looks like a Clout, which the "clout" program reads`
-		}
-		return nil
-	}
-	d := dialectNamed(version.Text)
-	if d == nil {
-		problem := r.errorf(version, diag.CodeUnknownVersion, "unknown TOSCA version %q", version.Text)
-		problem.Hint = "the versions are " + strings.Join(versionNames(), ", ")
-	}
-	return d
-}
-
-func (f *file) readTopLevel(root *node, isEntry bool) {
-	m := f.fields(root, "the file")
-	if m.value(versionKey, all) != nil && root.Items[0].Text != versionKey {
-		f.checkVersionFirst(m.key(versionKey), root)
-	}
-	f.description = m.description(all)
-	f.metadata = m.metadata(all)
-	f.checkTemplateMetadata(root.Get("metadata"))
-	f.readScripts(root.Get("metadata"))
-	if strings.HasPrefix(m.text("namespace", v12and13), "http://docs.oasis-open.org/tosca") {
-		f.warnf(m.key("namespace"), diag.CodeNonStandard, "this namespace is reserved for TOSCA's own types")
-	}
-	m.text("tosca_default_namespace", v10)
-	for _, name := range []string{"template_name", "template_author", "template_version"} {
-		f.readTopLevelMetadata(m, name)
-	}
-	f.profileName = m.text("profile", v20)
-	f.checkMacros(m.get("dsl_definitions", all))
-	f.readRepositories(m.get("repositories", all))
-	f.readImports(m.get("imports", all))
-	for family := range familyCount {
-		f.declareTypes(family, m.get(family.section(), all))
-	}
-	f.declareFunctions(m.get("functions", v20))
-	if f.quirks.has(ignoreAnnotations) {
-		m.value("annotation_types", all)
-	}
-	if f.topologyBody = m.either("topology_template", "service_template"); f.topologyBody != nil {
-		f.topologyKey = m.key("topology_template")
-		if m.has("service_template") {
-			f.topologyKey = m.key("service_template")
-		}
-		if isEntry && f.dialect.dollarCalls {
-			f.declareServiceFunctions(f.topologyBody.Get("functions"))
-		}
-		if f.profileName != "" {
-			f.errorf(f.topologyKey, diag.CodeConflictingKeys, "a file that defines a profile cannot also have a service template")
-		}
-	}
-	m.done()
-	f.noteLostDefinitions(m)
-	if isEntry {
-		f.noteLostTopology(m)
-	}
-}
-
-// checkVersionFirst lets a file's keys be in any order if they are sorted or
-// it is JSON: tools write them so, and no person chose that order.
-func (f *file) checkVersionFirst(key, root *node) {
-	sorted := root.Len() > 3
-	for i := 2; i < len(root.Items); i += 2 {
-		sorted = sorted && root.Items[i-2].Text < root.Items[i].Text
-	}
-	severity := diag.Error
-	if sorted || key.Quoted {
-		severity = diag.Warning
-	}
-	f.report(severity, key, diag.CodeMisplacedKey, "move it to the top", fmt.Sprintf("%q must be the first key of the file", versionKey))
-}
-
-// checkTemplateMetadata checks the keys of the metadata to which 1.x gives a type.
-func (f *file) checkTemplateMetadata(metadata *node) {
-	if !f.dialect.textMetadata {
-		return
-	}
-	for _, name := range []string{"template_name", "template_author", "template_version"} {
-		value := metadata.Get(name)
-		switch {
-		case value == nil || value.Kind == yamltree.Null:
-		case !value.IsScalar():
-			f.wrongShape(value, named("metadata", name), "a string")
-		case name == "template_version" && !strings.ContainsAny(value.Text, "0123456789"):
-			f.readLiteral(value, builtin("version"), named("metadata", name))
-		}
-	}
-}
-
-// readTopLevelMetadata reads a key where the drafts of 1.0 had it, as many profiles still do.
-func (f *file) readTopLevelMetadata(m *fields, name string) {
-	f.index.discourageKey(m, name)
-	value := m.get(name, v1x)
-	if value == nil {
-		return
-	}
-	f.warnf(m.key(name), diag.CodeNonStandard, "%q belongs under \"metadata\"", name)
-	if !value.IsScalar() {
-		f.wrongShape(value, m.section(name), "a string")
-		return
-	}
-	f.metadata = f.metadata.Clone()
-	f.metadata.Set(name, value.Text)
-}
-
-func (f *file) checkMacros(n *node) {
-	for name, body := range f.entries(n, `"dsl_definitions"`) {
-		if !f.dialect.lenient && !definesAnchor(body) {
-			f.errorf(name, diag.CodeWrongShape, "the DSL definition %q defines no anchor", name.Text).
-				Hint = fmt.Sprintf("write \"%s: &%[1]s\"", name.Text)
-		}
-	}
-}
-
-func definesAnchor(n *node) bool {
-	if n.Anchored {
-		return true
-	}
-	for _, item := range n.Items {
-		if definesAnchor(item) {
-			return true
-		}
-	}
-	return false
-}
+func (f *file) forValues() valueReader       { return valueReader{f} }
+func (f *file) forTypes() typeReader         { return typeReader{f.forValues()} }
+func (f *file) forTopology() topologyReader  { return topologyReader{f.forTypes()} }
+func (f *file) forWorkflows() workflowReader { return workflowReader{f.forTopology()} }

@@ -1,9 +1,14 @@
 // Package parser turns TOSCA source, of any version, into the normal form.
+// Like that form, it may change between releases.
 //
-// It works in three passes. The first reads the files and their imports, and
-// names what they define. The second completes each type from its parent; the
-// normative types wait until something uses them. The third reads the topology
-// against the types. Values stay YAML nodes until their type is known.
+// Parse has four phases, and the source files of each share a prefix:
+//
+//  1. load reads the files and their imports, and notes what they declare.
+//  2. name gives each file its namespace, and each type its name in the Clout.
+//  3. type completes each type from its parent. Normative types wait until they are used.
+//  4. topology reads the templates against the types.
+//
+// The last two also read values and workflows. Values stay YAML nodes until their type is known.
 //
 // A run reports every independent problem. What failed is left nil or marked
 // broken, and whatever depends on it keeps silent.
@@ -15,6 +20,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/load/quirk"
 	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/normal"
@@ -33,17 +39,20 @@ type Result struct {
 	explained []string
 }
 
-// Parse reads the template that starts at entry.
-func Parse(ctx context.Context, loader *source.Loader, entry *source.File, quirks Quirks) Result {
-	return parse(ctx, loader, entry, quirks, nil)
+// Options change how a template is read.
+type Options struct {
+	Quirks quirk.Set
+	// Listener is nil unless an editor asks about a place.
+	Listener Listener
 }
 
-func parse(ctx context.Context, loader *source.Loader, entry *source.File, quirks Quirks, x *index) Result {
+// Parse reads the template that starts at entry.
+func Parse(ctx context.Context, loader *source.Loader, entry *source.File, options Options) Result {
 	r := &run{
 		ctx:         ctx,
 		loader:      loader,
-		quirks:      quirks,
-		index:       x,
+		quirks:      options.Quirks,
+		editor:      editor{options.Listener},
 		bySource:    map[*source.File]*file{},
 		sources:     map[string]*source.File{},
 		scripts:     &data.Ordered[normal.Script]{},
@@ -54,7 +63,7 @@ func parse(ctx context.Context, loader *source.Loader, entry *source.File, quirk
 	if main := r.load(entry); main != nil {
 		r.name(main)
 		r.checkTypes()
-		template = main.template()
+		template = main.forTopology().template()
 	}
 	return Result{Template: template, Problems: r.problems, Sources: r.sources, explained: r.explained}
 }
@@ -64,10 +73,9 @@ type run struct {
 	// ctx ends the run's downloads.
 	ctx      context.Context
 	loader   *source.Loader
-	quirks   Quirks
+	quirks   quirk.Set
 	problems diag.Problems
-	// index is nil unless an editor asks.
-	index *index
+	editor   editor
 
 	files    []*file
 	bySource map[*source.File]*file

@@ -37,7 +37,7 @@ func (r *run) hint(word string, candidates func() []string) string {
 
 // unknown reports a name that is none of the candidates.
 func (r *run) unknown(name *node, code, message string, candidates func() []string) *reported {
-	r.index.offerNames(name, candidates)
+	r.editor.offerNames(name, candidates)
 	return r.report(diag.Error, name, code, r.hint(name.Text, candidates), message)
 }
 
@@ -84,4 +84,11 @@ func (f *file) bendSeverity() diag.Severity {
 		return diag.Warning
 	}
 	return diag.Error
+}
+
+// unknownCodes holds the code of an unknown name, by the kind of thing that it should name.
+var unknownCodes = map[string]string{
+	"attribute": diag.CodeUnknownAttribute, "capability": diag.CodeUnknownCapability, "input": diag.CodeUnknownInput,
+	"interface": diag.CodeUnknownInterface, "output": diag.CodeUnknownOutput, "parameter": diag.CodeUnknownInput,
+	"property": diag.CodeUnknownProperty, "requirement": diag.CodeUnknownRequirement,
 }

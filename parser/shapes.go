@@ -9,6 +9,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/load/quirk"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/normal"
 )
@@ -55,10 +56,10 @@ func (f *file) isText(n *node, what string) bool {
 		return false
 	case n.Kind == yamltree.String:
 		return true
-	case !n.IsScalar() || n.Kind == yamltree.Null || !f.dialect.lenient && !f.quirks.has(looseStrings):
+	case !n.IsScalar() || n.Kind == yamltree.Null || !f.dialect.lenient && !f.quirks.Has(quirk.LooseStrings):
 		f.wrongShape(n, what, "a string")
 		return false
-	case !f.quirks.has(looseStrings):
+	case !f.quirks.Has(quirk.LooseStrings):
 		f.warnf(n, diag.CodeNonStandard, "%s should be a string, not %s", what, n.Kind).Hint = fmt.Sprintf("write %q", n.Text)
 	}
 	return true
@@ -98,7 +99,7 @@ func (f *file) flag(n *node, what string) (value, ok bool) {
 	if n == nil {
 		return false, false
 	}
-	plain, _ := values.Plain(f.readLiteral(n, builtin("boolean"), what))
+	plain, _ := values.Plain(f.forValues().readLiteral(n, builtin("boolean"), what))
 	value, ok = plain.(bool)
 	return value, ok
 }

@@ -3,7 +3,6 @@ package parser
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
@@ -46,7 +45,7 @@ func (top *topology) input(name string) *values.Definition {
 }
 
 // template reads the entry file's service template. A file without one gives an empty template.
-func (f *file) template() *normal.Template {
+func (f topologyReader) template() *normal.Template {
 	top := &topology{
 		filtered:             map[filteredProperty]*values.Schema{},
 		interfacesOf:         map[*normal.Relationship]*data.Ordered[*interfaceDef]{},
@@ -76,7 +75,7 @@ func (f *file) template() *normal.Template {
 	t.Groups = f.readGroups(m.get("groups", all))
 	top.workflows = m.get("workflows", since11)
 	t.Policies = f.readPolicies(m.get("policies", all))
-	t.Workflows = f.readWorkflows(top.workflows)
+	t.Workflows = f.forWorkflows().readWorkflows(top.workflows)
 	t.Outputs, top.outputs = f.readOutputs(m.part("outputs", all))
 	t.Substitution = f.readSubstitution(m.get("substitution_mappings", all), m.key("substitution_mappings"))
 	m.done()
@@ -98,23 +97,23 @@ func (f *file) template() *normal.Template {
 	return t
 }
 
-func (f *file) templateMetadata(m *fields) *data.Map {
+func (f topologyReader) templateMetadata(m *fields) *data.Map {
 	metadata := f.metadata.Clone()
 	for key, value := range m.metadata(v20).All() {
 		metadata.Set(key, value)
 	}
-	data.Put(metadata, "puccini.quirks", strings.Join(f.quirks.names, ","))
+	data.Put(metadata, "puccini.quirks", f.quirks.String())
 	return metadata
 }
 
 // target finds a node template or a group, and reports a name that is neither.
-func (f *file) target(name *node, what string) (normal.Target, *entityType) {
+func (f topologyReader) target(name *node, what string) (normal.Target, *entityType) {
 	if !f.isName(name, what) {
 		return normal.Target{}, nil
 	}
 	top := f.topology
-	offerMembers(f.index, name, "node", &top.nodes)
-	offerMembers(f.index, name, "group", &top.groups)
+	offerMembers(f.editor, name, "node", &top.nodes)
+	offerMembers(f.editor, name, "group", &top.groups)
 	if template := top.nodes.Get(name.Text); template != nil {
 		return normal.Target{Name: name.Text}, template.typ
 	}
@@ -128,11 +127,11 @@ func (f *file) target(name *node, what string) (normal.Target, *entityType) {
 }
 
 // nodeNamed finds a node template, and reports a name that is none.
-func (f *file) nodeNamed(name *node, what string) *nodeTemplate {
+func (f topologyReader) nodeNamed(name *node, what string) *nodeTemplate {
 	if !f.isName(name, what) {
 		return nil
 	}
-	offerMembers(f.index, name, "node", &f.topology.nodes)
+	offerMembers(f.editor, name, "node", &f.topology.nodes)
 	template := f.topology.nodes.Get(name.Text)
 	if template == nil {
 		f.unknown(name, diag.CodeUnknownNode, what+" names "+named("the unknown node", name.Text), f.topology.nodes.Keys)

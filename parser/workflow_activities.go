@@ -38,7 +38,7 @@ func (s *activitySubject) addGroup(group *groupTemplate) {
 	s.interfaces = append(s.interfaces, group.interfaces)
 }
 
-func (f *file) addRelationships(s *activitySubject, template *nodeTemplate, name *node) {
+func (f workflowReader) addRelationships(s *activitySubject, template *nodeTemplate, name *node) {
 	s.relationship, s.typ = name.Text, nil
 	if template.isUncertain() {
 		return
@@ -61,7 +61,7 @@ func isActivityKey(key string) bool {
 	return slices.Contains(activityKeys(), key)
 }
 
-func (f *file) readActivities(n *node, subject activitySubject, what string) (activities []*normal.Activity) {
+func (f workflowReader) readActivities(n *node, subject activitySubject, what string) (activities []*normal.Activity) {
 	for key, body := range f.sequence(n, what) {
 		activities = append(activities, f.readActivity(key, body, subject, what)...)
 	}
@@ -69,7 +69,7 @@ func (f *file) readActivities(n *node, subject activitySubject, what string) (ac
 }
 
 // readActivity returns one activity, or none if it is faulty.
-func (f *file) readActivity(key, body *node, subject activitySubject, owner string) []*normal.Activity {
+func (f workflowReader) readActivity(key, body *node, subject activitySubject, owner string) []*normal.Activity {
 	kind := slices.Index(activityKeys(), key.Text)
 	if kind < 0 {
 		f.unknown(key, diag.CodeUnknownKey, "unknown "+named("activity", key.Text)+" in "+owner, activityKeys)
@@ -106,7 +106,7 @@ func (f *file) readActivity(key, body *node, subject activitySubject, owner stri
 	return []*normal.Activity{a}
 }
 
-func (f *file) checkWorkflowName(name *node) {
+func (f workflowReader) checkWorkflowName(name *node) {
 	if f.topology.workflows.Get(name.Text) != nil || slices.Contains([]string{"install", "uninstall"}, lifecycleName(name.Text)) {
 		return
 	}
@@ -119,7 +119,7 @@ func (f *file) checkWorkflowName(name *node) {
 	}
 }
 
-func (f *file) readActivityInputs(n *node, what string, definition func(name *node) *values.Definition) *data.Map {
+func (f workflowReader) readActivityInputs(n *node, what string, definition func(name *node) *values.Definition) *data.Map {
 	inputs := &data.Map{}
 	for name, value := range f.entries(n, `"inputs" of `+what) {
 		var schema *values.Schema
@@ -132,8 +132,8 @@ func (f *file) readActivityInputs(n *node, what string, definition func(name *no
 	return inputs
 }
 
-func (f *file) readOperationCall(a *normal.Activity, name, inputs *node, subject activitySubject) {
-	f.index.offerOperations(name, subject)
+func (f workflowReader) readOperationCall(a *normal.Activity, name, inputs *node, subject activitySubject) {
+	f.editor.offerOperations(name, subject)
 	what := named("operation", name.Text)
 	dot := strings.LastIndexByte(name.Text, '.')
 	if dot <= 0 || dot == len(name.Text)-1 {
@@ -163,7 +163,7 @@ func (f *file) readOperationCall(a *normal.Activity, name, inputs *node, subject
 }
 
 // findOperation finds the operation that a names, and gives a the interface's own name.
-func (f *file) findOperation(a *normal.Activity, name *node, subject activitySubject) (*interfaceDef, *operationDef) {
+func (f workflowReader) findOperation(a *normal.Activity, name *node, subject activitySubject) (*interfaceDef, *operationDef) {
 	var known []string
 	for _, interfaces := range subject.interfaces {
 		own := f.calledInterface(interfaces, a.Interface)

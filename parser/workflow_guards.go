@@ -7,7 +7,7 @@ import (
 	"github.com/partitura/partitura/normal"
 )
 
-func (f *file) readPreconditions(m *fields) (preconditions []*normal.Precondition) {
+func (f workflowReader) readPreconditions(m *fields) (preconditions []*normal.Precondition) {
 	n := m.either("preconditions", "precondition")
 	if n != nil && f.dialect.expressions {
 		guard := normal.Guard{Conditions: f.conditions(n, nil, m.section("precondition"))}
@@ -30,7 +30,7 @@ func (f *file) readPreconditions(m *fields) (preconditions []*normal.Preconditio
 }
 
 // readStepPreconditions reads the proposal's form of a filter: one map, or a list of them.
-func (f *file) readStepPreconditions(guard *normal.Guard, step *fields, subject activitySubject) {
+func (f workflowReader) readStepPreconditions(guard *normal.Guard, step *fields, subject activitySubject) {
 	n := step.get("preconditions", all)
 	if n == nil {
 		return
@@ -47,7 +47,7 @@ func (f *file) readStepPreconditions(guard *normal.Guard, step *fields, subject 
 }
 
 // readGuard reads the states, the attributes and the requirements that a subject must have.
-func (f *file) readGuard(guard *normal.Guard, m *fields, subject activitySubject) {
+func (f workflowReader) readGuard(guard *normal.Guard, m *fields, subject activitySubject) {
 	for _, key := range []string{"state", "states", "valid_states"} {
 		if n := m.get(key, all); n != nil {
 			guard.Conditions = append(guard.Conditions, f.assertions(textAt(m.key(key), "state"), oneOf(f.plainStates(n)), subject.typ)...)
@@ -70,7 +70,7 @@ func (f *file) readGuard(guard *normal.Guard, m *fields, subject activitySubject
 	}
 }
 
-func (f *file) plainStates(n *node) *node {
+func (f workflowReader) plainStates(n *node) *node {
 	if n.Kind == yamltree.String {
 		return textAt(n, f.stateName(n.Text))
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // readSubset reads a step's "instances". For a step without a target, their type says what the subject is.
-func (f *file) readSubset(step *fields, subject *activitySubject) *normal.Subset {
+func (f workflowReader) readSubset(step *fields, subject *activitySubject) *normal.Subset {
 	n, what := step.part("instances", all)
 	switch {
 	case n == nil:
@@ -38,7 +38,7 @@ func (f *file) readSubset(step *fields, subject *activitySubject) *normal.Subset
 	return subset
 }
 
-func (f *file) readIndexes(n *node, what string) *values.Value {
+func (f workflowReader) readIndexes(n *node, what string) *values.Value {
 	if n == nil {
 		return nil
 	}
@@ -46,7 +46,7 @@ func (f *file) readIndexes(n *node, what string) *values.Value {
 }
 
 // readJoin returns how many instances of its earlier steps a step waits for, or nil for all.
-func (f *file) readJoin(step *fields) *values.Value {
+func (f workflowReader) readJoin(step *fields) *values.Value {
 	n, what := step.part("join", all)
 	switch {
 	case n == nil || n.Text == "all":

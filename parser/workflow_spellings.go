@@ -45,14 +45,14 @@ func textAt(n *node, text string) *node {
 }
 
 // stateName strips the name of an interface type from a state.
-func (f *file) stateName(written string) string {
+func (f workflowReader) stateName(written string) string {
 	if dot := strings.LastIndexByte(written, '.'); dot > 0 && f.interfaceTypeNamed(written[:dot]) != nil {
 		return written[dot+1:]
 	}
 	return written
 }
 
-func (f *file) interfaceTypeNamed(name string) *entityType {
+func (f workflowReader) interfaceTypeNamed(name string) *entityType {
 	if name == "tosca.interfaces.relationships.Configure" {
 		name = "tosca.interfaces.relationship.Configure"
 	}
@@ -60,7 +60,7 @@ func (f *file) interfaceTypeNamed(name string) *entityType {
 }
 
 // calledInterface returns the name of the interface that an activity names, by that name or by its type.
-func (f *file) calledInterface(interfaces *data.Ordered[*interfaceDef], name string) string {
+func (f workflowReader) calledInterface(interfaces *data.Ordered[*interfaceDef], name string) string {
 	if t := f.interfaceTypeNamed(name); t != nil && !interfaces.Has(name) {
 		for own, i := range interfaces.All() {
 			if i.typ != nil && i.typ.derivesFrom(t.complete()) {
@@ -80,8 +80,8 @@ type stepLinks struct {
 	linked    map[[2]string]bool
 }
 
-func (f *file) newStepLinks(steps *node, workflow string) *stepLinks {
-	links := &stepLinks{file: f, workflow: workflow, onSuccess: map[string][]string{}, linked: map[[2]string]bool{}}
+func (f workflowReader) newStepLinks(steps *node, workflow string) *stepLinks {
+	links := &stepLinks{file: f.file, workflow: workflow, onSuccess: map[string][]string{}, linked: map[[2]string]bool{}}
 	for name := range steps.Entries() {
 		links.names.Set(name.Text, struct{}{})
 	}

@@ -20,7 +20,7 @@ func ownSubject(interfaces *data.Ordered[*interfaceDef], isUncertain bool) (subj
 }
 
 // byWorkflow reads a map of workflows under the names that the planner has for them.
-func (f *file) byWorkflow(n *node, owner string, read func(m *fields) *data.Map) *data.Map {
+func (f workflowReader) byWorkflow(n *node, owner string, read func(m *fields) *data.Map) *data.Map {
 	if n == nil {
 		return nil
 	}
@@ -35,12 +35,12 @@ func (f *file) byWorkflow(n *node, owner string, read func(m *fields) *data.Map)
 	return workflows
 }
 
-func (f *file) located(m *data.Map, at *node) *data.Map {
+func (f workflowReader) located(m *data.Map, at *node) *data.Map {
 	data.Put(m, graph.LocationKey, values.NewLocation(f.rangeOf(at)))
 	return m
 }
 
-func (f *file) readNodeWorkflows(owner *fields, interfaces *data.Ordered[*interfaceDef], isUncertain bool) *data.Map {
+func (f workflowReader) readNodeWorkflows(owner *fields, interfaces *data.Ordered[*interfaceDef], isUncertain bool) *data.Map {
 	return f.byWorkflow(owner.get("workflows", all), owner.what, func(m *fields) *data.Map {
 		workflow := &data.Map{}
 		data.Put(workflow, graph.StepsKey, f.readNodeSteps(m, ownSubject(interfaces, isUncertain)))
@@ -57,7 +57,7 @@ func (f *file) readNodeWorkflows(owner *fields, interfaces *data.Ordered[*interf
 	})
 }
 
-func (f *file) readNodeSteps(workflow *fields, subject activitySubject) (steps []any) {
+func (f workflowReader) readNodeSteps(workflow *fields, subject activitySubject) (steps []any) {
 	n := workflow.get("steps", all)
 	links := f.newStepLinks(n, workflow.what)
 	for name, body := range f.entries(n, workflow.section("steps")) {
@@ -100,7 +100,7 @@ func ownActivity(a *normal.Activity) *data.Map {
 	return m
 }
 
-func (f *file) readWeavings(n *node, interfaces *data.Ordered[*interfaceDef], isUncertain bool, owner string) *data.Map {
+func (f workflowReader) readWeavings(n *node, interfaces *data.Ordered[*interfaceDef], isUncertain bool, owner string) *data.Map {
 	return f.byWorkflow(n, owner, func(m *fields) *data.Map {
 		weaving, subject := &data.Map{}, ownSubject(interfaces, isUncertain)
 		data.Put(weaving, graph.SourceWeavingKey, f.readWeaving(m, "source_weaving", "wait_target", subject))
@@ -110,7 +110,7 @@ func (f *file) readWeavings(n *node, interfaces *data.Ordered[*interfaceDef], is
 }
 
 // layerWeavings reads those of a relationship template and of a requirement, whose own win.
-func (f *file) layerWeavings(layers []relationshipLayer, interfaces *data.Ordered[*interfaceDef], to assignee) (weavings *data.Map) {
+func (f workflowReader) layerWeavings(layers []relationshipLayer, interfaces *data.Ordered[*interfaceDef], to assignee) (weavings *data.Map) {
 	for _, layer := range layers {
 		for name, weaving := range f.readWeavings(layer.workflows, interfaces, to.uncertain, to.what).All() {
 			weavings = weavings.Clone()
@@ -120,7 +120,7 @@ func (f *file) layerWeavings(layers []relationshipLayer, interfaces *data.Ordere
 	return weavings
 }
 
-func (f *file) readWeaving(workflow *fields, key, joinKey string, subject activitySubject) (entries []any) {
+func (f workflowReader) readWeaving(workflow *fields, key, joinKey string, subject activitySubject) (entries []any) {
 	for _, item := range f.list(workflow.part(key, all)) {
 		m := f.fields(item, "an entry of "+workflow.section(key))
 		entry := &data.Map{}

@@ -265,7 +265,7 @@ func (c *call) noSuchMember(s stop) *halt {
 		case c.hasRequirement(at, name) && c.followOutgoing(&r, at, name, s.rest[1:]) == nil && r.stops[0].at.link != nil:
 			if end, h := c.targetCapability(r.stops[0].at); h == nil && !c.testsCandidate() {
 				name = values.Text(r.stops[0].rest[0])
-				return c.fault(g, "unknown-"+noun, "%s leads to %s, and neither that nor its capability %q has the %s %q", r.stops[0].at, end.node(), end.capability, noun, name).
+				return c.fault(g, unknownCodes[noun], "%s leads to %s, and neither that nor its capability %q has the %s %q", r.stops[0].at, end.node(), end.capability, noun, name).
 					hinting(c.hint(name, func() []string {
 						return append(c.memberNames(end, sections...), c.memberNames(end.node(), sections...)...)
 					}))
@@ -293,6 +293,6 @@ func (c *call) noHostHas(path []any) *halt {
 	if len(path) > 1 && graph.Capabilities(first.data()).Has(name) {
 		first.capability, name = name, values.Text(path[1])
 	}
-	return c.fault(g, "unknown-"+noun, "no host of %s has the %s %q", c.self.node(), noun, name).
+	return c.fault(g, unknownCodes[noun], "no host of %s has the %s %q", c.self.node(), noun, name).
 		hinting(c.hint(name, func() []string { return c.memberNames(first, sections...) }))
 }

@@ -257,6 +257,12 @@ func (c *call) lacks(g gravity, of entity, noun, name string, sections ...string
 	if c.testsCandidate() {
 		return notThere
 	}
-	return c.fault(g, "unknown-"+noun, "%s has no %s %q", of, noun, name).
+	return c.fault(g, unknownCodes[noun], "%s has no %s %q", of, noun, name).
 		hinting(c.hint(name, func() []string { return c.memberNames(of, sections...) }))
+}
+
+// unknownCodes holds the code of an unknown name, by the noun for what it should name.
+var unknownCodes = map[string]string{
+	"artifact": diag.CodeUnknownArtifact, "attribute": diag.CodeUnknownAttribute, "capability": diag.CodeUnknownCapability,
+	"interface": diag.CodeUnknownInterface, "property": diag.CodeUnknownProperty, "requirement": diag.CodeUnknownRequirement,
 }

@@ -57,7 +57,7 @@ func readNormativeTypes(ctx context.Context) *normativeTypes {
 	loader := source.NewLoader(source.Options{Stdin: strings.NewReader(string(yamlText(templateUsing(in13))))})
 	if file, err := loader.Entry(ctx, "-"); err == nil {
 		// The template leaves required properties out, which does the table of definitions no harm.
-		if template := parser.Parse(ctx, loader, file, parser.Quirks{}).Template; template != nil {
+		if template := parser.Parse(ctx, loader, file, parser.Options{}).Template; template != nil {
 			n.definitions = template.Definitions
 		}
 	}

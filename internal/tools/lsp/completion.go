@@ -14,7 +14,6 @@ import (
 
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/csar"
-	"github.com/partitura/partitura/parser"
 )
 
 // placeholder takes the place of the word that is being typed, which may be
@@ -114,14 +113,14 @@ func (q question) complete(ctx context.Context) any {
 	return list
 }
 
-func narrow(choices []parser.Symbol, typed string) []parser.Symbol {
+func narrow(choices []symbol, typed string) []symbol {
 	typed = strings.ToLower(typed)
-	choices = slices.DeleteFunc(choices, func(s parser.Symbol) bool { return !strings.Contains(strings.ToLower(s.Name), typed) })
+	choices = slices.DeleteFunc(choices, func(s symbol) bool { return !strings.Contains(strings.ToLower(s.Name), typed) })
 	return choices[:min(len(choices), mostChoices)]
 }
 
 // filesAt lists what could be imported from the folder that a path has got to.
-func (q question) filesAt(typed string) (files []parser.Symbol) {
+func (q question) filesAt(typed string) (files []symbol) {
 	folder, _ := path.Split(typed)
 	onDisk := filepath.Join(filepath.Dir(q.path), filepath.FromSlash(folder))
 	entries, _ := os.ReadDir(onDisk)
@@ -129,16 +128,16 @@ func (q question) filesAt(typed string) (files []parser.Symbol) {
 		switch name := entry.Name(); {
 		case strings.HasPrefix(name, ".") || filepath.Join(onDisk, name) == q.path:
 		case entry.IsDir():
-			files = append(files, parser.Symbol{Kind: "folder", Name: folder + name + "/"})
+			files = append(files, symbol{Kind: "folder", Name: folder + name + "/"})
 		case csar.IsYAML(name) || csar.FormatOf(name) != "":
-			files = append(files, parser.Symbol{Kind: "file", Name: folder + name})
+			files = append(files, symbol{Kind: "file", Name: folder + name})
 		}
 	}
 	return files
 }
 
 // spell writes a choice so that YAML reads it back as it is.
-func (w word) spell(choice parser.Symbol) string {
+func (w word) spell(choice symbol) string {
 	name := choice.Name
 	quoted, _ := json.Marshal(name)
 	switch {
@@ -156,7 +155,7 @@ func (w word) spell(choice parser.Symbol) string {
 	return string(quoted)
 }
 
-func newItem(choice parser.Symbol, edit *protocol.TextEdit, rank int) protocol.CompletionItem {
+func newItem(choice symbol, edit *protocol.TextEdit, rank int) protocol.CompletionItem {
 	item := protocol.CompletionItem{
 		Label:    choice.Name,
 		Kind:     itemKind(choice.Kind),

@@ -10,7 +10,6 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/load/source"
-	"github.com/partitura/partitura/parser"
 )
 
 // question is a request about a place in an open file.
@@ -39,7 +38,7 @@ func (w *workspace) question(params protocol.TextDocumentPositionParams) (q ques
 }
 
 // inspect asks the parser about a byte of the cursor's line, with lines as the text of the file.
-func (q question) inspect(ctx context.Context, lines []string, offset int) parser.Spot {
+func (q question) inspect(ctx context.Context, lines []string, offset int) spot {
 	at := diag.Range{File: q.path, Line: q.line + 1, Column: utf8.RuneCountInString(q.lines[q.line][:offset]) + 1}
 	ctx = source.WithBuffers(ctx, func(path string) ([]byte, bool) {
 		if path == q.path {
@@ -58,7 +57,7 @@ func (q question) inspect(ctx context.Context, lines []string, offset int) parse
 	return q.reader.inspect(ctx, q.path, at)
 }
 
-func (q question) spot(ctx context.Context) parser.Spot {
+func (q question) spot(ctx context.Context) spot {
 	return q.inspect(ctx, mend(ctx, q.lines, q.line), q.offset)
 }
 
@@ -73,7 +72,7 @@ func (q question) hover(ctx context.Context) any {
 	if meaning.Detail != "" {
 		title += ": " + meaning.Detail
 	}
-	paragraphs := []string{title, strings.TrimSpace(meaning.Description), strings.Join(meaning.Facts, "\n")}
+	paragraphs := []string{title, strings.TrimSpace(meaning.Description), strings.Join(meaning.facts, "\n")}
 	paragraphs = slices.DeleteFunc(paragraphs, func(text string) bool { return text == "" })
 	return &protocol.Hover{
 		Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: strings.Join(paragraphs, "\n\n")},
@@ -83,7 +82,7 @@ func (q question) hover(ctx context.Context) any {
 
 func (q question) definition(ctx context.Context) any {
 	if meaning := q.spot(ctx).Meaning; meaning != nil {
-		if location, ok := newLocator(q.open).locate(meaning.Definition); ok {
+		if location, ok := newLocator(q.open).locate(meaning.place); ok {
 			return &location
 		}
 	}

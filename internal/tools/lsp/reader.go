@@ -5,6 +5,7 @@ import (
 
 	"github.com/partitura/partitura/compiler"
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/load/quirk"
 	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/parser"
 )
@@ -13,7 +14,7 @@ import (
 // context has. Only download uses the network, so a half-typed URL is never fetched.
 type reader struct {
 	options compiler.Options
-	quirks  parser.Quirks
+	quirks  quirk.Set
 }
 
 func (r reader) loader(offline bool) *source.Loader {
@@ -26,7 +27,7 @@ func (r reader) parse(ctx context.Context, entry string, offline bool) parser.Re
 	if err != nil {
 		return parser.Result{}
 	}
-	return parser.Parse(ctx, loader, file, r.quirks)
+	return parser.Parse(ctx, loader, file, parser.Options{Quirks: r.quirks})
 }
 
 func (r reader) validate(ctx context.Context, entry string) diag.Problems {
@@ -35,11 +36,12 @@ func (r reader) validate(ctx context.Context, entry string) diag.Problems {
 	return compiler.Validate(ctx, entry, options)
 }
 
-func (r reader) inspect(ctx context.Context, entry string, at diag.Range) parser.Spot {
+func (r reader) inspect(ctx context.Context, entry string, at diag.Range) spot {
 	loader := r.loader(true)
 	file, err := loader.Entry(ctx, entry)
 	if err != nil {
-		return parser.Spot{}
+		return spot{}
 	}
-	return parser.Inspect(ctx, loader, file, r.quirks, at)
+	x := &index{cursor: at}
+	return x.finish(parser.Parse(ctx, loader, file, parser.Options{Quirks: r.quirks, Listener: x}).Sources)
 }

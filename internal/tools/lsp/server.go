@@ -17,7 +17,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/partitura/partitura/compiler"
-	"github.com/partitura/partitura/parser"
+	"github.com/partitura/partitura/internal/load/quirk"
 )
 
 // ErrNoShutdown is the protocol's reason for an exit status of 1.
@@ -53,7 +53,7 @@ type server struct {
 // Serve speaks the protocol on stream until the editor exits or goes away.
 // Templates are read with the given options.
 func Serve(ctx context.Context, stream io.ReadWriteCloser, version string, options compiler.Options) error {
-	quirks, problems := parser.NewQuirks(options.Quirks)
+	quirks, problems := quirk.NewSet(options.Quirks)
 	if problems != nil {
 		return problems
 	}

@@ -1,0 +1,230 @@
+package parser
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/load/quirk"
+	"github.com/partitura/partitura/internal/load/source"
+)
+
+const parallelFetches = 8
+
+// importClause is one entry of "imports". Either url or profile is set.
+type importClause struct {
+	url, profile, repository *node
+	prefix                   string
+	// file is nil until the import is loaded, and if that fails.
+	file *file
+}
+
+func (c *importClause) at() *node {
+	if c.url != nil {
+		return c.url
+	}
+	return c.profile
+}
+
+func (f outlineReader) readImports(n *node) {
+	before := len(f.problems)
+	for _, item := range f.list(n, `"imports"`) {
+		// The normative types are there already, whether or not a file imports them by name.
+		if clause := f.readImport(item); clause != nil && (f.dialect.profile == "" || dialectNamed(clause.at().Text) == nil) {
+			f.imports = append(f.imports, clause)
+		}
+	}
+	f.incomplete = f.incomplete || f.problems[before:].HasErrors()
+}
+
+func (f outlineReader) readImport(n *node) *importClause {
+	at := n
+	keys := []string{"file", "url", "profile", "repository", "namespace", "namespace_prefix", "namespace_uri"}
+	if n.Kind == yamltree.Map && n.Len() == 1 && (!slices.Contains(keys, n.Items[0].Text) || n.Items[1].Kind == yamltree.Map) {
+		at, n = n.Items[0], n.Items[1]
+		if !f.dialect.namedImports && !f.quirks.Has(quirk.NamedImports) {
+			f.bendf(at, diag.CodeNonStandard, "an import has no name in %s", f.dialect.version).Hint = fmt.Sprintf("remove %q", at.Text+":")
+		}
+	}
+	if n.IsScalar() {
+		if !f.isName(n, "an import") {
+			return nil
+		}
+		return &importClause{url: n}
+	}
+	m := f.fields(n, "an import")
+	clause := &importClause{url: m.either("file", "url"), profile: m.get("profile", v20), repository: m.get("repository", all)}
+	if prefix := m.either("namespace_prefix", "namespace"); f.isName(prefix, "the prefix of an import") {
+		if clause.prefix = prefix.Text; clause.prefix == "tosca" && f.dialect.profile != "" {
+			f.warnf(prefix, diag.CodeNonStandard, `the prefix "tosca" is reserved for the normative types`)
+		}
+	}
+	m.text("namespace_uri", v1x)
+	m.description(v20)
+	m.metadata(v20)
+	m.done()
+	switch {
+	case clause.at() == nil && (m.has("file") || m.has("url")):
+		f.incomplete = true
+	case clause.at() == nil && f.dialect.sameGrammar(v1x):
+		f.errorf(at, diag.CodeMissingKey, `an import needs the key "file"`)
+	case clause.at() == nil:
+		f.errorf(at, diag.CodeMissingKey, `an import needs the key "url" or "profile"`)
+	case clause.profile != nil && (clause.url != nil || clause.repository != nil):
+		f.errorf(clause.profile, diag.CodeConflictingKeys, `an import of a profile cannot have a "url" or a "repository"`)
+	case clause.repository != nil && strings.Contains(clause.url.Text, "://"):
+		if f.bendf(clause.repository, diag.CodeConflictingKeys, "an import by a full URL has no use for a repository"); f.dialect.lenient {
+			return clause
+		}
+	case f.isName(clause.at(), "what an import names") && (clause.repository == nil || f.isName(clause.repository, "a repository's name")):
+		return clause
+	}
+	return nil
+}
+
+// fetch is an import on its way.
+type fetch struct {
+	importer *file
+	clause   *importClause
+	source   *source.File
+	err      error
+}
+
+// parsed is the YAML of a source, which is read once however many files import it.
+type parsed struct {
+	once     sync.Once
+	root     *node
+	problems diag.Problems
+}
+
+// load reads entry and all that it imports. The files at one distance from the
+// entry are fetched side by side and then taken in order, so timing changes nothing.
+func (r *run) load(entry *source.File) *file {
+	var trees sync.Map
+	parse := func(src *source.File) *parsed {
+		stored, _ := trees.LoadOrStore(src, &parsed{})
+		tree := stored.(*parsed)
+		tree.once.Do(func() { tree.root, tree.problems = yamltree.Parse(src.Name, src.Data) })
+		return tree
+	}
+	main := r.addFile(entry, parse(entry), nil)
+	for next := 0; next < len(r.files); {
+		fetches := r.planFetches(r.files[next:])
+		next = len(r.files)
+		var group sync.WaitGroup
+		slots := make(chan struct{}, parallelFetches)
+		for _, job := range fetches {
+			url := job.importer.repositoryURL(job.clause)
+			slots <- struct{}{}
+			group.Go(func() {
+				defer func() { <-slots }()
+				if job.fetch(url); job.err == nil {
+					parse(job.source)
+				}
+			})
+		}
+		group.Wait()
+		for _, job := range fetches {
+			if job.err == nil {
+				job.clause.file = r.addFile(job.source, parse(job.source), job.importer)
+			}
+			job.check()
+		}
+	}
+	return main
+}
+
+func (r *run) planFetches(importers []*file) (fetches []*fetch) {
+	for _, f := range importers {
+		for _, clause := range f.imports {
+			if clause.repository != nil && f.importRepository(clause.repository.Text) == nil {
+				r.unknown(clause.repository, diag.CodeUnknownRepository, "unknown "+named("repository", clause.repository.Text), f.repositories.Keys)
+				r.incomplete = true
+				continue
+			}
+			fetches = append(fetches, &fetch{importer: f, clause: clause})
+		}
+	}
+	return fetches
+}
+
+// importRepository finds a repository before there are namespaces: in this
+// file, or in one that has been read already.
+func (f *file) importRepository(name string) *repository {
+	if found := f.repositories.Get(name); found != nil {
+		return found
+	}
+	for _, other := range f.files {
+		if found := other.repositories.Get(name); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func (f *file) repositoryURL(clause *importClause) string {
+	if clause.repository == nil {
+		return ""
+	}
+	return f.importRepository(clause.repository.Text).url
+}
+
+func (job *fetch) fetch(repositoryURL string) {
+	ctx, loader, from := job.importer.ctx, job.importer.loader, job.importer.source
+	if job.clause.profile != nil {
+		job.source, job.err = loader.Profile(ctx, from, job.clause.profile.Text)
+	} else {
+		job.source, job.err = loader.Import(ctx, from, repositoryURL, job.clause.url.Text)
+	}
+}
+
+// addFile returns the file of src, or nil if it cannot be read.
+func (r *run) addFile(src *source.File, tree *parsed, importer *file) *file {
+	if f, known := r.bySource[src]; known {
+		return f
+	}
+	r.sources[src.Name] = src
+	r.problems = append(r.problems, tree.problems...)
+	var f *file
+	if tree.root != nil {
+		f = r.newFile(src, tree.root, importer)
+	}
+	r.bySource[src] = f
+	if f == nil {
+		return nil
+	}
+	r.files = append(r.files, f)
+	if importer != nil && f.topologyKey != nil && !r.quirks.Has(quirk.IgnoreImportTopology) {
+		r.warnf(f.topologyKey, diag.CodeNonStandard, "the topology of an imported file is not used").
+			Hint = `compile the file on its own, and join the two with "clout merge" or tosca.substitute`
+	}
+	return f
+}
+
+// check reports an import that failed, or that joins files of different versions.
+func (job *fetch) check() {
+	f, at, imported := job.importer, job.clause.at(), job.clause.file
+	f.incomplete = f.incomplete || imported == nil
+	var problems diag.Problems
+	switch {
+	case errors.As(job.err, &problems):
+		for _, problem := range problems {
+			if problem.Range.Line == 0 {
+				problem.Range = at.Range()
+			}
+			f.problems = append(f.problems, problem)
+		}
+	case job.err != nil:
+		f.errorf(at, diag.CodeUnreadable, "%v", job.err)
+	case imported == nil || imported.dialect.version == f.dialect.version || f.quirks.Has(quirk.AnyImportVersion):
+	case f.dialect.sameGrammar(imported.dialect.version):
+		f.warnf(at, diag.CodeWrongVersion, "this file is %s and imports %s", f.dialect.version, imported.dialect.version)
+	default:
+		f.errorf(at, diag.CodeWrongVersion, "this file is %s and imports %s", f.dialect.version, imported.dialect.version).
+			Hint = "--quirk " + quirk.AnyImportVersion + " allows that"
+	}
+}

@@ -1,0 +1,121 @@
+package parser
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/model/values"
+	"github.com/partitura/partitura/normal"
+)
+
+// normalInterfaces returns the interfaces that have something to say.
+// artifacts are those that an implementation may name.
+func (f topologyReader) normalInterfaces(interfaces *data.Ordered[*interfaceDef], artifacts *data.Ordered[*artifactDef]) (list []*normal.Interface) {
+	for name, i := range interfaces.All() {
+		n := &normal.Interface{
+			Name:          name,
+			Type:          i.typ.inClout(),
+			Inputs:        defaultsOf(i.inputs),
+			Operations:    f.normalOperations(i, i.operations, artifacts),
+			Notifications: f.normalOperations(i, i.notifications, artifacts),
+		}
+		if n.Inputs != nil || n.Operations != nil || n.Notifications != nil {
+			list = append(list, n)
+		}
+	}
+	return list
+}
+
+func (f topologyReader) normalOperations(i *interfaceDef, operations *data.Ordered[*operationDef], artifacts *data.Ordered[*artifactDef]) (list []*normal.Operation) {
+	for name, op := range operations.All() {
+		if op.implementation == nil && !op.assigned {
+			continue
+		}
+		n := &normal.Operation{Name: name, Inputs: defaultsOf(op.inputs), Range: op.at}
+		if op.assigned {
+			n.Description = op.description
+		}
+		n.Implementation = op.implementation.normal(artifacts)
+		for output, path := range op.mappings.All() {
+			if n.Outputs == nil {
+				n.Outputs = &data.Map{}
+			}
+			plain, _ := yamltree.Data(path)
+			n.Outputs.Set(output, plain)
+		}
+		if op.implementation != nil && f.dialect.lenient {
+			f.warnOfEmptyInputs(name, op, i)
+		}
+		list = append(list, n)
+	}
+	return list
+}
+
+func (f topologyReader) warnOfEmptyInputs(operation string, op *operationDef, i *interfaceDef) {
+	for _, name := range op.unassignedInputs(i) {
+		d := cmp.Or(op.inputs.Get(name), i.inputs.Get(name))
+		f.problems = append(f.problems, diag.Problem{
+			Severity: diag.Warning,
+			Code:     diag.CodeMissingInput,
+			Message:  "the required " + memberOf("input", name, named("operation", operation)) + " is given no value",
+			Range:    d.Range,
+			Hint:     `assign it, or write "required: false"`,
+		})
+	}
+}
+
+// unassignedInputs lists the required inputs that have no value.
+func (op *operationDef) unassignedInputs(i *interfaceDef) (names []string) {
+	hasValue := func(d *values.Definition) bool { return d != nil && d.Default != nil }
+	for _, defs := range []*definitions{i.inputs, op.inputs} {
+		for name, d := range defs.All() {
+			if d.Required && !hasValue(op.inputs.Get(name)) && !hasValue(i.inputs.Get(name)) && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// checkNodeOperations reports what a node's operations name and the node does not have.
+func (f topologyReader) checkNodeOperations(t *entityType, interfaces *data.Ordered[*interfaceDef], what string) {
+	for _, i := range interfaces.All() {
+		for _, operations := range []*data.Ordered[*operationDef]{i.operations, i.notifications} {
+			for _, op := range operations.All() {
+				if impl := op.implementation; impl != nil && impl.host != nil && (impl.host.Text == "SOURCE" || impl.host.Text == "TARGET") {
+					f.errorf(impl.host, diag.CodeInvalidValue, "%s has no meaning on %s, which is no relationship", impl.host.Text, what)
+				}
+				for _, path := range op.mappings.All() {
+					f.checkOutputMapping(t, path.Items, what)
+				}
+			}
+		}
+	}
+}
+
+func (f topologyReader) checkOutputMapping(t *entityType, path []*node, what string) {
+	if path[0].Text != "SELF" {
+		f.errorf(path[0], diag.CodeInvalidValue, "%s has no meaning on %s, which is no relationship", path[0].Text, what)
+		return
+	}
+	name := path[1].Text
+	isStep := name == "CAPABILITY" || name == "RELATIONSHIP" || len(path) > 2 && (t.capabilities.Has(name) || t.requirements.Has(name))
+	if !isStep && !t.attributes.Has(name) && !t.properties.Has(name) {
+		f.unknown(path[1], diag.CodeUnknownAttribute, what+" has no "+named("attribute", name), t.attributes.Keys)
+	}
+}
+
+func (f topologyReader) normalArtifacts(artifacts *data.Ordered[*artifactDef], owner assignee) (list []*normal.Artifact) {
+	for name, a := range artifacts.All() {
+		if a.name == nil {
+			continue
+		}
+		artifact := a.normal(name, assignee{what: memberOf("artifact", name, owner.what), at: a.key, partial: owner.partial})
+		artifact.File = a.locate()
+		list = append(list, artifact)
+	}
+	return list
+}

@@ -1,0 +1,160 @@
+package parser
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/normal"
+)
+
+// artifactDef is an artifact with all its layers merged.
+type artifactDef struct {
+	// name is the file's, and file is the TOSCA file that it is relative to.
+	name *node
+	file *file
+	// typ is nil where it is unknown, or the short notation leaves it open.
+	typ             *entityType
+	isUncertain     bool
+	mayNameArtifact bool
+	repository      *repository
+	properties      []assignments
+
+	description, targetPath, version string
+	checksumAlgorithm, checksum      string
+	metadata                         *data.Map
+	key                              *node
+	located                          *normal.File
+}
+
+func (f typeReader) refineArtifacts(inherited *data.Ordered[*artifactDef], n *node, owner string) *data.Ordered[*artifactDef] {
+	if n == nil {
+		return inherited
+	}
+	artifacts := inherited.Extend()
+	// The grammar of 1.0 shows a list, and its examples a map.
+	for name, body := range f.mapOrOldList(n, `"artifacts" of `+owner) {
+		what := memberOf("artifact", name.Text, owner)
+		a := f.refineArtifact(artifacts.Get(name.Text), name, body, what)
+		artifacts.Set(name.Text, a)
+		f.later(func() { a.normal(name.Text, assignee{what: what, at: name, partial: true}) })
+	}
+	return artifacts
+}
+
+func (f typeReader) refineArtifact(inherited *artifactDef, key, body *node, what string) *artifactDef {
+	a := &artifactDef{file: f.file}
+	if inherited != nil {
+		*a = *inherited
+	}
+	a.key, a.located = key, nil
+	if body.IsScalar() {
+		if f.isName(body, what) {
+			a.name, a.file, a.repository = body, f.file, nil
+		}
+		return a
+	}
+	m := f.fields(body, what)
+	mandatory := func(name string) *node {
+		if inherited == nil {
+			return m.need(name, all, key)
+		}
+		return m.get(name, all)
+	}
+	if name := mandatory("file"); f.isName(name, m.section("file")) {
+		a.name, a.file = name, f.file
+	}
+	if f.dialect.lenient && !m.has("type") && inherited == nil {
+		m.get("type", all)
+		f.warnf(key, diag.CodeMissingKey, "%s should have the key \"type\"", what)
+	} else if name := mandatory("type"); name != nil {
+		t := f.typeNamed(artifactFamily, name).complete()
+		f.checkDerives(t, a.typ, name, what)
+		a.typ, a.isUncertain = t, t == nil || t.broken
+	}
+	if name := m.get("repository", all); f.isName(name, m.section("repository")) {
+		a.repository = f.repositoryNamed(name)
+	}
+	a.readDetails(f.file, m)
+	m.done()
+	return a
+}
+
+func (a *artifactDef) readDetails(f *file, m *fields) {
+	a.description = cmp.Or(m.description(all), a.description)
+	a.metadata = cmp.Or(m.metadata(v20), a.metadata)
+	a.targetPath = cmp.Or(f.text(m.harmless("deploy_path", v1x), m.section("deploy_path")), a.targetPath)
+	a.version = cmp.Or(m.text("artifact_version", since13), f.forTypes().versionText(m.part("version", since13)), a.version)
+	a.checksum = cmp.Or(m.text("checksum", since13), a.checksum)
+	a.checksumAlgorithm = cmp.Or(m.text("checksum_algorithm", since13), a.checksumAlgorithm)
+	if m.has("checksum") && a.checksumAlgorithm == "" {
+		f.bendf(m.key("checksum"), diag.CodeMissingKey, "%s has a checksum, and needs the key \"checksum_algorithm\"", m.what)
+	}
+	if properties := m.get("properties", since13); properties != nil {
+		a.properties = append(slices.Clip(a.properties), assignments{f, properties})
+	}
+}
+
+// versionText reads the key that the specifications' examples write for artifact_version, as a bare number.
+func (f typeReader) versionText(n *node, what string) string {
+	if n != nil && (n.Kind == yamltree.Int || n.Kind == yamltree.Float) {
+		return n.Text
+	}
+	return f.text(n, what)
+}
+
+func (a *artifactDef) normal(name string, to assignee) *normal.Artifact {
+	properties := a.typ.inherited().properties
+	to.uncertain = a.isUncertain
+	if !to.uncertain && properties.Len() == 0 && a.properties != nil && !isEmpty(a.properties[0].node) {
+		a.file.warnf(a.properties[0].node, diag.CodeUnknownProperty, "the type of %s defines no properties, so these are not checked", to.what)
+		to.uncertain = true
+	}
+	return &normal.Artifact{
+		Entity: normal.Entity{
+			Name:        name,
+			Description: a.description,
+			Metadata:    a.metadata,
+			Type:        a.typ.inClout(),
+			Properties:  a.file.assign(properties, nil, property, to, a.properties...),
+			Range:       a.key.Range(),
+		},
+		TargetPath:        a.targetPath,
+		Version:           a.version,
+		ChecksumAlgorithm: a.checksumAlgorithm,
+		Checksum:          a.checksum,
+	}
+}
+
+// locate finds the artifact's file, and takes its content along if it lies with the template.
+func (a *artifactDef) locate() *normal.File {
+	if a.located != nil {
+		return a.located
+	}
+	f := a.file
+	located := &normal.File{Name: a.name.Text, ArtifactType: f.topology.use(a.typ).inClout()}
+	a.located = located
+	if a.repository != nil {
+		located.Repository, located.Credential = a.repository.name.Text, a.repository.credentialValue()
+		located.SourcePath = strings.TrimSuffix(a.repository.url, "/") + "/" + strings.TrimPrefix(a.name.Text, "/")
+		return located
+	}
+	attachment, found, err := f.loader.Attach(f.source, a.name.Text)
+	if err != nil {
+		f.errorf(a.name, diag.CodeUnreadable, "cannot take %q along: %v", a.name.Text, err)
+	}
+	// An absent file may be one that the host has. With a near name beside it, it is a slip.
+	if attachment.Hint != "" {
+		f.warnf(a.name, diag.CodeUnreadable, "cannot find the file %q", a.name.Text).Hint = attachment.Hint
+	}
+	if located.SourcePath = attachment.Name; found {
+		located.Digest = attachment.Digest
+		if attachment.Embedded {
+			f.attachments.Set(attachment.Digest, attachment.Data)
+		}
+	}
+	return located
+}

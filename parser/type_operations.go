@@ -1,0 +1,208 @@
+package parser
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/model/values"
+)
+
+// operationDef is an operation or a notification with all its layers merged.
+type operationDef struct {
+	description     string
+	implementation  *implementation
+	inputs, outputs *definitions
+	// mappings gives, for each output, the path of the attribute that stores it.
+	mappings *data.Ordered[*node]
+	// assigned is set where a template has written the operation.
+	assigned bool
+	at       diag.Range
+}
+
+func rebaseOperations(refined, oldBase, newBase *data.Ordered[*operationDef]) *data.Ordered[*operationDef] {
+	return rebaseDeep(refined, oldBase, newBase, func(refined, old, other *operationDef) *operationDef {
+		merged := *refined
+		if refined.implementation == old.implementation {
+			merged.implementation = other.implementation
+		}
+		merged.inputs = rebase(refined.inputs, old.inputs, other.inputs)
+		merged.outputs = rebase(refined.outputs, old.outputs, other.outputs)
+		merged.mappings = rebase(refined.mappings, old.mappings, other.mappings)
+		return &merged
+	})
+}
+
+func (f typeReader) refineOperation(i *interfaceDef, operations *data.Ordered[*operationDef], name, body *node, kind string, owner interfaceOwner) {
+	f.editor.offerInherited(name, kind, operations)
+	op := &operationDef{}
+	if inherited := operations.Get(name.Text); inherited != nil {
+		*op = *inherited
+	} else if !owner.isInterfaceType && !owner.broken {
+		problem := f.unknown(name, diag.CodeUnknownOperation, owner.what+" has no "+named(kind, name.Text), operations.Keys)
+		if !owner.isTemplate {
+			problem.Severity = f.bendSeverity()
+		}
+	}
+	if name.Text == "inputs" && owner.isInterfaceType {
+		f.warnf(name, diag.CodeNonStandard, "%s should have no %s named \"inputs\"", owner.what, kind).Hint = "indent it less, if these are the interface's inputs"
+	}
+	operations.Set(name.Text, op)
+	op.at = f.rangeOf(name)
+	if owner.isTemplate {
+		op.assigned, op.description = true, ""
+	}
+	owner.what = memberOf(kind, name.Text, owner.what)
+	switch body.Kind {
+	case yamltree.Null:
+		if f.dialect.lenient {
+			f.warnf(name, diag.CodeEmptySection, "%s is empty", owner.what).Hint = "write {}"
+		}
+		return
+	case yamltree.String:
+		f.implement(op, body, owner)
+		return
+	}
+	m := f.fields(body, owner.what)
+	op.description = cmp.Or(m.description(all), op.description)
+	m.metadata(v20)
+	implementation := m.get("implementation", all)
+	f.implement(op, implementation, owner)
+	inputsIn := all
+	if kind == "notification" {
+		inputsIn = v20
+		if run := cmp.Or(implementation.Get("timeout"), implementation.Get("operation_host")); run != nil && f.dialect.lenient {
+			f.warnf(run, diag.CodeUnknownKey, "%s is not run, so a timeout or an operation_host has no effect", owner.what)
+		}
+	}
+	op.inputs = f.refineInputs(op.inputs, i.inputs, m.get("inputs", inputsIn), owner)
+	f.refineOutputs(op, m.get("outputs", since13), owner)
+	m.done()
+}
+
+func (f typeReader) implement(op *operationDef, n *node, owner interfaceOwner) {
+	if n == nil {
+		return
+	}
+	if owner.isInterfaceType {
+		problem := f.errorf(n, diag.CodeConflictingKeys, "%s should have no implementation", owner.what)
+		problem.Hint = "give it one in a node type, a relationship type or a template"
+		if f.dialect.implementedInterfaces {
+			problem.Severity = diag.Warning
+		}
+	}
+	op.implementation = f.readImplementation(n, owner.what)
+}
+
+// refineInputs reads inputs, which may be definitions, refinements or values.
+// shared holds the inputs of the interface, whose types an operation's inherit.
+func (f typeReader) refineInputs(inherited, shared *definitions, n *node, owner interfaceOwner) *definitions {
+	if n == nil {
+		return inherited
+	}
+	inputs := inherited.Extend()
+	for name, body := range f.entries(n, `"inputs" of `+owner.what) {
+		offerMembers(f.editor, name, "input", inherited)
+		offerMembers(f.editor, name, "input", shared)
+		what := memberOf("input", name.Text, owner.what)
+		parent := cmp.Or(inputs.Get(name.Text), shared.Get(name.Text))
+		switch {
+		case f.definesInput(body, parent, owner):
+			inputs.Set(name.Text, f.defineInput(parent, name, body, what, owner))
+		case owner.isInterfaceType && parent == nil && f.callName(body) == nil:
+			f.wrongShape(body, what, "a definition")
+		default:
+			if !owner.isTemplate && parent == nil && f.dialect.lenient && f.dialect.version&since13 == 0 {
+				f.warnf(body, diag.CodeNonStandard, "%s should be a definition, not a value", what).Hint = `give it a "type" and a "default"`
+			}
+			inputs.Set(name.Text, f.fix(parent, name, body, parameter, what))
+		}
+	}
+	return inputs
+}
+
+func (f typeReader) definesInput(n *node, inherited *values.Definition, owner interfaceOwner) bool {
+	if !owner.isTemplate {
+		return f.isDefinition(n, inherited) && (n.Kind != yamltree.Null || !owner.isInterfaceType || f.dialect.lenient)
+	}
+	if !f.dialect.lenient || n.Kind != yamltree.Map || f.callName(n) != nil {
+		return false
+	}
+	// 1.x templates often repeat the form of the definition around their value.
+	name := n.Get("type")
+	hasValue := n.Get("value") != nil || n.Get("default") != nil
+	takesMaps := inherited != nil && inherited.Type != nil && (inherited.Type.Kind == values.Map || inherited.Type.Kind == values.Record)
+	onlyDefinitionKeys := true
+	for key := range n.Entries() {
+		onlyDefinitionKeys = onlyDefinitionKeys && isDefinitionKey(key.Text)
+	}
+	if name != nil {
+		return onlyDefinitionKeys && f.isDataTypeName(name) && (hasValue || !takesMaps)
+	}
+	return onlyDefinitionKeys && hasValue && !takesMaps
+}
+
+func (f typeReader) defineInput(inherited *values.Definition, name, body *node, what string, owner interfaceOwner) *values.Definition {
+	if inherited != nil && f.dialect.lenient {
+		// In 1.x an input's "value" is its assignment, which each layer may make anew.
+		loose := *inherited
+		loose.Fixed = false
+		inherited = &loose
+	}
+	d := f.define(inherited, name, body, parameter, what)
+	if f.dialect.lenient {
+		d.Fixed = false
+		if inherited == nil && body.Kind == yamltree.Map && body.Get("type") == nil && !owner.isTemplate && f.dialect.version&upTo12 != 0 {
+			f.warnf(name, diag.CodeMissingKey, "%s has no \"type\", and takes any value", what)
+		}
+	}
+	return d
+}
+
+// refineOutputs reads outputs, which may be definitions or paths of attributes.
+func (f typeReader) refineOutputs(op *operationDef, n *node, owner interfaceOwner) {
+	if n == nil {
+		return
+	}
+	op.outputs, op.mappings = op.outputs.Clone(), op.mappings.Clone()
+	for name, body := range f.entries(n, `"outputs" of `+owner.what) {
+		what := memberOf("output", name.Text, owner.what)
+		mapping := body
+		if body.Kind == yamltree.Map {
+			m := f.fields(body, what)
+			mapping = m.get("mapping", all)
+			op.outputs.Set(name.Text, f.readDefinition(op.outputs.Get(name.Text), name, m, parameter))
+			m.done()
+		}
+		if mapping != nil && f.isAttributePath(mapping, what, []string{"SELF", "SOURCE", "TARGET"}) {
+			f.checkMappingIsNew(op.mappings.Get(name.Text), mapping, what, owner)
+			op.mappings.Set(name.Text, mapping)
+		}
+	}
+}
+
+// checkMappingIsNew holds TOSCA 2.0 to its rules on where an output may be mapped.
+func (f typeReader) checkMappingIsNew(inherited, mapping *node, what string, owner interfaceOwner) {
+	switch {
+	case f.dialect.lenient:
+	case owner.isInterfaceType:
+		f.warnf(mapping, diag.CodeConflictingKeys, "%s should have no mapping: an interface type knows no attributes", what)
+	case inherited != nil && !sameTree(inherited, mapping):
+		note(f.errorf(mapping, diag.CodeBadRefinement, "%s is mapped already, and cannot be mapped again", what), inherited.Range(), "it is mapped here")
+	}
+}
+
+// isAttributePath checks the shape of an attribute mapping, which starts with one of starts, if those are given.
+func (f typeReader) isAttributePath(n *node, what string, starts []string) bool {
+	if n.Kind != yamltree.List || n.Len() < 2 || !every(n.Items, (*node).IsScalar) {
+		f.errorf(n, diag.CodeWrongShape, "%s must be the path of an attribute", what).Hint = "for example [SELF, private_address]"
+		return false
+	}
+	if starts != nil && !slices.Contains(starts, n.Items[0].Text) {
+		f.errorf(n.Items[0], diag.CodeInvalidValue, "%s must start with SELF, SOURCE or TARGET, not %q", what, n.Items[0].Text)
+		return false
+	}
+	return true
+}

@@ -1,0 +1,117 @@
+package parser
+
+import (
+	"slices"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/normal"
+)
+
+// requirementDef is a requirement of a node type. Its types are nil where
+// they are not given or unknown.
+type requirementDef struct {
+	description          string
+	capability, nodeType *entityType
+	// capabilityName is set where the definition names a capability of nodeType.
+	capabilityName string
+	relationship   *relationshipDef
+	bounds         normal.Bounds
+	// isBounded is set where bounds are written, and not the default.
+	isBounded bool
+	filters   []assignments
+}
+
+func (f typeReader) refineRequirements(t *entityType, n *node) *data.Ordered[*requirementDef] {
+	if n == nil {
+		return t.requirements
+	}
+	requirements := t.requirements.Extend()
+	for name, body := range f.sequence(n, `"requirements" of `+t.String()) {
+		what := memberOf("requirement", name.Text, t.String())
+		inherited := requirements.Get(name.Text)
+		if inherited != t.requirements.Get(name.Text) {
+			f.bendf(name, diag.CodeDuplicateName, "%s is defined twice", what)
+		}
+		if inherited == nil && t.broken {
+			inherited = &requirementDef{bounds: normal.Bounds{Max: normal.Unbounded}}
+		}
+		requirements.Set(name.Text, f.refineRequirement(inherited, name, body, what))
+	}
+	return requirements
+}
+
+func (f typeReader) refineRequirement(inherited *requirementDef, name, body *node, what string) *requirementDef {
+	r := &requirementDef{bounds: normal.Bounds{Max: normal.Unbounded}}
+	if inherited != nil {
+		*r = *inherited
+	} else if f.dialect.requiredOnce {
+		r.bounds = normal.Bounds{Min: 1, Max: 1}
+	}
+	if body.Kind == yamltree.String {
+		f.requireCapability(r, body, what)
+		return r
+	}
+	m := f.fields(body, what)
+	if description := m.description(v20); description != "" {
+		r.description = description
+	}
+	m.metadata(v20)
+	if n := m.get("node", all); n != nil {
+		t := f.typeNamed(nodeFamily, n)
+		f.checkDerives(t, r.nodeType, n, what)
+		r.nodeType = t
+	}
+	if inherited == nil && (!f.dialect.lenient || !m.has("node")) {
+		f.requireCapability(r, m.need("capability", all, name), what)
+	} else {
+		f.requireCapability(r, m.get("capability", all), what)
+	}
+	if inherited == nil && f.dialect.lenient && m.has("node") && !m.has("capability") {
+		f.warnf(name, diag.CodeMissingKey, "%s should have the key \"capability\"", what)
+	}
+	if n := m.get("relationship", all); n != nil {
+		r.relationship = f.refineRelationship(r.relationship, n, "the relationship of "+what)
+	}
+	if n := m.harmless("node_filter", v20); n != nil {
+		r.filters = append(slices.Clip(r.filters), assignments{f.file, n})
+		if f.dialect.expressions {
+			f.later(func() { f.conditions(n, nil, m.section("node_filter")) })
+		}
+	}
+	occurrences := m.either("occurrences", "count_range")
+	if bounds, ok := f.bounds(occurrences, "the range of "+what); ok {
+		if r.isBounded {
+			f.checkWithin(bounds, r.bounds, occurrences, "the range of "+what)
+		}
+		r.bounds, r.isBounded = bounds, true
+	}
+	m.done()
+	return r
+}
+
+// requireCapability reads a capability type, or the name of a capability of the required node type.
+func (f typeReader) requireCapability(r *requirementDef, name *node, what string) {
+	if name == nil {
+		return
+	}
+	f.editor.offerTypes(name, f.file, capabilityFamily)
+	if name.Kind == yamltree.String && r.nodeType != nil && f.findType(capabilityFamily, name.Text) == nil {
+		if r.capabilityName != "" && r.capabilityName != name.Text {
+			f.errorf(name, diag.CodeBadRefinement, "%s must keep the capability %q that it inherits", what, r.capabilityName)
+		}
+		// The node type may be the one that is being completed, so it is asked later.
+		r.capabilityName = name.Text
+		nodeType := r.nodeType
+		f.later(func() {
+			if !nodeType.complete().capabilities.Has(name.Text) && !nodeType.broken {
+				f.typeNamed(capabilityFamily, name)
+			}
+		})
+		return
+	}
+	t := f.typeNamed(capabilityFamily, name)
+	f.checkDerives(t, r.capability, name, what)
+	r.capability = t
+}

@@ -1,0 +1,313 @@
+package parser
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/load/quirk"
+	"github.com/partitura/partitura/internal/model/values"
+)
+
+// role is what a definition declares. The three share most of their grammar.
+type role uint8
+
+const (
+	property role = iota
+	attribute
+	parameter
+)
+
+func (r role) String() string {
+	return [...]string{"property", "attribute", "parameter"}[r]
+}
+
+func (r role) section(owner string) string {
+	return [...]string{`"properties"`, `"attributes"`, `the parameters`}[r] + " of " + owner
+}
+
+// openness says whether a map of definitions may add names to the inherited ones.
+type openness uint8
+
+const (
+	open openness = iota
+	// closed allows refinements only.
+	closed
+	// uncertain is where what is inherited is unknown.
+	uncertain
+)
+
+// refineAll reads a map of definitions on top of the inherited ones.
+func (f valueReader) refineAll(inherited *definitions, n *node, role role, owner string, openness openness) *definitions {
+	if n == nil {
+		return inherited
+	}
+	refined := inherited.Extend()
+	for key, body := range f.entries(n, role.section(owner)) {
+		name := f.unescape(key.Text)
+		what := memberOf(role.String(), name, owner)
+		parent := inherited.Get(name)
+		offerMembers(f.editor, key, role.String(), inherited)
+		switch {
+		case parent == nil && openness == uncertain:
+			parent = &values.Definition{}
+		case parent == nil && openness == closed:
+			problem := f.bendf(key, unknownCodes[role.String()], "%s refines nothing: its type has no such %s", what, role)
+			if problem.Hint = f.hint(name, inherited.Keys); body.Get("type") == nil {
+				problem.Severity = diag.Error
+				continue
+			}
+		}
+		if parent != nil && !f.isDefinition(body, parent) {
+			refined.Set(name, f.fix(parent, key, body, role, what))
+		} else {
+			refined.Set(name, f.define(parent, key, body, role, what))
+		}
+	}
+	return refined
+}
+
+func isDefinitionKey(key string) bool {
+	return slices.Contains([]string{
+		"type", "description", "required", "default", "value", "status", "constraints", "validation",
+		"key_schema", "entry_schema", "metadata", "external-schema", "external_schema", "mapping",
+	}, key)
+}
+
+// isDefinition tells a refinement from the short notation, which is a bare value.
+func (f valueReader) isDefinition(n *node, inherited *values.Definition) bool {
+	if n.Kind != yamltree.Map || f.callName(n) != nil {
+		return n.Kind == yamltree.Null
+	}
+	if name := n.Get("type"); name != nil && f.isDataTypeName(name) {
+		return true
+	}
+	if inherited != nil && inherited.Type != nil && inherited.Type.Kind != values.Record && inherited.Type.Kind != values.Map {
+		return true
+	}
+	for key := range n.Entries() {
+		if !isDefinitionKey(key.Text) {
+			return false
+		}
+	}
+	return true
+}
+
+// fix reads the short notation, which gives a definition its value.
+func (f valueReader) fix(inherited *values.Definition, key, value *node, role role, what string) *values.Definition {
+	d := &values.Definition{}
+	if inherited != nil {
+		*d = *inherited
+	}
+	d.Range = f.rangeOf(key)
+	f.setDefault(d, inherited, value, what)
+	d.Fixed = d.Fixed || role == property && f.dialect.fixedValues
+	return d
+}
+
+// define reads a definition. inherited is nil for a new one.
+func (f valueReader) define(inherited *values.Definition, key, body *node, role role, what string) *values.Definition {
+	if body.Kind == yamltree.String && f.isDataTypeName(body) {
+		f.wrongShape(body, what, "a map").Hint = fmt.Sprintf("write {type: %s}", body.Text)
+		body = nil
+	}
+	m := f.fields(body, what)
+	d := f.readDefinition(inherited, key, m, role)
+	m.done()
+	return d
+}
+
+func (f valueReader) readDefinition(inherited *values.Definition, key *node, m *fields, role role) *values.Definition {
+	d := &values.Definition{Required: role != attribute}
+	if inherited != nil {
+		*d = *inherited
+	}
+	d.Range = f.rangeOf(key)
+	if name := m.node.Get("type"); role == attribute && name != nil && f.replacesAttribute(inherited, name, m.what) {
+		*d, inherited = values.Definition{Range: d.Range}, nil
+	}
+	if inherited == nil && role != parameter && m.node != nil {
+		f.refineType(&d.Schema, m.need("type", all, key), m.what)
+	} else {
+		f.refineType(&d.Schema, m.get("type", all), m.what)
+	}
+	f.readSchemaKeys(&d.Schema, m)
+	if role == attribute && m.has("constraints") && f.dialect.lenient && f.source != nil {
+		f.warnf(m.key("constraints"), diag.CodeWrongVersion, "an attribute has no constraints in %s, but those of %s are applied", f.dialect.version, m.what)
+	}
+	metadataIn := since12
+	if role == attribute {
+		metadataIn = v20
+	}
+	if metadata := m.metadata(metadataIn); metadata != nil {
+		d.Metadata = metadata
+	}
+	f.readStatus(d, m)
+	f.readRequired(d, inherited, m, role)
+	if role != attribute {
+		m.text("external-schema", v12and13)
+		m.text("external_schema", v12and13)
+	}
+	if f.quirks.Has(quirk.IgnoreAnnotations) {
+		m.value("annotations", all)
+	}
+	f.readDefault(d, inherited, m, role)
+	return d
+}
+
+// replacesAttribute reports an attribute of another type than the inherited one,
+// which 1.x profiles write to give a node several addresses.
+func (f valueReader) replacesAttribute(inherited *values.Definition, name *node, what string) bool {
+	if !f.dialect.lenient || f.source == nil || inherited == nil || inherited.Type == nil || !f.isDataTypeName(name) {
+		return false
+	}
+	t := f.dataType(name)
+	if t == nil || t.Kind == inherited.Type.Kind {
+		return false
+	}
+	f.warnf(name, diag.CodeBadRefinement, "%s has the type %q, which does not derive from the inherited %q", what, name.Text, inherited.Type.Name)
+	return true
+}
+
+func (f valueReader) readStatus(d *values.Definition, m *fields) {
+	n := m.harmless("status", v1x)
+	if n == nil {
+		return
+	}
+	status := strings.ToLower(f.text(n, m.section("status")))
+	if status == "" {
+		return
+	}
+	d.Status = status
+	if known := []string{"supported", "unsupported", "experimental", "deprecated"}; !slices.Contains(known, status) {
+		f.unknown(n, diag.CodeInvalidValue, fmt.Sprintf("unknown status %q of %s", status, m.what), func() []string { return known })
+	}
+}
+
+func (f valueReader) readRequired(d, inherited *values.Definition, m *fields, role role) {
+	if role == attribute {
+		if f.dialect.lenient && m.has("required") {
+			m.value("required", all)
+			f.warnf(m.key("required"), diag.CodeUnknownKey, "\"required\" has no effect on %s", m.what)
+		}
+		return
+	}
+	n, what := m.part("required", all)
+	required, ok := f.flag(n, what)
+	if !ok {
+		return
+	}
+	if !required && inherited != nil && inherited.Required && role == property && f.source != nil {
+		problem := f.errorf(n, diag.CodeBadRefinement, "%s is required where it is inherited from, and cannot become optional", m.what)
+		if inherited.Default != nil || m.has("default") {
+			// It has a value either way, so nothing that relies on it breaks.
+			problem.Severity = f.bendSeverity()
+		}
+		return
+	}
+	d.Required = required
+}
+
+func (f valueReader) readDefault(d, inherited *values.Definition, m *fields, role role) {
+	value := m.value("default", all)
+	var fixed *node
+	switch {
+	case role == parameter:
+		fixed = m.value("value", all)
+	case role == property && inherited != nil:
+		fixed = m.value("value", since13)
+	case role == property:
+		fixed = m.value("value", v20)
+	}
+	if value != nil && role != attribute && !d.Required && m.has("required") && !f.dialect.lenient {
+		f.warnf(m.key("default"), diag.CodeConflictingKeys, "%s has a default, so it always has a value although it is not required", m.what)
+	}
+	if fixed != nil {
+		value = fixed
+	}
+	if value != nil && value.Kind == yamltree.Null && f.dialect.lenient && (d.Type == nil || d.Type.Kind != values.Null) {
+		f.warnf(value, diag.CodeEmptySection, "the default of %s is empty, and is read as none", m.what)
+		value = nil
+	}
+	switch {
+	case value != nil:
+		f.setDefault(d, inherited, value, m.what)
+		d.Fixed = d.Fixed || fixed != nil
+	case d.Default != nil:
+		f.later(func() { f.checkInheritedDefault(d, inherited, m) })
+	}
+}
+
+// setDefault gives d a value that is read when it is first needed.
+func (f valueReader) setDefault(d, inherited *values.Definition, n *node, what string) {
+	var value *values.Value
+	reading := false
+	d.Default = func() *values.Value {
+		switch {
+		case value != nil:
+		case reading:
+			f.errorf(n, diag.CodeCycle, "the default of %s contains itself", what)
+			value = values.Invalid
+		case f.openDefaults == yamltree.MaxDepth:
+			f.errorf(n, diag.CodeLimit, "the default of %s is inside more than the limit of %d other defaults", what, yamltree.MaxDepth)
+			value = values.Invalid
+		default:
+			reading = true
+			f.openDefaults++
+			value = f.read(n, &d.Schema, what)
+			f.openDefaults--
+		}
+		return value
+	}
+	f.later(func() {
+		if value := d.Default(); inherited != nil {
+			f.checkFixed(inherited, value, n, what)
+		}
+	})
+}
+
+// checkFixed reports a value that differs from the one a definition has fixed.
+func (f valueReader) checkFixed(d *values.Definition, value *values.Value, at *node, what string) {
+	if !d.Fixed || d.Default == nil || value == values.Invalid || d.Default() == values.Invalid {
+		return
+	}
+	given, isPlain := values.Plain(value)
+	if fixed, ok := values.Plain(d.Default()); !ok || !isPlain || !values.Equal(given, fixed, f.table) {
+		note(f.errorf(at, diag.CodeFixedValue, "%s has a fixed value, and cannot be given another", what), d.Range, "it is fixed here")
+	}
+}
+
+// checkInheritedDefault drops a default that a refinement's type or constraints
+// rule out, so that templates must give a value which fits.
+func (f valueReader) checkInheritedDefault(d, inherited *values.Definition, m *fields) {
+	if inherited.Default == nil {
+		// It was dropped after d was copied.
+		d.Default = nil
+		return
+	}
+	plain, ok := values.Plain(d.Default())
+	if !ok || d.Type == inherited.Type && len(d.Validators) == len(inherited.Validators) {
+		return
+	}
+	if _, err := values.Conform(plain, &d.Schema, f.testLiteral); err != nil {
+		f.warnf(m.node, diag.CodeConstraint, "the inherited default of %s no longer applies: %v", m.what, err)
+		d.Default = nil
+	}
+}
+
+// rebase moves refinements from one type's members to a derived type's.
+func rebase[T comparable](refined, oldBase, newBase *data.Ordered[T]) *data.Ordered[T] {
+	if refined == oldBase {
+		return newBase
+	}
+	merged := newBase.Clone()
+	for name, member := range refined.All() {
+		if member != oldBase.Get(name) {
+			merged.Set(name, member)
+		}
+	}
+	return merged
+}

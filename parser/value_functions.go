@@ -1,0 +1,200 @@
+package parser
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/values"
+)
+
+// function is a TOSCA 2.0 function definition.
+type function struct {
+	file      *file
+	key, body *node
+	// name is the name in the Clout. It is empty where the definition only
+	// describes a built-in function.
+	name string
+	// inService is set on a definition in the service template, which may refine another.
+	inService  bool
+	refinement *function
+	completed  bool
+	signatures []*signature
+}
+
+type signature struct {
+	// name is that of the script. It is the function's, unless this signature has a script of its own.
+	name               string
+	required, optional []*values.Schema
+	variadic           bool
+	result             *values.Schema
+	// script names the implementation, relative to scriptIn, where that is JavaScript.
+	script   *node
+	scriptIn *file
+}
+
+// placeServiceFunctions makes each function of the service template a refinement, or a new function.
+func (f *file) placeServiceFunctions() {
+	f.functions = slices.DeleteFunc(f.functions, func(fn *function) bool {
+		if !fn.inService {
+			return false
+		}
+		refined := f.findFunction(fn.key.Text)
+		if refined == nil {
+			f.home.functions[fn.key.Text] = fn
+			return false
+		}
+		refined.refinement = fn
+		return true
+	})
+}
+
+func (r *run) nameFunctions() {
+	r.files[0].placeServiceFunctions()
+	taken := map[string]bool{}
+	isTaken := func(name string) bool { return taken[name] || eval.IsFunction(name) }
+	for _, f := range r.files {
+		for _, fn := range f.functions {
+			if name := fn.key.Text; !eval.IsFunction(name) || namesJavaScript(fn.body) {
+				fn.name = uniqueName(name, f.home.path+name, isTaken)
+				taken[fn.name] = true
+			}
+		}
+	}
+}
+
+func namesJavaScript(n *node) bool {
+	return isJavaScript(n.Text) || slices.ContainsFunc(n.Items, namesJavaScript)
+}
+
+func isJavaScript(name string) bool {
+	return strings.HasSuffix(name, ".js") && !strings.ContainsAny(name, " \n")
+}
+
+func (f *file) findFunction(name string) *function {
+	return lookUp(f.home, name, func(ns *namespace) map[string]*function { return ns.functions })
+}
+
+func (fn *function) complete() {
+	if fn.completed {
+		return
+	}
+	fn.completed = true
+	fn.signatures = fn.readSignatures(nil)
+	if fn.refinement != nil {
+		fn.signatures = fn.refinement.readSignatures(fn.signatures)
+	}
+	embedded := map[string]string{}
+	for i, s := range fn.signatures {
+		s.name = fn.name
+		if s.script == nil {
+			continue
+		}
+		if embedded[s.script.Text] == "" {
+			if len(embedded) > 0 {
+				s.name = fmt.Sprintf("%s~%d", fn.name, i+1)
+			}
+			embedded[s.script.Text] = s.name
+			if text, ok := s.scriptIn.scriptFile(s.script); ok {
+				s.scriptIn.addScript(values.FunctionPrefix+s.name, text, s.script)
+			}
+		}
+		s.name = embedded[s.script.Text]
+	}
+}
+
+// readSignatures reads each signature on top of the one that signatures has in its place.
+func (fn *function) readSignatures(signatures []*signature) []*signature {
+	f := fn.file.forValues()
+	m := f.fields(fn.body, named("function", fn.key.Text))
+	list := m.need("signatures", all, fn.key)
+	for i, n := range f.list(list, m.section("signatures")) {
+		if i == len(signatures) {
+			signatures = append(signatures, &signature{})
+		}
+		f.readSignature(signatures[i], n, fmt.Sprintf("signature %d of %s", i+1, m.what))
+	}
+	if list != nil && list.Kind == yamltree.List && signatures == nil {
+		f.errorf(list, diag.CodeEmptySection, "%s needs at least one signature", m.what)
+	}
+	m.done()
+	return signatures
+}
+
+func (f valueReader) readSignature(s *signature, n *node, what string) {
+	m := f.fields(n, what)
+	schemas := func(key string, inherited []*values.Schema) (list []*values.Schema) {
+		for _, item := range f.list(m.part(key, all)) {
+			list = append(list, f.refineSchema(nil, item, "an entry of "+m.section(key)))
+		}
+		if list == nil {
+			return inherited
+		}
+		return list
+	}
+	s.required, s.optional = schemas("arguments", s.required), schemas("optional_arguments", s.optional)
+	if variadic, ok := f.flag(m.part("variadic", all)); ok {
+		s.variadic = variadic
+	}
+	if result := m.get("result", all); result != nil {
+		s.result = f.refineSchema(nil, result, m.section("result"))
+	}
+	if implementation := f.forTypes().readImplementation(m.get("implementation", all), what); implementation != nil {
+		if s.script = nil; implementation.primary != nil && isJavaScript(implementation.primary.name.Text) {
+			s.script, s.scriptIn = implementation.primary.name, f.file
+		}
+	}
+	m.done()
+}
+
+// schemaOf returns the schema of the argument at position i of count, or false if count does not fit.
+func (s *signature) schemaOf(i, count int) (*values.Schema, bool) {
+	declared := slices.Concat(s.required, s.optional)
+	least := len(s.required)
+	if s.variadic && len(s.optional) == 0 {
+		// The last argument repeats any number of times, which includes none.
+		least--
+	}
+	if count < least || count > len(declared) && (!s.variadic || len(declared) == 0) {
+		return nil, false
+	}
+	if len(declared) == 0 {
+		return nil, true
+	}
+	return declared[min(i, len(declared)-1)], true
+}
+
+// callDefined reads a call by the first signature that its arguments fit.
+func (f valueReader) callDefined(fn *function, at *node, arguments []*node) *values.Value {
+	fn.complete()
+	for _, s := range fn.signatures {
+		if _, fits := s.schemaOf(0, len(arguments)); !fits || len(fn.signatures) > 1 && !f.argumentsFit(s, arguments) {
+			continue
+		}
+		read := make([]*values.Value, len(arguments))
+		for i, argument := range arguments {
+			schema, _ := s.schemaOf(i, len(arguments))
+			read[i] = f.read(argument, schema, fmt.Sprintf("argument %d of %s", i+1, at.Text))
+		}
+		return values.NewCall(values.FunctionPrefix+s.name, read, f.rangeOf(at))
+	}
+	if len(fn.signatures) > 0 {
+		problem := f.errorf(at, diag.CodeInvalidArgument, "no signature of %s takes these arguments", named("function", fn.key.Text))
+		note(problem, fn.key.Range(), "it is defined here")
+	}
+	return values.Invalid
+}
+
+func (f valueReader) argumentsFit(s *signature, arguments []*node) bool {
+	for i, argument := range arguments {
+		schema, _ := s.schemaOf(i, len(arguments))
+		isWidened := argument.Kind == yamltree.Int && schema.Type != nil && schema.Type.Kind == values.Float
+		if f.try(argument, schema) == nil && !isWidened {
+			return false
+		}
+	}
+	return true
+}

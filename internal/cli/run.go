@@ -174,8 +174,8 @@ func (s *session) progressSink(flags *runFlags) (progress.Sink, func()) {
 	case flags.dry:
 		return progress.Rehearsal(s.stdout), func() {}
 	case isTerminal(s.stderr) && os.Getenv("TERM") != "dumb":
-		live := progress.NewLive(s.stderr, os.Getenv("NO_COLOR") == "")
+		live := progress.NewLive(s.stderr, os.Getenv("NO_COLOR") == "", flags.verbose)
 		return live.Show, sync.OnceFunc(live.Close)
 	}
-	return progress.Lines(s.stderr), func() {}
+	return progress.Lines(s.stderr, flags.verbose), func() {}
 }

@@ -25,6 +25,7 @@ type runFlags struct {
 
 	files, tasks, events             string
 	local, restart, dry, showSecrets bool
+	verbose, offline                 bool
 }
 
 func (f *runFlags) register(command *cobra.Command) {
@@ -46,6 +47,8 @@ func (f *runFlags) register(command *cobra.Command) {
 	f.engine.RetryDelay = time.Second
 	flags.Var((*seconds)(&f.engine.RetryDelay), "retry-delay", "wait this long before the first retry, and twice as long each time after (default: 1)")
 	flags.Var((*seconds)(&f.engine.Timeout), "timeout", "stop an operation after this long, unless it has a timeout of its own")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "print every line that operations print, with the name of its step")
+	flags.BoolVar(&f.offline, "offline", false, "take remote scripts and artifacts from the cache only")
 	registerFiles(command, &f.files)
 	flags.StringVar(&f.tasks, "tasks", "", "the `SCRIPT` that does the tasks of an imported process")
 	choiceFlag(command, &f.events, "events", "", "write progress and outputs to standard output, an event on each line", "json")
@@ -96,7 +99,7 @@ func (f *runFlags) read(s *session, args []string) (command launch.Command, err 
 			}
 		}
 	}
-	command.Inventory.Local = f.local
+	command.Inventory.Local, command.Offline = f.local, f.offline
 	if f.tasks != "" {
 		script, err := s.readDocument(f.tasks)
 		if err != nil {

@@ -22,6 +22,7 @@ type Server struct {
 
 	mutex       sync.Mutex
 	connections []net.Conn
+	refusals    int
 }
 
 // Start serves until the test ends. Each connection gets an sshd in inetd
@@ -74,7 +75,10 @@ Subsystem sftp internal-sftp
 				return
 			}
 			s.mutex.Lock()
-			s.connections = append(s.connections, connection)
+			if s.connections = append(s.connections, connection); s.refusals > 0 {
+				s.refusals--
+				connection.Close()
+			}
 			s.mutex.Unlock()
 			serving.Go(func() { serve(connection, exec.Command(sshd, "-i", "-e", "-f", in("config"))) })
 		}
@@ -109,6 +113,20 @@ func (s *Server) Drop() {
 		connection.Close()
 	}
 	s.connections = nil
+}
+
+// Refuse closes so many of the next connections at once, as a busy sshd does.
+func (s *Server) Refuse(count int) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.refusals = count
+}
+
+// Connections counts those made since the last Drop.
+func (s *Server) Connections() int {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return len(s.connections)
 }
 
 // Inventory returns an inventory that binds one compute to the server.

@@ -1,6 +1,7 @@
 package deployment
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,7 +12,18 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/run/executor"
 )
+
+// outputsOf joins what a playbook gave to set_stats with the file of outputs, which wins.
+func outputsOf(result executor.Result) (*data.Map, error) {
+	outputs, statsErr := parseOutputs(result.Stats)
+	written, err := parseOutputs(result.Outputs)
+	for name, value := range written.All() {
+		outputs.Set(name, value)
+	}
+	return outputs, cmp.Or(statsErr, err)
+}
 
 // parseOutputs reads the file TOSCA_OUTPUTS. With an error it still returns
 // what it has read, and it quotes nothing, as outputs may be secrets.
@@ -46,8 +58,9 @@ func parseOutputs(text string) (*data.Map, error) {
 	return outputs, nil
 }
 
-// storeOutputs stores all of an operation's outputs, or none.
-func (r *Run) storeOutputs(i int, outputs *data.Map) error {
+// storeOutputs stores all of an operation's outputs, or none. Ansible may turn
+// text into numbers or lists, so those of a playbook are also tried as text.
+func (r *Run) storeOutputs(i int, outputs *data.Map, areStats bool) error {
 	step := r.Plan.Steps[i].Data
 	t := r.topologyOf(step)
 	o, site := t.operationOf(step), t.focus(step, nil)
@@ -67,6 +80,11 @@ func (r *Run) storeOutputs(i int, outputs *data.Map) error {
 			path = []any{"SELF", name}
 		}
 		assignment, err := t.evaluator.Assign(path, site, output)
+		if _, isText := output.(string); err != nil && areStats && !isText {
+			if asText, textErr := t.evaluator.Assign(path, site, JSON(output)); textErr == nil {
+				assignment, err = asText, nil
+			}
+		}
 		if err != nil {
 			return fmt.Errorf("output %q: %w", name, err)
 		}

@@ -182,7 +182,7 @@ func (r *Run) begin(work []Work, i int) []Work {
 // Finish ends a step with the result of its last attempt, and returns its log, masked.
 func (r *Run) Finish(i int, result executor.Result) string {
 	step := &r.Plan.Steps[i]
-	outputs, err := parseOutputs(result.Outputs)
+	outputs, err := outputsOf(result)
 	r.learnOutputs(step, outputs)
 	switch {
 	case result.Failure != "":
@@ -194,7 +194,7 @@ func (r *Run) Finish(i int, result executor.Result) string {
 	case step.Action == flow.Task:
 		err = r.finishTask(step, outputs)
 	default:
-		err = r.storeOutputs(i, outputs)
+		err = r.storeOutputs(i, outputs, result.Stats != "")
 	}
 	r.end(i, err)
 	return r.Masker.Text(result.Log)
@@ -214,7 +214,7 @@ func (r *Run) Pretend(i int) {
 
 // MaskedLog returns the log of an attempt that does not end its step.
 func (r *Run) MaskedLog(i int, result executor.Result) string {
-	outputs, _ := parseOutputs(result.Outputs)
+	outputs, _ := outputsOf(result)
 	r.learnOutputs(&r.Plan.Steps[i], outputs)
 	return r.Masker.Text(result.Log)
 }

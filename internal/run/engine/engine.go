@@ -30,9 +30,19 @@ type Options struct {
 
 type engine struct {
 	*Ledger
-	attempts  chan Attempt
+	// news has the attempts that end and, before each, what it prints.
+	news      chan news
 	executing int
 }
+
+// news is an Attempt that has ended or, if it has lines, one that is under way.
+type news struct {
+	Attempt
+	lines string
+}
+
+// unreadNews bounds what one commit takes in, and what operations can print before they must wait.
+const unreadNews = 256
 
 // Run executes a launch until its plan ends, ctx ends or the state cannot be
 // written. The state's Run.Status tells the first two apart. No operation is
@@ -42,12 +52,12 @@ func Run(ctx context.Context, l *launch.Launch, store *state.Store, teller *prog
 		return err
 	}
 	Announce(l, teller)
-	e := &engine{Ledger: NewLedger(l.Run, store, teller, options), attempts: make(chan Attempt, min(options.Parallel, len(l.Run.Plan.Steps)))}
+	e := &engine{Ledger: NewLedger(l.Run, store, teller, options), news: make(chan news, unreadNews)}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	err := e.loop(ctx)
 	for stop(); e.executing > 0; {
-		if (<-e.attempts).IsLast {
+		if (<-e.news).IsLast {
 			e.executing--
 		}
 	}
@@ -75,8 +85,9 @@ func (e *engine) loop(ctx context.Context) error {
 			go e.execute(ctx, waiting[0])
 		}
 		// All that have ended by now share the next commit.
-		for e.receive(<-e.attempts); len(e.attempts) > 0; {
-			e.receive(<-e.attempts)
+		e.receive(<-e.news)
+		for range len(e.news) {
+			e.receive(<-e.news)
 		}
 	}
 }
@@ -86,18 +97,23 @@ func (e *engine) execute(ctx context.Context, work deployment.Work) {
 	for a := (Attempt{Step: work.Step, Started: time.Now().UTC()}); !a.IsLast; {
 		if a.Number == 0 || sleep(ctx, e.Delay(a.Number)) {
 			a.Number++
+			work.Request.Watch = func(lines string) { e.news <- news{a, lines} }
 			a.Result = e.Execute(ctx, work.Request)
 		}
 		a.End(time.Now(), ctx.Err() != nil, e.Retries)
-		e.attempts <- a
+		e.news <- news{Attempt: a}
 	}
 }
 
-func (e *engine) receive(a Attempt) {
-	if a.IsLast {
+func (e *engine) receive(n news) {
+	if n.lines != "" {
+		e.Hear(n.Attempt, n.lines)
+		return
+	}
+	if n.IsLast {
 		e.executing--
 	}
-	e.Enter(a)
+	e.Enter(n.Attempt)
 }
 
 // sleep reports whether it has slept to the end.

@@ -65,7 +65,7 @@ func prepare(tb testing.TB, root *data.Map) (*launch.Launch, *state.Store) {
 }
 
 func run(tb testing.TB, l *launch.Launch, store *state.Store, options engine.Options) {
-	if err := engine.Run(tb.Context(), l, store, progress.NewTeller(l.Run, progress.Lines(io.Discard)), options); err != nil {
+	if err := engine.Run(tb.Context(), l, store, progress.NewTeller(l.Run, progress.Lines(io.Discard, false)), options); err != nil {
 		tb.Fatal(err)
 	}
 	if status := store.State.Run.Status; status != deployment.Succeeded {

@@ -62,6 +62,7 @@ type Ledger struct {
 	// logs and details are of the attempts that have ended since the last commit.
 	logs    map[string]state.Log
 	details map[int]progress.Event
+	output  output
 }
 
 // NewLedger returns the ledger of a run whose store has begun.
@@ -79,8 +80,10 @@ func (l *Ledger) Enter(a Attempt) {
 		log.Text = l.run.MaskedLog(a.Step, a.Result)
 	}
 	l.logs[l.run.Plan.Steps[a.Step].ID] = log
+	l.endOutput(a.Step, log.Text)
 	if !a.IsLast {
 		message := fmt.Sprintf("attempt %d of %d failed: %s; the next is in %s", a.Number, l.Retries+1, l.run.Masker.Text(a.Result.Failure), l.Delay(a.Number))
+		l.tellOutput()
 		l.teller.Tell(a.Step, progress.Event{Kind: progress.StepRetrying, Message: message, Log: log.Text})
 	}
 }
@@ -96,6 +99,7 @@ func (l *Ledger) Commit() error {
 	if err := l.store.Commit(changes, l.logs); err != nil {
 		return err
 	}
+	l.tellOutput()
 	l.teller.TellChanges(changes, l.details)
 	clear(l.logs)
 	clear(l.details)

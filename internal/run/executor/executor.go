@@ -15,9 +15,9 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"sync"
 	"time"
 
+	"github.com/partitura/partitura/internal/base/checksum"
 	"github.com/partitura/partitura/internal/run/inventory"
 )
 
@@ -46,15 +46,25 @@ type Request struct {
 	Inputs  []Input `json:"inputs,omitempty"`
 	// Timeout is zero for no limit.
 	Timeout time.Duration `json:"timeout,omitempty"`
+	// Checksums are of files that the host has, by their absolute paths.
+	Checksums map[string]checksum.Sum `json:"checksums,omitempty"`
+	// Watch, if set, gets whole lines as the operation prints them, one call at a time.
+	Watch func(lines string) `json:"-"`
 }
 
-// File is a file that travels with an operation.
+// File is a file or a folder that travels with an operation.
 type File struct {
 	// Path is below the work folder, and is relative to the template's entry file.
 	Path   string `json:"path"`
 	Digest string `json:"digest"`
 	// Place is where on the host it is copied to before the operation starts, if anywhere.
 	Place string `json:"place,omitempty"`
+	// IsLent says that the copy at Place is removed when the operation ends.
+	IsLent bool `json:"isLent,omitempty"`
+	// IsFolder says that the Digest is of a listing.
+	IsFolder bool `json:"isFolder,omitempty"`
+	// IsArtifact keeps every byte as it is, though the file may be a script.
+	IsArtifact bool `json:"isArtifact,omitempty"`
 }
 
 // Input is a value for an operation.
@@ -73,6 +83,8 @@ type Result struct {
 	Log string `json:"log,omitempty"`
 	// Outputs is what it wrote to the file TOSCA_OUTPUTS.
 	Outputs string `json:"outputs,omitempty"`
+	// Stats is what a playbook gave to set_stats, as a JSON object.
+	Stats string `json:"stats,omitempty"`
 	// Address is the host's, from the inventory.
 	Address string `json:"address,omitempty"`
 }
@@ -88,20 +100,17 @@ type Executor struct {
 	files     *Files
 	inventory *inventory.Inventory
 
-	mutex   sync.Mutex
-	masters map[inventory.Connection]*master
+	links links
 }
 
 // New returns an Executor, which must be closed.
 func New(files *Files, hosts *inventory.Inventory) *Executor {
-	return &Executor{files: files, inventory: hosts, masters: map[inventory.Connection]*master{}}
+	return &Executor{files: files, inventory: hosts}
 }
 
 // Close ends the connections. No request may be running.
 func (e *Executor) Close() {
-	for _, m := range e.masters {
-		m.stop()
-	}
+	e.links.close()
 }
 
 // Run runs a request. When ctx ends, it stops the operation with all that it
@@ -130,7 +139,7 @@ func (e *Executor) Run(ctx context.Context, request Request) Result {
 	default:
 		result.Failure = err.Error()
 	}
-	result.Address = connection.Address
+	result.Address = connection.PublicName()
 	return result
 }
 
@@ -142,6 +151,10 @@ func (e *Executor) runScript(ctx context.Context, request Request, connection in
 	if err != nil {
 		return Result{}, err
 	}
+	return e.runJob(ctx, j, connection)
+}
+
+func (e *Executor) runJob(ctx context.Context, j *job, connection inventory.Connection) (Result, error) {
 	if connection.Local {
 		return j.runLocally(ctx)
 	}

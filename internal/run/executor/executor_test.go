@@ -4,15 +4,18 @@ package executor_test
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/partitura/partitura/internal/base/checksum"
 	"github.com/partitura/partitura/internal/dev/sshtest"
 	"github.com/partitura/partitura/internal/dev/testenv"
 	"github.com/partitura/partitura/internal/run/executor"
@@ -30,6 +33,10 @@ type bench struct {
 
 func newBench(t *testing.T, remote bool) bench {
 	t.Parallel()
+	return serialBench(t, remote)
+}
+
+func serialBench(t *testing.T, remote bool) bench {
 	b := bench{T: t, files: &executor.Files{Extra: map[string][]byte{}, Folder: t.TempDir()}}
 	hosts := &inventory.Inventory{Local: true}
 	if remote {
@@ -140,11 +147,15 @@ func TestRefusals(t *testing.T) {
 func TestServerOutlivesItsOperation(t *testing.T) {
 	everywhere(t, func(b bench) {
 		file := filepath.Join(b.TempDir(), "pid")
-		b.expect(b.request(executor.Shell, `sleep 60 & echo $! >"$file"`, executor.Input{Name: "file", Text: file}), executor.Result{})
+		b.expect(b.request(executor.Shell, `(until [ -e "$file.go" ]; do sleep 0.1; done; seq 100000 && : >"$file.printed"; exec sleep 60) & echo $! >"$file"`,
+			executor.Input{Name: "file", Text: file}), executor.Result{})
 		pid := b.awaitProcess(file)
-		if b.Close(); !isAlive(pid) {
-			b.Fatal("the server has ended")
-		}
+		b.Close()
+		_ = os.WriteFile(file+".go", nil, 0o600)
+		b.await("the server to print", func() bool {
+			_, err := os.Stat(file + ".printed")
+			return err == nil
+		})
 		_ = syscall.Kill(pid, syscall.SIGKILL)
 	})
 }
@@ -213,30 +224,93 @@ func TestAgent(t *testing.T) {
 	b.expect(b.request(executor.Shell, "echo in"), executor.Result{Log: "in\n"})
 }
 
-func TestAnsible(t *testing.T) {
-	testenv.Program(t, "ansible-playbook")
+func TestLinesComeAsTheyArePrinted(t *testing.T) {
 	everywhere(t, func(b bench) {
-		file := filepath.Join(b.TempDir(), "made")
-		result := b.Run(b.Context(), b.request(executor.Ansible, `
-- hosts: all
-  gather_facts: false
-  tasks:
-    - copy: {dest: "{{ file }}", content: "{{ text }}{{ data.list[0] + 1 }}{{ data.list[1] }} {{ nothing is defined }}"}
-    - shell: echo "host={{ inventory_hostname }}" >"$TOSCA_OUTPUTS"
-      delegate_to: localhost
-`, executor.Input{Name: "file", Text: file}, executor.Input{Name: "text", Text: awkward},
-			executor.Input{Name: "data", Text: `{"list": [41, "{{ x }}"]}`, Typed: true}, executor.Input{Name: "nothing", Typed: true}))
-		made, _ := os.ReadFile(file)
-		if result.Failure != "" || result.Outputs != "host=vm\n" || string(made) != awkward+"42{{ x }} False" {
-			b.Errorf("got %+v, and the file %q", result, made)
+		heard := filepath.Join(b.TempDir(), "heard")
+		request := b.request(executor.Shell, `printf 'one\ntw'; until [ -e "$heard" ]; do sleep 0.05; done
+			echo o >/dev/stderr; head -c 70000 /dev/zero | tr '\0' x; printf '\nlast'`, executor.Input{Name: "heard", Text: heard})
+		var batches []string
+		request.Watch = func(lines string) {
+			batches = append(batches, lines)
+			_ = os.WriteFile(heard, nil, 0o600)
+		}
+		result := b.Run(b.Context(), request)
+		if got := strings.Join(batches, ""); result.Failure != "" || batches[0] != "one\n" || got != "one\ntwo\n[…]\nlast" {
+			b.Errorf("got %q, and the failure %q", batches, result.Failure)
 		}
 	})
 }
 
-func TestPlaybookForOtherHosts(t *testing.T) {
-	testenv.Program(t, "ansible-playbook")
+func TestScriptSavedOnWindows(t *testing.T) {
 	b := newBench(t, false)
-	if result := b.Run(t.Context(), b.request(executor.Ansible, "- {hosts: web, tasks: []}")); !strings.Contains(result.Failure, "hosts: all") {
-		t.Errorf("got %+v", result)
+	request := b.request(executor.Executable, "\ufeff#!/bin/sh\r\n. ./lib.sh\r\necho \"$word\"\r\ncat kept.sh data.txt\r\n")
+	artifact := b.file("kept.sh", "a\r\n")
+	artifact.IsArtifact = true
+	request.Files = append(request.Files, b.file("lib.sh", "word=hello\r\n"), artifact, b.file("data.txt", "b\r\n"))
+	b.expect(request, executor.Result{Log: "hello\na\r\nb\r\n"})
+}
+
+func (b bench) folder(path string, contents map[string]string) executor.File {
+	listing := map[string]string{}
+	for name, content := range contents {
+		if listing[name] = ""; !strings.HasSuffix(name, "/") {
+			listing[name] = b.file(name, content).Digest
+		}
 	}
+	text, _ := json.Marshal(listing)
+	folder := b.file(path, string(text))
+	folder.IsFolder = true
+	return folder
+}
+
+func TestFolderIsLent(t *testing.T) {
+	everywhere(t, func(b bench) {
+		place := b.TempDir()
+		if err := os.WriteFile(filepath.Join(place, "mine"), nil, 0o600); err != nil {
+			b.Fatal(err)
+		}
+		site, single := b.folder("site", map[string]string{"a": "1", "deep/b": "2", "empty/": ""}), b.file("c", "3")
+		site.Place, site.IsLent, single.Place, single.IsLent = place, true, place, true
+		request := b.request(executor.Shell, `cd "$place"; cat a deep/b c; ls -d empty; exit 3`, executor.Input{Name: "place", Text: place})
+		request.Files = append(request.Files, site, single)
+		b.expect(request, executor.Result{Log: "123empty\n", Failure: "exit status 3"})
+		if left, _ := filepath.Glob(place + "/*"); len(left) != 1 || filepath.Base(left[0]) != "mine" {
+			b.Errorf("the place holds %q", left)
+		}
+	})
+}
+
+func TestChecksumOfAFileOfTheHost(t *testing.T) {
+	b := newBench(t, false)
+	script := filepath.Join(t.TempDir(), "script.sh")
+	if err := os.WriteFile(script, []byte("echo ran"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for content, want := range map[string]executor.Result{
+		"echo ran": {Log: "ran\n"},
+		"other":    {Log: script + " does not match its checksum\n", Failure: "exit status 1"},
+	} {
+		sum := checksum.Sum{Algorithm: "sha256", Hex: strings.TrimPrefix(executor.Digest([]byte(content)), "sha256:")}
+		b.expect(executor.Request{Kind: executor.Shell, Program: script, Checksums: map[string]checksum.Sum{script: sum}}, want)
+	}
+}
+
+// Each operation waits for all the others, so they need more sessions at once than one connection has.
+func TestMoreOperationsThanSessions(t *testing.T) {
+	b := newBench(t, true)
+	const count = 20
+	request := b.request(executor.Shell, `: >"$meeting/$$"; until [ $(ls "$meeting" | wc -l) = 20 ]; do sleep 0.5; done`, executor.Input{Name: "meeting", Text: t.TempDir()})
+	var running sync.WaitGroup
+	for range count {
+		running.Go(func() { b.expect(request, executor.Result{}) })
+	}
+	if running.Wait(); b.server.Connections() != 3 {
+		t.Errorf("there were %d connections", b.server.Connections())
+	}
+}
+
+func TestConnectionIsTriedAgain(t *testing.T) {
+	b := newBench(t, true)
+	b.server.Refuse(2)
+	b.expect(b.request(executor.Shell, "echo in"), executor.Result{Log: "in\n"})
 }

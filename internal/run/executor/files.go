@@ -1,15 +1,19 @@
 package executor
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
 	"hash"
 	"io"
+	"maps"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/partitura/partitura/internal/base/data"
@@ -45,6 +49,14 @@ const above = "__"
 
 // FileAt returns the file that has a sourcePath in a Clout.
 func FileAt(sourcePath, digest string) File {
+	if address, err := url.Parse(sourcePath); err == nil && address.Scheme != "" && address.Host != "" {
+		// Files of one server keep their layout, and a query tells files apart.
+		site := strings.ReplaceAll(address.Host, ":", "_")
+		if address.RawQuery != "" {
+			site += "_" + Digest([]byte(address.RawQuery))[len("sha256:"):][:8]
+		}
+		return File{Path: "@" + site + path.Join("/", cmp.Or(strings.Trim(address.Path, "/"), "index")), Digest: digest}
+	}
 	return File{Path: replaceLeading(path.Clean(sourcePath), "..", above), Digest: digest}
 }
 
@@ -79,6 +91,43 @@ func (f *Files) Embedded(digest string) (string, bool) {
 	return string(content), ok
 }
 
+// Members returns what a folder holds, with a slash after each empty folder, or else the file itself.
+func (f *Files) Members(file File) ([]File, error) {
+	if !file.IsFolder {
+		return []File{file}, nil
+	}
+	text, _ := f.Embedded(file.Digest)
+	listing, err := source.ReadListing(text)
+	if err != nil {
+		return nil, fmt.Errorf("the folder %q: %w", file.Path, err)
+	}
+	var members []File
+	for _, name := range slices.Sorted(maps.Keys(listing)) {
+		member := File{Path: path.Join(file.Path, name), Digest: listing[name]}
+		if strings.HasSuffix(name, "/") {
+			member.Path += "/"
+		}
+		members = append(members, member)
+	}
+	return members, nil
+}
+
+// Plain returns the files themselves, and those that the folders among them hold.
+func (f *Files) Plain(files []File) (plain []File, err error) {
+	for _, file := range files {
+		members, err := f.Members(file)
+		if err != nil {
+			return nil, err
+		}
+		plain = append(plain, slices.DeleteFunc(members, File.isEmptyFolder)...)
+	}
+	return plain, nil
+}
+
+func (file File) isEmptyFolder() bool {
+	return strings.HasSuffix(file.Path, "/")
+}
+
 // Content returns a function that writes a file, or an error unless that is there with the right content.
 func (f *Files) Content(file File) (func(io.Writer) error, error) {
 	found, err := f.find(file)
@@ -93,6 +142,19 @@ type content struct {
 
 func textContent(text string) content {
 	return content{text: text, size: int64(len(text))}
+}
+
+// withUnixLines undoes what an editor on Windows does to a script. Only the first
+// line tells, as a script may have a carriage return or an archive further down.
+func (c content) withUnixLines() content {
+	if c.path != "" || strings.Contains(c.text, "\x00") {
+		return c
+	}
+	text := strings.TrimPrefix(c.text, "\ufeff")
+	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
+		text = strings.ReplaceAll(text, "\r\n", "\n")
+	}
+	return textContent(text)
 }
 
 func (c content) open() (io.ReadCloser, error) {
@@ -116,7 +178,7 @@ func (f *Files) find(file File) (content, error) {
 	if !filepath.IsLocal(filepath.FromSlash(file.Path)) {
 		return content{}, fmt.Errorf("the file %q lies outside the template's folder", file.Path)
 	}
-	if text, ok := f.Embedded(file.Digest); ok {
+	if text, ok := f.Embedded(file.Digest); ok || file.isEmptyFolder() {
 		return textContent(text), nil
 	}
 	found := content{path: f.OnDisk(file)}

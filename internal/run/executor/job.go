@@ -21,12 +21,16 @@ type job struct {
 	programs, arguments []string
 	// settings is a shell command that comes before the inputs are set.
 	settings string
-	// places are the files to copy elsewhere.
-	places []File
+	// before and after are shell commands around the operation. Those after it run however it ends.
+	before, after []string
 	// marker sets the wrapper's report apart from all other output.
 	marker string
+	watch  func(lines string)
+	// taken has the names of the entries, and of the folders that they lie in.
+	taken map[string]bool
 }
 
+// entry is a file or, if its name ends in a slash, an empty folder.
 type entry struct {
 	name string
 	content
@@ -35,35 +39,57 @@ type entry struct {
 // maxInput is about what Linux allows one environment variable.
 const maxInput = 128<<10 - 2
 
+func emptyJob() *job {
+	return &job{marker: rand.Text(), taken: map[string]bool{}}
+}
+
 func (e *Executor) newJob(request Request) (*job, error) {
-	j := &job{marker: rand.Text()}
+	j := emptyJob()
+	j.watch = request.Watch
 	var firstLine string
-	added := map[string]bool{}
 	for _, file := range request.Files {
-		if file.Place != "" {
-			j.places = append(j.places, file)
-		}
-		if added[file.Path] {
-			continue
-		}
-		added[file.Path] = true
-		found, err := e.files.find(file)
+		members, err := e.files.Members(file)
 		if err != nil {
 			return nil, err
 		}
-		j.entries = append(j.entries, entry{path.Join("work", file.Path), found})
-		if file.Path == request.Program {
-			firstLine, _, _ = strings.Cut(found.text, "\n")
+		j.place(file, members)
+		for _, member := range members {
+			if j.taken["work/"+member.Path] {
+				continue
+			}
+			found, err := e.files.find(member)
+			if err != nil {
+				return nil, err
+			}
+			if !file.IsArtifact && request.Kind != "" && (member.Path == request.Program || !file.IsFolder && isScript(member.Path, found.text)) {
+				found = found.withUnixLines()
+			}
+			j.put("work/"+member.Path, found)
+			if member.Path == request.Program {
+				firstLine, _, _ = strings.Cut(found.text, "\n")
+			}
 		}
 	}
+	j.verify(request.Checksums)
 	j.choose(request, firstLine)
 	exports, err := exportsOf(request.Inputs)
 	j.add("inputs", exports)
 	return j, err
 }
 
+func isScript(name, text string) bool {
+	return path.Ext(name) == ".sh" || path.Ext(name) == ".bash" || strings.HasPrefix(text, "#!")
+}
+
 func (j *job) add(name, text string) {
-	j.entries = append(j.entries, entry{name, textContent(text)})
+	j.put(name, textContent(text))
+}
+
+func (j *job) put(name string, c content) {
+	j.entries = append(j.entries, entry{name, c})
+	for ; name != "." && !j.taken[name]; name = path.Dir(name) {
+		j.taken[name] = true
+	}
 }
 
 // choose reads a "#!" line itself, as temporary folders often forbid executing.
@@ -73,6 +99,10 @@ func (j *job) choose(request Request, firstLine string) {
 		script = `"$top/work/"` + script
 	}
 	j.arguments = []string{script}
+	if request.Kind == Python {
+		// Python holds back what it prints to a pipe.
+		j.settings = "export PYTHONUNBUFFERED=1"
+	}
 	switch line, ok := strings.CutPrefix(firstLine, "#!"); {
 	case request.Kind == "":
 	case request.Kind == Ansible:
@@ -145,8 +175,11 @@ func (j *job) allEntries() []entry {
 func (j *job) unpack(folder string) error {
 	for _, e := range j.allEntries() {
 		name := filepath.Join(folder, filepath.FromSlash(e.name))
-		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		if err := os.MkdirAll(filepath.Join(folder, filepath.FromSlash(path.Dir(e.name))), 0o755); err != nil {
 			return err
+		}
+		if strings.HasSuffix(e.name, "/") {
+			continue
 		}
 		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o755)
 		if err != nil {

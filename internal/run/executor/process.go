@@ -1,13 +1,17 @@
 package executor
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -25,37 +29,123 @@ func (j *job) runIn(ctx context.Context, folder string) (Result, error) {
 		return Result{}, err
 	}
 	command := exec.CommandContext(ctx, "sh", "./run")
-	command.Dir = folder
-	stdout, stderr, ended := supervise(command, nil)
-	result, err := j.readReport(stdout)
-	if errors.Is(err, errNoReport) {
+	command.Dir, command.Env = folder, inherited()
+	s := j.supervise(command, nil)
+	if errors.Is(s.err, errNoReport) {
 		if command.Process != nil {
 			killGroup(command.Process)
 		}
-		err = fmt.Errorf("%w: %s", err, explain(stderr, ended))
+		s.err = fmt.Errorf("%w: %s", s.err, explain(s.messages, s.ended))
 	}
-	return result, err
+	return s.Result, s.err
+}
+
+// inherited returns the runner's environment without the runner's own secrets.
+func inherited() []string {
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "PARTITURA_KEY=") || strings.HasPrefix(variable, "PARTITURA_INPUT_")
+	})
+}
+
+// session is what came of a command that leads to the wrapper.
+type session struct {
+	Result
+	err error
+	// hasBegun is false if the operation is sure not to have run.
+	hasBegun bool
+	// messages and ended explain a missing report.
+	messages string
+	ended    error
 }
 
 // supervise runs a command that leads to the wrapper, sends it what send
 // writes, and closes its standard input when the command's context ends.
-func supervise(command *exec.Cmd, send func(io.Writer) error) (stdout, stderr string, err error) {
-	stdin, err := command.StdinPipe()
-	if err != nil {
-		return "", "", err
-	}
-	out, messages := &tail{limit: 2 * (MaxLog + MaxOutputs)}, &tail{limit: MaxLog}
-	command.Stdout, command.Stderr = out, messages
-	command.Cancel, command.WaitDelay = stdin.Close, grace+2*time.Second
+func (j *job) supervise(command *exec.Cmd, send func(io.Writer) error) (s session) {
+	command.WaitDelay = grace + 2*time.Second
 	detach(command)
-	if err := command.Start(); err != nil {
-		return "", "", err
+	stdin, stdout, stderr, err := startPiped(command)
+	if err != nil {
+		return session{err: errNoReport, ended: err}
 	}
-	if send != nil && send(stdin) != nil {
-		stdin.Close()
+	release := sync.OnceFunc(func() {
+		stdout.Close()
+		stderr.Close()
+	})
+	defer release()
+	report, log := &tail{limit: 2 * MaxOutputs}, newTranscript(j.watch)
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		if send != nil && send(stdin) != nil {
+			stdin.Close()
+		}
+		printed := bufio.NewReaderSize(stdout, 32<<10)
+		if s.hasBegun = copyUntil(io.Discard, printed, j.marker); s.hasBegun {
+			_, _ = io.WriteString(stdin, "\n")
+			copyUntil(log, printed, j.marker)
+		}
+	})
+	reading.Go(func() {
+		messages := bufio.NewReader(stderr)
+		for i := 0; i < reportMarkers && copyUntil(report, messages, j.marker); i++ {
+			_, _ = io.WriteString(report, j.marker)
+		}
+	})
+	ended := make(chan error)
+	go func() {
+		err := command.Wait()
+		// What is left of an operation whose wrapper was killed could hold the pipes for ever.
+		timer := time.AfterFunc(4*grace, release)
+		defer timer.Stop()
+		ended <- err
+	}()
+	reading.Wait()
+	s.Log, s.messages = log.end(), string(report.kept)
+	if s.Outputs, s.err = j.readReport(s.messages); !errors.Is(s.err, errNoReport) {
+		// ssh would wait for a server that the operation has left running.
+		_ = command.Process.Kill()
 	}
-	err = command.Wait()
-	return string(out.kept), string(messages.kept), err
+	s.ended = <-ended
+	return s
+}
+
+// startPiped starts a command whose output can still be read when it has ended.
+func startPiped(command *exec.Cmd) (stdin io.WriteCloser, stdout, stderr *os.File, err error) {
+	stdin, stdinErr := command.StdinPipe()
+	stdout, outEnd, stdoutErr := os.Pipe()
+	defer outEnd.Close()
+	stderr, errEnd, stderrErr := os.Pipe()
+	defer errEnd.Close()
+	if err = errors.Join(stdinErr, stdoutErr, stderrErr); err == nil {
+		command.Stdout, command.Stderr, command.Cancel = outEnd, errEnd, stdin.Close
+		err = command.Start()
+	}
+	if err != nil {
+		stdout.Close()
+		stderr.Close()
+	}
+	return stdin, stdout, stderr, err
+}
+
+// copyUntil copies what comes before a marker as it arrives, and reports whether the marker came.
+func copyUntil(w io.Writer, r *bufio.Reader, marker string) bool {
+	for held := 0; ; {
+		_, err := r.Peek(held + 1)
+		arrived, _ := r.Peek(r.Buffered())
+		if at := bytes.Index(arrived, []byte(marker)); at >= 0 {
+			_, _ = w.Write(arrived[:at])
+			_, _ = r.Discard(at + len(marker))
+			return true
+		}
+		// The end may be the start of the marker.
+		held = min(len(arrived), len(marker)-1)
+		for held > 0 && (err != nil || !strings.HasPrefix(marker, string(arrived[len(arrived)-held:]))) {
+			held--
+		}
+		_, _ = w.Write(arrived[:len(arrived)-held])
+		if _, _ = r.Discard(len(arrived) - held); err != nil {
+			return false
+		}
+	}
 }
 
 // explain returns the last lines that a program printed, or else how it ended.
@@ -68,17 +158,4 @@ func explain(stderr string, ended error) string {
 		return ended.Error()
 	}
 	return "no reason was given"
-}
-
-// tail keeps at least the last limit bytes that are written to it.
-type tail struct {
-	kept  []byte
-	limit int
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	if t.kept = append(t.kept, p...); len(t.kept) > 2*t.limit {
-		t.kept = append(t.kept[:0], t.kept[len(t.kept)-t.limit:]...)
-	}
-	return len(p), nil
 }

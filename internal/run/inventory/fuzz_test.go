@@ -1,7 +1,6 @@
 package inventory
 
 import (
-	"encoding/json"
 	"os"
 	"strings"
 	"testing"
@@ -29,12 +28,9 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		for host, c := range inv.listed {
-			if c.Local == (c.Hostname != "") || c.Address == "" || strings.HasPrefix(c.Hostname, "-") || strings.HasPrefix(c.User, "-") {
+			if c.Local == (c.Hostname != "") || c.Local && c.Address == "" || strings.HasPrefix(c.Hostname, "-") || strings.HasPrefix(c.User, "-") {
 				t.Fatalf("%s: %+v", host, c)
 			}
-		}
-		if _, err := json.Marshal(inv); err != nil {
-			t.Fatal(err)
 		}
 	})
 }

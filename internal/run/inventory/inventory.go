@@ -31,7 +31,7 @@ type Connection struct {
 	User, Hostname, Port string
 	// Key and KnownHosts are absolute paths, or empty for what ssh would use.
 	Key, KnownHosts string
-	// Address is what other nodes are told.
+	// Address is what other nodes are told, or empty if that follows from Hostname.
 	Address string
 }
 
@@ -78,7 +78,7 @@ func (inv *Inventory) Connection(host Host) (Connection, bool) {
 // Address returns what other nodes are told of a host, or "" if it is not bound.
 func (inv *Inventory) Address(host Host) string {
 	if connection, ok := inv.Connection(host); ok {
-		return connection.Address
+		return connection.PublicName()
 	}
 	return ""
 }

@@ -27,9 +27,9 @@ computes:
 		{}:                                   local,
 		{Name: "vm"}:                         {User: "deploy", Hostname: "vm.example", Port: "2222", Key: filepath.Join(folder, "keys", "deploy"), Address: "10.0.0.7"},
 		{Name: "pool"}:                       local,
-		{Name: "pool", Instance: 1}:          {Hostname: "::1", Address: "::1"},
-		{Name: "h1", Provider: "cloud"}:      {User: "deploy", Hostname: "h1.example", Address: "h1.example"},
-		{Name: "large-1", Provider: "cloud"}: {Hostname: "new.example", Address: "new.example"},
+		{Name: "pool", Instance: 1}:          {Hostname: "::1"},
+		{Name: "h1", Provider: "cloud"}:      {User: "deploy", Hostname: "h1.example"},
+		{Name: "large-1", Provider: "cloud"}: {Hostname: "new.example"},
 	} {
 		if got, ok := inv.Connection(host); !ok || got != want {
 			t.Errorf("%s: got %+v, %v, want %+v", host, got, ok, want)

@@ -26,7 +26,7 @@ type routedHost struct {
 func (inv *Inventory) MarshalJSON() ([]byte, error) {
 	o := outline{Local: inv.Local, WasRead: inv.listed != nil}
 	for host, connection := range inv.listed {
-		o.Bound = append(o.Bound, boundHost{host, connection.Local, connection.Address})
+		o.Bound = append(o.Bound, boundHost{host, connection.Local, connection.PublicName()})
 	}
 	for host, queue := range inv.queues {
 		o.Routed = append(o.Routed, routedHost{host, queue})

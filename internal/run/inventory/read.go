@@ -111,7 +111,9 @@ func (r *reader) bind(host Host, n *yamltree.Node) {
 	case destination != "" && !c.readDestination(destination):
 		r.fault(n.Get("ssh"), "write [USER@]HOST[:PORT], with an IPv6 address in brackets", "host %q: %q is not an SSH destination", host, destination)
 	case destination != "" || c.Local:
-		c.Address = cmp.Or(c.Address, c.Hostname, loopback)
+		if c.Local {
+			c.Address = cmp.Or(c.Address, loopback)
+		}
 		r.listed[host] = c
 	case c != Connection{}:
 		// With --local, such a slip would run the host's operations on this machine.

@@ -40,21 +40,7 @@ func (l *launcher) check() bool {
 	outlines, problems := run.Check()
 	l.report(problems...)
 	l.launch.Outlines = outlines
-	seen := once{}
-	for _, work := range outlines {
-		step := run.Plan.Steps[work.Step].ID
-		for _, file := range work.Request.Files {
-			if !seen.isNew(file) {
-				continue
-			}
-			if _, err := run.Files.Content(file); err != nil {
-				l.report(diag.Problem{
-					Code: diag.CodeCannotRun, Message: fmt.Sprintf("step %q cannot run: %v", step, err), Range: run.Location(work.Step),
-					Hint: "a file above 1 MiB stays outside the Clout; name the template's folder with --files",
-				})
-			}
-		}
-	}
+	l.gatherFiles(outlines)
 	if !l.Elsewhere {
 		l.report(CheckHosts(run, outlines, l.Inventory, executor.IsInstalled, l.Dry)...)
 	}

@@ -35,6 +35,8 @@ type Command struct {
 	// Restart abandons the latest run, or repeats it.
 	Restart bool
 	Dry     bool
+	// Offline takes remote files from the cache alone.
+	Offline bool
 	// Elsewhere says that other machines execute, so CheckHosts is left to the caller.
 	Elsewhere bool
 }

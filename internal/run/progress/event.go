@@ -4,6 +4,7 @@ package progress
 import (
 	"encoding/json"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/partitura/partitura/internal/run/deployment"
@@ -14,6 +15,7 @@ import (
 const (
 	RunStarted    = "run-started"
 	StepStarted   = "step-started"
+	StepOutput    = "step-output"
 	StepRetrying  = "step-retrying"
 	StepSucceeded = "step-succeeded"
 	StepFiltered  = "step-filtered"
@@ -34,6 +36,8 @@ type Event struct {
 	Message  string  `json:"message,omitempty"`
 	Log      string  `json:"log,omitempty"`
 	Seconds  float64 `json:"seconds,omitempty"`
+	// Line is one that an operation has printed, and may be empty.
+	Line *string `json:"line,omitempty"`
 	// Inputs are those of an operation in a dry run.
 	Inputs deployment.Map `json:"inputs,omitzero"`
 	// Done and Total count the steps that are executed on a host.
@@ -88,8 +92,21 @@ func (t *Teller) Tell(step int, event Event) {
 	t.sink(event)
 }
 
+// TellOutput tells of each line that a step has printed.
+func (t *Teller) TellOutput(step int, lines string) {
+	t.tellLines(new(t.run.Describe(step)), lines)
+}
+
+func (t *Teller) tellLines(step *deployment.Description, lines string) {
+	for line := range strings.Lines(lines) {
+		t.sink(Event{Kind: StepOutput, Time: time.Now().UTC(), Description: step, Line: new(strings.TrimRight(line, "\r\n")), Done: t.done, Total: t.total})
+	}
+}
+
 // Relay sends an event that another Teller has made, and takes over its counts.
+// That one tells no lines, so those of the event's log come first.
 func (t *Teller) Relay(event Event) {
+	t.tellLines(event.Description, event.Log)
 	t.done, t.total = event.Done, event.Total
 	t.sink(event)
 }

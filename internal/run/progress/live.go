@@ -7,21 +7,26 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/partitura/partitura/diag"
 )
 
 const (
 	refresh      = 200 * time.Millisecond
 	runningShown = 8
 	barWidth     = 24
+	longestLine  = 400
 )
 
 // Live shows a terminal what is running, below the lines of what has ended.
 type Live struct {
-	terminal io.Writer
-	colour   bool
+	terminal          io.Writer
+	colour, isVerbose bool
 
-	mutex       sync.Mutex
-	running     []Event
+	mutex   sync.Mutex
+	running []Event
+	// latest has the last line that each running step has printed.
+	latest      map[string]string
 	done, total int
 	// finished has the lines that are not yet shown, and drawn counts those to erase.
 	finished strings.Builder
@@ -31,8 +36,8 @@ type Live struct {
 }
 
 // NewLive returns a display, which must be closed.
-func NewLive(terminal io.Writer, colour bool) *Live {
-	l := &Live{terminal: terminal, colour: colour, stop: make(chan struct{}), stopped: make(chan struct{})}
+func NewLive(terminal io.Writer, colour, isVerbose bool) *Live {
+	l := &Live{terminal: terminal, colour: colour, isVerbose: isVerbose, latest: map[string]string{}, stop: make(chan struct{}), stopped: make(chan struct{})}
 	go func() {
 		defer close(l.stopped)
 		for ticks := time.Tick(refresh); ; {
@@ -63,7 +68,15 @@ func (l *Live) Show(e Event) {
 	case StepStarted:
 		l.running = append(l.running, e)
 		return
+	case StepOutput:
+		if text := strings.Join(strings.Fields(lastDrawn(*e.Line)), " "); text != "" {
+			l.latest[e.ID] = "  | " + diag.Printable(strings.ToValidUTF8(text[:min(len(text), longestLine)], ""))
+		}
+		if !l.isVerbose {
+			return
+		}
 	case StepSucceeded, StepFailed:
+		delete(l.latest, e.ID)
 		l.running = slices.DeleteFunc(l.running, func(started Event) bool { return started.ID == e.ID })
 	}
 	text := line(e)
@@ -88,7 +101,7 @@ func (l *Live) draw(withRunning bool) {
 	var lines []string
 	if withRunning && len(l.running) > 0 {
 		for _, e := range l.running[:min(len(l.running), runningShown)] {
-			lines = append(lines, fmt.Sprintf("%7s  %s", Duration(time.Since(e.Time).Seconds()), where(e.Description)))
+			lines = append(lines, fmt.Sprintf("%7s  %s%s", Duration(time.Since(e.Time).Seconds()), where(e.Description), l.latest[e.ID]))
 		}
 		filled := barWidth * min(l.done, l.total) / max(l.total, 1)
 		lines = append(lines, fmt.Sprintf("[%-*s] %d/%d, %d running", barWidth, strings.Repeat("=", filled), l.done, l.total, len(l.running)))

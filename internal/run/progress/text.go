@@ -13,8 +13,12 @@ import (
 )
 
 // Lines returns a Sink that writes a line for each event that people care about.
-func Lines(w io.Writer) Sink {
+// If it is verbose, they care about all that operations print.
+func Lines(w io.Writer, isVerbose bool) Sink {
 	return func(event Event) {
+		if event.Kind == StepOutput && !isVerbose {
+			return
+		}
 		if text := line(event); text != "" {
 			fmt.Fprintln(w, text)
 		}
@@ -23,7 +27,7 @@ func Lines(w io.Writer) Sink {
 
 // Rehearsal is Lines for a dry run, in which a step that starts is all there is to tell.
 func Rehearsal(w io.Writer) Sink {
-	lines := Lines(w)
+	lines := Lines(w, false)
 	return func(event Event) {
 		if event.Kind == StepStarted {
 			event.Done++
@@ -44,6 +48,8 @@ func line(e Event) string {
 		}
 	case RunEnded:
 		return endLine(e)
+	case StepOutput:
+		text = e.ID + " | " + lastDrawn(*e.Line)
 	case Notice:
 		if text = "note: " + e.Message; e.Description != nil {
 			text = "note: " + e.ID + ": " + e.Message
@@ -52,6 +58,11 @@ func line(e Event) string {
 		return stepLine(e)
 	}
 	return diag.Printable(text)
+}
+
+// lastDrawn returns what a terminal would show of a line that draws itself again, as a progress bar does.
+func lastDrawn(line string) string {
+	return line[strings.LastIndexByte(line, '\r')+1:]
 }
 
 func steps(count int) string {

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/flow"
@@ -39,15 +38,6 @@ type header struct {
 type step struct {
 	Mark flow.Mark `json:"mark"`
 	flow.Note
-}
-
-// Log is what is kept of a step that was executed.
-type Log struct {
-	Started  time.Time `json:"started"`
-	Seconds  float64   `json:"seconds"`
-	Attempts int       `json:"attempts"`
-	// Text is masked.
-	Text string `json:"text,omitempty"`
 }
 
 // Store is a deployment's state. Its errors are diag.Problems.
@@ -106,12 +96,6 @@ func (s *Store) Close() {
 // Clout returns the encoded Clout of a digest in the header.
 func (s *Store) Clout(digest string) []byte {
 	return s.table.entries[cloutPrefix+digest]
-}
-
-// Log returns the log of a step of the latest run, if it has one.
-func (s *Store) Log(id string) (log Log, ok bool) {
-	err := json.Unmarshal(s.table.entries[logPrefix+shortened(id)], &log)
-	return log, err == nil
 }
 
 func (t *table) decode() (*deployment.State, error) {
@@ -221,7 +205,7 @@ func (s *Store) Commit(changes deployment.Changes, logs map[string]Log) error {
 	b := &batch{entries: map[string][]byte{}}
 	s.putChanges(b, changes)
 	for id, log := range logs {
-		b.put(logPrefix+shortened(id), log)
+		s.putLog(b, id, log)
 	}
 	if s.State.Run.Status != deployment.Running {
 		s.putHeader(b)

@@ -55,7 +55,11 @@ func (s *server) packFiles(ctx context.Context, run runName, l *launch.Launch, b
 	}
 	b.Large = map[string]parcel{}
 	for _, work := range l.Outlines {
-		for _, file := range work.Request.Files {
+		plain, err := files.Plain(work.Request.Files)
+		if err != nil {
+			return err
+		}
+		for _, file := range plain {
 			if _, isSmall := small[file.Digest]; isSmall || b.Large[file.Digest].Chunks > 0 {
 				continue
 			}

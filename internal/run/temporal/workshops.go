@@ -94,6 +94,9 @@ func (shop *workshop) stock(ctx context.Context, w *worker, packed parcel, files
 		}
 		shop.executor = executor.New(&shop.files, w.Inventory)
 	}
+	if files, err = shop.files.Plain(files); err != nil {
+		return err
+	}
 	for _, file := range files {
 		if large, ok := shop.brief.Large[file.Digest]; ok && shop.fetched[file.Path] != file.Digest {
 			if err := w.fetchFile(ctx, large, shop.files.Folder, file); err != nil {

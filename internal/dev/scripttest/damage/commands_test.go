@@ -129,7 +129,7 @@ func deploy(t *testing.T, damaged *data.Map, s sample) diag.Problems {
 		if l == nil || l.Mode == launch.Finished {
 			continue
 		}
-		if err := engine.Run(t.Context(), l, store, progress.NewTeller(l.Run, progress.Lines(io.Discard)), options); err != nil {
+		if err := engine.Run(t.Context(), l, store, progress.NewTeller(l.Run, progress.Lines(io.Discard, false)), options); err != nil {
 			t.Fatal(err)
 		}
 		if store.State.Run.Status == deployment.Failed && len(progress.Failures(l.Run, func(string) string { return "" })) == 0 {

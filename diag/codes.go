@@ -44,6 +44,7 @@ const (
 	CodeInvalidSelector         = "invalid-selector"
 	CodeInvalidTarget           = "invalid-target"
 	CodeInvalidValue            = "invalid-value"
+	CodeLeadingZero             = "leading-zero"
 	CodeLeftOut                 = "left-out"
 	CodeLimit                   = "limit"
 	CodeMisplacedKey            = "misplaced-key"

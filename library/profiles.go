@@ -31,3 +31,9 @@ func readLayer(name string) Layer {
 	content, _ := files.ReadFile("profiles/" + name)
 	return Layer{name, content}
 }
+
+// SuppliedTypes returns the types that are not normative, and that any 1.x
+// profile falls back on where a template does not define them.
+func SuppliedTypes() Layer {
+	return readLayer("supplied.yaml")
+}

@@ -1,6 +1,7 @@
 package yamltree
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,7 +10,7 @@ import (
 	"github.com/partitura/partitura/diag"
 )
 
-// finishMap drops and reports repeated keys, and applies merge keys.
+// finishMap reports repeated keys, of which the last gives the value, and applies merge keys.
 func (b *builder) finishMap(n *Node) {
 	if isSmallAndPlain(n.Items) {
 		return
@@ -17,6 +18,7 @@ func (b *builder) finishMap(n *Node) {
 	// Own keys win over merged ones, wherever they stand.
 	seen := make(map[keyID]*Node, n.Len())
 	own, merges := n.Items[:0], false
+	var later map[*Node]*Node
 	for key, value := range n.Entries() {
 		if isMergeKey(key) {
 			merges = true
@@ -24,11 +26,18 @@ func (b *builder) finishMap(n *Node) {
 			seen[id] = key
 		} else {
 			b.reportDuplicate(key, seen[id])
+			if later == nil {
+				later = map[*Node]*Node{}
+			}
+			later[seen[id]] = value
 			continue
 		}
 		own = append(own, key, value)
 	}
 	n.Items = own
+	for i := 0; later != nil && i < len(own); i += 2 {
+		own[i+1] = cmp.Or(later[own[i]], own[i+1])
+	}
 	if merges {
 		n.Items = b.merge(n, seen)
 	}

@@ -110,3 +110,8 @@ func (n *Node) Range() diag.Range {
 	}
 	return diag.Range{File: *n.File, Line: int(n.Line), Column: int(n.Column), Length: length}
 }
+
+// KindOf returns the kind that text has as a scalar without quotes.
+func KindOf(text string) Kind {
+	return resolve(text)
+}

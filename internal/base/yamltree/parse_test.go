@@ -160,7 +160,7 @@ func TestLimits(t *testing.T) {
 
 func TestDuplicatesKeepTheTreeAndAreCapped(t *testing.T) {
 	n, problems := Parse("f", []byte("a: 1\n"+strings.Repeat("a: 2\n", 2000)))
-	if got := show(n); got != `{"a":1}` || len(problems) != maxProblems+1 {
+	if got := show(n); got != `{"a":2}` || len(problems) != maxProblems+1 {
 		t.Errorf("got %s and %d problems", got, len(problems))
 	}
 }

@@ -11,16 +11,22 @@ const maxProblems = 100
 
 // reporter collects the problems of one file.
 type reporter struct {
-	problems diag.Problems
+	problems           diag.Problems
+	duplicates, others int
 	// stopped is set by a problem after which there is no tree.
 	stopped bool
 }
 
 func (r *reporter) report(p diag.Problem) {
-	switch {
-	case len(r.problems) < maxProblems:
+	// Duplicates may be forgiven, so they must not hide other problems.
+	count := &r.others
+	if p.Code == diag.CodeDuplicateKey {
+		count = &r.duplicates
+	}
+	switch *count++; {
+	case *count <= maxProblems:
 		r.problems = append(r.problems, p)
-	case len(r.problems) == maxProblems:
+	case *count == maxProblems+1:
 		r.problems = append(r.problems, diag.Problem{
 			Code: diag.CodeLimit, Range: p.Range,
 			Message: fmt.Sprintf("more than %d problems in this file's YAML; the rest are not shown", maxProblems),

@@ -19,6 +19,8 @@ type cell struct {
 	// noun and name say what it is, such as the property "port".
 	noun, name string
 	required   bool
+	// isPart is set on an item or an entry of the value that noun and name tell of.
+	isPart bool
 }
 
 type cellKey struct {

@@ -50,14 +50,14 @@ func Bind(root *data.Map, inputs []Input, options Options) (*data.Map, diag.Prob
 		problems = append(problems, faults...)
 		d.set(steps("properties", "tosca", "inputs", name), value)
 	}
-	if len(problems) == 0 {
+	if !problems.HasErrors() {
 		k := newChecker(New(d.edited, options))
 		tour{Evaluator: k.Evaluator, visit: func(s slot) {
 			if latest.Has(s.name) {
 				k.check(s)
 			}
 		}}.topology("inputs", "input")
-		problems = k.problems
+		problems = append(problems, k.problems...)
 	}
 	if problems.HasErrors() {
 		return nil, problems.Sorted()
@@ -76,14 +76,15 @@ func (e *Evaluator) readInput(input Input) (*values.Value, diag.Problems) {
 	}
 	var problems diag.Problems
 	report := func(p diag.Problem) {
-		if p.Severity == diag.Error {
+		// An input has no TOSCA version, so there is no standard form to ask of it.
+		if p.Severity == diag.Error || p.Code != diag.CodeNonStandard {
 			if p.Range.File == "" {
 				p.Range = cmp.Or(input.Node.Range(), definition.Range)
 			}
 			problems = append(problems, p)
 		}
 	}
-	reader := values.Reader{Lenient: true, QuietStrings: true, Report: report}
+	reader := values.Reader{Lenient: true, QuietStrings: true, Judge: e.judge, Report: report}
 	reader.Validate = func(validator *values.Value, subject any, schema *values.Schema) string {
 		needs, err := TestLiteral(validator, subject, schema, e.types)
 		if problem, ok := errors.AsType[diag.Problem](err); ok {

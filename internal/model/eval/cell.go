@@ -2,6 +2,7 @@ package eval
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
@@ -30,7 +31,7 @@ func (e *Evaluator) compute(c cell) outcome {
 // part returns the cell of an item or an entry.
 func (c cell) part(key any, item *values.Value) cell {
 	schema, field, _ := schemaAt(c.schema, key)
-	c.value, c.schema = item, schema
+	c.value, c.schema, c.isPart = item, schema, true
 	c.required = field == nil && schema != nil && schema.Type != nil || field != nil && field.Required && field.Default == nil
 	return c
 }
@@ -38,10 +39,15 @@ func (c cell) part(key any, item *values.Value) cell {
 // conform fits a result to its cell, under the validators that need no graph.
 // The others may read cells that read this one, so verify runs them afterwards.
 func (e *Evaluator) conform(c cell, out outcome) outcome {
+	if e.passesCollection(c, out) {
+		return out
+	}
 	if h := out.halt; h != nil {
 		if h.gravity < reported && out.schema != nil && c.schema != nil && !values.Assignable(out.schema, c.schema) {
-			h = h.and(newFault(faulty, c.position(), diag.CodeWrongType, "%s: %s gives a value of type %s, not %s",
-				c, functionName(c.value), typeName(out.schema), typeName(c.schema)))
+			message := fmt.Sprintf("%s gives a value of type %s, not %s", functionName(c.value), typeName(out.schema), typeName(c.schema))
+			if problem, ok := e.tolerates(c, diag.Problem{Code: diag.CodeWrongType, Message: message}); !ok {
+				h = h.and(c.fault(problem))
+			}
 		}
 		return outcome{schema: c.schema, halt: h}
 	}
@@ -100,7 +106,7 @@ func outermost(s *values.Schema) *values.Schema {
 // yet pass, unless it is not local: then their halts come back with the value.
 func (e *Evaluator) fit(c cell, plain any, local bool) outcome {
 	var pending *halt
-	conformed, err := values.Conform(plain, c.schema, func(validator *values.Value, subject any, schema *values.Schema) string {
+	conformed, err := values.ConformJudged(plain, c.schema, func(validator *values.Value, subject any, schema *values.Schema) string {
 		broken, h := e.test(validator, &scope{context: c.context, subject: &outcome{value: subject, schema: schema}, local: local})
 		if broken != nil {
 			return broken.needs
@@ -109,14 +115,22 @@ func (e *Evaluator) fit(c cell, plain any, local bool) outcome {
 			pending = pending.and(h)
 		}
 		return ""
+	}, func(p diag.Problem) diag.Problem {
+		p, _ = e.tolerates(c, p)
+		return p
 	})
 	problem, _ := errors.AsType[diag.Problem](err)
 	// The wider pass follows a local one, so all that can be new is a broken validator.
 	if err == nil || !local && problem.Code != diag.CodeConstraint {
 		return outcome{value: conformed, schema: c.schema, halt: pending}
 	}
-	problem.Message, problem.Range = c.String()+": "+err.Error(), c.position()
-	return halted(&halt{gravity: faulty, problem: &problem})
+	return halted(c.fault(problem))
+}
+
+// fault gives a problem the cell's name and place.
+func (c cell) fault(problem diag.Problem) *halt {
+	problem.Message, problem.Range = c.String()+": "+problem.Message, c.position()
+	return &halt{gravity: faulty, problem: &problem}
 }
 
 // position is that of a cell's first call. A Clout keeps none for literals, so

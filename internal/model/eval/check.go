@@ -28,7 +28,7 @@ func (e *Evaluator) Check() diag.Problems {
 		t.literals = func(place, partKind, func()) {}
 	}
 	t.all()
-	return k.problems.Sorted()
+	return append(k.problems, e.warnings...).Sorted()
 }
 
 type checker struct {

@@ -97,6 +97,9 @@ type Evaluator struct {
 	resolved, coerced bool
 	// static treats every input as unknown.
 	static bool
+	// allowed is nil until a fault is judged, and warnings are of the faults that were let through.
+	allowed  diag.Allowed
+	warnings diag.Problems
 
 	agenda
 	indexes

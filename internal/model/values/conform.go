@@ -10,11 +10,16 @@ import "github.com/partitura/partitura/diag"
 // passes too unless it is inside the value: only the caller knows whether a
 // value is required. The error is the first diag.Problem, with no Range.
 func Conform(plain any, s *Schema, validate func(validator *Value, subject any, schema *Schema) (needs string)) (any, error) {
+	return ConformJudged(plain, s, validate, nil)
+}
+
+// ConformJudged is Conform, with a Reader's Judge.
+func ConformJudged(plain any, s *Schema, validate func(*Value, any, *Schema) string, judge func(diag.Problem) diag.Problem) (any, error) {
 	if plain == nil || s == nil {
 		return plain, nil
 	}
 	var first error
-	w := walk{Reader: &Reader{Lenient: true, QuietStrings: true, Validate: validate, Report: func(p diag.Problem) {
+	w := walk{Reader: &Reader{Lenient: true, QuietStrings: true, Validate: validate, Judge: judge, Report: func(p diag.Problem) {
 		if first == nil && p.Severity == diag.Error {
 			first = p
 		}

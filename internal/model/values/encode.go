@@ -18,7 +18,7 @@ func (s *Schema) putInto(m *data.Map) *data.Map {
 	data.Put(m, graph.DescriptionKey, s.Description)
 	putSchema(m, graph.KeySchemaKey, s.Key)
 	putSchema(m, graph.EntrySchemaKey, s.Entry)
-	data.Put(m, graph.ValidatorsKey, data.List(s.Validators))
+	data.Put(m, graph.ValidatorsKey, soundValidators(s.Validators))
 	return m
 }
 
@@ -66,7 +66,7 @@ func (t *Type) Data() *data.Map {
 	if t.Entry != parent.Entry {
 		putSchema(m, graph.EntrySchemaKey, t.Entry)
 	}
-	data.Put(m, graph.ValidatorsKey, data.List(t.Validators[min(len(parent.Validators), len(t.Validators)):]))
+	data.Put(m, graph.ValidatorsKey, soundValidators(t.Validators[min(len(parent.Validators), len(t.Validators)):]))
 	if t.Units != nil && t.Units != parent.Units {
 		m.Set(graph.UnitsKey, t.Units.data())
 	}
@@ -97,4 +97,14 @@ func nameOf(t *Type) string {
 		return ""
 	}
 	return t.Name
+}
+
+// soundValidators leaves out the faulty ones, which an import may have where no value meets them.
+func soundValidators(validators []*Value) (sound []any) {
+	for _, validator := range validators {
+		if IsValid(validator) {
+			sound = append(sound, validator)
+		}
+	}
+	return sound
 }

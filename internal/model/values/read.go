@@ -20,6 +20,11 @@ type Reader struct {
 	QuietStrings bool
 	// YAMLTimestamps accepts YAML's own timestamps even where Lenient is not set.
 	YAMLTimestamps bool
+	// Foreign is set in someone else's file. A number or a boolean in quotes,
+	// True and False then get a warning, in every version.
+	Foreign bool
+	// Octal reads an integer with a leading zero as YAML 1.1 does.
+	Octal bool
 	// Unescape reads a leading $$ in a string or key as one $.
 	Unescape bool
 	// Call returns the call that n is, or nil. It is asked first about every
@@ -29,6 +34,10 @@ type Reader struct {
 	// if it holds or cannot be told yet. It is asked about each part that is
 	// free of calls and faults. It may be nil.
 	Validate func(validator *Value, subject any, schema *Schema) (needs string)
+	// Judge is asked about each error that can be recovered from, and may make it a warning. It may be nil.
+	Judge func(diag.Problem) diag.Problem
+	// Given is told of each field of a record that is given a value. It may be nil.
+	Given func(*Definition)
 	// Report takes each error and warning.
 	Report func(diag.Problem)
 }
@@ -53,6 +62,8 @@ type walk struct {
 	inKey bool
 	// filled counts the parts that defaults have added.
 	filled int
+	// misfits counts the parts that were kept although they are of the wrong kind.
+	misfits int
 }
 
 // step leads into a list by index, or with a negative index into a map.
@@ -86,13 +97,19 @@ func (w *walk) valueAt(at step, p part, s *Schema) *Value {
 }
 
 func (w *walk) literal(p part, s *Schema) *Value {
+	if w.Lenient && !p.IsScalar() && !s.untyped() && s.Type.isJSON() {
+		w.warn(p, newFault(diag.CodeNonStandard, "the type json is for text, and %s is kept as it is", p.Kind).withHint("write it as JSON, in quotes"))
+		s = nil
+	}
 	var v *Value
+	misfits := w.misfits
 	if s.untyped() {
 		v = w.untyped(p, s)
 	} else {
 		v = w.typed(p.spelledFor(s.Type), s)
 	}
-	if !w.holds(p, v, s) {
+	// No validator can test a value of another kind than it is meant for.
+	if w.misfits == misfits && !w.holds(p, v, s) {
 		return Invalid
 	}
 	return v
@@ -109,7 +126,10 @@ func (w *walk) typed(p part, s *Schema) *Value {
 	case Range:
 		return w.bounds(p)
 	default:
-		plain, f := w.primitive(p, s.Type)
+		plain, f := w.primitive(w.withoutQuotes(p, s.Type.Kind), s.Type)
+		if f != nil && f.Code == diag.CodeWrongType {
+			return w.misfit(p, f)
+		}
 		return w.result(p, plain, f)
 	}
 }
@@ -143,11 +163,10 @@ func (w *walk) holds(p part, v *Value, s *Schema) bool {
 	if !ok {
 		return true
 	}
-	faults := w.broken(subject, s)
-	for _, f := range faults {
-		w.fail(p, f)
+	for _, f := range w.broken(subject, s) {
+		ok = w.forgives(p, f) && ok
 	}
-	return len(faults) == 0
+	return ok
 }
 
 func (w *walk) broken(subject any, s *Schema) []*fault {
@@ -171,15 +190,15 @@ func (w *walk) broken(subject any, s *Schema) []*fault {
 }
 
 func (w *walk) fail(p part, f *fault) *Value {
-	w.report(p, f, diag.Error)
+	w.tell(w.problem(p, f, diag.Error))
 	return Invalid
 }
 
 func (w *walk) warn(p part, f *fault) {
-	w.report(p, f, diag.Warning)
+	w.tell(w.problem(p, f, diag.Warning))
 }
 
-func (w *walk) report(p part, f *fault, severity diag.Severity) {
+func (w *walk) problem(p part, f *fault, severity diag.Severity) diag.Problem {
 	problem := diag.Problem(*f)
 	problem.Severity, problem.Range = severity, p.Range()
 	if w.inKey {
@@ -188,6 +207,10 @@ func (w *walk) report(p part, f *fault, severity diag.Severity) {
 	if place := w.place(); place != "" {
 		problem.Message = place + ": " + problem.Message
 	}
+	return problem
+}
+
+func (w *walk) tell(problem diag.Problem) {
 	if w.Report != nil {
 		w.Report(problem)
 	}

@@ -1,6 +1,8 @@
 package values
 
 import (
+	"strings"
+
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
@@ -10,7 +12,7 @@ const unboundedWord = "UNBOUNDED"
 
 func (w *walk) list(p part, s *Schema) *Value {
 	if p.Kind != yamltree.List {
-		return w.fail(p, mismatch(p, List))
+		return w.misfit(p, mismatch(p, List))
 	}
 	parts, schema := p.parts(), s.EntrySchema()
 	items := make([]*Value, len(parts))
@@ -22,7 +24,7 @@ func (w *walk) list(p part, s *Schema) *Value {
 
 func (w *walk) mapping(p part, s *Schema) *Value {
 	if p.Kind != yamltree.Map {
-		return w.fail(p, mismatch(p, Map))
+		return w.misfit(p, mismatch(p, Map))
 	}
 	parts := p.parts()
 	entries := make([]*Value, 0, len(parts)/2)
@@ -77,7 +79,11 @@ func (w *walk) bounds(p part) *Value {
 	}
 	whole := &Schema{Type: Builtin("integer")}
 	items := []*Value{w.valueAt(step{index: 0}, parts[0], whole), NewPrimitive(unboundedWord)}
-	if parts[1].Text != unboundedWord {
+	switch upper := parts[1]; {
+	case upper.Text == unboundedWord:
+	case w.Lenient && strings.EqualFold(upper.Text, unboundedWord):
+		w.warn(upper, newFault(diag.CodeNonStandard, "%s should be in upper case", upper.show()).withHint("write "+unboundedWord))
+	default:
 		items[1] = w.valueAt(step{index: 1}, parts[1], whole)
 	}
 	lower, lowerOK := Plain(items[0])

@@ -18,7 +18,7 @@ func (w *walk) primitive(p part, t *Type) (any, *fault) {
 	case String:
 		return w.string(p)
 	case Integer:
-		return integer(p)
+		return integer(w.withoutLeadingZero(p))
 	case Float:
 		return w.float(p)
 	case Boolean:
@@ -47,7 +47,7 @@ func (w *walk) anyScalar(p part) (any, *fault) {
 				return unsigned, nil
 			}
 		}
-		return integer(p)
+		return integer(w.withoutLeadingZero(p))
 	case yamltree.Float:
 		return w.float(p)
 	case yamltree.String:
@@ -74,7 +74,7 @@ func (w *walk) needQuotes(p part, wanted Kind) *fault {
 		return nil
 	}
 	hint := "write " + Show(p.Text)
-	if !w.Lenient {
+	if !w.Lenient && !w.Foreign {
 		return mismatch(p, wanted).withHint(hint)
 	}
 	w.warn(p, newFault(diag.CodeNonStandard, "%s is read as %s", p.describe(), wanted).withHint(hint))
@@ -106,6 +106,7 @@ func (w *walk) float(p part) (any, *fault) {
 	if p.Kind != yamltree.Float && p.Kind != yamltree.Int {
 		return nil, notNumber(p, Float)
 	}
+	p = w.withoutLeadingZero(p)
 	number, ok := p.Float()
 	overflows := math.IsInf(number, 0) && strings.ContainsAny(p.Text, "0123456789")
 	switch {
@@ -133,10 +134,14 @@ func (w *walk) boolean(p part) (any, *fault) {
 	switch {
 	case p.Kind == yamltree.Bool && (w.Lenient || p.Text == standard):
 	case p.Kind == yamltree.Bool:
-		return nil, newFault(diag.CodeInvalidValue, "%s is not a boolean in TOSCA 2.0, which has them in lower case", p.show()).withHint("write " + standard)
+		f := newFault(diag.CodeInvalidValue, "%s is not a boolean in TOSCA 2.0, which has them in lower case", p.show()).withHint("write " + standard)
+		if !w.Foreign {
+			return nil, f
+		}
+		w.warn(p, f)
 	case p.isPlain:
 		return nil, mismatch(p, Boolean)
-	case p.Quoted || !w.Lenient:
+	case p.Quoted || !w.Lenient && !w.Foreign:
 		return nil, mismatch(p, Boolean).withHint("write " + standard + ", without quotes")
 	default:
 		w.warn(p, newFault(diag.CodeNonStandard, "%s is a boolean only in YAML 1.1", p.Text).withHint("write "+standard))

@@ -15,7 +15,7 @@ const mostFilledParts = 1_000_000
 // record keeps the fields in the order written, and puts defaults after them.
 func (w *walk) record(p part, t *Type) *Value {
 	if p.Kind != yamltree.Map {
-		return w.fail(p, newFault(diag.CodeWrongType, "%s is not a map of the properties of %s", p.describe(), t.Name))
+		return w.misfit(p, newFault(diag.CodeWrongType, "%s is not a map of the properties of %s", p.describe(), t.Name))
 	}
 	parts := p.parts()
 	entries := make([]*Value, 0, t.Fields.Len())
@@ -26,10 +26,13 @@ func (w *walk) record(p part, t *Type) *Value {
 		name := w.text(key)
 		index := t.Fields.Index(name)
 		if index < 0 || !key.IsScalar() {
-			if meant := w.unknownField(key, t); meant >= 0 {
+			kept := Invalid
+			if w.unknownField(key, t) && key.IsScalar() {
+				kept = w.valueAt(step{-1, name}, content, nil)
+			} else if meant := t.Fields.Index(spell.Nearest(key.Text, t.Fields.Keys())); meant >= 0 {
 				settled[meant] = true
 			}
-			entries = append(entries, NewEntry(NewPrimitive(name), Invalid))
+			entries = append(entries, NewEntry(NewPrimitive(name), kept))
 			continue
 		}
 		if _, field := t.Fields.At(index); !w.leavesUnset(content, field) {
@@ -49,20 +52,20 @@ func (w *walk) record(p part, t *Type) *Value {
 	return NewMap(entries)
 }
 
-// unknownField reports a key, and returns the field that it misspells, or -1.
-func (w *walk) unknownField(key part, t *Type) int {
-	names := t.Fields.Keys()
-	w.fail(key, newFault(diag.CodeUnknownProperty, "%s has no property %s", t.Name, key.show()).withHint(spell.Hint(key.Text, names)))
-	return t.Fields.Index(spell.Nearest(key.Text, names))
+// unknownField reports a key, and whether that is forgiven.
+func (w *walk) unknownField(key part, t *Type) bool {
+	return w.forgives(key, newFault(diag.CodeUnknownProperty, "%s has no property %s", t.Name, key.show()).withHint(spell.Hint(key.Text, t.Fields.Keys())))
 }
 
-// leavesUnset reports whether p is a null that counts as leaving the field out.
+// leavesUnset reports whether p is a blank that counts as leaving the field out.
 func (w *walk) leavesUnset(p part, field *Definition) bool {
-	return w.Lenient && p.Kind == yamltree.Null && !field.untyped() && field.Type.Kind != Null &&
-		(!field.Required || field.Default != nil)
+	return w.Lenient && IsBlank(p.Node, &field.Schema) && (!field.Required || field.Default != nil)
 }
 
 func (w *walk) field(name string, p part, field *Definition) *Value {
+	if w.Given != nil {
+		w.Given(field)
+	}
 	v := w.valueAt(step{-1, name}, p, &field.Schema)
 	if !field.Fixed || field.Default == nil {
 		return v
@@ -84,8 +87,11 @@ func (w *walk) absentField(p part, t *Type, name string, field *Definition) *Val
 		v = field.Default()
 	}
 	switch {
-	case v.Len() == 0 && field.Required:
-		return w.fail(p, newFault(diag.CodeMissingProperty, "the required property %q of %s is missing", name, t.Name).withNote("it is defined here", field.Range))
+	case v == nil && field.Required:
+		if w.forgives(p, newFault(diag.CodeMissingProperty, "the required property %q of %s is missing", name, t.Name).withNote("it is defined here", field.Range)) {
+			return nil
+		}
+		return Invalid
 	case v.Len() == 0:
 		return nil
 	case w.filled > mostFilledParts:

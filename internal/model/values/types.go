@@ -87,7 +87,7 @@ func Assignable(from, to *Schema) bool {
 type assignments map[[2]*Schema]bool
 
 func (seen assignments) possible(from, to *Schema) bool {
-	if from.untyped() || to.untyped() {
+	if from.untyped() || to.untyped() || to.Type.isJSON() {
 		return true
 	}
 	source, target := from.Type.Kind, to.Type.Kind

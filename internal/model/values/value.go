@@ -19,7 +19,9 @@ const (
 
 // Invalid stands for a value whose fault has been reported, so that nothing
 // which depends on it is reported again. It never reaches a written Clout.
-var Invalid = data.NewMap("$invalid", true)
+var Invalid = data.NewMap(invalidKey, true)
+
+const invalidKey = "$invalid"
 
 // NewPrimitive returns the Value of a scalar, or of a quantity, timestamp,
 // version or range in its object form.

@@ -136,8 +136,7 @@ func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 // checkAndResolve binds the inputs, and then resolves while it checks the calls.
 // The resolver's answer counts only if that check passes, so timing changes nothing.
 func (c *compilation) checkAndResolve(ctx context.Context, root *data.Map) *clout.Clout {
-	inputs := host.Inputs{Values: c.options.Inputs.Values, Files: host.Documents(c.options.Inputs.Files)}
-	bound, problems := host.Bind(ctx, root, inputs, c.options.Timeout)
+	bound, problems := host.Bind(ctx, root, c.options.Inputs, c.options.Timeout)
 	c.problems = append(c.problems, problems...)
 	unresolved := (*clout.Clout)(bound)
 

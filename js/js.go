@@ -8,7 +8,6 @@ package js
 import (
 	"context"
 	"io"
-	"time"
 
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/diag"
@@ -17,51 +16,27 @@ import (
 	"github.com/partitura/partitura/internal/script/host"
 )
 
-// Document is the content of a YAML or JSON file, or of a Clout in any format.
-type Document struct {
-	// Name is the document's key in the script's `documents`. A file of inputs needs none.
-	Name string
-	// File names the document in problems.
-	File string
-	// Data is the file's content.
-	Data []byte
-}
+// Options are the settings of one run. The zero value is ready to use. Its fields are:
+//
+//   - Inputs. If there are any, they are bound and the Clout is resolved before the script runs.
+//   - Arguments and Documents, which are the script's `args` and `documents`.
+//   - Builtin, which runs this program's copy of a library script in place of the Clout's.
+//   - Timeout, which limits the run. Zero means a minute, and 10 ms more for each vertex.
+//   - Source. If it is not nil, it is the script's text, and the script's name only names it in problems.
+//   - Allow, which turns the errors of its codes into warnings, where the script can go on.
+type Options = host.Options
 
-// Inputs are values for a topology's inputs.
-type Inputs struct {
-	// Values are read by each input's declared type. They win over Files.
-	Values map[string]string
-	// Files hold maps of names to values. Later ones win.
-	Files []Document
-}
+// Inputs are values for a topology's inputs. Files hold maps of names to values, and later ones
+// win. Values are texts that are read by each input's declared type, and win over Files.
+type Inputs = host.Inputs
 
-// Options are the settings of one run. The zero value is ready to use.
-type Options struct {
-	// Inputs, if there are any, are bound and the Clout is resolved before the script runs.
-	Inputs Inputs
-	// Arguments are the script's `args`.
-	Arguments map[string]string
-	// Documents are the script's `documents`.
-	Documents []Document
-	// Builtin runs this program's copy of a library script in place of the Clout's.
-	Builtin bool
-	// Timeout limits the run. Zero means a minute, and 10 ms more for each vertex.
-	Timeout time.Duration
-	// Source, if it is not nil, is the script's text. The script's name then only names it in problems.
-	Source []byte
-	// Allow turns the errors of these codes into warnings, where the script can go on.
-	Allow diag.Allowed
-}
+// Document has the Data of a YAML or JSON file, or of a Clout in any format. File names it in
+// problems. Name is its key in the script's `documents`; a file of inputs needs none.
+type Document = host.Document
 
-// File is a file that a script made.
-type File struct {
-	// Path is relative, has "/" between its parts, and has no "..".
-	Path string
-	// Data is the file's content.
-	Data []byte
-	// Executable asks for the permission to run the file.
-	Executable bool
-}
+// File is a file that a script made, with its Data and whether it is Executable.
+// Its Path is relative, has "/" between its parts, and has no "..".
+type File = host.File
 
 // Result is what a script made.
 type Result struct {
@@ -77,23 +52,11 @@ type Result struct {
 // Run runs the script with the given dotted name, which is looked up in the
 // Clout and then in the library. The Result is nil if there are errors.
 func Run(ctx context.Context, c *clout.Clout, script string, options Options) (*Result, diag.Problems) {
-	made, problems := host.Run(ctx, (*data.Map)(c), script, host.Options{
-		Inputs:    host.Inputs{Values: options.Inputs.Values, Files: host.Documents(options.Inputs.Files)},
-		Arguments: options.Arguments,
-		Documents: host.Documents(options.Documents),
-		Builtin:   options.Builtin,
-		Timeout:   options.Timeout,
-		Source:    options.Source,
-		Allow:     options.Allow,
-	})
+	made, problems := host.Run(ctx, (*data.Map)(c), script, options)
 	if made == nil {
 		return nil, problems
 	}
-	result := &Result{Clout: (*clout.Clout)(made.Root), output: made.Output, hasOutput: made.HasOutput}
-	for _, file := range made.Files {
-		result.Files = append(result.Files, File(file))
-	}
-	return result, problems
+	return &Result{Clout: (*clout.Clout)(made.Root), Files: made.Files, output: made.Output, hasOutput: made.HasOutput}, problems
 }
 
 // Write writes the script's output: text as it is, and other data in the given

@@ -7,7 +7,6 @@ import (
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/cli/plantext"
-	"github.com/partitura/partitura/internal/script/host"
 	"github.com/partitura/partitura/internal/script/planner"
 )
 
@@ -40,7 +39,7 @@ they differ.`,
 			if err != nil {
 				return err
 			}
-			changes, problems := planner.Diff(ctx, host.Document(old), (*data.Map)(c), hostOptions(options))
+			changes, problems := planner.Diff(ctx, old, (*data.Map)(c), options)
 			if err := s.report(problems); err != nil {
 				return err
 			}

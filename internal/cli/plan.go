@@ -7,8 +7,8 @@ import (
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/cli/plantext"
-	"github.com/partitura/partitura/internal/script/host"
 	"github.com/partitura/partitura/internal/script/planner"
+	"github.com/partitura/partitura/js"
 )
 
 func (s *session) planCommand() *cobra.Command {
@@ -48,15 +48,15 @@ The planner's arguments:
 			if err != nil {
 				return err
 			}
-			var old *host.Document
+			var old *js.Document
 			if from != "" {
 				document, err := s.readDocument(from)
 				if err != nil {
 					return err
 				}
-				old = new(host.Document(document))
+				old = &document
 			}
-			plan, problems := planner.Preview(ctx, (*data.Map)(c), args[0], old, hostOptions(options))
+			plan, problems := planner.Preview(ctx, (*data.Map)(c), args[0], old, options)
 			if err := s.report(problems); err != nil {
 				return err
 			}

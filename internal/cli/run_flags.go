@@ -10,7 +10,6 @@ import (
 	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/internal/run/launch"
 	"github.com/partitura/partitura/internal/run/remote"
-	"github.com/partitura/partitura/internal/script/host"
 	"github.com/partitura/partitura/internal/script/planner"
 )
 
@@ -81,7 +80,7 @@ func (f *runFlags) read(s *session, args []string) (command launch.Command, err 
 		return command, err
 	}
 	command = launch.Command{
-		Workflow: args[0], Folder: templateFolder(f.files, args[1:]), Script: hostOptions(options),
+		Workflow: args[0], Folder: templateFolder(f.files, args[1:]), Script: options,
 		Inventory: &inventory.Inventory{}, Restart: f.restart, Dry: f.dry,
 	}
 	for _, document := range options.Documents {
@@ -105,7 +104,7 @@ func (f *runFlags) read(s *session, args []string) (command launch.Command, err 
 		if err != nil {
 			return command, err
 		}
-		command.Tasks = host.Document(script)
+		command.Tasks = script
 	}
 	c, _, err := s.readClout(args[1:])
 	command.Root = (*data.Map)(c)

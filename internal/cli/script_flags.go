@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/partitura/partitura/internal/script/host"
 	"github.com/partitura/partitura/js"
 )
 
@@ -89,15 +88,6 @@ func (f *scriptFlags) readWith(s *session, script string, inputs *inputFlags) (j
 		options.Inputs, err = inputs.read(s)
 	}
 	return options, err
-}
-
-// hostOptions converts options for the internal packages, which need more of a script's run than package js gives.
-func hostOptions(options js.Options) host.Options {
-	return host.Options{
-		Inputs:    host.Inputs{Values: options.Inputs.Values, Files: host.Documents(options.Inputs.Files)},
-		Arguments: options.Arguments, Documents: host.Documents(options.Documents), Builtin: options.Builtin, Timeout: options.Timeout,
-		Allow: options.Allow,
-	}
 }
 
 func isScriptFile(script string) bool {

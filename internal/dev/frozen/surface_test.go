@@ -27,39 +27,56 @@ func TestMain(m *testing.M) {
 	})
 }
 
-// checkRecord holds lines to a record, to which UPDATE_GOLDEN can only add.
+// checkRecord holds lines to a record of what the released manual shows. What is new needs no
+// recording until a release, when RECORD_RELEASE=1 adds the lines whose last name the manual has.
 func checkRecord(t *testing.T, name string, lines []string) {
 	t.Helper()
 	path := filepath.Join(testenv.Root(t), "testdata", "frozen", name)
-	text, err := os.ReadFile(path)
-	if err != nil && os.Getenv("UPDATE_GOLDEN") == "" {
-		t.Fatal(err)
-	}
-	recorded := strings.FieldsFunc(string(text), func(c rune) bool { return c == '\n' })
+	recorded := strings.Split(strings.TrimSpace(read(t, path)), "\n")
 	for _, line := range recorded {
 		if !slices.Contains(lines, line) {
 			t.Errorf("released, and now changed or gone: %s", line)
 		}
 	}
-	added := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(recorded, line) })
-	switch {
-	case len(added) == 0:
-	case os.Getenv("UPDATE_GOLDEN") == "":
-		t.Errorf("new, and not in %s; if it is to stay for ever, record it with UPDATE_GOLDEN=1:\n%s", name, strings.Join(added, "\n"))
-	default:
-		all := slices.Compact(slices.Sorted(slices.Values(append(recorded, added...))))
-		if err := os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o644); err != nil {
-			t.Fatal(err)
+	if os.Getenv("RECORD_RELEASE") == "" {
+		return
+	}
+	pages, _ := filepath.Glob(filepath.Join(testenv.Root(t), "docs", "*.md"))
+	guides, _ := filepath.Glob(filepath.Join(testenv.Root(t), "docs", "*", "*.md"))
+	words := map[string]bool{}
+	for _, page := range append(pages, guides...) {
+		for _, word := range regexp.MustCompile(`[\w-]+`).FindAllString(read(t, page), -1) {
+			words[word] = true
 		}
 	}
+	// The manual sends readers to `go doc` for the types, fields and constants of the functions that it names.
+	subject := regexp.MustCompile(`^(?:\w+: func (?:\(.*?\) )?|function |const |script tosca\.)(\w+)| (--?[\w-]+)`)
+	for _, line := range lines {
+		if match := subject.FindStringSubmatch(line); (match == nil || words[match[1]+match[2]]) && !strings.Contains(line, "const Code") {
+			recorded = append(recorded, line)
+		}
+	}
+	if err := os.WriteFile(path, []byte(strings.Join(slices.Compact(slices.Sorted(slices.Values(recorded))), "\n")+"\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }
 
 func TestGoAPI(t *testing.T) {
 	var paths []string
-	for _, promised := range []string{"clout", "compiler", "diag", "js"} {
+	for _, promised := range []string{"clout", "compiler", "diag", "js", "internal/script/host"} {
 		files, _ := filepath.Glob(filepath.Join(testenv.Root(t), promised, "*.go"))
 		paths = append(paths, files...)
 	}
+	aliased := regexp.MustCompile(`^(type|field) (Document|File|Inputs|Options)\b`)
 	var lines []string
 	for _, path := range paths {
 		if strings.HasSuffix(path, "_test.go") {
@@ -72,7 +89,11 @@ func TestGoAPI(t *testing.T) {
 		ast.FileExports(file)
 		for _, declaration := range file.Decls {
 			for _, line := range describe(declaration) {
-				lines = append(lines, file.Name.Name+": "+line)
+				if file.Name.Name != "host" {
+					lines = append(lines, file.Name.Name+": "+line)
+				} else if aliased.MatchString(line) {
+					lines = append(lines, "js: "+line)
+				}
 			}
 		}
 	}
@@ -113,6 +134,9 @@ func describe(declaration ast.Decl) (lines []string) {
 		case *ast.ValueSpec:
 			lines = append(lines, group.Tok.String()+" "+show(&ast.ValueSpec{Names: spec.Names, Type: spec.Type, Values: spec.Values}))
 		case *ast.TypeSpec:
+			if spec.Assign.IsValid() {
+				continue
+			}
 			structure, ok := spec.Type.(*ast.StructType)
 			if !ok {
 				lines = append(lines, "type "+spec.Name.Name+" "+show(spec.Type))

@@ -26,19 +26,6 @@ type Document struct {
 	Data []byte
 }
 
-// Documents converts the public package's documents.
-func Documents[D ~struct {
-	Name string
-	File string
-	Data []byte
-}](given []D) []Document {
-	documents := make([]Document, len(given))
-	for i, document := range given {
-		documents[i] = Document(document)
-	}
-	return documents
-}
-
 func (d Document) displayName() string {
 	return cmp.Or(d.File, d.Name, "<document>")
 }

@@ -17,7 +17,7 @@ import (
 
 const resolveScript = "tosca.resolve"
 
-// Options are the settings of one run. The zero value is ready to use.
+// Options are the settings of one run. Package js makes them public, as it does Inputs, Document and File.
 type Options struct {
 	Inputs    Inputs
 	Arguments map[string]string

@@ -1,4 +1,4 @@
-// Package disk writes files whole or not at all, also when Ctrl-C comes between.
+// Package disk writes files whole or not at all, also when Ctrl-C or a loss of power comes between.
 package disk
 
 import (
@@ -64,11 +64,13 @@ func Replace(ctx context.Context, path string, write Content) error {
 		if err != nil {
 			return err
 		}
-		return writeAndClose(file, write)
+		return errors.Join(write(file), file.Close())
 	}
 	if path, err = followLinks(path); err != nil {
 		return err
 	}
+	ctx, stop := UntilInterrupted(ctx)
+	defer stop()
 	return inOneStep(ctx, filepath.Dir(path), func(b *batch) error {
 		return b.add(filepath.Base(path), Plain, write)
 	})
@@ -100,6 +102,8 @@ func WriteAll(ctx context.Context, folder string, files []File) error {
 	if err := os.MkdirAll(folder, Executable); err != nil {
 		return Unwritable(folder, err)
 	}
+	ctx, stop := UntilInterrupted(ctx)
+	defer stop()
 	return Unwritable(folder, inOneStep(ctx, folder, func(b *batch) error {
 		for _, file := range files {
 			name := filepath.FromSlash(file.Path)
@@ -111,11 +115,25 @@ func WriteAll(ctx context.Context, folder string, files []File) error {
 	}))
 }
 
+// WritePrivate writes a file of the program's own, which only its owner can read.
+// Unless it may replace one, the error can be fs.ErrExist.
+func WritePrivate(path string, content []byte, mayReplace bool) error {
+	folder, name := filepath.Dir(path), filepath.Base(path)
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	return inOneStep(context.Background(), folder, func(b *batch) error {
+		b.mustBeNew = !mayReplace
+		return b.create(name, Private, true, FileOf(name, content, false).Content)
+	})
+}
+
 // batch is a set of files that are written under temporary names, and take
 // their own only when all are complete.
 type batch struct {
-	root    *os.Root
-	pending []rename
+	root      *os.Root
+	pending   []rename
+	mustBeNew bool
 }
 
 type rename struct {
@@ -128,19 +146,28 @@ func inOneStep(ctx context.Context, folder string, fill func(*batch) error) erro
 		return err
 	}
 	defer root.Close()
-	ctx, stop := UntilInterrupted(ctx)
-	defer stop()
 
 	b := &batch{root: root}
 	if err = fill(b); err == nil {
 		err = ctx.Err()
 	}
+	place := root.Rename
+	if b.mustBeNew {
+		place = root.Link
+	}
+	folders := map[string]bool{}
 	for _, file := range b.pending {
 		if err == nil {
-			err = root.Rename(file.from, file.to)
+			err, folders[filepath.Dir(file.to)] = place(file.from, file.to), true
 		}
-		if err != nil {
+		if err != nil || b.mustBeNew {
 			_ = root.Remove(file.from) // The first error is the one to report.
+		}
+	}
+	// This makes the new names last. Windows cannot sync a folder, and need not.
+	for name := range folders {
+		if folder, err := root.Open(name); err == nil {
+			_ = errors.Join(folder.Sync(), folder.Close())
 		}
 	}
 	return err
@@ -148,8 +175,7 @@ func inOneStep(ctx context.Context, folder string, fill func(*batch) error) erro
 
 // add writes a file. One that exists keeps its permissions, which may guard secrets.
 func (b *batch) add(name string, mode fs.FileMode, write Content) error {
-	folder := filepath.Dir(name)
-	if err := b.root.MkdirAll(folder, Executable); err != nil {
+	if err := b.root.MkdirAll(filepath.Dir(name), Executable); err != nil {
 		return err
 	}
 	old, err := b.root.Lstat(name)
@@ -163,18 +189,18 @@ func (b *batch) add(name string, mode fs.FileMode, write Content) error {
 		// Whoever may read it may run it, if it is to be run at all.
 		mode = kept&Plain | (kept&read>>2)&mode
 	}
-	temporary := filepath.Join(folder, "."+strconv.FormatUint(rand.Uint64(), 36)+".tmp")
+	return b.create(name, mode, replaces, write)
+}
+
+func (b *batch) create(name string, mode fs.FileMode, isExactMode bool, write Content) error {
+	temporary := filepath.Join(filepath.Dir(name), "."+strconv.FormatUint(rand.Uint64(), 36)+".tmp")
 	file, err := b.root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
 	b.pending = append(b.pending, rename{temporary, name})
-	if replaces {
+	if isExactMode {
 		_ = file.Chmod(mode) // Undoes the umask, where the file system has permissions.
 	}
-	return writeAndClose(file, write)
-}
-
-func writeAndClose(file *os.File, write Content) error {
-	return errors.Join(write(file), file.Close())
+	return errors.Join(write(file), file.Sync(), file.Close())
 }

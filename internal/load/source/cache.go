@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"github.com/partitura/partitura/internal/base/disk"
 )
 
 // cache is a folder of fetched files, or "" for none. Each is one line of
@@ -56,16 +58,7 @@ func (c cache) get(address string) (response, bool) {
 func (c cache) put(address string, r response) {
 	r.URL = withoutPassword(r.URL)
 	line, err := json.Marshal(cacheHeader{r, hashOf(r.body)})
-	if c == "" || err != nil || os.MkdirAll(string(c), 0o700) != nil {
-		return
-	}
-	file, err := os.CreateTemp(string(c), "partial-")
-	if err != nil {
-		return
-	}
-	_, headerErr := file.Write(append(line, '\n'))
-	_, bodyErr := file.Write(r.body)
-	if errors.Join(headerErr, bodyErr, file.Close()) != nil || os.Rename(file.Name(), c.file(address)) != nil {
-		_ = os.Remove(file.Name())
+	if c != "" && err == nil {
+		_ = disk.WritePrivate(c.file(address), slices.Concat(line, []byte("\n"), r.body), true)
 	}
 }

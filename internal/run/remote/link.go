@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/disk"
 )
 
 const (
@@ -81,7 +82,7 @@ func (l Link) Write(folder string) error {
 	l.Format = linkFormat
 	text, err := json.MarshalIndent(l, "", "  ")
 	if err == nil {
-		err = WritePrivate(filepath.Join(folder, linkName), append(text, '\n'), l.Started)
+		err = disk.WritePrivate(filepath.Join(folder, linkName), append(text, '\n'), l.Started)
 	}
 	if errors.Is(err, fs.ErrExist) {
 		if other, err := ReadLink(folder); err != nil || other.Deployment == l.Deployment {
@@ -92,25 +93,4 @@ func (l Link) Write(folder string) error {
 		return problem(diag.CodeUnwritable, folder, "cannot write the state: %v", err)
 	}
 	return nil
-}
-
-// WritePrivate writes a file that only its owner can read, whole or not at all.
-// Unless it may replace one, the error can be fs.ErrExist.
-func WritePrivate(path string, content []byte, mayReplace bool) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".new-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if mayReplace {
-		return os.Rename(file.Name(), path)
-	}
-	return os.Link(file.Name(), path)
 }

@@ -6,8 +6,9 @@ import (
 	"hash/crc32"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
+
+	"github.com/partitura/partitura/internal/base/disk"
 )
 
 // A journal is a frame with all entries, then a frame for each commit. A frame
@@ -31,27 +32,8 @@ func frame(changes map[string][]byte) []byte {
 
 // startJournal replaces the journal in one step, and opens it for further frames.
 func startJournal(path string, entries map[string][]byte) (*os.File, error) {
-	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
+	if err := disk.WritePrivate(path, frame(entries), true); err != nil {
 		return nil, err
-	}
-	defer os.Remove(file.Name())
-	if _, err = file.Write(frame(entries)); err == nil {
-		err = file.Sync()
-	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	if err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		return nil, err
-	}
-	// This makes the names of new files last. Windows cannot sync a folder, and need not.
-	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = folder.Sync()
-		folder.Close()
 	}
 	return os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 }

@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/run/remote"
+	"github.com/partitura/partitura/internal/base/disk"
 )
 
 const (
@@ -50,7 +50,7 @@ func readKeys() (keys, error) {
 		}
 		path = filepath.Join(folder, "partitura", "temporal.key")
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-			if err := remote.WritePrivate(path, []byte(rand.Text()+rand.Text()+"\n"), false); err != nil && !errors.Is(err, fs.ErrExist) {
+			if err := disk.WritePrivate(path, []byte(rand.Text()+rand.Text()+"\n"), false); err != nil && !errors.Is(err, fs.ErrExist) {
 				return nil, problem(diag.CodeTemporalKey, "name a key file in "+keyVariable, "cannot create the key file: %v", err)
 			}
 		}

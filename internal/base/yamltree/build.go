@@ -20,7 +20,6 @@ const (
 type builder struct {
 	reporter
 	file     *string
-	mask     mask
 	maxDepth int
 	nodes    slab[Node]
 	items    slab[*Node]
@@ -39,8 +38,8 @@ type anchor struct {
 	size, height int
 }
 
-func newBuilder(file string, size, maxDepth int, m mask) *builder {
-	return &builder{file: &file, mask: m, maxDepth: maxDepth, maxAliased: aliasAllowance + aliasesPerByte*size}
+func newBuilder(file string, size, maxDepth int) *builder {
+	return &builder{file: &file, maxDepth: maxDepth, maxAliased: aliasAllowance + aliasesPerByte*size}
 }
 
 func (b *builder) document(root *yaml.Node) *Node {
@@ -108,7 +107,7 @@ func (b *builder) value(from *yaml.Node, depth int) *Node {
 }
 
 func (b *builder) scalar(n *Node, from *yaml.Node) {
-	n.Text = b.mask.restore(from.Value, from.Style&yaml.DoubleQuotedStyle != 0)
+	n.Text = from.Value
 	n.Quoted = from.Style&(yaml.DoubleQuotedStyle|yaml.SingleQuotedStyle|yaml.LiteralStyle|yaml.FoldedStyle) != 0
 	n.Kind = String
 	if !n.Quoted {

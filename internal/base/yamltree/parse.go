@@ -73,17 +73,9 @@ func parse(file string, src []byte, most limits) ([]*Node, diag.Problems) {
 	if len(text) > most.entries && estimateEntries(text) > most.entries {
 		return nil, tooLarge(file, fmt.Sprintf("%d list items and map entries", most.entries))
 	}
-	if root := parseQuickly(file, text, most.depth); root != nil {
-		return []*Node{root}, nil
-	}
-	return parseWithLibrary(file, text, most)
-}
-
-func parseWithLibrary(file string, text []byte, most limits) ([]*Node, diag.Problems) {
-	hidden, mask := hide(text)
-	b := newBuilder(file, len(text), most.depth, mask)
+	b := newBuilder(file, len(text), most.depth)
 	var documents []*Node
-	err := load(hidden, most.depth, func(root *yaml.Node) {
+	err := load(forLibrary(text), most.depth, func(root *yaml.Node) {
 		if n := b.document(root); !b.stopped && (n.Kind != Null || n.Text != "") {
 			documents = append(documents, n)
 		}

@@ -48,14 +48,13 @@ var accepted = []struct{ name, src, want string }{
 	{"directive", "# c\n%YAML 1.2\n---\na: |\n  %YAML 1.2\n", "{\"a\":\"%YAML 1.2\n\"}"},
 	{"UTF-8 mark", "\uFEFFa: é", `{"a":"é"}`},
 	{"UTF-16LE", utf16Of("\uFEFFa: 🛒", binary.LittleEndian), `{"a":"🛒"}`},
-	{"UTF-16BE without a mark", utf16Of("a: é", binary.BigEndian), `{"a":"é"}`},
-	{"UTF-32LE", "\xFF\xFE\x00\x00a\x00\x00\x00", `"a"`},
+	{"UTF-16BE", utf16Of("\uFEFFa: é", binary.BigEndian), `{"a":"é"}`},
 	{"CRLF", "a: |\r\n  x\r\n  y\r\nb: 1\r\n", "{\"a\":\"x\ny\n\" \"b\":1}"},
 	{"tab on a blank line", "a:\n  b: c\n\t\nd: 1\n\t\ne: []\n\t# c\nf: 1", `{"a":{"b":"c"} "d":1 "e":[] "f":1}`},
 	{"JSON with tabs", "{\n\t\"a\":\t[\n\t\t\"x\\/y\"\n\t]\n}", `{"a":["x/y"]}`},
-	{"surrogates", `["\ud83d\uded2", '\ud83d\uded2', \uD83D\uDED2, "\\ud83d\\uded2"]`, `["🛒" "\ud83d\uded2" "\uD83D\uDED2" "\ud83d\uded2"]`},
-	{"mask avoids used characters", `["\ud83d\uded2\U0010FE5C` + "\U0010FD5C\"]", "[\"🛒\U0010FE5C\U0010FD5C\"]"},
-	{"YAML 1.1 line breaks", "a: x\u2028y\u0085z\nb: \"\x7f\"", "{\"a\":\"x\u2028y\u0085z\" \"b\":\"\x7f\"}"},
+	{"JSON's surrogates", `{"\ud83d\uded2": ["a\"\uD83D\uDED2", "\\ud83d\\uded2"]}`, `{"🛒":["a"🛒" "\ud83d\uded2"]}`},
+	{"surrogates that are no escapes", `['\ud83d\uded2', \uD83D\uDED2]`, `["\ud83d\uded2" "\uD83D\uDED2"]`},
+	{"line separator in quotes", "a: \"x\u2028y\"", "{\"a\":\"x\u2028y\"}"},
 	{"question mark", "[ a/b?c=1 ]", `["a/b?c=1"]`},
 	{"anchor with a dot", "[&a.b 1, *a.b]", "[1 1]"},
 	{"merges", "- &a {x: 1, y: 1}\n- &b {y: 2, z: 2}\n- {w: 0, <<: [*a, *b], x: 3}", `[{"x":1 "y":1} {"y":2 "z":2} {"w":0 "y":1 "z":2 "x":3}]`},
@@ -94,6 +93,11 @@ func nested(depth int, inner string) string {
 var refused = []struct{ src, want string }{
 	{"a: 1\nb: Gr\xfc\xdfe", "f:2:6: the file is not valid UTF-8"},
 	{"\x00\x01\x02\x03", "f: the file is binary"},
+	{utf16Of("a: é", binary.BigEndian), "f: the file is binary, not UTF-8"},
+	{"\xFF\xFE\x00\x00a\x00\x00\x00", "f: the file is binary, not UTF-8"},
+	{"a: \"\x7f\"", "f:1:5: the control character U+007F"},
+	{"a: x\u0085y", "f:1:5: the control character U+0085"},
+	{`{"a": "\ud83d\uded2", "a": 1}`, `f:1:23: duplicate key "a"`},
 	{"a: \x1b[0m", "f:1:4: the control character U+001B"},
 	{"a:\n\tb: 1", "f:2:1: a tab is used"},
 	{"a:\n  b: 1\n\tc: 1", "f:3:1: a tab is used"},
@@ -173,7 +177,7 @@ func TestParseAll(t *testing.T) {
 }
 
 func TestPlacesAndMarks(t *testing.T) {
-	n, _ := Parse("f", []byte("网页: [\"\\ud83d\\uded2\", 'x']\nb: &b 1\n"))
+	n, _ := Parse("f", []byte("网页: [\"\\U0001F6D2ab\", 'x']\nb: &b 1\n"))
 	if x := n.Get("网页").Items[1]; x.Range().String() != "f:1:22" || x.Range().Length != 3 || !x.Quoted {
 		t.Errorf("got %+v", x)
 	}

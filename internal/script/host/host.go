@@ -161,7 +161,7 @@ func Bind(ctx context.Context, root *data.Map, inputs Inputs, timeout time.Durat
 }
 
 func (h *host) bind() {
-	bound, problems := h.options.Inputs.bind(h.current(), h)
+	bound, problems := h.options.Inputs.bind(eval.Allow(h.current(), h.options.Allow), h)
 	if h.report(problems...); !h.failed {
 		h.root.Replace(bound)
 	}

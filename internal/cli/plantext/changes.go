@@ -8,6 +8,7 @@ import (
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/wording"
 )
 
 // WriteChanges writes the output of tosca.diff.
@@ -23,29 +24,29 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 		fmt.Fprint(out, "no changes\n")
 		return out.Flush()
 	}
-	for difference := range mapsAt(changes, "inputs") {
+	for difference := range wording.MapsAt(changes, "inputs") {
 		fmt.Fprintf(out, "~ input %s\n", showDifference(difference))
 	}
-	for change := range mapsAt(changes, "nodes") {
+	for change := range wording.MapsAt(changes, "nodes") {
 		action := data.StringAt(change, graph.ActionKey)
 		counts[action]++
-		fmt.Fprintf(out, "%s %s %s", signs[action], action, subjectOf(change))
+		fmt.Fprintf(out, "%s %s %s", signs[action], action, wording.Subject(change))
 		if change.Has("reason") {
-			fmt.Fprint(out, ": "+printable(data.StringAt(change, "reason")))
+			fmt.Fprint(out, ": "+wording.Printable(data.StringAt(change, "reason")))
 		} else if action == "add" || action == "remove" {
-			fmt.Fprint(out, " ("+printable(graph.TypeName(change))+")")
+			fmt.Fprint(out, " ("+wording.Printable(graph.TypeName(change))+")")
 		}
 		fmt.Fprint(out, "\n")
-		for difference := range mapsAt(change, "values") {
+		for difference := range wording.MapsAt(change, "values") {
 			fmt.Fprintf(out, "    %s\n", showDifference(difference))
 		}
 		writeLinks(out, change)
 	}
-	for difference := range mapsAt(changes, "outputs") {
+	for difference := range wording.MapsAt(changes, "outputs") {
 		fmt.Fprintf(out, "~ output %s\n", showDifference(difference))
 	}
-	for other := range mapsAt(changes, "others") {
-		fmt.Fprintf(out, "%s %s %s\n", signs[data.StringAt(other, graph.ActionKey)], data.StringAt(other, graph.KindKey), printable(graph.Name(other)))
+	for other := range wording.MapsAt(changes, "others") {
+		fmt.Fprintf(out, "%s %s %s\n", signs[data.StringAt(other, graph.ActionKey)], data.StringAt(other, graph.KindKey), wording.Printable(graph.Name(other)))
 	}
 
 	var parts []string
@@ -63,19 +64,19 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 
 func writeLinks(out *bufio.Writer, change *data.Map) {
 	coming := map[string]int{}
-	for link := range mapsAt(change, "connects") {
-		coming[linkOf(link)]++
+	for link := range wording.MapsAt(change, "connects") {
+		coming[wording.Link(link)]++
 	}
-	for link := range mapsAt(change, "disconnects") {
-		verb, name := "disconnect", linkOf(link)
+	for link := range wording.MapsAt(change, "disconnects") {
+		verb, name := "disconnect", wording.Link(link)
 		if coming[name] > 0 {
 			coming[name]--
 			verb = "reconnect"
 		}
 		fmt.Fprintf(out, "    %s %s\n", verb, name)
 	}
-	for link := range mapsAt(change, "connects") {
-		if name := linkOf(link); coming[name] > 0 {
+	for link := range wording.MapsAt(change, "connects") {
+		if name := wording.Link(link); coming[name] > 0 {
 			coming[name]--
 			fmt.Fprintf(out, "    connect %s\n", name)
 		}
@@ -83,15 +84,15 @@ func writeLinks(out *bufio.Writer, change *data.Map) {
 }
 
 func showDifference(difference *data.Map) string {
-	path := printable(data.StringAt(difference, "path"))
+	path := wording.Printable(data.StringAt(difference, "path"))
 	if difference.Has(graph.ReadsKey) {
-		return path + ": reads an attribute of " + printable(data.StringAt(difference, graph.ReadsKey))
+		return path + ": reads an attribute of " + wording.Printable(data.StringAt(difference, graph.ReadsKey))
 	}
 	side := func(key string) string {
 		if !difference.Has(key) {
 			return "(not set)"
 		}
-		return showValue(difference.Get(key))
+		return wording.Value(difference.Get(key))
 	}
 	return path + ": " + side("old") + " -> " + side("new")
 }

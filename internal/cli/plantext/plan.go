@@ -13,6 +13,7 @@ import (
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/wording"
 )
 
 const (
@@ -26,7 +27,7 @@ const (
 func WritePlan(w io.Writer, plan *data.Map) error {
 	out := bufio.NewWriter(w)
 	rows := rowsOf(plan)
-	name := printable(graph.Name(plan))
+	name := wording.Printable(graph.Name(plan))
 	chain := markLongestChain(rows)
 	rows = slices.DeleteFunc(rows, func(r *row) bool { return len(r.actions) == 0 })
 	if len(rows) == 0 {
@@ -44,14 +45,14 @@ func WritePlan(w io.Writer, plan *data.Map) error {
 
 func summary(plan *data.Map, stages int) string {
 	counts, hosts := map[string]int{}, map[string]bool{}
-	for step := range mapsAt(plan, "steps") {
+	for step := range wording.MapsAt(plan, "steps") {
 		for _, kind := range []string{"operation", "delegate", "task"} {
 			if step.Has(kind) {
 				counts[kind]++
 			}
 		}
 		if step.Has(graph.OperationKey) && step.Has(graph.HostKey) {
-			hosts[hostOf(step)] = true
+			hosts[wording.Host(step)] = true
 		}
 	}
 	parts := []string{counted(counts["operation"], "operation")}
@@ -78,20 +79,20 @@ func counted(count int, noun string) string {
 func writeTerms(out *bufio.Writer, plan *data.Map) {
 	for name, item := range graph.Inputs(plan).All() {
 		definition, _ := item.(*data.Map)
-		fmt.Fprintf(out, "  input %s: %s", printable(name), printable(cmp.Or(graph.TypeName(definition), "any")))
+		fmt.Fprintf(out, "  input %s: %s", wording.Printable(name), wording.Printable(cmp.Or(graph.TypeName(definition), "any")))
 		if definition.Has(graph.DefaultKey) {
-			fmt.Fprint(out, ", by default "+showValue(definition.Get(graph.DefaultKey)))
+			fmt.Fprint(out, ", by default "+wording.Value(definition.Get(graph.DefaultKey)))
 		}
 		fmt.Fprint(out, "\n")
 	}
-	for test := range mapsAt(plan, "preconditions") {
-		fmt.Fprintf(out, "  only if %s\n", showTest(test, ""))
+	for test := range wording.MapsAt(plan, "preconditions") {
+		fmt.Fprintf(out, "  only if %s\n", wording.Test(test, ""))
 	}
-	for spare := range mapsAt(plan, "spares") {
-		fmt.Fprintf(out, "  spare %s, removed at the end\n", subjectOf(spare))
+	for spare := range wording.MapsAt(plan, "spares") {
+		fmt.Fprintf(out, "  spare %s, removed at the end\n", wording.Subject(spare))
 	}
 	for name, value := range graph.Outputs(plan).All() {
-		fmt.Fprintf(out, "  output %s: %s\n", printable(name), showValue(value))
+		fmt.Fprintf(out, "  output %s: %s\n", wording.Printable(name), wording.Value(value))
 	}
 }
 

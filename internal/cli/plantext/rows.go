@@ -1,11 +1,15 @@
 package plantext
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/values"
+	"github.com/partitura/partitura/internal/model/wording"
 )
 
 // row is a piece of work with the states around it, or a run of states.
@@ -60,10 +64,10 @@ type layout struct {
 
 func rowsOf(plan *data.Map) []*row {
 	l := &layout{
-		steps:  slices.Collect(mapsAt(plan, "steps")),
+		steps:  slices.Collect(wording.MapsAt(plan, "steps")),
 		scopes: map[string]*data.Map{}, ended: map[string]string{}, latest: map[string]*row{},
 	}
-	for scope := range mapsAt(plan, "scopes") {
+	for scope := range wording.MapsAt(plan, "scopes") {
 		l.scopes[graph.ID(scope)] = scope
 		if scope.Has(graph.EndKey) {
 			l.ended[data.StringAt(scope, graph.EndKey)] = graph.ID(scope)
@@ -107,7 +111,7 @@ func (l *layout) findAnnouncements() {
 		}
 		for _, earlier := range l.before[at] {
 			other := l.steps[earlier]
-			if other.Has(graph.StateKey) && l.successors[earlier] == 1 && !step.Has(graph.RequirementKey) && subjectOf(other) == subjectOf(step) {
+			if other.Has(graph.StateKey) && l.successors[earlier] == 1 && !step.Has(graph.RequirementKey) && wording.Subject(other) == wording.Subject(step) {
 				l.announces[earlier] = true
 			}
 		}
@@ -158,11 +162,11 @@ func (l *layout) place(at int) {
 	} else {
 		r.stage--
 	}
-	if action := actionOf(step, len(notes) > 0); action != "" {
+	if action := wording.Action(step, len(notes) > 0); action != "" {
 		r.actions = append(r.actions, action)
 	}
 	if isWork {
-		r.hasWork, r.host = true, hostOf(step)
+		r.hasWork, r.host = true, wording.Host(step)
 	}
 	for _, earlier := range l.before[at] {
 		r.follow(l.rowOf[earlier])
@@ -232,12 +236,47 @@ func (l *layout) scopesAround(step *data.Map) func(func(*data.Map) bool) {
 // subjectOf names a step's node or, for a task, its participant.
 func (l *layout) subjectOf(step *data.Map) string {
 	if step.Has(graph.NodeKey) {
-		return subjectOf(step)
+		return wording.Subject(step)
 	}
 	for scope := range l.scopesAround(step) {
 		if scope.Has(graph.ParticipantKey) {
-			return printable(data.StringAt(scope, graph.ParticipantKey))
+			return wording.Printable(data.StringAt(scope, graph.ParticipantKey))
 		}
 	}
 	return ""
+}
+
+// notesOn says when a step runs, where that is not simply after the others.
+func (l *layout) notesOn(step *data.Map) (notes []string) {
+	if step.Has(graph.AfterFailureKey) {
+		var names []string
+		for _, id := range data.ListAt(step, graph.AfterFailureKey) {
+			names = append(names, wording.StepName(l.steps[l.positions[values.Text(id)]]))
+		}
+		notes = append(notes, "if "+strings.Join(slices.Compact(names), " or ")+" fails")
+	} else if step.Has(graph.OriginKey) && len(data.ListAt(step, graph.AfterKey)) == 0 && step.Get(graph.JoinKey) == false {
+		notes = append(notes, "never")
+	}
+	if needed, ok := data.IntAt(step, graph.AtLeastKey); ok {
+		notes = append(notes, fmt.Sprintf("after %d of %d", needed, len(data.ListAt(step, graph.AfterKey))))
+	}
+	subject := wording.Subject(step)
+	for id := range data.MapAt(step, graph.WhenKey).All() {
+		for test := range wording.MapsAt(data.MapAt(step, graph.WhenKey), id) {
+			notes = append(notes, "if "+wording.Test(test, subject))
+		}
+	}
+	for test := range wording.MapsAt(step, "filter") {
+		notes = append(notes, "if "+wording.Test(test, subject))
+	}
+	if step.Has(graph.RaceKey) {
+		notes = append(notes, "if it is first")
+	}
+	if scope := l.scopes[data.StringAt(step, graph.ScopeKey)]; scope.Has(graph.HandlesKey) {
+		notes = append(notes, "on the fault "+wording.Printable(cmp.Or(data.StringAt(scope, graph.FaultKey), "*")))
+	}
+	if step.Has(graph.GroupKey) {
+		notes = append(notes, "for group "+wording.Printable(data.StringAt(step, graph.GroupKey)))
+	}
+	return notes
 }

@@ -2,9 +2,8 @@
 // and CBOR. The three are interchangeable: keys keep their order, and numbers
 // their kind and all their bits.
 //
-// The general libraries are too slow for large Clouts and lose the order of
-// keys, so the writers are our own, as are the readers of JSON, of CBOR and of
-// the YAML that we write. Any other YAML goes to package yamltree.
+// Libraries parse all three, and encode CBOR. The layout of YAML and JSON is our
+// own: it keeps short collections on one line, and is on the path of every compile.
 package codec
 
 // The names of the formats.

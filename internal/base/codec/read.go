@@ -89,7 +89,7 @@ func IsCBOR(src string) bool {
 	if src == "" {
 		return false
 	}
-	major := src[0] & cborMajorBits
+	major := majorType(src[0])
 	return major == cborArray || major == cborMap || strings.HasPrefix(cborMagic, src[:min(len(src), len(cborMagic))])
 }
 
@@ -117,9 +117,6 @@ func readYAML(name, text string) (any, error) {
 			Hint:    "write the file again; if you know that nothing else is missing, add that line",
 		}}
 	}
-	if datum, err := readOwnYAML(text); err == nil {
-		return datum, nil
-	}
 	return readAnyYAML(name, text)
 }
 
@@ -137,6 +134,7 @@ func readAnyYAML(name, text string) (any, error) {
 	var datum any
 	tree, problems := yamltree.ParseGenerated(name, src)
 	if !problems.HasErrors() {
+		markRoundedIntegers(tree)
 		datum, problems = yamltree.Data(tree)
 	}
 	if problems.HasErrors() {
@@ -148,13 +146,27 @@ func readAnyYAML(name, text string) (any, error) {
 	return datum, nil
 }
 
-func binaryProblem(name string, err error) error {
-	f, ok := errors.AsType[*fault](err)
-	if !ok {
-		return err
+func markRoundedIntegers(n *yamltree.Node) {
+	if n == nil {
+		return
 	}
-	message := fmt.Sprintf("at byte %d: %s", f.offset, f.message)
-	return diag.Problems{{Code: f.code, Message: message, Range: diag.Range{File: name}}}
+	if n.Kind == yamltree.Int && len(n.Text) >= len("-9223372036854775809") {
+		number, _ := parseNumber(n.Text)
+		if _, isRounded := number.(float64); isRounded {
+			n.Kind = yamltree.Float
+		}
+	}
+	for _, item := range n.Items {
+		markRoundedIntegers(item)
+	}
+}
+
+func binaryProblem(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	f := faultOf(err, 0)
+	return diag.Problems{{Code: f.code, Message: f.message, Range: diag.Range{File: name}}}
 }
 
 func textProblem(name, text string, err error) error {

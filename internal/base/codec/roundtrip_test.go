@@ -23,26 +23,10 @@ func requireRoundTrip(tb testing.TB, datum any) {
 	}
 }
 
-func requireBothYAMLReaders(t *testing.T, datum any) {
-	t.Helper()
-	src := encode(t, datum, YAML)
-	fast, err := readOwnYAML(src)
-	if err != nil {
-		t.Fatalf("the fast reader: %v\n%s", err, src)
-	}
-	requireSame(t, fast, datum, src)
-	full, err := readAnyYAML("f", src)
-	if err != nil {
-		t.Fatalf("the full reader: %v\n%s", err, src)
-	}
-	requireSame(t, full, datum, src)
-}
-
 func TestGeneratedDataSurvivesEveryFormat(t *testing.T) {
 	for seed := range uint64(1500) {
 		document := newGenerator(seed).document()
 		requireRoundTrip(t, document)
-		requireBothYAMLReaders(t, document)
 	}
 }
 
@@ -58,7 +42,6 @@ func TestPairsOfAwkwardStringsSurviveInEveryPosition(t *testing.T) {
 		}
 		document := data.NewMap("block", block, "list", list)
 		requireRoundTrip(t, document)
-		requireBothYAMLReaders(t, document)
 	}
 }
 
@@ -145,22 +128,4 @@ func shallowEnough(datum any) any {
 		return nil
 	}
 	return datum
-}
-
-func FuzzFastYAMLReaderAgrees(f *testing.F) {
-	f.Add("a: {b: [1, -2.5, \"x\"], c: d}\ne:\n- f: |\n    g\n\n     h\n  i: null\n- - |-\n    j\n    k\n? l\n:\n  m: .inf\n...\n")
-	for seed := range uint64(10) {
-		f.Add(encode(f, newGenerator(seed).collection(2), YAML))
-	}
-	f.Fuzz(func(t *testing.T, src string) {
-		fast, err := readOwnYAML(src)
-		if err != nil {
-			return
-		}
-		full, err := readAnyYAML("f", src)
-		if err != nil {
-			t.Fatalf("only the fast reader accepts %q: %v", src, err)
-		}
-		requireSame(t, fast, full, src)
-	})
 }

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"slices"
@@ -10,6 +11,8 @@ import (
 
 const (
 	flushAbove = 64 << 10
+	// delimited is the indent of a collection that stands on one line.
+	delimited = -1
 	// A collection stands on one line if it takes about this many bytes or fewer.
 	lineRoom = 140
 )
@@ -41,7 +44,7 @@ func write(e *encoder, datum any, format string) error {
 		e.jsonValue(datum, 0)
 		e.buf = append(e.buf, '\n')
 	case CBOR:
-		e.buf = append(e.buf, cborMagic...)
+		e.put(cborMagic)
 		e.cborValue(datum)
 	default:
 		return fmt.Errorf("unknown format %q: the formats are yaml, json and cbor", format)
@@ -59,6 +62,7 @@ type encoder struct {
 	// flushed counts the bytes that have been passed on.
 	flushed int
 	recent  data.Memo[writing]
+	scalar  bytes.Buffer
 }
 
 // writing is how a map was last written. The text is kept from the second time on.

@@ -5,8 +5,8 @@ import (
 	"unicode/utf8"
 )
 
-// This file decides which strings go without quotes. The writer and the fast
-// reader share it, and it admits only what YAML 1.1 and 1.2 read alike.
+// This file decides which strings go without quotes. It admits only what
+// YAML 1.1 and 1.2 read alike.
 
 // YAML allows 1,024 characters in a key that has no "?" before it.
 const longestImplicitKey = 1000

@@ -37,7 +37,7 @@ func (j *ImageJob) check(ctx context.Context) (problems diag.Problems) {
 		return problems
 	}
 	if err = nil; j.Credentials.Origin == "" {
-		j.Credentials, err = images.FindCredentials(ctx, *j.Repository)
+		j.Credentials, err = images.FindCredentials(*j.Repository)
 	}
 	if err == nil {
 		err = images.CheckAccess(ctx, *j.Repository, j.Credentials)

@@ -3,20 +3,16 @@ package images
 import (
 	"bytes"
 	"cmp"
-	"context"
-	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/docker/cli/cli/config/configfile"
+	"github.com/docker/cli/cli/config/types"
 )
 
 // Credentials log in to a registry. The zero value is anonymous.
@@ -28,27 +24,15 @@ type Credentials struct {
 	Origin string
 }
 
-// authFile is what `docker login` and `podman login` write.
-type authFile struct {
-	Auths          map[string]authEntry `json:"auths"`
-	Helpers        map[string]string    `json:"credHelpers,omitempty"`
-	Store          string               `json:"credsStore,omitempty"`
-	CurrentContext string               `json:"currentContext,omitempty"`
-}
-
-type authEntry struct {
-	Auth          string `json:"auth,omitempty"`
-	IdentityToken string `json:"identitytoken,omitempty"`
-}
-
 // FindCredentials looks in the auth files of podman and buildah, and then in Docker's.
-func FindCredentials(ctx context.Context, r Repository) (Credentials, error) {
+// authn.DefaultKeychain would stop at the first file that exists, whether or not it has the login.
+func FindCredentials(r Repository) (Credentials, error) {
 	for _, name := range authFileNames() {
 		file, err := readAuthFile(name)
 		if err != nil {
 			return Credentials{}, err
 		}
-		found, err := file.find(ctx, r)
+		found, err := loginIn(file, r)
 		if err != nil {
 			return Credentials{}, fmt.Errorf("%s: %w", name, err)
 		}
@@ -85,84 +69,38 @@ func dockerFolder() string {
 	return cmp.Or(os.Getenv("DOCKER_CONFIG"), filepath.Join(home(), ".docker"))
 }
 
-func readAuthFile(name string) (file authFile, err error) {
+func readAuthFile(name string) (*configfile.ConfigFile, error) {
+	file := configfile.New(name)
 	content, err := os.ReadFile(name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission), err == nil && len(bytes.TrimSpace(content)) == 0:
-		return file, nil
-	case err != nil:
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 		return file, err
-	case json.Unmarshal(content, &file) != nil:
+	}
+	if file.LoadFromReader(bytes.NewReader(content)) != nil {
 		// The decoder's message may quote the file.
 		return file, fmt.Errorf("%s is not a valid auth file", name)
 	}
 	return file, nil
 }
 
-func (f authFile) find(ctx context.Context, r Repository) (Credentials, error) {
-	if helper := cmp.Or(f.Helpers[r.Host], f.Helpers[r.loginKey()]); helper != "" {
-		return askHelper(ctx, helper, r)
+func loginIn(file *configfile.ConfigFile, r Repository) (Credentials, error) {
+	// A login of podman's can be for a part of a registry, and the longest that fits counts.
+	key := r.String()
+	for key != "." && file.AuthConfigs[key] == (types.AuthConfig{}) {
+		key = path.Dir(key)
 	}
-	// A login can be for a part of a registry, and the longest that fits counts.
-	for scope := r.String(); scope != "."; scope = path.Dir(scope) {
-		for _, key := range slices.Sorted(maps.Keys(f.Auths)) {
-			if entry := f.Auths[key]; scopeOf(key) == scope && entry != (authEntry{}) {
-				return entry.credentials()
-			}
-		}
+	if key == "." {
+		key = r.loginKey()
 	}
-	if f.Store != "" {
-		return askHelper(ctx, f.Store, r)
-	}
-	return Credentials{}, nil
-}
-
-// scopeOf reads a key of an auth file. One that is a URL stands for its whole host.
-func scopeOf(key string) string {
-	_, rest, isURL := strings.Cut(key, "://")
-	if isURL {
-		key, _, _ = strings.Cut(rest, "/")
-	}
-	host, below, _ := strings.Cut(key, "/")
-	return path.Join(canonicalHost(host), below)
-}
-
-func (e authEntry) credentials() (Credentials, error) {
-	decoded, err := base64.StdEncoding.DecodeString(e.Auth)
-	user, password, isPair := strings.Cut(string(decoded), ":")
-	if err != nil || !isPair && e.Auth != "" {
-		return Credentials{}, errors.New("the registry's entry is not USER:PASSWORD in base64")
-	}
-	return Credentials{User: user, Password: password, IdentityToken: e.IdentityToken}, nil
-}
-
-func askHelper(ctx context.Context, helper string, r Repository) (Credentials, error) {
-	program := "docker-credential-" + helper
-	command := exec.CommandContext(ctx, program, "get")
-	command.Stdin = strings.NewReader(r.loginKey())
-	output, err := command.Output()
-	if err != nil {
-		if bytes.Contains(output, []byte("credentials not found")) {
-			return Credentials{}, nil
-		}
-		return Credentials{}, fmt.Errorf("%s failed: %w", program, err)
-	}
-	var answer struct{ Username, Secret string }
-	if json.Unmarshal(output, &answer) != nil {
-		return Credentials{}, fmt.Errorf("%s did not answer in JSON", program)
-	}
-	if answer.Username == "<token>" {
-		return Credentials{IdentityToken: answer.Secret}, nil
-	}
-	return Credentials{User: answer.Username, Password: answer.Secret}, nil
+	login, err := file.GetAuthConfig(key)
+	return Credentials{User: login.Username, Password: login.Password, IdentityToken: login.IdentityToken}, err
 }
 
 // writeAuthFolder makes a configuration that holds just the credentials that
 // were tested, and returns its file. Docker's choice of engine is carried over.
 func writeAuthFolder(folder string, r Repository, c Credentials) (string, error) {
-	file := authFile{Auths: map[string]authEntry{}}
+	file := configfile.New(filepath.Join(folder, "config.json"))
 	if c.Password != "" || c.IdentityToken != "" {
-		file.Auths[r.loginKey()] = authEntry{base64.StdEncoding.EncodeToString([]byte(c.User + ":" + c.Password)), c.IdentityToken}
+		file.AuthConfigs[r.loginKey()] = types.AuthConfig{Username: c.User, Password: c.Password, IdentityToken: c.IdentityToken}
 	}
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", err
@@ -173,10 +111,5 @@ func writeAuthFolder(folder string, r Repository, c Credentials) (string, error)
 	if err := os.CopyFS(filepath.Join(folder, "contexts"), os.DirFS(filepath.Join(dockerFolder(), "contexts"))); err != nil {
 		file.CurrentContext = ""
 	}
-	content, err := json.Marshal(file)
-	if err != nil {
-		return "", err
-	}
-	name := filepath.Join(folder, "config.json")
-	return name, os.WriteFile(name, content, 0o600)
+	return file.Filename, file.Save()
 }

@@ -52,20 +52,27 @@ read -r host
 [ "$host" = helped.example ] || { echo 'credentials not found in native keychain'; exit 1; }
 echo '{"Username": "helped", "Secret": "4"}'`)
 	auth := func(pair string) string { return base64.StdEncoding.EncodeToString([]byte(pair)) }
-	write("auth.json", fmt.Sprintf(`{"credsStore": "test", "auths": {"helped.example": {}, "broken.example": {"auth": "!"},
+	inline := fmt.Sprintf(`{"credHelpers": {"helped.example": "test"}, "auths": {"helped.example": {}, "plain.example": {"username": "plain", "password": "5"},
 		"https://index.docker.io/v1/": {"auth": %q}, "a.example": {"auth": %q}, "a.example/team": {"auth": %q}}}`,
-		auth("hub:1"), auth("host:2:2"), auth("team:3")))
+		auth("hub:1"), auth("host:2:2"), auth("team:3"))
+	stored := fmt.Sprintf(`{"credsStore": "test", "auths": {"helped.example": {"auth": %q}}}`, auth("stale:6"))
 
-	for text, want := range map[string]string{
-		"me/shop":                "hub 1",
-		"a.example/teams/shop":   "host 2:2",
-		"a.example/team/shop":    "team 3",
-		"helped.example/me/shop": "helped 4",
-		"other.example/me/shop":  " ",
-		"broken.example/me/shop": "failed",
+	for _, row := range [][3]string{
+		{inline, "me/shop", "hub 1"},
+		{inline, "a.example/teams/shop", "host 2:2"},
+		{inline, "a.example/team/shop", "team 3"},
+		{inline, "helped.example/me/shop", "helped 4"},
+		{inline, "plain.example/me/shop", "plain 5"},
+		{inline, "other.example/me/shop", " "},
+		{stored, "helped.example/me/shop", "helped 4"},
+		{stored, "other.example/me/shop", " "},
+		{"", "me/shop", " "},
+		{`{"auths": {"broken.example": {"auth": "!"}}}`, "broken.example/me/shop", "failed"},
 	} {
+		text, want := row[1], row[2]
+		write("auth.json", row[0])
 		r, _ := ParseRepository(text)
-		c, err := FindCredentials(t.Context(), r)
+		c, err := FindCredentials(r)
 		got := c.User + " " + c.Password
 		if err != nil {
 			got = "failed"

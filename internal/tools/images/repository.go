@@ -61,13 +61,6 @@ func canonicalHost(host string) string {
 	return host
 }
 
-func (r Repository) apiHost() string {
-	if r.Host == dockerHub {
-		return "registry-1.docker.io"
-	}
-	return r.Host
-}
-
 // loginKey is the registry's name in Docker's configuration.
 func (r Repository) loginKey() string {
 	if r.Host == dockerHub {

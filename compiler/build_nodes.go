@@ -147,6 +147,11 @@ func putImplementation(m *data.Map, impl *normal.Implementation) *data.Map {
 		dependencies = append(dependencies, nameOf(dependency))
 	}
 	data.Put(m, graph.DependenciesKey, dependencies)
+	var companions []any
+	for _, companion := range impl.Companions {
+		companions = append(companions, nameOf(companion))
+	}
+	data.Put(m, graph.CompanionsKey, companions)
 	data.Put(m, graph.FilesKey, files)
 	putCount(m, graph.TimeoutKey, impl.Timeout)
 	data.Put(m, graph.HostKey, impl.Host)
@@ -156,8 +161,11 @@ func putImplementation(m *data.Map, impl *normal.Implementation) *data.Map {
 func putFile(m *data.Map, f *normal.File) *data.Map {
 	data.Put(m, graph.SourcePathKey, f.SourcePath)
 	data.Put(m, graph.DigestKey, f.Digest)
+	data.Put(m, graph.FolderKey, f.IsFolder)
 	data.Put(m, graph.RepositoryKey, f.Repository)
 	data.Put(m, graph.CredentialKey, f.Credential)
+	data.Put(m, graph.ChecksumAlgorithmKey, f.ChecksumAlgorithm)
+	data.Put(m, graph.ChecksumKey, f.Checksum)
 	return m
 }
 

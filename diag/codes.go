@@ -13,6 +13,7 @@ const (
 	CodeCapacityExceeded        = "capacity-exceeded"
 	CodeCoercedClout            = "coerced-clout"
 	CodeConflictingKeys         = "conflicting-keys"
+	CodeChecksum                = "checksum"
 	CodeConstraint              = "constraint"
 	CodeCycle                   = "cycle"
 	CodeDamagedState            = "damaged-state"

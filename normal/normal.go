@@ -143,6 +143,8 @@ type Operation struct {
 type Implementation struct {
 	Primary      *File
 	Dependencies []*File
+	// Companions are the folders that travel because of where the Primary lies.
+	Companions []*File
 	// Timeout is in seconds, and 0 where there is none.
 	Timeout int
 	Host    string
@@ -155,6 +157,10 @@ type File struct {
 	Credential               *values.Value
 	Artifact                 string
 	ArtifactType             *Type
+	// IsFolder says that the Digest is of a list of files.
+	IsFolder bool
+	// A checksum is kept only for a file that has not been read, and so not verified.
+	ChecksumAlgorithm, Checksum string
 }
 
 // Artifact is an artifact of a node template.

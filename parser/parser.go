@@ -59,6 +59,7 @@ func Parse(ctx context.Context, loader *source.Loader, entry *source.File, optio
 		attachments: &data.Ordered[[]byte]{},
 	}
 	r.table = values.TableOf(r.dataTypeByName)
+	r.problems = loader.CheckManifest(entry)
 	var template *normal.Template
 	if main := r.load(entry); main != nil {
 		r.name(main)

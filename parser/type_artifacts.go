@@ -2,12 +2,15 @@ package parser
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/checksum"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/normal"
 )
 
@@ -28,6 +31,8 @@ type artifactDef struct {
 	metadata                         *data.Map
 	key                              *node
 	located                          *normal.File
+	// companions is nil until they have been looked for.
+	companions []*normal.File
 }
 
 func (f typeReader) refineArtifacts(inherited *data.Ordered[*artifactDef], n *node, owner string) *data.Ordered[*artifactDef] {
@@ -50,10 +55,10 @@ func (f typeReader) refineArtifact(inherited *artifactDef, key, body *node, what
 	if inherited != nil {
 		*a = *inherited
 	}
-	a.key, a.located = key, nil
+	a.key, a.located, a.companions = key, nil, nil
 	if body.IsScalar() {
 		if f.isName(body, what) {
-			a.name, a.file, a.repository = body, f.file, nil
+			a.name, a.file, a.repository, a.checksum = body, f.file, nil, ""
 		}
 		return a
 	}
@@ -65,7 +70,8 @@ func (f typeReader) refineArtifact(inherited *artifactDef, key, body *node, what
 		return m.get(name, all)
 	}
 	if name := mandatory("file"); f.isName(name, m.section("file")) {
-		a.name, a.file = name, f.file
+		// A checksum belongs to the file that it was written for.
+		a.name, a.file, a.checksum = name, f.file, ""
 	}
 	if f.dialect.lenient && !m.has("type") && inherited == nil {
 		m.get("type", all)
@@ -137,24 +143,54 @@ func (a *artifactDef) locate() *normal.File {
 	f := a.file
 	located := &normal.File{Name: a.name.Text, ArtifactType: f.topology.use(a.typ).inClout()}
 	a.located = located
+	var repositoryURL string
 	if a.repository != nil {
-		located.Repository, located.Credential = a.repository.name.Text, a.repository.credentialValue()
-		located.SourcePath = strings.TrimSuffix(a.repository.url, "/") + "/" + strings.TrimPrefix(a.name.Text, "/")
-		return located
+		located.Repository, located.Credential, repositoryURL = a.repository.name.Text, a.repository.credentialValue(), a.repository.url
 	}
-	attachment, found, err := f.loader.Attach(f.source, a.name.Text)
-	if err != nil {
-		f.errorf(a.name, diag.CodeUnreadable, "cannot take %q along: %v", a.name.Text, err)
+	attachment, found := a.attach(located, repositoryURL)
+	if !strings.HasPrefix(located.SourcePath, strings.TrimSuffix(repositoryURL, "/")+"/") || found {
+		// A credential is for its repository alone.
+		located.Credential = nil
 	}
 	// An absent file may be one that the host has. With a near name beside it, it is a slip.
 	if attachment.Hint != "" {
 		f.warnf(a.name, diag.CodeUnreadable, "cannot find the file %q", a.name.Text).Hint = attachment.Hint
 	}
-	if located.SourcePath = attachment.Name; found {
-		located.Digest = attachment.Digest
-		if attachment.Embedded {
-			f.attachments.Set(attachment.Digest, attachment.Data)
+	switch sum, err := checksum.Parse(a.checksumAlgorithm, a.checksum); {
+	case a.checksum == "":
+		located.ChecksumAlgorithm, located.Checksum = attachment.Sum.Algorithm, attachment.Sum.Hex
+	case !found:
+		located.ChecksumAlgorithm, located.Checksum = a.checksumAlgorithm, a.checksum
+	default:
+		if err == nil {
+			err = f.loader.Verify(attachment, sum)
+		}
+		if err != nil {
+			f.errorf(a.name, diag.CodeChecksum, "the file %q: %v", a.name.Text, err)
 		}
 	}
 	return located
+}
+
+// attach looks for a file from where the artifact is written, and takes its content along.
+func (a *artifactDef) attach(wanted *normal.File, repositoryURL string) (source.Attachment, bool) {
+	f := a.file
+	attachment, found, err := f.loader.Attach(f.source, repositoryURL, wanted.Name)
+	if errors.Is(err, source.ErrFolder) {
+		// Only a run needs it, and refuses.
+		f.warnf(a.name, diag.CodeLimit, "%v", err)
+		wanted.IsFolder = true
+	} else if err != nil {
+		f.errorf(a.name, diag.CodeUnreadable, "cannot take %q along: %v", wanted.Name, err)
+	}
+	if wanted.SourcePath = attachment.Name; !found {
+		return attachment, false
+	}
+	wanted.Digest, wanted.IsFolder = attachment.Digest, attachment.IsFolder
+	for _, part := range append([]source.Attachment{attachment}, attachment.Members...) {
+		if part.Embedded {
+			f.attachments.Set(part.Digest, part.Data)
+		}
+	}
+	return attachment, true
 }

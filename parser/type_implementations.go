@@ -71,8 +71,14 @@ func (impl *implementation) normal(artifacts *data.Ordered[*artifactDef]) *norma
 	if impl == nil {
 		return nil
 	}
-	locate := func(a *artifactDef) *normal.File {
+	meant := func(a *artifactDef) *artifactDef {
 		if named := artifacts.Get(a.name.Text); a.mayNameArtifact && named != nil && named.name != nil {
+			return named
+		}
+		return a
+	}
+	locate := func(a *artifactDef) *normal.File {
+		if named := meant(a); named != a {
 			file := *named.locate()
 			file.Artifact = a.name.Text
 			return &file
@@ -84,9 +90,12 @@ func (impl *implementation) normal(artifacts *data.Ordered[*artifactDef]) *norma
 		n.Host = impl.host.Text
 	}
 	if impl.primary != nil {
-		n.Primary = locate(impl.primary)
+		n.Primary, n.Companions = locate(impl.primary), meant(impl.primary).findCompanions()
 	}
 	for _, dependency := range impl.dependencies {
+		if impl.primary != nil && meant(dependency) == dependency {
+			meant(impl.primary).lendFolder(dependency)
+		}
 		n.Dependencies = append(n.Dependencies, locate(dependency))
 	}
 	return n

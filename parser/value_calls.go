@@ -128,6 +128,8 @@ func (f valueReader) readArguments(name string, arguments []*node) []*values.Val
 			if t := f.typeNamed(nodeFamily, argument); t != nil {
 				read[i] = values.NewPrimitive(t.cloutName())
 			}
+		case name == "get_input" && i > 0 && argument.Kind == yamltree.String && argument.Text == "INDEX" && f.dialect.version == v13:
+			read[i] = values.NewCall(values.FunctionPrefix+"node_index", nil, f.rangeOf(argument))
 		case (name == "concat" || name == "join") && argument.Kind == yamltree.Float:
 			// 1.10 must not lose its zero on the way into a string.
 			read[i] = values.NewPrimitive(argument.Text)

@@ -15,15 +15,16 @@ interface Filter {
 }
 interface FileReference {
   sourcePath?: string; digest?: string; repository?: string; credential?: Value; artifact?: string; type?: string;
+  folder?: boolean; checksumAlgorithm?: string; checksum?: string;
 }
 interface Operation {
-  description?: string; implementation?: string; dependencies: string[]; files: Named<FileReference>;
+  description?: string; implementation?: string; dependencies: string[]; companions?: string[]; files: Named<FileReference>;
   inputs: Named<Value>; outputs: Named<(string | number)[]>; timeout?: number; host?: string; location?: SourceLocation;
 }
 interface Interface extends Typed { inputs: Named<Value>; operations: Named<Operation>; notifications: Named<Operation> }
 interface Artifact extends Typed, FileReference {
   description?: string; properties: Named<Value>; filename: string; targetPath?: string; version?: string;
-  checksumAlgorithm?: string; checksum?: string; location?: SourceLocation;
+  location?: SourceLocation;
 }
 interface Capability extends Typed {
   properties: Named<Value>; attributes: Named<Value>;

@@ -11,6 +11,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/partitura/partitura/internal/base/checksum"
 	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/load/csar"
 )
@@ -32,21 +33,38 @@ type Attachment struct {
 	Embedded bool
 	// Hint offers a file of a similar name, for one that is absent.
 	Hint string
+	// IsFolder says that Data is a Listing of the Members.
+	IsFolder bool
+	Members  []Attachment
+	// Sum is what the manifest says of a remote file, if anything.
+	Sum checksum.Sum
+
+	at location
 }
 
-// Attach reads a file that from names. It reports false, and sets only Name and Hint,
-// for one that it must not or cannot read: one that is absent, a folder,
-// remote, given by an absolute path, or outside the template's own tree. The
-// error is for a file that is there and may be read, but fails to be.
-func (l *Loader) Attach(from *File, ref string) (Attachment, bool, error) {
+// Attach reads a file or a folder that from names, in the repository at
+// repositoryURL unless that is "". It reports false, and sets only Name, Hint and
+// Sum, for one that it must not or cannot read: one that is absent, remote, given
+// by an absolute path, or outside the template's own tree. The error is for one
+// that is there and may be read, but fails to be.
+func (l *Loader) Attach(from *File, repositoryURL, ref string) (Attachment, bool, error) {
+	if repositoryURL != "" && !IsFetchable(ref) {
+		ref = inRepository(repositoryURL, ref)
+	}
 	written := ref
+	if copied, ok := l.mapped(ref); ok && copied.at.isLocal() {
+		if a, err := l.attached.get(copied.at, func() (Attachment, error) { return l.digest(copied.at) }); err == nil {
+			a.Name = written
+			return a, true, nil
+		}
+	}
 	if schemeOf(ref) == "file" {
 		if file, err := filePath(ref); err == nil {
 			ref = file
 		}
 	}
-	if ref == "" || schemeOf(ref) != "" || isAbsolute(ref) {
-		return Attachment{Name: written}, false, nil
+	if ref == "" || schemeOf(ref) != "" || isAbsolute(ref) && (ref != written || path.Clean(ref) == "/" || !l.isPackaged(from)) {
+		return Attachment{Name: written, Sum: l.remoteSums[written]}, false, nil
 	}
 	name := func(at location) string { return l.anchorOf(at, from.anchor).name(at) }
 	if from.at.isRemote() {
@@ -63,7 +81,16 @@ func (l *Loader) Attach(from *File, ref string) (Attachment, bool, error) {
 			return Attachment{Name: name(at)}, false, readError(at, err)
 		}
 	}
+	if isAbsolute(ref) || repositoryURL != "" {
+		return Attachment{Name: written}, false, nil
+	}
 	return Attachment{Name: name(places[0]), Hint: l.similarFile(from, places[0])}, false, nil
+}
+
+// isPackaged reports whether a file is in an archive, or in a folder that is laid out like one.
+func (l *Loader) isPackaged(f *File) bool {
+	_, isArchived := f.at.store.(archiveStore)
+	return isArchived || l.isDescribed && l.root.holds(f.at)
 }
 
 // similarFile offers only what Attach could read, so it tells nothing of other folders.
@@ -77,7 +104,7 @@ func (l *Loader) similarFile(from *File, absent location) string {
 	if nearest == "" {
 		return ""
 	}
-	if _, err := l.attach(from, folder.join(nearest)); err != nil {
+	if a, err := l.attach(from, folder.join(nearest)); err != nil || a.IsFolder {
 		return ""
 	}
 	return fmt.Sprintf("did you mean %q?", nearest)
@@ -100,15 +127,29 @@ func (l *Loader) Script(ctx context.Context, from *File, ref string) (*File, err
 
 // attach takes a file that may not be read for an absent one.
 func (l *Loader) attach(from *File, at location) (Attachment, error) {
-	if at.isLocal() {
-		// The answer is kept, because every node of a type asks the same.
-		resolved, err := l.allowed.get([2]location{from.at, at}, func() (location, error) { return l.inOwnTree(from, at) })
-		if err != nil {
-			return Attachment{}, err
-		}
-		at = resolved
+	at, err := l.permitted(from, at)
+	if err != nil {
+		return Attachment{}, err
 	}
-	return l.attached.get(at, func() (Attachment, error) { return l.digest(at) })
+	a, err := l.attached.get(at, func() (Attachment, error) { return l.digest(at) })
+	if !errors.Is(err, fs.ErrNotExist) {
+		return a, err
+	}
+	return l.folders.get([2]location{from.at, at}, func() (Attachment, error) {
+		if names, isFolder := l.entriesOf(at); isFolder {
+			return l.attachFolder(from, at, names)
+		}
+		return a, err
+	})
+}
+
+// permitted returns where a file really is, if from may read it.
+func (l *Loader) permitted(from *File, at location) (location, error) {
+	if !at.isLocal() {
+		return at, nil
+	}
+	// The answer is kept, because every node of a type asks the same.
+	return l.allowed.get([2]location{from.at, at}, func() (location, error) { return l.inOwnTree(from, at) })
 }
 
 // inOwnTree follows the links to a local file, and returns where it really
@@ -150,7 +191,7 @@ func (l *Loader) digest(at location) (Attachment, error) {
 	if _, err := io.Copy(hash, file); err != nil {
 		return Attachment{}, err
 	}
-	a := Attachment{Digest: fmt.Sprintf("sha256:%x", hash.Sum(nil))}
+	a := Attachment{Digest: fmt.Sprintf("sha256:%x", hash.Sum(nil)), at: at}
 	if head.Len() <= MaxEmbedded {
 		a.Data, a.Embedded = head.Bytes(), true
 	}

@@ -63,11 +63,15 @@ func readAll(r io.Reader, size, maxArchive int64) ([]byte, error) {
 	if csar.Detect(head) != "" {
 		limit = maxArchive
 	}
+	return readUpTo(buffered, size, limit)
+}
+
+func readUpTo(r io.Reader, size, limit int64) ([]byte, error) {
 	if size > limit {
 		return nil, sizeError(limit)
 	}
 	data := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
-	if _, err := data.ReadFrom(io.LimitReader(buffered, limit+1)); err != nil {
+	if _, err := data.ReadFrom(io.LimitReader(r, limit+1)); err != nil {
 		return nil, err
 	}
 	if int64(data.Len()) > limit {

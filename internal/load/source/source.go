@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/partitura/partitura/internal/base/checksum"
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/csar"
 )
@@ -63,9 +64,12 @@ type Loader struct {
 	root location
 	// isDescribed is set if root is a folder laid out as an archive.
 	isDescribed bool
+	// remoteSums has the checksums that the manifest gives for URLs.
+	remoteSums map[string]checksum.Sum
 
 	files    memo[location, *File]
 	attached memo[location, Attachment]
+	folders  memo[[2]location, Attachment]
 	allowed  memo[[2]location, location]
 	listed   memo[location, []string]
 	profiles memo[location, profileIndex]

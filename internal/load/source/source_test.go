@@ -98,7 +98,7 @@ func (s template) expect(cases map[string]string) {
 func (s template) expectAttached(from *File, cases map[string]string) {
 	s.t.Helper()
 	for ref, want := range cases {
-		a, ok, err := s.Attach(from, ref)
+		a, ok, err := s.Attach(from, "", ref)
 		got := a.Name
 		if ok {
 			got += " = " + string(a.Data)
@@ -206,9 +206,10 @@ func TestAttach(t *testing.T) {
 	}.enter(t)
 	s := begin(t, "app/main.yaml", Options{Paths: []string{"lib"}})
 	cases := map[string]string{"./s/run.sh": "s/run.sh = run", "file:s/run.sh": "s/run.sh = run", "in": "in = run", "../lib/l.sh": "@path1/l.sh = l"}
-	for _, named := range []string{"out", "up/secret", "../secret", "../common/c.sh", "s", "s/run.sh/x", "absent", "a\x00b", root + "/app/s/run.sh", "https://example.invalid/a.sh"} {
+	for _, named := range []string{"out", "up/secret", "../secret", "../common/c.sh", "up", "s/run.sh/x", "absent", "a\x00b", root + "/app/s/run.sh", "https://example.invalid/a.sh"} {
 		cases[named] = named
 	}
+	cases["s"] = `s = {"run.sh":"sha256:acba25512100f80b56fc3ccd14c65be55d94800cda77585c5f41a887e398f9be"}`
 	s.expectAttached(s.entry, cases)
 	common, err := s.follow("../common/c.yaml")
 	must(t, err)
@@ -223,7 +224,7 @@ func TestAttach(t *testing.T) {
 	for name, embedded := range map[string]bool{"big": false, "limit": true} {
 		data, err := os.ReadFile(filepath.Join("app", filepath.Clean(name)))
 		must(t, err)
-		a, ok, _ := s.Attach(s.entry, name)
+		a, ok, _ := s.Attach(s.entry, "", name)
 		if !ok || a.Embedded != embedded || bytes.Equal(a.Data, data) != embedded || a.Digest != "sha256:"+hashOf(data) {
 			t.Errorf("%s: got %v, %s", name, a.Embedded, a.Digest)
 		}
@@ -307,7 +308,7 @@ func FuzzArchivedReferences(f *testing.F) {
 	f.Fuzz(func(t *testing.T, ref, repository string) {
 		s := begin(t, "a.csar", Options{FS: files, Offline: true, Paths: []string{"."}})
 		imported, err := s.Import(t.Context(), s.entry, repository, ref)
-		attached, _, _ := s.Attach(s.entry, ref)
+		attached, _, _ := s.Attach(s.entry, "", ref)
 		if err == nil && string(imported.Data) == "secret" || string(attached.Data) == "secret" {
 			t.Fatal("an archived file reached a local one")
 		}

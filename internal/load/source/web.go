@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"path"
 	"strings"
 	"time"
 )
@@ -25,10 +26,12 @@ const (
 // webStore is the files at http and https URLs.
 type webStore struct {
 	offline bool
-	client  http.Client
-	cache   cache
-	silence time.Duration
-	slots   chan struct{}
+	// takesAnyFile lifts the rules for files that must be TOSCA.
+	takesAnyFile bool
+	client       http.Client
+	cache        cache
+	silence      time.Duration
+	slots        chan struct{}
 	// firstWait is the wait before the first retry, where the server asks for none. Each later one is twice as long.
 	firstWait time.Duration
 }
@@ -113,7 +116,11 @@ func (w *webStore) download(ctx context.Context, address string, cached response
 	defer watchdog.Stop()
 
 	fetched, err := w.exchange(ctx, address, cached, func(answer *http.Response) ([]byte, error) {
-		return readAll(watchedReader{answer.Body, watchdog, w.silence}, answer.ContentLength, maxArchive)
+		body := watchedReader{answer.Body, watchdog, w.silence}
+		if w.takesAnyFile {
+			return readUpTo(body, answer.ContentLength, maxArchive)
+		}
+		return readAll(body, answer.ContentLength, maxArchive)
 	})
 	if err != nil && ctx.Err() != nil {
 		return response{}, context.Cause(ctx)
@@ -162,7 +169,7 @@ func (w *webStore) exchange(ctx context.Context, address string, cached response
 	if fetched.body, err = read(answer); err != nil {
 		return response{}, err
 	}
-	if isWebPage(fetched.body) {
+	if isWebPage(fetched.body) && (!w.takesAnyFile || !strings.Contains(path.Ext(request.URL.Path), "htm") && !strings.HasSuffix(request.URL.Path, ".php")) {
 		return response{}, errors.New("the server sent a web page; use the URL of the raw file")
 	}
 	if !strings.Contains(answer.Header.Get("Cache-Control"), "no-store") {

@@ -76,8 +76,9 @@ type Entity struct {
 type Runtime interface {
 	Attribute(of Entity, name string) (value any, ok bool)
 	OperationOutput(of Entity, interfaceName, operation, output string) (value any, ok bool)
-	// ArtifactPath says where an operation will find an artifact.
-	ArtifactPath(of Entity, artifact string) (path string, ok bool)
+	// ArtifactPath says where an operation will find an artifact. place is "" unless
+	// the call names one, and then isLent says that the copy is to be removed afterwards.
+	ArtifactPath(of Entity, artifact, place string, isLent bool) (path string, ok bool)
 }
 
 // Options connects an Evaluator to the world. Either field may be nil.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/model/graph"
@@ -32,11 +33,52 @@ func (e *Evaluator) OperationInput(value any, site Site, interfaceName, operatio
 	return Result{Value: out.value, Unknown: unknown, Problem: problem}
 }
 
-// Assignment is an attribute with a value that fits it.
+// IsOptionalInput reports whether an input of one of SELF's operations is defined with required: false.
+func (e *Evaluator) IsOptionalInput(site Site, interfaceName, operation, name string) bool {
+	within, h := e.contextOf(site)
+	if h != nil {
+		return false
+	}
+	definition := e.types.Definition(e.inputDefinition(within.self, interfaceName, "operations", operation, name))
+	return definition != nil && !definition.Required
+}
+
+// Assignment is an attribute, or a part of one, with a value that fits it.
 type Assignment struct {
 	Of    Entity
 	Name  string
 	Value any
+	// Keys lead to the part, and Before is then the whole attribute, or nil if that has no value.
+	Keys   []any
+	Before any
+
+	schema *values.Schema
+}
+
+// Into returns a copy of the whole attribute that has the assigned value.
+func (a Assignment) Into(whole any) (any, error) {
+	if len(a.Keys) == 0 {
+		return a.Value, nil
+	}
+	key, inner := a.Keys[0], a
+	inner.Keys = a.Keys[1:]
+	inner.schema, _, _ = schemaAt(a.schema, key)
+	earlier, _ := partOf(whole, key)
+	part, err := inner.Into(earlier)
+	list, isList := whole.([]any)
+	if !isList && !isKind(a.schema, values.List) {
+		entries := mapOf(whole).Clone()
+		entries.Set(values.Text(key), part)
+		return entries, err
+	}
+	switch index, isIndex := indexOf(key); {
+	case !isIndex || index > len(list):
+		return nil, fmt.Errorf("the attribute %q has a list of %d items there, which cannot get an item %s", a.Name, len(list), values.Show(key))
+	case index == len(list):
+		return append(slices.Clip(list), part), err
+	default:
+		return slices.Replace(slices.Clone(list), index, index+1, part), err
+	}
 }
 
 // Assign fits an operation's output to the attribute at a path, such as [SELF,
@@ -52,16 +94,30 @@ func (e *Evaluator) Assign(path []any, site Site, output any) (Assignment, error
 	switch {
 	case h != nil && h.problem != nil:
 		return Assignment{}, errors.New(h.problem.Message)
-	case h != nil || several || found[0].owner.vertex == nil || found[0].nested > 0:
-		return Assignment{}, fmt.Errorf("%s is not one whole attribute", values.Show(path))
+	case h != nil || several || found[0].owner.vertex == nil:
+		return Assignment{}, fmt.Errorf("%s is not one attribute", values.Show(path))
 	}
 	m := found[0]
-	assignment := Assignment{Of: m.owner.export(), Name: m.name, Value: output}
+	assignment := Assignment{Of: m.owner.export(), Name: m.name, Value: output, Keys: path[len(path)-m.nested:]}
 	definition := e.types.Definition(cmp.Or(e.definition(m.owner, graph.AttributesKey, m.name), e.definition(m.owner, graph.PropertiesKey, m.name)))
-	if definition == nil || definition.Type == nil {
+	target := e.cellOf(m.owner, "attribute", m.name, nil, definition)
+	assignment.schema = target.schema
+	if m.nested > 0 {
+		if before, ok := c.fromRuntime(m.owner, m.name); ok {
+			assignment.Before = before
+		} else if written := c.valueIn(c.holder(m.owner, m.section, m.name), m.name); !isNull(written) {
+			assignment.Before = e.settle(e.cellOf(m.owner, "attribute", m.name, written, definition)).orNothing().value
+		}
+	}
+	for _, key := range assignment.Keys {
+		if _, _, possible := schemaAt(target.schema, key); !possible {
+			return assignment, errors.New(c.impossiblePart(target.schema, key).problem.Message)
+		}
+		target = target.part(key, target.value)
+	}
+	if target.schema == nil || target.schema.Type == nil {
 		return assignment, nil
 	}
-	target := e.cellOf(m.owner, "attribute", m.name, nil, definition)
 	if text, isText := output.(string); isText {
 		var problems diag.Problems
 		reader := values.Reader{Lenient: true, QuietStrings: true, Report: func(p diag.Problem) {
@@ -69,7 +125,7 @@ func (e *Evaluator) Assign(path []any, site Site, output any) (Assignment, error
 				problems = append(problems, p)
 			}
 		}}
-		value := reader.ReadText(text, &definition.Schema, target.String())
+		value := reader.ReadText(text, target.schema, target.String())
 		if len(problems) > 0 {
 			return assignment, errors.New(problems[0].Message)
 		}

@@ -198,13 +198,18 @@ func (c *call) artifact(m member, options []any) outcome {
 	if len(options) > 2 {
 		return halted(c.fault(faulty, diag.CodeInvalidArgument, "only a location and whether to remove the file can follow the artifact's name"))
 	}
+	var place string
 	if len(options) > 0 && options[0] != any("LOCAL_FILE") {
-		return outcome{value: values.Text(options[0]), schema: text}
+		place = values.Text(options[0])
 	}
 	if c.Runtime != nil {
-		if path, ok := c.Runtime.ArtifactPath(m.owner.export(), m.name); ok {
+		isLent := len(options) == 2 && values.Text(options[1]) == "true"
+		if path, ok := c.Runtime.ArtifactPath(m.owner.export(), m.name, place, isLent); ok {
 			return outcome{value: path, schema: text}
 		}
+	}
+	if place != "" {
+		return outcome{value: place, schema: text}
 	}
 	if len(options) == 0 {
 		artifact := data.MapAt(m.owner.data(), graph.ArtifactsKey, m.name)

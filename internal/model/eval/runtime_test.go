@@ -69,7 +69,12 @@ func (f facts) lookup(of eval.Entity, names ...any) (string, bool) {
 
 func (f facts) Attribute(of eval.Entity, name string) (any, bool) { return f.lookup(of, name) }
 
-func (f facts) ArtifactPath(of eval.Entity, name string) (string, bool) { return f.lookup(of, name) }
+func (f facts) ArtifactPath(of eval.Entity, name, place string, _ bool) (string, bool) {
+	if place != "" {
+		return place, true
+	}
+	return f.lookup(of, name)
+}
 
 func (f facts) OperationOutput(of eval.Entity, interfaceName, operation, output string) (any, bool) {
 	return f.lookup(of, interfaceName, operation, output)

@@ -17,7 +17,8 @@ import (
 // This file is what comes before a run starts.
 
 func (r *Run) executes(step *flow.Step) bool {
-	return step.Action.IsWork() && (step.Action != flow.Delegate || r.reachesHost(step))
+	_, delivers := r.deliveries[step]
+	return delivers || step.Action.IsWork() && (step.Action != flow.Delegate || r.reachesHost(step))
 }
 
 // Check reports what would keep the remaining steps from running on any host,
@@ -47,7 +48,10 @@ func (r *Run) Check() (outlines []Work, problems diag.Problems) {
 			report(i, diag.CodeCannotRun, "", err)
 		}
 		if step.Action == flow.Operation {
-			artifacts, unbound := r.foresee(step)
+			artifacts, unbound, err := r.foresee(step)
+			if err != nil {
+				report(i, diag.CodeCannotRun, "", err)
+			}
 			outline.Files = append(outline.Files, artifacts...)
 			for _, name := range unbound {
 				report(i, diag.CodeUnboundInput, "give it with -i "+name+"=VALUE, or in a file with -n", fmt.Errorf("the required input %q has no value", name))
@@ -60,10 +64,10 @@ func (r *Run) Check() (outlines []Work, problems diag.Problems) {
 
 // foresee evaluates an operation's inputs early, for the artifacts and the
 // topology's inputs that they need. Any other fault may be gone by its turn.
-func (r *Run) foresee(step *flow.Step) (artifacts []executor.File, unbound []string) {
-	visible, err := r.visibleInputs(step)
-	if err != nil {
-		return nil, nil
+func (r *Run) foresee(step *flow.Step) (artifacts []executor.File, unbound []string, err error) {
+	visible, unknowable := r.visibleInputs(step)
+	if unknowable != nil {
+		return nil, nil, err
 	}
 	t := r.topologyOf(step.Data)
 	o, site := t.operationOf(step.Data), t.focus(step.Data, visible)
@@ -72,9 +76,8 @@ func (r *Run) foresee(step *flow.Step) (artifacts []executor.File, unbound []str
 		if unknown != nil && unknown.Reason == eval.NeedsInput && !r.scopeGives(step, unknown.Name) {
 			unbound = append(unbound, unknown.Name)
 		}
-		t.placeArtifacts(written, site)
 	}
-	return append(t.artifacts, o.deployedArtifacts()...), unbound
+	return t.artifacts, unbound, t.undeliverable
 }
 
 func (r *Run) scopeGives(step *flow.Step, input string) bool {

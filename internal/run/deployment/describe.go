@@ -9,7 +9,6 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
-	"github.com/partitura/partitura/internal/run/flow"
 )
 
 // Description names a step for people and programs.
@@ -37,12 +36,8 @@ func (r *Run) Describe(i int) Description {
 		State:     data.StringAt(step.Data, graph.StateKey),
 	}
 	d.Instance, _ = data.IntAt(step.Data, graph.InstanceKey)
-	switch {
-	case !r.executes(step):
-	case step.Action == flow.Delegate:
-		d.Host = delegatedHost(step).String()
-	default:
-		d.Host = hostOf(step.Data).String()
+	if r.executes(step) {
+		d.Host = r.executingHost(step).String()
 	}
 	return d
 }

@@ -90,6 +90,9 @@ func (r *Run) storeOutputs(i int, outputs *data.Map, areStats bool) error {
 		}
 		assignments = append(assignments, assignment)
 	}
+	if err := joinParts(assignments); err != nil {
+		return err
+	}
 	for _, assignment := range assignments {
 		r.setAttribute(t.entity(assignment.Of), assignment.Name, assignment.Value)
 	}
@@ -98,6 +101,26 @@ func (r *Run) storeOutputs(i int, outputs *data.Map, areStats bool) error {
 		if earlier, _ := r.State.Facts.Get(e); outputs.Len() > 0 || earlier.Outputs.Has(key) {
 			r.State.Facts.edit(e).Outputs.set(key, outputs)
 		}
+	}
+	return nil
+}
+
+// joinParts makes each assignment that of a whole attribute, with the parts that those before it have set.
+func joinParts(assignments []eval.Assignment) (err error) {
+	type attribute struct {
+		of   eval.Entity
+		name string
+	}
+	wholes := map[attribute]any{}
+	for i, a := range assignments {
+		whole, isSet := wholes[attribute{a.Of, a.Name}]
+		if !isSet {
+			whole = a.Before
+		}
+		if assignments[i].Value, err = a.Into(whole); err != nil {
+			return err
+		}
+		wholes[attribute{a.Of, a.Name}] = assignments[i].Value
 	}
 	return nil
 }

@@ -2,11 +2,7 @@ package deployment
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"path"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -50,73 +46,42 @@ func hostOf(step *data.Map) inventory.Host {
 	return inventory.Host{Name: data.StringAt(step, graph.HostKey), Instance: instance, Provider: data.StringAt(step, graph.ProviderKey)}
 }
 
-// outline returns a step's request without its inputs and artifacts.
-func (r *Run) outline(step *flow.Step) (executor.Request, error) {
+// outline returns a step's request without its inputs, and the artifacts that those name.
+func (r *Run) outline(step *flow.Step) (request executor.Request, err error) {
 	switch step.Action {
-	case flow.Delegate:
-		return executor.Request{Host: delegatedHost(step)}, nil
 	case flow.Task:
 		if r.options.Tasks.Program == "" {
-			return executor.Request{}, errNoTasks
+			return request, errNoTasks
 		}
 		return r.options.Tasks, nil
+	case flow.Operation:
+		t := r.topologyOf(step.Data)
+		o := t.operationOf(step.Data)
+		seconds, _ := data.IntAt(o.data, graph.TimeoutKey)
+		request.Timeout = time.Duration(min(seconds, 1<<32)) * time.Second
+		err = t.addCode(&request, o)
 	}
-	o := r.topologyOf(step.Data).operationOf(step.Data)
-	seconds, _ := data.IntAt(o.data, graph.TimeoutKey)
-	request := executor.Request{Host: hostOf(step.Data), Timeout: time.Duration(min(seconds, 1<<32)) * time.Second}
-	implementation := data.StringAt(o.data, graph.ImplementationKey)
-	if implementation == "" {
-		return request, errors.New("its operation has no implementation")
-	}
-	for i, item := range append([]any{implementation}, data.ListAt(o.data, graph.DependenciesKey)...) {
-		name, _ := item.(string)
-		described := data.MapAt(o.data, graph.FilesKey, name)
-		file, wasRead := fileOf(described)
-		source := cmp.Or(data.StringAt(described, graph.SourcePathKey), name)
-		switch {
-		case wasRead:
-			request.Files = append(request.Files, file)
-		case path.IsAbs(source):
-			file.Path = source
-		case strings.Contains(source, "://") || described.Has(graph.RepositoryKey):
-			return request, fmt.Errorf("the file %q is remote, and a run fetches nothing", name)
-		default:
-			return request, fmt.Errorf("the file %q did not lie with the template when it was compiled", name)
-		}
-		if i == 0 {
-			content, _ := r.Files.Embedded(file.Digest)
-			request.Program = file.Path
-			if request.Kind = KindOf(file.Path, graph.TypeName(described), content); request.Kind == "" {
-				return request, fmt.Errorf(`%q is not a shell script (.sh), a Python script (.py) or a playbook (.yml, .yaml), and has no "#!" line`, name)
-			}
-		}
-	}
-	return request, nil
+	deployed, undeliverable := r.deployedArtifacts(step)
+	request.Host, request.Files = r.executingHost(step), append(request.Files, deployed...)
+	return request, cmp.Or(err, undeliverable)
 }
 
-// KindOf tells what runs a file, by its artifact type, its name or its content. It may be nothing.
-func KindOf(file, artifactType, content string) executor.Kind {
-	for _, sign := range []string{strings.ToLower(artifactType), strings.ToLower(path.Ext(file))} {
-		switch {
-		case strings.Contains(sign, "ansible") || sign == ".yml" || sign == ".yaml":
-			return executor.Ansible
-		case strings.HasSuffix(sign, "python") || sign == ".py":
-			return executor.Python
-		case strings.HasSuffix(sign, "bash") || sign == ".sh":
-			return executor.Shell
-		}
+// executingHost returns the host of a step that executes.
+func (r *Run) executingHost(step *flow.Step) inventory.Host {
+	switch step.Action {
+	case flow.Delegate:
+		return delegatedHost(step)
+	case flow.Operation, flow.Task:
+		return hostOf(step.Data)
 	}
-	if strings.HasPrefix(content, "#!") || path.IsAbs(file) {
-		return executor.Executable
-	}
-	return ""
+	return r.deliveries[step].host
 }
 
 func (r *Run) request(i int) (executor.Request, error) {
 	step := &r.Plan.Steps[i]
 	request, err := r.outline(step)
 	switch {
-	case err != nil || step.Action == flow.Delegate:
+	case err != nil || step.Action == flow.Delegate || step.Action == flow.SetState:
 		return request, err
 	case step.Action == flow.Task:
 		request.Inputs = r.taskInputs(step)
@@ -133,6 +98,8 @@ func (r *Run) request(i int) (executor.Request, error) {
 		switch {
 		case r.options.Dry && isUnknown(err):
 			value = unknownText
+		case (isUnknown(err) || err == nil && value == nil) && t.evaluator.IsOptionalInput(site, o.interfaceName, o.name, name):
+			continue
 		case isUnknown(err) && !graph.Inputs(o.data).Has(name) && !graph.Inputs(step.Data).Has(name):
 			// An interface's input may be meant for a later operation.
 			r.notice(i, "the interface's input %q is left unset: %v", name, err)
@@ -142,11 +109,9 @@ func (r *Run) request(i int) (executor.Request, error) {
 		}
 		r.learn(name, value)
 		request.Inputs = append(request.Inputs, inputOf(name, value))
-		t.placeArtifacts(written, site)
 	}
-	request.Inputs = withSubject(request.Inputs, step.Data)
-	request.Files = append(append(request.Files, t.artifacts...), o.deployedArtifacts()...)
-	return request, nil
+	request.Inputs, request.Files = t.withSubject(request.Inputs, step.Data), append(request.Files, t.artifacts...)
+	return request, t.undeliverable
 }
 
 func (o operation) inputs(step *data.Map) *data.Map {
@@ -155,31 +120,6 @@ func (o operation) inputs(step *data.Map) *data.Map {
 		for name, value := range graph.Inputs(holder).All() {
 			inputs.Set(name, value)
 		}
-	}
-	return inputs
-}
-
-// withSubject adds the variables that say what an operation is about.
-func withSubject(inputs []executor.Input, step *data.Map) []executor.Input {
-	add := func(name, text string) {
-		if !slices.ContainsFunc(inputs, func(input executor.Input) bool { return input.Name == name }) {
-			inputs = append(inputs, executor.Input{Name: name, Text: text})
-		}
-	}
-	// id is the attribute tosca_id.
-	id := func(nodeKey, instanceKey string) string {
-		if index, counted := data.IntAt(step, instanceKey); counted {
-			return fmt.Sprintf("%s_%d", data.StringAt(step, nodeKey), index)
-		}
-		return data.StringAt(step, nodeKey)
-	}
-	instance, _ := data.IntAt(step, graph.InstanceKey)
-	add("TOSCA_NODE", data.StringAt(step, graph.NodeKey))
-	add("TOSCA_INSTANCE", strconv.Itoa(instance))
-	add("TOSCA_OPERATION", data.StringAt(step, graph.OperationKey))
-	if step.Has(graph.RequirementKey) {
-		add("SOURCE", id("node", "instance"))
-		add("TARGET", id("target", "targetInstance"))
 	}
 	return inputs
 }

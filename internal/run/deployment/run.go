@@ -76,6 +76,9 @@ type Run struct {
 	// hosts and providers are the nodes that steps name so.
 	hosts, providers map[string]bool
 	notices          []Notice
+	deliveries       map[*flow.Step]delivery
+	// remote has the files to fetch that requests have named, by digest.
+	remote map[string]remoteFile
 }
 
 // PlanOf returns a Clout's stored plan of a workflow.
@@ -102,7 +105,7 @@ func NewRun(ctx context.Context, root *data.Map, state *State, options Options) 
 		return nil, err
 	}
 	r := &Run{Plan: plan, State: state, Masker: &secret.Masker{}, options: options, spares: map[Entity]int{}}
-	r.hosts, r.providers = map[string]bool{}, map[string]bool{}
+	r.hosts, r.providers, r.remote = map[string]bool{}, map[string]bool{}, map[string]remoteFile{}
 	r.current = r.newTopology(ctx, root)
 	r.old = r.current
 	if previous := data.MapAt(plan.Data, graph.PreviousKey); previous != nil {
@@ -119,6 +122,7 @@ func NewRun(ctx context.Context, root *data.Map, state *State, options Options) 
 			r.hosts[host.Name] = true
 		}
 	}
+	r.planDeliveries()
 	r.learnSecrets()
 	return r, nil
 }
@@ -158,11 +162,11 @@ func (r *Run) begin(work []Work, i int) []Work {
 	step := &r.Plan.Steps[i]
 	var err error
 	switch {
-	case step.Action == flow.SetState:
+	case step.Action == flow.SetState && !r.executes(step):
 		r.setAttribute(subjectOf(step.Data), "state", data.StringAt(step.Data, graph.StateKey))
 	case step.Action == flow.Copy:
 		err = r.copyVariables(step)
-	case step.Action == flow.Delegate && !r.reachesHost(step):
+	case step.Action == flow.Delegate && !r.executes(step):
 		r.skipDelegate(i)
 	default:
 		var request executor.Request
@@ -191,6 +195,8 @@ func (r *Run) Finish(i int, result executor.Result) string {
 	case step.Action == flow.Delegate:
 		r.finishDelegate(step, result.Address)
 		r.noteScalable(i)
+	case step.Action == flow.SetState:
+		r.setAttribute(subjectOf(step.Data), "state", data.StringAt(step.Data, graph.StateKey))
 	case step.Action == flow.Task:
 		err = r.finishTask(step, outputs)
 	default:

@@ -27,12 +27,15 @@ type topology struct {
 	aliases map[Entity]Entity
 	// artifacts are those whose paths have been given out.
 	artifacts []executor.File
+	// undeliverable is about the first of them that cannot be put where it is asked for.
+	undeliverable error
 	// hosts leads from an instance to one that it is hosted on.
 	hosts map[Entity]Entity
+	ends  map[[2]string]ends
 }
 
 func (r *Run) newTopology(ctx context.Context, root *data.Map) *topology {
-	t := &topology{run: r, root: root, aliases: map[Entity]Entity{}}
+	t := &topology{run: r, root: root, aliases: map[Entity]Entity{}, ends: map[[2]string]ends{}}
 	t.evaluator = eval.New(root, eval.Options{Scripts: host.NewScripts(ctx, root, 0), Runtime: t})
 	r.Files.Clouts = append(r.Files.Clouts, root)
 	return t
@@ -48,7 +51,7 @@ func (r *Run) topologyOf(step *data.Map) *topology {
 // focus prepares to evaluate for a step or a test, or with nil for the topology.
 func (t *topology) focus(subject, inputs *data.Map) eval.Site {
 	t.evaluator.Forget()
-	t.subject, t.artifacts = subject, nil
+	t.subject, t.artifacts, t.undeliverable = subject, nil, nil
 	clear(t.aliases)
 	site := eval.Site{Inputs: inputs}
 	if !subject.Has(graph.NodeKey) {
@@ -138,7 +141,7 @@ func (t *topology) Attribute(of eval.Entity, name string) (any, bool) {
 	case of.Capability == "" && (name == privateAddress || name == publicAddress):
 		address = t.address(node)
 	case name == "ip_address" && graph.IsA(holder, "tosca::Endpoint"):
-		address = t.address(t.rootHost(node))
+		address = t.address(t.machineOf(node))
 	}
 	return address, address != ""
 }
@@ -167,7 +170,8 @@ func (t *topology) isCompute(node string) bool {
 	return t.run.hosts[node] || isTyped && !t.run.providers[node]
 }
 
-func (t *topology) rootHost(node Entity) Entity {
+// machineOf returns the nearest Compute down a node's stack, or else the root of that.
+func (t *topology) machineOf(node Entity) Entity {
 	if t.hosts == nil {
 		t.hosts = map[Entity]Entity{}
 		for id, vertex := range graph.Vertexes(t.root, graph.NodeTemplate) {
@@ -183,7 +187,7 @@ func (t *topology) rootHost(node Entity) Entity {
 	// The bound ends a loop of hosts.
 	for range len(t.hosts) {
 		next, hosted := t.hosts[root]
-		if !hosted {
+		if !hosted || graph.IsA(graph.Properties(graph.Vertex(t.root, root.Vertex)), "tosca::Compute") {
 			break
 		}
 		root = next

@@ -1,13 +1,17 @@
 package launch
 
 import (
+	"bytes"
 	"fmt"
+	"path"
+	"strings"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/internal/run/deployment"
 )
 
-// gatherFiles reports each file of the steps that is not at hand.
+// gatherFiles fetches the remote files of the steps, and reports each file that is not at hand.
 func (l *launcher) gatherFiles(outlines []deployment.Work) {
 	run, seen := l.launch.Run, once{}
 	for _, work := range outlines {
@@ -17,6 +21,15 @@ func (l *launcher) gatherFiles(outlines []deployment.Work) {
 		}
 		for _, file := range work.Request.Files {
 			if !seen.isNew(file) {
+				continue
+			}
+			if download, err := run.DownloadOf(file); download != nil {
+				if _, isFetched := run.Files.Extra[file.Digest]; err == nil && !isFetched && !l.Dry {
+					run.Files.Extra[file.Digest], err = l.fetch(download)
+				}
+				if err != nil {
+					refuse("", err)
+				}
 				continue
 			}
 			members, err := run.Files.Members(file)
@@ -30,4 +43,19 @@ func (l *launcher) gatherFiles(outlines []deployment.Work) {
 			}
 		}
 	}
+}
+
+func (l *launcher) fetch(download *deployment.Download) ([]byte, error) {
+	ctx := l.ctx
+	if download.Credential != nil {
+		ctx = source.WithCredential(ctx, download.URL, *download.Credential)
+	}
+	content, err := source.Download(ctx, download.URL, l.Offline)
+	if err == nil && download.Sum != nil {
+		if err = download.Sum.Verify(bytes.NewReader(content)); err != nil {
+			name, _, _ := strings.Cut(download.URL, "?")
+			err = fmt.Errorf("the fetched file %q: %w", path.Base(name), err)
+		}
+	}
+	return content, err
 }

@@ -56,6 +56,16 @@ func (a *archive) claim(name, owner string) bool {
 	return true
 }
 
+// hasRoomFor reports whether a folder is free, or has only files that the listing has too.
+func (a *archive) hasRoomFor(folder string, listing map[string]string) bool {
+	for name, owner := range a.owners {
+		if inside, ok := strings.CutPrefix(name, folder+"/"); ok && owner != isFolder && listing[inside] != owner {
+			return false
+		}
+	}
+	return a.claim(folder, isFolder)
+}
+
 func (a *archive) put(name string, content []byte) {
 	a.files = append(a.files, csar.File{Name: name, Data: content, Executable: bytes.HasPrefix(content, []byte("#!"))})
 }

@@ -136,10 +136,10 @@ func (c comparer) essence(m *data.Map) *data.Map {
 		return m
 	}
 	var files []any
-	for _, name := range append([]any{primary}, data.ListAt(m, graph.DependenciesKey)...) {
+	for _, name := range slices.Concat([]any{primary}, data.ListAt(m, graph.DependenciesKey), data.ListAt(m, graph.CompanionsKey)) {
 		files = append(files, c.fileEssence(asString(name), data.MapAt(m, graph.FilesKey, asString(name))))
 	}
-	return with(without(m, "implementation", "dependencies"), "files", files)
+	return with(without(m, "implementation", "dependencies", graph.CompanionsKey), "files", files)
 }
 
 func (c comparer) fileEssence(name string, file *data.Map) *data.Map {

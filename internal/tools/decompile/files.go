@@ -1,12 +1,15 @@
 package decompile
 
 import (
+	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/script/host"
@@ -19,17 +22,21 @@ func isURL(name string) bool {
 
 // file packs a FILE that was written as name, and returns its keys in the template.
 func (w *writer) file(name string, file *data.Map) *data.Map {
-	source, digest := data.StringAt(file, graph.SourcePathKey), data.StringAt(file, graph.DigestKey)
+	from, digest := data.StringAt(file, graph.SourcePathKey), data.StringAt(file, graph.DigestKey)
 	switch {
+	case digest != "":
 	case file.Has(graph.RepositoryKey):
 		return data.NewMap("file", name, "repository", w.repository(name, file))
-	case isURL(source):
-		return data.NewMap("file", source)
-	case digest == "":
+	case isURL(from):
+		return data.NewMap("file", from)
+	default:
 		if w.files.claim(path.Clean(name), isReserved) && path.Ext(name) != "" && !strings.ContainsAny(name, " \n") {
 			w.warnings.add(diag.CodeLeftOut, w.at, "the file %q is not in the archive: it was not there when the Clout was compiled", name)
 		}
 		return data.NewMap("file", name)
+	}
+	if data.BoolAt(file, graph.FolderKey) {
+		return data.NewMap("file", w.folder(file, name, from, "Artifacts/"+strings.ReplaceAll(digest, ":", "-")))
 	}
 	if clean := path.Clean(name); w.files.owners[clean] == digest {
 		return data.NewMap("file", name)
@@ -37,14 +44,46 @@ func (w *writer) file(name string, file *data.Map) *data.Map {
 	content, ok := w.files.content(w.root, file)
 	if !ok {
 		w.files.claim(path.Clean(name), isReserved)
-		w.warnings.add(diag.CodeLeftOut, w.at, "the file %q is not in the archive: it is too large for a Clout, so give its template's folder with --files", source)
+		w.warnings.add(diag.CodeLeftOut, w.at, "the file %q is not in the archive: it is too large for a Clout, so give its template's folder with --files", from)
 		return data.NewMap("file", name)
 	}
 	w.files.packed[digest] = true
-	if placed := w.files.place(content, digest, name, source); placed != path.Clean(name) {
+	if placed := w.files.place(content, digest, name, from); placed != path.Clean(name) {
 		name = placed
 	}
 	return data.NewMap("file", name)
+}
+
+// folder packs a folder at the first of the wanted paths where it can be just as it was, and returns that path.
+func (w *writer) folder(folder *data.Map, wanted ...string) string {
+	text, _ := w.files.content(w.root, folder)
+	listing, _ := source.ReadListing(string(text))
+	at := slices.IndexFunc(wanted, func(name string) bool { return w.files.hasRoomFor(path.Clean(name), listing) })
+	if at < 0 {
+		w.warnings.add(diag.CodeLeftOut, w.at, "the folder %q is not in the archive, where other files have its place", wanted[0])
+		return wanted[0]
+	}
+	for _, name := range slices.Sorted(maps.Keys(listing)) {
+		from := path.Join(data.StringAt(folder, graph.SourcePathKey), name)
+		if content, ok := w.files.content(w.root, data.NewMap(graph.SourcePathKey, from, graph.DigestKey, listing[name])); ok {
+			w.files.place(content, listing[name], path.Join(wanted[at], name))
+		} else {
+			w.warnings.add(diag.CodeLeftOut, w.at, "%q is not in the archive: it is an empty folder, or too large for a Clout and not under --files", from)
+		}
+	}
+	w.files.packed[data.StringAt(folder, graph.DigestKey)] = true
+	return wanted[at]
+}
+
+// companions packs the folders that travel with an operation's implementation, beside where that is in the archive.
+func (w *writer) companions(op *data.Map) {
+	name := data.StringAt(op, graph.ImplementationKey)
+	primary := data.MapAt(op, graph.FilesKey, name)
+	for _, item := range data.ListAt(op, graph.CompanionsKey) {
+		companion := data.MapAt(op, graph.FilesKey, asString(item))
+		way, _ := filepath.Rel(path.Dir(name), asString(item))
+		w.folder(companion, path.Join(path.Dir(data.StringAt(w.file(name, primary), "file")), filepath.ToSlash(way)))
+	}
 }
 
 // repository declares a file's repository, and returns its name. Parts may have used one name for several.
@@ -80,11 +119,14 @@ func (w *writer) implementation(op *data.Map) any {
 		if artifact := data.StringAt(file, graph.ArtifactKey); artifact != "" {
 			return artifact
 		}
-		return shortened(w.putType(w.file(asString(name), file), "type", "artifacts", file, "type"), "file")
+		m := w.putType(w.file(asString(name), file), "type", "artifacts", file, "type")
+		data.Put(m, "checksum_algorithm", file.Get(graph.ChecksumAlgorithmKey))
+		return shortened(copyKeys(m, file, "checksum"), "file")
 	}
 	m := &data.Map{}
 	if op.Has(graph.ImplementationKey) {
 		m.Set("primary", script(op.Get(graph.ImplementationKey)))
+		w.companions(op)
 	}
 	var dependencies []any
 	for _, name := range data.ListAt(op, graph.DependenciesKey) {

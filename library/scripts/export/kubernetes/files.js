@@ -103,7 +103,14 @@ class FileSet {
    */
   add(written, reference, name, place, location) {
     const source = reference?.sourcePath ?? written;
-    const url = isURL(source) ? source : undefined;
+    if (reference?.folder && reference.digest !== undefined) {
+      const members = Object.entries(JSON.parse(clout.properties.tosca.files[reference.digest]?.text ?? '{}'));
+      for (const [path, digest] of members.filter(([member]) => !member.endsWith('/') && !member.split('/').includes('..'))) {
+        this.add(`${written}/${path}`, { digest, sourcePath: `${source}/${path}` }, baseName(path), `${place}/${path}`, location);
+      }
+      return;
+    }
+    const url = isURL(source) && reference?.digest === undefined ? source : undefined;
     if (url !== undefined && (reference?.credential !== undefined || /^[^/]*\/\/[^/]*@/.test(url))) {
       fail(this.component, 'unsupported', `the file ${quoted(baseName(written))} needs a credential to be fetched, and no secret reaches a build`, { location });
       return;

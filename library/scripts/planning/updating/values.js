@@ -113,6 +113,7 @@ class Facts {
       const at = (/** @type {string} */ key) => ['interfaces', name, 'operations', operationName, key];
       this.put(at('implementation'), showFile(implementation, files[implementation ?? '']));
       if (dependencies.length > 0) this.put(at('dependencies'), dependencies.map((file) => showFile(file, files[file])));
+      for (const folder of operation.companions ?? []) this.put([...at('companions'), folder], showFile(folder, files[folder]));
       if (Object.keys(outputs).length > 0) this.put(at('outputs'), outputs);
       this.put(at('host'), operation.host);
       this.put(at('timeout'), operation.timeout);
@@ -139,6 +140,15 @@ function isSame(a, b) {
     keys.length === Object.keys(second).length &&
     keys.every((key) => Object.hasOwn(second, key) && isSame(first[key], second[key]))
   );
+}
+
+/**
+ * A folder that is new beside a playbook does nothing until the playbook changes too, unless Ansible reads it unasked.
+ * @param {string[]} path
+ * @returns {boolean}
+ */
+function isIdleCompanion([section, , , , key, folder]) {
+  return section === 'interfaces' && key === 'companions' && !folder.endsWith('_vars');
 }
 
 /** Compares one pair of nodes or relationships, for each of their instances. */
@@ -186,6 +196,7 @@ class Pair {
     for (const [key, fact] of new Facts(this.now, site, this.sections).byPath) {
       const old = before.get(key)?.data;
       before.delete(key);
+      if (old === undefined && isIdleCompanion(fact.path)) continue;
       if (!isSame(old, fact.data)) differences.push({ path: fact.path, old, new: fact.data });
       else if (fact.reads.length > 0) waiting.push(fact);
     }

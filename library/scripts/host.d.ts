@@ -177,4 +177,7 @@ declare module 'partitura' {
   export function writeFile(path: string, content: string | { base64: string }, options?: { executable?: boolean }): void;
   /** Returns data as YAML or JSON text. */
   export function stringify(data: unknown, format: 'yaml' | 'json'): string;
+
+  /** YAML for Kubernetes: block style, each scalar on one line, and no entry for an empty list. */
+  export function manifest(data: unknown): string;
 }

@@ -8,11 +8,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
 )
 
 // This file holds the scalars that we spell alike in JSON and YAML.
 
-// appendLiteral appends null, a boolean or a finite number.
+// appendLiteral appends null, a boolean or a number.
 func appendLiteral(buf []byte, datum any) []byte {
 	switch v := datum.(type) {
 	case bool:
@@ -29,19 +30,12 @@ func appendLiteral(buf []byte, datum any) []byte {
 
 // appendFloat always writes a point, without which YAML 1.1 sees no float.
 func appendFloat(buf []byte, number float64) []byte {
-	notation := byte('f')
-	if size := math.Abs(number); size != 0 && (size < 1e-6 || size >= 1e17) {
-		notation = 'e'
-	}
 	start := len(buf)
-	buf = strconv.AppendFloat(buf, number, notation, -1, 64)
+	buf = data.AppendFloat(buf, number)
 	if bytes.IndexByte(buf[start:], '.') >= 0 {
 		return buf
 	}
-	if exponent := bytes.IndexByte(buf[start:], 'e'); exponent >= 0 {
-		return slices.Insert(buf, start+exponent, '.', '0')
-	}
-	return append(buf, ".0"...)
+	return slices.Insert(buf, start+bytes.IndexByte(buf[start:], 'e'), '.', '0')
 }
 
 // nonFiniteName returns "inf", "-inf" or "nan", or "" for any other number.

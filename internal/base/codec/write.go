@@ -59,6 +59,7 @@ type encoder struct {
 	buf    []byte
 	err    error
 	sealed bool
+	style  Style
 	// flushed counts the bytes that have been passed on.
 	flushed int
 	recent  data.Memo[writing]
@@ -128,9 +129,13 @@ func (e *encoder) newLine(indent int) {
 
 // isInline reports whether datum is a scalar or a short collection.
 func isInline(datum any) bool {
+	return fits(datum, lineRoom)
+}
+
+func fits(datum any, room int) bool {
 	switch datum.(type) {
 	case []any, *data.Map:
-		return roomAfter(datum, lineRoom) >= 0
+		return roomAfter(datum, room) >= 0
 	}
 	return true
 }

@@ -27,11 +27,18 @@ func (e *encoder) yamlMap(m *data.Map, indent int) {
 	if m.Len() == 0 {
 		e.put("{}")
 	}
-	for i := range m.Len() {
-		if i > 0 {
+	isFirst := true
+	for key, value := range m.All() {
+		if list, isList := value.([]any); isList && len(list) == 0 && e.style == Manifest {
+			continue
+		}
+		if !isFirst && indent == 0 && e.style == Source {
+			e.newLine(0)
+		}
+		if !isFirst {
 			e.newLine(indent)
 		}
-		key, value := m.At(i)
+		isFirst = false
 		e.yamlKey(key, indent)
 		if inner, ok := value.(*data.Map); ok {
 			e.reusing(inner, indent, func() { e.yamlAfterKey(inner, indent) })
@@ -42,7 +49,7 @@ func (e *encoder) yamlMap(m *data.Map, indent int) {
 }
 
 func (e *encoder) yamlAfterKey(value any, indent int) {
-	if isInline(value) {
+	if e.standsInline(value) {
 		e.put(" ")
 		e.yamlInline(value, indent)
 	} else if list, ok := value.([]any); ok {
@@ -73,7 +80,7 @@ func (e *encoder) yamlList(list []any, indent int) {
 			e.newLine(indent)
 		}
 		e.put("- ")
-		if isInline(item) {
+		if e.standsInline(item) {
 			e.yamlInline(item, indent)
 		} else if inner, ok := item.([]any); ok {
 			e.yamlList(inner, indent+2)
@@ -86,7 +93,7 @@ func (e *encoder) yamlList(list []any, indent int) {
 // yamlInline writes a value that starts on the line of its key or dash.
 func (e *encoder) yamlInline(datum any, indent int) {
 	text, ok := datum.(string)
-	if !ok || !fitsLiteralBlock(text) {
+	if !ok || e.style == Manifest || !fitsLiteralBlock(text) {
 		e.yamlFlow(datum, false)
 		return
 	}
@@ -128,22 +135,15 @@ func (e *encoder) yamlFlow(datum any, inside bool) {
 			e.yamlFlow(item, true)
 		}
 		e.put("]")
-	case float64:
-		switch name := nonFiniteName(v); name {
-		case "":
-			e.buf = appendFloat(e.buf, v)
-		case "-inf":
-			e.put("-.inf")
-		default:
-			e.put("." + name)
-		}
 	default:
 		e.buf = appendLiteral(e.buf, datum)
 	}
 }
 
 func (e *encoder) yamlString(text string, flow bool) {
-	if isPlain(text, flow) {
+	if raw, isKey := strings.CutPrefix(text, keyMark); isKey {
+		e.put(raw)
+	} else if e.style.isPlain(text, flow) {
 		e.put(text)
 	} else {
 		e.buf = appendQuoted(e.buf, text)

@@ -114,19 +114,6 @@ func shorten(text string, limit int) string {
 	return text
 }
 
-// floatText returns the shortest text that YAML reads as the same float.
 func floatText(f float64) string {
-	switch size := math.Abs(f); {
-	case math.IsNaN(f):
-		return ".nan"
-	case math.IsInf(f, 1):
-		return ".inf"
-	case math.IsInf(f, -1):
-		return "-.inf"
-	case size != 0 && (size < 1e-6 || size >= 1e21):
-		return strconv.FormatFloat(f, 'g', -1, 64)
-	case f == math.Trunc(f):
-		return strconv.FormatFloat(f, 'f', -1, 64) + ".0"
-	}
-	return strconv.FormatFloat(f, 'f', -1, 64)
+	return string(data.AppendFloat(nil, f))
 }

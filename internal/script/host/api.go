@@ -39,6 +39,7 @@ func (s *session) newAPI() *goja.Object {
 		{"write", s.write},
 		{"writeFile", s.writeFile},
 		{"stringify", s.stringify},
+		{"manifest", s.manifest},
 	} {
 		_ = api.Set(function.name, function.call)
 	}

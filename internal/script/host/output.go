@@ -68,6 +68,12 @@ func (h *host) stringify(call goja.FunctionCall) goja.Value {
 	return h.vm.ToValue(text.String())
 }
 
+func (h *host) manifest(call goja.FunctionCall) goja.Value {
+	datum := h.realm.Data(call.Argument(0))
+	h.checkSize(datum)
+	return h.vm.ToValue(codec.YAMLText(datum, codec.Manifest))
+}
+
 func (h *host) writeFile(call goja.FunctionCall) goja.Value {
 	file := File{
 		Path:       h.text(call.Argument(0), "writeFile", "path"),

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/source"
@@ -54,7 +55,7 @@ func readNormativeTypes(ctx context.Context) *normativeTypes {
 			}
 		}
 	}
-	loader := source.NewLoader(source.Options{Stdin: strings.NewReader(string(yamlText(templateUsing(in13))))})
+	loader := source.NewLoader(source.Options{Stdin: strings.NewReader(codec.YAMLText(templateUsing(in13), codec.Source))})
 	if file, err := loader.Entry(ctx, "-"); err == nil {
 		// The template leaves required properties out, which does the table of definitions no harm.
 		if template := parser.Parse(ctx, loader, file, parser.Options{}).Template; template != nil {

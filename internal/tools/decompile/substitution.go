@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 )
@@ -18,30 +19,26 @@ func (w *writer) substitution(vertex *data.Map) *data.Map {
 	m := w.putType(&data.Map{}, "node_type", "nodes", s, "type")
 	data.Put(m, "substitution_filter", w.filter(s))
 
-	properties := append(w.parameterMappings(s, "inputs"), w.pointers(vertex, graph.PropertyPointer)...)
+	properties := w.withPointers(w.parameterMappings(s, "inputs"), vertex, graph.PropertyPointer)
 	for name, constant := range members(s, "properties") {
 		w.needs(v13, "a constant for a property")
-		properties = append(properties, pair{name, data.NewMap("value", w.value(constant))})
+		properties.Set(name, data.NewMap("value", w.value(constant)))
 	}
-	capabilities := w.pointers(vertex, graph.CapabilityPointer)
+	capabilities := w.withPointers(&data.Map{}, vertex, graph.CapabilityPointer)
 	for name, c := range members(s, "capabilities") {
 		w.needs(v13, "values for a capability")
-		capabilities = append(capabilities, pair{name, w.capability(c, w.inType("nodes", graph.TypeName(s), "capabilities")(name))})
+		capabilities.Set(name, w.capability(c, w.inType("nodes", graph.TypeName(s), "capabilities")(name)))
 	}
-	put := func(key string, mappings pairs) {
-		if len(mappings) > 0 {
-			m.Set(key, mappings)
-		}
-	}
-	put("properties", properties)
-	put("attributes", append(w.parameterMappings(s, "outputs"), w.pointers(vertex, graph.AttributePointer)...))
-	put("capabilities", capabilities)
+	data.Put(m, "properties", properties)
+	data.Put(m, "attributes", w.withPointers(w.parameterMappings(s, "outputs"), vertex, graph.AttributePointer))
+	data.Put(m, "capabilities", capabilities)
 	data.Put(m, "requirements", w.requirementMappings(vertex))
-	put("interfaces", append(w.pointers(vertex, graph.InterfacePointer), w.workflowMappings(vertex)...))
+	data.Put(m, "interfaces", w.withPointers(w.workflowMappings(vertex), vertex, graph.InterfacePointer))
 	return m
 }
 
-func (w *writer) parameterMappings(s *data.Map, section string) (mappings pairs) {
+func (w *writer) parameterMappings(s *data.Map, section string) *data.Map {
+	mappings := &data.Map{}
 	for name, parameter := range data.MapAt(s, section).All() {
 		var key any = name
 		var path []any
@@ -56,7 +53,7 @@ func (w *writer) parameterMappings(s *data.Map, section string) (mappings pairs)
 		if w.version == v13 {
 			parameter = []any{parameter}
 		}
-		mappings = append(mappings, pair{key, parameter})
+		mappings.Set(codec.Key(key), parameter)
 	}
 	return mappings
 }
@@ -71,17 +68,17 @@ func (w *writer) pointedAt(edge *data.Map) []any {
 	return path
 }
 
-func (w *writer) pointers(vertex *data.Map, kind string) (mappings pairs) {
+func (w *writer) withPointers(mappings, vertex *data.Map, kind string) *data.Map {
 	for edge := range graph.Edges(vertex, kind) {
 		if kind == graph.PropertyPointer || kind == graph.AttributePointer {
 			w.needs(v13, "a mapping to a value of a node")
 		}
-		mappings = append(mappings, pair{graph.Properties(edge).Get(graph.NameKey), w.pointedAt(edge)})
+		mappings.Set(graph.Name(graph.Properties(edge)), w.pointedAt(edge))
 	}
 	return mappings
 }
 
-func (w *writer) workflowMappings(vertex *data.Map) pairs {
+func (w *writer) workflowMappings(vertex *data.Map) *data.Map {
 	interfaces := &data.Map{}
 	for edge := range graph.Edges(vertex, graph.InterfaceWorkflowPointer) {
 		name := graph.Name(graph.Properties(edge))
@@ -89,7 +86,7 @@ func (w *writer) workflowMappings(vertex *data.Map) pairs {
 		operations.Set(data.StringAt(graph.Properties(edge), graph.OperationKey), nameOf(w.root, graph.TargetID(edge)))
 		interfaces.Set(name, operations)
 	}
-	return pairsOf(interfaces)
+	return interfaces
 }
 
 func (w *writer) requirementMappings(vertex *data.Map) any {
@@ -109,7 +106,7 @@ func (w *writer) requirementMappings(vertex *data.Map) any {
 			w.needs(v20, "a requirement with a count, several mappings or a node to select")
 		}
 		asMap.Set(name, w.pointedAt(group[0]))
-		asList = append(asList, pairs{w.requirementMapping(group)})
+		asList = append(asList, w.requirementMapping(group))
 	}
 	if w.version == v13 {
 		return asMap
@@ -118,7 +115,7 @@ func (w *writer) requirementMappings(vertex *data.Map) any {
 }
 
 // requirementMapping writes the pointers that share their targets, as 2.0 has it.
-func (w *writer) requirementMapping(group []*data.Map) pair {
+func (w *writer) requirementMapping(group []*data.Map) *data.Map {
 	first := graph.Properties(group[0])
 	key := first.Get(graph.NameKey)
 	if count, ok := data.IntAt(first, graph.CountKey); ok && count < 0 {
@@ -134,7 +131,7 @@ func (w *writer) requirementMapping(group []*data.Map) pair {
 		}
 	}
 	if len(targets) == 1 {
-		return pair{key, targets[0]}
+		return data.NewMap(codec.Key(key), targets[0])
 	}
-	return pair{key, targets}
+	return data.NewMap(codec.Key(key), targets)
 }

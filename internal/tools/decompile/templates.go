@@ -1,9 +1,8 @@
 package decompile
 
 import (
-	"math"
-
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/secret"
@@ -223,8 +222,7 @@ func useTemplate(templates *data.Map, name string, use *data.Map) any {
 }
 
 func flowOf(v any) string {
-	line, _ := flow(v, math.MaxInt)
-	return line
+	return codec.YAMLText(v, codec.Line)
 }
 
 // interfaces writes all implementations, as a Clout does not say which came from a type.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
@@ -19,9 +20,9 @@ func (w *writer) value(v *data.Map) any {
 	case v.Has(graph.ListKey):
 		return each(v, graph.ListKey, w.value)
 	case v.Has(graph.MapKey):
-		entries := pairs{}
+		entries := &data.Map{}
 		for _, item := range data.ListAt(v, graph.MapKey) {
-			entries = append(entries, pair{w.value(data.MapAt(asMap(item), graph.EntryKey)), w.value(asMap(item))})
+			entries.Set(codec.Key(w.value(data.MapAt(asMap(item), graph.EntryKey))), w.value(asMap(item)))
 		}
 		return entries
 	}
@@ -81,7 +82,7 @@ func (w *writer) primitive(plain any) any {
 	case values.Scalar:
 		if w.version == v20 && isQuantity(data.StringAt(object, "dataTypeName")) {
 			// 2.0 tells the cases of a unit apart.
-			return scalar(object.Get("scalar")) + " " + data.StringAt(object, "unit")
+			return flowOf(object.Get("scalar")) + " " + data.StringAt(object, "unit")
 		}
 		return original
 	case values.Version:

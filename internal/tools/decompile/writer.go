@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 )
@@ -134,7 +135,7 @@ func (w *writer) write(planned []*plannedWorkflow) {
 		service.Set("node_templates", &data.Map{})
 		document.Set("service_template", service)
 	}
-	w.files.put(Entry, yamlText(document))
+	w.files.put(Entry, []byte(codec.YAMLText(document, codec.Source)))
 }
 
 // writeProfile reports whether there are normative types to import.
@@ -156,6 +157,6 @@ func (w *writer) writeProfile() bool {
 	for section, content := range types.All() {
 		document.Set(section, content)
 	}
-	w.files.put(profileFile, yamlText(document))
+	w.files.put(profileFile, []byte(codec.YAMLText(document, codec.Source)))
 	return true
 }

@@ -1,12 +1,11 @@
 // Writes the folder, and tells the command what only it can do.
 'use strict';
 
-const { clout, failed, output, writeFile } = require('partitura');
+const { clout, failed, manifest, output, writeFile } = require('partitura');
 const { ENTRYPOINT, dockerfileOf } = require('./dockerfile');
 const { entrypointOf, needsEntrypoint } = require('./entrypoint');
 const { Readme } = require('./readme');
 const { deployScript, pushScript } = require('./scripts');
-const { toYAML } = require('./yaml');
 
 /** @import { Container, Image, Options, Recipe, Resource, Topology, Workload } from './model' */
 
@@ -42,7 +41,7 @@ class Folder {
     }
     // After an error the resources may hold anything.
     if (failed()) return;
-    for (const resource of resources) this.documents.push(toYAML(resource));
+    for (const resource of resources) this.documents.push(manifest(resource));
     this.readme.addPod(workload, resources);
   }
 
@@ -71,8 +70,8 @@ class Folder {
    */
   finish(topology, shared) {
     const { options, images, copies } = this;
-    writeFile(`${RESOURCES}/complete.yml`, shared.map(toYAML).concat(this.documents).join('---\n'));
-    writeFile(`${RESOURCES}/kustomization.yaml`, toYAML({ apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', resources: ['complete.yml'] }));
+    writeFile(`${RESOURCES}/complete.yml`, shared.map(manifest).concat(this.documents).join('---\n'));
+    writeFile(`${RESOURCES}/kustomization.yaml`, manifest({ apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', resources: ['complete.yml'] }));
     const pushes = options.export && images.length > 0;
     writeFile('output/scripts/deploy.sh', deployScript(options, pushes), EXECUTABLE);
     if (pushes) writeFile('output/scripts/push-images.sh', pushScript(images), EXECUTABLE);

@@ -1,8 +1,8 @@
 // deploy.sh and push-images.sh.
 'use strict';
 
+const { manifest } = require('partitura');
 const { shellWord } = require('./text');
-const { scalar } = require('./yaml');
 
 /** @import { Image, Options } from './model' */
 
@@ -54,7 +54,7 @@ kubectl get services${namespace === undefined ? '' : ` --namespace ${namespace}`
  * @returns {string}
  */
 function pushScript(images) {
-  const calls = images.map(({ stack, name }) => ['push', stack, name, scalar(name)].map(shellWord).join(' '));
+  const calls = images.map(({ stack, name }) => ['push', stack, name, manifest(name).trimEnd()].map(shellWord).join(' '));
   return `#!/bin/sh
 # Pushes the exported images, and puts their names and digests in complete.yml. Log in to the registry first.
 # Usage: [BUILDER=skopeo|podman|buildah|docker] [TLS_VERIFY=false] push-images.sh [[REGISTRY/]USER/REPOSITORY]

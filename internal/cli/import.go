@@ -10,6 +10,7 @@ import (
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/tools/bpel4chor"
+	"github.com/partitura/partitura/parser/bpel"
 )
 
 func (s *session) importCommand() *cobra.Command {
@@ -21,7 +22,8 @@ func (s *session) importCommand() *cobra.Command {
 		Use:   "import [ARCHIVE]",
 		Short: "Make a Clout of a BPEL4Chor choreography",
 		Long: `Make a Clout of a BPEL4Chor choreography: a zip, tar or tar.gz archive, or a
-folder, with a topology, a grounding and the participants' processes.
+folder, with a topology, a grounding and the participants' processes. One BPEL
+process alone needs no topology, and gives the choreography its name.
 
 The choreography has the name of its topology, and clout plan turns it into one
 plan. A loop that sends or receives a message needs a known number of rounds.`,
@@ -32,8 +34,8 @@ plan. A loop that sends or receives a message needs a known number of rounds.`,
 			rounds := map[string]int{}
 			for _, bound := range bounds.list {
 				count, err := strconv.Atoi(bound.value)
-				if err != nil || count < 0 || count > bpel4chor.MaxRounds {
-					return wrongCallf("--rounds %s takes a whole number from 0 to %d", bound.name, bpel4chor.MaxRounds)
+				if err != nil || count < 0 || count > bpel.MaxRounds {
+					return wrongCallf("--rounds %s takes a whole number from 0 to %d", bound.name, bpel.MaxRounds)
 				}
 				rounds[bound.name] = count
 			}
@@ -45,7 +47,7 @@ plan. A loop that sends or receives a message needs a known number of rounds.`,
 			if empty == nil {
 				return s.report(problems)
 			}
-			root, problems := bpel4chor.Import((*data.Map)(empty), bundle, rounds)
+			root, problems := bpel4chor.Import((*data.Map)(empty), bundle, bpel4chor.Options{Rounds: rounds, Allow: s.allowed})
 			if err := s.report(problems); err != nil {
 				return err
 			}

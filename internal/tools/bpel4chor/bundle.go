@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/xmltree"
 	"github.com/partitura/partitura/internal/load/csar"
 )
 
@@ -30,9 +31,13 @@ type File struct {
 	Data          []byte
 }
 
-// ReadArchive reads a zip, tar or tar.gz archive. The error is a diag.Problems.
+// ReadArchive reads a zip, tar or tar.gz archive, or one XML file. The error is a diag.Problems.
 func ReadArchive(name string, src []byte) (Bundle, error) {
 	bundle := Bundle{Name: name}
+	if xmltree.IsXML(src) {
+		bundle.Files = []File{{filepath.Base(name), name, src}}
+		return bundle, nil
+	}
 	archive, err := csar.ReadFiles(name, src)
 	if err != nil {
 		return bundle, err

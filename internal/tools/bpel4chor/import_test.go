@@ -11,7 +11,9 @@ import (
 
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/compiler"
+	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/xmltree"
 	"github.com/partitura/partitura/js"
 )
 
@@ -26,7 +28,8 @@ const (
 )
 
 func description(name, body string) string {
-	return `<process name="` + name + `" xmlns="` + bpelNamespaces + `abstract" xmlns:wsu="` + utilityNamespace + `"><sequence>` + "\n" + body + "</sequence></process>"
+	return `<process name="` + name + `" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/abstract"` +
+		` xmlns:wsu="http://docs.oasis-open.org/wss/2004/01/oasis-200401-wss-wssecurity-utility-1.0.xsd"><sequence>` + "\n" + body + "</sequence></process>"
 }
 
 func bundleOf(topology, a, b string) Bundle {
@@ -63,7 +66,7 @@ func joined(condition string) string {
 var problemCases = []struct{ body, old, new, want string }{
 	{body: `<empty>`, want: `A.pbd:2:8: the file is not valid XML: element <empty> closed by </sequence>`},
 	{body: `<!DOCTYPE a [<!ENTITY e "x">]>&e;`, want: `invalid character entity &e;`},
-	{body: strings.Repeat("<flow>", MaxDepth), want: `nested too deeply: the limit is 100 levels`},
+	{body: strings.Repeat("<flow>", xmltree.MaxDepth), want: `nested too deeply: the limit is 200 levels`},
 	{body: `<!-- é --><invok/>` + send, want: `A.pbd:2:11: "invok" is not an activity`},
 	{body: linked(target), want: `link "l" has no source`},
 	{body: linked(source + source + target), want: `link "l" has a source already`},
@@ -75,6 +78,7 @@ var problemCases = []struct{ body, old, new, want string }{
 	{body: joined(strings.Repeat("(", 1000)), want: `it is nested too deeply`},
 	{body: `<forEach><finalCounterValue>999999</finalCounterValue><empty/></forEach>` + send, want: `the forEach has too many rounds`},
 	{body: `<scope><faultHandlers><catchAll/><catchAll/></faultHandlers>` + send + `</scope>`, want: `two handlers of one scope take the same faults`},
+	{body: `<scope><faultHandlers><cach/></faultHandlers>` + send + `</scope>`, want: `the plan leaves out this cach`},
 	{body: send + send, want: `participant "a" has 2 of them`},
 	{body: `<empty wsu:id="s"/>`, want: `message link "m" starts at an activity of the kind empty`},
 	{body: `<invoke wsu:id="s" outputVariable="v"/>`, want: `no message link brings its reply`},
@@ -95,7 +99,7 @@ func TestProblems(t *testing.T) {
 		if test.body == "" {
 			test.body = send
 		}
-		got, problems := Import(root, bundleOf(strings.Replace(topology, test.old, test.new, 1), description("A", test.body), description("B", receive)), nil)
+		got, problems := Import(root, bundleOf(strings.Replace(topology, test.old, test.new, 1), description("A", test.body), description("B", receive)), Options{})
 		if got != nil || !strings.Contains(problems.Error(), test.want) {
 			t.Errorf("want the error %s, got\n%v", test.want, problems)
 		}
@@ -117,18 +121,21 @@ func TestNothingIsLeftOutInSilence(t *testing.T) {
 		if strings.Contains(test.body, "forEach") {
 			rounds = map[string]int{"f": 2}
 		}
-		got, problems := Import(root, bundleOf(strings.Replace(topology, test.old, test.new, 1), description("A", test.body+send), description("B", receive)), rounds)
+		got, problems := Import(root, bundleOf(strings.Replace(topology, test.old, test.new, 1), description("A", test.body+send), description("B", receive)), Options{Rounds: rounds, Allow: diag.Allowed{diag.CodeLeftOut}})
 		if got == nil || len(problems) != min(1, len(test.want)) || test.want != "" && !strings.Contains(problems[0].Message, test.want) {
 			t.Errorf("want the warning %q, got\n%v", test.want, problems)
 		}
 	}
 }
 
-func TestJoinConditions(t *testing.T) {
-	got, err := parseJoin(" $a or not ($b.1)and(true() or false( ))", map[string]bool{"a": true, "b.1": true})
-	want := data.NewMap("or", []any{"a", data.NewMap("and", []any{data.NewMap("not", "b.1"), data.NewMap("or", []any{true, false})})})
-	if err != nil || !data.Equal(got, want) {
-		t.Errorf("got %v, %v", got, err)
+func TestALoneProcessNeedsNoTopology(t *testing.T) {
+	bundle, err := ReadArchive("plans/A.bpel", []byte(description("A", `<opaqueActivity name="work"/>`)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	root, problems := Import(empty(t), bundle, Options{})
+	if got := data.MapAt(root, "properties", "tosca", "composition", "choreographies", "A", "participants").Get("A"); got != "A" || problems != nil {
+		t.Errorf("the participant is %v, with the problems %v", got, problems)
 	}
 }
 
@@ -136,7 +143,7 @@ func TestEncodings(t *testing.T) {
 	text := description("A", `<opaqueActivity name="Zoë"/>`+send)
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`<?xml version="1.0" encoding="UTF-16"?>` + text)
 	for _, encoded := range []string{"\ufeff" + text, wide, `<?xml version="1.0" encoding="ISO-8859-1"?>` + strings.ReplaceAll(text, "ë", "\xeb")} {
-		root, problems := Import(empty(t), bundleOf(topology, encoded, description("B", receive)), nil)
+		root, problems := Import(empty(t), bundleOf(topology, encoded, description("B", receive)), Options{})
 		var written bytes.Buffer
 		if root == nil || (*clout.Clout)(root).Write(&written, clout.JSON) != nil || !strings.Contains(written.String(), "Zoë") {
 			t.Errorf("%q: %v", encoded[:50], problems)
@@ -156,7 +163,7 @@ func FuzzImport(f *testing.F) {
 	}
 	root := empty(f)
 	f.Fuzz(func(t *testing.T, topology, a, b string) {
-		got, problems := Import(root, bundleOf(topology, a, b), nil)
+		got, problems := Import(root, bundleOf(topology, a, b), Options{})
 		if (got == nil) != problems.HasErrors() {
 			t.Fatalf("the result does not match the problems: %v", problems)
 		}

@@ -7,7 +7,9 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/xmltree"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/parser/bpel"
 )
 
 // end is one end of a message link.
@@ -20,7 +22,7 @@ func (e end) kind() string { return data.StringAt(e.activity, graph.KindKey) }
 
 // messageLink is a link between two participants. One that names a set is several.
 type messageLink struct {
-	element  *element
+	element  *xmltree.Element
 	name     string
 	from, to end
 }
@@ -28,23 +30,23 @@ type messageLink struct {
 func (im *importer) readMessages(c *cast) []any {
 	var links []messageLink
 	names := map[string]bool{}
-	for e := range im.topology.all("messageLinks", "messageLink") {
-		name := e.attribute("name")
+	for e := range im.topology.All("messageLinks", "messageLink") {
+		name := e.Attribute("name")
 		if name == "" {
-			name = im.required(e, "messageName")
+			name = im.Required(e, "messageName")
 		}
 		if names[name] {
-			im.warnf(e, diag.CodeDuplicateName, "there are two message links %q", name)
+			im.Warnf(e, diag.CodeDuplicateName, "there are two message links %q", name)
 		}
 		names[name] = true
-		senders := strings.Fields(e.attribute("senders"))
+		senders := strings.Fields(e.Attribute("senders"))
 		if len(senders) == 0 {
-			senders = strings.Fields(im.required(e, "sender"))
+			senders = strings.Fields(im.Required(e, "sender"))
 		}
 		sends := im.endsOf(c, e, name, senders, "sendActivity")
-		receives := im.endsOf(c, e, name, strings.Fields(im.required(e, "receiver")), "receiveActivity")
-		if len(links)+len(sends)*len(receives) > MaxElements {
-			im.errorf(e, diag.CodeLimit, "the sets make too many message links: the limit is %d", MaxElements)
+		receives := im.endsOf(c, e, name, strings.Fields(im.Required(e, "receiver")), "receiveActivity")
+		if len(links)+len(sends)*len(receives) > xmltree.MaxElements {
+			im.Errorf(e, diag.CodeLimit, "the sets make too many message links: the limit is %d", xmltree.MaxElements)
 			return nil
 		}
 		for _, from := range sends {
@@ -53,7 +55,7 @@ func (im *importer) readMessages(c *cast) []any {
 			}
 		}
 	}
-	if im.errors == 0 {
+	if im.Errors == 0 {
 		im.checkLinks(links)
 	}
 	groundings := im.readGrounding(names)
@@ -61,38 +63,38 @@ func (im *importer) readMessages(c *cast) []any {
 	for i, link := range links {
 		message := data.NewMap(graph.NameKey, link.name, graph.FromKey, link.from.participant.name, graph.ToKey, link.to.participant.name,
 			graph.AfterKey, link.from.activity.Get(graph.IDKey), graph.BeforeKey, link.to.activity.Get(graph.IDKey))
-		data.Put(message, "messageName", link.element.attribute("messageName"))
-		data.Put(message, "portType", groundings[link.name].attribute("portType"))
-		data.Put(message, graph.OperationKey, groundings[link.name].attribute("operation"))
-		message.Set(graph.LocationKey, location(link.element))
+		data.Put(message, "messageName", link.element.Attribute("messageName"))
+		data.Put(message, "portType", groundings[link.name].Attribute("portType"))
+		data.Put(message, graph.OperationKey, groundings[link.name].Attribute("operation"))
+		message.Set(graph.LocationKey, bpel.Location(link.element))
 		messages[i] = message
 	}
 	return messages
 }
 
-func (im *importer) readGrounding(links map[string]bool) map[string]*element {
-	groundings := map[string]*element{}
-	for e := range im.grounding.all("messageLinks", "messageLink") {
-		name := e.attribute("name")
+func (im *importer) readGrounding(links map[string]bool) map[string]*xmltree.Element {
+	groundings := map[string]*xmltree.Element{}
+	for e := range im.grounding.All("messageLinks", "messageLink") {
+		name := e.Attribute("name")
 		if groundings[name] = e; !links[name] {
-			im.warnf(e, diag.CodeNoEffect, "the grounding names the message link %q, which the topology does not have", name)
+			im.Warnf(e, diag.CodeNoEffect, "the grounding names the message link %q, which the topology does not have", name)
 		}
 	}
 	return groundings
 }
 
-func (im *importer) endsOf(c *cast, e *element, link string, names []string, attribute string) (ends []end) {
-	id := localName(im.required(e, attribute))
+func (im *importer) endsOf(c *cast, e *xmltree.Element, link string, names []string, attribute string) (ends []end) {
+	id := xmltree.LocalName(im.Required(e, attribute))
 	for _, name := range names {
 		members, known := c.names[name]
 		switch {
 		case c.chosen[name]:
-			im.errorf(e, diag.CodeUnsupported, "message link %q names %q, a member of a set that is only chosen at run time", link, name)
+			im.Errorf(e, diag.CodeUnsupported, "message link %q names %q, a member of a set that is only chosen at run time", link, name)
 		case !known:
-			im.unknown(e, diag.CodeUnknownParticipant, fmt.Sprintf("message link %q names %q, which is not a participant", link, name), name, sortedKeys(c.names))
+			im.Unknown(e, diag.CodeUnknownParticipant, fmt.Sprintf("message link %q names %q, which is not a participant", link, name), name, sortedKeys(c.names))
 		case len(members) == 0:
-			im.errorf(e, diag.CodeUnsupported, "message link %q names the set %q, whose members are only known at run time", link, name).
-				hint("list its participants, or name its forEach")
+			im.Errorf(e, diag.CodeUnsupported, "message link %q names the set %q, whose members are only known at run time", link, name).
+				Hint("list its participants, or name its forEach")
 		}
 		for _, p := range members {
 			if id != "" {
@@ -104,27 +106,27 @@ func (im *importer) endsOf(c *cast, e *element, link string, names []string, att
 }
 
 // findActivity returns several ends only for replies that share an ID, which are alternatives.
-func (im *importer) findActivity(c *cast, e *element, link string, p *participant, id string) (ends []end) {
-	if len(p.process.find(id)) == 0 && im.errors < maxProblems {
+func (im *importer) findActivity(c *cast, e *xmltree.Element, link string, p *participant, id string) (ends []end) {
+	if len(p.process.Find(id)) == 0 && im.Errors < xmltree.MaxProblems {
 		var others []*participant
 		for _, other := range c.all.All() {
-			if len(other.process.byID[id]) > 0 {
+			if len(other.process.ByID[id]) > 0 {
 				others = append(others, other)
 			}
 		}
 		if len(others) == 1 {
-			im.warnf(e, diag.CodeNonStandard, "message link %q names participant %q, but activity %q belongs to %q", link, p.name, id, others[0].name)
+			im.Warnf(e, diag.CodeNonStandard, "message link %q names participant %q, but activity %q belongs to %q", link, p.name, id, others[0].name)
 			p = others[0]
 		}
 	}
-	for _, activity := range p.process.find(id) {
+	for _, activity := range p.process.Find(id) {
 		ends = append(ends, end{p, activity})
 	}
 	switch {
 	case len(ends) == 0:
-		im.unknown(e, diag.CodeUnknownActivity, fmt.Sprintf("message link %q names the activity %q, which participant %q does not have", link, id, p.name), id, sortedKeys(p.process.byID))
+		im.Unknown(e, diag.CodeUnknownActivity, fmt.Sprintf("message link %q names the activity %q, which participant %q does not have", link, id, p.name), id, sortedKeys(p.process.ByID))
 	case len(ends) > 1 && slices.ContainsFunc(ends, func(e end) bool { return e.kind() != "reply" }):
-		im.errorf(e, diag.CodeDuplicateName, "message link %q names the activity %q, and participant %q has %d of them", link, id, p.name, len(ends))
+		im.Errorf(e, diag.CodeDuplicateName, "message link %q names the activity %q, and participant %q has %d of them", link, id, p.name, len(ends))
 		return nil
 	}
 	return ends
@@ -161,6 +163,6 @@ func (im *importer) checkLinks(links []messageLink) {
 		default:
 			continue
 		}
-		im.errorf(link.element, diag.CodeInvalidMessage, "message link %q %s", link.name, complaint)
+		im.Errorf(link.element, diag.CodeInvalidMessage, "message link %q %s", link.name, complaint)
 	}
 }

@@ -57,7 +57,7 @@ func emptyClout(t testing.TB) *clout.Clout {
 
 func imported(t testing.TB, empty *clout.Clout, bundle bpel4chor.Bundle, rounds map[string]int) *clout.Clout {
 	t.Helper()
-	root, problems := bpel4chor.Import((*data.Map)(empty), bundle, rounds)
+	root, problems := bpel4chor.Import((*data.Map)(empty), bundle, bpel4chor.Options{Rounds: rounds})
 	if root == nil {
 		t.Fatal(problems)
 	}

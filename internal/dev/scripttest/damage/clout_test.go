@@ -74,7 +74,7 @@ func samples(t testing.TB) (all []sample) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	imported, problems := bpel4chor.Import((*data.Map)(emptyClout(t)), bundle, nil)
+	imported, problems := bpel4chor.Import((*data.Map)(emptyClout(t)), bundle, bpel4chor.Options{})
 	if imported == nil {
 		t.Fatal(problems)
 	}

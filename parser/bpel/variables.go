@@ -1,4 +1,4 @@
-package bpel4chor
+package bpel
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/xmltree"
 	"github.com/partitura/partitura/internal/model/graph"
 )
 
@@ -43,15 +44,15 @@ func (v *variables) visible(names []string) (declared []any) {
 }
 
 // declareVariables returns an assign for each variable that has a first value.
-func (r *reader) declareVariables(scope *element, around surroundings) (initializers []any) {
-	for e := range scope.all("variables", "variable") {
-		name := r.required(e, "name")
-		around.variables.types.Set(name, localName(cmp.Or(e.attribute("messageType"), e.attribute("type"), e.attribute("element"))))
-		if from := e.first("from"); from != nil {
+func (r *reader) declareVariables(scope *xmltree.Element, around surroundings) (initializers []any) {
+	for e := range scope.All("variables", "variable") {
+		name := r.Required(e, "name")
+		around.variables.types.Set(name, xmltree.LocalName(cmp.Or(e.Attribute("messageType"), e.Attribute("type"), e.Attribute("element"))))
+		if from := e.First("from"); from != nil {
 			assign := r.newActivity(e, "assign")
 			data.Put(assign, graph.ReadsKey, r.use(e, around, variablesOf(from)...))
 			assign.Set(graph.WritesKey, []any{name})
-			assign.Set(graph.AttributesKey, data.NewMap(graph.SourceKey, string(e.source)))
+			assign.Set(graph.AttributesKey, data.NewMap(graph.SourceKey, string(e.Source)))
 			initializers = append(initializers, assign)
 		}
 	}
@@ -59,10 +60,10 @@ func (r *reader) declareVariables(scope *element, around surroundings) (initiali
 }
 
 // use returns the variables that an activity names. One that nothing declares becomes the process's.
-func (r *reader) use(e *element, around surroundings, names ...string) []any {
+func (r *reader) use(e *xmltree.Element, around surroundings, names ...string) []any {
 	for _, name := range names {
 		if name != "" && name != opaque && !around.variables.has(name) {
-			r.warnf(e, diag.CodeUnknownVariable, "variable %q is not declared", name)
+			r.Warnf(e, diag.CodeUnknownVariable, "variable %q is not declared", name)
 			r.undeclared.Set(name, "")
 		}
 	}
@@ -70,17 +71,17 @@ func (r *reader) use(e *element, around surroundings, names ...string) []any {
 }
 
 // readAssign sets `copies` if the assign does nothing but copy whole variables.
-func (r *reader) readAssign(e *element, activity *data.Map) (reads, writes []string) {
+func (r *reader) readAssign(e *xmltree.Element, activity *data.Map) (reads, writes []string) {
 	var copies []any
-	isPlain := e.first("extensionAssignOperation") == nil
-	for c := range e.all("copy") {
-		from, to := c.first("from"), c.first("to")
+	isPlain := e.First("extensionAssignOperation") == nil
+	for c := range e.All("copy") {
+		from, to := c.First("from"), c.First("to")
 		reads = append(reads, variablesOf(from)...)
 		if targets := variablesOf(to); len(targets) > 0 {
 			reads, writes = append(reads, targets[1:]...), append(writes, targets[0])
 		}
 		isPlain = isPlain && isWholeVariable(from) && isWholeVariable(to)
-		copies = append(copies, data.NewMap(graph.FromKey, from.attribute("variable"), graph.ToKey, to.attribute("variable")))
+		copies = append(copies, data.NewMap(graph.FromKey, from.Attribute("variable"), graph.ToKey, to.Attribute("variable")))
 	}
 	if isPlain {
 		data.Put(activity, graph.CopiesKey, copies)
@@ -88,17 +89,17 @@ func (r *reader) readAssign(e *element, activity *data.Map) (reads, writes []str
 	return reads, writes
 }
 
-func isWholeVariable(e *element) bool {
-	name := e.attribute("variable")
-	return name != "" && name != opaque && len(e.children) == 0 && e.attribute("part") == "" && e.attribute("property") == ""
+func isWholeVariable(e *xmltree.Element) bool {
+	name := e.Attribute("variable")
+	return name != "" && name != opaque && len(e.Children) == 0 && e.Attribute("part") == "" && e.Attribute("property") == ""
 }
 
 // variablesOf returns those that a from or a to names, in an attribute or as $name outside strings.
-func variablesOf(e *element) (names []string) {
-	if name := e.attribute("variable"); name != "" {
+func variablesOf(e *xmltree.Element) (names []string) {
+	if name := e.Attribute("variable"); name != "" {
 		return []string{name}
 	}
-	for text := e.content(); ; {
+	for text := e.Content(); ; {
 		at := strings.IndexAny(text, `$"'`)
 		if at < 0 {
 			return names

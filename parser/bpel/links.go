@@ -1,10 +1,11 @@
-package bpel4chor
+package bpel
 
 import (
 	"fmt"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/xmltree"
 	"github.com/partitura/partitura/internal/model/graph"
 )
 
@@ -16,7 +17,7 @@ type flow struct {
 }
 
 type controlLink struct {
-	declaration, source, target *element
+	declaration, source, target *xmltree.Element
 }
 
 // fence is a loop or a handler. A link may leave a fault or termination handler, and crosses nothing else.
@@ -31,12 +32,12 @@ func (s surroundings) within(kind string, mayBeLeft bool) surroundings {
 	return s
 }
 
-func (r *reader) readFlow(e *element, activity *data.Map, around surroundings) {
+func (r *reader) readFlow(e *xmltree.Element, activity *data.Map, around surroundings) {
 	own := &flow{around.flow, around.fence, data.NewOrdered[*controlLink](0)}
-	for declaration := range e.all("links", "link") {
-		name := r.required(declaration, "name")
+	for declaration := range e.All("links", "link") {
+		name := r.Required(declaration, "name")
 		if own.links.Has(name) {
-			r.warnf(declaration, diag.CodeDuplicateName, "link %q is declared twice", name)
+			r.Warnf(declaration, diag.CodeDuplicateName, "link %q is declared twice", name)
 		}
 		own.links.Set(name, &controlLink{declaration: declaration})
 	}
@@ -45,32 +46,32 @@ func (r *reader) readFlow(e *element, activity *data.Map, around surroundings) {
 	data.Put(activity, graph.ActivitiesKey, r.readActivities(e, around))
 	for name, link := range own.links.All() {
 		if link.source == nil && link.target != nil {
-			r.errorf(link.target, diag.CodeInvalidLink, "link %q has no source, so its target would wait for ever", name)
+			r.Errorf(link.target, diag.CodeInvalidLink, "link %q has no source, so its target would wait for ever", name)
 		} else if link.target == nil {
-			r.warnf(link.declaration, diag.CodeNoEffect, "link %q has no target", name)
+			r.Warnf(link.declaration, diag.CodeNoEffect, "link %q has no target", name)
 		}
 	}
 }
 
-func (r *reader) readLinks(e *element, activity *data.Map, around surroundings) {
+func (r *reader) readLinks(e *xmltree.Element, activity *data.Map, around surroundings) {
 	var sources, targets []any
 	incoming := map[string]bool{}
-	for target := range e.all("targets", "target") {
+	for target := range e.All("targets", "target") {
 		name := r.attach(target, around)
 		targets, incoming[name] = append(targets, name), true
 	}
-	for source := range e.all("sources", "source") {
+	for source := range e.All("sources", "source") {
 		link := data.NewMap(graph.LinkKey, r.attach(source, around))
-		if condition := source.first("transitionCondition"); condition != nil {
+		if condition := source.First("transitionCondition"); condition != nil {
 			link.Set(graph.ConditionKey, r.expression(condition))
 		}
 		sources = append(sources, link)
 	}
 	data.Put(activity, graph.TargetsKey, targets)
-	if condition := e.first("targets", "joinCondition"); condition != nil && len(targets) > 0 {
-		join, err := parseJoin(condition.content(), incoming)
+	if condition := e.First("targets", "joinCondition"); condition != nil && len(targets) > 0 {
+		join, err := parseJoin(condition.Content(), incoming)
 		if err != nil {
-			r.errorf(condition, diag.CodeUnsupported, "cannot read the join condition: %v", err).hint("use $link, and, or, not(), true() and false()")
+			r.Errorf(condition, diag.CodeUnsupported, "cannot read the join condition: %v", err).Hint("use $link, and, or, not(), true() and false()")
 		}
 		activity.Set(graph.JoinKey, join)
 	}
@@ -79,14 +80,14 @@ func (r *reader) readLinks(e *element, activity *data.Map, around surroundings) 
 }
 
 // attach makes e the source or the target of its link, and returns the link's name.
-func (r *reader) attach(e *element, around surroundings) string {
-	name := r.required(e, "linkName")
+func (r *reader) attach(e *xmltree.Element, around surroundings) string {
+	name := r.Required(e, "linkName")
 	owner := around.flow
 	for owner != nil && !owner.links.Has(name) {
 		owner = owner.outer
 	}
 	if owner == nil {
-		r.unknown(e, diag.CodeInvalidLink, fmt.Sprintf("no flow around this activity declares the link %q", name), name, func() (known []string) {
+		r.Unknown(e, diag.CodeInvalidLink, fmt.Sprintf("no flow around this activity declares the link %q", name), name, func() (known []string) {
 			for f := around.flow; f != nil; f = f.outer {
 				known = append(known, f.links.Keys()...)
 			}
@@ -94,10 +95,10 @@ func (r *reader) attach(e *element, around surroundings) string {
 		})
 		return name
 	}
-	isSource := e.name.Local == "source"
+	isSource := e.Name.Local == "source"
 	for crossed := around.fence; crossed != owner.fence; crossed = crossed.outer {
 		if !isSource || !crossed.mayBeLeft {
-			r.errorf(e, diag.CodeInvalidLink, "link %q crosses the border of a %s", name, crossed.kind)
+			r.Errorf(e, diag.CodeInvalidLink, "link %q crosses the border of a %s", name, crossed.kind)
 			break
 		}
 	}
@@ -106,7 +107,7 @@ func (r *reader) attach(e *element, around surroundings) string {
 		end = &owner.links.Get(name).source
 	}
 	if *end != nil {
-		r.errorf(e, diag.CodeInvalidLink, "link %q has a %s already, on line %d", name, e.name.Local, (*end).at.Line)
+		r.Errorf(e, diag.CodeInvalidLink, "link %q has a %s already, on line %d", name, e.Name.Local, (*end).At.Line)
 	}
 	*end = e
 	return name

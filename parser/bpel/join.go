@@ -1,4 +1,4 @@
-package bpel4chor
+package bpel
 
 import (
 	"errors"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/xmltree"
 	"github.com/partitura/partitura/internal/model/graph"
 )
 
@@ -89,7 +90,7 @@ func (p *joinParser) constant(value bool) bool {
 }
 
 func (p *joinParser) parenthesized() any {
-	if p.depth++; p.depth > MaxDepth {
+	if p.depth++; p.depth > xmltree.MaxDepth {
 		p.fail("it is nested too deeply")
 	}
 	if !p.take("(") {

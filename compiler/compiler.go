@@ -49,6 +49,8 @@ type Options struct {
 	Stdin io.Reader
 	// FS, if set, is read in place of the operating system's files.
 	FS fs.FS
+	// Opened, if set, is told the path of each local file that is read, perhaps from several goroutines.
+	Opened func(path string)
 	// Timeout limits each script that runs. Zero is the default limit.
 	Timeout time.Duration
 }
@@ -82,6 +84,8 @@ type compilation struct {
 	entry string
 	// parsed is without its Template, which the Clout has replaced.
 	parsed parser.Result
+	// unbound is the Clout before its inputs are given.
+	unbound *data.Map
 }
 
 func (c *compilation) compile(ctx context.Context, entry string) *clout.Clout {
@@ -91,7 +95,7 @@ func (c *compilation) compile(ctx context.Context, entry string) *clout.Clout {
 		c.problems = diag.Problems{{Code: diag.CodeCanceled, Message: "the compiler was stopped: " + context.Cause(ctx).Error()}}
 		return nil
 	}
-	if root == nil {
+	if c.unbound = root; root == nil {
 		return nil
 	}
 	result := c.checkAndResolve(ctx, root)
@@ -111,7 +115,7 @@ func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 		return nil
 	}
 	o := c.options
-	loader := source.NewLoader(source.Options{Paths: o.Paths, URLMap: o.URLMap, Offline: o.Offline, Stdin: o.Stdin, FS: o.FS})
+	loader := source.NewLoader(source.Options{Paths: o.Paths, URLMap: o.URLMap, Offline: o.Offline, Stdin: o.Stdin, FS: o.FS, Opened: o.Opened})
 	file, err := loader.Entry(ctx, entry)
 	if err == nil && o.Template != "" {
 		file, err = loader.Other(ctx, file, o.Template)
@@ -136,7 +140,11 @@ func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 // checkAndResolve binds the inputs, and then resolves while it checks the calls.
 // The resolver's answer counts only if that check passes, so timing changes nothing.
 func (c *compilation) checkAndResolve(ctx context.Context, root *data.Map) *clout.Clout {
-	bound, problems := host.Bind(ctx, root, c.options.Inputs, c.options.Timeout)
+	bind := host.Bind
+	if c.validating || c.options.Coerce {
+		bind = host.BindPlain
+	}
+	bound, problems := bind(ctx, root, c.options.Inputs, c.options.Timeout)
 	c.problems = append(c.problems, problems...)
 	unresolved := (*clout.Clout)(bound)
 
@@ -213,6 +221,7 @@ func (c *compilation) finish() diag.Problems {
 		}
 		return nil
 	})
+	c.scrub(problems)
 	display := func(at *diag.Range) {
 		if file := c.parsed.Sources[at.File]; file != nil {
 			at.File = file.Display

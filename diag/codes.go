@@ -57,6 +57,7 @@ const (
 	CodeMissingState            = "missing-state"
 	CodeMissingValue            = "missing-value"
 	CodeNewerFormat             = "newer-format"
+	CodeNewKey                  = "new-key"
 	CodeNoEffect                = "no-effect"
 	CodeNoImplementation        = "no-implementation"
 	CodeNonStandard             = "non-standard"

@@ -28,6 +28,7 @@ type Options = host.Options
 
 // Inputs are values for a topology's inputs. Files hold maps of names to values, and later ones
 // win. Values are texts that are read by each input's declared type, and win over Files.
+// Environment has such texts by the NAME of a variable PARTITURA_INPUT_NAME, and loses to both.
 type Inputs = host.Inputs
 
 // Document has the Data of a YAML or JSON file, or of a Clout in any format. File names it in
@@ -57,6 +58,11 @@ func Run(ctx context.Context, c *clout.Clout, script string, options Options) (*
 		return nil, problems
 	}
 	return &Result{Clout: (*clout.Clout)(made.Root), Files: made.Files, output: made.Output, hasOutput: made.HasOutput}, problems
+}
+
+// IsClout reports whether the result is the Clout itself, as the script has made no output and no files.
+func (r *Result) IsClout() bool {
+	return !r.hasOutput && len(r.Files) == 0
 }
 
 // Write writes the script's output: text as it is, and other data in the given

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -55,7 +54,7 @@ func (s *session) compile(ctx context.Context, f *compileFlags, args []string) e
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(s.claim(entry), f.output.spare(entry)); err != nil {
+	if err := s.claim(entry); err != nil {
 		return err
 	}
 	scriptOptions, err := f.script.read(s, f.exec)

@@ -39,7 +39,7 @@ plan. A loop that sends or receives a message needs a known number of rounds.`,
 				}
 				rounds[bound.name] = count
 			}
-			bundle, err := s.readBundle(args, output)
+			bundle, err := s.readBundle(args)
 			if err != nil {
 				return err
 			}
@@ -60,15 +60,13 @@ plan. A loop that sends or receives a message needs a known number of rounds.`,
 	return command
 }
 
-func (s *session) readBundle(args []string, output outputFlags) (bpel4chor.Bundle, error) {
+func (s *session) readBundle(args []string) (bpel4chor.Bundle, error) {
 	file, err := s.fileArgument(args)
-	if err == nil {
-		err = output.spare(file)
-	}
 	if err != nil {
 		return bpel4chor.Bundle{}, err
 	}
 	if info, err := os.Stat(file); err == nil && info.IsDir() && file != standardStream {
+		s.noteFolder(file, ".xml", ".bpel", ".wsdl", ".xsd")
 		return bpel4chor.ReadFolder(file)
 	}
 	archive, err := s.readDocument(file)

@@ -35,6 +35,7 @@ func (s *session) fileArgument(args []string) (string, error) {
 
 // claim notes that a file is about to be read, which standard input can be only once.
 func (s *session) claim(file string) error {
+	s.read.note(file)
 	switch {
 	case file == "":
 		return wrongCall("a file's name is empty")
@@ -73,6 +74,7 @@ func (s *session) readClout(args []string) (c *clout.Clout, format clout.Format,
 	if err != nil {
 		return nil, "", err
 	}
+	s.read.clout = file
 	err = s.withFile(file, func(r io.Reader, name string) (err error) {
 		c, format, err = clout.Read(r, name)
 		return err

@@ -68,6 +68,11 @@ func (s *session) kubernetes(ctx context.Context, f *kubernetesFlags, args []str
 	if err := s.report(problems); err != nil {
 		return err
 	}
+	for _, path := range made.Paths() {
+		if err := s.spare(path, false); err != nil {
+			return err
+		}
+	}
 	warnings, err := made.Deliver(ctx)
 	s.warn(warnings)
 	return err

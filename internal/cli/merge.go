@@ -53,7 +53,7 @@ exactly one node there fits. A composition states the other connections.`,
 			if err := s.report(problems); err != nil {
 				return err
 			}
-			return s.write(ctx, output, clout.YAML, result)
+			return s.writeResult(ctx, output, clout.YAML, result)
 		}),
 	}
 	script.documents.register(command, "with", "", "composition=FILE", "state connections and choreographies")

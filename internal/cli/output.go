@@ -14,6 +14,8 @@ import (
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/disk"
+	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/js"
 )
 
@@ -21,6 +23,8 @@ import (
 type outputFlags struct {
 	path   string
 	format string
+	// isClout and private say what is written: a Clout, and something with a secret in it.
+	isClout, private bool
 }
 
 // The formats that are used when neither -f nor -o tells, for the help.
@@ -43,16 +47,6 @@ func (o *outputFlags) isStdout() bool {
 	return o.path == "" || o.path == standardStream
 }
 
-// spare refuses to write over the source that a Clout is made from.
-func (o *outputFlags) spare(source string) error {
-	read, readErr := os.Stat(source)
-	written, writtenErr := os.Stat(o.path)
-	if !o.isStdout() && readErr == nil && writtenErr == nil && read.Mode().IsRegular() && os.SameFile(read, written) {
-		return wrongCallf("-o would replace %s, which is the source; name another file", source)
-	}
-	return nil
-}
-
 // formatOf returns the format to write. A terminal is not given CBOR unasked.
 func (s *session) formatOf(o outputFlags, fallback clout.Format) clout.Format {
 	if o.format != "" {
@@ -72,38 +66,58 @@ func (s *session) formatOf(o outputFlags, fallback clout.Format) clout.Format {
 	return fallback
 }
 
-// writable is a Clout or a script's result.
-type writable interface {
-	Write(w io.Writer, format clout.Format) error
+// write writes a Clout to where the flags say, in their format or else in fallback.
+func (s *session) write(ctx context.Context, o outputFlags, fallback clout.Format, c *clout.Clout) error {
+	root, err := secret.SealBound((*data.Map)(c))
+	if err != nil {
+		return err
+	}
+	o.isClout, o.private = true, !o.isStdout() && graph.IsCoerced(root) && secretsOf(ctx, c).KnowsValues()
+	format := s.formatOf(o, fallback)
+	return s.writeWith(ctx, o, func(w io.Writer) error { return (*clout.Clout)(root).Write(w, format) })
 }
 
-// write writes to where the flags say, in their format or else in fallback.
-func (s *session) write(ctx context.Context, o outputFlags, fallback clout.Format, result writable) error {
+// writeResult is write for a script, which may have made an output, or files for the -o folder.
+func (s *session) writeResult(ctx context.Context, o outputFlags, fallback clout.Format, result *js.Result) error {
+	switch {
+	case result.IsClout():
+		return s.write(ctx, o, fallback, result.Clout)
+	case len(result.Files) > 0:
+		return s.writeFiles(ctx, o, fallback, result)
+	}
 	format := s.formatOf(o, fallback)
+	if !o.isStdout() {
+		if secrets := secretsOf(ctx, result.Clout); secrets.KnowsValues() {
+			var text strings.Builder
+			o.private = result.Write(&text, clout.JSON) != nil || secrets.IsIn(text.String())
+		}
+	}
 	return s.writeWith(ctx, o, func(w io.Writer) error { return result.Write(w, format) })
 }
 
-// writeResult is write for a script, which may have made files for the -o folder.
-func (s *session) writeResult(ctx context.Context, o outputFlags, fallback clout.Format, result *js.Result) error {
-	if len(result.Files) == 0 {
-		return s.write(ctx, o, fallback, result)
-	}
+func (s *session) writeFiles(ctx context.Context, o outputFlags, fallback clout.Format, result *js.Result) error {
 	if o.isStdout() {
 		return wrongCall("the script writes files; name a folder for them with -o DIR")
 	}
 	// What cannot be written must show before any file is.
 	stdout := outputFlags{format: o.format}
-	if err := result.Write(io.Discard, s.formatOf(stdout, fallback)); err != nil {
+	format := s.formatOf(stdout, fallback)
+	if err := result.Write(io.Discard, format); err != nil {
 		return err
 	}
-	files := make([]disk.File, len(result.Files))
+	files, secrets := make([]disk.File, len(result.Files)), secretsOf(ctx, result.Clout)
 	for i, file := range result.Files {
-		files[i] = disk.FileOf(file.Path, file.Data, file.Executable)
+		if err := s.spare(filepath.Join(o.path, file.Path), false); err != nil {
+			return err
+		}
+		if files[i] = disk.FileOf(file.Path, file.Data, file.Executable); secrets.IsIn(string(file.Data)) {
+			files[i] = files[i].Privately()
+		}
 	}
 	if err := disk.WriteAll(ctx, o.path, files); err != nil {
 		return err
 	}
-	return s.write(ctx, stdout, fallback, result)
+	return s.writeWith(ctx, stdout, func(w io.Writer) error { return result.Write(w, format) })
 }
 
 func (s *session) writeText(ctx context.Context, o outputFlags, text string) error {
@@ -143,7 +157,9 @@ func (s *session) writeWith(ctx context.Context, o outputFlags, write func(io.Wr
 	var err error
 	switch {
 	case !o.isStdout() && !isSameFile(s.stdout, o.path):
-		err = disk.Replace(ctx, o.path, write)
+		if err = s.spare(o.path, o.isClout); err == nil {
+			err = disk.Replace(ctx, o.path, modeFor(o.private), write)
+		}
 	case s.quiet:
 		err = write(io.Discard)
 	case isTerminal(s.stdout):

@@ -16,14 +16,16 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/disk"
 	"github.com/partitura/partitura/internal/load/csar"
+	"github.com/partitura/partitura/js"
 )
 
 // packFlags are the flags of tosca package.
 type packFlags struct {
-	source sourceFlags
-	script scriptFlags
-	output archiveFlags
-	meta   csar.Meta
+	source   sourceFlags
+	script   scriptFlags
+	output   archiveFlags
+	meta     csar.Meta
+	included []string
 }
 
 func (s *session) packageFolderCommand() *cobra.Command {
@@ -32,7 +34,10 @@ func (s *session) packageFolderCommand() *cobra.Command {
 		Use:   "package DIR",
 		Short: "Validate a folder and pack it as a CSAR",
 		Long: `Pack a folder as a CSAR, adding a TOSCA.meta if it has none. The archive is
-written only if it is valid by itself. The same files give the same bytes.`,
+written only if it is valid by itself. The same files give the same bytes.
+
+The state of deployments, .env files, private keys, the files given with -n and
+what .gitignore excludes are left out, and each is named.`,
 		Example: `  tosca package app -o app.csar
   tosca package app --entry-definitions definitions/main.yaml -o app.tar.gz`,
 		Args: arguments(0, "DIR"),
@@ -41,6 +46,7 @@ written only if it is valid by itself. The same files give the same bytes.`,
 	f.output.register(command)
 	command.Flags().StringVar(&f.meta.Entry, "entry-definitions", "", "the entry `FILE`, from DIR (default: the only template at its root)")
 	command.Flags().StringArrayVar(&f.meta.Others, "other-definitions", nil, "list `FILE`, from DIR, as a substituting template (repeatable)")
+	command.Flags().StringArrayVar(&f.included, "include", nil, "pack `PATH`, from DIR, though it would be left out (repeatable)")
 	f.source.register(command)
 	f.script.registerTimeout(command)
 	s.problemFlags(command)
@@ -61,7 +67,7 @@ func (s *session) packFolder(ctx context.Context, folder string, f *packFlags) e
 		return disk.Problem(diag.CodeUnreadable, "cannot read the folder", folder, err)
 	}
 	defer root.Close()
-	files, err := csar.Collect(folder, root.FS(), s.isOutput(f.output))
+	files, err := s.collect(folder, root.FS(), f)
 	if err != nil {
 		return err
 	}
@@ -75,13 +81,54 @@ func (s *session) packFolder(ctx context.Context, folder string, f *packFlags) e
 	return s.writeArchive(ctx, f.output, files, meta)
 }
 
-// isOutput recognizes the file being written, which may lie in the folder being packed.
-func (s *session) isOutput(o archiveFlags) func(fs.FileInfo) bool {
-	output, err := os.Stat(o.path)
-	if o.isStdout() {
-		output, err = s.stdout.Stat()
+// collect reads the files to pack, and says which it leaves out.
+func (s *session) collect(folder string, tree fs.FS, f *packFlags) ([]csar.File, error) {
+	selection := csar.Selection{}
+	for _, written := range f.included {
+		name := path.Clean(filepath.ToSlash(written))
+		if _, err := fs.Stat(tree, name); err != nil {
+			return nil, wrongCallf("the folder %s has no file %q", folder, written)
+		}
+		selection.Included = append(selection.Included, name)
 	}
-	return func(file fs.FileInfo) bool { return err == nil && os.SameFile(file, output) }
+	earlier := s.earlierArchive(f.output)
+	selection.Skip = func(file fs.FileInfo) (bool, string) {
+		isGiven := func(path string) bool {
+			given, err := os.Stat(path)
+			return err == nil && os.SameFile(file, given)
+		}
+		if slices.ContainsFunc(f.source.inputs.files, isGiven) {
+			return true, "a file of inputs"
+		}
+		return earlier != nil && os.SameFile(file, earlier), ""
+	}
+	files, omissions, err := csar.Collect(folder, tree, selection)
+	for _, file := range files {
+		s.read.note(filepath.Join(folder, file.Name))
+	}
+	for _, omission := range omissions {
+		s.read.note(filepath.Join(folder, omission.Name))
+		s.tell(diag.CodeLeftOut, "left out %q: %s", omission.Name, omission.Reason)
+	}
+	return files, err
+}
+
+// earlierArchive returns the file that is to be written, which may lie in the folder being packed.
+// It is nil if that is no CSAR, and so one of the template's own files.
+func (s *session) earlierArchive(o archiveFlags) fs.FileInfo {
+	if o.isStdout() {
+		info, _ := s.stdout.Stat()
+		return info
+	}
+	info, err := os.Stat(o.path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 || strings.EqualFold(filepath.Ext(o.path), ".csar") {
+		return info
+	}
+	content, _ := os.ReadFile(o.path)
+	if _, err := csar.Read(o.path, content); err != nil {
+		return nil
+	}
+	return info
 }
 
 // templates returns the archive's templates, by the flags or else by the folder.
@@ -123,7 +170,7 @@ func validatePacked(ctx context.Context, folder string, files []csar.File, meta 
 		options.Stdin = &packed
 		problems = append(problems, compiler.Validate(ctx, standardStream, options)...)
 		// The inputs given are the entry's.
-		options.Inputs.Values, options.Inputs.Files = nil, nil
+		options.Inputs = js.Inputs{}
 	}
 	return inFolder(problems, folder)
 }

@@ -79,6 +79,7 @@ func (s *session) dispatch(root *cobra.Command) int {
 
 // finish shows the problems and returns the exit status.
 func (s *session) finish(err error) int {
+	s.tellOfNewKey()
 	problems, areProblems := errors.AsType[diag.Problems](err)
 	switch {
 	case errors.Is(err, context.Canceled):

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/engine"
 	"github.com/partitura/partitura/internal/run/executor"
@@ -161,6 +162,11 @@ func (s *session) endRun(ctx context.Context, run *deployment.Run, end progress.
 	if flags.output.isStdout() && (flags.events != "" || end.Outputs.Len() == 0 && flags.output.format == "") || flags.dry {
 		return nil
 	}
+	if flags.showSecrets {
+		shown, _ := run.ShownOutputs()
+		flags.output.private = !data.Equal(shown, end.Outputs.Map)
+	}
+	s.noteState(flags.where.state)
 	return s.writeWith(ctx, flags.output, func(w io.Writer) error {
 		return codec.Write(w, end.Outputs.Map, string(s.formatOf(flags.output, codec.YAML)))
 	})

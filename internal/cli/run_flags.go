@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/run/engine"
 	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/internal/run/launch"
@@ -107,6 +108,13 @@ func (f *runFlags) read(s *session, args []string) (command launch.Command, err 
 		command.Tasks = script
 	}
 	c, _, err := s.readClout(args[1:])
-	command.Root = (*data.Map)(c)
+	if err != nil {
+		return command, err
+	}
+	// The outputs are written last, and a run should not end in a refusal.
+	s.noteState(f.where.state)
+	if err = s.spare(f.output.path, false); err == nil {
+		command.Root, err = secret.SealBound((*data.Map)(c))
+	}
 	return command, err
 }

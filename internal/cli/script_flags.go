@@ -18,12 +18,12 @@ type inputFlags struct {
 }
 
 func (f *inputFlags) register(command *cobra.Command) {
-	f.values.register(command, "input", "i", "NAME=VALUE", "set an input, read by its declared type")
+	f.values.register(command, "input", "i", "NAME=VALUE", "set an input, read by its declared type; $PARTITURA_INPUT_NAME does too")
 	command.Flags().StringArrayVarP(&f.files, "inputs", "n", nil, "set inputs from a YAML or JSON `FILE`; -i wins (repeatable)")
 }
 
 func (f *inputFlags) read(s *session) (js.Inputs, error) {
-	inputs := js.Inputs{Values: f.values.byName()}
+	inputs := js.Inputs{Values: f.values.byName(), Environment: inputsOfEnvironment()}
 	for _, file := range f.files {
 		document, err := s.readDocument(file)
 		if err != nil {

@@ -58,6 +58,7 @@ func scriptParams(t *testing.T, area, engine string) testscript.Params {
 			env.Setenv("EXAMPLES", filepath.Join(root, "examples"))
 			env.Setenv("TESTDATA", filepath.Join(root, "testdata"))
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+			env.Setenv("PARTITURA_KEY", testenv.Key)
 			env.Values[testKey{}] = env.T()
 			return nil
 		},

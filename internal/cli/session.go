@@ -31,6 +31,7 @@ type session struct {
 
 	started   bool
 	stdinUsed bool
+	read      readFiles
 	problems  diag.Problems
 }
 

@@ -39,6 +39,7 @@ func (f *sourceFlags) read(s *session, timeout seconds) (compiler.Options, error
 		Strict:   s.strict,
 		Allow:    s.allowed,
 		Offline:  f.offline,
+		Opened:   s.read.note,
 		Stdin:    s.stdin,
 		Timeout:  time.Duration(timeout),
 	}, err

@@ -46,6 +46,8 @@ of its latest run with their logs. It works during a run too.`,
 				return refuse(diag.CodeDamagedState, err.Error())
 			}
 			report := status.Describe(status.Source{Run: run, Live: store.Live, Log: store.Log, ShowSecrets: showSecrets})
+			s.noteState(where.state)
+			output.private = showSecrets
 			return s.writeReport(ctx, output, report, status.WriteText)
 		}),
 	}

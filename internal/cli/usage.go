@@ -91,6 +91,10 @@ func elsewhere(program, word string) string {
 
 // explainFlag offers the flag that is nearest to an unknown one.
 func explainFlag(command *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && invalid.GetFlag().Name == "input" {
+		// What was written may be a password.
+		return fmt.Errorf(`invalid argument for "-i, --input" flag: %w`, invalid.Unwrap())
+	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok || unknown.GetSpecifiedShortnames() != "" {
 		return err

@@ -6,7 +6,7 @@ type Named<T> = { [name: string]: T };
 
 interface SourceLocation { url: string; row: number; column: number }
 interface Call extends Partial<SourceLocation> { name: string; arguments: Value[] }
-interface Value { $primitive?: Plain; $list?: Value[]; $map?: Value[]; $functionCall?: Call; $key?: Value }
+interface Value { $primitive?: Plain; $list?: Value[]; $map?: Value[]; $functionCall?: Call; $sealed?: string; $key?: Value }
 
 interface Typed { type?: string; types: Named<{ parent?: string }> }
 interface Filter {
@@ -85,6 +85,8 @@ interface Site {
   edge?: Edge<RelationshipEdge>;
   /** A workflow's inputs, which get_input sees before the topology's. */
   inputs?: Named<Plain>;
+  /** For `evaluate`: each secret that the value reads is masked, and so is what is made from it. This needs no key. */
+  masked?: boolean;
 }
 
 /** What a value waits for. */
@@ -95,6 +97,8 @@ interface Unknown {
   /** The vertex and instance that have the requirement or attribute. */
   vertex?: string;
   index?: number;
+  /** Set if it reads an input whose key is absent: a digest of all that the value is made from. */
+  sealed?: string;
 }
 
 interface Problem {
@@ -159,6 +163,8 @@ declare module 'partitura' {
   export function pluck(data: unknown, path: string[], without?: string): any;
   /** Returns plain data or values with the secrets of the Clout, and of Clouts in `documents`, masked. */
   export function mask<T>(data: T): T;
+  /** Like `mask`, but it searches for no secret's text. For a map of the topology's inputs or outputs, name that section. */
+  export function conceal<T>(data: T, section?: 'inputs' | 'outputs'): T;
   /** Returns the candidate that a misspelt word most likely means, if one is close. */
   export function nearest(word: string, candidates: string[]): string | undefined;
   /** Reports a problem. The script goes on, but after an error the run has no result. */

@@ -23,6 +23,14 @@ const (
 	Private    fs.FileMode = 0o600
 )
 
+const ownerOnly fs.FileMode = 0o700
+
+// Privately returns the file with no permissions for others than its owner.
+func (f File) Privately() File {
+	f.Mode &= ownerOnly
+	return f
+}
+
 // Content writes a file's content, which so need not be in memory.
 type Content = func(io.Writer) error
 
@@ -53,7 +61,7 @@ func UntilInterrupted(ctx context.Context) (context.Context, context.CancelFunc)
 }
 
 // Replace gives a file new content in one step, or leaves it as it was.
-func Replace(ctx context.Context, path string, write Content) error {
+func Replace(ctx context.Context, path string, mode fs.FileMode, write Content) error {
 	old, err := os.Stat(path)
 	switch {
 	case err == nil && old.IsDir(), os.IsPathSeparator(path[len(path)-1]):
@@ -72,7 +80,7 @@ func Replace(ctx context.Context, path string, write Content) error {
 	ctx, stop := UntilInterrupted(ctx)
 	defer stop()
 	return inOneStep(ctx, filepath.Dir(path), func(b *batch) error {
-		return b.add(filepath.Base(path), Plain, write)
+		return b.add(filepath.Base(path), mode, write)
 	})
 }
 
@@ -173,7 +181,7 @@ func inOneStep(ctx context.Context, folder string, fill func(*batch) error) erro
 	return err
 }
 
-// add writes a file. One that exists keeps its permissions, which may guard secrets.
+// add writes a file. One that exists keeps its permissions, which may guard secrets, unless it is to be private.
 func (b *batch) add(name string, mode fs.FileMode, write Content) error {
 	if err := b.root.MkdirAll(filepath.Dir(name), Executable); err != nil {
 		return err
@@ -186,6 +194,9 @@ func (b *batch) add(name string, mode fs.FileMode, write Content) error {
 	if replaces {
 		kept := old.Mode().Perm()
 		const read = 0o444
+		if mode&^ownerOnly == 0 {
+			kept &= ownerOnly
+		}
 		// Whoever may read it may run it, if it is to be run at all.
 		mode = kept&Plain | (kept&read>>2)&mode
 	}

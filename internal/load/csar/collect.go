@@ -4,50 +4,119 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 )
 
-// Collect reads the files of a folder for Write, leaving out version control's
-// folders, operating systems' debris and whatever skip picks. A link to a file
-// is packed as that file, so folder must refuse links that leave it, as the FS
-// of an os.Root does. Problems are reported under name.
-func Collect(name string, folder fs.FS, skip func(fs.FileInfo) bool) ([]File, error) {
-	var files []File
-	var size int64
-	err := fs.WalkDir(folder, ".", func(file string, entry fs.DirEntry, err error) error {
-		refuse := func(cause any) error { return fault(path.Join(name, file), "cannot pack the file: %v", cause) }
-		switch {
-		case err != nil:
-			return refuse(err)
-		case isDebris(file) || slices.Contains([]string{".git", ".hg", ".svn"}, path.Base(file)):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-			return nil
-		case entry.IsDir():
-			return nil
-		}
-		info, err := fs.Stat(folder, file)
-		switch {
-		case err != nil && entry.Type()&fs.ModeSymlink != 0:
-			return refuse("it is a link that is absolute, broken or leads outside the folder")
-		case err != nil:
-			return refuse(err)
-		case skip(info):
-			return nil
-		case !info.Mode().IsRegular():
-			return refuse("it is a link to a folder, or a special file")
-		case len(files) == MaxEntries:
-			return tooMany(name)
-		}
-		if size += info.Size(); size > MaxSize {
-			return tooLarge(name)
-		}
-		data, err := fs.ReadFile(folder, file)
-		if err != nil {
-			return refuse(err)
-		}
-		files = append(files, File{Name: file, Data: data, Executable: info.Mode()&0o100 != 0})
+// Selection says which files of a folder are packed, beyond the rules of Collect.
+type Selection struct {
+	// Skip picks the files to leave out. If it gives a reason, that is told.
+	Skip func(fs.FileInfo) (skips bool, reason string)
+	// Included are files and folders that are packed whatever else would leave them out.
+	Included []string
+}
+
+// Collect reads the files of a folder for Write. It leaves out version control's
+// folders and operating systems' debris, and tells of what it leaves out as
+// private. A link to a file is packed as that file, so folder must refuse links
+// that leave it, as the FS of an os.Root does. name is the folder's path.
+func Collect(name string, folder fs.FS, selection Selection) ([]File, []Omission, error) {
+	c := &collector{name: name, folder: folder, Selection: selection, ignoring: ignoringAbove(name)}
+	err := fs.WalkDir(folder, ".", c.visit)
+	return c.files, c.omissions, err
+}
+
+type collector struct {
+	Selection
+	name     string
+	folder   fs.FS
+	ignoring *ignoring
+
+	files     []File
+	omissions []Omission
+	size      int64
+}
+
+func (c *collector) refuse(file string, cause any) error {
+	return fault(path.Join(c.name, file), "cannot pack the file: %v", cause)
+}
+
+func (c *collector) visit(file string, entry fs.DirEntry, err error) error {
+	if err != nil {
+		return c.refuse(file, err)
+	}
+	isJunk := isDebris(file) || slices.Contains([]string{".git", ".hg", ".svn"}, path.Base(file))
+	switch isLeftOut := isJunk || c.omits(file, entry.IsDir(), c.privacyOf(file, entry.IsDir())); {
+	case isLeftOut && entry.IsDir():
+		return fs.SkipDir
+	case isLeftOut:
 		return nil
-	})
-	return files, err
+	case entry.IsDir():
+		c.ignoring.enter(c.folder, file)
+		return nil
+	}
+	return c.add(file, entry)
+}
+
+func (c *collector) privacyOf(file string, isFolder bool) string {
+	switch {
+	case file == ".":
+		return ""
+	case isFolder && isStateFolder(c.folder, file), IsStateFile(path.Base(file)) && isStateFolder(c.folder, path.Dir(file)):
+		return stateFolder
+	case !isFolder && privacyOfName(file) != "":
+		return privacyOfName(file)
+	case c.ignoring.excludes(file, isFolder):
+		return ignored
+	}
+	return ""
+}
+
+// omits notes an Omission if there is a reason for it, and the file is not asked for.
+func (c *collector) omits(file string, isFolder bool, reason string) bool {
+	if reason == "" {
+		return false
+	}
+	for _, included := range c.Included {
+		// Naming a folder overrides .gitignore within it, but a key there has to be named itself.
+		if file == included || strings.HasPrefix(included, file+"/") || reason == ignored && strings.HasPrefix(file, included+"/") {
+			return false
+		}
+	}
+	if isFolder {
+		file += "/"
+	}
+	c.omissions = append(c.omissions, Omission{file, reason})
+	return true
+}
+
+func (c *collector) add(file string, entry fs.DirEntry) error {
+	info, err := fs.Stat(c.folder, file)
+	switch {
+	case err != nil && entry.Type()&fs.ModeSymlink != 0:
+		return c.refuse(file, "it is a link that is absolute, broken or leads outside the folder")
+	case err != nil:
+		return c.refuse(file, err)
+	}
+	if c.Skip != nil {
+		if skips, reason := c.Skip(info); skips && (reason == "" || c.omits(file, false, reason)) {
+			return nil
+		}
+	}
+	switch {
+	case !info.Mode().IsRegular():
+		return c.refuse(file, "it is a link to a folder, or a special file")
+	case len(c.files) == MaxEntries:
+		return tooMany(c.name)
+	}
+	if c.size += info.Size(); c.size > MaxSize {
+		return tooLarge(c.name)
+	}
+	data, err := fs.ReadFile(c.folder, file)
+	if err != nil {
+		return c.refuse(file, err)
+	}
+	if !isKey(file, data) || !c.omits(file, false, keyFile) {
+		c.files = append(c.files, File{Name: file, Data: data, Executable: info.Mode()&0o100 != 0})
+	}
+	return nil
 }

@@ -192,7 +192,7 @@ func TestFolder(t *testing.T) {
 	if meta, err := DescribeFolder("d", folder); err != nil || meta.Entry != "app.yaml" {
 		t.Errorf("got %v, %v", meta, err)
 	}
-	files, err := Collect("d", folder, func(info fs.FileInfo) bool { return info.Name() == "old.csar" })
+	files, _, err := Collect("d", folder, Selection{Skip: func(info fs.FileInfo) (bool, string) { return info.Name() == "old.csar", "" }})
 	must(t, err)
 	var got string
 	for _, f := range files {

@@ -178,5 +178,8 @@ func (l *Loader) describe(folder location) (csar.Meta, error) {
 	if err != nil {
 		return csar.Meta{}, readError(folder, err)
 	}
+	for _, name := range []string{"TOSCA.meta", "TOSCA-Metadata/TOSCA.meta"} {
+		l.local.noteOpened(folder.join(name).path)
+	}
 	return csar.DescribeFolder(folder.String(), files)
 }

@@ -23,10 +23,11 @@ type localStore struct {
 	working string
 	// showAbsolute is set if the user gave the entry by an absolute path.
 	showAbsolute bool
+	opened       func(path string)
 }
 
-func newLocalStore(files fs.FS) *localStore {
-	s := &localStore{files: files, working: "."}
+func newLocalStore(files fs.FS, opened func(path string)) *localStore {
+	s := &localStore{files: files, working: ".", opened: opened}
 	if files == nil {
 		if working, err := os.Getwd(); err == nil {
 			s.working, _ = s.resolveLinks(filepath.ToSlash(working))
@@ -93,7 +94,14 @@ func (s *localStore) openAny(name string) (io.ReadCloser, error) {
 	if s.files != nil {
 		return s.files.Open(name)
 	}
+	s.noteOpened(name)
 	return os.Open(name) //nolint:gosec // Reading the user's files is the job.
+}
+
+func (s *localStore) noteOpened(name string) {
+	if s.opened != nil && s.files == nil {
+		s.opened(filepath.FromSlash(name))
+	}
 }
 
 func (s *localStore) folderFS(name string) (fs.FS, error) {

@@ -31,6 +31,8 @@ type Options struct {
 	Stdin io.Reader
 	// FS stands in for the operating system's files, unless it is nil.
 	FS fs.FS
+	// Opened, if set, is told the path of each of the operating system's files that is read, perhaps from several goroutines.
+	Opened func(path string)
 }
 
 // File is a file that has been read. It is never changed.
@@ -81,7 +83,7 @@ type Loader struct {
 
 // NewLoader returns a loader that has read nothing.
 func NewLoader(options Options) *Loader {
-	l := &Loader{stdin: options.Stdin, local: newLocalStore(options.FS), web: newWebStore(options.Offline)}
+	l := &Loader{stdin: options.Stdin, local: newLocalStore(options.FS, options.Opened), web: newWebStore(options.Offline)}
 	l.setup = l.configure(options)
 	return l
 }

@@ -19,7 +19,8 @@ func (c *call) fromRuntime(of entity, name string) (any, bool) {
 	if c.Runtime == nil || of.index == anyIndex {
 		return nil, false
 	}
-	return c.Runtime.Attribute(of.export(), name)
+	value, ok := c.Runtime.Attribute(of.export(), name)
+	return c.searched(value), ok
 }
 
 // attribute returns what the running deployment says, else the template's
@@ -162,7 +163,7 @@ func (c *call) operationOutput() outcome {
 	}
 	if c.Runtime != nil && of.index != anyIndex {
 		if value, ok := c.Runtime.OperationOutput(of.export(), interfaceName, operation, output); ok {
-			return outcome{value: value}
+			return outcome{value: c.searched(value)}
 		}
 	}
 	return halted(awaitingAttribute(of, interfaceName+"."+operation+"."+output))

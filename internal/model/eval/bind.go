@@ -12,6 +12,7 @@ import (
 	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -47,6 +48,11 @@ func Bind(root *data.Map, inputs []Input, options Options) (*data.Map, diag.Prob
 	var problems diag.Problems
 	for name, input := range latest.All() {
 		value, faults := e.readInput(input)
+		if len(faults) > 0 && e.maySpell(input) {
+			for i := range faults {
+				secret.Blank(&faults[i])
+			}
+		}
 		problems = append(problems, faults...)
 		d.set(steps("properties", "tosca", "inputs", name), value)
 	}
@@ -63,6 +69,16 @@ func Bind(root *data.Map, inputs []Input, options Options) (*data.Map, diag.Prob
 		return nil, problems.Sorted()
 	}
 	return d.edited, problems.Sorted()
+}
+
+// maySpell reports whether an input, which need not be valid, may have a secret in it.
+func (e *Evaluator) maySpell(input Input) bool {
+	text := input.Text
+	if input.Node != nil {
+		plain, _ := yamltree.Data(input.Node)
+		text = values.Text(plain)
+	}
+	return e.secrets().HidesInput(input.Name) || e.secrets().MayHold(text)
 }
 
 func (e *Evaluator) readInput(input Input) (*values.Value, diag.Problems) {
@@ -111,6 +127,10 @@ func (e *Evaluator) readInput(input Input) (*values.Value, diag.Problems) {
 
 func unknownInput(input Input, declared []string) diag.Problem {
 	hint := spell.Hint(input.Name, declared)
+	if end := strings.IndexAny(input.Name, ":="); end > 0 {
+		// With a slip in the separator, the value has become part of the name.
+		input.Name, hint = input.Name[:end+1]+secret.Mask, `write "NAME: VALUE" in a file, and NAME=VALUE after -i`
+	}
 	switch {
 	case hint != "":
 	case len(declared) == 0:

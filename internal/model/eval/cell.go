@@ -7,6 +7,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -50,6 +51,9 @@ func (e *Evaluator) conform(c cell, out outcome) outcome {
 			}
 		}
 		return outcome{schema: c.schema, halt: h}
+	}
+	if e.masks && secret.HoldsMask(out.value) {
+		return out
 	}
 	if err := checkSize(out.value); err != nil {
 		return halted(newFault(faulty, c.position(), diag.CodeLimit, "%s: %v", c, err))
@@ -116,7 +120,7 @@ func (e *Evaluator) fit(c cell, plain any, local bool) outcome {
 		}
 		return ""
 	}, func(p diag.Problem) diag.Problem {
-		p, _ = e.tolerates(c, p)
+		p, _ = e.tolerates(c, e.discreetMisfit(p, c, plain))
 		return p
 	})
 	problem, _ := errors.AsType[diag.Problem](err)
@@ -124,7 +128,7 @@ func (e *Evaluator) fit(c cell, plain any, local bool) outcome {
 	if err == nil || !local && problem.Code != diag.CodeConstraint {
 		return outcome{value: conformed, schema: c.schema, halt: pending}
 	}
-	return halted(c.fault(problem))
+	return halted(c.fault(e.discreetMisfit(problem, c, plain)))
 }
 
 // fault gives a problem the cell's name and place.

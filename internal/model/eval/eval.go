@@ -6,6 +6,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -37,6 +38,9 @@ type Unknown struct {
 	// Vertex and Index say who has the requirement or the attribute.
 	Vertex string
 	Index  int
+	// Sealed is set if the value reads an input that is sealed with an absent key. It
+	// is a digest of all that the value is made from, so equal ones mean equal values.
+	Sealed string
 }
 
 // Result is a value as plain data, unless Unknown or Problem is set.
@@ -81,10 +85,12 @@ type Runtime interface {
 	ArtifactPath(of Entity, artifact, place string, isLent bool) (path string, ok bool)
 }
 
-// Options connects an Evaluator to the world. Either field may be nil.
+// Options connects an Evaluator to the world. Any field may be nil.
 type Options struct {
 	Scripts Scripts
 	Runtime Runtime
+	// Secrets saves working out which names are secret, and may know values to search for.
+	Secrets func() *secret.Masker
 }
 
 // Evaluator evaluates the values of one Clout. It remembers results, so make a
@@ -103,6 +109,7 @@ type Evaluator struct {
 	warnings diag.Problems
 
 	agenda
+	masking
 	indexes
 	// bytesMade and hintsMade count against maxBytesMade and maxHints.
 	bytesMade, hintsMade int
@@ -148,7 +155,7 @@ func (e *Evaluator) Validate(validators []any, site Site, subject any, subjectSi
 		for _, validator := range validators {
 			broken, h := e.test(lift(validator), sc)
 			if broken != nil {
-				return Verdict{Needs: broken.needs, Actual: broken.actual}
+				return e.discreetVerdict(broken, lift(validator), lift(subject), subjectSite, sc)
 			}
 			pending = pending.and(h)
 		}

@@ -48,6 +48,8 @@ type halt struct {
 	problem *diag.Problem
 	// parts are set where two halts were joined.
 	parts *[2]*halt
+	// sealed is the Sealed of Unknown.
+	sealed string
 }
 
 // and joins two halts, either of which may be nil.
@@ -59,7 +61,8 @@ func (h *halt) and(other *halt) *halt {
 		return h
 	}
 	graver, lesser := h, other
-	if other.gravity > h.gravity {
+	// Of two inputs the sealed one is named, so that the advice to set the key fits.
+	if other.gravity > h.gravity || other.gravity == h.gravity && h.sealed == "" && other.sealed != "" {
 		graver, lesser = other, h
 	}
 	if lesser.problem == nil {
@@ -67,6 +70,9 @@ func (h *halt) and(other *halt) *halt {
 	}
 	joined := *graver
 	joined.parts = &[2]*halt{h, other}
+	if h.sealed != "" || other.sealed != "" {
+		joined.sealed = digestOf(h.sealed, other.sealed)
+	}
 	return &joined
 }
 
@@ -78,6 +84,10 @@ func (h *halt) export() (*Unknown, *diag.Problem) {
 		return nil, h.problem
 	case h.unknown == nil:
 		return &Unknown{Reason: NeedsAttribute}, nil
+	case h.sealed != "":
+		unknown := *h.unknown
+		unknown.Sealed = h.sealed
+		return &unknown, nil
 	}
 	return h.unknown, nil
 }

@@ -49,7 +49,8 @@ func liftCalls(datum any) *values.Value {
 }
 
 func isValue(m *data.Map) bool {
-	return m.Has(graph.PrimitiveKey) || m.Has(graph.CallKey) || m.Has(graph.ListKey) || m.Has(graph.MapKey) || m == values.Invalid
+	return m.Has(graph.PrimitiveKey) || m.Has(graph.CallKey) || m.Has(graph.ListKey) || m.Has(graph.MapKey) || m.Has(graph.SealedKey) ||
+		m == values.Invalid
 }
 
 type memberKey struct {
@@ -64,7 +65,7 @@ func (e *Evaluator) valueIn(holder *data.Map, name string) *values.Value {
 		return nil
 	}
 	if v := asValue(datum); isValue(v) {
-		return v
+		return e.opened(v)
 	}
 	if v := e.lifted[memberKey{holder, name}]; v != nil {
 		return v

@@ -78,6 +78,9 @@ func (e *Evaluator) writtenPart(v *values.Value, key any) *values.Value {
 // descend steps into a value, or into its type alone while it is unknown.
 func (c *call) descend(from outcome, keys []any) outcome {
 	for _, key := range keys {
+		if c.masks && from.value == masked.value {
+			return masked
+		}
 		schema, field, possible := schemaAt(from.schema, key)
 		part, found := partOf(from.value, key)
 		switch {

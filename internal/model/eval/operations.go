@@ -16,7 +16,7 @@ import (
 // Forget drops the results, as the Runtime's answers have changed. Unlike a new
 // Evaluator it keeps the indexes of the graph, which can take linear time to build.
 func (e *Evaluator) Forget() {
-	e.agenda, e.bytesMade = agenda{}, 0
+	e.agenda, e.otherAgenda, e.bytesMade = agenda{}, agenda{}, 0
 }
 
 // OperationInput evaluates an input of one of SELF's operations, and fits it to its definition.

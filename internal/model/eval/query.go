@@ -27,11 +27,12 @@ func (c *call) query(operands []outcome, pending *halt) outcome {
 	var out outcome
 	switch c.name {
 	case "get_input":
-		out = c.input(values.Text(c.args[0]), c.args[1:])
+		name, keys := values.Text(c.args[0]), c.args[1:]
+		out = c.hiddenInput(name, keys, c.input(name, keys))
 	case "get_nodes_of_type":
 		out = c.nodesOfType(values.Text(c.args[0]))
 	case "get_operation_output":
-		out = c.operationOutput()
+		out = c.hidden(values.Text(c.args[len(c.args)-1]), nil, c.operationOutput())
 	case "get_target_name":
 		out = c.targetName()
 	case "node_index", "relationship_index":
@@ -59,7 +60,7 @@ func (c *call) checkFirstStep(operands []outcome) *halt {
 func (c *call) input(name string, keys []any) outcome {
 	parameter := c.types.Definition(data.MapAt(c.parameters, name))
 	if given, ok := c.arguments.Lookup(name); ok {
-		return c.descend(outcome{value: given, schema: schemaOf(parameter)}, keys)
+		return c.descend(outcome{value: c.searched(given), schema: schemaOf(parameter)}, keys)
 	}
 	if parameter != nil && c.arguments != nil && parameter.Default != nil {
 		return c.read(c.cellOf(entity{}, "input", name, parameter.Default(), parameter), keys)
@@ -134,6 +135,9 @@ func (c *call) readMembers() outcome {
 			results[i] = c.availableAllocation(m)
 		default:
 			results[i] = c.property(m, keys)
+		}
+		if c.name != "get_artifact" {
+			results[i] = c.hidden(m.name, keys, results[i])
 		}
 	}
 	if !several {

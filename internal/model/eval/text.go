@@ -48,7 +48,7 @@ func join(c *call) (any, error) {
 		return nil, err
 	}
 	if i := slices.Index(items, nil); i >= 0 && c.subject == nil {
-		return nil, haltError{c.fault(doubtful, diag.CodeMissingValue, "item %d has no value", i+1)}
+		return nil, haltError{newFault(doubtful, rangeOfCall(c.source), diag.CodeMissingValue, "join: item %d has no value", i+1)}
 	}
 	delimiter := ""
 	if len(c.args) > 1 {

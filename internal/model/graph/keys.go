@@ -6,6 +6,8 @@ const (
 	ListKey      = "$list"
 	MapKey       = "$map"
 	CallKey      = "$functionCall"
+	// SealedKey holds the encrypted VALUE of a secret input.
+	SealedKey = "$sealed"
 	// EntryKey stands beside one of the others in each entry of a $map.
 	EntryKey = "$key"
 )

@@ -1,10 +1,9 @@
 package secret
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
@@ -14,168 +13,144 @@ import (
 // Mask is what stands in a secret's place.
 const Mask = "********"
 
-// A shorter secret is masked only where it is a whole value: inside other
-// text it would match by chance, and the matches would give it away.
-const shortestPart = 4
-
-// Masker masks secrets by their names, and wherever else their values turn up.
-// The zero value knows the names of IsName alone. It is not safe for concurrent use.
+// Masker masks secrets by their names and, where asked, by their text. The zero
+// value knows the names of IsName alone. It is safe for concurrent use.
 type Masker struct {
-	names    map[string]bool
+	lock     sync.Mutex
+	names    map[label]bool
 	texts    map[string]bool
 	replacer *strings.Replacer
+	hasShort bool
+	// coerced is set for a Clout whose values no longer tell where they came from.
+	coerced bool
 }
 
-func (m *Masker) setHidden(name string, hides bool) {
-	if m.names == nil {
-		m.names = map[string]bool{}
-	}
-	m.names[name] = hides
+// Data returns a copy of plain data or of a VALUE, with its secrets masked by their names and by their text.
+func (m *Masker) Data(datum any) any {
+	return pass{m, true}.data(datum)
 }
 
-// Hides reports whether the values of that name are secrets.
-func (m *Masker) Hides(name string) bool {
-	hides, isKnown := m.names[name]
-	if !isKnown {
-		hides = IsName(name)
-		m.setHidden(name, hides)
-	}
-	return hides
+// Written is Data for what the Clout holds, or a masking evaluation has made. No secret
+// has flowed into that unseen, so a text that merely equals one stays, and does not give it away.
+func (m *Masker) Written(datum any) any {
+	return pass{m, m.coerced}.data(datum)
 }
 
-// Add learns a secret's value, as plain data.
-func (m *Masker) Add(plain any) {
-	switch plain := plain.(type) {
-	case nil, bool:
-	case []any:
-		for _, item := range plain {
-			m.Add(item)
+// Named is Written for what stands under a name: plain data, a VALUE or a DEFINITION.
+func (m *Masker) Named(name string, datum any) any {
+	return pass{m, m.coerced}.named(m.Hides(name), datum)
+}
+
+// Section is Written for the inputs or the outputs of a topology or a workflow, as key says.
+func (m *Masker) Section(key string, section *data.Map) *data.Map {
+	masked := data.NewOrdered[any](section.Len())
+	for name, item := range section.All() {
+		isSecret := m.HidesInput(name)
+		if key == graph.OutputsKey {
+			isSecret = m.hides(label{output, name})
 		}
+		masked.Set(name, pass{m, m.coerced}.named(isSecret, item))
+	}
+	return masked
+}
+
+// HoldsMask reports whether plain data has a mask anywhere in it.
+func HoldsMask(plain any) bool {
+	switch plain := plain.(type) {
+	case string:
+		return strings.Contains(plain, Mask)
+	case []any:
+		return slices.ContainsFunc(plain, HoldsMask)
 	case *data.Map:
 		for key, item := range plain.All() {
-			// A credential's user, protocol and kind of token are words that also stand elsewhere.
-			if !plain.Has("token") || key != "user" && key != "protocol" && key != "token_type" {
-				m.Add(item)
-			}
-		}
-	default:
-		if text := values.Text(plain); text != "" && !m.texts[text] {
-			if m.texts == nil {
-				m.texts = map[string]bool{}
-			}
-			m.texts[text], m.replacer = true, nil
-		}
-	}
-}
-
-// Text masks the known secrets in a text.
-func (m *Masker) Text(text string) string {
-	if m.texts[text] {
-		return Mask
-	}
-	if m.replacer == nil {
-		// Of two secrets that start alike, the longer must win.
-		longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
-		var pairs []string
-		for _, secret := range slices.SortedFunc(m.forms, longestFirst) {
-			pairs = append(pairs, secret, Mask)
-		}
-		m.replacer = strings.NewReplacer(pairs...)
-	}
-	return m.replacer.Replace(text)
-}
-
-// forms yields how the secrets can turn up in a log: whole, inside a JSON
-// string, and line by line.
-func (m *Masker) forms(yield func(string) bool) {
-	for text := range m.texts {
-		quoted := strconv.Quote(text)
-		forms := []string{text, quoted[1 : len(quoted)-1]}
-		for line := range strings.Lines(text) {
-			forms = append(forms, strings.TrimSpace(line))
-		}
-		for _, form := range slices.Compact(forms) {
-			if len(form) >= shortestPart && !yield(form) {
-				return
+			if HoldsMask(key) || HoldsMask(item) {
+				return true
 			}
 		}
 	}
+	return false
 }
 
-// Named masks what stands under a name: plain data, a VALUE or a DEFINITION.
-func (m *Masker) Named(name string, datum any) any {
-	value, _ := datum.(*data.Map)
+// pass is one walk over data.
+type pass struct {
+	*Masker
+	searches bool
+}
+
+func (p pass) named(isSecret bool, datum any) any {
+	value := asMap(datum)
 	switch {
 	case isDefinition(value):
 		value = value.Clone()
 		if value.Has(graph.DefaultKey) {
-			value.Set(graph.DefaultKey, m.Named(name, value.Get(graph.DefaultKey)))
+			value.Set(graph.DefaultKey, p.named(isSecret, value.Get(graph.DefaultKey)))
 		}
-		if m.Hides(name) {
+		if isSecret {
 			value.Delete(graph.ValidatorsKey)
 		}
 		return value
-	case !m.Hides(name) || datum == nil || isReference(value):
-		return m.Data(datum)
+	case !isSecret || !canBeSecret(datum) || isReference(value), value.Has(graph.PrimitiveKey) && !canBeSecret(value.Get(graph.PrimitiveKey)):
+		return p.data(datum)
 	case isValue(value):
-		masked := data.NewMap(graph.PrimitiveKey, Mask)
-		data.Put(masked, "$key", value.Get("$key"))
+		masked := values.NewPrimitive(Mask)
+		data.Put(masked, graph.EntryKey, value.Get(graph.EntryKey))
 		return masked
 	}
 	return Mask
 }
 
-// Data returns a copy of plain data or of a VALUE, with its secrets masked.
-func (m *Masker) Data(datum any) any {
+func (p pass) data(datum any) any {
 	switch datum := datum.(type) {
 	case nil, bool:
 		return datum
 	case string:
-		return m.Text(datum)
+		if p.searches {
+			return p.Text(datum)
+		}
+		return maskURLs(datum)
 	case []any:
 		masked := make([]any, len(datum))
 		for i, item := range datum {
-			entry, _ := item.(*data.Map)
-			masked[i] = m.Named(data.StringAt(data.MapAt(entry, "$key"), graph.PrimitiveKey), item)
+			key := keyOf(asMap(item))
+			masked[i] = p.named(key != "" && p.Hides(key), item)
 		}
 		return masked
 	case *data.Map:
+		if datum.Has(graph.SealedKey) {
+			return values.NewPrimitive(Mask)
+		}
 		masked := data.NewOrdered[any](datum.Len())
 		for key, item := range datum.All() {
-			switch call, _ := item.(*data.Map); key {
+			switch key {
 			case graph.CallKey:
-				masked.Set(key, m.call(call))
-			case "$key":
+				masked.Set(key, p.call(asMap(item)))
+			case graph.EntryKey:
 				masked.Set(key, item)
 			default:
-				masked.Set(key, m.Named(key, item))
+				masked.Set(key, p.named(p.Hides(key), item))
 			}
 		}
 		return masked
 	}
-	if text := values.Text(datum); len(text) >= shortestPart && m.texts[text] {
+	if text := values.Text(datum); p.searches && len(text) >= shortestPart && p.Text(text) == Mask {
 		return Mask
 	}
 	return datum
 }
 
-// call also masks what a secret is compared with.
-func (m *Masker) call(call *data.Map) *data.Map {
+// call also masks what a secret is compared with. What it is joined to stays.
+func (p pass) call(call *data.Map) *data.Map {
 	if isReference(data.NewMap(graph.CallKey, call)) {
 		return call
 	}
-	arguments, name := data.ListAt(call, graph.ArgumentsKey), ""
-	for _, argument := range arguments {
-		read, _ := argument.(*data.Map)
-		if path := data.ListAt(data.MapAt(read, graph.CallKey), graph.ArgumentsKey); isReference(read) && len(path) > 0 {
-			if last, _ := path[len(path)-1].(*data.Map); m.Hides(data.StringAt(last, graph.PrimitiveKey)) {
-				name = data.StringAt(last, graph.PrimitiveKey)
-			}
-		}
-	}
+	arguments := data.ListAt(call, graph.ArgumentsKey)
+	isTest := graph.Name(call) != values.FunctionPrefix+"concat" && slices.ContainsFunc(arguments, func(argument any) bool {
+		_, path, _ := values.CallOf(asMap(argument))
+		return isReference(asMap(argument)) && len(path) > 0 && p.HidesInput(data.StringAt(asMap(path[len(path)-1]), graph.PrimitiveKey))
+	})
 	masked := make([]any, len(arguments))
 	for i, argument := range arguments {
-		masked[i] = m.Named(name, argument)
+		masked[i] = p.named(isTest, argument)
 	}
 	call = call.Clone()
 	data.Put(call, graph.ArgumentsKey, masked)
@@ -188,7 +163,7 @@ func isReference(value *data.Map) bool {
 }
 
 func isValue(m *data.Map) bool {
-	return m.Has(graph.PrimitiveKey) || m.Has("$list") || m.Has("$map") || m.Has(graph.CallKey)
+	return m.Has(graph.PrimitiveKey) || m.Has(graph.ListKey) || m.Has(graph.MapKey) || m.Has(graph.CallKey) || m.Has(graph.SealedKey)
 }
 
 func isDefinition(m *data.Map) bool {

@@ -31,8 +31,10 @@ func maskValues(datum any, masker func() *Masker) any {
 		masked := datum
 		for key, item := range datum.All() {
 			switch key {
-			case "inputs", "outputs", "workflowInputs", "condition":
-				item = masker().Data(item)
+			case graph.InputsKey, graph.OutputsKey, graph.WorkflowInputsKey:
+				item = masker().Section(key, asMap(item))
+			case graph.ConditionKey:
+				item = masker().Written(item)
 			case "value":
 				item = masker().Named(data.StringAt(datum, graph.ToKey), item)
 			case "steps", "preconditions", "filter", "copy":

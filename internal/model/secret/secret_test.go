@@ -13,12 +13,12 @@ import (
 )
 
 func TestNames(t *testing.T) {
-	for _, name := range strings.Fields("password db_password rootPassword DB_PASS adminpassword password2 api-key private_key client.secret tokens credential") {
+	for _, name := range strings.Fields("password db_password rootPassword DB_PASS adminpassword password2 api-key private_key client.secret tokens credential ssh_key sshKey signing_key db_pw shop/password") {
 		if !secret.IsName(name) {
 			t.Errorf("%s is not taken for a secret", name)
 		}
 	}
-	for _, name := range strings.Fields("port token_type password_length private_key_file secret_name public_key key bypass passes_left secretary") {
+	for _, name := range strings.Fields("port token_type password_length private_key_file secret_name public_key key bypass passes_left secretary ssh_key_name ssh_public_key sort_key token_count secrets/region") {
 		if secret.IsName(name) {
 			t.Errorf("%s is taken for a secret", name)
 		}
@@ -63,13 +63,11 @@ func masker(t *testing.T) *secret.Masker {
 func TestTextLosesEverySecretAndNothingElse(t *testing.T) {
 	m := masker(t)
 	m.Add("abc")
+	m.Add("q7")
 	m.Add("in-a-map-too")
-	got := m.Text("admin:in-a-credential pin=90210 green in-a-map in-a-map-too from-an-input password abcd string")
-	if want := strings.ReplaceAll("admin:# pin=# green # # # password abcd string", "#", secret.Mask); got != want {
+	got := m.Text("admin:in-a-credential pin=90210 green in-a-map in-a-map-too from-an-input password -pabc q7 q77 x://u:p@ss@h/a@b")
+	if want := strings.ReplaceAll("admin:# pin=# green # # # password -p# # q77 x://u:#@h/a@b", "#", secret.Mask); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
-	}
-	if m.Text("abc") != secret.Mask {
-		t.Error("a short secret is shown as a whole value")
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/flow"
 )
@@ -53,8 +54,12 @@ func (r *Run) Check() (outlines []Work, problems diag.Problems) {
 				report(i, diag.CodeCannotRun, "", err)
 			}
 			outline.Files = append(outline.Files, artifacts...)
-			for _, name := range unbound {
-				report(i, diag.CodeUnboundInput, "give it with -i "+name+"=VALUE, or in a file with -n", fmt.Errorf("the required input %q has no value", name))
+			for _, unknown := range unbound {
+				if name := unknown.Name; unknown.Sealed != "" {
+					report(i, diag.CodeUnboundInput, secret.KeyHint(name), fmt.Errorf("the input %q cannot be read: %w", name, secret.ErrNoKey))
+				} else {
+					report(i, diag.CodeUnboundInput, "give it with -i "+name+"=VALUE, or in a file with -n", fmt.Errorf("the required input %q has no value", name))
+				}
 			}
 		}
 		outlines = append(outlines, Work{i, outline})
@@ -64,7 +69,7 @@ func (r *Run) Check() (outlines []Work, problems diag.Problems) {
 
 // foresee evaluates an operation's inputs early, for the artifacts and the
 // topology's inputs that they need. Any other fault may be gone by its turn.
-func (r *Run) foresee(step *flow.Step) (artifacts []executor.File, unbound []string, err error) {
+func (r *Run) foresee(step *flow.Step) (artifacts []executor.File, unbound []*eval.Unknown, err error) {
 	visible, unknowable := r.visibleInputs(step)
 	if unknowable != nil {
 		return nil, nil, err
@@ -74,7 +79,7 @@ func (r *Run) foresee(step *flow.Step) (artifacts []executor.File, unbound []str
 	for _, written := range o.inputs(step.Data).All() {
 		unknown := t.evaluator.Evaluate(written, site).Unknown
 		if unknown != nil && unknown.Reason == eval.NeedsInput && !r.scopeGives(step, unknown.Name) {
-			unbound = append(unbound, unknown.Name)
+			unbound = append(unbound, unknown)
 		}
 	}
 	return t.artifacts, unbound, t.undeliverable

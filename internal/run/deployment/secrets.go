@@ -1,9 +1,13 @@
 package deployment
 
 import (
+	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/model/values"
+	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/flow"
 )
 
@@ -12,38 +16,62 @@ func (r *Run) learnSecrets() {
 	if r.old != r.current {
 		r.Masker.AddClout(r.old.root, r.old.evaluator)
 	}
-	r.learn("", r.State.Run.Inputs.Map)
+	r.Masker.Learn("", r.State.Run.Inputs.Map)
 	for _, fact := range r.State.Facts.All() {
-		r.learn(fact.Of.Variable, fact.Attributes.Map)
-		r.learn("", fact.Outputs.Map)
+		r.Masker.Learn(fact.Of.Variable, fact.Attributes.Map)
+		r.Masker.Learn("", fact.Outputs.Map)
 	}
 }
 
 // learnOutputs takes an output for a secret by its own name, or by its attribute's.
 func (r *Run) learnOutputs(step *flow.Step, outputs *data.Map) {
-	r.learn("", outputs)
+	r.Masker.Learn("", outputs)
 	mappings := graph.Outputs(r.topologyOf(step.Data).operationOf(step.Data).data)
 	for name, output := range outputs.All() {
 		if path := data.ListAt(mappings, name); len(path) > 0 {
-			r.learn(values.Text(path[len(path)-1]), output)
+			r.Masker.Learn(values.Text(path[len(path)-1]), output)
 		}
 	}
 }
 
 // learn notes the secrets in a value that stands under a name.
 func (r *Run) learn(name string, plain any) {
-	if r.Masker.Hides(name) {
-		r.Masker.Add(plain)
-		return
+	r.Masker.Learn(name, plain)
+}
+
+// OpenedSecrets returns the sealed inputs of the run's Clouts in the clear, for workers that have no key.
+func (r *Run) OpenedSecrets() secret.Opened {
+	opened := secret.Opened{}
+	opened.Add(r.current.root)
+	opened.Add(r.old.root)
+	return opened
+}
+
+// ShownInput returns the text of one of a step's inputs with its secrets masked.
+func (r *Run) ShownInput(i int, input executor.Input) string {
+	step := &r.Plan.Steps[i]
+	if r.Masker.Hides(input.Name) {
+		return secret.Mask
 	}
-	switch plain := plain.(type) {
-	case []any:
-		for _, item := range plain {
-			r.learn("", item)
-		}
-	case *data.Map:
-		for key, item := range plain.All() {
-			r.learn(key, item)
-		}
+	visible, err := r.visibleInputs(step)
+	if err != nil || step.Action != flow.Operation {
+		return r.Masker.Text(input.Text)
 	}
+	t := r.topologyOf(step.Data)
+	o, site := t.operationOf(step.Data), t.focus(step.Data, visible)
+	written := o.inputs(step.Data).Get(input.Name)
+	shown := r.Masker.Written(t.evaluator.Masked(func() eval.Result { return t.evaluator.Evaluate(written, site) }).Value)
+	if secret.HoldsMask(shown) {
+		return inputOf(input.Name, shown).Text
+	}
+	return input.Text
+}
+
+// ShownOutputs is Outputs with the secrets masked.
+func (r *Run) ShownOutputs() (outputs *data.Map, warnings diag.Problems) {
+	r.current.evaluator.Masked(func() eval.Result {
+		outputs, warnings = r.Outputs()
+		return eval.Result{}
+	})
+	return r.Masker.Section(graph.OutputsKey, outputs), warnings
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/internal/script/host"
@@ -36,7 +37,7 @@ type topology struct {
 
 func (r *Run) newTopology(ctx context.Context, root *data.Map) *topology {
 	t := &topology{run: r, root: root, aliases: map[Entity]Entity{}, ends: map[[2]string]ends{}}
-	t.evaluator = eval.New(root, eval.Options{Scripts: host.NewScripts(ctx, root, 0), Runtime: t})
+	t.evaluator = eval.New(root, eval.Options{Scripts: host.NewScripts(ctx, root, 0), Runtime: t, Secrets: func() *secret.Masker { return r.Masker }})
 	r.Files.Clouts = append(r.Files.Clouts, root)
 	return t
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/run/flow"
 )
@@ -19,6 +20,8 @@ type unknownValue eval.Unknown
 func (u unknownValue) Error() string {
 	kind, name, _ := strings.Cut(u.Vertex, ":")
 	switch {
+	case u.Sealed != "":
+		return fmt.Sprintf("the input %q cannot be read: %v; %s", u.Name, secret.ErrNoKey, secret.KeyHint(u.Name))
 	case u.Reason == eval.NeedsInput:
 		return fmt.Sprintf("the input %q has no value", u.Name)
 	case u.Name == "":

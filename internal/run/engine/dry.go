@@ -22,7 +22,7 @@ func Rehearse(run *deployment.Run, teller *progress.Teller) {
 		inputs := &data.Map{}
 		for _, input := range work[0].Request.Inputs {
 			if !strings.HasPrefix(input.Name, "TOSCA_") {
-				inputs.Set(input.Name, run.Masker.Named(input.Name, strings.ReplaceAll(input.Text, executor.WorkFolder, "$TOSCA_WORKDIR")))
+				inputs.Set(input.Name, strings.ReplaceAll(run.ShownInput(work[0].Step, input), executor.WorkFolder, "$TOSCA_WORKDIR"))
 			}
 		}
 		teller.Tell(work[0].Step, progress.Event{Kind: progress.StepStarted, Inputs: deployment.Map{Map: inputs}})

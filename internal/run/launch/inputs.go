@@ -9,6 +9,7 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/script/host"
@@ -52,7 +53,9 @@ func (l *launcher) recallInputs(written *data.Map) bool {
 		if _, isGiven := l.Script.Inputs.Values[name]; isGiven || !written.Has(name) || !data.Equal(written.Get(name), earlier.Get("was")) {
 			continue
 		}
-		plain, _ := values.Plain(data.MapAt(earlier, "given"))
+		// A value that cannot be opened passes here, and is reported where it is needed.
+		opened, _ := secret.Open(data.MapAt(earlier, "given"))
+		plain, _ := values.Plain(opened)
 		if definition := types.Definition(data.MapAt(definitions, graph.InputsKey, name)); definition != nil {
 			if _, err := values.Conform(plain, &definition.Schema, validate); err != nil {
 				return l.refuse("give it anew with -i", "the value that an earlier run gave input %q does not fit this Clout", name)

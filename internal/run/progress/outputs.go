@@ -8,10 +8,11 @@ import (
 
 // Outputs returns those of a run that has succeeded, with what there is to warn of.
 func Outputs(run *deployment.Run, showSecrets bool) (*data.Map, diag.Problems) {
-	outputs, warnings := run.Outputs()
-	if !showSecrets {
-		outputs, _ = run.Masker.Data(outputs).(*data.Map)
+	evaluate := run.ShownOutputs
+	if showSecrets {
+		evaluate = run.Outputs
 	}
+	outputs, warnings := evaluate()
 	if run.State.Run.Workflow != deployment.Uninstall {
 		return outputs, warnings
 	}

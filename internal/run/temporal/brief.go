@@ -10,6 +10,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/inventory"
@@ -27,6 +28,8 @@ type brief struct {
 	// Small holds the files that are in memory, and Large the others, by digest.
 	Small parcel            `json:"small"`
 	Large map[string]parcel `json:"large,omitempty"`
+	// Secrets has the run's sealed inputs, so that workers need not have the key that sealed them.
+	Secrets secret.Opened `json:"secrets,omitempty"`
 }
 
 func (b *brief) queueOf(host inventory.Host) string {
@@ -53,6 +56,7 @@ func (s *server) packFiles(ctx context.Context, run runName, l *launch.Launch, b
 	for digest, content := range files.Extra {
 		small[digest] = content
 	}
+	b.Secrets = l.Run.OpenedSecrets()
 	b.Large = map[string]parcel{}
 	for _, work := range l.Outlines {
 		plain, err := files.Plain(work.Request.Files)
@@ -87,6 +91,7 @@ func (s *server) openRun(ctx context.Context, store *state.Store, packed parcel)
 	if err := s.unpackJSON(ctx, packed, b); err != nil {
 		return nil, nil, err
 	}
+	b.Secrets.Adopt()
 	run, err := launch.Reopen(ctx, store.State, store.Clout, deployment.Options{Address: b.address, Tasks: b.Tasks})
 	if err != nil {
 		return nil, nil, problem(diag.CodeDamagedState, "", "%v", err)

@@ -14,6 +14,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/secret"
 )
 
 // The engine cannot limit memory or stop a built-in function, and a Go stack
@@ -64,7 +65,8 @@ func startChild(ctx context.Context, root *data.Map, options Options) (*child, e
 	if err != nil {
 		return nil, err
 	}
-	first := opening{Options: options, HasSource: options.Source != nil}
+	first := opening{Options: options, HasSource: options.Source != nil, Keys: secret.KeyText(), Opened: secret.Opened{}}
+	first.Opened.Add(root)
 	if first.Root, err = pack(root); err != nil {
 		return nil, err
 	}
@@ -134,6 +136,10 @@ func cannotContain(script string, err error) *diag.Problem {
 func (h *host) runInChild(script string) (*Result, diag.Problems) {
 	options := h.options
 	options.Timeout = h.timeout()
+	if options.Inputs.given(h.initial) {
+		// The child cannot make a key, so this does if one is needed. The child reports any fault.
+		options.Inputs.bind(eval.Allow(h.initial, options.Allow), nil)
+	}
 	c, err := startChild(h.ctx, h.initial, options)
 	if err != nil {
 		return nil, diag.Problems{*cannotContain(script, err)}

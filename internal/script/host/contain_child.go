@@ -14,6 +14,7 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/secret"
 )
 
 const (
@@ -46,7 +47,8 @@ func serveParent(in io.Reader, out io.Writer) int {
 		return 1
 	}
 	root, err := unpackMap(first.Root)
-	if err != nil || replies.Encode(reply{}) != nil {
+	first.Opened.Adopt()
+	if err != nil || os.Setenv(secret.KeyVariable, first.Keys) != nil || replies.Encode(reply{}) != nil {
 		return 1
 	}
 	if first.HasSource && first.Options.Source == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/secret"
 )
 
 // A program and its child speak gob, with plain data inside as CBOR. Both are
@@ -19,6 +20,9 @@ type opening struct {
 	Options Options
 	// HasSource tells an empty script from none.
 	HasSource bool
+	// Keys and Opened let the child open what its parent can.
+	Keys   string
+	Opened secret.Opened
 }
 
 // request runs a script or, with Function, calls one of its exports.

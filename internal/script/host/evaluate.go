@@ -10,7 +10,7 @@ import (
 // currentEvaluator keeps an evaluator, and what it has cached, until the Clout changes.
 func (h *host) currentEvaluator() *eval.Evaluator {
 	if h.evaluator == nil || h.evaluatedAt != h.root.Writes() {
-		h.evaluator = eval.New(h.current(), eval.Options{Scripts: h})
+		h.evaluator = eval.New(h.current(), eval.Options{Scripts: h, Secrets: h.secretNames})
 		h.evaluatedAt = h.root.Writes()
 	}
 	return h.evaluator
@@ -38,7 +38,7 @@ func (h *host) documentClout(name string) (*data.Map, *eval.Evaluator) {
 	}
 	root, _ := document.datum.(*data.Map)
 	if document.evaluator == nil {
-		document.evaluator = eval.New(root, eval.Options{Scripts: NewScripts(h.ctx, root, h.options.Timeout)})
+		document.evaluator = eval.New(root, eval.Options{Scripts: NewScripts(h.ctx, root, h.options.Timeout), Secrets: h.secretNames})
 	}
 	return root, document.evaluator
 }
@@ -64,7 +64,15 @@ func (h *host) site(value goja.Value, function string) (site eval.Site) {
 
 func (h *host) evaluate(call goja.FunctionCall) goja.Value {
 	value, site := h.realm.Data(call.Argument(0)), h.site(call.Argument(1), "evaluate")
-	switch result := h.evaluatorAt(call.Argument(1)).Evaluate(value, site); {
+	evaluator := h.evaluatorAt(call.Argument(1))
+	evaluate := func() eval.Result { return evaluator.Evaluate(value, site) }
+	var result eval.Result
+	if object, ok := call.Argument(1).(*goja.Object); ok && !isAbsent(object.Get("masked")) && object.Get("masked").ToBoolean() {
+		result = evaluator.Masked(evaluate)
+	} else {
+		result = evaluate()
+	}
+	switch {
 	case result.Problem != nil:
 		return h.object("problem", h.problemObject(result.Problem))
 	case result.Unknown != nil:
@@ -91,7 +99,7 @@ func (h *host) validate(call goja.FunctionCall) goja.Value {
 }
 
 func (h *host) unknownObject(unknown *eval.Unknown) *goja.Object {
-	object := h.object("reason", unknown.Reason, "vertex", unknown.Vertex)
+	object := h.object("reason", unknown.Reason, "vertex", unknown.Vertex, "sealed", unknown.Sealed)
 	_ = object.Set("name", unknown.Name)
 	if unknown.Vertex != "" {
 		_ = object.Set("index", unknown.Index)

@@ -11,7 +11,6 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
-	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/script/view"
 )
 
@@ -75,10 +74,8 @@ type host struct {
 
 	evaluator   *eval.Evaluator
 	evaluatedAt int
-	// masker is as fresh as the evaluator that it was made with.
-	masker     *secret.Masker
-	maskedWith *eval.Evaluator
-	digester   digester
+	maskers     maskers
+	digester    digester
 
 	problems diag.Problems
 	failed   bool
@@ -117,7 +114,7 @@ func Run(ctx context.Context, root *data.Map, script string, options Options) (*
 		return nil, h.problems.Sorted()
 	}
 	problem = h.limited(script, func() {
-		if options.Inputs.given() {
+		if options.Inputs.given(root) {
 			h.bind()
 			if !h.failed && entry.name != resolveScript {
 				h.run(resolveScript, nil)
@@ -154,10 +151,15 @@ func Run(ctx context.Context, root *data.Map, script string, options Options) (*
 // Bind gives root's inputs their values and resolves nothing. The new root is
 // nil if there are errors.
 func Bind(ctx context.Context, root *data.Map, inputs Inputs, timeout time.Duration) (*data.Map, diag.Problems) {
-	if !inputs.given() {
+	if !inputs.given(root) {
 		return root, nil
 	}
 	return inputs.bind(root, NewScripts(ctx, root, timeout))
+}
+
+// BindPlain is Bind for a Clout that is not to be kept, or is about to be coerced. It seals nothing, and so needs no key.
+func BindPlain(ctx context.Context, root *data.Map, inputs Inputs, timeout time.Duration) (*data.Map, diag.Problems) {
+	return inputs.bindPlain(root, NewScripts(ctx, root, timeout))
 }
 
 func (h *host) bind() {

@@ -1,8 +1,10 @@
 package host
 
 import (
+	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,22 +13,36 @@ import (
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 )
 
 // Inputs are values for a topology's inputs. Later files win over earlier
-// ones, and Values over all files.
+// ones, Values over all files, and both over Environment.
 type Inputs struct {
 	Values map[string]string
 	Files  []Document
+	// Environment has values by what follows InputPrefix in the name of a variable.
+	Environment map[string]string
 }
 
-func (in Inputs) given() bool {
-	return len(in.Values) > 0 || len(in.Files) > 0
+func (in Inputs) given(root *data.Map) bool {
+	inputs, problems := in.fromEnvironment(root)
+	return len(in.Values)+len(in.Files)+len(inputs)+len(problems) > 0
 }
 
+// bind is bindPlain, with the secrets sealed.
 func (in Inputs) bind(root *data.Map, scripts eval.Scripts) (*data.Map, diag.Problems) {
-	var inputs []eval.Input
-	var problems diag.Problems
+	bound, problems := in.bindPlain(root, scripts)
+	if bound == nil {
+		return nil, problems
+	}
+	sealed, err := secret.SealBound(bound)
+	faults, _ := errors.AsType[diag.Problems](err)
+	return sealed, append(problems, faults...)
+}
+
+func (in Inputs) bindPlain(root *data.Map, scripts eval.Scripts) (*data.Map, diag.Problems) {
+	inputs, problems := in.fromEnvironment(root)
 	for _, file := range in.Files {
 		read, more := readInputs(file)
 		inputs, problems = append(inputs, read...), append(problems, more...)
@@ -60,8 +76,16 @@ func (in Inputs) joinedInputs(root *data.Map, name string) diag.Problems {
 	return nil
 }
 
+var namesValue = regexp.MustCompile(`alias|anchor|tag`)
+
 func readInputs(file Document) ([]eval.Input, diag.Problems) {
 	trees, problems := yamltree.ParseAll(file.displayName(), file.Data)
+	for i := range problems {
+		// A password that starts with * or ! reads as an alias or a tag, which the message would name.
+		if subject, _, names := strings.Cut(strings.ReplaceAll(problems[i].Message, "'", `"`), `"`); names && namesValue.MatchString(subject) {
+			problems[i].Message, problems[i].Hint = subject+secret.Mask, "put the value in quotes"
+		}
+	}
 	wrongKind := func(n *yamltree.Node, format string) {
 		problems = append(problems, diag.Problem{Code: diag.CodeInvalidInput, Message: fmt.Sprintf(format, n.Kind), Range: n.Range()})
 	}

@@ -3,20 +3,67 @@ package host
 import (
 	"github.com/dop251/goja"
 
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/secret"
 )
+
+// maskers are what a host has learnt of secrets.
+type maskers struct {
+	// ofValues is as fresh as the evaluator that it was made with.
+	ofValues   *secret.Masker
+	valuesFrom *eval.Evaluator
+	// ofNames is kept over the many writes of a script, as long as the Clout has the same definitions.
+	ofNames   *secret.Masker
+	namesFrom *data.Map
+}
+
+// secretValues knows the texts of the secrets of the Clout, and of the Clouts among the documents.
+func (h *host) secretValues() *secret.Masker {
+	if evaluator := h.currentEvaluator(); h.maskers.valuesFrom != evaluator {
+		h.maskers.ofValues, h.maskers.valuesFrom = &secret.Masker{}, evaluator
+		h.maskers.ofValues.AddClout(h.current(), evaluator)
+		for name := range h.documents.All() {
+			if root, evaluator := h.documentClout(name); root != nil {
+				h.maskers.ofValues.AddClout(root, evaluator)
+			}
+		}
+	}
+	return h.maskers.ofValues
+}
+
+// secretNames knows as little as a masking evaluation needs.
+func (h *host) secretNames() *secret.Masker {
+	roots := []*data.Map{h.current()}
+	for name := range h.documents.All() {
+		if root, _ := h.documentClout(name); root != nil {
+			roots = append(roots, root)
+		}
+	}
+	for _, root := range roots {
+		if graph.IsCoerced(root) {
+			return h.secretValues()
+		}
+	}
+	if definitions := graph.Definitions(roots[0]); h.maskers.ofNames == nil || h.maskers.namesFrom != definitions {
+		h.maskers.ofNames, h.maskers.namesFrom = secret.For(roots...), definitions
+	}
+	return h.maskers.ofNames
+}
 
 func (h *host) mask(call goja.FunctionCall) goja.Value {
 	datum := h.realm.Data(call.Argument(0))
 	h.checkSize(datum)
-	if evaluator := h.currentEvaluator(); h.maskedWith != evaluator {
-		h.masker, h.maskedWith = &secret.Masker{}, evaluator
-		h.masker.AddClout(h.current(), evaluator)
-		for name := range h.documents.All() {
-			if root, evaluator := h.documentClout(name); root != nil {
-				h.masker.AddClout(root, evaluator)
-			}
-		}
+	return h.realm.Value(h.secretValues().Data(datum), nil)
+}
+
+func (h *host) conceal(call goja.FunctionCall) goja.Value {
+	datum := h.realm.Data(call.Argument(0))
+	h.checkSize(datum)
+	if isAbsent(call.Argument(1)) {
+		return h.realm.Value(h.secretNames().Written(datum), nil)
 	}
-	return h.realm.Value(h.masker.Data(datum), nil)
+	section := h.text(call.Argument(1), "conceal", "section")
+	return h.realm.Value(h.secretNames().Section(section, h.record(call.Argument(0), "conceal", "data of a section")), nil)
 }

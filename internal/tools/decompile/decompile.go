@@ -18,6 +18,7 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/load/csar"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 )
 
 // Options are the settings of Files. The zero value is ready to use.
@@ -82,8 +83,12 @@ func (p *packer) pack(ctx context.Context, root *data.Map) ([]csar.File, diag.Pr
 	return p.writeBest(ctx, flat)
 }
 
-// prepare sets p.root, and warns of the derived data that a template cannot hold.
+// prepare sets p.root, and warns of the secrets and the derived data that a template cannot hold.
 func (p *packer) prepare(root *data.Map) {
+	root, secrets := secret.Unbind(root)
+	for _, name := range secrets {
+		p.warnings.add(diag.CodeLeftOut, diag.Range{}, "the value of the secret input %q is not in the archive: give it again to its Clout", name)
+	}
 	if topology := graph.Topology(root); topology.Has(graph.AllocationKey) {
 		p.warnings.add(diag.CodeLeftOut, diag.Range{}, "the allocated hosts are not in the archive: allocate its Clout again")
 		root = with(root, "properties", with(graph.Properties(root), "tosca", without(topology, "allocation")))

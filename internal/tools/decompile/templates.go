@@ -1,11 +1,9 @@
 package decompile
 
 import (
-	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
-	"github.com/partitura/partitura/internal/model/secret"
 )
 
 func (w *writer) topology(planned []*plannedWorkflow) *data.Map {
@@ -60,9 +58,6 @@ func (w *writer) inputs() *data.Map {
 		if !isNull(v) && !same(v, d.Get(graph.DefaultKey)) {
 			d = d.Clone()
 			d.Set("default", v)
-			if !v.Has(graph.CallKey) && (secret.IsName(name) || secret.IsMarked(w.definitions, d)) {
-				w.warnings.add(diag.CodeInexactPackage, w.at, "the value that was given for the secret %s is written into the archive, as its default", w.owner)
-			}
 		}
 		return w.definition(d, nil, input)
 	})

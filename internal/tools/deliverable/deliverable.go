@@ -71,6 +71,14 @@ func Prepare(ctx context.Context, c *clout.Clout, options Options) (*Deliverable
 	return d, problems
 }
 
+// Paths returns those of the files that it will write.
+func (d *Deliverable) Paths() (paths []string) {
+	for _, file := range slices.Concat(d.files, d.copies) {
+		paths = append(paths, filepath.Join(d.options.Folder, file.Path))
+	}
+	return paths
+}
+
 func (d *Deliverable) read(result *js.Result) (problems diag.Problems) {
 	var output bytes.Buffer
 	var listed listing

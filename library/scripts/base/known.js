@@ -4,18 +4,24 @@
 const { evaluate, report } = require('partitura');
 
 /**
+ * @param {Unknown} unknown One that waits for an input.
+ * @returns {{lack: string, hint: string}} What is said of the input, and what to do.
+ */
+function missingInput({ name, sealed }) {
+  if (sealed === undefined) return { lack: 'has no value', hint: `give it one with -i ${name}=VALUE` };
+  return { lack: 'is sealed with a key that is not here', hint: `set PARTITURA_KEY to the key that sealed it, or give the value again with -i ${name}=VALUE` };
+}
+
+/**
  * @param {Unknown} unknown
  * @param {string} what What needs it.
  * @param {SourceLocation | undefined} location
  */
-function reportUnknown({ reason, name }, what, location) {
+function reportUnknown(unknown, what, location) {
+  const { reason, name } = unknown;
   if (reason === 'input') {
-    report({
-      code: 'unbound-input',
-      message: `${what} needs input "${name}", which has no value`,
-      location,
-      hint: `give it one with -i ${name}=VALUE`,
-    });
+    const { lack, hint } = missingInput(unknown);
+    report({ code: 'unbound-input', message: `${what} needs input "${name}", which ${lack}`, location, hint });
     return;
   }
   const cause = reason === 'attribute'
@@ -39,4 +45,4 @@ function known(value, site, describe) {
   return undefined;
 }
 
-module.exports = { reportUnknown, known };
+module.exports = { missingInput, reportUnknown, known };

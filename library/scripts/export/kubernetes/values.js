@@ -2,6 +2,7 @@
 'use strict';
 
 const { clout, evaluate } = require('partitura');
+const { missingInput } = require('../../base/known');
 const { reportOnce } = require('../../base/problems');
 const { fail, quoted } = require('./problems');
 
@@ -26,7 +27,8 @@ function read(component, value, what, site) {
   const location = call?.url === undefined ? undefined : { url: call.url, row: call.row ?? 0, column: call.column ?? 0 };
   const needs = `${what} needs the ${unknown.reason} ${quoted(unknown.name)}`;
   if (unknown.reason === 'input') {
-    fail(component, 'unbound-input', `${needs}, which has no value`, { location, hint: `give it with -i ${unknown.name}=VALUE` });
+    const { lack, hint } = missingInput(unknown);
+    fail(component, 'unbound-input', `${needs}, which ${lack}`, { location, hint });
   } else {
     fail(component, 'missing-value', `${needs}, which has no value before the application runs`, { location });
   }

@@ -19,6 +19,17 @@ function settle(value, site, reads) {
   const { unknown, problem, value: result } = evaluate(value, site);
   if (unknown === undefined && problem === undefined) return result;
   if (unknown?.reason === 'attribute') reads.push(unknown);
+  const parts = settleParts(value, site, reads);
+  return unknown?.sealed === undefined ? parts : { $sealed: unknown.sealed };
+}
+
+/**
+ * @param {Value} value
+ * @param {Site} site
+ * @param {Unknown[]} reads
+ * @returns {unknown}
+ */
+function settleParts(value, site, reads) {
   /** @param {Value} part */
   const settlePart = (part) => settle(part, site, reads);
   const call = value.$functionCall;
@@ -192,15 +203,23 @@ class Pair {
     const before = new Facts(this.before, oldSite, this.sections).byPath;
     /** @type {Planning.Difference[]} */
     const differences = [];
+    const sections = this.sections;
+    /** @type {Map<string, Fact>[] | undefined} */
+    let hidden;
+    /** @param {string} key */
+    const maskedAt = (key) => () => {
+      hidden ??= [new Facts(this.before, { ...oldSite, masked: true }, sections).byPath, new Facts(this.now, { ...site, masked: true }, sections).byPath];
+      return hidden.map((facts) => facts.get(key)?.data);
+    };
     const waiting = [];
     for (const [key, fact] of new Facts(this.now, site, this.sections).byPath) {
       const old = before.get(key)?.data;
       before.delete(key);
       if (old === undefined && isIdleCompanion(fact.path)) continue;
-      if (!isSame(old, fact.data)) differences.push({ path: fact.path, old, new: fact.data });
+      if (!isSame(old, fact.data)) differences.push({ path: fact.path, old, new: fact.data, masked: maskedAt(key) });
       else if (fact.reads.length > 0) waiting.push(fact);
     }
-    for (const { path, data } of before.values()) differences.push({ path, old: data });
+    for (const [key, { path, data }] of before) differences.push({ path, old: data, masked: maskedAt(key) });
     return { differences, waiting };
   }
 }

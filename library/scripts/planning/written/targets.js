@@ -2,6 +2,7 @@
 'use strict';
 
 const { clout, evaluate, validate } = require('partitura');
+const { reportUnknown } = require('../../base/known');
 const { reportOnce, warnOnce } = require('../../base/problems');
 const { isA, kindOf } = require('../../graph/graph');
 const { about } = require('../steps');
@@ -50,6 +51,10 @@ function targetsOn(units, requirement) {
 function isKnown({ problem, unknown }, what, step) {
   if (problem !== undefined) reportOnce(problem);
   if (unknown === undefined) return problem === undefined;
+  if (unknown.sealed !== undefined) {
+    reportUnknown(unknown, `"${what}" of step "${step.name}"`, step.properties.location);
+    return false;
+  }
   const isInput = unknown.reason === 'input';
   reportOnce({
     code: isInput ? 'unbound-input' : 'invalid-value',

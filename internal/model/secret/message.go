@@ -1,0 +1,143 @@
+package secret
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/yamltree"
+)
+
+// A message shows text in quotes and numbers bare. What follows "is not" is what was wanted.
+var shownValue = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\b(?:argument|item|limit of) \d+|-?\b\d[^\s,:\]}]*| is not .*`)
+
+// A colon inside quotes may be a secret's own.
+var subjectOfMessage = regexp.MustCompile(`^(?:[a-z][\w ]*(?:"[^"]*"[a-z, ]*)*(?:at [^ ]+)?: )?`)
+
+// Blank masks every value in the problem about a secret. Its message may name the thing before a colon.
+func Blank(problem *diag.Problem) {
+	if kind, _, _ := strings.Cut(problem.Code, "-"); kind == "unknown" || kind == "missing" || kind == "unbound" || problem.Code == diag.CodeInvalidTarget {
+		// These quote names.
+		return
+	}
+	subject := subjectOfMessage.FindString(problem.Message)
+	problem.Message = subject + BlankText(problem.Message[len(subject):])
+	if BlankText(problem.Hint) != problem.Hint {
+		problem.Hint = ""
+	}
+}
+
+// BlankText masks every value in a part of a message.
+func BlankText(text string) string {
+	return shownValue.ReplaceAllStringFunc(text, func(match string) string {
+		if strings.ContainsAny(match[:1], " ail") {
+			return match
+		}
+		return Mask
+	})
+}
+
+// Scrub takes the secrets that a YAML file holds out of the problems that lie in it.
+// isInput is nil for a template. For a file of inputs it tells the names that may be secret.
+func (m *Masker) Scrub(problems diag.Problems, file string, content []byte, isInput func(name string) bool) {
+	var places *secretPlaces
+	isOn := func(at diag.Range, excerpt string) bool {
+		if at.File != file || at.Line == 0 {
+			return false
+		}
+		if places == nil {
+			places = m.findPlaces(file, content, isInput)
+		}
+		return places.lines[at.Line] || places.unread && (isInput != nil || m.MayHold(excerpt))
+	}
+	for i := range problems {
+		problem := &problems[i]
+		if isOn(problem.Range, problem.Excerpt) {
+			problem.Excerpt, problem.Message = "", maskURLs(problem.Message)
+			if places.starts[[2]int{problem.Range.Line, problem.Range.Column}] {
+				Blank(problem)
+			}
+		}
+		problem.Notes = slices.Clone(problem.Notes)
+		for j := range problem.Notes {
+			if note := &problem.Notes[j]; isOn(note.Range, note.Excerpt) {
+				note.Excerpt = ""
+			}
+		}
+	}
+}
+
+type secretPlaces struct {
+	*Masker
+	lines  map[int]bool
+	starts map[[2]int]bool
+	seen   map[*yamltree.Node]bool
+	// unread is set if the file is not valid YAML.
+	unread bool
+}
+
+func (m *Masker) findPlaces(file string, content []byte, isInput func(string) bool) *secretPlaces {
+	trees, problems := yamltree.ParseAll(file, content)
+	p := &secretPlaces{Masker: m, lines: map[int]bool{}, starts: map[[2]int]bool{}, seen: map[*yamltree.Node]bool{}, unread: problems.HasErrors()}
+	for _, tree := range trees {
+		if isInput == nil || tree == nil || tree.Kind != yamltree.Map {
+			p.walk(tree, isInput != nil)
+			continue
+		}
+		for key, value := range tree.Entries() {
+			isSecret := isInput(key.Text)
+			// A slip such as name:value makes the value part of the key.
+			p.lines[int(key.Line)] = p.lines[int(key.Line)] || isSecret
+			p.walk(value, isSecret)
+		}
+	}
+	return p
+}
+
+func (p *secretPlaces) walk(n *yamltree.Node, isSecret bool) {
+	if n == nil || n.Anchored && p.seen[n] && !isSecret || n.Anchored && p.starts[[2]int{int(n.Line), int(n.Column)}] {
+		return
+	}
+	if n.Anchored {
+		p.seen[n] = true
+	}
+	switch {
+	case isSecret && n.Kind != yamltree.Null && n.Kind != yamltree.Bool:
+		p.starts[[2]int{int(n.Line), int(n.Column)}] = true
+		p.lines[int(n.Line)] = p.lines[int(n.Line)] || n.IsScalar()
+	case n.IsScalar() && maskURLs(n.Text) != n.Text:
+		p.lines[int(n.Line)] = true
+	}
+	if n.Kind == yamltree.List {
+		for _, item := range n.Items {
+			p.walk(item, isSecret)
+		}
+	}
+	for key, value := range n.Entries() {
+		hidden := isSecret || p.HidesInput(key.Text) || strings.EqualFold(textOf(value.Get("metadata").Get("sensitive")), "true")
+		if !hidden || isSecret || value.Kind != yamltree.Map {
+			p.walk(value, hidden)
+			continue
+		}
+		// In a template it is a definition, a credential or a call.
+		for key, part := range value.Entries() {
+			p.walk(part, key.Text == "default" || key.Text == "value" || key.Text == "keys" || p.Hides(key.Text))
+		}
+	}
+}
+
+func textOf(n *yamltree.Node) string {
+	if n == nil {
+		return ""
+	}
+	return n.Text
+}
+
+var writtenKey = regexp.MustCompile(`([\w.-]+)["']?\s*:`)
+
+// MayHold reports whether a text, which need not be valid YAML, has a secret's name as a key or a URL with a password.
+func (m *Masker) MayHold(text string) bool {
+	return maskURLs(text) != text ||
+		slices.ContainsFunc(writtenKey.FindAllStringSubmatch(text, -1), func(match []string) bool { return m.HidesInput(match[1]) })
+}

@@ -1,0 +1,190 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/values"
+)
+
+// A topology's inputs and outputs have names of their own. All other values share theirs.
+type family uint8
+
+const (
+	member family = iota
+	input
+	output
+)
+
+type label struct {
+	family family
+	name   string
+}
+
+// For returns a Masker that knows which names are secret in some Clouts, and no values.
+func For(roots ...*data.Map) *Masker {
+	m := &Masker{}
+	for _, root := range roots {
+		m.learnNames(root)
+	}
+	return m
+}
+
+// Hides reports whether the values of that name are secrets.
+func (m *Masker) Hides(name string) bool {
+	return m.hides(label{member, name})
+}
+
+// HidesInput is Hides for an input of the topology or of a workflow.
+func (m *Masker) HidesInput(name string) bool {
+	return m.hides(label{input, name}) || m.Hides(name)
+}
+
+func (m *Masker) hides(l label) bool {
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	hides, isKnown := m.names[l]
+	switch {
+	case isKnown:
+		return hides
+	case l.family == output:
+		// An output is there to be shown, so its name has to say what it is: db_password, but not token1_output.
+		hides = endsInSecret(wordsOf(l.name))
+	default:
+		hides = IsName(l.name)
+	}
+	m.setHidden(l, hides)
+	return hides
+}
+
+func (m *Masker) setHidden(l label, hides bool) {
+	if m.names == nil {
+		m.names = map[label]bool{}
+	}
+	m.names[l] = hides
+}
+
+// survey gathers what a Clout says of names.
+type survey struct {
+	definitions *data.Map
+	marked      []label
+	// sources leads from a name to those whose values it takes as they are.
+	sources map[label]map[label]bool
+	seen    data.Memo[bool]
+}
+
+func (m *Masker) learnNames(root *data.Map) {
+	s := &survey{definitions: graph.Definitions(root), sources: map[label]map[label]bool{}}
+	for key, f := range map[string]family{graph.InputsKey: input, graph.OutputsKey: output} {
+		s.section(f, data.MapAt(graph.Topology(root), key))
+		s.section(f, data.MapAt(s.definitions, key))
+	}
+	for key, item := range s.definitions.All() {
+		if !isSection(key) {
+			s.walk(item)
+		}
+	}
+	for _, item := range graph.AllVertexes(root).All() {
+		if vertex, _ := item.(*data.Map); graph.Kind(vertex) != graph.Plan {
+			s.walk(vertex)
+		}
+	}
+	hidden := s.marked
+	for l := range s.sources {
+		if m.hides(l) {
+			hidden = append(hidden, l)
+		}
+	}
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	for i := 0; i < len(hidden); i++ {
+		l := hidden[i]
+		m.setHidden(l, true)
+		for source := range s.sources[l] {
+			hidden = append(hidden, source)
+		}
+		delete(s.sources, l)
+	}
+}
+
+func isSection(key string) bool {
+	return key == graph.PropertiesKey || key == graph.AttributesKey || key == graph.InputsKey || key == graph.OutputsKey
+}
+
+func (s *survey) section(f family, section *data.Map) {
+	for name, item := range section.All() {
+		s.named(label{f, name}, item)
+	}
+}
+
+func (s *survey) walk(datum any) {
+	switch datum := datum.(type) {
+	case []any:
+		for _, item := range datum {
+			if entry, _ := item.(*data.Map); entry.Has(graph.EntryKey) {
+				s.named(label{member, keyOf(entry)}, entry)
+			} else {
+				s.walk(item)
+			}
+		}
+	case *data.Map:
+		if _, isSeen := s.seen.Lookup(datum); isSeen || datum.Has(graph.PrimitiveKey) {
+			return
+		}
+		s.seen.Store(datum, true)
+		for key, item := range datum.All() {
+			if key != graph.TypesKey || isValue(asMap(item)) {
+				s.named(label{member, key}, item)
+			}
+		}
+	}
+}
+
+func (s *survey) named(l label, datum any) {
+	value := asMap(datum)
+	switch {
+	case value.Has(graph.PrimitiveKey):
+	case isReference(value):
+		s.addSource(l, value)
+	case isDefinition(value) && isMarked(s.definitions, value):
+		s.marked = append(s.marked, l)
+	default:
+		s.walk(datum)
+	}
+}
+
+func (s *survey) addSource(l label, reference *values.Value) {
+	function, arguments, _ := values.CallOf(reference)
+	var path []string
+	for _, argument := range arguments {
+		if step := data.StringAt(asMap(argument), graph.PrimitiveKey); step != "" {
+			path = append(path, step)
+		}
+	}
+	function = strings.TrimPrefix(function, values.FunctionPrefix)
+	if len(path) == 0 || !slices.Contains([]string{"get_input", "get_property", "get_attribute", "get_operation_output"}, function) {
+		return
+	}
+	source := label{member, path[len(path)-1]}
+	if function == "get_input" && len(path) == 1 {
+		source.family = input
+	} else if len(path) < 2 {
+		return
+	}
+	if s.sources[l] == nil {
+		s.sources[l] = map[label]bool{}
+	}
+	s.sources[l][source] = true
+}
+
+func asMap(datum any) *data.Map {
+	m, _ := datum.(*data.Map)
+	return m
+}
+
+// keyOf returns the key of an entry of a $map, if it is written as text.
+func keyOf(entry *data.Map) string {
+	return data.StringAt(data.MapAt(entry, graph.EntryKey), graph.PrimitiveKey)
+}

@@ -37,3 +37,12 @@ func readLayer(name string) Layer {
 func SuppliedTypes() Layer {
 	return readLayer("supplied.yaml")
 }
+
+// SimpleProfileNames are the names of the Simple Profile for TOSCA 2.0: the one that it
+// declares, and the one that the standard's examples import.
+var SimpleProfileNames = []string{"org.oasis-open.simple:2.0", "org.oasis-open.tosca.simple:2.0"}
+
+// SimpleProfile returns the Simple Profile for TOSCA 2.0, which is an ordinary TOSCA file.
+func SimpleProfile() Layer {
+	return readLayer("simple-2.0.yaml")
+}

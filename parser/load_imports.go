@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/partitura/partitura/diag"
@@ -76,7 +75,7 @@ func (f outlineReader) readImport(n *node) *importClause {
 		f.errorf(at, diag.CodeMissingKey, `an import needs the key "url" or "profile"`)
 	case clause.profile != nil && (clause.url != nil || clause.repository != nil):
 		f.errorf(clause.profile, diag.CodeConflictingKeys, `an import of a profile cannot have a "url" or a "repository"`)
-	case clause.repository != nil && strings.Contains(clause.url.Text, "://"):
+	case clause.repository != nil && source.HasScheme(clause.url.Text):
 		if f.bendf(clause.repository, diag.CodeConflictingKeys, "an import by a full URL has no use for a repository"); f.dialect.lenient {
 			return clause
 		}

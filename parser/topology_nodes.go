@@ -54,7 +54,7 @@ func hasDirective(directives []string, names ...string) bool {
 // nodeDirectives allows any word, as orchestrators have their own, and warns of a near miss.
 func (f topologyReader) nodeDirectives(m *fields) []string {
 	directives := f.names(m.part("directives", all))
-	known := []string{"select", "substitute", "selectable", "substitutable"}
+	known := []string{"create", "select", "substitute", "selectable", "substitutable"}
 	for _, directive := range directives {
 		if hint := f.hint(directive.Text, func() []string { return known }); hint != "" && !slices.Contains(known, directive.Text) {
 			f.warnf(directive, diag.CodeInvalidValue, "the directive %q of %s has no effect", directive.Text, m.what).Hint = hint
@@ -82,8 +82,10 @@ func (f topologyReader) readNode(template *nodeTemplate) *normal.Node {
 	n := &normal.Node{Directives: f.nodeDirectives(m)}
 	template.normal = n
 	// A selected node exists already, and an abstract one gets its values from what implements it.
-	to.partial = hasDirective(n.Directives, "select", "selectable") || f.dialect.lenient && m.has("node_filter") && !m.has("properties")
-	to.doubtful = hasDirective(n.Directives, "substitute", "substitutable")
+	// One that may be created needs all of them.
+	supply := graph.SupplyOf(n.Directives)
+	to.partial = supply.IsStandIn() || f.dialect.lenient && m.has("node_filter") && !m.has("properties")
+	to.doubtful = supply.Substitute && !supply.Create
 
 	t := template.typ
 	own := t.inherited()
@@ -93,15 +95,56 @@ func (f topologyReader) readNode(template *nodeTemplate) *normal.Node {
 	n.Requirements = f.assignRequirements(t, m.get("requirements", all), to)
 	if filter := m.get("node_filter", all); filter != nil {
 		n.Filter = f.readFilter(filter, filterSubject{nodeType: t}, "the filter of "+to.what)
+		if !supply.Select && !f.dialect.lenient {
+			f.warnf(m.key("node_filter"), diag.CodeNoEffect, "the filter of %s has no effect without the directive \"select\"", to.what)
+		}
 	}
 	artifacts := f.refineArtifacts(own.artifacts, m.get("artifacts", all), to.what)
 	n.Artifacts = f.normalArtifacts(artifacts, to)
 	template.interfaces = f.refineInterfaces(own.interfaces, m.get("interfaces", all), interfaceOwner{what: to.what, broken: to.uncertain, isTemplate: true})
 	n.Interfaces = f.nodeInterfaces(template, artifacts, to.what)
 	n.Workflows = f.forWorkflows().readNodeWorkflows(m, template.interfaces, to.uncertain)
+	if supply.IsStandIn() {
+		f.leaveToSelection(n, m)
+	}
 	m.sectionOf = own.sectionOf
 	m.done()
 	return n
+}
+
+// leaveToSelection drops what only the selected node can say. A default is no guide to that node's value.
+// In 1.x what the template assigns stays, as a description of it. TOSCA 2.0 has all of that ignored.
+func (f topologyReader) leaveToSelection(n *normal.Node, m *fields) {
+	body := m.node
+	if !f.dialect.lenient {
+		for _, key := range []string{"properties", "attributes", "capabilities", "requirements", "interfaces", "artifacts", "count"} {
+			if m.has(key) {
+				f.warnf(m.key(key), diag.CodeNoEffect, "%q of %s is ignored, as the node is selected", key, m.what).
+					Hint = `say what it needs in "node_filter", or add the directive "create"`
+			}
+		}
+		body, n.Requirements, n.Interfaces, n.Artifacts, n.Count = nil, nil, nil, nil, nil
+	}
+	keepAssigned := func(e *normal.Entity, body *node) {
+		e.Properties, e.Attributes = onlyKeysOf(e.Properties, body.Get("properties")), onlyKeysOf(e.Attributes, body.Get("attributes"))
+	}
+	keepAssigned(&n.Entity, body)
+	// Nodes of one type share the capabilities that they leave unassigned.
+	n.Capabilities = slices.Clone(n.Capabilities)
+	for i, shared := range n.Capabilities {
+		n.Capabilities[i] = new(*shared)
+		keepAssigned(&n.Capabilities[i].Entity, body.Get("capabilities").Get(shared.Name))
+	}
+}
+
+func onlyKeysOf(given *data.Map, written *node) *data.Map {
+	kept := &data.Map{}
+	for name, value := range given.All() {
+		if written.Get(name) != nil {
+			kept.Set(name, value)
+		}
+	}
+	return kept
 }
 
 // nodeInterfaces gives one list to all the nodes of a type that assign no interface and no artifact.

@@ -34,6 +34,9 @@ func (s *mapper) mapPath(path, body *node, role role) {
 	if !ok {
 		return
 	}
+	if d != nil && path.Len() == 4 && path.Items[2].Text == "ALL" {
+		d = &values.Definition{Schema: values.Schema{Type: values.Builtin("list"), Entry: &d.Schema}}
+	}
 	plain, _ := yamltree.Data(path)
 	encoded, _ := json.Marshal(plain)
 	what := "the mapping of " + string(encoded)
@@ -55,10 +58,10 @@ func (s *mapper) mapPath(path, body *node, role role) {
 	}
 }
 
-// definitionAt follows [CAPABILITY, name, value] or [RELATIONSHIP, name, index, value], whose index may be left out.
+// definitionAt follows [CAPABILITY, name, value] or [RELATIONSHIP, name, index, value], whose index may be ALL, or left out.
 func (s *mapper) definitionAt(path *node, role role) (d *values.Definition, ok bool) {
 	steps := path.Items
-	hasIndex := len(steps) == 4 && steps[0].Text == "RELATIONSHIP" && steps[2].Kind == yamltree.Int
+	hasIndex := len(steps) == 4 && steps[0].Text == "RELATIONSHIP" && (steps[2].Kind == yamltree.Int || steps[2].Text == "ALL")
 	if len(steps) != 3 && !hasIndex || !every(steps, (*node).IsScalar) || !slices.Contains([]string{"CAPABILITY", "RELATIONSHIP"}, steps[0].Text) {
 		s.errorf(path, diag.CodeWrongShape, "a mapped %s is a name, [CAPABILITY, name, %[1]s] or [RELATIONSHIP, name, index, %[1]s]", role)
 		return nil, false

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
@@ -17,6 +18,8 @@ type scalarUnits struct {
 	number          *values.Type
 	units, prefixes *data.Ordered[float64]
 	canonical       string
+	// namesCanonical is set where the type or an ancestor has the key canonical_unit.
+	namesCanonical bool
 }
 
 func (t *entityType) completeScalar(m *fields) {
@@ -45,9 +48,13 @@ func (t *entityType) completeScalar(m *fields) {
 	if canonical != nil {
 		s.canonical = f.text(canonical, m.section("canonical_unit"))
 	}
+	if t.parent != nil {
+		t.checkDerivedUnits(m)
+	}
 	if isOwn := t.parent == nil || units != nil || prefixes != nil || canonical != nil; isOwn && !f.problems[before:].HasErrors() {
 		t.checkUnits(m)
 	}
+	s.namesCanonical = s.namesCanonical || canonical != nil
 	t.data.Units = &values.Units{
 		Integral:    s.number.Kind == values.Integer,
 		Number:      s.number,
@@ -57,6 +64,24 @@ func (t *entityType) completeScalar(m *fields) {
 	if strings.HasPrefix(t.cloutName(), normativePrefix) {
 		// The Simple Profile's scalars replace those of 1.x, where 1.5 GB is a size.
 		t.data.Units.Number = nil
+	}
+}
+
+// checkDerivedUnits holds a derived scalar to its parent's way of counting.
+func (t *entityType) checkDerivedUnits(m *fields) {
+	f, own, inherited := t.file, t.scalar, t.parent.scalar
+	switch {
+	case !m.has("canonical_unit") || inherited.canonical == "":
+	case own.canonical != inherited.canonical:
+		f.errorf(m.key("canonical_unit"), diag.CodeBadRefinement, "%s changes the inherited canonical unit %q", t, inherited.canonical)
+	case !inherited.namesCanonical:
+		f.warnf(m.key("canonical_unit"), diag.CodeBadRefinement, "%s cannot add \"canonical_unit\"", t).Hint = "move the key to the type that defines the units"
+	}
+	if own.number != inherited.number {
+		f.warnf(m.key("data_type"), diag.CodeBadRefinement, "%s cannot change the inherited data_type %q", t, inherited.number.Name).Hint = `narrow it with "validation"`
+	}
+	if own.prefixes.Len() > 0 && inherited.prefixes.Len() == 0 {
+		f.warnf(m.key("prefixes"), diag.CodeBadRefinement, "%s can only add prefixes where it inherits some", t)
 	}
 }
 
@@ -88,6 +113,8 @@ func (f typeReader) readMultipliers(inherited *data.Ordered[float64], n *node, w
 		switch {
 		case !ok || value.Kind != yamltree.Int && value.Kind != yamltree.Float:
 			f.wrongShape(value, "the multiplier of "+strconv.Quote(name.Text)+" in "+what, "a number")
+		case strings.ContainsFunc(name.Text, unicode.IsSpace):
+			f.errorf(name, diag.CodeInvalidValue, "the name %q in %s cannot have a space", name.Text, what)
 		case !(multiplier > 0) || math.IsInf(multiplier, 0):
 			f.errorf(value, diag.CodeInvalidValue, "the multiplier of %q in %s must be above 0, not %s", name.Text, what, value.Text)
 		case number.Kind == values.Integer && multiplier != math.Trunc(multiplier):

@@ -29,11 +29,13 @@ type signature struct {
 	// name is that of the script. It is the function's, unless this signature has a script of its own.
 	name               string
 	required, optional []*values.Schema
-	variadic           bool
+	variadic, isRead   bool
 	result             *values.Schema
 	// script names the implementation, relative to scriptIn, where that is JavaScript.
 	script   *node
 	scriptIn *file
+	// foreign names an implementation in another language.
+	foreign *node
 }
 
 // placeServiceFunctions makes each function of the service template a refinement, or a new function.
@@ -135,6 +137,13 @@ func (f valueReader) readSignature(s *signature, n *node, what string) {
 		}
 		return list
 	}
+	before := *s
+	defer func() {
+		if before.isRead && !before.takesSame(s) {
+			f.errorf(n, diag.CodeBadRefinement, "%s may change only its implementation", what).Hint = "write {} here, and add the new signature at the end"
+		}
+	}()
+	s.isRead = true
 	s.required, s.optional = schemas("arguments", s.required), schemas("optional_arguments", s.optional)
 	if variadic, ok := f.flag(m.part("variadic", all)); ok {
 		s.variadic = variadic
@@ -143,22 +152,28 @@ func (f valueReader) readSignature(s *signature, n *node, what string) {
 		s.result = f.refineSchema(nil, result, m.section("result"))
 	}
 	if implementation := f.forTypes().readImplementation(m.get("implementation", all), what); implementation != nil {
-		if s.script = nil; implementation.primary != nil && isJavaScript(implementation.primary.name.Text) {
+		switch s.script, s.foreign = nil, nil; {
+		case implementation.primary == nil:
+		case isJavaScript(implementation.primary.name.Text):
 			s.script, s.scriptIn = implementation.primary.name, f.file
+		default:
+			s.foreign = implementation.primary.name
 		}
 	}
 	m.done()
 }
 
+// takesSame reports whether two signatures have the same types in the same places.
+func (s *signature) takesSame(other *signature) bool {
+	same := func(a, b *values.Schema) bool { return a == b || a != nil && b != nil && a.Type == b.Type }
+	return s.variadic == other.variadic && same(s.result, other.result) &&
+		slices.EqualFunc(s.required, other.required, same) && slices.EqualFunc(s.optional, other.optional, same)
+}
+
 // schemaOf returns the schema of the argument at position i of count, or false if count does not fit.
 func (s *signature) schemaOf(i, count int) (*values.Schema, bool) {
 	declared := slices.Concat(s.required, s.optional)
-	least := len(s.required)
-	if s.variadic && len(s.optional) == 0 {
-		// The last argument repeats any number of times, which includes none.
-		least--
-	}
-	if count < least || count > len(declared) && (!s.variadic || len(declared) == 0) {
+	if count < len(s.required) || count > len(declared) && !s.variadic {
 		return nil, false
 	}
 	if len(declared) == 0 {
@@ -173,6 +188,10 @@ func (f valueReader) callDefined(fn *function, at *node, arguments []*node) *val
 	for _, s := range fn.signatures {
 		if _, fits := s.schemaOf(0, len(arguments)); !fits || len(fn.signatures) > 1 && !f.argumentsFit(s, arguments) {
 			continue
+		}
+		if s.foreign != nil && !f.hasScript(values.FunctionPrefix, s.name) {
+			f.warnf(at, diag.CodeUnknownFunction, "%s cannot be evaluated: its implementation is %q, and only JavaScript can be run", at.Text, s.foreign.Text).
+				Hint = "name a .js file that exports evaluate(...arguments)"
 		}
 		read := make([]*values.Value, len(arguments))
 		for i, argument := range arguments {
@@ -191,7 +210,7 @@ func (f valueReader) callDefined(fn *function, at *node, arguments []*node) *val
 func (f valueReader) argumentsFit(s *signature, arguments []*node) bool {
 	for i, argument := range arguments {
 		schema, _ := s.schemaOf(i, len(arguments))
-		isWidened := argument.Kind == yamltree.Int && schema.Type != nil && schema.Type.Kind == values.Float
+		isWidened := argument.Kind == yamltree.Int && schema != nil && schema.Type != nil && schema.Type.Kind == values.Float
 		if f.try(argument, schema) == nil && !isWidened {
 			return false
 		}

@@ -107,6 +107,11 @@ func schemeOf(ref string) string {
 	return scheme
 }
 
+// HasScheme reports whether a reference is a full URL.
+func HasScheme(ref string) bool {
+	return schemeOf(ref) != ""
+}
+
 // parseURL reads text that is no valid URL, such as "100%.yaml", as a path.
 func parseURL(text string) *url.URL {
 	if u, err := url.Parse(text); err == nil {

@@ -9,10 +9,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/csar"
+	"github.com/partitura/partitura/library"
 )
 
 // profileIndex lists the files under a folder that declare each profile.
@@ -20,8 +22,13 @@ type profileIndex map[string][]location
 
 // Profile reads the file that declares a TOSCA 2.0 profile. It looks in the
 // archive or the folder given as the entry, if from is in one, and then
-// through Paths. The error matches fs.ErrNotExist if there is no such file.
+// through Paths. The Simple Profile is built in, for where those lack it.
+// The error matches fs.ErrNotExist if there is no such file.
 func (l *Loader) Profile(ctx context.Context, from *File, name string) (*File, error) {
+	names, isBuiltIn := []string{name}, slices.Contains(library.SimpleProfileNames, name)
+	if isBuiltIn {
+		names = append(names, library.SimpleProfileNames...)
+	}
 	var folders []target
 	if root, ok := l.rootOf(from); ok && !from.at.isRemote() && (!root.isLocal() || l.isDescribed) {
 		folders = append(folders, target{root, from.anchor})
@@ -29,27 +36,42 @@ func (l *Loader) Profile(ctx context.Context, from *File, name string) (*File, e
 	for i, folder := range l.paths {
 		folders = append(folders, target{folder, pathAnchor(i, folder)})
 	}
-	var known []string
+	known := slices.Clone(library.SimpleProfileNames)
 	for _, folder := range folders {
 		index, err := l.profiles.get(folder.at, func() (profileIndex, error) { return l.indexProfiles(ctx, folder.at) })
 		if err != nil {
 			return nil, err
 		}
-		if len(index[name]) == 0 {
+		found := slices.IndexFunc(names, func(name string) bool { return len(index[name]) > 0 })
+		if found < 0 {
 			known = append(known, slices.Sorted(maps.Keys(index))...)
 			continue
 		}
-		at, err := mainFile(name, index[name])
+		at, err := mainFile(name, index[names[found]])
 		if err != nil {
 			return nil, err
 		}
 		return l.load(ctx, at, folder.route)
+	}
+	if isBuiltIn {
+		return simpleProfile(), nil
 	}
 	hint := spell.Hint(name, known)
 	if hint == "" {
 		hint = "give the folder that holds it with --path"
 	}
 	return nil, absentError(fmt.Sprintf("no file declares the profile %q; %s", name, hint))
+}
+
+// simpleProfile is one File for all who import it, so that they mean the same types.
+var simpleProfile = sync.OnceValue(func() *File {
+	layer := library.SimpleProfile()
+	return &File{Name: "tosca:" + layer.Name, Display: "tosca:" + layer.Name, Data: layer.Data}
+})
+
+// IsBuiltIn reports whether the file is part of the program, and so lies nowhere.
+func (f *File) IsBuiltIn() bool {
+	return f == simpleProfile()
 }
 
 // mainFile picks among the files of a profile that all repeat its name.

@@ -50,7 +50,10 @@ func length(c *call) (any, error) {
 	var size int
 	switch subject := c.args[0].(type) {
 	case string:
-		size = utf8.RuneCountInString(subject)
+		if size = utf8.RuneCountInString(subject); isKind(c.schema, values.Bytes) {
+			// Four digits of Base64 hold three bytes. Padding and line ends hold none.
+			size = len(strings.TrimRight(strings.Join(strings.Fields(subject), ""), "=")) * 3 / 4
+		}
 	case []any:
 		size = len(subject)
 	default:

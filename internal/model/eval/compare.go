@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/values"
 )
@@ -49,6 +50,37 @@ func (c *call) same(a, b any) (bool, error) {
 
 func equal(c *call) (any, error) {
 	return c.same(c.args[0], c.args[1])
+}
+
+// checkComparable refuses a test of equality that the types alone make false.
+func (c *call) checkComparable(a, b outcome) *halt {
+	nounA, nounB := sortOf(a), sortOf(b)
+	if nounA == "" || nounB == "" || nounA == nounB {
+		return nil
+	}
+	return c.fault(faulty, diag.CodeWrongType, "%s never equals %s", nounA, nounB)
+}
+
+// sortOf names what an operand can equal. It is empty where that is not known, or is several things:
+// a quantity, a version or a timestamp may be written as text or a number, and a range as a list.
+func sortOf(operand outcome) string {
+	kind := values.KindOf(operand.value)
+	if operand.schema != nil && operand.schema.Type != nil {
+		kind = operand.schema.Type.Kind
+	}
+	switch kind {
+	case values.String, values.Bytes:
+		return "a string"
+	case values.Integer, values.Float:
+		return "a number"
+	case values.Boolean:
+		return "a boolean"
+	case values.List:
+		return "a list"
+	case values.Map, values.Record:
+		return "a map"
+	}
+	return ""
 }
 
 func ordered(c *call) (any, error) {

@@ -26,7 +26,10 @@ func (c *call) custom(pending *halt) outcome {
 	script, export := c.implementation()
 	if script == "" {
 		h := c.fault(unimplemented, diag.CodeUnknownFunction, "this function is not built in and has no script")
-		if h.problem.Hint = c.hint(c.name, FunctionNames); h.problem.Hint == "" {
+		if data.MapAt(c.definitions, graph.FunctionsKey).Has(c.name) {
+			h.problem.Message = c.name + ": this function has no implementation in JavaScript, the only language that can be run"
+			h.problem.Hint = `make its "implementation" a .js file that exports evaluate(...arguments)`
+		} else if h.problem.Hint = c.hint(c.name, FunctionNames); h.problem.Hint == "" {
 			h.problem.Hint = "add one under the metadata key puccini.scriptlet:" + values.FunctionPrefix + c.name
 		}
 		h.unknown = &Unknown{Reason: NeedsAttribute, Name: c.name}

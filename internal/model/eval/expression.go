@@ -172,6 +172,11 @@ func (e *Evaluator) invoke(v *values.Value, sc *scope) outcome {
 	if err := f.checkCount(len(operands)); err != nil {
 		return halted(c.fault(faulty, diag.CodeInvalidArgument, "%v", err))
 	}
+	if name == "equal" && e.static && !sc.filtering {
+		if h := c.checkComparable(operands[0], operands[1]); h != nil {
+			return halted(h)
+		}
+	}
 	switch {
 	case isLogic(name):
 		return c.logic(operands)

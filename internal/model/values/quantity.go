@@ -17,7 +17,7 @@ const longestNumber = 400
 // quantity is a number with a unit.
 type quantity struct {
 	original string
-	// digits is the number as written, and scalar its value.
+	// digits is the number in decimal, and scalar its value.
 	digits string
 	scalar float64
 	// unit is spelled as the type spells it.
@@ -56,7 +56,15 @@ func parseQuantity(text string, t *Type) (quantity, *fault) {
 }
 
 // splitNumber cuts text after the decimal number at its start, if it has one.
+// It also takes YAML's hexadecimal and octal integers, which it gives in decimal.
+// These need a space after them, as a unit may look like a digit.
 func splitNumber(text string) (number, rest string) {
+	if strings.HasPrefix(text, "0x") || strings.HasPrefix(text, "0o") {
+		word := strings.Fields(text)[0]
+		if whole, err := strconv.ParseInt(word, 0, 64); err == nil && !strings.Contains(word, "_") {
+			return strconv.FormatInt(whole, 10), text[len(word):]
+		}
+	}
 	s := scanner{text}
 	s.skipAny("+-")
 	digits := len(s.digits())

@@ -212,6 +212,9 @@ func (w *walk) quantity(p part, t *Type) (any, *fault) {
 	if q.amount.Sign() < 0 && t.DerivesFrom(Builtin(sizeName)) {
 		return nil, newFault(diag.CodeInvalidValue, "%s is a negative size", p.show())
 	}
+	if !w.Lenient && len(strings.Fields(p.Text)) == 1 {
+		w.warn(p, newFault(diag.CodeNonStandard, "%s needs a space before its unit", p.show()).withHint("write "+Show(q.digits+" "+q.unit)))
+	}
 	if t.Units.Number != nil {
 		if f := w.checkNumber(q, t.Units); f != nil {
 			f.Message = "in " + p.show() + ", " + f.Message

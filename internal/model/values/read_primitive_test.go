@@ -113,7 +113,7 @@ func TestQuantities(t *testing.T) {
 	})
 	checkReads(t, tosca2, []readCase{
 		{"Height", `125.3 mm`, `"0.1253 m"`, ""},
-		{"Rate", `2Ebps`, `"2000000000000000000 bps"`, ""},
+		{"Rate", `2Ebps`, `"2000000000000000000 bps"`, `warning[non-standard] "2Ebps" needs a space before its unit (write "2 Ebps")`},
 		{"Rate", `1.5 kbps`, "", `error[wrong-type] in "1.5 kbps", 1.5 is not a 64-bit integer, as the type's data_type demands`},
 		{"Rate", `-1 kbps`, "", `error[constraint] in "-1 kbps", -1 is not at least 1`},
 		{"Rate", `3 half`, "", `error[invalid-value] in "3 half", the amount is not a whole number of bps`},

@@ -171,7 +171,11 @@ func putFile(m *data.Map, f *normal.File) *data.Map {
 
 func (b *builder) artifact(a *normal.Artifact) (string, *data.Map) {
 	m := b.putEntity(&data.Map{}, &a.Entity)
-	m.Set(graph.FilenameKey, a.File.Name)
+	if a.File.Computed != nil {
+		m.Set("file", a.File.Computed)
+	} else {
+		m.Set(graph.FilenameKey, a.File.Name)
+	}
 	putFile(m, a.File)
 	data.Put(m, graph.TargetPathKey, a.TargetPath)
 	data.Put(m, graph.VersionKey, a.Version)

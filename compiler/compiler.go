@@ -101,6 +101,8 @@ func (c *compilation) compile(ctx context.Context, entry string) *clout.Clout {
 	result := c.checkAndResolve(ctx, root)
 	if result != nil && c.validating {
 		c.verifyWorkflows(ctx, result)
+		c.warnOfUnplannable(ctx, result)
+		c.warnOfAbsentScripts(root)
 	}
 	if result != nil && c.options.Coerce {
 		result = c.coerce(ctx, result)
@@ -127,14 +129,14 @@ func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 		return nil
 	}
 	c.entry = file.Name
-	c.parsed = parser.Parse(ctx, loader, file, parser.Options{Quirks: quirks})
+	c.parsed = parser.Parse(ctx, loader, file, parser.Options{Quirks: quirks, Allow: o.Allow})
 	template := c.parsed.Template
 	if c.problems, c.parsed.Template = c.parsed.Problems, nil; template == nil {
 		return nil
 	}
 	root, problems := build(template)
 	c.problems = append(c.problems, problems...)
-	return root
+	return eval.Allow(root, c.parsed.Allowed)
 }
 
 // checkAndResolve binds the inputs, and then resolves while it checks the calls.

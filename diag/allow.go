@@ -12,9 +12,14 @@ type Allowed []string
 // Allowable returns the codes that have a defined recovery. docs/problems.md gives each.
 func Allowable() []string {
 	return []string{
+		CodeBadRefinement,
+		CodeChecksum,
 		CodeConstraint,
 		CodeDuplicateKey,
 		CodeDuplicateName,
+		CodeInexactExport,
+		CodeInexactPackage,
+		CodeLeftOut,
 		CodeMissingProperty,
 		CodeUnknownCapability,
 		CodeUnknownKey,

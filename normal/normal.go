@@ -153,10 +153,13 @@ type Implementation struct {
 // File is a script or an artifact's content. Only its Name is always known.
 type File struct {
 	Name, SourcePath, Digest string
-	Repository               string
-	Credential               *values.Value
-	Artifact                 string
-	ArtifactType             *Type
+	// Computed is the call that gives an artifact's file. Name is then the artifact's,
+	// and SourcePath what goes before the call's result.
+	Computed     *values.Value
+	Repository   string
+	Credential   *values.Value
+	Artifact     string
+	ArtifactType *Type
 	// IsFolder says that the Digest is of a list of files.
 	IsFolder bool
 	// A checksum is kept only for a file that has not been read, and so not verified.

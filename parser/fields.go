@@ -73,7 +73,9 @@ func (m *fields) value(name string, in versions) *node {
 		if in&d.version == 0 && m.file.source != nil {
 			message := fmt.Sprintf("the key %q of %s belongs to %s, and this file is %s", name, m.what, in, d.version)
 			if !d.sameGrammar(in) {
-				m.file.report(diag.Error, key, diag.CodeWrongVersion, counterpart(name), message)
+				if problem := m.file.report(diag.Error, key, diag.CodeWrongVersion, counterpart(name), message); m.file.isImport {
+					problem.Severity, problem.Message = diag.Warning, message+", so it is ignored"
+				}
 				return nil
 			}
 			m.file.report(diag.Warning, key, diag.CodeWrongVersion, "", message)
@@ -124,9 +126,9 @@ func (m *fields) need(name string, in versions, owner *node) *node {
 	return value
 }
 
-// isMisspelt reports whether done will offer name for another key.
+// isMisspelt reports whether done will refuse another key, and offer name for it.
 func (m *fields) isMisspelt(name string) bool {
-	return misspells(m.node, name)
+	return m.file.misspells(m.node, name)
 }
 
 // either reads a key that TOSCA 2.0 renamed.
@@ -138,11 +140,11 @@ func (m *fields) text(name string, in versions) string {
 	return m.file.text(m.part(name, in))
 }
 
-func (m *fields) description(in versions) string {
+func (m *fields) description(in versions) (text string) {
 	if value := m.harmless("description", in); value != nil {
-		return m.file.text(value, m.section("description"))
+		m.file.aside(func() { text = m.file.text(value, m.section("description")) })
 	}
-	return ""
+	return text
 }
 
 func (m *fields) has(name string) bool {
@@ -211,6 +213,7 @@ func (m *fields) refuse(key *node) {
 	if m.sectionOf != nil && m.sectionOf(key.Text) != "" {
 		problem.Hint = fmt.Sprintf("put it under %q", m.sectionOf(key.Text))
 	}
+	m.file.excuses(problem)
 }
 
 // counterpart names the key that does the same job in the other major version.

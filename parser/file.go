@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/internal/model/values"
@@ -15,6 +16,11 @@ type file struct {
 	// source is nil for a file of normative types.
 	source  *source.File
 	dialect *dialect
+	// isImport is set on someone else's file, and distance counts the imports that lead to it.
+	isImport bool
+	distance int
+	// allowed are the errors that are only warnings here.
+	allowed diag.Allowed
 
 	literalReader, callReader values.Reader
 
@@ -22,7 +28,9 @@ type file struct {
 	metadata    *data.Map
 	profileName string
 
-	imports      []*importClause
+	imports []*importClause
+	// origin is the repository with a credential that the file came from, or nil.
+	origin       *repository
 	repositories *data.Ordered[*repository]
 	types        []*entityType
 	functions    []*function

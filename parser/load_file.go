@@ -13,7 +13,10 @@ import (
 
 // newFile reads the top level of a file. It returns nil for one that is not TOSCA.
 func (r *run) newFile(src *source.File, root *node, importer *file) *file {
-	f := &file{run: r, source: src}
+	f := &file{run: r, source: src, isImport: importer != nil, allowed: r.allowedIn(importer != nil)}
+	if f.isImport {
+		f.distance = importer.distance + 1
+	}
 	r.editor.locate(f, root)
 	if root.Kind != yamltree.Map {
 		message := fmt.Sprintf("a TOSCA file is a map that starts with %q, and this is %s", versionKey, root.Kind)
@@ -32,6 +35,9 @@ func (r *run) newFile(src *source.File, root *node, importer *file) *file {
 }
 
 func (r *run) dialectOf(root *node, importer *file) *dialect {
+	if r.refusesLanguage(root) {
+		return nil
+	}
 	version := root.Get(versionKey)
 	if version == nil {
 		if importer != nil && importer.dialect.lenient {
@@ -46,6 +52,10 @@ func (r *run) dialectOf(root *node, importer *file) *dialect {
 		return nil
 	}
 	d := dialectNamed(version.Text)
+	if short, ok := strings.CutSuffix(version.Text, "_0"); d == nil && ok && strings.HasPrefix(short, "tosca_simple_yaml_1_") && dialectNamed(short) != nil {
+		r.warnf(version, diag.CodeNonStandard, "the version %q has a number too many", version.Text).Hint = "write " + short
+		return dialectNamed(short)
+	}
 	if d == nil {
 		problem := r.errorf(version, diag.CodeUnknownVersion, "unknown TOSCA version %q", version.Text)
 		problem.Hint = "the versions are " + strings.Join(versionNames(), ", ")
@@ -55,22 +65,8 @@ func (r *run) dialectOf(root *node, importer *file) *dialect {
 
 func (f outlineReader) readTopLevel(root *node, isEntry bool) {
 	m := f.fields(root, "the file")
-	if m.value(versionKey, all) != nil && root.Items[0].Text != versionKey {
-		f.checkVersionFirst(m.key(versionKey), root)
-	}
-	f.description = m.description(all)
-	f.metadata = m.metadata(all)
-	f.checkTemplateMetadata(root.Get("metadata"))
+	f.readHeader(m)
 	f.readScripts(root.Get("metadata"))
-	if strings.HasPrefix(m.text("namespace", v12and13), "http://docs.oasis-open.org/tosca") {
-		f.warnf(m.key("namespace"), diag.CodeNonStandard, "this namespace is reserved for TOSCA's own types")
-	}
-	m.text("tosca_default_namespace", v10)
-	for _, name := range []string{"template_name", "template_author", "template_version"} {
-		f.readTopLevelMetadata(m, name)
-	}
-	f.profileName = m.text("profile", v20)
-	f.checkMacros(m.get("dsl_definitions", all))
 	f.readRepositories(m.get("repositories", all))
 	f.readImports(m.get("imports", all))
 	for family := range familyCount {
@@ -97,6 +93,27 @@ func (f outlineReader) readTopLevel(root *node, isEntry bool) {
 	if isEntry {
 		f.noteLostTopology(m)
 	}
+}
+
+// readHeader reads what a file says of itself, on which no importer depends.
+func (f outlineReader) readHeader(m *fields) {
+	defer f.enter(f.enter(f.newUnit()))
+	root := m.node
+	if m.value(versionKey, all) != nil && root.Items[0].Text != versionKey {
+		f.checkVersionFirst(m.key(versionKey), root)
+	}
+	f.description = m.description(all)
+	f.metadata = m.metadata(all)
+	f.checkTemplateMetadata(root.Get("metadata"))
+	if strings.HasPrefix(m.text("namespace", v12and13), "http://docs.oasis-open.org/tosca") {
+		f.warnf(m.key("namespace"), diag.CodeNonStandard, "this namespace is reserved for TOSCA's own types")
+	}
+	m.text("tosca_default_namespace", v10)
+	for _, name := range []string{"template_name", "template_author", "template_version"} {
+		f.readTopLevelMetadata(m, name)
+	}
+	f.profileName = m.text("profile", v20)
+	f.checkMacros(m.get("dsl_definitions", all))
 }
 
 // checkVersionFirst lets a file's keys be in any order if they are sorted or
@@ -169,12 +186,12 @@ func definesAnchor(n *node) bool {
 
 func (f outlineReader) declareTypes(family family, section *node) {
 	for name, body := range f.listOrMapOfTypes(family, section) {
-		t := &entityType{family: family, name: name.Text, file: f.file, key: name, body: body}
-		if f.quirks.Has(quirk.IgnoreNormative) && t.metadataText("tosca.normative") == "true" {
+		t := &entityType{family: family, name: name.Text, file: f.file, key: name, body: body, unit: f.newUnit()}
+		if f.quirks.Has(quirk.IgnoreNormative) && t.metadataText("tosca.normative") == "true" || family == dataFamily && f.isSDCPrimitive(t.name) {
 			continue
 		}
 		if family == dataFamily && f.dialect.hasBuiltin(t.name) {
-			f.errorf(name, diag.CodeDuplicateName, "%q is a built-in data type, and cannot be defined again", t.name)
+			f.excusesImport(f.errorf(name, diag.CodeDuplicateName, "%q is a built-in data type, and cannot be defined again", t.name))
 			continue
 		}
 		f.types = append(f.types, t)
@@ -195,7 +212,7 @@ func (f outlineReader) declareFunctions(n *node) {
 		if strings.Contains(name.Text, "$") {
 			f.errorf(name, diag.CodeInvalidValue, "the name of a function cannot hold a $")
 		}
-		f.functions = append(f.functions, &function{file: f.file, key: name, body: body})
+		f.functions = append(f.functions, &function{file: f.file, key: name, body: body, unit: f.newUnit()})
 	}
 }
 

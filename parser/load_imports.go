@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -107,7 +108,7 @@ func (r *run) load(entry *source.File) *file {
 	parse := func(src *source.File) *parsed {
 		stored, _ := trees.LoadOrStore(src, &parsed{})
 		tree := stored.(*parsed)
-		tree.once.Do(func() { tree.root, tree.problems = yamltree.Parse(src.Name, src.Data) })
+		tree.once.Do(func() { tree.root, tree.problems = r.parseYAML(src) })
 		return tree
 	}
 	main := r.addFile(entry, parse(entry), nil)
@@ -117,11 +118,11 @@ func (r *run) load(entry *source.File) *file {
 		var group sync.WaitGroup
 		slots := make(chan struct{}, parallelFetches)
 		for _, job := range fetches {
-			url := job.importer.repositoryURL(job.clause)
+			url, origin := job.importer.repositoryOf(job.clause).url, job.importer.originFor(job.clause)
 			slots <- struct{}{}
 			group.Go(func() {
 				defer func() { <-slots }()
-				if job.fetch(url); job.err == nil {
+				if job.fetch(url, origin); job.err == nil {
 					parse(job.source)
 				}
 			})
@@ -130,6 +131,7 @@ func (r *run) load(entry *source.File) *file {
 		for _, job := range fetches {
 			if job.err == nil {
 				job.clause.file = r.addFile(job.source, parse(job.source), job.importer)
+				job.handDownRepository()
 			}
 			job.check()
 		}
@@ -145,6 +147,7 @@ func (r *run) planFetches(importers []*file) (fetches []*fetch) {
 				r.incomplete = true
 				continue
 			}
+			r.need(f.repositoryOf(clause).unit)
 			fetches = append(fetches, &fetch{importer: f, clause: clause})
 		}
 	}
@@ -165,20 +168,65 @@ func (f *file) importRepository(name string) *repository {
 	return nil
 }
 
-func (f *file) repositoryURL(clause *importClause) string {
+// repositoryOf returns an empty repository for an import that names none.
+func (f *file) repositoryOf(clause *importClause) *repository {
 	if clause.repository == nil {
-		return ""
+		return &repository{}
 	}
-	return f.importRepository(clause.repository.Text).url
+	return f.importRepository(clause.repository.Text)
 }
 
-func (job *fetch) fetch(repositoryURL string) {
+func (job *fetch) fetch(repositoryURL string, origin *repository) {
 	ctx, loader, from := job.importer.ctx, job.importer.loader, job.importer.source
+	if origin != nil {
+		ctx = source.WithCredential(ctx, origin.url, origin.httpCredential())
+	}
 	if job.clause.profile != nil {
 		job.source, job.err = loader.Profile(ctx, from, job.clause.profile.Text)
 	} else {
 		job.source, job.err = loader.Import(ctx, from, repositoryURL, job.clause.url.Text)
 	}
+}
+
+// handDownRepository lets a file from a repository import its neighbours with the same credential.
+func (job *fetch) handDownRepository() {
+	if f := job.clause.file; f != nil && f.isImport && f.origin == nil {
+		f.origin = job.importer.originFor(job.clause)
+	}
+}
+
+// originFor returns the repository whose credential an import is sent with, or nil.
+func (f *file) originFor(clause *importClause) *repository {
+	if repo := f.repositoryOf(clause); repo.credential != nil {
+		return repo
+	}
+	return f.origin
+}
+
+// parseYAML may run beside others.
+func (r *run) parseYAML(src *source.File) (*node, diag.Problems) {
+	root, problems := yamltree.Parse(src.Name, src.Data)
+	if root != nil || !r.isSDC() || problems[0].Code != diag.CodeEncoding {
+		return root, problems
+	}
+	// SDC passes on the descriptions of its catalogue in whatever encoding they came.
+	problems[0].Severity, problems[0].Hint = diag.Warning, "each such byte is read as U+FFFD"
+	root, more := yamltree.Parse(src.Name, bytes.ToValidUTF8(src.Data, []byte("\uFFFD")))
+	return root, append(problems[:1], more...)
+}
+
+// judgeYAML lets duplicate keys pass where they are allowed, however many there are.
+func judgeYAML(tree *parsed, allowed diag.Allowed) diag.Problems {
+	problems := slices.Clone(tree.problems)
+	for i, problem := range problems {
+		switch {
+		case problem.Code == diag.CodeDuplicateKey:
+			problems[i] = allowed.Judge(problem)
+		case problem.Code == diag.CodeLimit && tree.root != nil && !problems[:i].HasErrors():
+			problems[i].Severity = diag.Warning
+		}
+	}
+	return problems
 }
 
 // addFile returns the file of src, or nil if it cannot be read.
@@ -187,7 +235,7 @@ func (r *run) addFile(src *source.File, tree *parsed, importer *file) *file {
 		return f
 	}
 	r.sources[src.Name] = src
-	r.problems = append(r.problems, tree.problems...)
+	r.problems = append(r.problems, judgeYAML(tree, r.allowedIn(importer != nil))...)
 	var f *file
 	if tree.root != nil {
 		f = r.newFile(src, tree.root, importer)

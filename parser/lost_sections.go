@@ -19,8 +19,11 @@ func topologySections() map[string]string {
 	}
 }
 
-// misspells reports whether a map has a key that is nearly name.
-func misspells(n *node, name string) bool {
+// misspells reports whether a map has a key that is nearly name, and an error for that.
+func (f *file) misspells(n *node, name string) bool {
+	if f.allowed.Has(diag.CodeUnknownKey) {
+		return false
+	}
 	for key := range n.Entries() {
 		if spell.Nearest(key.Text, []string{name}) != "" {
 			return true
@@ -30,11 +33,11 @@ func misspells(n *node, name string) bool {
 }
 
 // losesProperties reports whether a template's properties were written, and could not be read.
-func losesProperties(template *node) bool {
+func (f *file) losesProperties(template *node) bool {
 	if n := template.Get("properties"); n != nil {
 		return n.Kind != yamltree.Map && !isEmpty(n)
 	}
-	return misspells(template, "properties")
+	return f.misspells(template, "properties")
 }
 
 // losesMembers reports whether a type's body has lost a section that templates rely on.
@@ -44,6 +47,9 @@ func (m *fields) losesMembers() bool {
 
 // refuses reports whether done has refused a key that is name, or nearly so.
 func (m *fields) refuses(name string) bool {
+	if m.file.allowed.Has(diag.CodeUnknownKey) {
+		return false
+	}
 	for key := range m.rest() {
 		if key.Text == name || spell.Nearest(key.Text, []string{name}) != "" {
 			return true

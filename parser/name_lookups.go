@@ -30,7 +30,10 @@ func (f *file) declaredType(family family, name string) *entityType {
 	if t := f.visibleType(family, name); t != nil || !f.dialect.lenient {
 		return t
 	}
-	return f.strayType(family, name)
+	if t := f.strayType(family, name); t != nil || f.dialect.profile == "" {
+		return t
+	}
+	return f.suppliedType(family, name)
 }
 
 // strayType returns the one type of that name in any namespace. Modelling tools
@@ -40,7 +43,7 @@ func (r *run) strayType(family family, name string) *entityType {
 		r.anywhere[family] = map[string][]*entityType{}
 		for _, f := range r.files {
 			for _, t := range f.types {
-				if t.family == family && !t.isRepeat {
+				if t.family == family && !t.isRepeat && !t.isShadowed {
 					r.anywhere[family][t.name] = append(r.anywhere[family][t.name], t)
 				}
 			}
@@ -53,7 +56,7 @@ func (r *run) strayType(family family, name string) *entityType {
 }
 
 func (f *file) warnIfStray(t *entityType, name *node) {
-	if t != nil && t.file.home != f.home && f.visibleType(t.family, name.Text) == nil {
+	if t != nil && f.source != nil && t.file.source != nil && t.file.home != f.home && f.visibleType(t.family, name.Text) == nil {
 		f.warnf(name, diag.CodeNonStandard, "%s is in another namespace", t).Hint = f.typeHint(t.family, name.Text)
 	}
 }
@@ -74,6 +77,7 @@ func (f *file) findType(family family, name string) *entityType {
 	t := f.declaredType(family, name)
 	if t != nil {
 		t.link()
+		f.need(t.unit)
 	}
 	return t
 }
@@ -86,6 +90,9 @@ func (f *file) typeNamed(family family, name *node) *entityType {
 	}
 	t := f.findType(family, name.Text)
 	if t == nil && !f.incomplete {
+		if root := f.standIn(family, name); root != nil {
+			return root
+		}
 		problem := f.errorf(name, diag.CodeUnknownType, "unknown %s", named(family.String(), name.Text))
 		problem.Hint = f.typeHint(family, name.Text)
 	}
@@ -93,25 +100,8 @@ func (f *file) typeNamed(family family, name *node) *entityType {
 	return t
 }
 
-// typesNamed reads a list of types. It is nil only if there is no list.
-func (f *file) typesNamed(family family, n *node, what string) []*entityType {
-	names := f.names(n, what)
-	if names == nil {
-		return nil
-	}
-	types := make([]*entityType, 0, len(names))
-	for _, name := range names {
-		t := f.typeNamed(family, name)
-		if t == nil {
-			return nil
-		}
-		types = append(types, t)
-	}
-	return types
-}
-
 func (f *file) typeHint(wanted family, name string) string {
-	if len(f.problems) > mostHints {
+	if !f.mayHint() {
 		return ""
 	}
 	candidates := f.typeNames(wanted)

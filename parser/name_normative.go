@@ -50,17 +50,44 @@ func (r *run) loadNormative() {
 			r.replaceNormative(t)
 		}
 	}
+	r.builtIn = builtIn
+}
+
+// suppliedType returns a type that tools build in, for a name that nothing defines.
+func (r *run) suppliedType(family family, name string) *entityType {
+	if r.builtIn == nil {
+		return nil
+	}
+	if r.supplied == nil {
+		r.supplied = newNamespace("")
+		for family := range familyCount {
+			for key, body := range profileTree(library.SuppliedTypes()).Get(family.section()).Entries() {
+				t := &entityType{family: family, name: key.Text, file: r.builtIn, key: key, body: body}
+				r.addNames(r.supplied, t)
+			}
+		}
+	}
+	t := r.supplied.types[family][name]
+	if t != nil {
+		r.canonical[family][t.normal.Name] = t
+	}
+	return t
 }
 
 // addNormative enters t under all its names, in the place of an earlier layer's type.
 func (r *run) addNormative(t *entityType) {
-	others := strings.Fields(t.metadataText(otherNamesKey))
-	t.normal.Name = normativePrefix + others[0]
 	if earlier := r.normative.types[t.family][t.name]; earlier != nil && earlier.name == t.name {
 		r.rename(earlier, t)
 	}
+	r.addNames(r.normative, t)
 	r.canonical[t.family][t.normal.Name] = t
-	names := r.normative.types[t.family]
+}
+
+// addNames gives a built-in type its name in the Clout, and enters it under all its names.
+func (r *run) addNames(ns *namespace, t *entityType) {
+	others := strings.Fields(t.metadataText(otherNamesKey))
+	t.normal.Name = normativePrefix + others[0]
+	names := ns.types[t.family]
 	names[t.name] = t
 	for _, name := range others {
 		isShort := isShortName(name)
@@ -87,16 +114,40 @@ func (r *run) rename(old, replacement *entityType) {
 // unknown to the scripts that plan by it.
 func (r *run) replaceNormative(t *entityType) {
 	builtIn := r.normative.types[t.family][t.name]
-	if builtIn == nil || builtIn.file.source != nil || t.isRepeat || t.file.dialect.profile == "" || isShortName(t.name) {
+	if builtIn == nil || builtIn.file.source != nil || t.isRepeat || t.isShadowed || t.file.dialect.profile == "" || isShortName(t.name) {
 		return
 	}
-	if parent := t.body.Get("derived_from"); parent != nil && r.normative.types[t.family][parent.Text] == builtIn {
+	if t.file.dialect.version&introducedIn(t.name) == 0 || r.wouldDeriveFrom(t, builtIn) {
 		return
 	}
 	r.warnf(t.key, diag.CodeDuplicateName, "%s is normative, and this definition takes its place", t)
 	r.rename(builtIn, t)
 	t.normal.Name = builtIn.normal.Name
 	r.canonical[t.family][t.normal.Name] = t
+}
+
+// introducedIn returns the versions that have a normative type. The built-in
+// profiles of the earlier ones know it too, for the sake of imported files.
+func introducedIn(name string) versions {
+	switch name {
+	case "tosca.capabilities.Compute", "tosca.capabilities.Network", "tosca.capabilities.Storage":
+		return since11
+	case "tosca.nodes.Abstract.Compute", "tosca.nodes.Abstract.Storage":
+		return since12
+	}
+	return all
+}
+
+// wouldDeriveFrom reports whether t's parent is a normative type that is builtIn, or derives from it.
+func (r *run) wouldDeriveFrom(t, builtIn *entityType) bool {
+	own := t.file.home.types[t.family]
+	for parent := t.body.Get("derived_from"); parent != nil; parent = t.body.Get("derived_from") {
+		// A parent that the template defines too is replaced in its turn.
+		if t = r.normative.types[t.family][parent.Text]; t == nil || t == builtIn || own[t.name] != nil {
+			break
+		}
+	}
+	return t == builtIn
 }
 
 // simpleProfileFiles finds the files of the Simple Profile for TOSCA 2.0.

@@ -99,7 +99,7 @@ func (ns *namespace) add(f *file) {
 			note(f.warnf(t.key, diag.CodeDuplicateName, "%s is defined twice, in the same words", t), earlier.key.Range(), "the other definition")
 			t.isRepeat = true
 		default:
-			f.reportDuplicate(t.key, earlier.key, t.String())
+			ns.shadow(earlier, t)
 		}
 	}
 	for _, fn := range f.functions {
@@ -123,7 +123,20 @@ func (ns *namespace) add(f *file) {
 	}
 }
 
-func (r *run) reportDuplicate(at, earlier *node, what string) {
+// shadow chooses between two types of one name. A file wins over those that
+// lie further from the entry file, and else the later one does.
+func (ns *namespace) shadow(earlier, later *entityType) {
+	winner, loser := later, earlier
+	if earlier.file.distance < later.file.distance {
+		winner, loser = earlier, later
+	}
+	ns.types[winner.family][winner.name], loser.isShadowed = winner, true
+	if problem := later.file.reportDuplicate(later.key, earlier.key, later.String()); winner.file.excusesImport(problem) {
+		problem.Message += ", and the definition in " + winner.file.source.Name + " is used"
+	}
+}
+
+func (r *run) reportDuplicate(at, earlier *node, what string) *reported {
 	if main := r.files[0].source.Name; earlier.Range().File == main && at.Range().File != main {
 		// The user's own file is the likelier one to change.
 		at, earlier = earlier, at
@@ -133,6 +146,7 @@ func (r *run) reportDuplicate(at, earlier *node, what string) {
 	if at.File != earlier.File {
 		problem.Hint = "rename one, or import its file under a prefix"
 	}
+	return problem
 }
 
 func sameTree(a, b *node) bool {
@@ -143,21 +157,28 @@ func sameTree(a, b *node) bool {
 // from the entry file stands behind its prefixes.
 func (r *run) nameTypes() {
 	ofSimpleProfile := simpleProfileFiles(r.files)
+	var types, shadowed []*entityType
 	for _, f := range r.files {
 		for _, t := range f.types {
-			if t.isRepeat || t.normal.Name != "" {
-				continue
+			switch {
+			case t.isRepeat || t.normal.Name != "":
+			case t.isShadowed:
+				shadowed = append(shadowed, t)
+			default:
+				types = append(types, t)
 			}
-			name := t.name
-			if given := t.metadataText("tosca.canonical-name"); given != "" {
-				name = given
-			} else if ofSimpleProfile[f] {
-				name = normativePrefix + name
-			}
-			isTaken := func(name string) bool { return r.canonical[t.family][name] != nil }
-			t.normal.Name = uniqueName(name, f.home.path+t.name, isTaken)
-			r.canonical[t.family][t.normal.Name] = t
 		}
+	}
+	for _, t := range append(types, shadowed...) {
+		name := t.name
+		if given := t.metadataText("tosca.canonical-name"); given != "" {
+			name = given
+		} else if ofSimpleProfile[t.file] {
+			name = normativePrefix + name
+		}
+		isTaken := func(name string) bool { return r.canonical[t.family][name] != nil }
+		t.normal.Name = uniqueName(name, t.file.home.path+t.name, isTaken)
+		r.canonical[t.family][t.normal.Name] = t
 	}
 }
 

@@ -11,7 +11,7 @@
 // The last two also read values and workflows. Values stay YAML nodes until their type is known.
 //
 // A run reports every independent problem. What failed is left nil or marked
-// broken, and whatever depends on it keeps silent.
+// broken, and whatever depends on it keeps silent. reach.go says which faults of an import count.
 package parser
 
 import (
@@ -36,12 +36,16 @@ type Result struct {
 	// Sources are the files that were read, by the names that problems use.
 	Sources map[string]*source.File
 
+	// Allowed are the errors that were read as warnings, by the options or by a quirk.
+	Allowed diag.Allowed
+
 	explained []string
 }
 
 // Options change how a template is read.
 type Options struct {
 	Quirks quirk.Set
+	Allow  diag.Allowed
 	// Listener is nil unless an editor asks about a place.
 	Listener Listener
 }
@@ -52,21 +56,34 @@ func Parse(ctx context.Context, loader *source.Loader, entry *source.File, optio
 		ctx:         ctx,
 		loader:      loader,
 		quirks:      options.Quirks,
+		allow:       options.Allow,
+		reach:       reach{schemas: map[*values.Definition]*unit{}, lost: map[*values.Definition]*unit{}, readers: map[string]*unit{}},
+		calledWith:  map[emptyInput]bool{},
 		editor:      editor{options.Listener},
 		bySource:    map[*source.File]*file{},
 		sources:     map[string]*source.File{},
 		scripts:     &data.Ordered[normal.Script]{},
 		attachments: &data.Ordered[[]byte]{},
 	}
+	if r.isSDC() {
+		r.allow = append(allowedBySDC(), r.allow...)
+	}
 	r.table = values.TableOf(r.dataTypeByName)
-	r.problems = loader.CheckManifest(entry)
+	for _, problem := range loader.CheckManifest(entry) {
+		if problem.Code == diag.CodeChecksum {
+			problem = r.allow.Judge(problem)
+		}
+		r.problems = append(r.problems, problem)
+	}
 	var template *normal.Template
 	if main := r.load(entry); main != nil {
 		r.name(main)
 		r.checkTypes()
 		template = main.forTopology().template()
 	}
-	return Result{Template: template, Problems: r.problems, Sources: r.sources, explained: r.explained}
+	r.excuseUnreached()
+	r.hintAtQuirks()
+	return Result{Template: template, Allowed: r.allow, Problems: r.problems, Sources: r.sources, explained: r.explained}
 }
 
 // run is the state that the files of one template share.
@@ -75,7 +92,10 @@ type run struct {
 	ctx      context.Context
 	loader   *source.Loader
 	quirks   quirk.Set
+	allow    diag.Allowed
 	problems diag.Problems
+	reach    reach
+	hints    hintCounts
 	editor   editor
 
 	files    []*file
@@ -87,6 +107,9 @@ type run struct {
 	explained []string
 
 	normative *namespace
+	// builtIn is the file of the normative types, and supplied is nil until a name is missed.
+	builtIn  *file
+	supplied *namespace
 	// canonical holds every type by its name in the Clout.
 	canonical [familyCount]map[string]*entityType
 	// anywhere holds the types by their own names, once one has been missed.
@@ -99,6 +122,9 @@ type run struct {
 	inherited int
 	// openDefaults counts the defaults that are being read, each for the one before.
 	openDefaults int
+	// calledWith are the inputs that some workflow's call of an operation gives a value.
+	calledWith map[emptyInput]bool
+	inputCalls []inputCall
 
 	scripts     *data.Ordered[normal.Script]
 	attachments *data.Ordered[[]byte]

@@ -37,13 +37,13 @@ func (p *pending) readNextValidator() {
 }
 
 // addValidator returns a validator that stays empty until it is read.
-func (p *pending) addValidator(read func() *values.Value) *values.Value {
+func (r *run) addValidator(read func() *values.Value) *values.Value {
 	validator := &values.Value{}
-	p.validators = append(p.validators, func() {
+	r.pending.validators = append(r.pending.validators, r.inUnit(func() {
 		// Its own arguments may need it.
 		*validator = *values.Invalid
 		*validator = *read()
-	})
+	}))
 	return validator
 }
 
@@ -57,7 +57,7 @@ func (p *pending) await(validator *values.Value) {
 // later has check run once no type is half done. Normative types need no checks.
 func (f *file) later(check func()) {
 	if f.source != nil {
-		f.pending.checks = append(f.pending.checks, check)
+		f.pending.checks = append(f.pending.checks, f.inUnit(check))
 	}
 }
 

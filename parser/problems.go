@@ -2,6 +2,7 @@ package parser
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/partitura/partitura/diag"
@@ -24,12 +25,54 @@ func (r *run) warnf(at *node, code, format string, args ...any) *reported {
 	return r.report(diag.Warning, at, code, "", fmt.Sprintf(format, args...))
 }
 
-// Past this many problems a template is not a few slips away from right, and
+// excuses judges an error that the caller can recover from, and reports whether it is to do so.
+func (f *file) excuses(problem *reported) bool {
+	*problem = reported(f.allowed.Judge(diag.Problem(*problem)))
+	return problem.Severity == diag.Warning
+}
+
+// excusesImport is excuses for an error whose meaning is so plain that an import may always have it.
+func (f *file) excusesImport(problem *reported) bool {
+	if f.isImport {
+		problem.Severity = diag.Warning
+	}
+	return f.excuses(problem)
+}
+
+// allowedIn returns the errors that are only warnings in a file.
+func (r *run) allowedIn(isImport bool) diag.Allowed {
+	if isImport {
+		return slices.Concat(r.allow, diag.Allowed{diag.CodeUnknownKey, diag.CodeDuplicateKey})
+	}
+	return r.allow
+}
+
+// Past this many hints a template is not a few slips away from right, and
 // looking for near names would take quadratic time.
 const mostHints = 200
 
+// mayHint counts a search for a near name. Imports have a count of their own, so they cannot use up the user's.
+func (r *run) mayHint() bool {
+	count := &r.hints.own
+	if r.reach.current != nil {
+		count = &r.hints.imported
+	}
+	// Many searches find that nothing is wrong.
+	if len(r.problems) > r.hints.problems {
+		*count++
+		r.hints.problems = len(r.problems)
+	}
+	return *count <= mostHints
+}
+
+type hintCounts struct {
+	own, imported int
+	// problems is how many there were at the last search.
+	problems int
+}
+
 func (r *run) hint(word string, candidates func() []string) string {
-	if len(r.problems) > mostHints {
+	if !r.mayHint() {
 		return ""
 	}
 	return spell.Hint(word, candidates())
@@ -68,19 +111,19 @@ func escaped(name string) string {
 
 // nearest returns the defined name that was most likely meant, or "".
 func (r *run) nearest(name string, defs *definitions) string {
-	if len(r.problems) > mostHints {
+	if !r.mayHint() {
 		return ""
 	}
 	return spell.Nearest(name, defs.Keys())
 }
 
-// bendf reports what the specification forbids but real 1.x templates do, with a plain meaning.
+// bendf reports what the specification forbids but real 1.x templates and imports do, with a plain meaning.
 func (f *file) bendf(at *node, code, format string, args ...any) *reported {
 	return f.report(f.bendSeverity(), at, code, "", fmt.Sprintf(format, args...))
 }
 
 func (f *file) bendSeverity() diag.Severity {
-	if f.dialect.lenient {
+	if f.dialect.lenient || f.isImport {
 		return diag.Warning
 	}
 	return diag.Error

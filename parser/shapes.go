@@ -88,7 +88,16 @@ func (f *file) isName(n *node, what string) bool {
 
 // isNameIn is isName for a key of the map that what names.
 func (f *file) isNameIn(key *node, what string) bool {
-	return isPlainName(key) || f.isName(key, "a name in "+what)
+	return isPlainName(key) || !f.isLeftEmpty(key, "a name in "+what) && f.isName(key, "a name in "+what)
+}
+
+// isLeftEmpty warns of a name that an import leaves empty, where the thing can go without it.
+func (f *file) isLeftEmpty(n *node, what string) bool {
+	if n == nil || !f.isImport || n.Kind != yamltree.Null && (n.Kind != yamltree.String || n.Text != "") {
+		return false
+	}
+	f.warnf(n, diag.CodeEmptySection, "%s is empty, and is left out", what)
+	return true
 }
 
 func isPlainName(n *node) bool {
@@ -109,11 +118,15 @@ func (f *file) count(n *node, what string) (int, bool) {
 	if n == nil {
 		return 0, false
 	}
-	if n.Kind != yamltree.Int {
+	if n.Kind != yamltree.Int && (!f.isImport || yamltree.KindOf(n.Text) != yamltree.Int) {
 		f.wrongShape(n, what, "an integer")
 		return 0, false
 	}
 	number, ok := n.Int()
+	if ok || n.Quoted {
+		plain, _ := values.Plain(f.forValues().readLiteral(n, builtin("integer"), what))
+		number, ok = plain.(int64)
+	}
 	if !ok || number < 0 || number > math.MaxInt32 {
 		f.errorf(n, diag.CodeInvalidValue, "%s must be between 0 and the limit of %d, not %s", what, math.MaxInt32, n.Text)
 		return 0, false
@@ -138,8 +151,11 @@ func (f *file) bounds(n *node, what string) (normal.Bounds, bool) {
 	least, leastOK := f.count(n.Items[0], "the minimum in "+what)
 	most, mostOK := normal.Unbounded, true
 	if last := n.Items[1]; last.Text != "UNBOUNDED" && strings.EqualFold(last.Text, "UNBOUNDED") {
-		f.wrongShape(last, "the maximum in "+what, "an integer").Hint = `did you mean "UNBOUNDED"?`
-		mostOK = false
+		problem := f.wrongShape(last, "the maximum in "+what, "an integer")
+		problem.Hint = `did you mean "UNBOUNDED"?`
+		if problem.Severity = f.bendSeverity(); problem.Severity == diag.Warning {
+			problem.Code, problem.Message, problem.Hint = diag.CodeNonStandard, "the maximum in "+what+" should be in upper case", "write UNBOUNDED"
+		}
 	} else if last.Text != "UNBOUNDED" {
 		most, mostOK = f.count(n.Items[1], "the maximum in "+what)
 	}
@@ -247,7 +263,12 @@ func (m *fields) metadata(in versions) *data.Map {
 	if n == nil {
 		return nil
 	}
-	f, what := m.file, m.section("metadata")
+	var metadata *data.Map
+	m.file.aside(func() { metadata = m.file.readMetadata(n, m.section("metadata")) })
+	return metadata
+}
+
+func (f *file) readMetadata(n *node, what string) *data.Map {
 	metadata := &data.Map{}
 	for key, value := range f.entries(n, what) {
 		if isScriptKey(key.Text) {

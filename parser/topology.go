@@ -33,6 +33,7 @@ type topology struct {
 	defaults map[*definitions]*data.Map
 	// unassignedInterfaces are those of every node of a type that assigns it none.
 	unassignedInterfaces map[*entityType][]*normal.Interface
+	emptyInputs          []emptyInput
 	usage
 }
 
@@ -80,6 +81,8 @@ func (f topologyReader) template() *normal.Template {
 	t.Substitution = f.readSubstitution(m.get("substitution_mappings", all), m.key("substitution_mappings"))
 	m.done()
 	f.noteLostSections(m)
+	f.warnOfEmptyInputs()
+	f.declareForeignInputs()
 
 	t.Inputs = &data.Map{}
 	for name, d := range top.inputs.All() {
@@ -132,6 +135,7 @@ func (f topologyReader) nodeNamed(name *node, what string) *nodeTemplate {
 		return nil
 	}
 	offerMembers(f.editor, name, "node", &f.topology.nodes)
+	name = f.flatNode(name)
 	template := f.topology.nodes.Get(name.Text)
 	if template == nil {
 		f.unknown(name, diag.CodeUnknownNode, what+" names "+named("the unknown node", name.Text), f.topology.nodes.Keys)

@@ -3,7 +3,6 @@ package parser
 import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
-	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/quirk"
 	"github.com/partitura/partitura/internal/model/values"
 )
@@ -30,7 +29,7 @@ type assignee struct {
 
 // assign reads values by their definitions, later layers over earlier ones,
 // and fills in the defaults. fallback holds further names that may be assigned.
-func (r *run) assign(defs, fallback *definitions, role role, to assignee, layers ...assignments) *data.Map {
+func (f *file) assign(defs, fallback *definitions, role role, to assignee, layers ...assignments) *data.Map {
 	var given data.Ordered[*values.Value]
 	for _, layer := range layers {
 		if layer.node == nil {
@@ -38,22 +37,23 @@ func (r *run) assign(defs, fallback *definitions, role role, to assignee, layers
 		}
 		for key, value := range layer.file.entries(layer.node, role.section(to.what)) {
 			name := layer.file.unescape(key.Text)
-			offerMembers(r.editor, key, role.String(), defs)
+			offerMembers(f.editor, key, role.String(), defs)
 			d := defs.Get(name)
 			if d == nil {
 				d = fallback.Get(name)
 			}
-			if d == nil && !to.uncertain {
-				r.unknown(key, unknownCodes[role.String()], to.what+" has no "+named(role.String(), name), defs.Keys)
+			f.needSchema(d)
+			if d == nil && !to.uncertain && f.refusesValue(key, name, defs, role, to) {
 				// The name that was meant is not missing as well.
-				given.Set(r.nearest(name, defs), values.Invalid)
+				given.Set(f.nearest(name, defs), values.Invalid)
 			} else if read := layer.file.forTopology().readAssigned(value, d, role, memberOf(role.String(), name, to.what)); read != nil {
 				given.Set(name, read)
 			}
 		}
 	}
+	f.noteLostDefaults(defs, &given)
 	if given.Len() == 0 {
-		if shared, ok := r.sharedDefaults(defs, role); ok {
+		if shared, ok := f.sharedDefaults(defs, role); ok {
 			return shared
 		}
 	}
@@ -63,11 +63,8 @@ func (r *run) assign(defs, fallback *definitions, role role, to assignee, layers
 			assigned.Set(name, value)
 		} else if d.Default != nil {
 			assigned.Set(name, d.Default())
-		} else if d.Required && role == property && !to.partial {
-			r.reportMissing(name, d, to)
-			if !to.doubtful {
-				assigned.Set(name, values.Invalid)
-			}
+		} else if d.Required && role == property && !to.partial && !f.reportMissing(name, d, to) {
+			assigned.Set(name, values.Invalid)
 		}
 	}
 	for name, value := range given.All() {
@@ -76,6 +73,17 @@ func (r *run) assign(defs, fallback *definitions, role role, to assignee, layers
 		}
 	}
 	return assigned
+}
+
+func (r *run) noteLostDefaults(defs *definitions, given *data.Ordered[*values.Value]) {
+	if len(r.reach.lost) == 0 {
+		return
+	}
+	for name, d := range defs.All() {
+		if !given.Has(name) {
+			r.leaveOut(name, r.reach.lost[d])
+		}
+	}
 }
 
 // sharedDefaults returns the one map of values for all that assign nothing. There
@@ -116,17 +124,25 @@ func defaultsOf(defs *definitions) *data.Map {
 	return defaults
 }
 
-func (r *run) reportMissing(name string, d *values.Definition, to assignee) {
-	if losesProperties(to.body) {
-		return
+// reportMissing reports a required property with no value, and whether the template can do without it.
+func (f *file) reportMissing(name string, d *values.Definition, to assignee) bool {
+	if f.losesProperties(to.body) {
+		return to.doubtful
 	}
-	problem := r.errorf(to.at, diag.CodeMissingProperty, "%s needs a value for the required %s", to.what, named("property", name))
+	problem := f.errorf(to.at, diag.CodeMissingProperty, "%s needs a value for the required %s", to.what, named("property", name))
 	if to.doubtful {
 		problem.Severity = diag.Warning
 	}
 	if d.Range.File != "" {
 		note(problem, d.Range, "it is defined here")
 	}
+	return f.excuses(problem)
+}
+
+// refusesValue reports a name that has no definition, unless that is allowed and its value is to be kept.
+func (f *file) refusesValue(key *node, name string, defs *definitions, role role, to assignee) bool {
+	problem := f.unknown(key, unknownCodes[role.String()], to.what+" has no "+named(role.String(), name), defs.Keys)
+	return role != property || !f.excuses(problem)
 }
 
 // readAssigned returns nil for a value that is left empty, and may be.
@@ -134,8 +150,7 @@ func (f topologyReader) readAssigned(n *node, d *values.Definition, role role, w
 	if d == nil {
 		return f.read(n, nil, what)
 	}
-	isNullable := d.Type == nil || d.Type.Kind == values.Null
-	if n.Kind == yamltree.Null && !isNullable && f.dialect.lenient && (!d.Required || d.Default != nil) {
+	if f.isBlank(n, &d.Schema) && (!d.Required || d.Default != nil || f.isSDC()) {
 		f.warnf(n, diag.CodeEmptySection, "%s is empty, and is read as not assigned", what)
 		return nil
 	}

@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"slices"
+
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/load/quirk"
 	"github.com/partitura/partitura/normal"
@@ -12,16 +14,20 @@ func (f topologyReader) assignCapabilities(t *entityType, n *node, owner assigne
 	assigned := make([]*normal.Capability, defs.Len())
 	for name, body := range f.entries(n, `"capabilities" of `+owner.what) {
 		offerMembers(f.editor, name, "capability", defs)
+		name = flatName(f.run, defs, name)
 		if i := defs.Index(name.Text); i >= 0 {
+			f.need(defs.Get(name.Text).unit)
 			assigned[i] = f.assignCapability(name.Text, defs.Get(name.Text), name, body, owner)
 		} else if !owner.uncertain {
-			f.unknown(name, diag.CodeUnknownCapability, owner.what+" has no "+named("capability", name.Text), defs.Keys)
+			f.excuses(f.unknown(name, diag.CodeUnknownCapability, owner.what+" has no "+named("capability", name.Text), defs.Keys))
 		}
 	}
 	for i := range assigned {
 		name, c := defs.At(i)
 		switch {
 		case assigned[i] != nil:
+		case c.isUncertain() && c.unit != nil && !f.incomplete:
+			f.leaveOut(name, c.unit)
 		case c.unassigned != nil:
 			assigned[i] = c.unassigned
 		default:
@@ -32,7 +38,7 @@ func (f topologyReader) assignCapabilities(t *entityType, n *node, owner assigne
 			}
 		}
 	}
-	return assigned
+	return slices.DeleteFunc(assigned, func(c *normal.Capability) bool { return c == nil })
 }
 
 func (f topologyReader) assignCapability(name string, c *capabilityDef, at, body *node, owner assignee) *normal.Capability {

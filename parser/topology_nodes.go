@@ -156,7 +156,7 @@ func (f topologyReader) nodeInterfaces(template *nodeTemplate, artifacts *data.O
 	}
 	before := len(f.problems)
 	interfaces := f.normalInterfaces(template.interfaces, artifacts)
-	if !template.isUncertain() && interfaces != nil {
+	if !template.isUncertain() {
 		f.checkNodeOperations(t, template.interfaces, what)
 	}
 	if isUnassigned && !f.problems[before:].HasErrors() {

@@ -22,6 +22,10 @@ func (f topologyReader) normalInterfaces(interfaces *data.Ordered[*interfaceDef]
 			Operations:    f.normalOperations(i, i.operations, artifacts),
 			Notifications: f.normalOperations(i, i.notifications, artifacts),
 		}
+		if n.Operations != nil || n.Notifications != nil {
+			f.need(i.unit)
+			f.needInputs(i.inputs)
+		}
 		if n.Inputs != nil || n.Operations != nil || n.Notifications != nil {
 			list = append(list, n)
 		}
@@ -34,6 +38,8 @@ func (f topologyReader) normalOperations(i *interfaceDef, operations *data.Order
 		if op.implementation == nil && !op.assigned {
 			continue
 		}
+		f.need(op.unit)
+		f.needInputs(op.inputs)
 		n := &normal.Operation{Name: name, Inputs: defaultsOf(op.inputs), Range: op.at}
 		if op.assigned {
 			n.Description = op.description
@@ -47,23 +53,51 @@ func (f topologyReader) normalOperations(i *interfaceDef, operations *data.Order
 			n.Outputs.Set(output, plain)
 		}
 		if op.implementation != nil && f.dialect.lenient {
-			f.warnOfEmptyInputs(name, op, i)
+			f.noteEmptyInputs(name, op, i)
 		}
 		list = append(list, n)
 	}
 	return list
 }
 
-func (f topologyReader) warnOfEmptyInputs(operation string, op *operationDef, i *interfaceDef) {
+// needInputs notes that the inputs which have a value, or would but for a fault, are in use.
+func (f topologyReader) needInputs(inputs *definitions) {
+	for _, d := range inputs.All() {
+		if lost := f.reach.lost[d]; d.Default != nil || lost != nil {
+			f.needSchema(d)
+			f.need(lost)
+		}
+	}
+}
+
+// emptyInput is a required input of an operation that neither a type nor a template assigns.
+type emptyInput struct {
+	operation, name string
+	at              diag.Range
+}
+
+func (op *operationDef) emptyInput(operation, name string, i *interfaceDef) emptyInput {
+	return emptyInput{operation, name, cmp.Or(op.inputs.Get(name), i.inputs.Get(name)).Range}
+}
+
+func (f topologyReader) noteEmptyInputs(operation string, op *operationDef, i *interfaceDef) {
 	for _, name := range op.unassignedInputs(i) {
-		d := cmp.Or(op.inputs.Get(name), i.inputs.Get(name))
-		f.problems = append(f.problems, diag.Problem{
-			Severity: diag.Warning,
-			Code:     diag.CodeMissingInput,
-			Message:  "the required " + memberOf("input", name, named("operation", operation)) + " is given no value",
-			Range:    d.Range,
-			Hint:     `assign it, or write "required: false"`,
-		})
+		f.topology.emptyInputs = append(f.topology.emptyInputs, op.emptyInput(operation, name, i))
+	}
+}
+
+// warnOfEmptyInputs leaves out those that a workflow's call gives a value.
+func (f topologyReader) warnOfEmptyInputs() {
+	for _, input := range f.topology.emptyInputs {
+		if !f.calledWith[input] {
+			f.problems = append(f.problems, diag.Problem{
+				Severity: diag.Warning,
+				Code:     diag.CodeMissingInput,
+				Message:  "the required " + memberOf("input", input.name, named("operation", input.operation)) + " is given no value",
+				Range:    input.at,
+				Hint:     `assign it, or write "required: false"`,
+			})
+		}
 	}
 }
 
@@ -110,7 +144,7 @@ func (f topologyReader) checkOutputMapping(t *entityType, path []*node, what str
 
 func (f topologyReader) normalArtifacts(artifacts *data.Ordered[*artifactDef], owner assignee) (list []*normal.Artifact) {
 	for name, a := range artifacts.All() {
-		if a.name == nil {
+		if f.need(a.unit); a.name == nil {
 			continue
 		}
 		artifact := a.normal(name, assignee{what: memberOf("artifact", name, owner.what), at: a.key, partial: owner.partial})

@@ -1,13 +1,17 @@
 package parser
 
-import "github.com/partitura/partitura/normal"
+import (
+	"fmt"
+
+	"github.com/partitura/partitura/normal"
+)
 
 func (f topologyReader) readPolicies(n *node) (policies []*normal.Policy) {
 	seen := map[string]*node{}
 	for name, body := range f.sequence(n, `"policies"`) {
 		m := f.fields(body, named("policy", name.Text))
 		if earlier := seen[name.Text]; earlier != nil {
-			f.reportDuplicate(name, earlier, m.what)
+			name = f.renamePolicy(name, earlier, seen)
 		}
 		seen[name.Text] = name
 		t := f.topology.use(f.typeNamed(policyFamily, m.need("type", all, name)))
@@ -32,4 +36,15 @@ func (f topologyReader) readPolicies(n *node) (policies []*normal.Policy) {
 		policies = append(policies, policy)
 	}
 	return policies
+}
+
+// renamePolicy reports a second policy of one name, and returns the name that tells it apart.
+func (f topologyReader) renamePolicy(name, earlier *node, seen map[string]*node) *node {
+	problem := f.reportDuplicate(name, earlier, named("policy", name.Text))
+	problem.Severity = f.bendSeverity()
+	own := uniqueName(name.Text, name.Text, func(name string) bool { return seen[name] != nil })
+	if f.excuses(problem) {
+		problem.Hint = fmt.Sprintf("give it a name of its own; until then it is %q", own)
+	}
+	return textAt(name, own)
 }

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/partitura/partitura/diag"
@@ -25,10 +26,11 @@ func (f topologyReader) assignRequirements(t *entityType, n *node, owner assigne
 	tallies := make([]tally, defs.Len())
 	for name, body := range f.sequence(n, `"requirements" of `+owner.what) {
 		offerMembers(f.editor, name, "requirement", defs)
+		name = flatName(f.run, defs, name)
 		i := defs.Index(name.Text)
 		if i < 0 {
 			if !owner.uncertain {
-				f.unknown(name, diag.CodeUnknownRequirement, owner.what+" has no "+named("requirement", name.Text), defs.Keys)
+				requirements = append(requirements, f.assignUndeclared(defs, name, body, owner)...)
 			}
 			continue
 		}
@@ -39,11 +41,30 @@ func (f topologyReader) assignRequirements(t *entityType, n *node, owner assigne
 	}
 	for i, sum := range tallies {
 		name, def := defs.At(i)
-		if missing := f.checkTally(sum, def, name, owner); missing > 0 {
-			requirements = append(requirements, f.implicitRequirement(name, def, missing, owner))
+		if missing := f.checkTally(sum, def, name, owner); missing > 0 && !f.isLeftOpen(t, def) {
+			r := f.implicitRequirement(name, def, missing, owner)
+			r.Optional = f.standsAlone(t, def, name, owner)
+			requirements = append(requirements, r)
 		}
 	}
 	return requirements
+}
+
+// assignUndeclared reads a requirement that the node's type lacks. In 1.x it may
+// stand if it says what it is: by its capability, by its relationship or, as
+// Winery writes it, by having the name of a relationship template.
+func (f topologyReader) assignUndeclared(defs *data.Ordered[*requirementDef], name, body *node, owner assignee) []*normal.Requirement {
+	problem := f.unknown(name, diag.CodeUnknownRequirement, owner.what+" has no "+named("requirement", name.Text), defs.Keys)
+	if body.Kind == yamltree.Map && body.Get("relationship") == nil && f.topology.relationships.Has(name.Text) {
+		body = collectionAt(body, yamltree.Map, slices.Concat(body.Items, []*node{textAt(name, "relationship"), name})...)
+	}
+	if f.dialect.lenient && (body.Get("capability") != nil || body.Get("relationship") != nil) {
+		problem.Severity, problem.Hint = diag.Warning, cmp.Or(problem.Hint, `declare it under "requirements" in the node's type`)
+	}
+	if !f.excuses(problem) {
+		return nil
+	}
+	return []*normal.Requirement{f.assignRequirement(&requirementDef{bounds: normal.Bounds{Max: normal.Unbounded}}, name, body, owner)}
 }
 
 func (t *tally) add(r *normal.Requirement, at *node) {
@@ -67,7 +88,7 @@ func (f topologyReader) checkTally(sum tally, def *requirementDef, name string, 
 	if def.bounds.Max != normal.Unbounded && sum.total > def.bounds.Max {
 		problem := f.errorf(sum.last, diag.CodeInvalidCount, "%s is assigned %d times, and its definition allows %s",
 			memberOf("requirement", name, owner.what), sum.total, showBounds(def.bounds))
-		if !def.isBounded {
+		if !def.isBounded || f.isSDC() {
 			problem.Severity, problem.Hint = diag.Warning, `give the definition "occurrences"`
 		}
 	}
@@ -100,6 +121,7 @@ func countValue(count int) *values.Value {
 }
 
 func (f topologyReader) requirementOf(name string, def *requirementDef, at *node) *normal.Requirement {
+	f.need(def.unit)
 	r := &normal.Requirement{
 		Name:           name,
 		NodeType:       def.nodeType.cloutName(),
@@ -107,6 +129,7 @@ func (f topologyReader) requirementOf(name string, def *requirementDef, at *node
 		CapabilityType: def.capability.cloutName(),
 		Range:          at.Range(),
 	}
+	def.admitCapability()
 	subject := filterSubject{nodeType: def.nodeType, throughRelationship: true}
 	for _, filter := range def.filters {
 		r.Filter = append(r.Filter, filter.file.forTopology().readFilter(filter.node, subject, "the filter of "+named("requirement", name))...)
@@ -119,6 +142,8 @@ func (f topologyReader) assignRequirement(def *requirementDef, name, body *node,
 	to := assignee{what: memberOf("requirement", name.Text, owner.what), at: name}
 	if body.Kind != yamltree.Map && !isEmpty(body) {
 		f.assignTarget(r, def, body, to.what)
+		// The short notation has no place for properties, and 1.x libraries count on none being asked for.
+		to.doubtful = def.unit != nil && f.dialect.lenient
 		r.Relationship, _ = f.assignRelationship(def.relationship, nil, to)
 		return r
 	}
@@ -186,6 +211,7 @@ func (f topologyReader) assignTarget(r *normal.Requirement, def *requirementDef,
 		n = n.Items[0]
 	}
 	f.editor.offerTargets(n, f.file, def)
+	n = f.flatNode(n)
 	if !isPlainName(n) && !f.isName(n, "the target of "+what) {
 		return nil
 	}
@@ -226,10 +252,14 @@ func (f topologyReader) assignTargetCapability(r *normal.Requirement, def *requi
 	wanted := def.capability
 	if n != nil && f.isName(n, "the capability of "+what) {
 		t := f.findType(capabilityFamily, n.Text)
+		if t == nil {
+			n = flatName(f.run, capabilities, n)
+		}
 		switch c := capabilities.Get(n.Text); {
 		case def.capabilityName != "" && def.capabilityName != n.Text:
 			f.errorf(n, diag.CodeBadRefinement, "%s must keep the capability %q that its definition names", what, def.capabilityName)
 		case c != nil:
+			f.need(c.unit)
 			if r.Capability = n.Text; f.dialect.lenient && r.CapabilityType != "" && !f.checkDerives(c.typ, wanted, n, what) {
 				r.CapabilityType = ""
 			}
@@ -243,7 +273,7 @@ func (f topologyReader) assignTargetCapability(r *normal.Requirement, def *requi
 		case r.Node == "" || target == nil || target.broken:
 			r.Capability = n.Text
 		default:
-			f.unknown(n, diag.CodeUnknownCapability, named("node", r.Node)+" has no "+named("capability", n.Text), capabilities.Keys)
+			f.excuses(f.unknown(n, diag.CodeUnknownCapability, named("node", r.Node)+" has no "+named("capability", n.Text), capabilities.Keys))
 		}
 	}
 	if wanted == nil {

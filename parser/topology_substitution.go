@@ -38,7 +38,7 @@ func (f topologyReader) readSubstitution(n, key *node) *normal.Substitution {
 	s.mapValues(m.get("properties", since12), property, m.section("properties"))
 	s.mapValues(m.get("attributes", since13), attribute, m.section("attributes"))
 	for name, body := range f.entries(m.part("capabilities", all)) {
-		s.mapCapability(name, body)
+		s.ifSound(func() { s.mapCapability(flatName(f.run, s.outer.capabilities, name), body) })
 	}
 	s.mapRequirements(m.part("requirements", all))
 	for name, body := range f.entries(m.part("interfaces", since12)) {
@@ -47,6 +47,20 @@ func (f topologyReader) readSubstitution(n, key *node) *normal.Substitution {
 	m.done()
 	s.warnOfUnmappedInputs(key)
 	return s.result
+}
+
+// ifSound reads one mapping. Tools that never follow a mapping ship faulty ones, which their quirks leave out.
+func (s *mapper) ifSound(read func()) {
+	before, pointers := len(s.problems), len(s.result.Pointers)
+	if read(); !s.isSDC() && !s.isImport || !s.problems[before:].HasErrors() {
+		return
+	}
+	s.result.Pointers = s.result.Pointers[:pointers]
+	for i := before; i < len(s.problems); i++ {
+		if problem := &s.problems[i]; problem.Severity == diag.Error {
+			problem.Severity, problem.Notes = diag.Warning, append(problem.Notes, diag.Note{Message: "the mapping is left out"})
+		}
+	}
 }
 
 // checkOuter reports a name that the substituted type does not have.
@@ -116,7 +130,9 @@ func (s *mapper) mapCapability(name, body *node) {
 	if template == nil {
 		return
 	}
+	member = flatName(s.run, template.typ.inherited().capabilities, member)
 	if inner := checkInner(s, template, capabilitiesOf, "capability", member); inner != nil && outer != nil {
+		s.need(inner.unit)
 		s.checkDerives(inner.typ, outer.typ, member, what)
 	}
 	s.point(normal.Pointer{Kind: normal.CapabilityPointer, Node: template.name.Text, Target: member.Text}, name)

@@ -31,7 +31,7 @@ func (s *mapper) mapRequirements(n *node, what string) {
 				pointer.Count, key = s.mappingCount(key.Items[1], what), key.Items[0]
 			}
 			if s.isNameIn(key, what) {
-				s.mapRequirement(pointer, key, body)
+				s.ifSound(func() { s.mapRequirement(pointer, flatName(s.run, s.outer.requirements, key), body) })
 			}
 			number++
 		}
@@ -100,6 +100,7 @@ func (s *mapper) pointAtRequirement(pointer normal.Pointer, name, target *node, 
 	if template == nil {
 		return
 	}
+	member = flatName(s.run, template.typ.inherited().requirements, member)
 	requirementsOf := func(t *entityType) *data.Ordered[*requirementDef] { return t.requirements }
 	if def := checkInner(s, template, requirementsOf, "requirement", member); def != nil {
 		s.expose(template, def, member)

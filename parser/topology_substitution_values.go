@@ -21,9 +21,9 @@ func (s *mapper) mapValues(n *node, role role, what string) {
 			s.mapPath(key, body, role)
 		case !s.isNameIn(key, what):
 		case role == property:
-			s.mapProperty(key, body)
+			s.ifSound(func() { s.mapProperty(key, body) })
 		default:
-			s.mapAttribute(key, body)
+			s.ifSound(func() { s.mapAttribute(key, body) })
 		}
 	}
 }

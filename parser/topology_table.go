@@ -140,7 +140,9 @@ func (u *usage) typeData(t *entityType) *data.Map {
 	data.Put(m, graph.CapabilitiesKey, changed(t.capabilities, base.capabilities, u.capabilityData))
 	data.Put(m, graph.RequirementsKey, changed(t.requirements, base.requirements, u.requirementData))
 	data.Put(m, graph.InterfacesKey, changed(t.interfaces, base.interfaces, u.interfaceData))
-	data.Put(m, graph.WorkflowsKey, t.workflows)
+	if values.IsValid(t.workflows) {
+		data.Put(m, graph.WorkflowsKey, t.workflows)
+	}
 	putValid := func(key string, own, inherited []*entityType) {
 		if !sameList(own, inherited) {
 			data.Put(m, key, u.useAll(own))

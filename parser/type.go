@@ -51,6 +51,9 @@ type entityType struct {
 	progress  progress
 	// isRepeat is set on a second, equal definition of a name.
 	isRepeat bool
+	// isShadowed is set where another definition of its name is used.
+	isShadowed bool
+	unit       *unit
 	// isInTable is set once the Clout's table of definitions needs the type.
 	isInTable bool
 
@@ -141,6 +144,7 @@ func (t *entityType) complete() *entityType {
 		return t
 	}
 	t.progress = completed
+	defer t.file.enter(t.file.enter(t.unit))
 	if t.parent != nil {
 		t.members = t.parent.complete().members
 		t.broken = t.broken || t.parent.broken
@@ -157,7 +161,7 @@ func (t *entityType) complete() *entityType {
 		t.metadata.Delete(otherNamesKey)
 	}
 	if version := m.get("version", all); version != nil {
-		t.version = f.typeVersion(version, m.section("version"))
+		f.aside(func() { t.version = f.typeVersion(version, m.section("version")) })
 	}
 	switch t.family {
 	case dataFamily:
@@ -211,6 +215,7 @@ func (t *entityType) readMembers(m *fields) {
 		t.readTargetNodeTypes(m)
 		t.workflows = f.forWorkflows().readWeavings(m.alias("workflows", "workflow"), t.interfaces, t.broken, m.what)
 	case nodeFamily:
+		t.admitAnyManager()
 		readAttributes(all)
 		t.capabilities = f.refineCapabilities(t, m.get("capabilities", all))
 		t.requirements = f.refineRequirements(t, m.get("requirements", all))
@@ -252,7 +257,9 @@ func (r *run) checkTypes() {
 			}
 		}
 		for _, repo := range f.repositories.All() {
+			outer := r.enter(repo.unit)
 			repo.credentialValue()
+			r.enter(outer)
 		}
 	}
 	r.runChecks()

@@ -30,10 +30,11 @@ func (t *entityType) link() {
 }
 
 func (t *entityType) findParent() {
+	defer t.file.enter(t.file.enter(t.unit))
 	f, name := t.file, t.body.Get("derived_from")
 	if name == nil || name.Kind == yamltree.Null {
 		// In an interface type any other key may be an operation.
-		t.broken = t.family != interfaceFamily && misspells(t.body, "derived_from")
+		t.broken = t.family != interfaceFamily && f.misspells(t.body, "derived_from")
 		return
 	}
 	f.editor.offerTypes(name, f, t.family)
@@ -41,14 +42,17 @@ func (t *entityType) findParent() {
 		return
 	}
 	if t.parent = f.declaredType(t.family, name.Text); t.parent == nil {
-		f.typeNamed(t.family, name)
-		t.broken = true
+		t.parent = f.typeNamed(t.family, name)
+		t.broken = t.parent == nil
+	} else {
+		f.need(t.parent.unit)
 	}
 	f.warnIfStray(t.parent, name)
 }
 
 // joinParent puts t below its parent, unless that is broken or may have no such child.
 func (t *entityType) joinParent() bool {
+	defer t.file.enter(t.file.enter(t.unit))
 	parent := t.parent
 	switch {
 	case parent.progress == linking:

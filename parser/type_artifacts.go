@@ -11,6 +11,7 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/source"
+	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/normal"
 )
 
@@ -19,6 +20,8 @@ type artifactDef struct {
 	// name is the file's, and file is the TOSCA file that it is relative to.
 	name *node
 	file *file
+	// computed is set where a call gives the file's name. Then name is the artifact's own.
+	computed *values.Definition
 	// typ is nil where it is unknown, or the short notation leaves it open.
 	typ             *entityType
 	isUncertain     bool
@@ -30,6 +33,7 @@ type artifactDef struct {
 	checksumAlgorithm, checksum      string
 	metadata                         *data.Map
 	key                              *node
+	unit                             *unit
 	located                          *normal.File
 	// companions is nil until they have been looked for.
 	companions []*normal.File
@@ -43,9 +47,13 @@ func (f typeReader) refineArtifacts(inherited *data.Ordered[*artifactDef], n *no
 	// The grammar of 1.0 shows a list, and its examples a map.
 	for name, body := range f.mapOrOldList(n, `"artifacts" of `+owner) {
 		what := memberOf("artifact", name.Text, owner)
-		a := f.refineArtifact(artifacts.Get(name.Text), name, body, what)
+		var a *artifactDef
+		u := f.apart(cmp.Or(artifacts.Get(name.Text), &artifactDef{}).unit, func() {
+			a = f.refineArtifact(artifacts.Get(name.Text), name, body, what)
+			f.later(func() { a.normal(name.Text, assignee{what: what, at: name, partial: true}) })
+		})
+		a.unit = u
 		artifacts.Set(name.Text, a)
-		f.later(func() { a.normal(name.Text, assignee{what: what, at: name, partial: true}) })
 	}
 	return artifacts
 }
@@ -57,8 +65,8 @@ func (f typeReader) refineArtifact(inherited *artifactDef, key, body *node, what
 	}
 	a.key, a.located, a.companions = key, nil, nil
 	if body.IsScalar() {
-		if f.isName(body, what) {
-			a.name, a.file, a.repository, a.checksum = body, f.file, nil, ""
+		if !f.isLeftEmpty(body, what) && f.isName(body, what) {
+			a.name, a.file, a.repository, a.checksum, a.computed = body, f.file, nil, "", nil
 		}
 		return a
 	}
@@ -69,9 +77,14 @@ func (f typeReader) refineArtifact(inherited *artifactDef, key, body *node, what
 		}
 		return m.get(name, all)
 	}
-	if name := mandatory("file"); f.isName(name, m.section("file")) {
+	if f.isLeftEmpty(m.node.Get("file"), m.section("file")) {
+		m.value("file", all)
+	} else if name := mandatory("file"); name != nil && f.callName(name) != nil && key != body {
+		a.name, a.file, a.checksum, a.computed = key, f.file, "", &values.Definition{Schema: *builtin("string")}
+		f.setDefault(a.computed, nil, name, m.section("file"))
+	} else if f.isName(name, m.section("file")) {
 		// A checksum belongs to the file that it was written for.
-		a.name, a.file, a.checksum = name, f.file, ""
+		a.name, a.file, a.checksum, a.computed = name, f.file, "", nil
 	}
 	if f.dialect.lenient && !m.has("type") && inherited == nil {
 		m.get("type", all)
@@ -85,6 +98,11 @@ func (f typeReader) refineArtifact(inherited *artifactDef, key, body *node, what
 		a.repository = f.repositoryNamed(name)
 	}
 	a.readDetails(f.file, m)
+	if f.dialect.lenient && m.has("files") {
+		f.editor.discourageKey(m, "files")
+		m.value("files", all)
+		f.warnf(m.key("files"), diag.CodeUnknownKey, "\"files\" of %s is Winery's, and only \"file\" is used", what)
+	}
 	m.done()
 	return a
 }
@@ -143,6 +161,9 @@ func (a *artifactDef) locate() *normal.File {
 	f := a.file
 	located := &normal.File{Name: a.name.Text, ArtifactType: f.topology.use(a.typ).inClout()}
 	a.located = located
+	if a.computed != nil {
+		return a.locateLate(located)
+	}
 	var repositoryURL string
 	if a.repository != nil {
 		located.Repository, located.Credential, repositoryURL = a.repository.name.Text, a.repository.credentialValue(), a.repository.url
@@ -166,7 +187,7 @@ func (a *artifactDef) locate() *normal.File {
 			err = f.loader.Verify(attachment, sum)
 		}
 		if err != nil {
-			f.errorf(a.name, diag.CodeChecksum, "the file %q: %v", a.name.Text, err)
+			f.excuses(f.errorf(a.name, diag.CodeChecksum, "the file %q: %v", a.name.Text, err))
 		}
 	}
 	return located
@@ -193,4 +214,18 @@ func (a *artifactDef) attach(wanted *normal.File, repositoryURL string) (source.
 		}
 	}
 	return attachment, true
+}
+
+// locateLate describes a file whose name is not known yet, so nothing of it travels with the Clout.
+func (a *artifactDef) locateLate(located *normal.File) *normal.File {
+	a.file.need(a.file.reach.lost[a.computed])
+	located.Computed = values.Invalid
+	if a.computed.Default != nil {
+		located.Computed = a.computed.Default()
+	}
+	if a.repository != nil {
+		located.Repository, located.Credential = a.repository.name.Text, a.repository.credentialValue()
+		located.SourcePath = strings.TrimSuffix(a.repository.url, "/") + "/"
+	}
+	return located
 }

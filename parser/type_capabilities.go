@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"cmp"
+
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
@@ -15,6 +17,7 @@ type capabilityDef struct {
 	properties, attributes           *definitions
 	validSources, validRelationships []*entityType
 	bounds                           normal.Bounds
+	unit                             *unit
 	boundsAt                         diag.Range
 	// unassigned is the capability of every node that assigns it nothing.
 	unassigned *normal.Capability
@@ -34,7 +37,12 @@ func (f typeReader) refineCapabilities(t *entityType, n *node) *data.Ordered[*ca
 		if inherited == nil && t.broken {
 			inherited = &capabilityDef{}
 		}
-		capabilities.Set(name.Text, f.refineCapability(inherited, name, body, memberOf("capability", name.Text, t.String())))
+		var c *capabilityDef
+		u := f.apart(cmp.Or(inherited, &capabilityDef{}).unit, func() {
+			c = f.refineCapability(inherited, name, body, memberOf("capability", name.Text, t.String()))
+		})
+		c.unit = u
+		capabilities.Set(name.Text, c)
 	}
 	return capabilities
 }

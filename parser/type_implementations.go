@@ -53,7 +53,7 @@ func (f typeReader) readScript(n *node, what string) *artifactDef {
 		// It is defined under a name, which nothing can refer to.
 		n = n.Items[1]
 	}
-	if n.IsScalar() && !f.isName(n, what) {
+	if n.IsScalar() && (f.isLeftEmpty(n, what) || !f.isName(n, what)) {
 		return nil
 	}
 	a := f.refineArtifact(nil, n, n, what)

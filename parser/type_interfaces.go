@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"cmp"
+
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
@@ -14,6 +16,7 @@ type interfaceDef struct {
 	typ                       *entityType
 	inputs                    *definitions
 	operations, notifications *data.Ordered[*operationDef]
+	unit                      *unit
 }
 
 // interfaceOwner says which layer of an interface is being read.
@@ -43,17 +46,24 @@ func (f typeReader) refineInterfaces(inherited *data.Ordered[*interfaceDef], n *
 	for key, body := range f.entries(n, `"interfaces" of `+owner.what) {
 		offerMembers(f.editor, key, "interface", inherited)
 		name := f.interfaceName(interfaces, key.Text)
-		inner := owner
-		inner.what = memberOf("interface", name, owner.what)
-		m := f.fields(body, inner.what)
-		i := f.startInterface(interfaces, name, key, m, owner)
-		inner.broken = i.typ == nil || i.typ.broken
-		m.description(v20)
-		m.metadata(v20)
-		f.readInterfaceBody(i, m, inner)
+		var i *interfaceDef
+		u := f.apart(cmp.Or(interfaces.Get(name), &interfaceDef{}).unit, func() { i = f.refineInterface(interfaces, name, key, body, owner) })
+		i.unit = u
 		interfaces.Set(name, i)
 	}
 	return interfaces
+}
+
+func (f typeReader) refineInterface(interfaces *data.Ordered[*interfaceDef], name string, key, body *node, owner interfaceOwner) *interfaceDef {
+	inner := owner
+	inner.what = memberOf("interface", name, owner.what)
+	m := f.fields(body, inner.what)
+	i := f.startInterface(interfaces, name, key, m, owner)
+	inner.broken = i.typ == nil || i.typ.broken
+	m.description(v20)
+	m.metadata(v20)
+	f.readInterfaceBody(i, m, inner)
+	return i
 }
 
 // interfaceName lets an interface be named by its type, as the examples of 1.0 do.
@@ -86,6 +96,8 @@ func (f typeReader) startInterface(interfaces *data.Ordered[*interfaceDef], name
 		f.warnf(key, diag.CodeUnknownInterface, "the type of %s defines no interfaces, so %q is not checked", owner.what, name)
 	case owner.isTemplate:
 		f.unknown(key, diag.CodeUnknownInterface, owner.what+" has no "+named("interface", name), interfaces.Keys)
+	case f.isImport && f.dialect.lenient:
+		f.warnf(key, diag.CodeMissingKey, "%s has no \"type\", so its operations are not checked", m.what).Hint = f.hint(name, interfaces.Keys)
 	default:
 		f.errorf(key, diag.CodeMissingKey, "%s needs the key \"type\"", m.what).Hint = f.hint(name, interfaces.Keys)
 	}
@@ -117,6 +129,7 @@ func (f typeReader) startInterface(interfaces *data.Ordered[*interfaceDef], name
 func (i *interfaceDef) rebased(oldBase, newBase *interfaceDef) *interfaceDef {
 	return &interfaceDef{
 		typ:           newBase.typ,
+		unit:          i.unit,
 		inputs:        rebase(i.inputs, oldBase.inputs, newBase.inputs),
 		operations:    rebaseOperations(i.operations, oldBase.operations, newBase.operations),
 		notifications: rebaseOperations(i.notifications, oldBase.notifications, newBase.notifications),

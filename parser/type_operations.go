@@ -20,6 +20,7 @@ type operationDef struct {
 	// assigned is set where a template has written the operation.
 	assigned bool
 	at       diag.Range
+	unit     *unit
 }
 
 func rebaseOperations(refined, oldBase, newBase *data.Ordered[*operationDef]) *data.Ordered[*operationDef] {
@@ -55,6 +56,10 @@ func (f typeReader) refineOperation(i *interfaceDef, operations *data.Ordered[*o
 		op.assigned, op.description = true, ""
 	}
 	owner.what = memberOf(kind, name.Text, owner.what)
+	op.unit = f.apart(op.unit, func() { f.readOperationBody(i, op, name, body, kind, owner) })
+}
+
+func (f typeReader) readOperationBody(i *interfaceDef, op *operationDef, name, body *node, kind string, owner interfaceOwner) {
 	switch body.Kind {
 	case yamltree.Null:
 		if f.dialect.lenient {
@@ -89,7 +94,7 @@ func (f typeReader) implement(op *operationDef, n *node, owner interfaceOwner) {
 	if owner.isInterfaceType {
 		problem := f.errorf(n, diag.CodeConflictingKeys, "%s should have no implementation", owner.what)
 		problem.Hint = "give it one in a node type, a relationship type or a template"
-		if f.dialect.implementedInterfaces {
+		if f.dialect.implementedInterfaces || f.isImport {
 			problem.Severity = diag.Warning
 		}
 	}
@@ -110,17 +115,28 @@ func (f typeReader) refineInputs(inherited, shared *definitions, n *node, owner 
 		parent := cmp.Or(inputs.Get(name.Text), shared.Get(name.Text))
 		switch {
 		case f.definesInput(body, parent, owner):
-			inputs.Set(name.Text, f.defineInput(parent, name, body, what, owner))
+			inputs.Set(name.Text, f.defineApart(parent, body, func() *values.Definition { return f.defineInput(parent, name, body, what, owner) }))
+			f.passCollection(inputs.Get(name.Text), cmp.Or(body.Get("value"), body.Get("default")), what)
 		case owner.isInterfaceType && parent == nil && f.callName(body) == nil:
 			f.wrongShape(body, what, "a definition")
 		default:
 			if !owner.isTemplate && parent == nil && f.dialect.lenient && f.dialect.version&since13 == 0 {
 				f.warnf(body, diag.CodeNonStandard, "%s should be a definition, not a value", what).Hint = `give it a "type" and a "default"`
 			}
-			inputs.Set(name.Text, f.fix(parent, name, body, parameter, what))
+			inputs.Set(name.Text, f.defineApart(parent, body, func() *values.Definition { return f.fix(parent, name, body, parameter, what) }))
+			f.passCollection(inputs.Get(name.Text), body, what)
 		}
 	}
 	return inputs
+}
+
+// passCollection lets a 1.x input that is typed string take a list or a map.
+// Playbooks are written for tools that pass it on as it is.
+func (f typeReader) passCollection(d *values.Definition, value *node, what string) {
+	if f.dialect.lenient && value != nil && !value.IsScalar() && f.callName(value) == nil && d.Type == values.Builtin("string") {
+		f.warnf(value, diag.CodeNonStandard, "%s has the type string, and gets %s, which is passed on as it is", what, value.Kind).Hint = "give it the type list or map"
+		d.Schema = values.Schema{Description: d.Description}
+	}
 }
 
 func (f typeReader) definesInput(n *node, inherited *values.Definition, owner interfaceOwner) bool {
@@ -149,6 +165,9 @@ func (f typeReader) defineInput(inherited *values.Definition, name, body *node, 
 		// In 1.x an input's "value" is its assignment, which each layer may make anew.
 		loose := *inherited
 		loose.Fixed = false
+		if u := f.reach.lost[inherited]; u != nil {
+			f.reach.lost[&loose] = u
+		}
 		inherited = &loose
 	}
 	d := f.define(inherited, name, body, parameter, what)

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/partitura/partitura/diag"
@@ -20,7 +21,10 @@ type requirementDef struct {
 	bounds         normal.Bounds
 	// isBounded is set where bounds are written, and not the default.
 	isBounded bool
-	filters   []assignments
+	// isUnmeetable is set where an import's definition contradicts itself.
+	isUnmeetable bool
+	unit         *unit
+	filters      []assignments
 }
 
 func (f typeReader) refineRequirements(t *entityType, n *node) *data.Ordered[*requirementDef] {
@@ -37,7 +41,10 @@ func (f typeReader) refineRequirements(t *entityType, n *node) *data.Ordered[*re
 		if inherited == nil && t.broken {
 			inherited = &requirementDef{bounds: normal.Bounds{Max: normal.Unbounded}}
 		}
-		requirements.Set(name.Text, f.refineRequirement(inherited, name, body, what))
+		var r *requirementDef
+		u := f.apart(cmp.Or(inherited, &requirementDef{}).unit, func() { r = f.refineRequirement(inherited, name, body, what) })
+		r.unit = u
+		requirements.Set(name.Text, r)
 	}
 	return requirements
 }
@@ -86,6 +93,10 @@ func (f typeReader) refineRequirement(inherited *requirementDef, name, body *nod
 			f.checkWithin(bounds, r.bounds, occurrences, "the range of "+what)
 		}
 		r.bounds, r.isBounded = bounds, true
+	}
+	if r.isUnmeetable = f.isImport && f.dialect.lenient && r.contradictsItself(); r.isUnmeetable {
+		f.warnf(name, diag.CodeUnsatisfiedRequirement, "%s has a relationship that cannot lead to its capability", what).
+			Hint = `the requirements of its type are read as optional, unless they have "occurrences"`
 	}
 	m.done()
 	return r

@@ -6,8 +6,27 @@ import "github.com/partitura/partitura/diag"
 
 // narrow reads a list of valid types, which may only allow less than the inherited one.
 func (f typeReader) narrow(inherited []*entityType, family family, n *node, owner string) []*entityType {
-	types := f.typesNamed(family, n, "the valid "+family.String()+"s of "+owner)
+	types := f.validTypes(n, "the valid "+family.String()+"s of "+owner, func(name *node) *entityType { return f.typeNamed(family, name) })
 	return f.checkNarrower(inherited, types, n, owner)
+}
+
+// validTypes reads a list of types. An import's faulty names allow nothing, and
+// so are left out. In the entry file one of them leaves the whole list in doubt.
+func (f typeReader) validTypes(n *node, what string, find func(name *node) *entityType) (types []*entityType) {
+	if n == nil {
+		return nil
+	}
+	f.aside(func() {
+		for _, name := range f.names(n, what) {
+			if t := find(name); t != nil {
+				types = append(types, t)
+			} else if !f.isImport {
+				types = nil
+				return
+			}
+		}
+	})
+	return types
 }
 
 func (f typeReader) checkNarrower(inherited, types []*entityType, at *node, owner string) []*entityType {
@@ -27,14 +46,16 @@ func (f typeReader) checkNarrower(inherited, types []*entityType, at *node, owne
 func (f typeReader) validTargetTypes(inherited []*entityType, m *fields) []*entityType {
 	n := m.either("valid_target_types", "valid_capability_types")
 	var types []*entityType
-	for _, name := range f.names(n, "the valid target types of "+m.what) {
-		if f.misplacedNodeType(name) != nil {
-			continue
+	f.aside(func() {
+		for _, name := range f.names(n, "the valid target types of "+m.what) {
+			if f.misplacedNodeType(name) != nil {
+				continue
+			}
+			if t := f.typeNamed(capabilityFamily, name); t != nil {
+				types = append(types, t)
+			}
 		}
-		if t := f.typeNamed(capabilityFamily, name); t != nil {
-			types = append(types, t)
-		}
-	}
+	})
 	return f.checkNarrower(inherited, types, n, m.what)
 }
 
@@ -65,18 +86,14 @@ func (t *entityType) readTargetNodeTypes(m *fields) {
 // nodeOrGroupTypes reads the valid members of a group type, or the valid targets of a policy type.
 func (f typeReader) nodeOrGroupTypes(inherited []*entityType, m *fields, key string) []*entityType {
 	n := m.get(key, all)
-	var types []*entityType
-	for _, name := range f.names(n, m.section(key)) {
+	types := f.validTypes(n, m.section(key), func(name *node) *entityType {
 		f.editor.offerTypes(name, f.file, nodeFamily)
 		f.editor.offerTypes(name, f.file, groupFamily)
 		t := f.findType(groupFamily, name.Text)
 		if t == nil || f.findType(nodeFamily, name.Text) != nil {
 			t = f.typeNamed(nodeFamily, name)
 		}
-		if t == nil {
-			return nil
-		}
-		types = append(types, t)
-	}
+		return t
+	})
 	return f.checkNarrower(inherited, types, n, m.what)
 }

@@ -92,6 +92,7 @@ func (f valueReader) call(n *node) *values.Value {
 	if fn := f.findFunction(name); fn != nil && fn.name != "" {
 		return f.callDefined(fn, at, arguments)
 	}
+	f.noteReading(name, arguments)
 	read := f.readArguments(name, arguments)
 	switch {
 	case f.hasScript(values.FunctionPrefix, name):
@@ -104,6 +105,18 @@ func (f valueReader) call(n *node) *values.Value {
 		}
 	}
 	return values.NewCall(values.FunctionPrefix+name, read, f.rangeOf(at))
+}
+
+// noteReading notes the names that a call may read, since a member that is left out for a fault is missed there.
+func (f valueReader) noteReading(function string, arguments []*node) {
+	switch {
+	case function == "get_input" && f.isSDC() && len(arguments) > 0 && isPlainName(arguments[0]):
+		f.inputCalls = append(f.inputCalls, inputCall{arguments[0], f.reach.current})
+	case (function == "get_property" || function == "get_attribute") && len(f.files) > 1 && len(arguments) > 1:
+		for _, step := range arguments[1:] {
+			f.need(f.readersOf(step.Text))
+		}
+	}
 }
 
 // builtinCall checks the arguments of a call, and returns it.
@@ -147,6 +160,11 @@ func (f valueReader) checkNearCall(n *node) {
 	}
 	key := n.Items[0]
 	bare, hasDollar := strings.CutPrefix(key.Text, "$")
+	if owner := ownerOfFunction(key.Text); owner != "" {
+		f.warnf(key, diag.CodeUnknownFunction, "%q is a function of %s and not of TOSCA, so it is read as data", key.Text, owner).
+			Hint = "declare an input for the value, and read that"
+		return
+	}
 	if !hasDollar && !strings.HasPrefix(bare, "ge") {
 		return
 	}
@@ -166,4 +184,19 @@ func (f valueReader) checkNearCall(n *node) {
 
 func (f *file) functionNames() []string {
 	return append(slices.Sorted(maps.Keys(f.home.functions)), eval.FunctionNames()...)
+}
+
+// ownerOfFunction names the language that has a function which TOSCA lacks, or returns "".
+func ownerOfFunction(name string) string {
+	switch name {
+	case "get_env", "eval", "has_env":
+		return "Unfurl"
+	case "get_secret", "get_capability", "get_sys", "get_label":
+		return "Cloudify"
+	case "get_param", "get_attr", "get_resource", "get_file", "str_replace", "list_join":
+		return "HOT"
+	case "get_inputs_artifact":
+		return "Alien4Cloud"
+	}
+	return ""
 }

@@ -52,7 +52,7 @@ func (f valueReader) readValidators(m *fields, subject *values.Schema) (validato
 	if n == nil {
 		return nil
 	}
-	add := func(read func() *values.Value) { validators = append(validators, f.pending.addValidator(read)) }
+	add := func(read func() *values.Value) { validators = append(validators, f.addValidator(read)) }
 	if !f.dialect.expressions {
 		for _, t := range f.clauseList(n, m.section("constraints")) {
 			add(func() *values.Value { return f.validator(t, subject, true) })

@@ -57,17 +57,32 @@ func (f valueReader) refineAll(inherited *definitions, n *node, role role, owner
 		case parent == nil && openness == closed:
 			problem := f.bendf(key, unknownCodes[role.String()], "%s refines nothing: its type has no such %s", what, role)
 			if problem.Hint = f.hint(name, inherited.Keys); body.Get("type") == nil {
-				problem.Severity = diag.Error
+				if problem.Severity = diag.Error; f.isImport || role == property {
+					f.excusesImport(problem)
+				}
 				continue
 			}
 		}
-		if parent != nil && !f.isDefinition(body, parent) {
-			refined.Set(name, f.fix(parent, key, body, role, what))
-		} else {
-			refined.Set(name, f.define(parent, key, body, role, what))
-		}
+		refined.Set(name, f.defineApart(parent, body, func() *values.Definition {
+			if parent != nil && !f.isDefinition(body, parent) {
+				return f.fix(parent, key, body, role, what)
+			}
+			return f.define(parent, key, body, role, what)
+		}))
 	}
 	return refined
+}
+
+// defineApart reads a definition as a unit. One that names its own type is free of the faults of the inherited.
+func (f valueReader) defineApart(inherited *values.Definition, body *node, define func() *values.Definition) (d *values.Definition) {
+	refined := f.reach.schemas[inherited]
+	if body.Get("type") != nil {
+		refined = nil
+	}
+	if u := f.apart(refined, func() { d = define() }); u != nil {
+		f.reach.schemas[d] = u
+	}
+	return d
 }
 
 func isDefinitionKey(key string) bool {
@@ -121,7 +136,8 @@ func (f valueReader) define(inherited *values.Definition, key, body *node, role 
 }
 
 func (f valueReader) readDefinition(inherited *values.Definition, key *node, m *fields, role role) *values.Definition {
-	d := &values.Definition{Required: role != attribute}
+	// SDC says so where it demands a property.
+	d := &values.Definition{Required: role == parameter || role == property && (!f.isSDC() || f.source == nil)}
 	if inherited != nil {
 		*d = *inherited
 	}
@@ -145,7 +161,7 @@ func (f valueReader) readDefinition(inherited *values.Definition, key *node, m *
 	if metadata := m.metadata(metadataIn); metadata != nil {
 		d.Metadata = metadata
 	}
-	f.readStatus(d, m)
+	f.aside(func() { f.readStatus(d, m) })
 	f.readRequired(d, inherited, m, role)
 	if role != attribute {
 		m.text("external-schema", v12and13)
@@ -196,8 +212,10 @@ func (f valueReader) readRequired(d, inherited *values.Definition, m *fields, ro
 		return
 	}
 	n, what := m.part("required", all)
-	required, ok := f.flag(n, what)
-	if !ok {
+	var required, ok bool
+	if f.aside(func() { required, ok = f.flag(n, what) }); !ok {
+		// What cannot be read demands nothing.
+		d.Required = d.Required && (n == nil || !f.isImport)
 		return
 	}
 	if !required && inherited != nil && inherited.Required && role == property && f.source != nil {
@@ -206,7 +224,9 @@ func (f valueReader) readRequired(d, inherited *values.Definition, m *fields, ro
 			// It has a value either way, so nothing that relies on it breaks.
 			problem.Severity = f.bendSeverity()
 		}
-		return
+		if !f.excusesImport(problem) {
+			return
+		}
 	}
 	d.Required = required
 }
@@ -228,7 +248,7 @@ func (f valueReader) readDefault(d, inherited *values.Definition, m *fields, rol
 	if fixed != nil {
 		value = fixed
 	}
-	if value != nil && value.Kind == yamltree.Null && f.dialect.lenient && (d.Type == nil || d.Type.Kind != values.Null) {
+	if value != nil && (f.isBlank(value, &d.Schema) || value.Kind == yamltree.Null && f.dialect.lenient && d.Type == nil) {
 		f.warnf(value, diag.CodeEmptySection, "the default of %s is empty, and is read as none", m.what)
 		value = nil
 	}
@@ -236,18 +256,27 @@ func (f valueReader) readDefault(d, inherited *values.Definition, m *fields, rol
 	case value != nil:
 		f.setDefault(d, inherited, value, m.what)
 		d.Fixed = d.Fixed || fixed != nil
+	case f.reach.lost[inherited] != nil:
+		f.reach.lost[d] = f.reach.lost[inherited]
 	case d.Default != nil:
 		f.later(func() { f.checkInheritedDefault(d, inherited, m) })
 	}
 }
 
-// setDefault gives d a value that is read when it is first needed.
+// setDefault gives d a value that is read when it is first needed. An import's faulty default is dropped.
 func (f valueReader) setDefault(d, inherited *values.Definition, n *node, what string) {
 	var value *values.Value
 	reading := false
+	var u *unit
+	if f.topology == nil {
+		u = f.newUnit()
+	}
 	d.Default = func() *values.Value {
+		if value != nil {
+			return value
+		}
+		defer f.enter(f.enter(u))
 		switch {
-		case value != nil:
 		case reading:
 			f.errorf(n, diag.CodeCycle, "the default of %s contains itself", what)
 			value = values.Invalid
@@ -260,10 +289,17 @@ func (f valueReader) setDefault(d, inherited *values.Definition, n *node, what s
 			value = f.read(n, &d.Schema, what)
 			f.openDefaults--
 		}
+		if u != nil && !f.incomplete && !values.IsValid(value) {
+			// Until the checks drop it, from its copies too, it stands as no value at all.
+			value = &values.Value{}
+			f.reach.lost[d] = u
+		}
 		return value
 	}
 	f.later(func() {
-		if value := d.Default(); inherited != nil {
+		if value := d.Default(); value.Len() == 0 {
+			d.Default, d.Required, d.Fixed = nil, false, false
+		} else if inherited != nil {
 			f.checkFixed(inherited, value, n, what)
 		}
 	})
@@ -283,6 +319,10 @@ func (f valueReader) checkFixed(d *values.Definition, value *values.Value, at *n
 // checkInheritedDefault drops a default that a refinement's type or constraints
 // rule out, so that templates must give a value which fits.
 func (f valueReader) checkInheritedDefault(d, inherited *values.Definition, m *fields) {
+	if d.Default().Len() == 0 {
+		d.Default, d.Required, d.Fixed, f.reach.lost[d] = nil, false, false, f.reach.lost[inherited]
+		return
+	}
 	if inherited.Default == nil {
 		// It was dropped after d was copied.
 		d.Default = nil

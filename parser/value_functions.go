@@ -15,6 +15,7 @@ import (
 type function struct {
 	file      *file
 	key, body *node
+	unit      *unit
 	// name is the name in the Clout. It is empty where the definition only
 	// describes a built-in function.
 	name string
@@ -85,8 +86,10 @@ func (fn *function) complete() {
 		return
 	}
 	fn.completed = true
+	defer fn.file.enter(fn.file.enter(fn.unit))
 	fn.signatures = fn.readSignatures(nil)
 	if fn.refinement != nil {
+		fn.file.enter(nil)
 		fn.signatures = fn.refinement.readSignatures(fn.signatures)
 	}
 	embedded := map[string]string{}
@@ -185,6 +188,7 @@ func (s *signature) schemaOf(i, count int) (*values.Schema, bool) {
 // callDefined reads a call by the first signature that its arguments fit.
 func (f valueReader) callDefined(fn *function, at *node, arguments []*node) *values.Value {
 	fn.complete()
+	f.need(fn.unit)
 	for _, s := range fn.signatures {
 		if _, fits := s.schemaOf(0, len(arguments)); !fits || len(fn.signatures) > 1 && !f.argumentsFit(s, arguments) {
 			continue

@@ -17,11 +17,15 @@ func (f valueReader) newReaders() (literals, withCalls values.Reader) {
 		Lenient:        f.dialect.lenient,
 		QuietStrings:   f.quirks.Has(quirk.LooseStrings),
 		YAMLTimestamps: f.quirks.Has(quirk.LooseTimestamps),
+		Foreign:        f.isImport || f.isSDC(),
+		Octal:          f.dialect.lenient,
+		Given:          f.needSchema,
 		Unescape:       f.dialect.dollarCalls,
 		Report:         func(problem diag.Problem) { f.problems = append(f.problems, problem) },
 	}
 	withCalls = literals
 	withCalls.Call, withCalls.Validate = f.call, f.testLiteral
+	withCalls.Judge = func(problem diag.Problem) diag.Problem { return f.allowed.Judge(problem) }
 	return literals, withCalls
 }
 
@@ -43,7 +47,7 @@ func (f valueReader) try(n *node, s *values.Schema) *values.Value {
 	f.settle()
 	fits := true
 	reader := f.callReader
-	reader.Validate = nil
+	reader.Validate, reader.Judge = nil, nil
 	reader.Report = func(problem diag.Problem) { fits = fits && problem.Severity != diag.Error }
 	if value := reader.Read(n, s, ""); fits {
 		return value

@@ -56,6 +56,11 @@ func (f valueReader) dataType(name *node) *values.Type {
 		return nil
 	case name.IsScalar() && f.dialect.hasBuiltin(name.Text):
 		return f.dialect.builtin(name.Text)
+	case f.isSDCPrimitive(name.Text):
+		return nil
+	case f.isSDC() && isPlainName(name) && f.declaredType(dataFamily, name.Text) == nil:
+		f.warnf(name, diag.CodeUnknownType, "unknown %s, so its values are not checked", named("data type", name.Text))
+		return nil
 	case name.Text == "range" && f.declaredType(dataFamily, name.Text) == nil:
 		// The Simple Profile for 2.0 still uses it.
 		f.warnf(name, diag.CodeWrongVersion, "the type \"range\" belongs to %s, and this file is %s", v1x, f.dialect.version)
@@ -183,6 +188,9 @@ func (f valueReader) refineType(s *values.Schema, name *node, what string) {
 		f.bendf(name, diag.CodeBadRefinement, "%s has the type %q, which does not derive from the inherited %q", what, name.Text, inherited.Name)
 		return
 	}
-	f.errorf(name, diag.CodeBadRefinement, "%s has the type %q, which does not derive from the inherited %q", what, name.Text, inherited.Name)
-	*s = values.Schema{}
+	own := values.Schema{Type: s.Type, Description: s.Description}
+	if !f.excusesImport(f.errorf(name, diag.CodeBadRefinement, "%s has the type %q, which does not derive from the inherited %q", what, name.Text, inherited.Name)) {
+		own = values.Schema{}
+	}
+	*s = own
 }

@@ -115,7 +115,9 @@ func (f workflowReader) readStep(name, body *node, links *stepLinks) *normal.Ste
 	if target == nil && !onlyOrders && !onlyInlines(activities) && !m.has("instances") {
 		m.need("target", all, name)
 	}
-	if activities == nil && !onlyOrders {
+	if activities == nil && target != nil && f.dialect.lenient && (m.has("preconditions") || m.has("filter")) && !m.isMisspelt("activities") {
+		f.warnf(name, diag.CodeMissingKey, "%s has no activities, and only guards the steps after it", m.what).Hint = "write activities: []"
+	} else if activities == nil && !onlyOrders {
 		m.need("activities", all, name)
 	}
 	subject := f.readSubject(m, target)

@@ -156,7 +156,9 @@ func (f workflowReader) readOperationCall(a *normal.Activity, name, inputs *node
 		return
 	}
 	for _, input := range op.unassignedInputs(i) {
-		if !a.Inputs.Has(input) {
+		if a.Inputs.Has(input) {
+			f.calledWith[op.emptyInput(a.Name, input, i)] = true
+		} else {
 			f.bendf(name, diag.CodeMissingInput, "the call of %s needs a value for the required %s", what, named("input", input))
 		}
 	}

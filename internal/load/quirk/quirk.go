@@ -26,8 +26,8 @@ const (
 	LooseMappings        = "substitution_mappings.requirements.permissive"
 	IgnoreAnnotations    = "annotations.ignore"
 	BareOperations       = "interfaces.operations.permissive"
-	etsiNFV              = "etsinfv"
-	onap                 = "onap"
+	ETSINFV              = "etsinfv"
+	ONAP                 = "onap"
 )
 
 // Set holds the quirks that the user asked for.
@@ -39,7 +39,7 @@ func known() []string {
 	return []string{
 		NoImplicitImport, IgnoreImportTopology, AnyImportVersion, NamedImports, LooseStrings, LooseTimestamps,
 		LooseOccurrences, IgnoreNormative, NoShortcuts, MappingsAsList, LooseMappings, IgnoreAnnotations,
-		BareOperations, etsiNFV, onap,
+		BareOperations, ETSINFV, ONAP,
 	}
 }
 
@@ -49,10 +49,10 @@ func NewSet(names []string) (Set, diag.Problems) {
 	var problems diag.Problems
 	for _, name := range names {
 		switch {
-		case name == etsiNFV:
-			set = append(set, IgnoreImportTopology, LooseStrings, LooseOccurrences, MappingsAsList, LooseMappings)
-		case name == onap:
-			set = append(set, IgnoreAnnotations, NamedImports, AnyImportVersion)
+		case name == ETSINFV:
+			set = append(set, ETSINFV, IgnoreImportTopology, LooseStrings, LooseOccurrences, MappingsAsList, LooseMappings)
+		case name == ONAP:
+			set = append(set, ONAP, IgnoreImportTopology, LooseStrings, LooseOccurrences, IgnoreAnnotations, NamedImports, AnyImportVersion)
 		case slices.Contains(known(), name):
 			set = append(set, name)
 		default:

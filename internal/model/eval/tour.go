@@ -137,6 +137,7 @@ func (t tour) node(vertexPlace place) {
 			return t.inherited("artifacts", graph.TypeName(p.data), "properties", name)
 		})
 		t.one(p, "key", "credential", nil)
+		t.one(p, "key", "file", func(string) *data.Map { return data.NewMap(graph.TypeKey, "string") })
 	})
 	t.filters(p)
 	t.requirements(p)

@@ -23,6 +23,8 @@ const { instanceName, placeOf, requirementName } = require('./wording');
 const NEAREST_SHOWN = 3;
 /** Finding the nearest misses reads every node, so only this many problems get them. */
 const EXPLAINED = 20;
+/** @type {Miss} */
+const OUTSIDE = { reason: 'it is in another part', nearness: NEARNESS.validTypes };
 
 /**
  * @param {Demand} demand
@@ -100,14 +102,13 @@ function assessNode(topology, demand, node) {
   /** @type {(miss: Miss) => Assessment[]} */
   const dropped = (miss) => [{ name: node.name, node, slots: [], miss }];
   if (miss !== undefined) return dropped(miss);
-  if (shape.targetName === undefined && node.part !== (shape.part ?? source.node.part)) {
-    return dropped({ reason: 'it is in another part', nearness: NEARNESS.validTypes });
-  }
+  const isOutside = shape.targetName === undefined && node.part !== (shape.part ?? source.node.part);
   if (node.instances.length === 0) return dropped({ reason: 'its count is 0', nearness: NEARNESS.validTypes });
 
   return (pin === undefined ? node.instances : [pin]).map((instance) => {
     const all = capabilities.map((name) => slotsOf(node, name)[instance.index ?? 0]);
-    const misses = all.map((slot) => missOfSlot(demand, slot));
+    // Merging connects a node of another part if it fits, so what else rules it out is the real cause.
+    const misses = all.map((slot) => missOfSlot(demand, slot) ?? (isOutside ? OUTSIDE : undefined));
     const slots = all.filter((_, at) => misses[at] === undefined);
     return { name: instanceName(instance), node, slots, miss: slots.length > 0 ? undefined : misses[0] };
   });

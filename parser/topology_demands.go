@@ -1,0 +1,52 @@
+package parser
+
+import (
+	"slices"
+
+	"github.com/partitura/partitura/diag"
+)
+
+// In 1.x a requirement occurs once unless it says otherwise, so a node that
+// leaves it out gets a target chosen for it. Libraries written for tools that
+// never choose mean no such thing. This file tells those cases apart.
+
+// contradictsItself reports whether a requirement asks for a capability that its own relationship cannot lead to.
+func (def *requirementDef) contradictsItself() bool {
+	valid := def.relationship.typeOrNil().inherited().validCapabilities
+	return !def.capability.isAmong(valid) && !slices.ContainsFunc(valid, func(t *entityType) bool { return t.derivesFrom(def.capability) })
+}
+
+// admitCapability lets the relationship lead to the capability all the same, for a template that assigns it.
+func (def *requirementDef) admitCapability() {
+	if def.isUnmeetable && def.contradictsItself() {
+		t := def.relationship.typ
+		t.validCapabilities = append(slices.Clip(t.validCapabilities), def.capability)
+	}
+}
+
+// demandsNothing reports whether a type could never be deployed if its
+// requirements were demands, and so cannot mean them as such.
+func (t *entityType) demandsNothing() bool {
+	for _, def := range t.inherited().requirements.All() {
+		if !def.isBounded && def.isUnmeetable {
+			return true
+		}
+	}
+	return false
+}
+
+// isLeftOpen reports whether a requirement that a node of the type leaves out stays without a target.
+func (f topologyReader) isLeftOpen(t *entityType, def *requirementDef) bool {
+	return f.isSDC() || f.isOpenLink(def) || !def.isBounded && def.unit != nil && t.demandsNothing()
+}
+
+// standsAlone reports a container runtime that has no machine to run on, and so stands for a platform that exists.
+func (f topologyReader) standsAlone(t *entityType, def *requirementDef, name string, owner assignee) bool {
+	runtime := f.normative.types[nodeFamily]["tosca.nodes.Container.Runtime"]
+	if runtime == nil || name != "host" || t != runtime || def.nodeType == nil ||
+		slices.ContainsFunc(f.topology.nodeTypes, func(other *entityType) bool { return other.derivesFrom(def.nodeType) }) {
+		return false
+	}
+	f.warnf(owner.at, diag.CodeUnsatisfiedRequirement, "%s has no host, and is taken to be a platform that exists", owner.what)
+	return true
+}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
-	"github.com/partitura/partitura/internal/puccini/migrate"
 )
 
 // Clout is a compiled service template. It is never changed in place, so it
@@ -27,9 +26,9 @@ const (
 	CBOR Format = "cbor"
 )
 
-// Read reads a Clout in any format, checks its structure, and returns the
-// format that it had. One that Puccini wrote is migrated, as docs/puccini.md
-// describes. Problems name the file as name. The error is a diag.Problems.
+// Read reads a Clout in any format, checks it, and returns the format that it
+// had. One that an earlier release or Puccini wrote is migrated. Problems name
+// the file as name. The error is a diag.Problems.
 func Read(r io.Reader, name string) (*Clout, Format, error) {
 	src, err := codec.Load(r, name)
 	if err != nil {
@@ -39,12 +38,9 @@ func Read(r io.Reader, name string) (*Clout, Format, error) {
 	if err != nil {
 		return nil, "", explainUnreadable(name, src, err)
 	}
-	root, flaws := checkStructure(datum)
+	root, flaws := open(datum, src)
 	if len(flaws) > 0 {
 		return nil, "", locate(flaws, name, src)
-	}
-	if migrate.IsPuccini(root) {
-		root = migrate.FromPuccini(root)
 	}
 	return (*Clout)(root), Format(format), nil
 }
@@ -52,9 +48,9 @@ func Read(r io.Reader, name string) (*Clout, Format, error) {
 // Write writes c in the format f. Equal Clouts give equal bytes. A Clout that
 // Read would refuse, as a script may leave it, is not written at all.
 func (c *Clout) Write(w io.Writer, f Format) error {
-	root, flaws := checkStructure((*data.Map)(c))
+	file, flaws := fileOf((*data.Map)(c))
 	if len(flaws) > 0 {
 		return problemsOf(flaws)
 	}
-	return codec.WriteSealed(w, root, string(f))
+	return codec.Write(w, file, string(f))
 }

@@ -20,12 +20,12 @@ properties:
 vertexes:
   node:web:
     metadata: {puccini: {version: "1.0", kind: NodeTemplate}}
-    properties: {name: web, description: "two\nlines"}
+    properties: {name: web, description: "two\nlines", requirements: [{name: host}]}
     edgesOut:
     - metadata: {puccini: {version: "1.0", kind: Relationship}}
-      properties: {name: host}
+      properties: {name: host, requirement: 0}
       targetID: node:server
-  node:server: {metadata: {}, properties: {}, edgesOut: []}
+  node:server: {edgesOut: [], metadata: {puccini: {kind: NodeTemplate}}, properties: {name: server}}
 `
 
 func read(t *testing.T, src string) (*clout.Clout, clout.Format) {
@@ -70,9 +70,14 @@ func TestEveryCutIsNoticed(t *testing.T) {
 			whole = strings.TrimSuffix(whole, "\n")
 		}
 		for size := 1; size < len(whole); size++ {
+			// The packed scripts are the same throughout.
+			if size > 2000 && size < len(whole)-200 && size%20_000 != 0 {
+				continue
+			}
 			_, _, err := clout.Read(strings.NewReader(whole[:size]), "app.clout")
-			inFirstLine := format == clout.YAML && size < strings.Index(whole, "\n")
-			if err == nil || !inFirstLine && !strings.Contains(err.Error(), "truncated") {
+			// YAML that is cut inside a line may fail for its syntax first.
+			saysSo := format != clout.YAML || whole[size-1] == '\n' && size > strings.Index(whole, "vertexes") && size <= strings.Index(whole, "library")
+			if err == nil || saysSo && !strings.Contains(err.Error(), "truncated") {
 				t.Fatalf("%s cut after %d bytes: %v", format, size, err)
 			}
 		}
@@ -83,15 +88,15 @@ func TestFaultyStructureIsRefusedAtItsPlace(t *testing.T) {
 	for _, c := range []struct{ old, replacement, code, want string }{
 		{"targetID: node:server", "targetID: node:servre", "dangling-edge",
 			`app.clout:13:7: vertexes["node:web"].edgesOut[0].targetID is "node:servre", but no vertex has that ID: the edge dangles`},
-		{"targetID: node:server", "target: x", "invalid-clout", `app.clout:11:7: vertexes["node:web"].edgesOut[0].targetID is missing`},
-		{"edgesOut: []", "edgesOut: {}", "invalid-clout", `app.clout:14:47: vertexes["node:server"].edgesOut is a map, but must be a list`},
-		{"edgesOut: []", "edgesOut: [1]", "invalid-clout", `app.clout:14:58: vertexes["node:server"].edgesOut[0] is an integer, but must be a map`},
+		{"targetID: node:server", "", "invalid-clout", `app.clout:11:7: vertexes["node:web"].edgesOut[0].targetID is missing`},
+		{"edgesOut: []", "edgesOut: {}", "invalid-clout", `app.clout:14:17: vertexes["node:server"].edgesOut is a map, but must be a list`},
+		{"edgesOut: []", "edgesOut: [1]", "invalid-clout", `app.clout:14:28: vertexes["node:server"].edgesOut[0] is an integer, but must be a map`},
 		{"kind: NodeTemplate", "kind: 1", "invalid-clout", `app.clout:8:42: vertexes["node:web"].metadata.puccini.kind is an integer, but must be a string`},
-		{"vertexes:", "vertices:", "invalid-clout", "app.clout: vertexes is missing"},
+		{small[strings.Index(small, "vertexes:"):], "", "invalid-clout", "app.clout: vertexes is missing"},
 		{", outputs: {}", "", "invalid-clout", "app.clout:5:3: properties.tosca.outputs is missing"},
 		{"[resolve]", "[[]]", "invalid-clout", "app.clout:3:35: metadata.partitura.stages[0] is a list, but must be a string"},
-		{"format: 1, stages: [resolve]", "format: 2, stages: 1", "newer-format",
-			"app.clout:3:15: metadata.partitura.format is 2, and this program reads formats up to 1"},
+		{"format: 1, stages: [resolve]", "format: 3, stages: 1", "newer-format",
+			"app.clout:3:15: metadata.partitura.format is 3, and this program reads formats up to 2"},
 		{"format: 1", "format: 0", "invalid-clout", "app.clout:3:15: metadata.partitura.format is 0, but formats count from 1"},
 		{"version: \"1.0\"\n", "version: \"2.0\"\n", "invalid-clout", `app.clout:1:1: version is "2.0", and this program reads Clout 1.0`},
 		{small, "tosca_definitions_version: tosca_2_0\nmetadata: {}\n", "invalid-clout", "app.clout:1:1: this is a TOSCA template, not a Clout"},

@@ -6,6 +6,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 const (
@@ -13,40 +14,34 @@ const (
 	compileFirst    = "make a Clout of it with `tosca compile`"
 )
 
-// flaw is a problem whose place is known as a path.
-type flaw struct {
-	path    codec.Path
-	problem diag.Problem
-}
-
-func problemsOf(flaws []flaw) diag.Problems {
+func problemsOf(flaws []graph.Flaw) diag.Problems {
 	problems := make(diag.Problems, len(flaws))
 	for i, f := range flaws {
-		problems[i] = f.problem
+		problems[i] = f.Problem
 	}
 	return problems
 }
 
-func locate(flaws []flaw, name, src string) diag.Problems {
+func locate(flaws []graph.Flaw, name, src string) diag.Problems {
 	problems, find := problemsOf(flaws), codec.Locator(name, src)
 	for i, f := range flaws {
-		problems[i].Range = find(f.path)
+		problems[i].Range = find(f.Path)
 	}
 	return problems.WithExcerpts(func(string) []byte { return []byte(src) })
 }
 
-func notAClout(datum any) flaw {
-	f := flaw{problem: diag.Problem{Code: diag.CodeInvalidClout}}
+func notAClout(datum any) graph.Flaw {
+	f := graph.Flaw{Problem: diag.Problem{Code: diag.CodeInvalidClout}}
 	switch root, isMap := datum.(*data.Map); {
 	case root.Has(toscaVersionKey):
-		f.path = codec.Path{toscaVersionKey}
-		f.problem.Message, f.problem.Hint = "this is a TOSCA template, not a Clout", compileFirst
+		f.Path = codec.Path{toscaVersionKey}
+		f.Problem.Message, f.Problem.Hint = "this is a TOSCA template, not a Clout", compileFirst
 	case isMap:
-		f.problem.Message = `this is not a Clout, or only the start of one: it has neither "metadata" nor "vertexes"`
+		f.Problem.Message = `this is not a Clout, or only the start of one: it has neither "metadata" nor "vertexes"`
 	case datum == nil:
-		f.problem.Message = "expected a Clout, but the input is empty"
+		f.Problem.Message = "expected a Clout, but the input is empty"
 	default:
-		f.problem.Message = "this is not a Clout: it is " + kindOf(datum) + ", and a Clout is a map"
+		f.Problem.Message = "this is not a Clout: it is " + graph.Describe(datum) + ", and a Clout is a map"
 	}
 	return f
 }
@@ -63,24 +58,4 @@ func explainUnreadable(name, src string, err error) error {
 		Range:   diag.Range{File: name},
 		Hint:    "if it is a CSAR, " + compileFirst,
 	}}
-}
-
-func kindOf(datum any) string {
-	switch datum.(type) {
-	case *data.Map:
-		return "a map"
-	case []any:
-		return "a list"
-	case string:
-		return "a string"
-	case bool:
-		return "a boolean"
-	case int64:
-		return "an integer"
-	case uint64:
-		return "an integer that is too large"
-	case float64:
-		return "a float"
-	}
-	return "null"
 }

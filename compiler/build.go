@@ -9,11 +9,8 @@ import (
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/script/host"
-	"github.com/partitura/partitura/library"
 	"github.com/partitura/partitura/normal"
 )
-
-const cloutVersion = "1.0"
 
 // builder writes the normal form as docs/clout-format.md lays it out. What is
 // one pointer there is one map here.
@@ -62,21 +59,29 @@ func build(t *normal.Template) (*data.Map, diag.Problems) {
 	topology.Set(graph.OutputsKey, t.Outputs)
 	data.Put(topology, graph.DefinitionsKey, t.Definitions)
 	data.Put(topology, graph.FilesKey, files(t.Files))
-	scripts, problems := scriptlets(t.Scripts)
-	return data.NewMap(
-		graph.VersionKey, cloutVersion,
+	root := data.NewMap(
+		graph.VersionKey, graph.Version,
 		graph.MetadataKey, data.NewMap(
 			graph.PartituraKey, data.NewMap(graph.FormatKey, int64(graph.Format)),
-			graph.PucciniKey, data.NewMap(graph.VersionKey, cloutVersion, graph.ScriptletsKey, scripts),
+			graph.PucciniKey, data.NewMap(graph.VersionKey, graph.Version),
 		),
-		graph.PropertiesKey, data.NewMap(graph.ToscaKey, topology),
 		graph.VertexesKey, b.vertexes,
-	), problems
+		graph.PropertiesKey, data.NewMap(graph.ToscaKey, topology),
+		graph.LibraryKey, graph.Library(),
+	)
+	var problems diag.Problems
+	for _, script := range t.Scripts {
+		if problem := host.AddScript(root, script.Name, script.Source); problem != nil {
+			problem.Range = script.Range
+			problems = append(problems, *problem)
+		}
+	}
+	return root, problems
 }
 
 func (b *builder) mark(kind string) *data.Map {
 	if b.marks[kind] == nil {
-		b.marks[kind] = data.NewMap(graph.PucciniKey, data.NewMap(graph.VersionKey, cloutVersion, graph.KindKey, kind))
+		b.marks[kind] = data.NewMap(graph.PucciniKey, data.NewMap(graph.VersionKey, graph.Version, graph.KindKey, kind))
 	}
 	return b.marks[kind]
 }
@@ -196,21 +201,4 @@ func files(contents *data.Ordered[[]byte]) *data.Map {
 		}
 	}
 	return m
-}
-
-// scriptlets nests the library's scripts, then the template's, by their dotted names.
-func scriptlets(own []normal.Script) (*data.Map, diag.Problems) {
-	var scripts []normal.Script
-	for name, source := range library.Embedded() {
-		scripts = append(scripts, normal.Script{Name: name, Source: source})
-	}
-	folder := &data.Map{}
-	var problems diag.Problems
-	for _, script := range append(scripts, own...) {
-		if problem := host.AddScript(folder, script.Name, script.Source); problem != nil {
-			problem.Range = script.Range
-			problems = append(problems, *problem)
-		}
-	}
-	return folder, problems
 }

@@ -19,7 +19,7 @@ func withoutSource(datum any) any {
 		kept := &data.Map{}
 		for key, value := range datum.All() {
 			isPosition := key == "location" || datum.Has("row") && (key == "url" || key == "row" || key == "column")
-			if !isPosition && key != "scriptlets" {
+			if !isPosition && key != "library" {
 				kept.Set(key, withoutSource(value))
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/script/host"
 )
 
@@ -95,12 +96,12 @@ func writeOutput(w io.Writer, output any, format clout.Format) error {
 
 // Scripts returns the dotted names of the Clout's own scripts, sorted.
 func Scripts(c *clout.Clout) []string {
-	return host.Scripts((*data.Map)(c))
+	return graph.ScriptNames((*data.Map)(c))
 }
 
 // Script returns the source of one of the Clout's own scripts.
 func Script(c *clout.Clout, name string) (string, bool) {
-	return host.Script((*data.Map)(c), name)
+	return graph.Script((*data.Map)(c), name)
 }
 
 // PutScript returns a Clout with a script added or replaced. It refuses a

@@ -215,7 +215,7 @@ func TestWhichCopyRuns(t *testing.T) {
 		"tosca.outputs", "require('./graph/stages').ensure()")
 	expect(t, "the Clout's", outcome(t, c, "tosca.outputs", js.Options{}), "own stages")
 	expect(t, "the program's", outcome(t, c, "tosca.outputs", js.Options{Builtin: true}), `{ "port": 80 }`)
-	expect(t, "a library script", outcome(t, c, "tosca.coerce", js.Options{}), "own resolve")
+	expect(t, "a library script", outcome(t, c, "tosca.dot", js.Options{}), "own resolve")
 }
 
 func TestInputsAreResolvedOnceBeforeTheScript(t *testing.T) {
@@ -288,11 +288,12 @@ func TestFiles(t *testing.T) {
 
 func TestPutScript(t *testing.T) {
 	c := load(t, "b.c", "1", "a", "2", "b.c", "3")
-	if got, _ := js.Script(c, "b.c"); got != "3" || fmt.Sprint(js.Scripts(c)) != "[a b.c]" {
+	if got, _ := js.Script(c, "b.c"); got != "3" || !strings.HasPrefix(fmt.Sprint(js.Scripts(c)), "[a b.c tosca.") {
 		t.Errorf("b.c is %q among %v", got, js.Scripts(c))
 	}
 	for name, want := range map[string]string{
-		"b": `there is a script "b.c"`, "a.x": `there is a script "a"`, "x..y": "is empty", "x.js": "stands for a file", "ok": "not valid JavaScript",
+		"b": `there is a script "b.c"`, "a.x": `there is a script "a"`, "tosca.resolve.x": `there is a script "tosca.resolve"`,
+		"tosca.graph": `there is a script "tosca.graph.`, "x..y": "is empty", "x.js": "stands for a file", "ok": "not valid JavaScript",
 	} {
 		_, err := js.PutScript(c, name, "(")
 		expect(t, name, fmt.Sprint(err), want)

@@ -3,7 +3,9 @@ package library
 import (
 	"io/fs"
 	"iter"
+	"slices"
 	"strings"
+	"sync"
 )
 
 const (
@@ -39,15 +41,25 @@ func ScriptNames() []string {
 // Embedded yields the name and source of each script that travels in a Clout.
 func Embedded() iter.Seq2[string, string] {
 	return func(yield func(name, source string) bool) {
-		for _, name := range ScriptNames() {
-			if !IsEmbedded(name) {
-				continue
-			}
+		for _, name := range embeddedNames() {
 			if source, _ := Script(name); !yield(name, source) {
 				return
 			}
 		}
 	}
+}
+
+var embeddedNames = sync.OnceValue(func() []string {
+	return slices.DeleteFunc(ScriptNames(), func(name string) bool { return !IsEmbedded(name) })
+})
+
+// Covers reports whether a name is that of an embedded script, of a folder of them, or of something in such a folder.
+func Covers(name string) bool {
+	rest, ok := strings.CutPrefix(name, namePrefix)
+	first, _, _ := strings.Cut(rest, ".")
+	return ok && slices.ContainsFunc(embeddedNames(), func(embedded string) bool {
+		return strings.HasPrefix(embedded+".", namePrefix+first+".")
+	})
 }
 
 // IsEmbedded reports whether a script of the library travels in Clouts.

@@ -42,6 +42,7 @@ under new inputs with no source at hand. It reads YAML, JSON and CBOR.
 		s.statusCommand(),
 		s.kubernetesCommand(),
 		s.convertCommand(),
+		s.schemaCommand(),
 		s.scriptsCommand(),
 		s.scriptletCommand(),
 	)

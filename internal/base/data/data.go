@@ -51,6 +51,16 @@ func BoolAt(m *Map, key string) bool {
 	return flag
 }
 
+// With returns a copy of m that has value at the end of path. It shares all that is not on the path.
+func With(m *Map, path []string, value any) *Map {
+	if len(path) > 1 {
+		value = With(MapAt(m, path[0]), path[1:], value)
+	}
+	changed := m.Clone()
+	changed.Set(path[0], value)
+	return changed
+}
+
 // List turns a typed slice into a datum.
 func List[T any](items []T) []any {
 	list := make([]any, len(items))

@@ -1,6 +1,9 @@
-// Package graph reads a Clout's data as docs/clout-format.md lays it out.
-// Nothing here changes the data, and a key that is missing or of the wrong
-// type reads as empty.
+// Package graph owns the format of a Clout, as docs/clout-format.md lays it out:
+// its keys, its shapes and their check. Nothing here changes the data, and an
+// accessor reads a key that is missing or of the wrong type as empty.
+//
+// A new key is one more entry in its record, in one of the files shape_*.go. If
+// Go code reads it, it gets a name in keys.go too.
 package graph
 
 import (
@@ -13,7 +16,10 @@ import (
 )
 
 // Format versions the Clout format, the host API and the built-in functions.
-const Format = 1
+const Format = 2
+
+// Version is that of Puccini's Clout, whose outline ours has.
+const Version = "1.0"
 
 // The kinds of vertex.
 const (
@@ -28,12 +34,14 @@ const (
 	Substitution         = "Substitution"
 	Process              = "Process"
 	Plan                 = "Plan"
+	Host                 = "Host"
 )
 
 // The kinds of edge. WorkflowStep and WorkflowActivity are also the kinds of
 // the edges that lead to such vertexes.
 const (
 	Relationship             = "Relationship"
+	Installation             = "Installation"
 	Member                   = "Member"
 	NodeTemplateTarget       = "NodeTemplateTarget"
 	GroupTarget              = "GroupTarget"
@@ -156,13 +164,8 @@ func IsCoerced(root *data.Map) bool {
 	return data.BoolAt(data.MapAt(root, MetadataKey, PartituraKey), CoercedKey)
 }
 
-// HasScript reports whether a Clout holds the script of the given dotted name.
-func HasScript(root *data.Map, name string) bool {
-	var found any = data.MapAt(root, MetadataKey, PucciniKey, ScriptletsKey)
-	for part := range strings.SplitSeq(name, ".") {
-		folder, _ := found.(*data.Map)
-		found = folder.Get(part)
-	}
-	_, ok := found.(string)
-	return ok
+// FormatOf returns the version of a Clout's format, or 0 if it is not one of ours.
+func FormatOf(root *data.Map) int {
+	format, _ := data.IntAt(data.MapAt(root, MetadataKey, PartituraKey), FormatKey)
+	return format
 }

@@ -45,8 +45,9 @@ func FromPuccini(root *data.Map) *data.Map {
 	properties := data.MapAt(root, graph.PropertiesKey).Clone()
 	properties.Set(graph.ToscaKey, topology)
 
-	migrated := data.NewMap(graph.VersionKey, root.Get(graph.VersionKey), graph.MetadataKey, m.metadata(), graph.PropertiesKey, properties, graph.VertexesKey, vertexes)
-	return keepRest(migrated, root)
+	migrated := data.NewMap(graph.VersionKey, root.Get(graph.VersionKey), graph.MetadataKey, m.metadata(),
+		graph.VertexesKey, vertexes, graph.PropertiesKey, properties, graph.LibraryKey, graph.Library())
+	return graph.DeclareOwn(keepRest(migrated, root))
 }
 
 func (m *migration) inHistory(event string) bool {

@@ -2,6 +2,7 @@ package migrate_test
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/partitura/partitura/clout"
+	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/puccini/migrate"
@@ -78,7 +80,7 @@ func damaged(random *rand.Rand, datum any) any {
 	return datum
 }
 
-func TestDamagedCloutsMigrateToSoundOnes(t *testing.T) {
+func TestDamagedCloutsMigrateToSoundOnesOrAreRefused(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, name := range []string{"kiosk.clout", "kiosk-coerced.json"} {
 		original := sample(t, name)
@@ -97,7 +99,8 @@ func TestDamagedCloutsMigrateToSoundOnes(t *testing.T) {
 					harm(data.MapAt(edge.(*data.Map), "properties"))
 				}
 			}
-			if err := (*clout.Clout)(migrate.FromPuccini(root)).Write(io.Discard, clout.CBOR); err != nil {
+			err := (*clout.Clout)(migrate.FromPuccini(root)).Write(io.Discard, clout.CBOR)
+			if problems, _ := errors.AsType[diag.Problems](err); err != nil && (len(problems) == 0 || problems[0].Code != diag.CodeInvalidClout) {
 				t.Fatalf("%s, round %d: %v", name, round, err)
 			}
 		}

@@ -5,18 +5,14 @@ import (
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
-	"github.com/partitura/partitura/library"
 )
 
-// scriptlets returns our library, with the user's scripts from old beside it.
+// scriptlets returns the user's scripts from old.
 func scriptlets(old *data.Map) *data.Map {
 	all := &data.Map{}
 	put := func(name string, source any) {
 		path := strings.Split(name, ".")
 		within(all, path[:len(path)-1]...).Set(path[len(path)-1], source)
-	}
-	for name, source := range library.Embedded() {
-		put(name, source)
 	}
 	var keep func(folder *data.Map, prefix string)
 	keep = func(folder *data.Map, prefix string) {

@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"fmt"
 	"io"
 
+	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
-	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/executor"
 )
@@ -18,7 +16,7 @@ import (
 // encode writes the Clout as a state stores it, and returns its digest.
 func (l *launcher) encode(w io.Writer) (digest string, ok bool) {
 	sum := sha256.New()
-	if err := codec.Write(io.MultiWriter(sum, w), l.Root, codec.CBOR); err != nil {
+	if err := (*clout.Clout)(l.Root).Write(io.MultiWriter(sum, w), clout.CBOR); err != nil {
 		return "", l.report(diag.Problem{Code: diag.CodeInvalidClout, Message: err.Error()})
 	}
 	return executor.DigestOf(sum), true
@@ -34,15 +32,8 @@ func (l *launcher) keep() (digest string, ok bool) {
 
 // Decode returns the root of a Clout that a Launch has encoded.
 func Decode(encoded []byte) (*data.Map, error) {
-	datum, _, err := codec.Read("the stored Clout", encoded)
-	if err != nil {
-		return nil, err
-	}
-	root, _ := datum.(*data.Map)
-	if format, _ := data.IntAt(data.MapAt(root, graph.MetadataKey, graph.PartituraKey), graph.FormatKey); format > graph.Format {
-		return nil, fmt.Errorf("the stored Clout has format %d, and needs a later release", format)
-	}
-	return root, nil
+	c, _, err := clout.Read(bytes.NewReader(encoded), "the stored Clout")
+	return (*data.Map)(c), err
 }
 
 func (l *launcher) stored(digest string) *data.Map {

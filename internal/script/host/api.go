@@ -7,6 +7,7 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/model/values"
+	"github.com/partitura/partitura/library"
 )
 
 // newAPI makes the module 'partitura'.
@@ -31,6 +32,7 @@ func (s *session) newAPI() *goja.Object {
 		{"pluck", s.pluck},
 		{"mask", s.mask},
 		{"nearest", s.nearest},
+		{"inLibrary", s.inLibrary},
 		{"report", s.reportProblem},
 		{"failed", s.hasFailed},
 		{"run", s.runScript},
@@ -113,6 +115,10 @@ func (h *host) nearest(call goja.FunctionCall) goja.Value {
 		return h.vm.ToValue(nearest)
 	}
 	return goja.Undefined()
+}
+
+func (h *host) inLibrary(call goja.FunctionCall) goja.Value {
+	return h.vm.ToValue(library.Covers(h.text(call.Argument(0), "inLibrary", "script's name")))
 }
 
 func (h *host) hasFailed(goja.FunctionCall) goja.Value {

@@ -16,7 +16,7 @@ import (
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
-	"github.com/partitura/partitura/internal/script/view"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // Document is the content of a YAML or JSON file, or of a Clout in any format.
@@ -34,7 +34,7 @@ func (d Document) displayName() string {
 type document struct {
 	file  string
 	datum any
-	shape *view.Shape
+	shape *graph.Shape
 	// evaluator is made when a script first evaluates in a document that is a Clout.
 	evaluator *eval.Evaluator
 	// locator parses the file again, which few runs need.
@@ -50,9 +50,6 @@ func (h *host) readDocuments() {
 	for i, given := range h.options.Documents {
 		readers.Go(func() error {
 			all[i], errs[i] = readDocument(given)
-			if root, ok := all[i].datum.(*data.Map); ok && all[i].shape != nil {
-				all[i].datum = sharingScripts(root, h.initial)
-			}
 			return nil
 		})
 	}
@@ -74,14 +71,6 @@ func (h *host) readDocuments() {
 	}
 }
 
-// sharingScripts lets root use the other's copy of equal scripts, which are most of a small Clout.
-func sharingScripts(root, other *data.Map) *data.Map {
-	if theirs := data.MapAt(other, scriptletsPath...); theirs != nil && data.Equal(theirs, data.MapAt(root, scriptletsPath...)) {
-		return withEntry(root, scriptletsPath, theirs)
-	}
-	return root
-}
-
 func readDocument(given Document) (*document, error) {
 	name := given.displayName()
 	read := &document{file: name, locator: sync.OnceValue(func() func(codec.Path) diag.Range {
@@ -91,7 +80,7 @@ func readDocument(given Document) (*document, error) {
 	if bytes.Contains(given.Data, []byte("vertexes")) {
 		var c *clout.Clout
 		if c, _, asClout = clout.Read(bytes.NewReader(given.Data), name); asClout == nil {
-			read.datum, read.shape = (*data.Map)(c), view.Clout()
+			read.datum, read.shape = (*data.Map)(c), graph.CloutShape()
 			return read, nil
 		}
 	}
@@ -104,14 +93,14 @@ func readDocument(given Document) (*document, error) {
 }
 
 func (h *host) documentViews() goja.Value {
-	entries, shapes := data.NewOrdered[any](h.documents.Len()), map[string]*view.Shape{}
+	entries, shapes := data.NewOrdered[any](h.documents.Len()), map[string]*graph.Shape{}
 	for name, document := range h.documents.All() {
 		entries.Set(name, document.datum)
 		if document.shape != nil {
 			shapes[name] = document.shape
 		}
 	}
-	return h.realm.Value(entries, view.Record(shapes))
+	return h.realm.Value(entries, graph.Record(shapes))
 }
 
 func (h *host) locate(call goja.FunctionCall) goja.Value {

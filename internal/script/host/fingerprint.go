@@ -95,6 +95,11 @@ func (d *digester) add(datum any, under string) {
 	case uint64:
 		d.head('u', datum)
 	case float64:
+		// Tools such as jq write 1.0 as 1, and that must not look like a change.
+		if whole := int64(datum); math.Abs(datum) < math.MaxInt64 && float64(whole) == datum {
+			d.head('i', uint64(whole))
+			return
+		}
 		if math.IsNaN(datum) {
 			datum = math.NaN()
 		}

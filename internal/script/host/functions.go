@@ -11,7 +11,6 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/graph"
-	"github.com/partitura/partitura/internal/script/view"
 )
 
 // NewScripts returns the users' functions, constraints, converters and
@@ -42,7 +41,7 @@ func (h *host) Call(script, function string, site eval.Site, arguments []any) (a
 		call := h.export(script, function)
 		given := make([]goja.Value, len(arguments))
 		for i, argument := range arguments {
-			given[i] = h.realm.Value(argument, view.Ordinary)
+			given[i] = h.realm.Value(argument, graph.Ordinary)
 		}
 		value, err := call(h.receiver(script, site), given...)
 		if err != nil {
@@ -58,7 +57,7 @@ func (h *host) Call(script, function string, site eval.Site, arguments []any) (a
 }
 
 func (h *host) export(script, function string) goja.Callable {
-	source, ok := Script(h.current(), script)
+	source, ok := graph.Script(h.current(), script)
 	if !ok {
 		h.throwProblem(h.unknownScript(script))
 	}
@@ -86,7 +85,7 @@ func (h *host) receiver(script string, site eval.Site) goja.Value {
 		_ = this.Set("inputs", h.realm.Value(site.Inputs, nil))
 	}
 	if site.Edge != nil {
-		_ = this.Set("edge", h.realm.Value(site.Edge, view.Edge()))
+		_ = this.Set("edge", h.realm.Value(site.Edge, graph.EdgeShape()))
 	}
 	if !h.functions.usesAPI[script] {
 		_ = this.SetPrototype(h.pucciniReceiver())

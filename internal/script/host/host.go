@@ -11,6 +11,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/script/view"
 )
 
@@ -135,17 +136,28 @@ func Run(ctx context.Context, root *data.Map, script string, options Options) (*
 	if problem != nil {
 		h.report(*problem)
 	}
-	h.blameDamage(entry.name)
 	if h.reportLog(script); h.failed {
 		return nil, h.problems.Sorted()
 	}
 	// A copy, so that the caller does not keep the runtime alive.
 	result := h.result
-	result.Root = h.current()
+	if result.Root = h.current(); h.root != nil && h.root.Writes() > 0 && h.mayHoldOwnKeys() {
+		result.Root = graph.DeclareOwn(result.Root)
+	}
 	if h.written != nil {
 		result.Output, result.HasOutput = h.written.all(), true
 	}
 	return &result, h.problems.Sorted()
+}
+
+// mayHoldOwnKeys reports whether a user's script has run, or has worked on a Clout that is among the documents.
+func (h *host) mayHoldOwnKeys() bool {
+	for _, document := range h.documents.All() {
+		if root, _ := document.datum.(*data.Map); graph.OwnNames(root) != nil {
+			return true
+		}
+	}
+	return len(h.programs) > 0
 }
 
 // Bind gives root's inputs their values and resolves nothing. The new root is

@@ -44,7 +44,7 @@ func (h *host) start() {
 	h.vm.SetTimeSource(func() time.Time { return time.Unix(0, 0) })
 	h.keepDatesInUTC()
 	h.realm = view.NewRealm(h.vm)
-	h.root = h.realm.NewRoot(h.initial, view.Clout())
+	h.root = h.realm.NewRoot(h.initial, graph.CloutShape())
 	h.programs, h.sources = map[module]*goja.Program{}, map[string]string{}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/spell"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/library"
 )
 
@@ -39,7 +40,7 @@ func (h *host) find(name string) (module, bool) {
 			return found, true
 		}
 	}
-	if source, ok := Script(h.current(), name); ok {
+	if source, ok := graph.Script(h.current(), name); ok {
 		return module{name: name, source: source}, true
 	}
 	return libraryModule(name)
@@ -63,7 +64,7 @@ func (h *host) entry(name string) (module, *diag.Problem) {
 }
 
 func (h *host) unknownScript(name string) diag.Problem {
-	names := append(Scripts(h.current()), library.ScriptNames()...)
+	names := append(graph.ScriptNames(h.current()), library.ScriptNames()...)
 	return diag.Problem{
 		Code:    diag.CodeUnknownScript,
 		Message: fmt.Sprintf("there is no script %q in the Clout or the library", name),

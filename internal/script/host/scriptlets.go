@@ -4,67 +4,37 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // A name nests the Clout one level for each of its parts.
 const maxNameParts = 32
 
-var scriptletsPath = []string{"metadata", "puccini", "scriptlets"}
-
-// Script returns the source of one of a Clout's own scripts.
-func Script(root *data.Map, name string) (string, bool) {
-	var found any = data.MapAt(root, scriptletsPath...)
-	for part := range strings.SplitSeq(name, ".") {
-		folder, _ := found.(*data.Map)
-		found = folder.Get(part)
-	}
-	source, ok := found.(string)
-	return source, ok
-}
-
-// Scripts returns the names of a Clout's own scripts, sorted.
-func Scripts(root *data.Map) []string {
-	names := appendNames(nil, data.MapAt(root, scriptletsPath...), "")
-	slices.Sort(names)
-	return names
-}
-
-func appendNames(names []string, folder *data.Map, prefix string) []string {
-	for name, entry := range folder.All() {
-		switch entry := entry.(type) {
-		case string:
-			names = append(names, prefix+name)
-		case *data.Map:
-			names = appendNames(names, entry, prefix+name+".")
-		}
-	}
-	return names
-}
-
 // PutScript returns root with a script added or replaced. The error is diag.Problems.
 func PutScript(root *data.Map, name, source string) (*data.Map, error) {
-	problem := cmp.Or(checkAmbiguity(name), checkName(data.MapAt(root, scriptletsPath...), name))
+	problem := cmp.Or(checkAmbiguity(name), checkName(root, name))
 	if problem == nil {
 		problem = checkSyntax(name, source)
 	}
 	if problem != nil {
 		return nil, diag.Problems{*problem}
 	}
-	return withEntry(root, slices.Concat(scriptletsPath, strings.Split(name, ".")), strings.ToValidUTF8(source, "\uFFFD")), nil
+	return data.With(root, slices.Concat(graph.ScriptletsPath, strings.Split(name, ".")), strings.ToValidUTF8(source, "\uFFFD")), nil
 }
 
-// AddScript adds or replaces a script in place, in the scripts of a Clout that
-// is being built. It does not look at the source.
-func AddScript(scripts *data.Map, name, source string) *diag.Problem {
-	if problem := checkName(scripts, name); problem != nil {
+// AddScript adds or replaces a script in place, in a Clout that is being
+// built. It does not look at the source.
+func AddScript(root *data.Map, name, source string) *diag.Problem {
+	if problem := checkName(root, name); problem != nil {
 		return problem
 	}
-	parts := strings.Split(name, ".")
+	scripts, parts := root, slices.Concat(graph.ScriptletsPath, strings.Split(name, "."))
 	for _, part := range parts[:len(parts)-1] {
 		if !scripts.Has(part) {
 			scripts.Set(part, &data.Map{})
@@ -96,7 +66,7 @@ func checkAmbiguity(name string) *diag.Problem {
 }
 
 // checkName returns why no script can have that name among the others, or nil.
-func checkName(scripts *data.Map, name string) *diag.Problem {
+func checkName(root *data.Map, name string) *diag.Problem {
 	var fault string
 	switch parts := strings.Split(name, "."); {
 	case slices.Contains(parts, ""):
@@ -106,7 +76,7 @@ func checkName(scripts *data.Map, name string) *diag.Problem {
 	case strings.ContainsAny(name, `/\`):
 		fault = `a name with "/" or "\" stands for a file`
 	default:
-		other := clashingName(scripts, parts)
+		other := clashingName(root, name)
 		if other == "" {
 			return nil
 		}
@@ -115,16 +85,22 @@ func checkName(scripts *data.Map, name string) *diag.Problem {
 	return invalidName(name, fault)
 }
 
-// clashingName returns the name of a script that the parts continue, or that continues them, or "".
-func clashingName(folder *data.Map, parts []string) string {
+// clashingName returns the name of a script that name continues, or that continues it, or "".
+func clashingName(root *data.Map, name string) string {
+	for _, packed := range graph.PackedNames(root) {
+		if strings.HasPrefix(name, packed+".") || strings.HasPrefix(packed, name+".") {
+			return packed
+		}
+	}
+	folder, parts := data.MapAt(root, graph.ScriptletsPath...), strings.Split(name, ".")
 	for i, part := range parts {
 		if _, isScript := folder.Get(part).(string); isScript && i < len(parts)-1 {
 			return strings.Join(parts[:i+1], ".")
 		}
 		folder = data.MapAt(folder, part)
 	}
-	if below := appendNames(nil, folder, strings.Join(parts, ".")+"."); below != nil {
-		return slices.Min(below)
+	if below := graph.ScriptsIn(folder, name+"."); len(below) > 0 {
+		return slices.Sorted(maps.Keys(below))[0]
 	}
 	return ""
 }
@@ -151,13 +127,4 @@ func checkSyntax(name, source string) *diag.Problem {
 		return &answer.Problems[0]
 	}
 	return nil
-}
-
-func withEntry(m *data.Map, path []string, value any) *data.Map {
-	if len(path) > 1 {
-		value = withEntry(data.MapAt(m, path[0]), path[1:], value)
-	}
-	changed := m.Clone()
-	changed.Set(path[0], value)
-	return changed
 }

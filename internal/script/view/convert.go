@@ -8,6 +8,7 @@ import (
 
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 const (
@@ -23,7 +24,7 @@ func (r *Realm) Data(value goja.Value) any {
 	return r.convert(value, nil, 0)
 }
 
-func (r *Realm) convert(value goja.Value, shape *Shape, depth int) any {
+func (r *Realm) convert(value goja.Value, shape *graph.Shape, depth int) any {
 	object, ok := value.(*goja.Object)
 	if !ok {
 		return r.convertScalar(value)
@@ -85,17 +86,17 @@ func (r *Realm) checkLength(length int64) {
 	}
 }
 
-func (r *Realm) convertArray(array *goja.Object, shape *Shape, depth int) []any {
+func (r *Realm) convertArray(array *goja.Object, shape *graph.Shape, depth int) []any {
 	length := array.Get("length").ToInteger()
 	r.checkLength(length)
 	items := make([]any, length)
 	for i := range items {
-		items[i] = r.convert(array.GetIdx(int64(i)), shape.item(), depth)
+		items[i] = r.convert(array.GetIdx(int64(i)), shape.Item(), depth)
 	}
 	return items
 }
 
-func (r *Realm) convertObject(object *goja.Object, shape *Shape, depth int) *data.Map {
+func (r *Realm) convertObject(object *goja.Object, shape *graph.Shape, depth int) *data.Map {
 	keys := object.Keys()
 	entries := data.NewOrdered[any](len(keys))
 	for _, key := range keys {
@@ -105,7 +106,7 @@ func (r *Realm) convertObject(object *goja.Object, shape *Shape, depth int) *dat
 }
 
 // convertMap takes a JavaScript Map, which unlike an object keeps "10" in its place.
-func (r *Realm) convertMap(object *goja.Object, shape *Shape, depth int) *data.Map {
+func (r *Realm) convertMap(object *goja.Object, shape *graph.Shape, depth int) *data.Map {
 	entries := &data.Map{}
 	r.vm.ForOf(object, func(value goja.Value) bool {
 		pair := value.ToObject(r.vm)
@@ -115,12 +116,12 @@ func (r *Realm) convertMap(object *goja.Object, shape *Shape, depth int) *data.M
 	return entries
 }
 
-func (r *Realm) convertEntry(entries *data.Map, key string, value goja.Value, shape *Shape, depth int) {
+func (r *Realm) convertEntry(entries *data.Map, key string, value goja.Value, shape *graph.Shape, depth int) {
 	if value == nil || goja.IsUndefined(value) {
 		return
 	}
-	field := shape.field(key, entries)
-	if datum := r.convert(value, field, depth); !shape.omits(key, field, datum) {
+	field := shape.Field(key, entries)
+	if datum := r.convert(value, field, depth); !shape.Omits(key, field, datum) {
 		entries.Set(key, datum)
 	}
 }

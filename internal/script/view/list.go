@@ -19,10 +19,10 @@ func (l *listView) Get(i int) goja.Value {
 	}
 	child := l.child(i)
 	if child == nil {
-		if !l.shape.item().allows(l.items[i]) {
-			l.throwWrongKind(i, l.items[i], l.shape.item())
+		if misfit := l.shape.Item().Misfit(l.items[i]); misfit != "" {
+			l.throwDamage(i, misfit)
 		}
-		if child = l.realm.newView(l.items[i], l.shape.item()); child == nil {
+		if child = l.realm.newView(l.items[i], l.shape.Item()); child == nil {
 			return l.realm.scalar(l.items[i])
 		}
 		l.place(child, i)
@@ -42,7 +42,7 @@ func (l *listView) Set(i int, value goja.Value) bool {
 	if child := l.child(i); child != nil && child == l.realm.viewOf(value) {
 		return true
 	}
-	datum := l.realm.convert(value, l.shape.item(), 0)
+	datum := l.realm.convert(value, l.shape.Item(), 0)
 	l.resize(max(len(l.items), i+1))
 	l.release(i)
 	l.items[i] = keepFloat(l.items[i], datum)
@@ -170,7 +170,7 @@ func (l *listView) takeOver(array *goja.Object, length int) {
 	taken := make([]bool, len(l.items))
 	for i := range items {
 		value := array.GetIdx(int64(i))
-		items[i] = l.realm.convert(value, l.shape.item(), 0)
+		items[i] = l.realm.convert(value, l.shape.Item(), 0)
 		if v := l.realm.viewOf(value); v != nil && v.base().parent == view(l) && !taken[v.base().index] {
 			moved[i], taken[v.base().index] = v, true
 		} else if whole, ok := items[i].(int64); ok && len(numbers[whole]) > 0 {

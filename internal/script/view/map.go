@@ -42,13 +42,13 @@ func (m *mapView) Get(key string) goja.Value {
 	if child := m.child(i); child != nil {
 		return child.base().object
 	}
-	shape := m.shape.field(key, m.entries)
-	if datum == nil && m.shape.namedField(key, m.entries) != nil {
+	shape := m.shape.Field(key, m.entries)
+	if datum == nil && m.shape.NamedField(key, m.entries) != nil {
 		// Puccini writes null for what is not set.
 		return cmp.Or(m.getOmitted(key), goja.Undefined())
 	}
-	if !shape.allows(datum) {
-		m.throwWrongKind(key, datum, shape)
+	if misfit := shape.Misfit(datum); misfit != "" {
+		m.throwDamage(key, misfit)
 	}
 	if isCollection(datum) {
 		child := m.realm.newView(datum, shape)
@@ -63,16 +63,13 @@ func (m *mapView) getOmitted(key string) goja.Value {
 	if i := m.findOmitted(key); i >= 0 {
 		return m.omitted[i].base().object
 	}
-	shape := m.shape.namedField(key, m.entries)
-	if shape == nil || shape.absence == undefined {
-		return nil
-	}
-	if shape.absence == refused {
+	shape := m.shape.NamedField(key, m.entries)
+	empty, ok := shape.WhenAbsent()
+	if !ok {
 		m.throwDamage(key, "is missing")
 	}
-	var empty any = (*data.Map)(nil)
-	if shape.kind == listKind {
-		empty = []any(nil)
+	if empty == nil {
+		return nil
 	}
 	child := m.realm.newView(empty, shape)
 	child.base().parent, child.base().key = m, key
@@ -113,9 +110,9 @@ func (m *mapView) Set(key string, value goja.Value) bool {
 	if v := m.realm.viewOf(value); v != nil && v.base().parent == view(m) && v.base().key == key {
 		return true
 	}
-	shape := m.shape.field(key, m.entries)
+	shape := m.shape.Field(key, m.entries)
 	datum := m.realm.convert(value, shape, 0)
-	if m.shape.omits(key, shape, datum) {
+	if m.shape.Omits(key, shape, datum) {
 		return m.Delete(key)
 	}
 	m.announceWrite()

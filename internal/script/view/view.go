@@ -13,6 +13,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // Beyond this a JavaScript number cannot hold every integer.
@@ -38,7 +39,7 @@ func NewRealm(vm *goja.Runtime) *Realm {
 }
 
 // Value returns a datum as a script sees it. The shape may be nil.
-func (r *Realm) Value(datum any, shape *Shape) goja.Value {
+func (r *Realm) Value(datum any, shape *graph.Shape) goja.Value {
 	if v := r.newView(datum, shape); v != nil {
 		return v.base().object
 	}
@@ -47,7 +48,7 @@ func (r *Realm) Value(datum any, shape *Shape) goja.Value {
 
 // Copy returns a view of the same data as value, which changes on its own.
 func (r *Realm) Copy(value goja.Value) goja.Value {
-	var shape *Shape
+	var shape *graph.Shape
 	if v := r.viewOf(value); v != nil {
 		shape = v.base().shape
 	}
@@ -67,12 +68,12 @@ func (r *Realm) scalar(datum any) goja.Value {
 }
 
 // newView returns nil for a scalar.
-func (r *Realm) newView(datum any, shape *Shape) view {
+func (r *Realm) newView(datum any, shape *graph.Shape) view {
 	switch datum := datum.(type) {
 	case *data.Map:
 		v := &mapView{node: node{realm: r, shape: shape}, entries: datum}
 		v.object = r.vm.NewDynamicObject(v)
-		if shape == Ordinary {
+		if shape == graph.Ordinary {
 			_ = v.object.SetPrototype(r.ordinaryPrototype)
 		} else {
 			_ = v.object.SetPrototype(r.mapPrototype)
@@ -116,7 +117,7 @@ type view interface {
 type node struct {
 	realm  *Realm
 	object *goja.Object
-	shape  *Shape
+	shape  *graph.Shape
 	// parent is nil for a view that stands alone or has been replaced.
 	parent view
 	root   *Root
@@ -197,7 +198,7 @@ type Root struct {
 }
 
 // NewRoot returns a view of entries.
-func (r *Realm) NewRoot(entries *data.Map, shape *Shape) *Root {
+func (r *Realm) NewRoot(entries *data.Map, shape *graph.Shape) *Root {
 	root := &Root{view: r.newView(entries, shape).(*mapView)}
 	root.view.root = root
 	return root

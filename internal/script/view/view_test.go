@@ -10,6 +10,7 @@ import (
 
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 func parse(t *testing.T, text string) *data.Map {
@@ -31,7 +32,7 @@ func compact(t *testing.T, datum any) string {
 }
 
 // run runs script on a view `d` of input, and checks that input stays as it was.
-func run(t *testing.T, input string, shape *Shape, script string) (after, value string, err error) {
+func run(t *testing.T, input string, shape *graph.Shape, script string) (after, value string, err error) {
 	t.Helper()
 	vm, entries := goja.New(), parse(t, input)
 	before := compact(t, entries)
@@ -128,7 +129,7 @@ func TestOmittedCollections(t *testing.T) {
 		{`p.directives = ['x']; p.directives = p.directives.filter(() => false); p.directives.sort(); 0`, "0", "name:a"},
 		{`v.edgesOut = []; v.properties = {directives: [], types: p.types}; 0`, "0", ""},
 	} {
-		got, value, err := run(t, input, Clout(), "const v = d.vertexes.a, p = v.properties;"+c.script)
+		got, value, err := run(t, input, graph.CloutShape(), "const v = d.vertexes.a, p = v.properties;"+c.script)
 		want := "{vertexes:{a:{" + marks + ",properties:{" + c.properties + "},edgesOut:[]}}}"
 		if got != want || value != c.value || err != nil {
 			t.Errorf("%s = %s, %v and gives %s; want %s and %s", c.script, value, err, got, c.value, want)
@@ -145,7 +146,7 @@ func TestDamageIsReportedByPath(t *testing.T) {
 		`p.requirements[0].directives[0]`: "requirements[0].directives[0] is a number or a boolean, but must be a string",
 		`p.interfaces.x = {}; throw new Error(JSON.stringify([p.interfaces, typeof p.type]))`: `[{"x":{}},"undefined"]`,
 	} {
-		if _, _, err := run(t, input, Clout(), "const p = d.vertexes.a.properties;"+script); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := run(t, input, graph.CloutShape(), "const p = d.vertexes.a.properties;"+script); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", script, err, want)
 		}
 	}
@@ -202,7 +203,7 @@ func BenchmarkReplacingVertexes(b *testing.B) {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			for b.Loop() {
 				vm := goja.New()
-				root := NewRealm(vm).NewRoot(data.NewMap("vertexes", vertexes), Clout())
+				root := NewRealm(vm).NewRoot(data.NewMap("vertexes", vertexes), graph.CloutShape())
 				_ = vm.Set("all", root.Object().Get("vertexes"))
 				if _, err := vm.RunString(`for (const id of Object.keys(all)) {
 					all[id].edgesOut.push({targetID: id}); all['new' + id] = all[id]; delete all[id];

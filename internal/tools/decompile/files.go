@@ -12,7 +12,6 @@ import (
 	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
-	"github.com/partitura/partitura/internal/script/host"
 	"github.com/partitura/partitura/library"
 )
 
@@ -144,7 +143,7 @@ func (w *writer) implementation(op *data.Map) any {
 
 // scriptFile packs one of the Clout's scripts, and returns its path, or "" if there is no such script.
 func (w *writer) scriptFile(name string) string {
-	text, ok := host.Script(w.root, name)
+	text, ok := graph.Script(w.root, name)
 	if !ok {
 		return ""
 	}
@@ -153,19 +152,14 @@ func (w *writer) scriptFile(name string) string {
 
 // addScripts packs the users' scripts, and names them in the template's metadata.
 func (w *writer) addScripts(metadata *data.Map) {
-	var folders, changed []string
-	for _, name := range library.ScriptNames() {
-		if end := strings.LastIndexByte(name, '.'); name[:end] != "tosca" && library.IsEmbedded(name) {
-			folders = append(folders, name[:end+1])
-		}
-	}
-	for _, name := range host.Scripts(w.root) {
-		text, _ := host.Script(w.root, name)
+	var changed []string
+	for _, name := range graph.ScriptNames(w.root) {
+		text, _ := graph.Script(w.root, name)
 		ours, isOurs := library.Script(name)
 		function, isFunction := strings.CutPrefix(name, values.FunctionPrefix)
 		switch {
 		case isOurs && ours == text, isFunction && data.MapAt(w.definitions, graph.FunctionsKey).Has(function):
-		case isOurs && library.IsEmbedded(name) || slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(name, folder) }):
+		case library.Covers(name):
 			changed = append(changed, name)
 		default:
 			metadata.Set("puccini.scriptlet.import:"+w.rename(name), w.scriptFile(name))

@@ -13,7 +13,6 @@ import (
 	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
-	"github.com/partitura/partitura/internal/script/host"
 	"github.com/partitura/partitura/library"
 	"github.com/partitura/partitura/parser"
 )
@@ -91,7 +90,7 @@ func templateUsing(types map[string][]string) *data.Map {
 // nameTypes finds new names for the types and functions whose own a template cannot define.
 func (w *writer) nameTypes() {
 	taken := map[string]bool{}
-	scripts := host.Scripts(w.root)
+	scripts := graph.ScriptNames(w.root)
 	for _, name := range scripts {
 		taken[name] = true
 	}

@@ -1,13 +1,11 @@
 // The scripts that users have put into a Clout, and how they refer to each other.
 'use strict';
 
-const { clout, report } = require('partitura');
+const { clout, inLibrary, report } = require('partitura');
 
 /** @import { Rename } from './model' */
 
-const FUNCTION_FOLDERS = ['function', 'validation', 'constraint'];
 const FUNCTION_SCRIPT = /^(tosca\.(?:function|validation|constraint)\.)(.+)$/;
-const USERS_FOLDERS = new Set([...FUNCTION_FOLDERS, 'comparer', 'converter']);
 
 /**
  * Lists the scripts of a Clout but for the library's, of which the result has its own copies.
@@ -15,13 +13,12 @@ const USERS_FOLDERS = new Set([...FUNCTION_FOLDERS, 'comparer', 'converter']);
  * @returns {Map<string, string>} Sources by dotted name.
  */
 function usersScripts(owner) {
-  const library = clout.metadata.puccini.scriptlets.tosca ?? {};
   /** @type {Map<string, string>} */
   const scripts = new Map();
   /** @type {(folder: Named<any>, prefix: string) => void} */
   const walk = (folder, prefix) => {
     for (const key of Object.keys(folder)) {
-      if (prefix === 'tosca.' && !USERS_FOLDERS.has(key) && Object.hasOwn(library, key)) continue;
+      if (inLibrary(prefix + key)) continue;
       const entry = folder[key];
       if (typeof entry === 'string') scripts.set(prefix + key, entry);
       else if (entry !== null && typeof entry === 'object') walk(entry, `${prefix}${key}.`);

@@ -15,8 +15,8 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/deployment"
-	"github.com/partitura/partitura/internal/script/view"
 	"github.com/partitura/partitura/internal/tools/bpel4chor"
 	"github.com/partitura/partitura/js"
 )
@@ -165,7 +165,7 @@ func FuzzClout(f *testing.F) {
 
 func TestSamplesAreValid(t *testing.T) {
 	for _, s := range samples(t) {
-		for _, flaw := range view.Check(s.root) {
+		for _, flaw := range graph.Check(s.root) {
 			t.Errorf("%s is valid, but: %s", s.name, flaw.Problem.Message)
 		}
 	}

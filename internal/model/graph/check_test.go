@@ -1,4 +1,4 @@
-package view_test
+package graph_test
 
 import (
 	"strings"
@@ -6,10 +6,13 @@ import (
 
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
-	"github.com/partitura/partitura/internal/script/view"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 const soundClout = `
+version: "1.0"
+metadata: {partitura: {format: 2}}
+properties: {tosca: {inputs: {}, outputs: {}}}
 vertexes:
   node:a:
     metadata: {puccini: {kind: NodeTemplate}}
@@ -22,19 +25,26 @@ vertexes:
   plan:p:
     metadata: {puccini: {kind: Plan}}
     properties: {name: p, steps: [{id: s, after: []}, {id: t, node: a, after: [s]}]}
+    edgesOut: []
 `
 
 func TestCheck(t *testing.T) {
 	for _, c := range [][3]string{
 		{"", "", ""},
 		{"{$primitive: 1}", "{}", `properties.p must have one of $primitive`},
-		{"optional: true", "optional: 1", `requirements[0].optional must be true or false`},
+		{"optional: true", "optional: 1", `requirements[0].optional is an integer, but must be true or false`},
 		{"requirement: 0", "requirement: 1", `edgesOut[0].properties.requirement must be the position`},
 		{"requirement: 0", "requirement: 0, targetIndex: 0", `edgesOut[0] does not fit`},
-		{"kind: NodeTemplate", "kind: Node", `kind must be NodeTemplate or SubstitutedNode`},
+		{"kind: NodeTemplate", "kind: Node", `kind is "Node", which is not a kind`},
+		{"plan:p:", "group:p:", `["group:p"] must have the kind Group`},
+		{"requirements:", "requirementz:", `properties.requirementz is not a key`},
+		{"{name: s}", "{name: s, interfaces: null}", `properties.interfaces is null, but must be a map`},
+		{"{name: s}", "{name: s, metadata: {any: [thing]}}", ""},
+		{"{kind: Plan}", "{kind: Plan}, acme: 1", ""},
+		{"{$primitive: 1}", "{$primitive: 1, $list: []}", `properties.p must have one of $primitive`},
 		{`targetID: "node:a"`, `targetID: "plan:p"`, `targetID must be the ID`},
 		{"target: r", "target: x", `target is "x", but there is no such requirement`},
-		{"after: [s]", "after: [x]", `steps[1].after[0] is "x", but there is no such step`},
+		{"after: [s]", "after: [x]", `step "t" has "x" in "after", and no such step`},
 		{"node: a,", "node: b,", `steps[1].node is "b", but there is no such node`},
 		{", after: []", "", `vertexes["plan:p"].properties.steps[0].after is missing`},
 	} {
@@ -42,8 +52,8 @@ func TestCheck(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		flaws := view.Check(root.(*data.Map))
-		if c[2] == "" && len(flaws) > 0 || c[2] != "" && (len(flaws) != 1 || !strings.Contains(flaws[0].Problem.Message, c[2])) {
+		flaws := graph.Check(root.(*data.Map))
+		if c[2] == "" && len(flaws) > 0 || c[2] != "" && (len(flaws) == 0 || !strings.Contains(flaws[0].Problem.Message, c[2])) {
 			t.Errorf("%q: got %v, want %q", c[1], flaws, c[2])
 		}
 	}

@@ -128,7 +128,7 @@ func TestLawInputsBindLate(t *testing.T) {
 
 		other := l.compile(compiler.Options{Inputs: l.second})
 		l.same("bound again", l.resolve(other, l.first), want)
-		for _, name := range []string{"serial", "zone", "cpus"} {
+		for _, name := range []string{"serial", "db_password", "zone", "cpus"} {
 			other = l.resolve(other, js.Inputs{Values: map[string]string{name: l.first.Values[name]}})
 		}
 		l.same("bound one at a time", other, want)

@@ -47,6 +47,8 @@ func (g topology) inputs() map[string]string {
 		"zone":   g.pick(zones...),
 		"cpus":   g.pick("1", "2", "4", "8"),
 		"serial": g.pick(awkwardSerials...),
+		// Every secret has "hush" in it.
+		"db_password": g.pick("hush", "hush 'a' \"b\"\n", "hush: Grüße 🛒 "),
 	}
 }
 
@@ -79,9 +81,11 @@ topology_template:
     zone: {type: string, default: north}
     cpus: {type: integer, default: 2}
     serial: {type: integer, default: 7}
+    db_password: {type: string, default: none}
   outputs:
     zone: {value: {get_property: [service0, host, zone]}}
     serial: {value: {get_input: serial}}
+    login: {value: {concat: ["root:", {get_input: db_password}]}}
   node_templates:` + strings.Join(nodes, "") + "\n",
 	}
 }
@@ -105,7 +109,7 @@ func (g topology) service(i, servers int) string {
         weight: %s
         tags: {%s: %s}
       requirements: [%s]
-      interfaces: {Standard: {operations: {create: scripts/create.sh}}}`,
+      interfaces: {Standard: {operations: {create: {implementation: scripts/create.sh, inputs: {word: {get_input: db_password}}}}}}`,
 		i, g.pick(g.pick(awkwardTexts...), "{concat: [in-, {get_property: [HOST, zone]}]}"),
 		g.pick(g.pick(awkwardSerials...), "{get_input: serial}"), g.pick(awkwardWeights...),
 		g.pick(g.pick(awkwardTexts...), "$float"), g.pick(awkwardTexts...), requirements)

@@ -89,6 +89,13 @@ interface Site {
   masked?: boolean;
 }
 
+interface MaskOptions {
+  /** False masks by names alone, and searches for no secret's text. */
+  search?: boolean;
+  /** With `search: false`: the data is a map of the topology's inputs or outputs. */
+  section?: 'inputs' | 'outputs';
+}
+
 /** What a value waits for. */
 interface Unknown {
   reason: 'input' | 'relationship' | 'attribute';
@@ -162,9 +169,7 @@ declare module 'partitura' {
    */
   export function pluck(data: unknown, path: string[], without?: string): any;
   /** Returns plain data or values with the secrets of the Clout, and of Clouts in `documents`, masked. */
-  export function mask<T>(data: T): T;
-  /** Like `mask`, but it searches for no secret's text. For a map of the topology's inputs or outputs, name that section. */
-  export function conceal<T>(data: T, section?: 'inputs' | 'outputs'): T;
+  export function mask<T>(data: T, options?: MaskOptions): T;
   /** Returns the candidate that a misspelt word most likely means, if one is close. */
   export function nearest(word: string, candidates: string[]): string | undefined;
   /** Reports a problem. The script goes on, but after an error the run has no result. */

@@ -2,11 +2,13 @@ package eval
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -31,6 +33,8 @@ type coercer struct {
 	editor
 	anyConverter bool
 	done         data.Memo[coercedPart]
+	// madeOfSecrets are the names of the values that only their calls showed to be secrets.
+	madeOfSecrets map[string]bool
 }
 
 type coercedPart struct {
@@ -54,6 +58,9 @@ func (e *Evaluator) coerce(walk func(tour)) (*data.Map, diag.Problems) {
 		return nil, k.problems.Sorted()
 	}
 	k.set(steps("metadata", "partitura", "coerced"), true)
+	if len(k.madeOfSecrets) > 0 {
+		k.set(steps(graph.MetadataKey, graph.PartituraKey, graph.SecretsKey), data.List(slices.Sorted(maps.Keys(k.madeOfSecrets))))
+	}
 	return k.edited, k.problems.Sorted()
 }
 
@@ -87,6 +94,9 @@ func (k *coercer) replace(s slot) {
 	var results []any
 	for c.self.index = range k.indexesOf(s) {
 		results = append(results, k.plainOf(c, definition, s.role == ordinary))
+		if transforms(c.value) && secret.HoldsMask(k.maskedOutcome(c.value, &scope{context: c.context}).value) {
+			remember(&k.madeOfSecrets, s.name, true)
+		}
 	}
 	switch {
 	case !slices.ContainsFunc(results, func(result any) bool { return !data.Equal(result, results[0]) }):

@@ -9,6 +9,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -40,6 +41,12 @@ func (c *call) custom(pending *halt) outcome {
 	}
 	out := c.runScript(script, export, c.context, rangeOfCall(c.source), c.args)
 	delete(c.reasons, c.source)
+	if out.halt != nil && out.halt.problem != nil && c.root != nil && !c.masks && secret.HoldsMask(c.maskedOutcome(c.source, c.scope).value) {
+		// The script has worded this, so the arguments are sought in it.
+		arguments := &secret.Masker{}
+		arguments.Add(c.args)
+		out.halt.problem.Message = arguments.Text(out.halt.problem.Message)
+	}
 	if reason, isText := out.value.(string); isText && export == "validate" {
 		remember(&c.reasons, c.source, fmt.Sprintf("a value that %s accepts (%s)", c.name, reason))
 		return outcome{value: false}
@@ -146,7 +153,7 @@ func (e *Evaluator) runScript(script, export string, within context, at diag.Ran
 	value, err := e.Scripts.Call(script, export, Site{self.Vertex, self.Index, self.Edge, within.arguments}, arguments)
 	e.depth = depth
 	if err == nil {
-		return outcome{value: value}
+		return outcome{value: e.searched(value)}
 	}
 	problem, ok := errors.AsType[diag.Problem](err)
 	if problems, _ := errors.AsType[diag.Problems](err); len(problems) > 0 {

@@ -7,6 +7,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -48,6 +49,9 @@ type call struct {
 func (c *call) fault(g gravity, code, format string, args ...any) *halt {
 	h := newFault(g, rangeOfCall(c.source), code, format, args...)
 	h.problem.Message = c.name + ": " + h.problem.Message
+	if code == diag.CodeInvalidArgument || code == diag.CodeInvalidIndex || code == diag.CodeWrongType {
+		c.discreet(h.problem, c.source, c.scope)
+	}
 	return h
 }
 
@@ -88,7 +92,7 @@ func (e *Evaluator) collect(v *values.Value, sc *scope, part func(key any, item 
 			list[i], pending = out.value, pending.and(out.halt)
 		}
 		if pending != nil {
-			return outcome{schema: builtinSchema("list"), halt: pending}
+			return outcome{schema: builtinSchema("list"), halt: pending.madeFrom(list)}
 		}
 		return outcome{value: list}
 	case v.Has(graph.MapKey):
@@ -97,8 +101,9 @@ func (e *Evaluator) collect(v *values.Value, sc *scope, part func(key any, item 
 			keyValue := data.MapAt(asValue(item), graph.EntryKey)
 			key := e.evaluate(keyValue, sc)
 			text := values.Text(key.value)
-			if key.halt == nil && entries.Has(text) {
+			if key.halt == nil && entries.Has(text) && !(e.masks && secret.HoldsMask(text)) {
 				key.halt = newFault(faulty, rangeOfCall(firstCall(v)), diag.CodeDuplicateKey, "two keys of a map come to %q", text)
+				e.discreet(key.halt.problem, keyValue, sc)
 			}
 			out := part(text, asValue(item))
 			if pending = pending.and(key.halt).and(out.halt); key.halt == nil {
@@ -106,9 +111,11 @@ func (e *Evaluator) collect(v *values.Value, sc *scope, part func(key any, item 
 			}
 		}
 		if pending != nil {
-			return halted(pending)
+			return halted(pending.madeFrom(entries))
 		}
 		return outcome{value: entries}
+	case v.Has(graph.SealedKey):
+		return e.unseal(v, sc)
 	case v.Has("$invalid"):
 		return halted(&halt{gravity: reported})
 	}
@@ -165,6 +172,18 @@ func (e *Evaluator) invoke(v *values.Value, sc *scope) outcome {
 			c.schema = operand.schema
 		}
 	}
+	if e.masks && pending == nil && secret.HoldsMask(c.args) {
+		return c.ofMasks()
+	}
+	out := c.perform(operands, pending)
+	if out.halt != nil && out.halt.sealed != "" {
+		out.halt = out.halt.madeFrom(name, c.args)
+	}
+	return out
+}
+
+func (c *call) perform(operands []outcome, pending *halt) outcome {
+	name := c.name
 	f, isBuiltin := builtins[name]
 	if !isBuiltin {
 		return c.custom(pending)
@@ -172,7 +191,7 @@ func (e *Evaluator) invoke(v *values.Value, sc *scope) outcome {
 	if err := f.checkCount(len(operands)); err != nil {
 		return halted(c.fault(faulty, diag.CodeInvalidArgument, "%v", err))
 	}
-	if name == "equal" && e.static && !sc.filtering {
+	if name == "equal" && c.static && !c.filtering {
 		if h := c.checkComparable(operands[0], operands[1]); h != nil {
 			return halted(h)
 		}
@@ -182,7 +201,7 @@ func (e *Evaluator) invoke(v *values.Value, sc *scope) outcome {
 		return c.logic(operands)
 	case name == "value":
 		return c.valueUnderTest(operands, pending)
-	case f.apply == nil && sc.local:
+	case f.apply == nil && c.local:
 		return halted(pending.and(undecided))
 	case f.apply == nil:
 		return c.query(operands, pending)

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
@@ -55,9 +56,6 @@ func (e *Evaluator) secrets() *secret.Masker {
 
 // Known makes e a secret.Evaluator.
 func (e *Evaluator) Known(value any, site secret.Site) any {
-	if sealed := asValue(value); sealed.Has(graph.SealedKey) {
-		value = e.opened(sealed)
-	}
 	return e.Evaluate(value, Site{Vertex: site.Vertex, Index: site.Index, Edge: site.Edge}).Value
 }
 
@@ -162,4 +160,17 @@ func (e *Evaluator) discreetVerdict(b *breach, validator, subject *values.Value,
 		verdict.Actual = secret.Mask
 	}
 	return verdict
+}
+
+// transforms reports whether a VALUE has a call whose result need not hold the text of its arguments.
+func transforms(v *values.Value) bool {
+	parts := itemsOf(v)
+	if _, arguments, isCall := values.CallOf(v); isCall {
+		name := functionName(v)
+		if name != "concat" && name != "join" && !strings.HasPrefix(name, "get_") {
+			return true
+		}
+		parts = arguments
+	}
+	return slices.ContainsFunc(parts, func(part any) bool { return transforms(asValue(part)) })
 }

@@ -28,6 +28,13 @@ func Blank(problem *diag.Problem) {
 	}
 }
 
+var yamlName = regexp.MustCompile(`\b(alias|anchor|tag) "?[*&!]\S+`)
+
+// BlankSyntax masks the aliases and tags that a problem names, since YAML takes a password that starts with * or ! for one.
+func BlankSyntax(problem *diag.Problem) {
+	problem.Message = yamlName.ReplaceAllString(problem.Message, "$1 "+Mask)
+}
+
 // BlankText masks every value in a part of a message.
 func BlankText(text string) string {
 	return shownValue.ReplaceAllStringFunc(text, func(match string) string {
@@ -55,6 +62,7 @@ func (m *Masker) Scrub(problems diag.Problems, file string, content []byte, isIn
 		problem := &problems[i]
 		if isOn(problem.Range, problem.Excerpt) {
 			problem.Excerpt, problem.Message = "", maskURLs(problem.Message)
+			BlankSyntax(problem)
 			if places.starts[[2]int{problem.Range.Line, problem.Range.Column}] {
 				Blank(problem)
 			}

@@ -92,6 +92,9 @@ func (m *Masker) learnNames(root *data.Map) {
 		}
 	}
 	hidden := s.marked
+	for _, item := range data.ListAt(data.MapAt(root, graph.MetadataKey, graph.PartituraKey), graph.SecretsKey) {
+		hidden = append(hidden, label{member, values.Text(item)}, label{output, values.Text(item)})
+	}
 	for l := range s.sources {
 		if m.hides(l) {
 			hidden = append(hidden, l)

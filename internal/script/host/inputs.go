@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -76,15 +75,10 @@ func (in Inputs) joinedInputs(root *data.Map, name string) diag.Problems {
 	return nil
 }
 
-var namesValue = regexp.MustCompile(`alias|anchor|tag`)
-
 func readInputs(file Document) ([]eval.Input, diag.Problems) {
 	trees, problems := yamltree.ParseAll(file.displayName(), file.Data)
 	for i := range problems {
-		// A password that starts with * or ! reads as an alias or a tag, which the message would name.
-		if subject, _, names := strings.Cut(strings.ReplaceAll(problems[i].Message, "'", `"`), `"`); names && namesValue.MatchString(subject) {
-			problems[i].Message, problems[i].Hint = subject+secret.Mask, "put the value in quotes"
-		}
+		secret.BlankSyntax(&problems[i])
 	}
 	wrongKind := func(n *yamltree.Node, format string) {
 		problems = append(problems, diag.Problem{Code: diag.CodeInvalidInput, Message: fmt.Sprintf(format, n.Kind), Range: n.Range()})

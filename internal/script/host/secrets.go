@@ -53,17 +53,15 @@ func (h *host) secretNames() *secret.Masker {
 }
 
 func (h *host) mask(call goja.FunctionCall) goja.Value {
-	datum := h.realm.Data(call.Argument(0))
+	datum, options := h.realm.Data(call.Argument(0)), h.record(call.Argument(1), "mask", "options")
 	h.checkSize(datum)
-	return h.realm.Value(h.secretValues().Data(datum), nil)
-}
-
-func (h *host) conceal(call goja.FunctionCall) goja.Value {
-	datum := h.realm.Data(call.Argument(0))
-	h.checkSize(datum)
-	if isAbsent(call.Argument(1)) {
-		return h.realm.Value(h.secretNames().Written(datum), nil)
+	switch section := data.StringAt(options, "section"); {
+	case options.Get("search") != false:
+		datum = h.secretValues().Data(datum)
+	case section == "":
+		datum = h.secretNames().Written(datum)
+	default:
+		datum = h.secretNames().Section(section, h.record(call.Argument(0), "mask", "data of a section"))
 	}
-	section := h.text(call.Argument(1), "conceal", "section")
-	return h.realm.Value(h.secretNames().Section(section, h.record(call.Argument(0), "conceal", "data of a section")), nil)
+	return h.realm.Value(datum, nil)
 }

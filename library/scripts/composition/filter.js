@@ -2,6 +2,7 @@
 'use strict';
 
 const { clout, copy, validate } = require('partitura');
+const { isSecretName } = require('../base/secrets');
 const { isA } = require('../graph/graph');
 const { CONDITIONS } = require('../resolution/filters');
 
@@ -44,6 +45,7 @@ function applyFilter(id, filter) {
       if (subject === undefined && name !== CONDITIONS) return { miss: `${prefix}${name} is not set` };
       const { needs, actual, problem, unknown } = validate(validators, { vertex: id }, subject);
       if (problem !== undefined) return { miss: `the filter fails: ${problem.message}` };
+      if (needs !== undefined && isSecretName(name)) return { miss: `${prefix}${name} does not pass the filter` };
       if (needs !== undefined) return { miss: name === CONDITIONS ? `the filter needs ${needs}` : `${prefix}${name} is ${actual}, needs ${needs}` };
       waitsFor ??= unknown;
     }

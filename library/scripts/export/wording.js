@@ -1,7 +1,7 @@
 // Puts steps, types, places, values and tests into words, with secrets masked.
 'use strict';
 
-const { mask } = require('partitura');
+const { concealed } = require('../base/secrets');
 
 const OPERATORS = new Map([
   ['equal', '='], ['greater_than', '>'], ['greater_or_equal', '>='], ['less_than', '<'], ['less_or_equal', '<='], ['valid_values', 'in'],
@@ -104,10 +104,11 @@ function showCall(call) {
 /**
  * @param {Value} value
  * @param {string} [name] The input or output that it is for, which may make it a secret.
+ * @param {'inputs' | 'outputs'} [section] Where the name is that of one of the topology's.
  * @returns {string}
  */
-function showValue(value, name = '') {
-  return show(mask({ [name]: value })[name]);
+function showValue(value, name = '', section = undefined) {
+  return show(concealed(name, value, section));
 }
 
 /**

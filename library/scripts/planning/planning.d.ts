@@ -110,7 +110,7 @@ declare namespace Planning {
   interface Pattern { threads: Thread[]; joins: Thread[]; isWritten: boolean }
 
   /** A value that two Clouts disagree on. `reads` is set where it only changes because that node is replaced. */
-  interface Difference { path: string[]; old?: unknown; new?: unknown; reads?: string }
+  interface Difference { path: string[]; old?: unknown; new?: unknown; reads?: string; masked?: () => unknown[] }
 
   /** What an update does to one unit. */
   interface Fate {

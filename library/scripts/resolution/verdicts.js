@@ -2,6 +2,7 @@
 'use strict';
 
 const { validate } = require('partitura');
+const { isSecretName } = require('../base/secrets');
 const { isA } = require('../graph/graph');
 const { edgeOf } = require('./edges');
 const { CONDITIONS, PRESENCE } = require('./filters');
@@ -119,7 +120,9 @@ function describe(clause, { needs, actual, problem }, slot) {
   if (capability !== undefined && meant === undefined) return `it has no capability ${capability}`;
   const path = meant === undefined ? property : `${meant}.${property}`;
   if (problem !== undefined) return `${path} cannot be tested: ${problem.message}`;
-  return subjectOf(clause, slot) === undefined ? `${path} is not set` : `${path} is ${actual}, needs ${needs}`;
+  if (subjectOf(clause, slot) === undefined) return `${path} is not set`;
+  // What a secret is compared with gives it away too.
+  return isSecretName(property) ? `${path} does not pass the filter` : `${path} is ${actual}, needs ${needs}`;
 }
 
 module.exports = { subjectOf, filterSite, verdictOf, judge };

@@ -1,8 +1,8 @@
 // Operations' inputs as environment variables, and which of them are secrets.
 'use strict';
 
-const { evaluate, find, fingerprint, mask } = require('partitura');
-const { memoized } = require('../../base/tables');
+const { evaluate, fingerprint, mask } = require('partitura');
+const { concealed } = require('../../base/secrets');
 const { variableName } = require('./names');
 const { fail, quoted } = require('./problems');
 const { productValues } = require('./products');
@@ -14,7 +14,6 @@ const { read, textOf } = require('./values');
 
 // About what Linux allows one variable.
 const LONGEST = 128 * 1024 - 2;
-const GETTERS = ['tosca.function.get_input', 'tosca.function.get_property', 'tosca.function.get_attribute'];
 const MASK = '********';
 
 /**
@@ -43,7 +42,7 @@ function operationValues(component, operation) {
   const values = [];
   for (const name of names) {
     const value = name in own ? own[name] : shared[name];
-    values.push([name, readInput(component, value, describe(name, operation)), isFirst && readsSecret(component, value)]);
+    values.push([name, readInput(component, value, describe(name, operation)), isFirst && holdsSecret(component, name, value)]);
   }
   return values;
 }
@@ -87,26 +86,15 @@ function isSecret(name, plain) {
   return fingerprint(mask(named)) !== fingerprint(named);
 }
 
-const isSecretName = memoized((/** @type {string} */ name) => isSecret(name, ''));
-
 /**
- * A function can cut or encode a secret, and the result is then not known by its text.
  * @param {Component} component
+ * @param {string} name
  * @param {Value} value
- * @returns {boolean}
+ * @returns {boolean} Whether it is a secret, or one flows into it.
  */
-function readsSecret(component, value) {
-  if (value?.$functionCall === undefined && value?.$list === undefined && value?.$map === undefined) return false;
-  for (const reading of find(value, '$functionCall')) {
-    const call = reading.$functionCall;
-    if (!GETTERS.includes(call.name)) continue;
-    const name = call.arguments?.at(-1)?.$primitive;
-    if (typeof name === 'string' && isSecretName(name)) return true;
-    // A secret may be read under another name, or as a field of one.
-    const text = reading === value ? undefined : evaluate(reading, { vertex: component.id }).value;
-    if (typeof text === 'string' && text !== MASK && mask(text) === MASK) return true;
-  }
-  return false;
+function holdsSecret(component, name, value) {
+  const shown = value?.$primitive ?? evaluate(value, { vertex: component.id, masked: true }).value;
+  return JSON.stringify(concealed(name, shown) ?? null).includes(MASK);
 }
 
 /**
@@ -130,7 +118,7 @@ function store(component, operation, values) {
       fail(component, 'limit', `${describe(given, operation)} is longer than the 128 KiB that an environment variable holds`);
     }
     written.set(name, given);
-    const secret = earlier?.find((input) => input.name === name)?.secret ?? (known || isSecret(given, plain));
+    const secret = earlier?.find((input) => input.name === name)?.secret ?? (operation === 'product' ? known || isSecret(given, plain) : known === true);
     inputs.push({ name, text, secret });
   }
   component.inputs.set(operation, inputs);

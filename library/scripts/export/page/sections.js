@@ -33,14 +33,15 @@ function section(title, rows) {
  * @param {string} name
  * @param {Value} value Plain data in a coerced Clout.
  * @param {Site} site
+ * @param {'inputs' | 'outputs'} [parameters]
  * @returns {Items} The result where it is known now, and the call that gives it.
  */
-function rowOf(name, value, site) {
-  const written = showValue(value, name);
+function rowOf(name, value, site, parameters) {
+  const written = showValue(value, name, parameters);
   const isValue = typeof value === 'object' && (value.$functionCall ?? value.$list ?? value.$map) !== undefined;
   if (!isValue) return row(name, written);
-  const result = evaluate(value, site).value;
-  const text = result === undefined ? written : showValue(/** @type {Value} */ (result), name);
+  const result = evaluate(value, { ...site, masked: true }).value;
+  const text = result === undefined ? written : showValue(/** @type {Value} */ (result), name, parameters);
   const origin = text === written ? '' : `${site.index === undefined ? '' : `instance ${site.index} of `}${written}`;
   const place = placeOf(value.$functionCall) ?? '';
   return row(name, text, origin === '' || place === '' ? origin + place : `${origin} at ${place}`);
@@ -114,10 +115,12 @@ function sectionsOf(owner, site) {
  * @returns {string} A list of Page.Section.
  */
 function sectionsOfTopology(topology, omissions) {
+  /** @param {'inputs' | 'outputs'} key */
+  const parameterRows = (key) => Object.keys(topology[key]).map((name) => rowOf(name, topology[key][name] ?? { $primitive: null }, {}, key)).join('');
   const sections = [
     section('Not shown', omissions.map(([what, why]) => row(what, why)).join('')),
-    section('Inputs', rowsOf(topology, 'inputs', {})),
-    section('Outputs', rowsOf(topology, 'outputs', {})),
+    section('Inputs', parameterRows('inputs')),
+    section('Outputs', parameterRows('outputs')),
     section('Metadata', rowsOf(topology, 'metadata', {})),
   ];
   return `[${sections.join('').slice(1)}]`;

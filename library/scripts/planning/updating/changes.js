@@ -1,7 +1,8 @@
 // Lists the changes between two Clouts for a reader.
 'use strict';
 
-const { fingerprint, mask } = require('partitura');
+const { fingerprint } = require('partitura');
+const { concealed } = require('../../base/secrets');
 const { about } = require('../steps');
 const { compare } = require('./compare');
 const { isSame, settle } = require('./values');
@@ -10,13 +11,13 @@ const { isSame, settle } = require('./values');
 
 /**
  * @param {Planning.Difference} difference
+ * @param {'inputs' | 'outputs'} [section]
  * @returns {object}
  */
-function shown({ path, old, new: now, reads }) {
+function shown({ path, reads, masked }, section) {
   const name = path[path.length - 1];
-  /** @param {unknown} value */
-  const masked = (value) => (value === undefined ? undefined : mask({ [name]: value })[name]);
-  return { path: path.join('.'), old: masked(old), new: masked(now), reads };
+  const [old, now] = (masked?.() ?? []).map((value) => (value === undefined ? undefined : concealed(name, value, section)));
+  return { path: path.join('.'), old, new: now, reads };
 }
 
 /**
@@ -59,7 +60,7 @@ function shownFate(fate, old, topology) {
     type: unit.node.properties.type,
     action: action === 'keep' && isRewired ? 'rewire' : action,
     reason: scales ? `it scales from ${counts[0]} to ${counts[1]}` : fate.reason,
-    values: unlessEmpty(differences.map(shown)),
+    values: unlessEmpty(differences.map((difference) => shown(difference))),
     disconnects: comesOrGoes ? undefined : unlessEmpty(dropped.map(shownLink)),
     connects: comesOrGoes ? undefined : unlessEmpty(added.map(shownLink)),
   };
@@ -73,15 +74,15 @@ function shownFate(fate, old, topology) {
  * @returns {object[]}
  */
 function changedValues(section, old, topology) {
-  /** @type {(of: Topology, name: string) => unknown} */
-  const valueIn = ({ root, document }, name) => {
+  /** @type {(of: Topology, name: string, masked?: boolean) => unknown} */
+  const valueIn = ({ root, document }, name, masked) => {
     const values = root.properties.tosca[section];
-    return Object.hasOwn(values, name) ? settle(values[name], { document }, []) : undefined;
+    return Object.hasOwn(values, name) ? settle(values[name], { document, masked }, []) : undefined;
   };
   const names = new Set([topology, old].flatMap(({ root }) => Object.keys(root.properties.tosca[section])));
-  return Array.from(names, (name) => ({ path: [name], old: valueIn(old, name), new: valueIn(topology, name) }))
-    .filter((difference) => !isSame(difference.old, difference.new))
-    .map(shown);
+  return Array.from(names)
+    .filter((name) => !isSame(valueIn(old, name), valueIn(topology, name)))
+    .map((name) => shown({ path: [name], masked: () => [old, topology].map((of) => valueIn(of, name, true)) }, section));
 }
 
 /**

@@ -44,7 +44,7 @@ under new inputs with no source at hand. It reads YAML, JSON and CBOR.
 		s.convertCommand(),
 		s.schemaCommand(),
 		s.scriptsCommand(),
-		s.scriptletCommand(),
+		s.puccini().ScriptletCommand(s.execCommand(), s.scriptsListCommand(), s.scriptsGetCommand(), s.scriptsPutCommand()),
 	)
 	return root
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	puccini "github.com/partitura/partitura/internal/puccini/flags"
 )
 
 // This file holds the kinds of flag that pflag lacks.
@@ -28,7 +30,7 @@ func (c *choice) Type() string   { return strings.Join(c.words, "|") }
 
 func (c *choice) Set(word string) error {
 	if !slices.Contains(c.words, word) {
-		return fmt.Errorf("expected one of %s%s", strings.Join(c.words, ", "), formatAdvice(word, c.words))
+		return fmt.Errorf("expected one of %s%s", strings.Join(c.words, ", "), puccini.FormatAdvice(word, c.words))
 	}
 	*c.target = word
 	return nil
@@ -85,4 +87,10 @@ func (s *seconds) Set(text string) error {
 	}
 	*s = seconds(max(min(number, century)*float64(time.Second), 1))
 	return nil
+}
+
+var ignoredFlag = puccini.Ignore
+
+func (s *session) puccini() puccini.Globals {
+	return puccini.Globals{Quiet: &s.quiet, Colorize: &choice{&s.colorize, []string{"true", "false", "force"}}}
 }

@@ -1,6 +1,10 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	puccini "github.com/partitura/partitura/internal/puccini/flags"
+)
 
 // Tosca runs the program tosca, and returns its exit status.
 func Tosca() int {
@@ -24,8 +28,8 @@ that carries its own JavaScript, for the program clout to work with.
 		s.validateCommand(),
 		s.packageFolderCommand(),
 		s.lspCommand(),
-		parseCommand(),
+		puccini.ParseCommand(func(text string) error { return wrongCall(text) }),
 	)
-	s.pucciniFlags(root)
+	s.puccini().AddTo(root)
 	return root
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/puccini/scriptlets"
 )
 
 const (
@@ -62,7 +63,7 @@ func (h *host) withStack(problem *diag.Problem, stack []goja.StackFrame) *diag.P
 	for _, frame := range stack {
 		position := frame.Position()
 		// The layer for Puccini's scripts stands in for functions of the host.
-		if position.Line == 0 || strings.HasPrefix(frame.SrcName(), pucciniModules+"puccini.") {
+		if position.Line == 0 || strings.HasPrefix(frame.SrcName(), scriptlets.StandIns) {
 			continue
 		}
 		if frames++; frames > shownFrames {

@@ -88,7 +88,7 @@ func (h *host) receiver(script string, site eval.Site) goja.Value {
 		_ = this.Set("edge", h.realm.Value(site.Edge, graph.EdgeShape()))
 	}
 	if !h.functions.usesAPI[script] {
-		_ = this.SetPrototype(h.pucciniReceiver())
+		_ = this.SetPrototype(h.puccini().Receiver())
 		return this
 	}
 	if site.Edge == nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/puccini/scriptlets"
 	"github.com/partitura/partitura/internal/script/view"
 )
 
@@ -71,7 +72,9 @@ type host struct {
 	documents *data.Ordered[*document]
 	// functions is the session in which users' functions are loaded.
 	functions *session
-	puccini   pucciniLayer
+	// layer and its session are for Puccini's scripts. All scripts share them, as they do the globals.
+	layer        scriptlets.Layer
+	layerSession *session
 
 	evaluator   *eval.Evaluator
 	evaluatedAt int
@@ -124,7 +127,9 @@ func Run(ctx context.Context, root *data.Map, script string, options Options) (*
 		if !h.failed {
 			s := h.newSession(sortedArguments(options.Arguments))
 			s.load(entry)
-			h.finishPuccini(s)
+			if h.layerSession != nil && !h.failed {
+				h.puccini().Finish(s.api != nil)
+			}
 		}
 		if !h.failed && h.root.Writes() > 0 {
 			h.checkSize(h.current())
@@ -136,7 +141,7 @@ func Run(ctx context.Context, root *data.Map, script string, options Options) (*
 	if problem != nil {
 		h.report(*problem)
 	}
-	if h.reportLog(script); h.failed {
+	if h.report(h.layer.Log(script)...); h.failed {
 		return nil, h.problems.Sorted()
 	}
 	// A copy, so that the caller does not keep the runtime alive.

@@ -16,6 +16,7 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/puccini/scriptlets"
 	"github.com/partitura/partitura/library"
 )
 
@@ -100,8 +101,11 @@ func (h *host) newSession(arguments *data.Map) *session {
 
 // load runs a module unless it has run, and returns its exports.
 func (s *session) load(m module) goja.Value {
-	if m.fromLibrary && strings.HasPrefix(m.name, pucciniModules) {
-		s = s.pucciniSession()
+	if m.fromLibrary && strings.HasPrefix(m.name, scriptlets.Modules) {
+		if s.layerSession == nil {
+			s.layerSession = s.newSession(sortedArguments(s.options.Arguments))
+		}
+		s = s.layerSession
 	}
 	key := moduleKey{m.name, m.fromLibrary}
 	if object, ok := s.loaded[key]; ok {
@@ -140,8 +144,8 @@ func (h *host) execute(program *goja.Program, module *goja.Object, require goja.
 }
 
 func (s *session) require(from module, reference string) goja.Value {
-	if reference == helpersModule && s == s.puccini.session {
-		return s.pucciniHelpers()
+	if reference == scriptlets.HelpersModule && s == s.layerSession {
+		return s.puccini().Helpers()
 	}
 	if reference == apiModule {
 		s.usesAPI[from.name] = true
@@ -198,7 +202,7 @@ func (h *host) program(m module) *goja.Program {
 		libraryPrograms.Store(m.name, program)
 	} else {
 		h.programs[m] = program
-		h.offerPucciniGlobals()
+		h.puccini().OfferGlobals()
 	}
 	return program
 }
@@ -228,4 +232,25 @@ func syntaxProblem(name, source string, err error) diag.Problem {
 		Code: diag.CodeScriptError, Message: fmt.Sprintf("script %q is not valid JavaScript: %s", name, message),
 		Range: at, Excerpt: sourceLine(source, at.Line),
 	}
+}
+
+// puccini returns the layer for Puccini's scripts, joined to the runtime.
+func (h *host) puccini() *scriptlets.Layer {
+	l := &h.layer
+	if l.VM != nil {
+		return l
+	}
+	l.VM, l.Writes = h.vm, h.root.Writes
+	l.Load = func(name string) goja.Value {
+		found, _ := libraryModule(name)
+		return (&session{host: h}).load(found) // A module of the layer picks its own session.
+	}
+	l.List = func(argument goja.Value, function, name string) []any {
+		list := h.list(argument, function, name)
+		h.checkSize(list)
+		return list
+	}
+	l.Value = func(datum any) goja.Value { return h.realm.Value(datum, nil) }
+	l.Output = func(parts []any) { h.result.Output, h.result.HasOutput = Sequence(parts), true }
+	return l
 }

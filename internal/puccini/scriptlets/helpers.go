@@ -1,4 +1,4 @@
-package host
+package scriptlets
 
 import (
 	"encoding/base64"
@@ -13,27 +13,24 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 )
 
-// helpersModule is what the layer for Puccini's scripts needs of Go. No other
+// HelpersModule is what the layer for Puccini's scripts needs of Go. No other
 // script can require it, and no Clout carries that layer, so it is free to change.
-const helpersModule = "partitura/puccini"
+const HelpersModule = "partitura/puccini"
 
-func (h *host) pucciniHelpers() goja.Value {
-	return h.vm.ToValue(map[string]any{
-		"writes": h.root.Writes,
-		"log":    h.logLine,
+// Helpers returns the exports of HelpersModule.
+func (l *Layer) Helpers() goja.Value {
+	return l.VM.ToValue(map[string]any{
+		"writes": l.Writes,
+		"log":    l.logLine,
 		"outputAll": func(parts goja.Value) {
-			sequence := h.list(parts, "output", "parts")
-			h.checkSize(sequence)
-			h.result.Output, h.result.HasOutput = Sequence(sequence), true
+			l.Output(l.List(parts, "output", "parts"))
 		},
 		"sprintf": func(format string, arguments goja.Value) string {
-			given := h.list(arguments, "sprintf", "arguments")
-			h.checkSize(given)
-			return fmt.Sprintf(format, goValue(given).([]any)...)
+			return fmt.Sprintf(format, goValue(l.List(arguments, "sprintf", "arguments")).([]any)...)
 		},
 		"decode": func(text string) (goja.Value, error) {
 			datum, _, err := codec.ReadString("<text>", text)
-			return h.realm.Value(datum, nil), err
+			return l.Value(datum), err
 		},
 		"toBytes":    func(text string) []byte { return []byte(text) },
 		"toText":     func(bytes []byte) string { return string(bytes) },

@@ -1,4 +1,5 @@
-package cli
+// Package flags keeps Puccini's command lines working. The help shows none of them; docs/puccini.md does.
+package flags
 
 import (
 	"errors"
@@ -10,19 +11,22 @@ import (
 	"github.com/partitura/partitura/internal/base/codec"
 )
 
-// This file keeps Puccini's command lines working. The help shows none of it;
-// docs/puccini.md does.
+// Globals are Puccini's global flags that mean something here.
+type Globals struct {
+	Quiet    *bool
+	Colorize pflag.Value
+}
 
-// pucciniFlags adds Puccini's global flags to a command and those below it.
-func (s *session) pucciniFlags(command *cobra.Command) {
+// AddTo adds all of Puccini's global flags to a command and those below it.
+func (g Globals) AddTo(command *cobra.Command) {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	flags.BoolVarP(&s.quiet, "quiet", "q", false, "")
-	flags.VarP(&choice{&s.colorize, []string{"true", "false", "force"}}, "colorize", "z", "")
-	ignoredFlag(flags, "verbose", "v", "true")
-	ignoredFlag(flags, "trace", "", "true")
-	ignoredFlag(flags, "pretty", "p", "true")
+	flags.BoolVarP(g.Quiet, "quiet", "q", false, "")
+	flags.VarP(g.Colorize, "colorize", "z", "")
+	Ignore(flags, "verbose", "v", "true")
+	Ignore(flags, "trace", "", "true")
+	Ignore(flags, "pretty", "p", "true")
 	// Puccini's long name for it is --strict, which is taken.
-	ignoredFlag(flags, "strict-yaml", "y", "true")
+	Ignore(flags, "strict-yaml", "y", "true")
 	flags.VarP(refusal("there is no log; redirect standard error, as in 2> FILE"), "log", "l", "")
 	flags.Var(refusal("there is no profiler; use perf, or go test -cpuprofile"), "cpu-profile", "")
 	flags.VarPF(refusal("pipe the output through base64"), "base64", "", "").NoOptDefVal = "true"
@@ -30,8 +34,8 @@ func (s *session) pucciniFlags(command *cobra.Command) {
 	command.PersistentFlags().AddFlagSet(flags)
 }
 
-// ignoredFlag adds a flag that changes nothing here. If it is a switch, alone is its value without one.
-func ignoredFlag(flags *pflag.FlagSet, name, letter, alone string) {
+// Ignore adds a flag that changes nothing here. If it is a switch, alone is its value without one.
+func Ignore(flags *pflag.FlagSet, name, letter, alone string) {
 	flags.StringP(name, letter, "", "")
 	flag := flags.Lookup(name)
 	flag.Hidden, flag.NoOptDefVal = true, alone
@@ -44,14 +48,14 @@ func (r refusal) String() string   { return "" }
 func (r refusal) Type() string     { return "" }
 func (r refusal) Set(string) error { return errors.New("it is not offered: " + string(r)) }
 
-func isPucciniFormat(word string) bool {
+func isFormat(word string) bool {
 	return slices.Contains([]string{"yaml", "json", "xjson", "xml", "cbor", "messagepack", "go"}, word)
 }
 
-// formatAdvice returns the end of the complaint about one of Puccini's formats.
-func formatAdvice(word string, offered []string) string {
+// FormatAdvice returns the end of the complaint about one of Puccini's formats.
+func FormatAdvice(word string, offered []string) string {
 	switch {
-	case !isPucciniFormat(word) || !slices.Contains(offered, codec.JSON):
+	case !isFormat(word) || !slices.Contains(offered, codec.JSON):
 		return ""
 	case word == "messagepack" && slices.Contains(offered, codec.CBOR):
 		return "; for a binary format use cbor"
@@ -63,23 +67,24 @@ func formatAdvice(word string, offered []string) string {
 	return "; use json, and convert that"
 }
 
-func (s *session) scriptletCommand() *cobra.Command {
+// ScriptletCommand groups our commands for scripts as Puccini does.
+func (g Globals) ScriptletCommand(commands ...*cobra.Command) *cobra.Command {
 	command := &cobra.Command{Use: "scriptlet", Short: "Puccini's spelling of exec and scripts", Hidden: true}
-	command.AddCommand(s.execCommand(), s.scriptsListCommand(), s.scriptsGetCommand(), s.scriptsPutCommand())
+	command.AddCommand(commands...)
 	for _, below := range command.Commands() {
 		flags := below.Flags()
 		if input := flags.Lookup("input"); input != nil {
 			input.Value = inputOrFormat{input.Value}
-			ignoredFlag(flags, "input-format", "", "")
+			Ignore(flags, "input-format", "", "")
 		} else {
-			ignoredFlag(flags, "input-format", "i", "")
-			ignoredFlag(flags, "timeout", "", "")
+			Ignore(flags, "input-format", "i", "")
+			Ignore(flags, "timeout", "", "")
 		}
 		if flags.Lookup("format") == nil {
-			ignoredFlag(flags, "format", "f", "")
+			Ignore(flags, "format", "f", "")
 		}
 	}
-	s.pucciniFlags(command)
+	g.AddTo(command)
 	return command
 }
 
@@ -87,13 +92,14 @@ func (s *session) scriptletCommand() *cobra.Command {
 type inputOrFormat struct{ pflag.Value }
 
 func (i inputOrFormat) Set(text string) error {
-	if isPucciniFormat(text) {
+	if isFormat(text) {
 		return nil
 	}
 	return i.Value.Set(text)
 }
 
-func parseCommand() *cobra.Command {
+// ParseCommand says what to use in place of Puccini's.
+func ParseCommand(wrongCall func(string) error) *cobra.Command {
 	return &cobra.Command{
 		Use: "parse", Hidden: true, DisableFlagParsing: true,
 		RunE: func(*cobra.Command, []string) error {

@@ -149,6 +149,13 @@ func (c *call) fanOut(r *route, count int, nth func(int) entity, path []any, mis
 
 func (c *call) followInstances(r *route, v *vertex, path []any) *halt {
 	count, known := c.instanceCount(v)
+	if _, _, rest := takeIndex(path); len(rest) == len(path) && v.properties.Has(graph.ScaledWithKey) {
+		// TOSCA 1.x names no instance, and on a scaled machine it means that machine's.
+		if c.self.vertex != nil && c.self.vertex.properties.Get(graph.ScaledWithKey) == v.properties.Get(graph.ScaledWithKey) {
+			return c.follow(r, entity{vertex: v, index: c.self.index}, path)
+		}
+		return c.follow(r, entity{vertex: v}, path)
+	}
 	if !known {
 		index, every, rest := takeIndex(path)
 		if every {

@@ -171,6 +171,7 @@ const (
 	RoundsKey                         = "rounds"
 	RowKey                            = "row"
 	ScheduleKey                       = "schedule"
+	ScaledWithKey                     = "scaledWith"
 	ScopeKey                          = "scope"
 	ScopesKey                         = "scopes"
 	ScriptletsKey                     = "scriptlets"

@@ -22,6 +22,7 @@ func (s *session) newAPI() *goja.Object {
 	}{
 		{"locate", s.locate},
 		{"evaluate", s.evaluate},
+		{"attributesRead", s.attributesReader()},
 		{"validate", s.validate},
 		{"check", s.check},
 		{"coerce", s.coerce},

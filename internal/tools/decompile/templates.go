@@ -93,6 +93,10 @@ func (w *writer) putValues(m, e *data.Map, family string, member *data.Map) {
 func (w *writer) node(n, templates *data.Map) *data.Map {
 	m, typeName := w.entity(n, "nodes", nil), graph.TypeName(n)
 	copyKeys(m, n, "directives")
+	if n.Has(graph.ScaledWithKey) {
+		// Its count is derived.
+		n = without(n, graph.CountKey)
+	}
 	if n.Has(graph.CountKey) && w.version == v13 {
 		m.Set("occurrences", []any{int64(0), "UNBOUNDED"})
 	}

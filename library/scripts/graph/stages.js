@@ -65,10 +65,17 @@ function dropDerived({ metadata: { partitura }, vertexes }, stage) {
     }
     if (edgeStages[at]?.every(isStale)) vertexes[ids[at]].edgesOut = NO_EDGES;
     else if (edgeStages[at]?.some(isStale)) dropEdges(vertexes[ids[at]], edgeStages[at].map(isStale));
-    if (instances[at] !== undefined) delete vertexes[ids[at]].properties.instances;
+    if (instances[at] !== undefined) dropInstances(vertexes[ids[at]].properties);
   }
   const kept = partitura.stages.filter((name) => !stale.has(name));
   partitura.stages = kept.length > 0 ? kept : undefined;
+}
+
+/** @param {NodeTemplate} node */
+function dropInstances(node) {
+  if (node.scaledWith !== undefined) delete node.count;
+  delete node.scaledWith;
+  delete node.instances;
 }
 
 /**

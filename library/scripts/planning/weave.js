@@ -193,7 +193,7 @@ class Loom {
     const { draft, link } = this;
     /** @type {Map<string, number[]>} */
     const slots = new Map();
-    /** @type {{operation: Planning.Implemented, call: Planning.OperationName}[]} */
+    /** @type {{operation: Planning.Implemented, call: Planning.OperationName, onTarget: boolean}[]} */
     const postponed = [];
     /** @type {number[]} */
     const finals = [];
@@ -211,7 +211,7 @@ class Loom {
       if (at === undefined) continue;
       const event = own.recipe.events[at];
       if (isInside(event, thread)) {
-        if (this.mayPostpone(thread, call)) postponed.push({ operation, call });
+        if (this.mayPostpone(thread, call)) postponed.push({ operation, call, onTarget: thread.runsOnTarget && !link.relation.traits.attaches });
         continue;
       }
       const earlier = thread.isAfter ? [own.barriers?.get(thread.state) ?? own.points[at]] : pointsAt(own.points, event.before);
@@ -236,7 +236,9 @@ class Loom {
     const operation = `operation "${show(call)}" of requirement "${relation.name}" of "${source.node.name}"`;
     const delegate = `node "${(thread.onTarget ? target : source).node.name}", which the orchestrator supplies`;
     const problem = { code: 'inside-delegate', location: locationOfLink(this.link) };
-    if (relation.traits.attaches && !(thread.onTarget ? this.target : this.source).recipe.states.has('deleted')) {
+    const comesUp = !(thread.onTarget ? this.target : this.source).recipe.states.has('deleted');
+    if (comesUp && source.node.traits.isCompute && target.node.traits.isCompute) return true;
+    if (comesUp && relation.traits.attaches) {
       warnOnce({
         ...problem,
         message: `${operation} cannot run inside ${delegate}, so it runs on the source once both ends have started`,
@@ -249,7 +251,7 @@ class Loom {
   }
 
   /**
-   * @param {{operation: Planning.Implemented, call: Planning.OperationName}[]} postponed
+   * @param {{operation: Planning.Implemented, call: Planning.OperationName, onTarget: boolean}[]} postponed
    * @param {number[]} finals The operations that take the relationship into use.
    */
   addPostponed(postponed, finals) {
@@ -257,8 +259,8 @@ class Loom {
     /** @param {{operation: Planning.Implemented}} entry */
     const phase = (entry) => Number(entry.operation.name.startsWith('post_'));
     let before = [...endsOf(this.source), ...endsOf(this.target)];
-    for (const { operation, call } of postponed.sort((a, b) => phase(a) - phase(b))) {
-      const host = hostOf(operation, link.source, link, false);
+    for (const { operation, call, onTarget } of postponed.sort((a, b) => phase(a) - phase(b))) {
+      const host = hostOf(operation, link.source, link, onTarget);
       before = [draft.addOperation(operationStep(operation, call.inputs, host, link.source, link), host, before)];
     }
     for (const later of finals) draft.link(before[0], later);

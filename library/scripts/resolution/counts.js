@@ -67,7 +67,8 @@ function countRequirements(node, shapes, total) {
     for (let position = 0; position < shapes.length; position++) {
       const value = shapes[position].count;
       const count = value === undefined ? 1 : requirementNumber(value, 'count', source, position);
-      if (count === undefined || !withinRelationshipLimit(source, position, count, total)) return undefined;
+      if (count === undefined) return undefined;
+      if (!withinRelationshipLimit(node.template, count, total, () => [requirementName(source, position), placeOf(node, position)])) return undefined;
       counts.push(count);
     }
     for (const name of computed) {
@@ -79,22 +80,19 @@ function countRequirements(node, shapes, total) {
 }
 
 /**
- * @param {Instance} source
- * @param {number} position
+ * @param {NodeTemplate} source
  * @param {number} count
  * @param {{ relationships: number }} total
+ * @param {() => [string, SourceLocation | undefined]} describe What asks for so many, and where.
  * @returns {boolean}
  */
-function withinRelationshipLimit(source, position, count, total) {
+function withinRelationshipLimit(source, count, total, describe = () => [`node "${source.name}"`, source.location]) {
   if (total.relationships + count <= MAX_RELATIONSHIPS) {
     total.relationships += count;
     return true;
   }
-  report({
-    code: 'limit',
-    message: `${requirementName(source, position)}: a count of ${count} takes the topology over the limit of ${MAX_RELATIONSHIPS} relationships`,
-    location: placeOf(source.node, position),
-  });
+  const [what, location] = describe();
+  report({ code: 'limit', message: `${what}: a count of ${count} takes the topology over the limit of ${MAX_RELATIONSHIPS} relationships`, location });
   return false;
 }
 
@@ -128,4 +126,4 @@ function withinDefinition(source, name, shapes, counts) {
   return false;
 }
 
-module.exports = { countInstances, requirementNumber, countRequirements };
+module.exports = { countInstances, withinRelationshipLimit, requirementNumber, countRequirements };

@@ -153,7 +153,7 @@ class Topology {
 }
 
 /**
- * @param {Node[]} nodes
+ * @param {{template: NodeTemplate}[]} nodes
  * @param {number[]} counts
  */
 function multiply(nodes, counts) {
@@ -178,7 +178,7 @@ function withinInstanceLimit(nodes, counts) {
   if (over < 0) return true;
   report({
     code: 'limit',
-    message: `count of node "${nodes[over].name}": ${counts[over]} takes the topology over the limit of ${MAX_INSTANCES} instances`,
+    message: `count of node "${nodes[over].template.name}": ${counts[over]} takes the topology over the limit of ${MAX_INSTANCES} instances`,
     location: nodes[over].template.location,
   });
   return false;
@@ -262,3 +262,4 @@ exports.slotsOf = slotsOf;
 exports.isStandIn = isStandIn;
 exports.isAbstract = isAbstract;
 exports.siteOf = siteOf;
+exports.withinInstanceLimit = withinInstanceLimit;

@@ -2,7 +2,7 @@
 'use strict';
 
 const { clout, copy, pluck, report } = require('partitura');
-const { FEATURES } = require('../planning/model');
+const { FEATURES, predecessors, sort } = require('../planning/model');
 const { newLists } = require('./lists');
 
 /**
@@ -55,9 +55,9 @@ function indexOf(steps) {
 function readPlan(id, wasStored) {
   /** @type {Plan} */
   const plan = copy(clout.vertexes[id].properties);
-  const damage = wasStored ? require('./damage').damageOf(plan) : undefined;
-  if (damage !== undefined) {
-    report({ code: 'invalid-clout', message: `vertex "${id}": ${damage}` });
+  // Reading the Clout has checked the plan's shape and links.
+  if (wasStored && plan.scopes !== undefined && sort(predecessors(plan)).cycle) {
+    report({ code: 'invalid-clout', message: `vertex "${id}": its scopes wait for each other` });
     return undefined;
   }
   const feature = plan.features?.find((name) => !FEATURES.includes(name));

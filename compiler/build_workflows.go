@@ -20,6 +20,7 @@ func (b *builder) addWorkflows(workflows []*normal.Workflow) {
 		data.Put(m, graph.OutputsKey, w.Outputs)
 		data.Put(m, graph.PreconditionsKey, each(w.Preconditions, precondition))
 		data.Put(m, graph.ImplementationKey, putImplementation(&data.Map{}, w.Implementation))
+		data.Put(m, graph.ProcessKey, w.Process)
 		steps := each(w.Steps, func(s *normal.Step) *data.Map { return b.edge(graph.WorkflowStep, graph.StepID(w.Name, s.Name)) })
 		b.addVertex(graph.WorkflowID(w.Name), graph.Workflow, putLocation(m, w.Range), steps)
 		for _, s := range w.Steps {

@@ -15,6 +15,8 @@ type Workflow struct {
 	Preconditions   []*Precondition
 	Implementation  *Implementation
 	Steps           []*Step
+	// Process is the BPEL that stands in the place of steps, as a Clout holds it.
+	Process *data.Map
 	// Partial is set where the nodes that no step targets are generated.
 	Partial bool
 	Range   diag.Range

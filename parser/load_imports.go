@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/xmltree"
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/quirk"
 	"github.com/partitura/partitura/internal/load/source"
@@ -19,6 +20,8 @@ const parallelFetches = 8
 type importClause struct {
 	url, profile, repository *node
 	prefix                   string
+	// found is set if a repository has the file under the name of a type.
+	found *source.File
 	// file is nil until the import is loaded, and if that fails.
 	file *file
 }
@@ -104,6 +107,10 @@ type parsed struct {
 // load reads entry and all that it imports. The files at one distance from the
 // entry are fetched side by side and then taken in order, so timing changes nothing.
 func (r *run) load(entry *source.File) *file {
+	r.winery.hasRepositories = r.loader.OpenRepositories(entry)
+	if xmltree.IsXML(entry.Data) {
+		return r.loadXML(entry)
+	}
 	var trees sync.Map
 	parse := func(src *source.File) *parsed {
 		stored, _ := trees.LoadOrStore(src, &parsed{})
@@ -181,7 +188,9 @@ func (job *fetch) fetch(repositoryURL string, origin *repository) {
 	if origin != nil {
 		ctx = source.WithCredential(ctx, origin.url, origin.httpCredential())
 	}
-	if job.clause.profile != nil {
+	if job.clause.found != nil {
+		job.source = job.clause.found
+	} else if job.clause.profile != nil {
 		job.source, job.err = loader.Profile(ctx, from, job.clause.profile.Text)
 	} else {
 		job.source, job.err = loader.Import(ctx, from, repositoryURL, job.clause.url.Text)
@@ -245,6 +254,9 @@ func (r *run) addFile(src *source.File, tree *parsed, importer *file) *file {
 		return nil
 	}
 	r.files = append(r.files, f)
+	if r.winery.hasRepositories && r.winery.processes == nil {
+		f.importByName(tree.root, false, map[string]bool{})
+	}
 	if importer != nil && f.topologyKey != nil && !r.quirks.Has(quirk.IgnoreImportTopology) {
 		r.warnf(f.topologyKey, diag.CodeNonStandard, "the topology of an imported file is not used").
 			Hint = `compile the file on its own, and join the two with "clout merge" or tosca.substitute`

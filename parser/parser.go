@@ -83,6 +83,7 @@ func Parse(ctx context.Context, loader *source.Loader, entry *source.File, optio
 	}
 	r.excuseUnreached()
 	r.hintAtQuirks()
+	r.finishXML(template)
 	return Result{Template: template, Allowed: r.allow, Problems: r.problems, Sources: r.sources, explained: r.explained}
 }
 
@@ -97,6 +98,8 @@ type run struct {
 	reach    reach
 	hints    hintCounts
 	editor   editor
+
+	winery winery
 
 	files    []*file
 	bySource map[*source.File]*file

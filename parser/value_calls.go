@@ -19,7 +19,7 @@ import (
 func simpleFunctions() []string {
 	return []string{
 		"get_input", "get_property", "get_attribute", "get_operation_output", "get_nodes_of_type", "get_artifact",
-		"concat", "join", "token",
+		"concat", "join", "token", "opentosca_parameter",
 	}
 }
 

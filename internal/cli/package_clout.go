@@ -45,7 +45,7 @@ func (s *session) packClout(ctx context.Context, args []string, f *packCloutFlag
 	if err := f.output.check(s); err != nil {
 		return err
 	}
-	options := decompile.Options{Timeout: time.Duration(f.script.timeout)}
+	options := decompile.Options{Allow: s.allowed, Timeout: time.Duration(f.script.timeout)}
 	for _, folder := range f.folders {
 		if _, err := os.ReadDir(folder); err != nil {
 			return disk.Problem(diag.CodeUnreadable, "cannot read the folder", folder, err)

@@ -25,6 +25,11 @@ var otherElements = []string{
 	"partnerLinks", "repeatEvery", "sources", "startCounterValue", "targets", "terminationHandler", "until", "variables",
 }
 
+// ActivitiesIn returns the activities that stand directly in e.
+func ActivitiesIn(e *xmltree.Element) []*xmltree.Element {
+	return slices.DeleteFunc(slices.Clone(e.Children), func(child *xmltree.Element) bool { return !slices.Contains(activityKinds, child.Name.Local) })
+}
+
 // readActivities reads those directly in e. Elements of other namespaces are extensions.
 func (r *reader) readActivities(e *xmltree.Element, around surroundings) (activities []any) {
 	for _, child := range e.Children {

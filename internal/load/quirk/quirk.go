@@ -25,6 +25,7 @@ const (
 	MappingsAsList       = "substitution_mappings.requirements.list"
 	LooseMappings        = "substitution_mappings.requirements.permissive"
 	IgnoreAnnotations    = "annotations.ignore"
+	IgnorePlans          = "plans.ignore"
 	BareOperations       = "interfaces.operations.permissive"
 	ETSINFV              = "etsinfv"
 	ONAP                 = "onap"
@@ -39,7 +40,7 @@ func known() []string {
 	return []string{
 		NoImplicitImport, IgnoreImportTopology, AnyImportVersion, NamedImports, LooseStrings, LooseTimestamps,
 		LooseOccurrences, IgnoreNormative, NoShortcuts, MappingsAsList, LooseMappings, IgnoreAnnotations,
-		BareOperations, ETSINFV, ONAP,
+		BareOperations, IgnorePlans, ETSINFV, ONAP,
 	}
 }
 

@@ -70,7 +70,7 @@ func (l *Loader) Attach(from *File, repositoryURL, ref string) (Attachment, bool
 	if from.at.isRemote() {
 		return Attachment{Name: name(from.at.folder().join(ref))}, false, nil
 	}
-	places := l.nearby(from, ref)
+	places := append(l.nearby(from, ref), l.inRepositories(from, ref)...)
 	for _, at := range places {
 		a, err := l.attach(from, at)
 		switch {

@@ -66,6 +66,9 @@ type Loader struct {
 	root location
 	// isDescribed is set if root is a folder laid out as an archive.
 	isDescribed bool
+	// repositories are Winery's, in the order in which they are searched.
+	repositories []target
+	ofKind       memo[string, []*File]
 	// remoteSums has the checksums that the manifest gives for URLs.
 	remoteSums map[string]checksum.Sum
 

@@ -34,6 +34,7 @@ var builtins = map[string]builtin{
 	"get_nodes_of_type":    {least: 1, most: 1},
 	"get_target_name":      {least: 1, most: 1},
 	"available_allocation": {least: 2, most: many},
+	"opentosca_parameter":  {least: 2, most: many},
 	"node_index":           {},
 	"relationship_index":   {},
 	"value":                {most: many},

@@ -33,6 +33,8 @@ func (c *call) query(operands []outcome, pending *halt) outcome {
 		out = c.nodesOfType(values.Text(c.args[0]))
 	case "get_operation_output":
 		out = c.hidden(values.Text(c.args[len(c.args)-1]), nil, c.operationOutput())
+	case "opentosca_parameter":
+		out = c.stackParameter()
 	case "get_target_name":
 		out = c.targetName()
 	case "node_index", "relationship_index":

@@ -59,7 +59,7 @@ func (r *Run) outline(step *flow.Step) (request executor.Request, err error) {
 		o := t.operationOf(step.Data)
 		seconds, _ := data.IntAt(o.data, graph.TimeoutKey)
 		request.Timeout = time.Duration(min(seconds, 1<<32)) * time.Second
-		err = t.addCode(&request, o)
+		err = cmp.Or(t.followOpenTOSCA(&request, o, step.Data), t.addCode(&request, o))
 	}
 	deployed, undeliverable := r.deployedArtifacts(step)
 	request.Host, request.Files = r.executingHost(step), append(request.Files, deployed...)

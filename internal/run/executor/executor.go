@@ -48,6 +48,7 @@ type Request struct {
 	Timeout time.Duration `json:"timeout,omitempty"`
 	// Checksums are of files that the host has, by their absolute paths.
 	Checksums map[string]checksum.Sum `json:"checksums,omitempty"`
+	OpenTOSCA *OpenTOSCA              `json:"openTOSCA,omitempty"`
 	// Watch, if set, gets whole lines as the operation prints them, one call at a time.
 	Watch func(lines string) `json:"-"`
 }

@@ -72,6 +72,12 @@ func (e *Executor) newJob(request Request) (*job, error) {
 	}
 	j.verify(request.Checksums)
 	j.choose(request, firstLine)
+	if request.OpenTOSCA != nil {
+		var err error
+		if request.Inputs, err = j.adapt(request); err != nil {
+			return nil, err
+		}
+	}
 	exports, err := exportsOf(request.Inputs)
 	j.add("inputs", exports)
 	return j, err

@@ -27,6 +27,8 @@ type Options struct {
 	Folders []fs.FS
 	// Timeout limits each script that runs. Zero is the default limit.
 	Timeout time.Duration
+	// Allow has the codes of the ways in which the archive may differ from the Clout.
+	Allow diag.Allowed
 }
 
 // packer holds what both versions of TOSCA are written from.
@@ -51,13 +53,22 @@ func Files(ctx context.Context, c *clout.Clout, options Options) ([]csar.File, d
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	p := &packer{options: options, run: newRunner(ctx, stop, options.Timeout)}
+	p := &packer{options: options, run: newRunner(ctx, stop, options)}
 	files, problems := p.pack(ctx, (*data.Map)(c))
 	if timeout, ok := errors.AsType[diag.Problems](context.Cause(ctx)); ok {
 		return nil, timeout
 	}
 	if ctx.Err() != nil {
 		return nil, diag.Problems{{Code: diag.CodeCanceled, Message: "packaging was stopped: " + context.Cause(ctx).Error()}}
+	}
+	for i, problem := range problems {
+		if problem.Code == diag.CodeInexactPackage || problem.Code == diag.CodeLeftOut {
+			problem.Severity = diag.Error
+			problems[i] = options.Allow.Judge(problem)
+		}
+	}
+	if problems.HasErrors() {
+		return nil, problems
 	}
 	return files, problems
 }

@@ -164,6 +164,8 @@ type imperative struct {
 	variables map[string]*data.Map
 	// hosts gives the host of each node that has an operation in the plan.
 	hosts map[string]string
+	// isolates is set where the plan keeps a failure to one of several participants.
+	isolates bool
 }
 
 func (w *writer) plannedWorkflow(p *plannedWorkflow) *data.Map {
@@ -182,8 +184,13 @@ func (w *writer) plannedWorkflow(p *plannedWorkflow) *data.Map {
 		return precondition
 	}))
 	steps := &data.Map{}
-	for _, c := range chainsOf(stepsOf(p.plan)) {
+	chains := chainsOf(stepsOf(p.plan))
+	handler := i.isolateFailures(chains, p)
+	for _, c := range chains {
 		steps.Set(c.name, i.step(c))
+	}
+	if handler != "" {
+		steps.Set(handler, data.NewMap("join", "all"))
 	}
 	data.Put(m, "steps", steps)
 	return m
@@ -211,10 +218,8 @@ func (i *imperative) read(plan *data.Map) {
 			i.variables[to], sendsData = cmp.Or(value, i.variables[from], i.variables[to]), sendsData || value != nil
 		}
 	}
-	if len(participants) > 1 && !data.BoolAt(plan, graph.CarryOnKey) {
-		i.warnings.add(diag.CodeInexactPackage, i.at, "in the archive a failure stops all of %s, as TOSCA cannot keep it to one of the participants %s", i.owner, list(participants))
-	}
-	if sendsData {
+	i.isolates = len(participants) > 1
+	if sendsData && i.sendsWhatMayChange(plan) {
 		i.warnings.add(diag.CodeInexactPackage, i.at, "in the archive the data of a message of %s is read when it is used, and not when it is sent", i.owner)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/diag"
@@ -21,9 +20,9 @@ type runner func(root *data.Map, script string, arguments map[string]string) (*j
 
 // newRunner calls stop when a script runs out of time. Most failures only leave something
 // out of the archive or of its check, and neither may depend on how busy the machine is.
-func newRunner(ctx context.Context, stop context.CancelCauseFunc, timeout time.Duration) runner {
+func newRunner(ctx context.Context, stop context.CancelCauseFunc, options Options) runner {
 	return func(root *data.Map, script string, arguments map[string]string) (*js.Result, diag.Problems) {
-		result, problems := js.Run(ctx, (*clout.Clout)(root), script, js.Options{Arguments: arguments, Timeout: timeout})
+		result, problems := js.Run(ctx, (*clout.Clout)(root), script, js.Options{Arguments: arguments, Timeout: options.Timeout, Allow: options.Allow})
 		if at := slices.IndexFunc(problems, func(problem diag.Problem) bool { return problem.Code == diag.CodeScriptTimeout }); at >= 0 {
 			stop(problems[at : at+1])
 		}
@@ -52,6 +51,8 @@ type plannedWorkflow struct {
 	// bpmn is the plan's export, and bpmnPath its place in the archive.
 	bpmn     []byte
 	bpmnPath string
+	// isInexact is set where it has none, as that would differ from the plan.
+	isInexact bool
 	// unsayable names a step that no TOSCA workflow can have. The BPMN then stands for the workflow.
 	unsayable string
 }
@@ -75,7 +76,7 @@ func workflowNames(root *data.Map) *data.Ordered[bool] {
 		}
 	}
 	for id, vertex := range graph.Vertexes(root, graph.Workflow) {
-		names.Set(planName(nameOf(root, id)), composition != nil && leansOnParts(root, vertex))
+		names.Set(planName(nameOf(root, id)), graph.Properties(vertex).Has(graph.ProcessKey) || composition != nil && leansOnParts(root, vertex))
 	}
 	for name := range members(composition, "choreographies") {
 		names.Set(planName(name), true)
@@ -119,7 +120,7 @@ func (p *packer) planAll(root *data.Map, names *data.Ordered[bool]) (failures di
 		if plan == nil && isFromPlan {
 			failures = append(failures, refusal(diag.Range{}, "workflow %q can only be packaged as a plan, and has none: %s", name, fault))
 		} else if plan == nil {
-			p.warnings.add(diag.CodeLeftOut, diag.Range{}, "the archive has no BPMN for workflow %q, which cannot be planned: %s", name, fault)
+			p.warnings.add(diag.CodeUnsupported, diag.Range{}, "the archive has no BPMN for workflow %q, which cannot be planned: %s", name, fault)
 		}
 		if plan == nil {
 			continue
@@ -135,7 +136,11 @@ func (p *packer) planAll(root *data.Map, names *data.Ordered[bool]) (failures di
 		}
 		message := fmt.Sprintf("workflow %q has %s, which a TOSCA workflow cannot say", name, workflow.unsayable)
 		if workflow.bpmn == nil {
-			failures = append(failures, refusal(placeOf(plan), "%s", message))
+			failure := refusal(placeOf(plan), "%s", message)
+			if workflow.isInexact {
+				failure.Hint = "--allow inexact-export --allow inexact-package puts its BPMN in its place, though that differs from it"
+			}
+			failures = append(failures, failure)
 		} else {
 			p.warnings.add(diag.CodeInexactPackage, placeOf(plan), "%s, so its implementation is the file %s", message, workflow.bpmnPath)
 		}
@@ -150,7 +155,8 @@ func (p *packer) export(workflow *plannedWorkflow, planned *data.Map) {
 	result, problems := p.run(planned, "tosca.bpmn", map[string]string{"workflow": workflow.name})
 	var text bytes.Buffer
 	if result == nil || result.Write(&text, clout.YAML) != nil {
-		p.warnings.add(diag.CodeLeftOut, diag.Range{}, "the archive has no BPMN for workflow %q: %s", workflow.name, firstError(problems).Message)
+		p.warnings.add(diag.CodeUnsupported, diag.Range{}, "the archive has no BPMN for workflow %q: %s", workflow.name, firstError(problems).Message)
+		workflow.isInexact = firstError(problems).Code == diag.CodeInexactExport
 		return
 	}
 	for _, problem := range problems {

@@ -45,7 +45,7 @@ function mapAt(datum, path, keys) {
  * @returns {Named<Provider>}
  */
 function readInventory(document) {
-  const inventory = mapAt(document, [], ['providers', 'computes']);
+  const inventory = mapAt(document, [], ['providers', 'computes', 'supplied']);
   mapAt(inventory.computes, ['computes']);
   return Object.fromEntries(Object.entries(mapAt(inventory.providers, ['providers'])).map(([name, datum]) => {
     const path = ['providers', name];

@@ -176,7 +176,7 @@ function suggestConnections(parts) {
 function addUnassigned(node) {
   const assigned = new Set(node.requirements.map(({ name }) => name));
   for (const [typeName, type] of ancestry('nodes', node.type)) {
-    for (const name of isNormative(typeName) ? [] : Object.keys(type.requirements)) {
+    for (const name of isNormative(typeName) || typeName.startsWith('opentosca.nodes.') ? [] : Object.keys(type.requirements)) {
       if (!assigned.has(name) && type.requirements[name].maxCount !== 0) addRequirement(node, name, { optional: true });
       assigned.add(name);
     }

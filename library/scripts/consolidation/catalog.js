@@ -5,6 +5,7 @@ const { clout, failed, report } = require('partitura');
 const { groupBy } = require('../base/lists');
 const { suggestOrList } = require('../base/problems');
 const { compositionOf } = require('../composition/record');
+const { vertexesOfKind } = require('../graph/graph');
 const { nameFeatures } = require('../planning/model');
 const { canonical, planName } = require('../planning/normative');
 const { readOptions, withOptions } = require('../planning/options');
@@ -16,7 +17,7 @@ const { allOf } = require('./steps');
 /**
  * @import { Choreography } from '../composition/model'
  * @import { Planner } from './model'
- * @typedef {{ written?: Choreography, parts?: string[] }} Entry
+ * @typedef {{ written?: Choreography, parts?: string[], workflow?: any }} Entry `workflow` is one that is a process.
  */
 
 /** @type {Map<string, Entry> | undefined} */
@@ -38,6 +39,9 @@ function entries() {
   const merges = groupBy(Object.keys(parts), (name) => split(name)[0]);
   catalog = new Map();
   for (const name of Object.keys(choreographies)) catalog.set(planName(name), { written: choreographies[name] });
+  for (const [, { properties: workflow }] of vertexesOfKind('Workflow')) {
+    if (workflow.process !== undefined && !catalog.has(workflow.name)) catalog.set(workflow.name, { workflow });
+  }
   // Inner parts come first, as an implementation takes part only if something in it is written.
   for (const [prefix, inner] of Array.from(merges).sort(([a], [b]) => b.length - a.length)) {
     for (const kind of ['install', 'uninstall']) {
@@ -98,19 +102,20 @@ function plannerFor(args) {
  * @returns {Plan | undefined}
  */
 function build(name, args) {
-  const { written, parts = [] } = /** @type {Entry} */ (entries().get(name));
+  const { written, parts = [], workflow } = /** @type {Entry} */ (entries().get(name));
   const [prefix, kind] = split(name);
   const isImported = written?.imported === true;
   /** @param {(unit: Planning.Unit) => boolean} [covers] */
   const generate = (covers) => planner.make(name, args, prefix === '' ? undefined : prefix.slice(0, -1), covers);
   let flat;
   if (isImported) flat = require('./processes/choreography').flatten(name, written);
+  else if (workflow !== undefined) flat = require('./processes/workflow').flatten(name, workflow);
   else if (written !== undefined) flat = require('./written').flatten(name, written, plannerFor(args));
   else if (isWritten(name)) flat = require('./derived').coordinate(prefix, kind, parts, plannerFor(args), generate);
   else flat = require('./derived').divide(prefix, parts, generate());
   const made = flat === undefined || failed() ? undefined : consolidate(flat);
   if (made === undefined) return undefined;
-  if (isImported) require('./processes/producers').checkProducers(made);
+  if (isImported || workflow !== undefined) require('./processes/producers').checkProducers(made);
   else if (isWritten(name)) require('./review').review(made, prefix, kind, args.concurrent === 'true');
   return made;
 }

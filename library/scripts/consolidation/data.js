@@ -152,7 +152,7 @@ class DataFlow {
   /**
    * Binds the participants' inputs, and checks that each has a value when it is read.
    * @param {Workflow[]} workflows
-   * @param {string[] | undefined} opened The inputs, as PARTICIPANT/INPUT, that come from outside. Undefined: all.
+   * @param {string[] | undefined} opened The inputs, as PARTICIPANT/INPUT, that come from outside. Undefined: all that no message sets.
    * @param {SourceLocation} [location]
    * @returns {{inputs?: Named<any>, outputs?: Named<Value>}} Those of the plan.
    */
@@ -167,7 +167,7 @@ class DataFlow {
       const names = Array.from(new Set([...Object.keys(declared), ...passed]));
       for (const name of names) {
         const definition = Object.hasOwn(declared, name) ? declared[name] : undefined;
-        const isOpen = unused.delete(`${workflow.name}/${name}`) || opened === undefined || deliveries.length === 0;
+        const isOpen = unused.delete(`${workflow.name}/${name}`) || (opened === undefined && !passed.has(name)) || deliveries.length === 0;
         const isRequired = (definition ?? clout.properties.tosca.definitions.inputs[name])?.required && definition?.default === undefined;
         if (definition !== undefined && (isOpen || !isRequired)) inputs.set(workflow.variable(name), definition);
         else if (isRequired && (definition !== undefined || evaluate(clout.properties.tosca.inputs[name]).value == null)) checkProduced(workflow, name, deliveries, location);
@@ -247,4 +247,4 @@ function addOutputs(workflow, inputs, passed, outputs) {
   }
 }
 
-module.exports = { DataFlow };
+module.exports = { DataFlow, inputsOf };

@@ -4,6 +4,7 @@
 const { locationOfLink } = require('../planning/topology');
 const { crossings, partOfNode } = require('./connections');
 const { DataFlow } = require('./data');
+const { passParameters } = require('./parameters');
 const { insertBefore, newParticipant } = require('./steps');
 const { takePart } = require('./workflow');
 
@@ -88,8 +89,10 @@ function coordinate(prefix, kind, parts, planner, generate) {
     }
   }
   const members = Array.from(workflows.values());
+  const flow = new DataFlow();
+  for (const link of passParameters(members, flow)) links.push(link);
   for (const workflow of members) workflow.close();
-  return { name: prefix + kind, participants: members.map((workflow) => workflow.participant), links, ...new DataFlow().finish(members, undefined) };
+  return { name: prefix + kind, participants: members.map((workflow) => workflow.participant), links, ...flow.finish(members, undefined) };
 }
 
 module.exports = { divide, coordinate };

@@ -67,11 +67,15 @@ class Workflow {
     if (step.wait !== undefined) step.wait = step.wait.map(qualify);
     if (step.race !== undefined) step.race = qualify(step.race);
     if (step.copy !== undefined) step.copy = step.copy.map((copy) => ({ ...copy, to: this.variable(copy.to), from: copy.from && this.variable(copy.from) }));
+    if (step.task !== undefined) {
+      const [reads, writes] = [step.task.reads, step.task.writes].map((names) => names?.map((name) => this.variable(name)));
+      step.task = { ...step.task, reads, writes };
+    }
     return step;
   }
 
   /**
-   * @param {Scope} scope Of a part that is a consolidated choreography itself.
+   * @param {Scope} scope Of a process, or of a part that is a consolidated choreography itself.
    * @returns {Scope}
    */
   adoptScope(scope) {
@@ -82,6 +86,8 @@ class Workflow {
       parent: qualify(scope.parent) ?? this.participant.sphere.id,
       participant: scope.participant && `${this.name}/${scope.participant}`,
       handles: qualify(scope.handles),
+      start: qualify(scope.start),
+      end: qualify(scope.end),
       inputs: scope.inputs && renameInputs(scope.inputs, (name) => this.variable(name)),
     };
   }

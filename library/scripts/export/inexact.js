@@ -11,7 +11,7 @@ const { report } = require('partitura');
  */
 
 /**
- * Warns once for each kind of difference.
+ * Reports once for each kind of difference.
  * @param {string} language
  * @param {Plan} plan
  * @param {Difference[]} differences
@@ -21,7 +21,7 @@ function reportDifferences(language, plan, differences) {
   return differences.filter(({ where }) => where.length > 0).map(({ kind, where, how }) => {
     const others = where.length > 1 ? ` and ${where.length - 1} more` : '';
     const message = `${language} cannot express plan "${plan.name}" exactly: ${how} (${kind} "${where[0].id}"${others})`;
-    report({ severity: 'warning', code: 'inexact-export', message, location: where[0].location ?? plan.location });
+    report({ recoverable: true, code: 'inexact-export', message, location: where[0].location ?? plan.location });
     return message;
   });
 }

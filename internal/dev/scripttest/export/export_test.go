@@ -42,7 +42,7 @@ func run(tb testing.TB, c *clout.Clout, script string, options js.Options) (*js.
 // export returns a script's text. The arguments are NAME=VALUE.
 func export(tb testing.TB, c *clout.Clout, script string, arguments ...string) string {
 	tb.Helper()
-	options := js.Options{Arguments: map[string]string{}}
+	options := js.Options{Arguments: map[string]string{}, Allow: diag.Allowed{diag.CodeInexactExport}}
 	for _, argument := range arguments {
 		name, value, _ := strings.Cut(argument, "=")
 		options.Arguments[name] = value

@@ -1,7 +1,7 @@
 // Turns the structured activities of an imported process into steps and scopes, and unrolls its loops.
 'use strict';
 
-const { reportOnce, warnOnce } = require('../../base/problems');
+const { reportOnce } = require('../../base/problems');
 const { allOf, mapJoin } = require('../steps');
 const { Builder, at, faultData } = require('./builder');
 const { descendants, describe } = require('./tree');
@@ -245,11 +245,13 @@ class Lowering extends Builder {
    * @param {Context} context
    */
   leaveOut(handler, context) {
-    if (!this.noteLeftOut(handler)) {
-      warnOnce({ code: 'left-out', message: `the plan leaves out ${describe(handler)}: it has fault handlers only`, location: handler.location });
+    const inside = descendants(handler);
+    const doesNothing = inside.slice(1).every(({ kind, sources }) => ['empty', 'sequence', 'flow', 'scope'].includes(kind) && sources === undefined);
+    if (!this.noteLeftOut(handler) && !doesNothing) {
+      const message = `the plan leaves out ${describe(handler)}: it has fault handlers only`;
+      reportOnce({ recoverable: true, code: 'left-out', message, location: handler.location });
     }
     // A link that leaves a handler that never runs is false.
-    const inside = descendants(handler);
     const own = new Set(inside.flatMap((activity) => activity.links ?? []));
     for (const { link } of inside.flatMap((activity) => activity.sources ?? [])) {
       if (!own.has(link)) this.add(String(context.links.get(link)), START, context, { join: false });

@@ -6,6 +6,7 @@ const { reportDifferences } = require('../inexact');
 const { joinsEarly } = require('../steps');
 const { DECLARATION, documentation } = require('../xml');
 const { assign, catching, choice, invoke, noteFault, sequence, withSources, withTargets } = require('./activities');
+const { canSkipBlocked } = require('./blocking');
 const { element, finished, writeParts } = require('./elements');
 const { Names, PRECONDITIONS, SCHEMA, WSDL } = require('./names');
 const { Regions } = require('./regions');
@@ -83,7 +84,7 @@ function bodyOf(context) {
  * @param {Context} context
  * @returns {import('../inexact').Difference[]}
  */
-function differencesOf({ plan: { controlled: steps }, regions }) {
+function differencesOf({ plan: { controlled: steps }, regions, skipsBlocked }) {
   /** @param {Step} step */
   const losesFault = (step) => {
     const handler = regions.of(step.scope).handler;
@@ -95,7 +96,7 @@ function differencesOf({ plan: { controlled: steps }, regions }) {
     { kind: 'step', where: steps.filter((step) => step.race !== undefined), how: 'the loser of a race is skipped only once its links are decided' },
     {
       kind: 'step',
-      where: steps.filter((step) => step.wait?.length),
+      where: skipsBlocked ? [] : steps.filter((step) => step.wait?.length),
       how: 'if a sender fails or is skipped, the process waits for ever where the plan would end as blocked',
     },
     { kind: 'step', where: steps.filter(losesFault), how: 'a handler that a link enters passes any fault on as "failure"' },
@@ -107,7 +108,7 @@ function differencesOf({ plan: { controlled: steps }, regions }) {
 /** @param {Context['plan']} plan */
 function writeProcess(plan) {
   const names = new Names(plan);
-  const context = { plan, names, regions: new Regions(plan), variables: new Variables() };
+  const context = { plan, names, regions: new Regions(plan), variables: new Variables(), skipsBlocked: canSkipBlocked(plan) };
   const main = sequence([
     element('receive', ' partnerLink="client" operation="run" variable="request" createInstance="yes"'),
     assign('outcome', 'false()', 'faulted'),

@@ -76,6 +76,15 @@ function filtered(action, { id, filter, filteredWith }, position, { names, varia
 }
 
 /**
+ * @param {number[]} targets The links of a step's `wait`.
+ * @param {string} flag
+ * @returns {Element} It runs if a sender has not succeeded, and notes that the step is blocked.
+ */
+function blocking(targets, flag) {
+  return withTargets(element('sequence', ' suppressJoinFailure="yes"', [assign(flag, 'true()'), noteFault()]), targets, `not(${allOf(targets)})`);
+}
+
+/**
  * A link of BPEL turns false where a `wait` stays undecided. So this activity runs, and holds
  * its step back, if a sender has not succeeded. It is skipped with the step, and then waits for nothing.
  * @param {number[]} targets
@@ -105,11 +114,13 @@ function controlled(action, step, position, wiring) {
     const claim = element('scope', ' isolated="yes"', [choice(`$${winner} = 0`, assign(winner, String(position + 1)))]);
     body = sequence([claim, choice(hasWon, body)]);
   }
-  const activity = sequence([starvation(rare.wait, winner), body]);
+  const blocked = rare.wait.length > 0 && wiring.context.skipsBlocked ? wiring.context.variables.flag(`${wiring.context.names.steps[position]}-blocked`) : undefined;
+  const isFree = blocked && `not($${blocked})`;
+  const activity = sequence(blocked && isFree ? [blocking(rare.wait, blocked), choice(isFree, body)] : [starvation(rare.wait, winner), body]);
   if (step.joinFailure) activity.attributes += ' suppressJoinFailure="no"';
   const after = wiring.afterOf(position);
   withTargets(activity, after.concat(rare.afterFailure, rare.ordering), joinOf(step, after, rare));
-  return withSources(activity, wiring.onSuccessOf(position), hasWon);
+  return withSources(activity, wiring.onSuccessOf(position), isFree ?? hasWon);
 }
 
 /**

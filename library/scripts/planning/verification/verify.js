@@ -211,10 +211,16 @@ function checkLifecycle(review) {
 function verify(plan, request, isWritten, old) {
   const review = new Review(plan, new Order(plan.steps), request, isWritten);
   if (!checkLinks(review) || !collect(review, subjectFinder(review, old))) return;
+  if ('opentosca.artifacts.Service' in clout.properties.tosca.definitions.artifacts || 'opentosca.nodes.Machine' in clout.properties.tosca.definitions.nodes) {
+    require('./opentosca').checkServices(plan);
+  }
   // What an imported process or a file in another language does is not known.
   if (plan.scopes !== undefined || plan.features?.includes('tasks')) return;
   // A packaged choreography was verified in its parts, and only its messages order those.
-  if (isWritten && clout.vertexes[`workflow:${plan.name}`]?.properties.metadata?.['partitura.consolidated'] === 'true') return;
+  const metadata = isWritten ? clout.vertexes[`workflow:${plan.name}`]?.properties.metadata : undefined;
+  if (metadata?.['partitura.consolidated'] === 'true') return;
+  // OpenTOSCA holds a plan to no lifecycle.
+  if (metadata?.['opentosca.plan'] !== undefined) return;
   if (isWritten) checkStateNames(review);
   const isLifecycle = STATES.has(request.kind);
   // In a generated install or uninstall, the lifecycle's own check covers the order of states.

@@ -1,0 +1,163 @@
+// Package opentosca reads TOSCA 1.0 XML, as Winery writes it and OpenTOSCA runs it.
+//
+// It restates a service template, with the definitions that it uses and no
+// others, as the YAML tree of one TOSCA 1.3 file. Each node of that tree has
+// the place of the XML that it came from, so the parser checks it like any
+// other template. docs/guides/opentosca.md describes the result.
+package opentosca
+
+import (
+	"context"
+	"encoding/xml"
+	"slices"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/xmltree"
+	"github.com/partitura/partitura/internal/load/source"
+)
+
+type element = xmltree.Element
+
+const toscaNamespace = "http://docs.oasis-open.org/tosca/ns/2011/12"
+
+// Options change how a template is read.
+type Options struct {
+	// IgnorePlans leaves the template's plans unread, so that install and uninstall are generated.
+	IgnorePlans bool
+	Allow       diag.Allowed
+}
+
+// Result is a translated template.
+type Result struct {
+	// Tree is nil if there are errors.
+	Tree     *node
+	Problems diag.Problems
+	// Sources are the XML files that were read, in UTF-8, by the names that places use.
+	Sources map[string]*source.File
+	// Processes has, by workflow, the plans that TOSCA's steps cannot say.
+	Processes map[string]*data.Map
+}
+
+type translator struct {
+	*catalog
+	// archive is the name of the folder in which scripts find the template's files.
+	archive string
+
+	types     data.Ordered[*entityType]
+	typeOf    map[typeKey]*entityType
+	openTypes int
+	nodes     data.Ordered[*nodeTemplate]
+	relations []*relation
+	// ends has the nodes, requirements and capabilities that an ID can name.
+	ends      map[string]end
+	inputs    data.Ordered[*input]
+	policies  []*policy
+	processes map[string]*data.Map
+	// isGivenByAPlan has the parameters that need no property.
+	isGivenByAPlan map[givenInput]bool
+}
+
+// Translate reads the template whose entry file is XML.
+func Translate(ctx context.Context, loader *source.Loader, entry *source.File, options Options) Result {
+	t := &translator{
+		catalog: newCatalog(ctx, loader, entry, options.Allow),
+		typeOf:  map[typeKey]*entityType{}, ends: map[string]end{}, processes: map[string]*data.Map{}, isGivenByAPlan: map[givenInput]bool{},
+	}
+	var tree *node
+	if root := t.readEntry(); root != nil {
+		tree = t.translate(root, options)
+	}
+	if t.Errors > 0 {
+		tree = nil
+	}
+	return Result{Tree: tree, Problems: t.Problems, Sources: t.sources, Processes: t.processes}
+}
+
+func (t *translator) translate(root *element, options Options) *node {
+	file := placed(mapOf("tosca_definitions_version", "tosca_simple_yaml_1_3"), root.At)
+	services := slices.Collect(root.All("ServiceTemplate"))
+	if len(services) == 0 {
+		for _, e := range root.Children {
+			if _, isType := sections[e.Name.Local]; isType {
+				t.defineType(typeKey{e.Name.Local, nameOf(e)}, e)
+			}
+		}
+		t.putTypes(file)
+		return file
+	}
+	service := services[0]
+	for _, other := range services[1:] {
+		t.Warnf(other, diag.CodeNoEffect, "only the first service template of a file is compiled, which is %q", service.Attribute("id"))
+	}
+	t.archive = archiveName(service)
+	t.readTopology(service)
+	boundary := t.readBoundary(service)
+	if t.Errors > 0 {
+		return nil
+	}
+	t.chooseBases()
+	t.chooseOperations()
+	workflows := &data.Ordered[*node]{}
+	if !options.IgnorePlans {
+		t.readPlans(service, workflows)
+	}
+	t.addExportedOperations(service, workflows)
+
+	topology := t.writeTopology()
+	put(topology, "policies", t.writePolicies())
+	put(topology, "workflows", mapFrom(workflows))
+	put(topology, "outputs", t.writeOutputs(service))
+	put(topology, "substitution_mappings", t.writeSubstitution(boundary))
+	put(topology, "inputs", t.writeInputs())
+	put(file, "description", documentation(service))
+	put(file, "metadata", metadataOf(service, "template_name"))
+	t.putTypes(file)
+	put(file, "topology_template", placed(topology, service.At))
+	t.warnOfUnread(service)
+	return file
+}
+
+// nameOf returns the qualified name that a top-level element defines.
+func nameOf(e *element) xml.Name {
+	name := xml.Name{Space: e.Attribute("targetNamespace"), Local: e.Attribute("id")}
+	if name.Space == "" {
+		name.Space = e.Parent.Attribute("targetNamespace")
+	}
+	if name.Local == "" {
+		name.Local = e.Attribute("name")
+	}
+	return name
+}
+
+func documentation(e *element) string {
+	return e.First("documentation").Content()
+}
+
+// metadataOf returns an element's tags, and under nameKey its name where that is not its ID.
+func metadataOf(e *element, nameKey string) *node {
+	metadata := &data.Ordered[*node]{}
+	if name, id := e.Attribute("name"), e.Attribute("id"); name != "" && id != "" && name != id {
+		metadata.Set(nameKey, text(name))
+	}
+	for tag := range e.All("Tags", "Tag") {
+		// Metadata with this prefix would be JavaScript to run.
+		if name := tag.Attribute("name"); name != "" && !hasPrefix(name, "puccini.", "partitura.", "tosca.") {
+			metadata.Set(name, text(tag.Attribute("value")))
+		}
+	}
+	return mapFrom(metadata)
+}
+
+// warnOfUnread reports what is misspelt, misplaced or not supported in the service template.
+func (t *translator) warnOfUnread(e *element) {
+	for _, child := range e.Children {
+		switch name := child.Name.Local; {
+		case slices.Contains([]string{"documentation", "Properties", "Policy", "Plans", "BoundaryDefinitions"}, name):
+		case child.IsRead:
+			t.warnOfUnread(child)
+		case child.Name.Space == toscaNamespace && (len(child.Children) > 0 || len(child.Attributes) > 0):
+			t.Warnf(child, diag.CodeUnknownKey, "this %s is not read, and has no effect on the %s", name, e.Name.Local)
+		}
+	}
+}

@@ -28,6 +28,6 @@ folder, made at first use).
   clout-temporal worker --local &
   clout run install app.clout --state state --engine temporal`,
 	}
-	root.AddCommand(s.workerCommand(), s.runCommand(), s.statusCommand())
+	root.AddCommand(s.workerCommand(), s.runCommand(), s.statusCommand(), s.planCommand(), s.diffCommand())
 	return s.execute(root)
 }

@@ -7,49 +7,81 @@ import (
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/cli/plantext"
+	"github.com/partitura/partitura/internal/run/deployment"
+	"github.com/partitura/partitura/internal/run/launch"
 	"github.com/partitura/partitura/internal/script/planner"
 )
 
 func (s *session) diffCommand() *cobra.Command {
 	var (
-		inputs inputFlags
-		script scriptFlags
-		output reportFlags
+		flags    changeFlags
+		output   reportFlags
+		exitCode bool
 	)
 	command := &cobra.Command{
-		Use:   "diff OLD [NEW]",
-		Short: "Show what differs between two Clouts",
-		Long: `Show the inputs, nodes, relationships and outputs that differ between two Clouts,
-and what an update does about each. Values are compared after evaluation, and
-secrets are masked. -i and -n apply to NEW. The exit status is 0 whether or not
-they differ.`,
-		Example: `  clout diff old.clout new.clout
-  clout diff app.clout app.clout -i replicas=5 -f json`,
-		Args: arguments(1, "OLD"),
+		Use:   "diff {FILE --state DIR | OLD [NEW]}",
+		Short: "Show what an update would change",
+		Long: `Show the inputs, nodes, relationships and outputs that differ between what is
+deployed and a Clout, or between two Clouts, and what an update does about each.
+Values are compared after evaluation, changed scripts are shown line by line,
+and secrets are masked. -i and -n apply to the newer Clout.`,
+		Example: `  clout diff new.clout --state state
+  clout diff --deployed --state state -i replicas=5 --exit-code
+  clout diff old.clout new.clout -f json`,
+		Args: func(command *cobra.Command, args []string) error {
+			if flags.where.namesState() {
+				return arguments(1)(command, args)
+			}
+			if err := refuseWithoutState(command); err != nil {
+				return err
+			}
+			return arguments(1, "OLD")(command, args)
+		},
 		RunE: s.action(func(ctx context.Context, args []string) error {
-			options, err := script.readWith(s, planner.DiffScript, &inputs)
-			if err != nil {
-				return err
+			diff := s.diffClouts
+			if flags.where.namesState() {
+				diff = s.diffState
 			}
-			c, _, err := s.readClout(args[1:])
-			if err != nil {
-				return err
+			changes, err := diff(ctx, &flags, args)
+			if err == nil {
+				err = s.writeReport(ctx, output, changes, plantext.WriteChanges)
 			}
-			old, err := s.readDocument(args[0])
-			if err != nil {
-				return err
+			if err == nil && exitCode && planner.Differs(changes) {
+				return errReported
 			}
-			changes, problems := planner.Diff(ctx, old, (*data.Map)(c), options)
-			if err := s.report(problems); err != nil {
-				return err
-			}
-			return s.writeReport(ctx, output, changes, plantext.WriteChanges)
+			return err
 		}),
 	}
-	inputs.register(command)
-	script.registerTimeout(command)
-	script.registerBuiltin(command)
+	flags.register(command, "compare with what is deployed, as the state in `DIR` records it")
+	flags.script.registerTimeout(command)
+	command.Flags().BoolVar(&exitCode, "exit-code", false, "exit with status 1 if anything differs")
 	output.register(command)
 	s.problemFlags(command)
 	return command
+}
+
+func (s *session) diffState(ctx context.Context, flags *changeFlags, args []string) (*data.Map, error) {
+	command, store, err := s.readChange(ctx, flags, deployment.Update, args)
+	if err != nil {
+		return nil, err
+	}
+	changes, problems := launch.Diff(ctx, command, store.State, store.Clout)
+	return changes, s.report(problems)
+}
+
+func (s *session) diffClouts(ctx context.Context, flags *changeFlags, args []string) (*data.Map, error) {
+	options, err := flags.script.readWith(s, planner.DiffScript, &flags.inputs)
+	if err != nil {
+		return nil, err
+	}
+	c, _, err := s.readClout(args[1:])
+	if err != nil {
+		return nil, err
+	}
+	old, err := s.readDocument(args[0])
+	if err != nil {
+		return nil, err
+	}
+	changes, problems := planner.Diff(ctx, old, (*data.Map)(c), options)
+	return changes, s.report(problems)
 }

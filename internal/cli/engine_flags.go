@@ -23,6 +23,8 @@ const (
 // engineFlags say where a deployment's state is, and so which engine runs it.
 type engineFlags struct {
 	state, name, deployment string
+	// isOnTemporal is set by onTemporal.
+	isOnTemporal bool
 }
 
 func (f *engineFlags) register(command *cobra.Command, stateUsage string) {
@@ -55,6 +57,7 @@ func (s *session) onTemporal(f *engineFlags) (bool, error) {
 	case f.state != "" && !isLinked && state.Exists(f.state):
 		return false, f.conflict("a deployment keeps its engine; run it with --engine embedded", "this is the state of the embedded engine")
 	case s.temporal != nil:
+		f.isOnTemporal = true
 		return true, nil
 	}
 	program, err := findTemporalProgram()

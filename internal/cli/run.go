@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/disk"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/engine"
 	"github.com/partitura/partitura/internal/run/executor"
@@ -29,38 +31,44 @@ func (s *session) runCommand() *cobra.Command {
 		Short: "Run a workflow on real hosts",
 		Long: `Plan a workflow and execute it, then print the topology's outputs. WORKFLOW is
 install, uninstall, one that the template writes, or update, which leads from
-the Clout that is deployed to this one.
+whatever is deployed to this Clout. An update asks before it deletes anything.
 
 Nothing runs until each host that the plan needs is bound, by an inventory or
-by --local. Every step is recorded in the folder of --state, and running the
-same command again resumes: a step that has succeeded is not repeated.
+by --local. The folder of --state records every step, and remembers the hosts
+and the inputs. Running the same command again resumes a run that has not
+finished: a step that has succeeded is not repeated.
 
 With --engine temporal, the workers of clout-temporal execute the plan, and the
 same command attaches to a run that is under way.`,
-		Example: `  clout run install app.clout --state state --local
-  clout run update new.clout --state state --with inventory=hosts.yaml
-  clout run backup app.clout --state state --local -a label=nightly --restart`,
+		Example: `  clout run install app.clout --state state --with inventory=hosts.yaml
+  clout run update new.clout --state state
+  clout run backup --deployed --state state -a label=nightly`,
 		Args: nameThenFile("WORKFLOW"),
 		RunE: s.action(func(ctx context.Context, args []string) error {
-			if err := flags.check(); err != nil {
+			if err := cmp.Or(flags.checkExecution(), flags.check(args[0], args[1:])); err != nil {
 				return err
 			}
-			onTemporal, err := s.onTemporal(&flags.where)
+			if _, err := s.onTemporal(&flags.where); err != nil {
+				return err
+			}
+			command, err := flags.read(s, args[0], args[1:])
 			if err != nil {
 				return err
 			}
-			command, err := flags.read(s, args)
-			if err != nil {
-				return err
-			} else if onTemporal {
-				return s.runOnTemporal(ctx, command, &flags)
-			}
-			return s.runEmbedded(ctx, command, &flags)
+			return s.run(ctx, command, &flags)
 		}),
 	}
 	flags.register(command)
 	s.problemFlags(command)
 	return command
+}
+
+// run executes a command on the engine that onTemporal has found.
+func (s *session) run(ctx context.Context, command launch.Command, flags *runFlags) error {
+	if flags.where.isOnTemporal {
+		return s.runOnTemporal(ctx, command, flags)
+	}
+	return s.runEmbedded(ctx, command, flags)
 }
 
 func (s *session) runEmbedded(ctx context.Context, command launch.Command, flags *runFlags) error {
@@ -70,7 +78,7 @@ func (s *session) runEmbedded(ctx context.Context, command launch.Command, flags
 	}
 	defer store.Close()
 	return s.runWith(ctx, store, command, flags, func(l *launch.Launch, teller *progress.Teller) (*deployment.Run, *state.Store, error) {
-		hosts := executor.New(&l.Run.Files, command.Inventory)
+		hosts := executor.New(&l.Run.Files, l.Inventory)
 		defer hosts.Close()
 		options := flags.engine
 		options.Execute = hosts.Run
@@ -84,12 +92,27 @@ func (s *session) runEmbedded(ctx context.Context, command launch.Command, flags
 type execution func(*launch.Launch, *progress.Teller) (*deployment.Run, *state.Store, error)
 
 func (s *session) runWith(ctx context.Context, store *state.Store, command launch.Command, flags *runFlags, execute execution) (err error) {
+	if err := flags.findRun(&command, store); err != nil {
+		return err
+	}
 	started := time.Now().UTC()
 	l, problems := launch.Prepare(ctx, command, store.State, store.Clout, started)
 	if err := s.report(problems); err != nil {
 		return err
 	}
-	sink, closeSink := s.progressSink(flags)
+	if len(l.Deletions) > 0 && !flags.yes && !flags.dry {
+		if err := s.ask(l); err != nil {
+			return err
+		}
+	}
+	stdout := &patientWriter{w: s.stdout}
+	defer stdout.outlivePipe()()
+	defer func() {
+		if err == nil {
+			err = disk.Unwritable("<stdout>", stdout.err)
+		}
+	}()
+	sink, closeSink := s.progressSink(flags, stdout)
 	defer closeSink()
 	teller := progress.NewTeller(l.Run, sink)
 	if store.Rebuilt {
@@ -98,7 +121,7 @@ func (s *session) runWith(ctx context.Context, store *state.Store, command launc
 	end := progress.Event{Kind: progress.RunEnded, Status: deployment.Succeeded}
 	switch {
 	case l.Mode == launch.Finished:
-		end.Message = "it has succeeded already, so nothing is done; --restart runs it anew"
+		end.Message = "it has succeeded already, so nothing is done"
 	case flags.dry:
 		engine.Rehearse(l.Run, teller)
 		l.Run.Conclude(started)
@@ -173,12 +196,12 @@ func (s *session) endRun(ctx context.Context, run *deployment.Run, end progress.
 }
 
 // progressSink returns where events go, and a function to call, once or more, after the last.
-func (s *session) progressSink(flags *runFlags) (progress.Sink, func()) {
+func (s *session) progressSink(flags *runFlags, stdout io.Writer) (progress.Sink, func()) {
 	switch {
 	case flags.events != "":
-		return progress.JSON(s.stdout), func() {}
+		return progress.JSON(stdout), func() {}
 	case flags.dry:
-		return progress.Rehearsal(s.stdout), func() {}
+		return progress.Rehearsal(stdout), func() {}
 	case isTerminal(s.stderr) && os.Getenv("TERM") != "dumb":
 		live := progress.NewLive(s.stderr, os.Getenv("NO_COLOR") == "", flags.verbose)
 		return live.Show, sync.OnceFunc(live.Close)

@@ -1,9 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"maps"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -18,7 +19,7 @@ import (
 )
 
 func (s *session) runOnTemporal(ctx context.Context, command launch.Command, flags *runFlags) error {
-	command.Elsewhere = true
+	command.Elsewhere, command.Queue = true, flags.job.Queue
 	link, err := flags.where.link()
 	switch {
 	case err != nil:
@@ -33,21 +34,19 @@ func (s *session) runOnTemporal(ctx context.Context, command launch.Command, fla
 		return err
 	}
 	defer d.Close()
-	store := d.Store()
-	attaches, live := store.Live && !flags.dry, store.State.Run
-	inUse := flags.where.conflict("wait for it to end, or repeat its command to attach to it; clout status shows how far it is",
-		"another run, of workflow %q, is using this state", live.Workflow)
-	if attaches {
-		if command.Restart = false; launch.WorkflowNamed(command.Workflow) != live.Workflow {
-			return inUse
-		}
+	store, job := d.Store(), flags.job
+	job.Options, job.Queue = flags.engine, cmp.Or(job.Queue, store.State.Queue, remote.DefaultQueue)
+	command.Attaches = store.Live && !flags.dry
+	surveyed := func() error { return nil }
+	if len(command.Keep)+len(command.Replace) > 0 && !flags.dry && !command.Attaches {
+		// These may be about a host that its workers now bind to another machine.
+		command.Sites, surveyed = d.Survey(ctx, job.Queue, func(notice string) { fmt.Fprintln(s.stderr, "note: "+notice) })
 	}
 	return s.runWith(ctx, store, command, flags, func(l *launch.Launch, teller *progress.Teller) (*deployment.Run, *state.Store, error) {
-		job := flags.job
-		job.Options, job.Routes = flags.engine, command.Inventory
-		if asked := l.Run.State.Run; attaches && (asked.Source != live.Source || !maps.Equal(asked.Arguments, live.Arguments)) {
-			return nil, nil, inUse
-		} else if !attaches {
+		if err := surveyed(); err != nil {
+			return nil, nil, err
+		}
+		if !command.Attaches {
 			if err := d.Stage(ctx, l, job, teller); err != nil {
 				return nil, nil, err
 			}
@@ -57,7 +56,7 @@ func (s *session) runOnTemporal(ctx context.Context, command launch.Command, fla
 		}
 		following, stop, release := stopOrLeave(ctx)
 		defer release()
-		if attaches {
+		if command.Attaches {
 			l.Interrupted = nil
 			teller.Tell(flow.None, progress.Event{Kind: progress.Notice, Message: "attaching to the run that is under way, which keeps its settings"})
 		} else if err := d.Start(ctx); err != nil {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/run/deployment"
-	"github.com/partitura/partitura/internal/run/launch"
 	"github.com/partitura/partitura/internal/run/state"
 	"github.com/partitura/partitura/internal/run/status"
 )
@@ -41,7 +40,7 @@ of its latest run with their logs. It works during a run too.`,
 			if store.State.Record == nil {
 				return refuse(diag.CodeUnreadable, "no run has kept its state here")
 			}
-			run, err := launch.Reopen(ctx, store.State, store.Clout, deployment.Options{})
+			run, err := deployment.Reopen(ctx, store.State, deployment.Options{Clouts: store.Clout})
 			if err != nil {
 				return refuse(diag.CodeDamagedState, err.Error())
 			}

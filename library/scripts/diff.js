@@ -1,10 +1,9 @@
 // tosca.diff: outputs what differs from the Clout given as --with old=FILE, with secrets masked.
 'use strict';
 
-const { output } = require('partitura');
+const { args, output } = require('partitura');
 const planner = require('./planning/planner');
-const { listChanges } = require('./planning/updating/changes');
 const { readOld } = require('./planning/updating/old');
 
 const old = planner.prepare() ? readOld() : undefined;
-if (old !== undefined) output(listChanges(old, planner.topology()));
+if (old !== undefined) output(planner.listChanges(args, old));

@@ -22,11 +22,11 @@ interface Copy { to: string; from?: string; value?: Value; expression?: string; 
 
 interface Step extends Subject {
   id: string;
-  group?: string; old?: boolean;
+  group?: string; old?: boolean; clout?: string;
 
   state?: string; operation?: string; delegate?: string; task?: Task; copy?: Copy[]; raise?: string;
   host?: string; hostInstance?: number; provider?: string;
-  inputs?: Named<Value>; workflowInputs?: Named<Value>;
+  inputs?: Named<Value>; workflowInputs?: Named<Value>; patience?: number;
 
   after: string[]; when?: Named<Test[]>;
   join?: Join; atLeast?: number; joinFailure?: boolean;
@@ -44,10 +44,14 @@ interface Scope {
   inputs?: Named<string>; carryOn?: boolean;
 }
 
+interface Change extends Subject { action: string; reason?: string; resembles?: string }
+
+interface Spared { node: string; instance: number; like: number; targets?: { edge: number; targetInstance: number }[] }
+
 interface Plan {
   name: string; description?: string; features?: string[];
   inputs?: Named<any>; outputs?: Named<Value>; preconditions?: Test[]; carryOn?: boolean;
-  spares?: { node: string; instance: number; like: number }[];
+  changes?: Change[]; spares?: Spared[];
   scopes?: Scope[]; steps: Step[];
   location?: SourceLocation;
   options?: Named<string>; previous?: Clout;

@@ -5,7 +5,7 @@ const { args, check, failed } = require('partitura');
 const stages = require('./graph/stages');
 const { resolve } = require('./resolution/resolution');
 
-if (Object.keys(args).length > 0) require('./graph/arguments').warnOfMisspelt(['budget', 'explain']);
+if (Object.keys(args).length > 0) require('./graph/arguments').warnOfMisspelt(['budget', 'explain', 'earlier']);
 if (stages.begin('resolve')) {
   const topology = resolve();
   if (!failed() && topology.kinds.includes('SubstitutedNode')) require('./composition/forwarding').forward(topology);

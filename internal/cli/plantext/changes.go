@@ -6,6 +6,9 @@ import (
 	"io"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/wording"
@@ -14,7 +17,7 @@ import (
 // WriteChanges writes the output of tosca.diff.
 func WriteChanges(w io.Writer, changes *data.Map) error {
 	out := bufio.NewWriter(w)
-	signs := map[string]string{"add": "+", "remove": "-", "replace": "!", "reconfigure": "~", "rewire": "~", "change": "~", "keep": "="}
+	signs := map[string]string{"add": "+", "remove": "-", "replace": "!", "reconfigure": "~", "rewire": "~", "finish": "+", "change": "~", "keep": "="}
 	counts, total := map[string]int{}, 0
 	for _, section := range changes.All() {
 		list, _ := section.([]any)
@@ -36,9 +39,15 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 		} else if action == "add" || action == "remove" {
 			fmt.Fprint(out, " ("+wording.Printable(graph.TypeName(change))+")")
 		}
+		if change.Has(graph.ResemblesKey) {
+			fmt.Fprint(out, ", which looks like the new "+wording.Printable(data.StringAt(change, graph.ResemblesKey)))
+		}
 		fmt.Fprint(out, "\n")
 		for difference := range wording.MapsAt(change, "values") {
 			fmt.Fprintf(out, "    %s\n", showDifference(difference))
+			for file := range wording.MapsAt(difference, "files") {
+				writeFileDiff(out, file)
+			}
 		}
 		writeLinks(out, change)
 	}
@@ -50,7 +59,7 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 	}
 
 	var parts []string
-	for _, action := range []string{"add", "remove", "replace", "reconfigure", "rewire"} {
+	for _, action := range []string{"add", "finish", "remove", "replace", "reconfigure", "rewire"} {
 		if counts[action] > 0 {
 			parts = append(parts, fmt.Sprintf("%d to %s", counts[action], action))
 		}
@@ -60,6 +69,15 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 	}
 	fmt.Fprintf(out, "\n%s\n", strings.Join(parts, ", "))
 	return out.Flush()
+}
+
+func writeFileDiff(out *bufio.Writer, file *data.Map) {
+	name := graph.Name(file)
+	unified := diff.Diff("deployed/"+name, []byte(data.StringAt(file, "old")), "new/"+name, []byte(data.StringAt(file, "new")))
+	_, hunks, _ := strings.Cut(string(unified), "\n")
+	for line := range strings.Lines(hunks) {
+		fmt.Fprintf(out, "      %s\n", diag.Printable(strings.TrimSuffix(line, "\n")))
+	}
 }
 
 func writeLinks(out *bufio.Writer, change *data.Map) {

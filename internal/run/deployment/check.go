@@ -62,7 +62,7 @@ func (r *Run) Check() (outlines []Work, problems diag.Problems) {
 				}
 			}
 		}
-		outlines = append(outlines, Work{i, outline})
+		outlines = append(outlines, Work{Step: i, Request: outline})
 	}
 	return outlines, problems
 }
@@ -124,30 +124,6 @@ func (r *Run) CheckPreconditions() diag.Problems {
 	}
 	problem.Message = fmt.Sprintf("workflow %q does not start: its precondition %s", r.State.Run.Workflow, problem.Message)
 	return diag.Problems{problem}
-}
-
-// SkipAbsent prepares an uninstall to leave alone what is not there, and not to
-// stop or disconnect what never started.
-func (r *Run) SkipAbsent() {
-	r.SkipUntouched()
-	for i := range r.Plan.Steps {
-		step, state := r.Plan.Steps[i].Data, r.State.Facts.State(r.Subject(i))
-		// A workflow that sets no states leaves a running node initial.
-		isIdle := slices.Contains([]string{"creating", "created", "configuring", "configured", "stopped", "deleting"}, state)
-		stops := step.Has(graph.RequirementKey) || data.StringAt(step, graph.OperationKey) == "Standard.stop"
-		if state == "deleted" && !step.Has(graph.DelegateKey) || isIdle && stops {
-			r.State.Record.Marks[i] = flow.Done | flow.FilteredOut
-		}
-	}
-}
-
-// SkipUntouched lets the steps pass whose nodes no run has touched.
-func (r *Run) SkipUntouched() {
-	for i := range r.Plan.Steps {
-		if _, touched := r.State.Facts.Get(r.Subject(i)); !touched && r.Plan.Steps[i].Data.Has(graph.NodeKey) {
-			r.State.Record.Marks[i] = flow.Done | flow.FilteredOut
-		}
-	}
 }
 
 // FirstChanged returns a step that has been executed in this run, and that

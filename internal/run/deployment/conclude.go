@@ -2,12 +2,15 @@ package deployment
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/flow"
+	"github.com/partitura/partitura/internal/run/inventory"
 )
 
 // Conclude notes in the Header that the plan has ended, and what is deployed now.
@@ -18,11 +21,29 @@ func (r *Run) Conclude(now time.Time) {
 		return
 	}
 	h.Run.Status = Succeeded
-	switch h.Run.Workflow {
-	case Install, Update:
-		h.Deployed, h.Installed = h.Run.Version, true
-	case Uninstall:
-		h.Deployed, h.Installed = Version{}, false
+	switch {
+	case !h.Run.IsLifecycle():
+	case h.Run.Workflow == Uninstall:
+		h.Deployed, h.Installed, h.Unfinished = Version{}, false, ""
+		for _, fact := range r.State.Facts.All() {
+			if fact.Deployed != nil || fact.Links != nil {
+				gone := r.State.Facts.edit(fact.Of)
+				gone.Deployed, gone.Links = nil, nil
+			}
+		}
+	default:
+		h.Deployed, h.Installed, h.Unfinished = h.Run.Version, true, ""
+		r.settle()
+	}
+}
+
+// Summarize completes the Summary with what the plan says.
+func (r *Run) Summarize() {
+	run := &r.State.Run
+	run.Needs, run.Changes = slices.Sorted(maps.Keys(r.recorded)), nil
+	for _, item := range data.ListAt(r.Plan.Data, graph.ChangesKey) {
+		change, _ := item.(*data.Map)
+		run.Changes = append(run.Changes, Change{nameOf(change), data.StringAt(change, graph.ActionKey), data.StringAt(change, graph.ReasonKey)})
 	}
 }
 
@@ -72,18 +93,22 @@ func (r *Run) Blocked() (ids []string) {
 	return ids
 }
 
-// Remaining returns the instances that runs have touched and not deleted, and
-// that the Clout does not have.
-func (r *Run) Remaining() (nodes []Entity) {
-	for _, fact := range r.State.Facts.All() {
-		e := fact.Of
-		if e.Vertex == "" || e != e.Node().anywhere() || r.State.Facts.State(e) == "deleted" {
-			continue
-		}
-		vertex := graph.Vertex(r.current.root, e.Vertex)
-		if vertex == nil || e.Instance >= instanceCount(vertex) {
-			nodes = append(nodes, e)
+// Strays returns the deployed instances that the plan of an install would leave behind.
+func (r *Run) Strays() (strays []Entity) {
+	planned, hosts := map[Entity]bool{}, map[Entity][]inventory.Host{}
+	for i := range r.Plan.Steps {
+		step, e := &r.Plan.Steps[i], r.Subject(i)
+		if planned[e] = true; r.executes(step) {
+			hosts[e] = append(hosts[e], r.executingHost(step))
 		}
 	}
-	return nodes
+	for _, fact := range r.State.Facts.Deployed() {
+		e, host := fact.Of, fact.Deployed.Host
+		vertex := graph.Vertex(r.current.root, e.Vertex)
+		isGone := vertex == nil || e.Instance >= instanceCount(vertex) || e.Installation != "" && !planned[e]
+		if isGone || host.Name != "" && len(hosts[e]) > 0 && !slices.Contains(hosts[e], host) {
+			strays = append(strays, e)
+		}
+	}
+	return strays
 }

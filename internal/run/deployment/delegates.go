@@ -18,7 +18,7 @@ const (
 
 func (r *Run) reachesHost(step *flow.Step) bool {
 	name := data.StringAt(step.Data, graph.DelegateKey)
-	return name == provision || name == Install && r.topologyOf(step.Data).isCompute(data.StringAt(step.Data, graph.NodeKey))
+	return name == provision || name == checkOperation && r.State.Run.Subject != "" || name == Install && r.topologyOf(step.Data).isCompute(data.StringAt(step.Data, graph.NodeKey))
 }
 
 func delegatedHost(step *flow.Step) inventory.Host {

@@ -76,13 +76,34 @@ func (e Entity) Name() string {
 	return name
 }
 
+// String returns the name of an instance whose Clout is not at hand.
 func (e Entity) String() string {
+	return e.spelt(e.Instance > 0)
+}
+
+// spelt returns an instance's name as plans write it: with its index if its node has a count.
+func (e Entity) spelt(isCounted bool) string {
 	text := e.Name()
-	if e.Instance > 0 {
+	if isCounted {
 		text += fmt.Sprintf("[%d]", e.Instance)
 	}
 	if e.Installation != "" {
 		text += "@" + e.Installation
 	}
 	return text
+}
+
+// nameOf returns the name of the instance that a step or a change is about.
+func nameOf(subject *data.Map) string {
+	return subjectOf(subject).spelt(subject.Has(graph.InstanceKey))
+}
+
+// NameOf returns an instance's name as plans write it.
+func (r *Run) NameOf(e Entity) string {
+	for _, t := range r.topologies() {
+		if vertex := graph.Vertex(t.root, e.Vertex); vertex != nil {
+			return e.spelt(e.Instance > 0 || graph.Properties(vertex).Has(graph.CountKey))
+		}
+	}
+	return e.String()
 }

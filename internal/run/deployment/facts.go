@@ -62,6 +62,16 @@ type Fact struct {
 	Attributes Map    `json:"attributes,omitzero"`
 	// Outputs has a map for each INTERFACE.OPERATION that has any.
 	Outputs Map `json:"outputs,omitzero"`
+	// Deployed is the record of an instance that exists, and Links has those of a relationship.
+	Deployed *Instance `json:"deployed,omitempty"`
+	Links    []Link    `json:"links,omitempty"`
+}
+
+// renewIfDeleted forgets what was known of an entity that is being made anew.
+func (f *Fact) renewIfDeleted() {
+	if f.Attributes.Get("state") == string(Deleted) {
+		f.Attributes, f.Outputs = Map{}, Map{}
+	}
 }
 
 // Facts is what runs have found out. The zero value is ready to use.
@@ -69,6 +79,8 @@ type Facts struct {
 	known   map[Entity]*Fact
 	changed []Entity
 	pending map[Entity]bool
+	// clock is the latest moment, or zero before that has been sought.
+	clock int
 }
 
 // Get returns what is known of an entity, and whether a run has touched it.

@@ -21,6 +21,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"time"
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
@@ -42,6 +45,10 @@ type Options struct {
 	// Address returns the address of a bound host, or "". It serves for the
 	// hosts that no step has reached yet.
 	Address func(inventory.Host) string
+	// Machine returns what a host is bound to, for the record.
+	Machine func(inventory.Host) inventory.Machine
+	// Clouts has those that the plan's steps name.
+	Clouts Clouts
 	// Tasks, with its Program, does the tasks of imported processes.
 	Tasks executor.Request
 	// Dry lets a value that only a real run would know pass: a test on it holds.
@@ -52,6 +59,8 @@ type Options struct {
 type Work struct {
 	Step    int
 	Request executor.Request
+	// Patience is for how long it is tried again, if it is a check that may take time to pass.
+	Patience time.Duration
 }
 
 // Notice is a remark on a step that has not failed for it.
@@ -72,7 +81,17 @@ type Run struct {
 	options      Options
 	machine      *flow.Machine
 	current, old *topology
-	spares       map[Entity]int
+	// recorded has the Clouts that steps name, by digest.
+	recorded     map[string]*topology
+	evaluatingIn func(root *data.Map) *topology
+	spares       map[Entity]Spare
+	// begun has the steps whose operations have been handed out, and followedUp is for the recorder.
+	begun      map[int]bool
+	followedUp []bool
+	// held and heldHosts are what an uninstall leaves alone after a failure.
+	held      map[Entity]bool
+	heldHosts map[inventory.Host]bool
+	former    map[inventory.Host]inventory.Machine
 	// hosts and providers are the nodes that steps name so.
 	hosts, providers map[string]bool
 	notices          []Notice
@@ -104,18 +123,19 @@ func NewRun(ctx context.Context, root *data.Map, state *State, options Options) 
 	if err := state.Record.Check(plan); err != nil {
 		return nil, err
 	}
-	r := &Run{Plan: plan, State: state, Masker: &secret.Masker{}, options: options, spares: map[Entity]int{}}
+	r := &Run{Plan: plan, State: state, Masker: &secret.Masker{}, options: options, spares: sparesOf(plan.Data)}
+	r.recorded, r.begun, r.held, r.heldHosts = map[string]*topology{}, map[int]bool{}, map[Entity]bool{}, map[inventory.Host]bool{}
+	r.evaluatingIn = func(root *data.Map) *topology { return r.newTopology(ctx, root) }
 	r.hosts, r.providers, r.remote = map[string]bool{}, map[string]bool{}, map[string]remoteFile{}
 	r.current = r.newTopology(ctx, root)
 	r.old = r.current
 	if previous := data.MapAt(plan.Data, graph.PreviousKey); previous != nil {
 		r.old = r.newTopology(ctx, previous)
 	}
-	for _, item := range data.ListAt(plan.Data, graph.SparesKey) {
-		spare, _ := item.(*data.Map)
-		r.spares[instanceOf(spare, "node", "instance")], _ = data.IntAt(spare, graph.LikeKey)
-	}
 	for i := range plan.Steps {
+		if err := r.openRecorded(data.StringAt(plan.Steps[i].Data, graph.CloutKey)); err != nil {
+			return nil, err
+		}
 		if host := hostOf(plan.Steps[i].Data); host.Provider != "" {
 			r.providers[host.Provider] = true
 		} else {
@@ -125,6 +145,29 @@ func NewRun(ctx context.Context, root *data.Map, state *State, options Options) 
 	r.planDeliveries()
 	r.learnSecrets()
 	return r, nil
+}
+
+func (r *Run) openRecorded(digest string) error {
+	if digest == "" || r.recorded[digest] != nil {
+		return nil
+	}
+	if r.options.Clouts == nil {
+		return errors.New("the plan names a Clout of a deployment's state")
+	}
+	root, err := r.options.Clouts.Root(digest)
+	if err == nil {
+		r.recorded[digest] = r.evaluatingIn(root)
+	}
+	return err
+}
+
+// topologies returns those of all the Clouts that the plan needs.
+func (r *Run) topologies() []*topology {
+	all := slices.Compact([]*topology{r.current, r.old})
+	for _, digest := range slices.Sorted(maps.Keys(r.recorded)) {
+		all = append(all, r.recorded[digest])
+	}
+	return all
 }
 
 // Options returns the settings that the run was made with.
@@ -137,6 +180,11 @@ func (r *Run) Options() Options {
 func (r *Run) InFlight() []Work {
 	r.machine = flow.New(r.Plan, r.State.Record, r.holds)
 	var work []Work
+	for step := range r.Plan.Steps {
+		if r.State.Record.Status(step) == flow.Failed {
+			r.hold(step)
+		}
+	}
 	for step := range r.Plan.Steps {
 		if r.State.Record.Status(step) == flow.Running {
 			work = r.begin(work, step)
@@ -162,6 +210,9 @@ func (r *Run) begin(work []Work, i int) []Work {
 	step := &r.Plan.Steps[i]
 	var err error
 	switch {
+	case r.isHeld(step):
+		r.machine.Hold(i)
+		return work
 	case step.Action == flow.SetState && !r.executes(step):
 		r.setAttribute(subjectOf(step.Data), "state", data.StringAt(step.Data, graph.StateKey))
 	case step.Action == flow.Copy:
@@ -172,11 +223,13 @@ func (r *Run) begin(work []Work, i int) []Work {
 		var request executor.Request
 		if request, err = r.request(i); err == nil {
 			if step.Action == flow.Operation {
-				// An uninstall must know that the node has been touched.
-				r.State.Facts.edit(r.Subject(i))
-				r.State.Facts.edit(r.Subject(i).anywhere())
+				r.begun[i] = true
+				r.noteBegin(i)
 			}
-			return append(work, Work{i, request})
+			seconds, _ := data.IntAt(step.Data, graph.PatienceKey)
+			patience := time.Duration(seconds) * time.Second
+			request.Host, request.Timeout = r.HostFor(i, request.Host), cmp.Or(request.Timeout, patience)
+			return append(work, Work{i, request, patience})
 		}
 	}
 	r.end(i, err)
@@ -226,6 +279,13 @@ func (r *Run) MaskedLog(i int, result executor.Result) string {
 }
 
 func (r *Run) end(step int, err error) {
+	if err != nil && r.isExcused(&r.Plan.Steps[step]) {
+		r.notice(step, "it has failed, and --force goes on: %s", r.Masker.Text(err.Error()))
+		err = nil
+	}
+	if r.noteEnd(step, err == nil); err != nil {
+		r.hold(step)
+	}
 	if fault, ok := errors.AsType[taskFault](err); ok {
 		r.machine.Fail(step, string(fault), r.Masker.Text(err.Error()))
 	} else if err != nil {

@@ -12,9 +12,8 @@ import (
 )
 
 func (r *Run) learnSecrets() {
-	r.Masker.AddClout(r.current.root, r.current.evaluator)
-	if r.old != r.current {
-		r.Masker.AddClout(r.old.root, r.old.evaluator)
+	for _, t := range r.topologies() {
+		r.Masker.AddClout(t.root, t.evaluator)
 	}
 	r.Masker.Learn("", r.State.Run.Inputs.Map)
 	for _, fact := range r.State.Facts.All() {
@@ -42,8 +41,9 @@ func (r *Run) learn(name string, plain any) {
 // OpenedSecrets returns the sealed inputs of the run's Clouts in the clear, for workers that have no key.
 func (r *Run) OpenedSecrets() secret.Opened {
 	opened := secret.Opened{}
-	opened.Add(r.current.root)
-	opened.Add(r.old.root)
+	for _, t := range r.topologies() {
+		opened.Add(t.root)
+	}
 	return opened
 }
 

@@ -2,6 +2,7 @@ package deployment
 
 import (
 	"bytes"
+	"strings"
 	"time"
 
 	"github.com/partitura/partitura/internal/base/codec"
@@ -26,18 +27,35 @@ type Header struct {
 	Deployed Version `json:"deployed,omitzero"`
 	// Installed says that the install has succeeded.
 	Installed bool `json:"installed,omitempty"`
-	// Inputs are the topology's that installs and updates were given, as {NAME: {given, was}}:
-	// the VALUE, and the one that it replaced.
-	Inputs Map     `json:"inputs,omitzero"`
-	Run    Summary `json:"run,omitzero"`
+	// Unfinished is the latest install, update or uninstall, unless that has succeeded.
+	Unfinished string `json:"unfinished,omitempty"`
+	// Inputs are the topology's that installs and updates were given, as {NAME: {given, was, run}}:
+	// the VALUE, the Clout's own, and the number of the run.
+	Inputs Map `json:"inputs,omitzero"`
+	// InstallArguments serve the steps of a written install in updates too.
+	InstallArguments map[string]string `json:"installArguments,omitempty"`
+	Hosts            Hosts             `json:"hosts,omitzero"`
+	// Queue is the task queue that was last named, on Temporal.
+	Queue string  `json:"queue,omitempty"`
+	Run   Summary `json:"run,omitzero"`
+}
+
+// Hosts is how the latest run was told to reach them: the inventory's path and text, and --local.
+type Hosts struct {
+	File  string `json:"file,omitempty"`
+	Text  string `json:"text,omitempty"`
+	Local bool   `json:"local,omitempty"`
 }
 
 // Version names a Clout by two digests.
 type Version struct {
-	// Source is of the Clout that the user named, under the inputs given.
+	// Source is of the Clout that the user named, under the inputs given. It is empty if that is not known.
 	Source string `json:"source"`
-	// Clout is of that Clout when allocated and planned.
+	// Clout is of that Clout when resolved and allocated.
 	Clout string `json:"clout"`
+	// Given has those inputs, as Header.Inputs does, and Folder the Clout's large files.
+	Given  Map    `json:"given,omitzero"`
+	Folder string `json:"folder,omitempty"`
 }
 
 // Status is where a run stands.
@@ -53,14 +71,45 @@ const (
 
 // Summary describes a run.
 type Summary struct {
+	// Number counts a deployment's runs from 1. A run that is resumed keeps its own.
+	Number   int    `json:"number,omitempty"`
 	Workflow string `json:"workflow"`
+	// Subject is set if Workflow is a command, such as call, and says what that is given.
+	Subject string `json:"subject,omitempty"`
 	Version
+	// Plan is the digest of the plan's vertex, or empty if that is in the Clout. Needs has those of the other Clouts that its steps name.
+	Plan  string   `json:"plan,omitempty"`
+	Needs []string `json:"needs,omitempty"`
+	// Orders are the flags that name nodes, and Force is --force.
+	Orders  []string `json:"orders,omitempty"`
+	Force   bool     `json:"force,omitempty"`
+	Changes []Change `json:"changes,omitempty"`
 	// Arguments are those of -a, and Inputs the plan's, as plain data.
 	Arguments map[string]string `json:"arguments,omitempty"`
 	Inputs    Map               `json:"inputs,omitzero"`
 	Status    Status            `json:"status"`
 	Started   time.Time         `json:"started"`
 	Ended     time.Time         `json:"ended,omitzero"`
+}
+
+// Change is what an update does to an instance.
+type Change struct {
+	Instance string `json:"instance"`
+	Action   string `json:"action"`
+	Reason   string `json:"reason,omitempty"`
+}
+
+// Kind returns the name of a workflow without that of its part, and nothing for a command.
+func (s Summary) Kind() string {
+	if s.Subject != "" {
+		return ""
+	}
+	return s.Workflow[strings.LastIndexByte(s.Workflow, '/')+1:]
+}
+
+// IsLifecycle reports whether the run is an install, an update or an uninstall of the whole deployment.
+func (s Summary) IsLifecycle() bool {
+	return s.Subject == "" && (s.Workflow == Install || s.Workflow == Update || s.Workflow == Uninstall)
 }
 
 // Map is plain data that keeps its order and its kinds of number in JSON.

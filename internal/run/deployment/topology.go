@@ -23,7 +23,7 @@ type topology struct {
 
 	// subject is the step or the test that is being evaluated.
 	subject *data.Map
-	// aliases lead from the instances that the evaluator sees to the spares and
+	// aliases lead from the instances that the evaluator sees to the
 	// installations that the subject means.
 	aliases map[Entity]Entity
 	// artifacts are those whose paths have been given out.
@@ -33,6 +33,8 @@ type topology struct {
 	// hosts leads from an instance to one that it is hosted on.
 	hosts map[Entity]Entity
 	ends  map[[2]string]ends
+	// extended is the same with its spares, once a step has needed that.
+	extended *topology
 }
 
 func (r *Run) newTopology(ctx context.Context, root *data.Map) *topology {
@@ -43,10 +45,16 @@ func (r *Run) newTopology(ctx context.Context, root *data.Map) *topology {
 }
 
 func (r *Run) topologyOf(step *data.Map) *topology {
-	if data.BoolAt(step, graph.OldKey) {
-		return r.old
+	t := r.current
+	if recorded := r.recorded[data.StringAt(step, graph.CloutKey)]; recorded != nil {
+		t = recorded
+	} else if data.BoolAt(step, graph.OldKey) {
+		t = r.old
 	}
-	return r.current
+	if step.Has(graph.InstanceKey) || step.Has(graph.TargetInstanceKey) {
+		return t.withSpares(subjectOf(step), targetOfStep(step))
+	}
+	return t
 }
 
 // focus prepares to evaluate for a step or a test, or with nil for the topology.
@@ -60,19 +68,11 @@ func (t *topology) focus(subject, inputs *data.Map) eval.Site {
 	}
 	meant := subjectOf(subject).Node()
 	seen := meant.anywhere()
-	if like, isSpare := t.run.spares[seen]; isSpare {
-		seen.Instance = like
-	}
-	if site.Edge = t.edgeOf(subject); site.Edge != nil {
-		seen.Instance, _ = data.IntAt(graph.Properties(site.Edge), graph.SourceIndexKey)
-		target := instanceOf(subject, "target", "targetInstance")
-		target.Installation = data.StringAt(subject, graph.TargetInstallationKey)
-		t.aliases[targetOf(site.Edge)] = target
-	}
-	if host := instanceOf(subject, "host", "hostInstance"); !subject.Has(graph.ProviderKey) {
-		if like, isSpare := t.run.spares[host]; isSpare {
-			t.aliases[Entity{Vertex: host.Vertex, Instance: like}] = host
-		}
+	if edge := t.edgeOf(subject); edge != nil {
+		// A step on a spare's relationship names the edge of the instance that the spare copies.
+		target := targetOfStep(subject)
+		site.Edge = between(edge, seen.Instance, target.Instance)
+		t.aliases[target.anywhere()] = target
 	}
 	t.aliases[seen] = meant
 	site.Vertex, site.Index = seen.Vertex, seen.Instance

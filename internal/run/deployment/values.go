@@ -62,9 +62,8 @@ func (r *Run) setAttribute(of Entity, name string, value any) {
 	r.learn(name, value)
 	for _, e := range []Entity{of, of.anywhere()} {
 		fact := r.State.Facts.edit(e)
-		if name == "state" && value != "deleted" && fact.Attributes.Get(name) == "deleted" && e == of {
-			// It is being made anew, and what was known of it is stale.
-			*fact = Fact{Of: e}
+		if name == "state" && value != string(Deleted) && e == of {
+			fact.renewIfDeleted()
 		}
 		fact.Attributes.set(name, value)
 	}

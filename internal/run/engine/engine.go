@@ -48,7 +48,7 @@ const unreadNews = 256
 // written. The state's Run.Status tells the first two apart. No operation is
 // running when it returns.
 func Run(ctx context.Context, l *launch.Launch, store *state.Store, teller *progress.Teller, options Options) error {
-	if err := store.Begin(l.Clout, l.Mode == launch.Resumed); err != nil {
+	if err := store.Begin(l.Clouts, l.Mode == launch.Resumed); err != nil {
 		return err
 	}
 	Announce(l, teller)
@@ -94,8 +94,8 @@ func (e *engine) loop(ctx context.Context) error {
 
 func (e *engine) execute(ctx context.Context, work deployment.Work) {
 	work.Request.Timeout = cmp.Or(work.Request.Timeout, e.Timeout)
-	for a := (Attempt{Step: work.Step, Started: time.Now().UTC()}); !a.IsLast; {
-		if a.Number == 0 || sleep(ctx, e.Delay(a.Number)) {
+	for a := (Attempt{Step: work.Step, Started: time.Now().UTC(), Patience: work.Patience}); !a.IsLast; {
+		if a.Number == 0 || sleep(ctx, e.Delay(a.Number, a.Patience)) {
 			a.Number++
 			work.Request.Watch = func(lines string) { e.news <- news{a, lines} }
 			a.Result = e.Execute(ctx, work.Request)

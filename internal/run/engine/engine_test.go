@@ -57,7 +57,7 @@ func prepare(tb testing.TB, root *data.Map) (*launch.Launch, *state.Store) {
 		tb.Fatal(err)
 	}
 	tb.Cleanup(store.Close)
-	l, problems := launch.Prepare(tb.Context(), launch.Command{Workflow: "install", Root: root, Inventory: here}, store.State, store.Clout, time.Time{})
+	l, problems := launch.Prepare(tb.Context(), launch.Command{Workflow: "install", Root: root, Local: true}, store.State, store.Clout, time.Time{})
 	if len(problems) > 0 {
 		tb.Fatal(problems)
 	}
@@ -101,7 +101,7 @@ func TestStateAloneResumes(t *testing.T) {
 	root := chains(t, 6, 3)
 	play := func(rebuild bool) (requests []executor.Request, last []byte) {
 		l, _ := prepare(t, root)
-		planned, err := launch.Decode(l.Clout)
+		planned, err := l.Run.Options().Clouts.Planned(l.Run.State.Run)
 		if err != nil {
 			t.Fatal(err)
 		}

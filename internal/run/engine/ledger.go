@@ -17,7 +17,11 @@ import (
 const longestDelay = time.Minute
 
 // Delay returns the wait before the next attempt, after so many failures.
-func (o Options) Delay(failures int) time.Duration {
+// A check that is waited for is asked each second.
+func (o Options) Delay(failures int, patience time.Duration) time.Duration {
+	if patience > 0 {
+		return time.Second
+	}
 	delay := o.RetryDelay
 	for ; failures > 1 && 0 < delay && delay < longestDelay; failures-- {
 		delay = min(2*delay, longestDelay)
@@ -32,6 +36,8 @@ type Attempt struct {
 	Started time.Time
 	Seconds float64
 	Result  executor.Result
+	// Patience is how long a check is tried again, whatever the retries.
+	Patience time.Duration
 	// IsLast says that no other follows, and WasStopped that this one has not had its chance.
 	IsLast, WasStopped bool
 }
@@ -39,12 +45,15 @@ type Attempt struct {
 // End fills in what follows from the Result.
 func (a *Attempt) End(now time.Time, isStopping bool, retries int) {
 	a.Seconds, a.WasStopped = now.Sub(a.Started).Seconds(), a.Result.Failure != "" && isStopping
-	a.IsLast = a.Result.Failure == "" || a.WasStopped || a.Number > retries
+	a.IsLast = a.Result.Failure == "" || a.WasStopped || a.Number > retries && a.Seconds >= a.Patience.Seconds()
 }
 
 // Announce tells that a run starts.
 func Announce(l *launch.Launch, teller *progress.Teller) {
 	teller.Tell(flow.None, progress.Event{Kind: progress.RunStarted, Resumed: l.Mode == launch.Resumed})
+	for _, message := range l.Notices {
+		teller.Tell(flow.None, progress.Event{Kind: progress.Notice, Message: message})
+	}
 	for _, id := range l.Interrupted {
 		if step, ok := l.Run.Plan.Find(id); ok {
 			teller.Tell(step, progress.Event{Kind: progress.Notice, Message: "it was in flight when the run stopped, and runs again"})
@@ -82,7 +91,10 @@ func (l *Ledger) Enter(a Attempt) {
 	l.logs[l.run.Plan.Steps[a.Step].ID] = log
 	l.endOutput(a.Step, log.Text)
 	if !a.IsLast {
-		message := fmt.Sprintf("attempt %d of %d failed: %s; the next is in %s", a.Number, l.Retries+1, l.run.Masker.Text(a.Result.Failure), l.Delay(a.Number))
+		message := fmt.Sprintf("attempt %d of %d failed: %s; the next is in %s", a.Number, l.Retries+1, l.run.Masker.Text(a.Result.Failure), l.Delay(a.Number, 0))
+		if a.Patience > 0 {
+			message = fmt.Sprintf("it has not passed yet: %s; it has %s in all", l.run.Masker.Text(a.Result.Failure), a.Patience)
+		}
 		l.tellOutput()
 		l.teller.Tell(a.Step, progress.Event{Kind: progress.StepRetrying, Message: message, Log: log.Text})
 	}

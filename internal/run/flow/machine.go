@@ -197,6 +197,12 @@ func (m *Machine) Succeed(step int) {
 	m.end(step, Succeeded)
 }
 
+// Hold ends a running step with nothing done. A retry gives it another chance.
+func (m *Machine) Hold(step int) {
+	m.record.Marks[step] |= Held
+	m.Succeed(step)
+}
+
 // Fail ends a running step with a fault. The cause is for people.
 func (m *Machine) Fail(i int, fault, cause string) {
 	step := &m.plan.Steps[i]

@@ -49,6 +49,7 @@ type Step struct {
 	successors, rescuers, waiters []int
 	// starts and ends are the scopes that have it as their start and their end.
 	starts, ends []int
+	isRecovery   bool
 }
 
 // Scope is a fault scope.
@@ -71,6 +72,11 @@ const None = -1
 func (p *Plan) Find(id string) (int, bool) {
 	position, ok := p.positions[id]
 	return position, ok
+}
+
+// IsRecovery reports whether a step runs only after a failure.
+func (p *Plan) IsRecovery(step *Step) bool {
+	return step.isRecovery
 }
 
 // when returns the tests on the link from source to a step.

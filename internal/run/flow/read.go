@@ -105,6 +105,8 @@ func (r *reader) linkStep(i int) {
 	r.Scopes[step.Scope].steps = append(r.Scopes[step.Scope].steps, i)
 	step.after, step.afterFailure, step.wait = r.sources(i, "after"), r.sources(i, "afterFailure"), r.sources(i, "wait")
 	step.filteredWith = r.sources(i, "filteredWith")
+	step.isRecovery = len(step.afterFailure) > 0 || r.Scopes[step.Scope].handles != None ||
+		len(step.after) > 0 && !slices.ContainsFunc(step.after, func(source int) bool { return !r.Steps[source].isRecovery })
 	for _, source := range step.after {
 		r.Steps[source].successors = append(r.Steps[source].successors, i)
 	}

@@ -35,6 +35,8 @@ const (
 	FilteredOut Mark = 8
 	// Done marks a step whose action must not run: it succeeds when its turn comes.
 	Done Mark = 16
+	// Held marks a step that was left undone because of a failure, and lets those after it go on.
+	Held Mark = 32
 )
 
 // Note is what few steps need beside their Mark.
@@ -86,7 +88,7 @@ func (r *Record) Status(step int) Status {
 
 // IsDone reports whether a step has succeeded, in this attempt or an earlier one.
 func (r *Record) IsDone(step int) bool {
-	return r.Status(step) == Succeeded || r.Marks[step]&Done != 0
+	return r.Status(step) == Succeeded && r.Marks[step]&Held == 0 || r.Marks[step]&Done != 0
 }
 
 // SetNote replaces a step's note.

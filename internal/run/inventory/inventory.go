@@ -10,6 +10,8 @@ type Host struct {
 	Name     string `json:"name,omitempty"`
 	Instance int    `json:"instance,omitempty"`
 	Provider string `json:"provider,omitempty"`
+	// Former names the machine that the host moves away from, while both are in use.
+	Former string `json:"former,omitempty"`
 }
 
 func (h Host) String() string {
@@ -27,12 +29,15 @@ func (h Host) String() string {
 // Connection says how to reach a host.
 type Connection struct {
 	// Local means this machine. The fields for SSH are empty then.
-	Local                bool
-	User, Hostname, Port string
+	Local    bool   `json:"local,omitempty"`
+	User     string `json:"user,omitempty"`
+	Hostname string `json:"hostname,omitempty"`
+	Port     string `json:"port,omitempty"`
 	// Key and KnownHosts are absolute paths, or empty for what ssh would use.
-	Key, KnownHosts string
+	Key        string `json:"key,omitempty"`
+	KnownHosts string `json:"knownHosts,omitempty"`
 	// Address is what other nodes are told, or empty if that follows from Hostname.
-	Address string
+	Address string `json:"address,omitempty"`
 }
 
 // Inventory binds hosts. The zero Inventory binds none.
@@ -54,6 +59,10 @@ const loopback = "127.0.0.1"
 
 func lookUp[T any](listed map[Host]T, host Host) (T, bool) {
 	entry, ok := listed[host]
+	if !ok && host.Former != "" {
+		host.Former = ""
+		entry, ok = listed[host]
+	}
 	if !ok && host.Provider != "" {
 		// A host that has yet to be created cannot be listed among its provider's.
 		entry, ok = listed[Host{Name: host.String()}]

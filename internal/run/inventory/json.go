@@ -15,6 +15,9 @@ type boundHost struct {
 	Host
 	Local   bool   `json:"local,omitempty"`
 	Address string `json:"address"`
+	// Hostname and Port tell one machine from another.
+	Hostname string `json:"hostname,omitempty"`
+	Port     string `json:"port,omitempty"`
 }
 
 type routedHost struct {
@@ -22,11 +25,11 @@ type routedHost struct {
 	Queue string `json:"queue"`
 }
 
-// MarshalJSON leaves out all that is for SSH.
+// MarshalJSON leaves out users and keys.
 func (inv *Inventory) MarshalJSON() ([]byte, error) {
 	o := outline{Local: inv.Local, WasRead: inv.listed != nil}
 	for host, connection := range inv.listed {
-		o.Bound = append(o.Bound, boundHost{host, connection.Local, connection.PublicName()})
+		o.Bound = append(o.Bound, boundHost{host, connection.Local, connection.PublicName(), connection.Hostname, connection.Port})
 	}
 	for host, queue := range inv.queues {
 		o.Routed = append(o.Routed, routedHost{host, queue})
@@ -45,7 +48,7 @@ func (inv *Inventory) UnmarshalJSON(text []byte) error {
 	}
 	inv.listed, inv.queues = map[Host]Connection{}, map[Host]string{}
 	for _, bound := range o.Bound {
-		inv.listed[bound.Host] = Connection{Local: bound.Local, Address: bound.Address}
+		inv.listed[bound.Host] = Connection{Local: bound.Local, Address: bound.Address, Hostname: bound.Hostname, Port: bound.Port}
 	}
 	for _, routed := range o.Routed {
 		inv.queues[routed.Host] = routed.Queue

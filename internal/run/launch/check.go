@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -15,7 +16,7 @@ import (
 const hostsShown = 10
 
 func (l *launcher) newRun(root *data.Map, state *deployment.State) *deployment.Run {
-	options := deployment.Options{Dry: l.Dry, Address: l.Inventory.Address}
+	options := deployment.Options{Dry: l.Dry, Address: l.launch.Inventory.Address, Machine: l.machineOf, Clouts: l.clouts}
 	extra := map[string][]byte{}
 	if l.Tasks.File != "" {
 		file := executor.File{Path: filepath.Base(l.Tasks.File), Digest: executor.Digest(l.Tasks.Data)}
@@ -30,7 +31,7 @@ func (l *launcher) newRun(root *data.Map, state *deployment.State) *deployment.R
 		l.report(diag.Problem{Code: diag.CodeInvalidClout, Message: err.Error()})
 		return nil
 	}
-	run.Files.Folder, run.Files.Extra = l.Folder, extra
+	run.Files.Folder, run.Files.Extra = cmp.Or(l.Folder, state.Run.Folder), extra
 	return run
 }
 
@@ -39,10 +40,13 @@ func (l *launcher) check() bool {
 	run := l.launch.Run
 	outlines, problems := run.Check()
 	l.report(problems...)
+	for i, work := range outlines {
+		outlines[i].Request.Host = run.HostFor(work.Step, work.Request.Host)
+	}
 	l.launch.Outlines = outlines
 	l.gatherFiles(outlines)
 	if !l.Elsewhere {
-		l.report(CheckHosts(run, outlines, l.Inventory, executor.IsInstalled, l.Dry)...)
+		l.report(CheckHosts(run, outlines, l.launch.Inventory, executor.IsInstalled, l.Dry)...)
 	}
 	return l.report()
 }

@@ -1,12 +1,15 @@
 package launch
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/secret"
@@ -15,69 +18,117 @@ import (
 	"github.com/partitura/partitura/internal/script/host"
 )
 
+// The keys of a remembered input.
+const (
+	givenKey = "given"
+	wasKey   = "was"
+	runKey   = "run"
+)
+
+func withInputs(root, inputs *data.Map) *data.Map {
+	return deployment.With(root, inputs, graph.PropertiesKey, graph.ToscaKey, graph.InputsKey)
+}
+
 // bindInputs gives the topology the inputs of the earlier runs, then the command's.
 func (l *launcher) bindInputs() bool {
-	written := graph.Inputs(graph.Topology(l.Root))
-	isFirst := l.Workflow == deployment.Install && l.state.Deployed.Clout == ""
-	if !isFirst && !graph.IsCoerced(l.Root) && !l.recallInputs(written) {
+	loaded := graph.Inputs(graph.Topology(l.Root))
+	// A stored Clout has the values of its run in the place of its own.
+	own := loaded.Clone()
+	for name := range l.version.Given.All() {
+		if own.Has(name) {
+			own.Set(name, data.MapAt(l.version.Given.Map, name).Get(wasKey))
+		}
+	}
+	l.moveInputs()
+	remembered, named := l.state.Inputs.Clone(), l.Script.Inputs.Names(l.Root)
+	if l.Workflow == deployment.Install && l.state.Deployed.Clout == "" || graph.IsCoerced(l.Root) {
+		remembered = &data.Map{}
+	}
+	if !l.forgetInputs(remembered) {
 		return false
 	}
-	bound, problems := host.Bind(l.ctx, l.Root, l.Script.Inputs, l.Script.Timeout)
+	recalled := l.recallInputs(remembered, own, named)
+	bound, problems := host.Bind(l.ctx, withInputs(l.Root, recalled), l.Script.Inputs, l.Script.Timeout)
 	if !l.report(problems...) {
 		return false
 	}
-	given := &data.Map{}
-	for name, value := range graph.Inputs(graph.Topology(bound)).All() {
-		if !data.Equal(value, written.Get(name)) {
-			given.Set(name, data.NewMap("given", value, "was", written.Get(name)))
+	// An earlier release remembered secrets in the clear.
+	bound, err := secret.SealBound(bound)
+	if faults, _ := errors.AsType[diag.Problems](err); !l.report(faults...) {
+		return false
+	}
+	inputs := graph.Inputs(graph.Topology(bound))
+	for name := range remembered.Clone().All() {
+		if inputs.Has(name) && !slices.Contains(named, name) {
+			remembered.Set(name, deployment.With(data.MapAt(remembered, name), inputs.Get(name), givenKey))
 		}
 	}
-	l.Root, l.rebound = bound, given.Len() > 0
-	if l.Workflow == deployment.Install || l.Workflow == deployment.Update {
-		l.state.Inputs.Map = given
+	for _, name := range slices.Sorted(slices.Values(named)) {
+		if earlier := data.MapAt(remembered, name); inputs.Has(name) && !data.Equal(earlier.Get(givenKey), inputs.Get(name)) {
+			remembered.Set(name, data.NewMap(givenKey, inputs.Get(name), wasKey, own.Get(name), runKey, int64(l.state.Run.Number+1)))
+		}
 	}
-	return true
+	l.Root, l.rebound, l.version.Given.Map = bound, !data.Equal(inputs, loaded), remembered
+	if l.Workflow == deployment.Install || l.Workflow == deployment.Update {
+		l.state.Inputs.Map = remembered
+	}
+	// The two parts let a stored Clout under other inputs be known for the file that it came from.
+	ofClout, _, isKnown := strings.Cut(l.version.Source, " ")
+	if !isKnown {
+		ofClout = l.digestOf(withInputs(l.Root, nil))
+	}
+	l.version.Source = ofClout + " " + l.digestOf(inputs)
+	return l.report()
 }
 
-// recallInputs sets each input that was given before, unless the Clout's own value of it has changed.
-func (l *launcher) recallInputs(written *data.Map) bool {
-	inputs, definitions := written.Clone(), graph.Definitions(l.Root)
+func (l *launcher) forgetInputs(remembered *data.Map) bool {
+	declared := graph.Inputs(graph.Topology(l.Root))
+	for _, name := range l.Forget {
+		if !remembered.Has(name) && !declared.Has(name) {
+			l.report(diag.Problem{
+				Code: diag.CodeUnknownInput, Message: fmt.Sprintf("--forget-input names %q, which is no input", name),
+				Hint: spell.Hint(name, append(declared.Keys(), remembered.Keys()...)),
+			})
+		}
+		remembered.Delete(name)
+	}
+	return l.report()
+}
+
+// recallInputs returns the Clout's own inputs with the remembered values in their place. It forgets
+// a value only for one that has since been given to the compiler, and keeps those that this Clout does not take.
+func (l *launcher) recallInputs(remembered, own *data.Map, named []string) *data.Map {
+	inputs, definitions := own.Clone(), graph.Definitions(l.Root)
 	types := values.NewTable(definitions)
 	validate := func(validator *values.Value, subject any, schema *values.Schema) string {
 		needs, _ := eval.TestLiteral(validator, subject, schema, types)
 		return needs
 	}
-	recalled := false
-	for name := range l.state.Inputs.All() {
-		earlier := data.MapAt(l.state.Inputs.Map, name)
-		if _, isGiven := l.Script.Inputs.Values[name]; isGiven || !written.Has(name) || !data.Equal(written.Get(name), earlier.Get("was")) {
+	for _, name := range remembered.Clone().Keys() {
+		earlier, value := data.MapAt(remembered, name), own.Get(name)
+		declared := data.MapAt(definitions, graph.InputsKey, name)
+		isDefault := data.Equal(value, declared.Get(graph.DefaultKey)) || data.Equal(value, values.NewPrimitive(nil))
+		if !own.Has(name) {
+			continue
+		} else if !isDefault && !data.Equal(value, earlier.Get(wasKey)) || data.BoolAt(declared, graph.FixedKey) {
+			remembered.Delete(name)
+			continue
+		}
+		remembered.Set(name, deployment.With(earlier, value, wasKey))
+		if slices.Contains(named, name) {
 			continue
 		}
 		// A value that cannot be opened passes here, and is reported where it is needed.
-		opened, _ := secret.Open(data.MapAt(earlier, "given"))
+		opened, unreadable := secret.Open(data.MapAt(earlier, givenKey))
 		plain, _ := values.Plain(opened)
-		if definition := types.Definition(data.MapAt(definitions, graph.InputsKey, name)); definition != nil {
+		if definition := types.Definition(declared); definition != nil && unreadable == nil {
 			if _, err := values.Conform(plain, &definition.Schema, validate); err != nil {
-				return l.refuse("give it anew with -i", "the value that an earlier run gave input %q does not fit this Clout", name)
+				l.refuse("give it anew with -i, or drop it with --forget-input "+name, "the value that an earlier run gave input %q does not fit this Clout", name)
 			}
 		}
-		inputs.Set(name, earlier.Get("given"))
-		recalled = true
+		inputs.Set(name, earlier.Get(givenKey))
 	}
-	if recalled {
-		l.Root = with(l.Root, inputs, "properties", "tosca", "inputs")
-	}
-	return true
-}
-
-// with returns a copy of m that has a value at a path.
-func with(m *data.Map, value any, path ...string) *data.Map {
-	if len(path) > 1 {
-		value = with(data.MapAt(m, path[0]), value, path[1:]...)
-	}
-	m = m.Clone()
-	m.Set(path[0], value)
-	return m
+	return inputs
 }
 
 // bindArguments returns the values of the plan's inputs.
@@ -87,23 +138,28 @@ func (l *launcher) bindArguments() (*data.Map, bool) {
 	for name := range definitions.All() {
 		unset.Set(name, values.NewPrimitive(nil))
 	}
+	arguments := map[string]string{}
+	if l.Workflow == deployment.Update {
+		maps.Copy(arguments, l.state.InstallArguments)
+	}
+	maps.Copy(arguments, l.Script.Arguments)
 	var given []eval.Input
-	for _, name := range slices.Sorted(maps.Keys(l.Script.Arguments)) {
+	for _, name := range slices.Sorted(maps.Keys(arguments)) {
 		if definitions.Has(name) {
-			given = append(given, eval.Input{Name: name, Text: l.Script.Arguments[name]})
+			given = append(given, eval.Input{Name: name, Text: arguments[name]})
 		}
 	}
 	// They are read as a topology's would be, in one that has no other inputs.
 	options := eval.Options{Scripts: host.NewScripts(l.ctx, l.Root, l.Script.Timeout)}
-	stand := with(with(l.Root, unset, "properties", "tosca", "inputs"), definitions, "properties", "tosca", "definitions", "inputs")
-	bound, problems := eval.Bind(with(stand, false, "metadata", "partitura", "coerced"), given, options)
+	stand := deployment.With(deployment.With(l.Root, unset, "properties", "tosca", "inputs"), definitions, "properties", "tosca", "definitions", "inputs")
+	bound, problems := eval.Bind(deployment.With(stand, false, "metadata", "partitura", "coerced"), given, options)
 	if !l.report(problems...) {
 		return nil, false
 	}
 	inputs, evaluator := &data.Map{}, eval.New(l.Root, options)
 	for name, value := range graph.Inputs(graph.Topology(bound)).All() {
 		definition := data.MapAt(definitions, name)
-		_, isGiven := l.Script.Arguments[name]
+		_, isGiven := arguments[name]
 		if !isGiven && definition.Has(graph.DefaultKey) {
 			value = definition.Get(graph.DefaultKey)
 		}

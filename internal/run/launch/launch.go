@@ -1,14 +1,14 @@
 // Package launch turns a command into a run that is ready to start: it binds
-// inputs, allocates and plans, decides from a deployment's state whether the
-// run is new or resumed, and checks it. It stores and executes nothing, so it
-// serves every engine.
+// inputs and hosts, plans from a deployment's record, decides whether the run is
+// new or resumed, and checks it. It stores and executes nothing, so it serves
+// every engine.
 package launch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"maps"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -16,7 +16,6 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/deployment"
-	"github.com/partitura/partitura/internal/run/flow"
 	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/internal/script/host"
 )
@@ -25,20 +24,34 @@ import (
 type Command struct {
 	Workflow string
 	// Root is the Clout as it was read, and Folder is where its large files lie.
+	// With no Root, the Clout is that of the run To, or else the deployed one.
 	Root   *data.Map
 	Folder string
-	// Script has the inputs, the arguments and the documents for the planner.
-	Script    host.Options
-	Inventory *inventory.Inventory
+	To     *deployment.Summary
+	// Script has the inputs, the arguments and the documents for the planner. One of those may be the inventory.
+	Script host.Options
+	// Forget has the inputs whose remembered values go.
+	Forget []string
+	Orders
+	// Local binds to this machine every host that no inventory binds.
+	Local bool
 	// Tasks is the script that does tasks, if it has a name.
 	Tasks host.Document
-	// Restart abandons the latest run, or repeats it.
-	Restart bool
-	Dry     bool
+	// Restart abandons the latest run, or repeats it. Force goes on after an instance has failed to stop.
+	Restart, Force bool
+	// Stateless says that a Dry run has been given no state.
+	Dry, Stateless bool
 	// Offline takes remote files from the cache alone.
 	Offline bool
-	// Elsewhere says that other machines execute, so CheckHosts is left to the caller.
+
+	// Elsewhere says that other machines execute, so CheckHosts and CheckBindings are left to the caller.
 	Elsewhere bool
+	// Queue is the task queue of the run, if one is named.
+	Queue string
+	// Sites tells where those machines have bound a host, if they have been asked.
+	Sites func(routes *inventory.Inventory, host inventory.Host) inventory.Machine
+	// Attaches says that the latest run is under way, so that only its own command can be launched.
+	Attaches bool
 }
 
 // Mode says how a run relates to the one before.
@@ -55,24 +68,36 @@ const (
 type Launch struct {
 	Run  *deployment.Run
 	Mode Mode
-	// Clout is the encoding of the one that Run.State.Run.Clout names, if that is new.
-	Clout []byte
+	// Clouts has the encodings of the Clouts and the plan that the state does not have yet, by digest.
+	Clouts    map[string][]byte
+	Inventory *inventory.Inventory
+	// Deletions need the operator's consent.
+	Deletions []deployment.Deletion
+	// Notices say what has been changed in the state without a step.
+	Notices []string
 	// Interrupted has the IDs of the steps that were in flight when the run stopped.
 	Interrupted []string
 	// Outlines are the requests of the steps that remain, without their inputs.
 	Outlines []deployment.Work
+
+	orders map[deployment.Entity]Order
 }
 
-// Clouts returns the encoded Clout of a digest in a deployment's state.
-type Clouts func(digest string) []byte
+// Moves reports whether an instance is replaced on the operator's word, and so may change its machine.
+func (l *Launch) Moves(e deployment.Entity) bool {
+	return l.orders[e].Action == Replace
+}
 
 type launcher struct {
 	Command
 	ctx      context.Context
 	state    *deployment.State
-	clouts   Clouts
+	clouts   deployment.Clouts
 	launch   Launch
 	problems diag.Problems
+	orders   map[deployment.Entity]Order
+	// version is the Clout of the run. Its Clout is set once it is planned.
+	version deployment.Version
 	// rebound says that the Clout's inputs have changed since it was resolved.
 	rebound bool
 }
@@ -82,15 +107,38 @@ func WorkflowNamed(name string) string {
 	return strings.TrimPrefix(graph.PlanID(name), graph.PlanID(""))
 }
 
+func newLauncher(ctx context.Context, command Command, state *deployment.State, stored deployment.Clouts) *launcher {
+	command.Workflow = WorkflowNamed(command.Workflow)
+	l := &launcher{Command: command, ctx: ctx, state: state, orders: map[deployment.Entity]Order{}}
+	l.launch.Clouts, l.launch.orders = map[string][]byte{}, l.orders
+	l.clouts = func(digest string) []byte {
+		if encoded, isNew := l.launch.Clouts[digest]; isNew {
+			return encoded
+		}
+		return stored(digest)
+	}
+	return l
+}
+
 // Prepare changes the state to that of the run's start. If there are errors
 // the Launch is nil, and the state must be dropped.
-func Prepare(ctx context.Context, command Command, state *deployment.State, clouts Clouts, now time.Time) (*Launch, diag.Problems) {
-	command.Workflow = WorkflowNamed(command.Workflow)
-	l := &launcher{Command: command, ctx: ctx, state: state, clouts: clouts}
-	if !l.prepare(now) || l.launch.Mode != Finished && !l.check() {
+func Prepare(ctx context.Context, command Command, state *deployment.State, clouts deployment.Clouts, now time.Time) (*Launch, diag.Problems) {
+	l := newLauncher(ctx, command, state, clouts)
+	if !l.bind() || !l.prepare(now) || l.launch.Mode != Finished && !l.check() {
 		return nil, l.problems
 	}
 	return &l.launch, l.problems
+}
+
+// Diff returns what an update would change, or nil if there are errors. The state must be dropped.
+func Diff(ctx context.Context, command Command, state *deployment.State, clouts deployment.Clouts) (*data.Map, diag.Problems) {
+	command.Workflow = deployment.Update
+	l := newLauncher(ctx, command, state, clouts)
+	if !l.bind() || !l.mayFollow() || !l.followOrders() {
+		return nil, l.problems
+	}
+	changes := l.planFromRecord("diff")
+	return changes, l.problems
 }
 
 // report reports whether there is no error so far.
@@ -103,132 +151,113 @@ func (l *launcher) refuse(hint, format string, arguments ...any) bool {
 	return l.report(diag.Problem{Code: diag.CodeStateConflict, Message: fmt.Sprintf(format, arguments...), Hint: hint})
 }
 
+// bind gives the run its Clout, with the inputs and the folder that the state remembers.
+func (l *launcher) bind() bool {
+	if l.Folder != "" {
+		l.Folder, _ = filepath.Abs(l.Folder)
+	}
+	switch {
+	case l.To != nil:
+		l.version, l.state.Inputs = l.To.Version, l.To.Given
+	case l.Root != nil:
+		l.version.Folder = l.Folder
+		return l.bindInputs()
+	case l.state.Deployed.Clout == "":
+		return l.refuse("check --state, or run install first", "nothing is deployed here")
+	default:
+		l.version = l.state.Deployed
+	}
+	l.version.Folder = cmp.Or(l.Folder, l.version.Folder)
+	l.Root = l.stored(l.version.Clout)
+	return l.Root != nil && l.bindInputs()
+}
+
+func (l *launcher) followOrders() bool {
+	if !l.move() || !l.readOrders() || !l.bindHosts() || !l.followBindings() {
+		return false
+	}
+	if l.Workflow == deployment.Update || l.Workflow == deployment.Uninstall {
+		l.abandonKept()
+	}
+	return true
+}
+
 func (l *launcher) prepare(now time.Time) bool {
 	last := l.state.Run
-	if !l.bindInputs() {
-		return false
-	}
-	source, ok := l.encode(io.Discard)
-	if !ok {
-		return false
-	}
-	continues := !l.Restart && last.Workflow == l.Workflow
+	l.state.Queue = cmp.Or(l.Queue, l.state.Queue)
 	switch {
-	case continues && last.Source == source && maps.Equal(last.Arguments, l.Script.Arguments):
+	case l.repeats(last):
 		return l.resume()
-	case !l.Restart && !l.mayFollow(source), !l.plan(source):
+	case l.Attaches:
+		return l.refuse("wait for it to end, or repeat its command to attach to it; clout status shows how far it is",
+			"another run, of workflow %q, is using this state", last.Workflow)
+	case l.Workflow == deployment.Uninstall && last.Workflow == l.Workflow && last.Status == deployment.Succeeded:
+		l.launch.Mode = Finished
+		return l.reopen()
+	}
+	isDone := l.Workflow == deployment.Install && !l.Restart && l.isAsDeployed()
+	if !isDone && !l.mayFollow() || !l.followOrders() {
 		return false
 	}
 	before := *l.state
-	next := deployment.Summary{Workflow: l.Workflow, Arguments: l.Script.Arguments, Status: deployment.Running, Started: now}
-	next.Source = source
+	if !l.plan() || !l.summarize(now) {
+		return false
+	}
+	switch {
+	case isDone:
+		l.launch.Mode = Finished
+		return l.open()
+	case l.mends(last):
+		if !l.resumeChanged(&before) {
+			return false
+		}
+	case !l.start(last):
+		return false
+	}
+	if l.state.Run.IsLifecycle() {
+		l.state.Unfinished = l.Workflow
+	}
+	if l.Workflow == deployment.Install {
+		l.state.Deployed, l.state.Installed, l.state.InstallArguments = l.version, false, l.Script.Arguments
+		if !l.coversRecord() {
+			return false
+		}
+	}
+	return l.findDeletions()
+}
+
+// summarize makes the planned Clout that of a new run.
+func (l *launcher) summarize(now time.Time) bool {
+	next := deployment.Summary{
+		Number: l.state.Run.Number + 1, Workflow: l.Workflow, Arguments: l.Script.Arguments, Orders: l.words(), Force: l.Force,
+		Status: deployment.Running, Started: now,
+	}
+	var ok bool
 	if next.Inputs.Map, ok = l.bindArguments(); !ok {
 		return false
 	}
-	if next.Clout, ok = l.keep(); !ok {
-		return false
-	}
+	id := graph.PlanID(l.Workflow)
+	vertexes := graph.AllVertexes(l.Root).Clone()
+	next.Plan = l.keep(deployment.EncodePart(data.MapAt(vertexes, id)))
+	vertexes.Delete(id)
+	l.version.Clout = l.keep(deployment.EncodeClout(deployment.With(l.Root, vertexes, graph.VertexesKey)))
+	next.Version = l.version
 	l.state.Run, l.state.Record = next, nil
-	switch {
-	case continues && last.Status != deployment.Succeeded:
-		ok = l.resumeChanged(&before)
-	case l.Workflow == deployment.Install && l.state.Installed && !l.Restart:
-		l.launch.Mode = Finished
-		return l.open()
-	default:
-		ok = l.start(last)
-	}
-	if l.Workflow == deployment.Install {
-		l.state.Deployed, l.state.Installed = next.Version, false
-	}
-	return ok
-}
-
-// mayFollow refuses a run that would lose track of what is deployed.
-func (l *launcher) mayFollow(source string) bool {
-	last, deployed := l.state.Run, l.state.Deployed
-	isUnfinished := last.Workflow != "" && last.Status != deployment.Succeeded
-	isLifecycle := last.Workflow == deployment.Install || last.Workflow == deployment.Update || last.Workflow == deployment.Uninstall
-	switch {
-	case l.Workflow == deployment.Uninstall, isUnfinished && last.Workflow == l.Workflow:
-	case isUnfinished && (isLifecycle || last.Status != deployment.Failed):
-		return l.refuse(fmt.Sprintf("run %s again to resume it, or add --restart to abandon it", last.Workflow),
-			"the run of workflow %q has not finished", last.Workflow)
-	case l.Workflow == deployment.Install && l.state.Installed && deployed.Source != source:
-		return l.refuse("run update to get from it to this one, or add --restart to install over it",
-			"another Clout is installed, or this one under other inputs")
-	case l.Workflow == deployment.Install && !l.state.Installed && deployed.Clout != "":
-		return l.refuse("run uninstall first, or add --restart to install over it", "an earlier install was abandoned halfway")
-	}
-	return true
+	return l.report()
 }
 
 func (l *launcher) open() bool {
-	l.launch.Run = l.newRun(l.Root, l.state)
-	return l.launch.Run != nil
+	if l.launch.Run = l.newRun(l.Root, l.state); l.launch.Run == nil {
+		return false
+	}
+	l.launch.Run.Summarize()
+	return true
 }
 
 func (l *launcher) start(last deployment.Summary) bool {
-	wasUninstalled := last.Workflow == deployment.Uninstall
-	if wasUninstalled && l.Workflow == deployment.Install && l.state.Deployed.Clout == "" {
+	if last.Workflow == deployment.Uninstall && l.Workflow == deployment.Install && !l.state.IsDeployed() {
 		l.state.Facts = deployment.Facts{}
 	}
 	l.state.Facts.DropVariables()
-	if !l.open() {
-		return false
-	}
-	// With no record of an install, nothing is known to be absent.
-	if l.Workflow == deployment.Uninstall && (l.state.Deployed.Clout != "" || wasUninstalled) {
-		l.launch.Run.SkipAbsent()
-	}
-	return l.report(l.launch.Run.CheckPreconditions()...)
-}
-
-func (l *launcher) resume() bool {
-	if l.Root = l.stored(l.state.Run.Clout); l.Root == nil || !l.open() {
-		return false
-	}
-	if l.state.Run.Status == deployment.Succeeded {
-		l.launch.Mode = Finished
-		return true
-	}
-	run := l.launch.Run
-	l.noteResumed(run)
-	if l.state.Run.Status == deployment.Failed || l.state.Record.IsStopping() {
-		l.state.Record = l.state.Record.Retry(run.Plan, run.Plan)
-	}
-	l.state.Run.Status, l.state.Run.Ended = deployment.Running, time.Time{}
-	return true
-}
-
-// resumeChanged goes on with a Clout that has been mended.
-func (l *launcher) resumeChanged(before *deployment.State) bool {
-	root := l.stored(before.Run.Clout)
-	if root == nil || !l.open() {
-		return false
-	}
-	earlier := l.newRun(root, before)
-	if earlier == nil {
-		return false
-	}
-	if id, changed := earlier.FirstChanged(l.launch.Run); changed {
-		return l.refuse("resume with the earlier Clout and inputs and then run update, or add --restart to run all steps again",
-			"the run of workflow %q has not finished, and this Clout changes its step %q, which has", l.Workflow, id)
-	}
-	l.noteResumed(earlier)
-	l.state.Record, l.state.Run.Started = before.Record.Retry(earlier.Plan, l.launch.Run.Plan), before.Run.Started
-	if l.Workflow == deployment.Uninstall && l.state.Deployed.Clout != "" {
-		// The Clout may have gained nodes, which were never installed.
-		l.launch.Run.SkipUntouched()
-	}
-	return true
-}
-
-func (l *launcher) noteResumed(run *deployment.Run) {
-	l.launch.Mode = Resumed
-	for i, step := range run.Plan.Steps {
-		if run.State.Record.Status(i) == flow.Running {
-			l.launch.Interrupted = append(l.launch.Interrupted, step.ID)
-		}
-	}
+	return l.open() && l.report(l.launch.Run.CheckPreconditions()...)
 }

@@ -123,7 +123,7 @@ func (t *Teller) TellChanges(changes deployment.Changes, details map[int]Event) 
 		switch status := record.Status(step); {
 		case !status.HasEnded() || record.Marks[step]&flow.Done != 0:
 			continue
-		case status == flow.Skipped:
+		case status == flow.Skipped || record.Marks[step]&flow.Held != 0:
 			event.Kind = StepSkipped
 		case status == flow.Failed:
 			event.Kind, event.Message = StepFailed, record.Notes[step].Cause

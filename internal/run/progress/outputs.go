@@ -12,19 +12,5 @@ func Outputs(run *deployment.Run, showSecrets bool) (*data.Map, diag.Problems) {
 	if showSecrets {
 		evaluate = run.Outputs
 	}
-	outputs, warnings := evaluate()
-	if run.State.Run.Workflow != deployment.Uninstall {
-		return outputs, warnings
-	}
-	var names []string
-	for _, node := range run.Remaining() {
-		names = append(names, node.String())
-	}
-	if len(names) > 0 {
-		warnings = append(warnings, diag.Problem{
-			Severity: diag.Warning, Code: diag.CodeStateConflict, Message: "these nodes are still deployed, as this Clout does not have them: " + Some(names),
-			Hint: "run uninstall on the Clout that has them",
-		})
-	}
-	return outputs, warnings
+	return evaluate()
 }

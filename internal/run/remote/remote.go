@@ -32,6 +32,8 @@ type Deployment interface {
 	Link() Link
 	// Store returns the state as Open read it. If that is Live, Follow attaches to the run.
 	Store() *state.Store
+	// Survey returns what asks the workers where a host is bound, and then what tells whether that has failed.
+	Survey(ctx context.Context, queue string, tell func(notice string)) (Sites, func() error)
 	// Stage checks that workers can execute a launch, and gives the server all that they need.
 	Stage(ctx context.Context, l *launch.Launch, job Job, teller *progress.Teller) error
 	// Start starts the run that is staged, unless another has started since Open.
@@ -42,12 +44,13 @@ type Deployment interface {
 	Close()
 }
 
+// Sites returns where the workers that a host is routed to have bound it.
+type Sites = func(routes *inventory.Inventory, host inventory.Host) inventory.Machine
+
 // Job has the settings of a run.
 type Job struct {
 	engine.Options
 	Queue string
-	// Routes is the command's inventory.
-	Routes *inventory.Inventory
 	// Heartbeat is how long a worker may be silent during an operation.
 	Heartbeat time.Duration
 }

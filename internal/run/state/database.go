@@ -15,9 +15,9 @@ import (
 	bolterrors "go.etcd.io/bbolt/errors"
 )
 
-// bucketOf keeps Clouts apart, as a change to a key writes its neighbours again.
+// bucketOf keeps Clouts and earlier runs apart, as a change to a key writes its neighbours again.
 func bucketOf(key string) []byte {
-	if strings.HasPrefix(key, cloutPrefix) {
+	if strings.HasPrefix(key, cloutPrefix) || strings.HasPrefix(key, pastPrefix) {
 		return []byte("clouts")
 	}
 	return []byte("state")

@@ -13,7 +13,6 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/run/deployment"
-	"github.com/partitura/partitura/internal/run/launch"
 	"github.com/partitura/partitura/internal/run/state"
 	"github.com/partitura/partitura/internal/run/status"
 )
@@ -31,7 +30,7 @@ func FuzzEntries(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	root, err := launch.Decode(whole.Clout(whole.State.Run.Clout))
+	root, err := deployment.Clouts(whole.Clout).Planned(whole.State.Run)
 	if err != nil {
 		f.Fatal(err)
 	}

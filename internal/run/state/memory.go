@@ -26,7 +26,7 @@ func InMemory(journal []byte) (*Store, error) {
 		err = s.table.accept(entries)
 	}
 	if err == nil {
-		s.State, err = s.table.decode()
+		s.State, err = s.decode()
 	}
 	if err != nil {
 		return nil, damaged(err)

@@ -1,4 +1,4 @@
-// Package state keeps a deployment's state in a folder. docs/running.md gives the format.
+// Package state keeps a deployment's state in a folder. docs/state.md gives the format.
 package state
 
 import (
@@ -23,6 +23,7 @@ const (
 	scopePrefix = "scope/"
 	factPrefix  = "fact/"
 	logPrefix   = "log/"
+	pastPrefix  = "run/"
 )
 
 // mostSteps is more than a plan that fits in memory has.
@@ -81,11 +82,18 @@ func load(folder string, readOnly bool) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{table: t, Live: t.live, Rebuilt: t.rebuilt}
-	if s.State, err = t.decode(); err != nil {
+	if s.State, err = s.decode(); err != nil {
 		t.close()
 		return nil, t.damaged(err)
 	}
 	return s, nil
+}
+
+// Copy returns the State as it is stored, for a use that changes it and then drops it.
+func (s *Store) Copy() *deployment.State {
+	// It has been decoded once already.
+	state, _ := s.decode()
+	return state
 }
 
 // Close releases the state.
@@ -96,6 +104,15 @@ func (s *Store) Close() {
 // Clout returns the encoded Clout of a digest in the header.
 func (s *Store) Clout(digest string) []byte {
 	return s.table.entries[cloutPrefix+digest]
+}
+
+// decode returns the stored State, in the current format.
+func (s *Store) decode() (*deployment.State, error) {
+	state, err := s.table.decode()
+	if err == nil && s.table.format == 1 {
+		err = state.RecordFormat1(s.Clout)
+	}
+	return state, err
 }
 
 func (t *table) decode() (*deployment.State, error) {
@@ -165,22 +182,34 @@ func (s *Store) putChanges(b *batch, changes deployment.Changes) {
 	}
 }
 
+func (s *Store) putFacts(b *batch) {
+	var all deployment.Changes
+	for _, fact := range s.State.Facts.All() {
+		all.Entities = append(all.Entities, fact.Of)
+	}
+	s.putChanges(b, all)
+}
+
 func (s *Store) putHeader(b *batch) {
 	b.put(headerKey, header{s.State.Header, len(s.State.Record.Marks), len(s.State.Record.Scopes)})
 }
 
-// Begin stores the whole State, as a run starts. clout is the encoding of the
-// run's Clout, or nil if that is stored already.
-func (s *Store) Begin(clout []byte, keepLogs bool) error {
+// Begin stores the whole State, as a run starts, with the Clouts that are new. It drops those that nothing needs.
+func (s *Store) Begin(clouts map[string][]byte, keepLogs bool) error {
 	b, record := &batch{entries: map[string][]byte{}}, s.State.Record
 	for key := range s.table.entries {
-		isUsed := key == cloutPrefix+s.State.Run.Clout || key == cloutPrefix+s.State.Deployed.Clout
-		if !isUsed && (!keepLogs || !strings.HasPrefix(key, logPrefix)) {
+		if !strings.HasPrefix(key, pastPrefix) && (!keepLogs || !strings.HasPrefix(key, logPrefix)) {
 			b.entries[key] = nil
 		}
 	}
-	if clout != nil {
-		b.entries[cloutPrefix+s.State.Run.Clout] = clout
+	needed := s.State.RecordedClouts()
+	for _, run := range append(s.archive(b), s.State.Run) {
+		needed = append(append(needed, run.Clout, run.Plan), run.Needs...)
+	}
+	for _, digest := range needed {
+		if b.entries[cloutPrefix+digest] = clouts[digest]; clouts[digest] == nil {
+			delete(b.entries, cloutPrefix+digest)
+		}
 	}
 	var all deployment.Changes
 	for position, mark := range record.Marks {
@@ -191,10 +220,8 @@ func (s *Store) Begin(clout []byte, keepLogs bool) error {
 	for position := range record.Scopes {
 		all.Scopes = append(all.Scopes, position)
 	}
-	for _, fact := range s.State.Facts.All() {
-		all.Entities = append(all.Entities, fact.Of)
-	}
 	s.putChanges(b, all)
+	s.putFacts(b)
 	s.putHeader(b)
 	return s.table.begin(b)
 }
@@ -203,6 +230,11 @@ func (s *Store) Begin(clout []byte, keepLogs bool) error {
 // are on the disk when it returns.
 func (s *Store) Commit(changes deployment.Changes, logs map[string]Log) error {
 	b := &batch{entries: map[string][]byte{}}
+	if s.table.format != Format {
+		// A worker has taken over a run that an earlier release began.
+		s.putFacts(b)
+		s.putHeader(b)
+	}
 	s.putChanges(b, changes)
 	for id, log := range logs {
 		s.putLog(b, id, log)

@@ -2,6 +2,7 @@ package state
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -20,7 +21,7 @@ import (
 )
 
 // Format versions all that the folder holds.
-const Format = 1
+const Format = 2
 
 const (
 	databaseName = "state.db"
@@ -44,6 +45,8 @@ type table struct {
 	entries       map[string][]byte
 	seal          seal
 	live, rebuilt bool
+	// format is that of the entries as they are stored. The next commit makes it Format.
+	format int
 }
 
 // seal covers all entries, as bbolt checks none of its pages of data.
@@ -154,7 +157,8 @@ func (t *table) checkFormat(stored map[string][]byte) error {
 
 // accept takes what was read, if it is whole.
 func (t *table) accept(stored map[string][]byte) error {
-	if string(stored[formatKey]) != strconv.Itoa(Format) || json.Unmarshal(stored[sealKey], &t.seal) != nil {
+	t.format, _ = strconv.Atoi(string(stored[formatKey]))
+	if t.format < 1 || t.format > Format || json.Unmarshal(stored[sealKey], &t.seal) != nil {
 		return errors.New("it has no format or no checksum")
 	}
 	t.entries = maps.Clone(stored)
@@ -183,7 +187,9 @@ func (t *table) apply(b *batch) map[string][]byte {
 		}
 	}
 	t.seal.Commits++
-	changes[sealKey] = t.seal.encoded()
+	if changes[sealKey] = t.seal.encoded(); t.format != Format {
+		changes[formatKey], t.format = []byte(strconv.Itoa(Format)), Format
+	}
 	return changes
 }
 
@@ -194,7 +200,7 @@ func (s seal) encoded() []byte {
 // whole returns the entries with the format and the seal.
 func (t *table) whole() map[string][]byte {
 	whole := maps.Clone(t.entries)
-	whole[formatKey], whole[sealKey] = []byte(strconv.Itoa(Format)), t.seal.encoded()
+	whole[formatKey], whole[sealKey] = []byte(strconv.Itoa(cmp.Or(t.format, Format))), t.seal.encoded()
 	return whole
 }
 

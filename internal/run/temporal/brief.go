@@ -43,6 +43,15 @@ func (b *brief) address(host inventory.Host) string {
 	return b.Routes.Address(host)
 }
 
+// machineOf returns where the workers that serve a host have bound it, if they have been asked.
+func (b *brief) machineOf(host inventory.Host) (machine inventory.Machine) {
+	if site := b.Sites[b.queueOf(host)]; site != nil {
+		machine = site.Machine(host)
+		machine.Queue = b.Routes.Queue(host)
+	}
+	return machine
+}
+
 // packFiles gives the server the files of a launch, so that workers need no disk in common.
 func (s *server) packFiles(ctx context.Context, run runName, l *launch.Launch, b *brief) (err error) {
 	files, small := &l.Run.Files, map[string][]byte{}
@@ -92,7 +101,7 @@ func (s *server) openRun(ctx context.Context, store *state.Store, packed parcel)
 		return nil, nil, err
 	}
 	b.Secrets.Adopt()
-	run, err := launch.Reopen(ctx, store.State, store.Clout, deployment.Options{Address: b.address, Tasks: b.Tasks})
+	run, err := deployment.Reopen(ctx, store.State, deployment.Options{Address: b.address, Machine: b.machineOf, Clouts: store.Clout, Tasks: b.Tasks})
 	if err != nil {
 		return nil, nil, problem(diag.CodeDamagedState, "", "%v", err)
 	}

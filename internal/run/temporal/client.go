@@ -13,6 +13,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/flow"
+	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/internal/run/launch"
 	"github.com/partitura/partitura/internal/run/progress"
 	"github.com/partitura/partitura/internal/run/remote"
@@ -93,6 +94,20 @@ func notify(teller *progress.Teller, message string) {
 	teller.Tell(flow.None, progress.Event{Kind: progress.Notice, Message: message})
 }
 
+func (h *handle) Survey(ctx context.Context, queue string, tell func(string)) (remote.Sites, func() error) {
+	var failure error
+	b := &brief{Queue: queue, Sites: map[string]*inventory.Inventory{}}
+	return func(routes *inventory.Inventory, host inventory.Host) inventory.Machine {
+		b.Routes = routes
+		if queue := b.queueOf(host); b.Sites[queue] == nil && failure == nil && host.Name != "" {
+			var found site
+			found, _, failure = h.ask(ctx, runName{h.run.Deployment, h.run.Number + 1}, queue, tell)
+			b.Sites[queue] = found.Inventory
+		}
+		return b.machineOf(host)
+	}, func() error { return h.explained(failure) }
+}
+
 func (h *handle) Stage(ctx context.Context, l *launch.Launch, job remote.Job, teller *progress.Teller) error {
 	if job.Parallel > maxParallel {
 		job.Parallel = maxParallel
@@ -100,8 +115,8 @@ func (h *handle) Stage(ctx context.Context, l *launch.Launch, job remote.Job, te
 	}
 	name := runName{h.run.Deployment, h.run.Number + 1}
 	h.queue, h.staged = job.Queue, runInput{Format: format, runName: name, Options: job.Options, Heartbeat: job.Heartbeat, Journal: make([]parcel, 1)}
-	b := &brief{Queue: job.Queue, Routes: job.Routes, Tasks: l.Run.Options().Tasks}
-	err := h.checkSites(ctx, name, l, b, teller)
+	b := &brief{Queue: job.Queue, Routes: l.Inventory, Tasks: l.Run.Options().Tasks}
+	err := h.checkSites(ctx, name, l, b, func(message string) { notify(teller, message) })
 	if err == nil {
 		err = h.packFiles(ctx, name, l, b)
 	}
@@ -110,7 +125,7 @@ func (h *handle) Stage(ctx context.Context, l *launch.Launch, job remote.Job, te
 		h.staged.Brief, err = h.packJSON(ctx, name, b, 0)
 	}
 	if err == nil {
-		err = h.store.Begin(l.Clout, l.Mode == launch.Resumed)
+		err = h.store.Begin(l.Clouts, l.Mode == launch.Resumed)
 	}
 	if err == nil {
 		h.staged.Journal[0], err = h.pack(ctx, name, bytes.NewReader(h.store.Snapshot()), 0)

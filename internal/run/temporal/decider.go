@@ -188,7 +188,7 @@ func (d *decider) advance(t turn, work []deployment.Work) ([]deployment.Work, er
 func (w *worker) orders(ctx context.Context, d *decider, t turn, work []deployment.Work) (orders []order, err error) {
 	for _, item := range work {
 		id := d.run.Plan.Steps[item.Step].ID
-		o := order{Step: item.Step, Label: strings.ToValidUTF8(id[:min(len(id), maxLabel)], ""), Queue: d.brief.queueOf(item.Request.Host)}
+		o := order{Step: item.Step, Label: strings.ToValidUTF8(id[:min(len(id), maxLabel)], ""), Queue: d.brief.queueOf(item.Request.Host), Patience: item.Patience}
 		item.Request.Timeout = cmp.Or(item.Request.Timeout, t.Timeout)
 		if o.Request, err = w.packJSON(ctx, t.runName, item.Request, inlineLimit(max(t.Parallel, len(work)))); err != nil {
 			return nil, err

@@ -89,9 +89,10 @@ type order struct {
 	Label string `json:"label"`
 	Queue string `json:"queue"`
 	// Request holds an executor.Request.
-	Request  parcel    `json:"request"`
-	Failures int       `json:"failures,omitempty"`
-	Started  time.Time `json:"started,omitzero"`
+	Request  parcel        `json:"request"`
+	Failures int           `json:"failures,omitempty"`
+	Started  time.Time     `json:"started,omitzero"`
+	Patience time.Duration `json:"patience,omitempty"`
 }
 
 // task is the input of an operation's activity.

@@ -17,7 +17,6 @@ import (
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/internal/run/launch"
-	"github.com/partitura/partitura/internal/run/progress"
 )
 
 // A survey asks a worker of each queue what it can reach, before a run starts.
@@ -63,7 +62,7 @@ func (w *worker) survey(ctx context.Context, q question) (answer, error) {
 }
 
 // checkSites fills in the brief's Sites, and reports what their workers lack for a launch.
-func (s *server) checkSites(ctx context.Context, run runName, l *launch.Launch, b *brief, teller *progress.Teller) error {
+func (s *server) checkSites(ctx context.Context, run runName, l *launch.Launch, b *brief, tell func(string)) error {
 	outlines := map[string][]deployment.Work{b.Queue: nil}
 	for _, work := range l.Outlines {
 		queue := b.queueOf(work.Request.Host)
@@ -72,7 +71,7 @@ func (s *server) checkSites(ctx context.Context, run runName, l *launch.Launch, 
 	b.Sites = map[string]*inventory.Inventory{}
 	var problems diag.Problems
 	for _, queue := range slices.Sorted(maps.Keys(outlines)) {
-		found, machine, err := s.ask(ctx, run, queue, teller)
+		found, machine, err := s.ask(ctx, run, queue, tell)
 		if err != nil {
 			return err
 		}
@@ -83,13 +82,13 @@ func (s *server) checkSites(ctx context.Context, run runName, l *launch.Launch, 
 			problems = append(problems, p)
 		}
 	}
-	if len(problems) > 0 {
+	if problems = append(problems, launch.CheckBindings(l.Run.State, b.machineOf, l.Moves)...); len(problems) > 0 {
 		return problems
 	}
 	return nil
 }
 
-func (s *server) ask(ctx context.Context, run runName, queue string, teller *progress.Teller) (found site, machine string, err error) {
+func (s *server) ask(ctx context.Context, run runName, queue string, tell func(string)) (found site, machine string, err error) {
 	if len(queue) > maxQueue {
 		return found, "", problem(diag.CodeCannotRun, "", "the name of the task queue %q is longer than %d bytes", queue, maxQueue)
 	}
@@ -99,7 +98,7 @@ func (s *server) ask(ctx context.Context, run runName, queue string, teller *pro
 	select {
 	case err = <-answered:
 	case <-time.After(quietWait):
-		notify(teller, waitingFor(queue))
+		tell(waitingFor(queue))
 		err = <-answered
 	}
 	if err == nil && a.Site != nil {

@@ -143,10 +143,10 @@ func (s *segment) attempt(ctx workflow.Context, o order) {
 	if o.Started.IsZero() {
 		o.Started = workflow.Now(ctx).UTC()
 	}
-	if o.Failures > 0 && workflow.Sleep(ctx, s.Delay(o.Failures)) != nil {
+	if o.Failures > 0 && workflow.Sleep(ctx, s.Delay(o.Failures, o.Patience)) != nil {
 		return
 	}
-	r := report{Attempt: engine.Attempt{Step: o.Step, Number: o.Failures + 1, Started: o.Started}}
+	r := report{Attempt: engine.Attempt{Step: o.Step, Number: o.Failures + 1, Started: o.Started, Patience: o.Patience}}
 	ended, hasBegun, err := s.execute(ctx, o)
 	switch {
 	case err == nil:

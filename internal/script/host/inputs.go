@@ -29,6 +29,20 @@ func (in Inputs) given(root *data.Map) bool {
 	return len(in.Values)+len(in.Files)+len(inputs)+len(problems) > 0
 }
 
+// Names returns those of the inputs that are given.
+func (in Inputs) Names(root *data.Map) []string {
+	inputs, _ := in.fromEnvironment(root)
+	for _, file := range in.Files {
+		read, _ := readInputs(file)
+		inputs = append(inputs, read...)
+	}
+	names := slices.Collect(maps.Keys(in.Values))
+	for _, input := range inputs {
+		names = append(names, input.Name)
+	}
+	return names
+}
+
 // bind is bindPlain, with the secrets sealed.
 func (in Inputs) bind(root *data.Map, scripts eval.Scripts) (*data.Map, diag.Problems) {
 	bound, problems := in.bindPlain(root, scripts)

@@ -20,9 +20,10 @@ import (
 
 // The scripts, and the workflow that leads from an old Clout to a new one.
 const (
-	PlanScript = "tosca.plan"
-	DiffScript = "tosca.diff"
-	Update     = "update"
+	PlanScript    = "tosca.plan"
+	DiffScript    = "tosca.diff"
+	OperateScript = "tosca.operate"
+	Update        = "update"
 )
 
 // Plan returns the Clout with the plan of a workflow, or nil if there are
@@ -40,7 +41,7 @@ func Plan(ctx context.Context, root *data.Map, workflow string, old *host.Docume
 	if plan == nil {
 		return nil, append(problems, faultOfOwn(PlanScript, "makes no plan"))
 	}
-	if problems = append(problems, unknownArguments(given, plan)...); problems.HasErrors() {
+	if problems = append(problems, UnknownArguments(given, plan)...); problems.HasErrors() {
 		return nil, problems
 	}
 	return result.Root, problems
@@ -83,15 +84,34 @@ func Diff(ctx context.Context, old host.Document, root *data.Map, options host.O
 	return changes, problems
 }
 
+// Differs reports whether the output of a diff has any change.
+func Differs(changes *data.Map) bool {
+	return slices.ContainsFunc(changes.Keys(), func(section string) bool { return len(data.ListAt(changes, section)) > 0 })
+}
+
+// Operate plans from the record of a deployment, which is among the documents. It returns the Clout
+// as it is then resolved and allocated, and the plan or the changes. Both are nil if there are errors.
+func Operate(ctx context.Context, root *data.Map, options host.Options) (resolved, output *data.Map, _ diag.Problems) {
+	result, problems := host.Run(ctx, root, OperateScript, options)
+	if result == nil {
+		return nil, nil, problems
+	}
+	output, isMap := result.Output.(*data.Map)
+	if !isMap {
+		return nil, nil, append(problems, faultOfOwn(OperateScript, "outputs no map"))
+	}
+	return result.Root, output, problems
+}
+
 func faultOfOwn(script, fault string) diag.Problem {
 	return diag.Problem{Code: diag.CodeScriptError, Message: "the Clout's own " + script + " " + fault, Hint: "use --builtin"}
 }
 
-// unknownArguments reports those that are neither the planner's nor inputs of the workflow.
-func unknownArguments(given map[string]string, plan *data.Map) (problems diag.Problems) {
+// UnknownArguments reports those that are neither the planner's nor inputs of the workflow.
+func UnknownArguments(given map[string]string, plan *data.Map) (problems diag.Problems) {
 	workflow := graph.Name(plan)
 	known := append([]string{"concurrent", "connects", "cleanup"}, graph.Inputs(plan).Keys()...)
-	ofUpdates := []string{"batch", "surge"}
+	ofUpdates := []string{"batch", "surge", "patience"}
 	if workflow == Update {
 		known = append(known, ofUpdates...)
 	}

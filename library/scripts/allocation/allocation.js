@@ -27,8 +27,11 @@ function allocate() {
 
 /** @returns {Facts} From the documents given, and for want of an inventory from an earlier allocation's record. */
 function gatherFacts() {
-  const { inventory, old } = documents;
-  const earlier = old === undefined ? undefined : readEarlier(old);
+  const { inventory, record } = documents;
+  // A deployment's record names each Clout that one of its instances comes from.
+  const olds = Array.from(record?.clouts ?? ['old'], (name) => documents[name]);
+  const [old] = olds;
+  const earlier = old === undefined ? undefined : readEarlier(olds);
   if (inventory !== undefined) return { providers: readInventory(inventory), earlier };
   /** @type {Partial<Facts>} */
   const recorded = clout.properties.tosca.allocation ?? old?.properties?.tosca?.allocation ?? {};

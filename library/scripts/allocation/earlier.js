@@ -1,4 +1,4 @@
-// Reads the choices that an older Clout's allocation made.
+// Reads the choices that the allocations of older Clouts made.
 'use strict';
 
 const { locate, report } = require('partitura');
@@ -16,22 +16,23 @@ function keyOf({ node, index, requirement, provider }) {
 }
 
 /**
- * @param {any} old
- * @returns {EarlierChoice[] | undefined} Undefined if it made none.
+ * @param {any[]} olds
+ * @returns {EarlierChoice[] | undefined} Undefined if they made none.
  */
-function readEarlier(old) {
-  if (!isMap(old?.vertexes)) {
+function readEarlier(olds) {
+  if (!olds.every((old) => isMap(old?.vertexes))) {
     report({ code: 'invalid-argument', message: 'the document "old" is not a Clout', location: locate('old', []) });
     return undefined;
   }
   /** @type {Map<string, EarlierChoice>} */
   const choices = new Map();
-  for (const vertex of Object.values(old.vertexes)) {
+  for (const [old, vertex] of olds.flatMap((one) => Object.values(one.vertexes).map((each) => [one, each]))) {
     for (const edge of vertex?.edgesOut ?? []) {
       if (edge?.metadata?.puccini?.kind !== 'Installation' || edge.properties.index > 0) continue;
       const host = own(old.vertexes, edge.targetID)?.properties ?? {};
       const choice = { node: vertex.properties.name, index: edge.properties.sourceIndex, requirement: edge.properties.name, provider: host.provider };
-      entry(choices, keyOf(choice), () => ({ ...choice, hosts: [] })).hosts.push(String(host.name));
+      const { hosts } = entry(choices, keyOf(choice), () => ({ ...choice, hosts: [] }));
+      if (old === olds[0] || !hosts.includes(String(host.name))) hosts.push(String(host.name));
     }
   }
   return choices.size > 0 ? Array.from(choices.values()) : undefined;

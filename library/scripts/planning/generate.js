@@ -3,7 +3,7 @@
 
 const { addTo } = require('../base/lists');
 const { Draft } = require('./draft');
-const { patternOf, recipeOf, recipeOfEvents } = require('./recipes');
+const { patternOf, recipeOf, recipeOfEvents, withoutJoins } = require('./recipes');
 const { providerStep } = require('./steps');
 const { addBarriers, beginningsOf, endsOf, place, placeIdle, weave } = require('./weave');
 
@@ -85,6 +85,7 @@ function generateInto(draft, request, lives, wantedOf) {
       const link = outgoing[j];
       const target = lives.get(link.target) ?? idle(draft, request, link.target);
       let pattern = patternOf(link.relation, kind, options.woven);
+      // A node that has no part in a workflow is not waited for.
       if (source.recipe === NO_RECIPE || target.recipe === NO_RECIPE) pattern = withoutJoins(pattern);
       weave(draft, link, pattern, source, target, wantedOf?.(link));
     }
@@ -99,16 +100,6 @@ function generateInto(draft, request, lives, wantedOf) {
  */
 function idle(draft, { topology, kind }, unit) {
   return placeIdle(draft, unit, recipeOf(topology, unit.node, kind) ?? NO_RECIPE);
-}
-
-/**
- * A node that has no part in a workflow is not waited for.
- * @param {Planning.Pattern} pattern
- * @returns {Planning.Pattern}
- */
-function withoutJoins(pattern) {
-  const threads = pattern.threads.filter((thread) => thread.call !== undefined).map((thread) => ({ ...thread, wait: undefined }));
-  return { ...pattern, threads, joins: [] };
 }
 
 /**

@@ -110,4 +110,12 @@ function show(call) {
   return `${call.interface.replace('tosca::', '')}.${call.operation}`;
 }
 
-module.exports = { STANDARD, CONFIGURE, TARGET_CHANGED, NO_OPERATIONS, bareName, implementedBy, implementsLifecycle, find, declares, show };
+/**
+ * @param {Planning.Node} node
+ * @returns {Planning.Implemented | undefined} Its operation named check, in any interface.
+ */
+function findCheck({ operations }) {
+  return operations.find(({ name }) => name === 'check');
+}
+
+module.exports = { STANDARD, CONFIGURE, TARGET_CHANGED, NO_OPERATIONS, bareName, implementedBy, implementsLifecycle, find, findCheck, declares, show };

@@ -13,8 +13,12 @@ const OPTIONS = [
   ['cleanup', /^(true|false)$/, 'true or false'],
   ['batch', /^0*[1-9]\d{0,8}$/, 'a whole number from 1'],
   ['surge', /^\d{1,5}$/, 'a whole number from 0 to 99999'],
+  ['patience', /^0*[1-9]\d{0,5}$/, 'a whole number of seconds from 1'],
 ];
 const OPTION_NAMES = OPTIONS.map(([name]) => name);
+
+/** How many seconds an update waits for an instance's check to pass. */
+const DEFAULT_PATIENCE = 60;
 
 /**
  * @param {Named<string>} args
@@ -35,7 +39,8 @@ function readOptions(args) {
   if (!isValid) return undefined;
   const surge = Number(given.surge ?? 0) || undefined;
   const batch = given.batch === undefined ? surge : Number(given.batch);
-  return { concurrent: given.concurrent === 'true', woven: given.connects === 'woven', batch, surge, given };
+  const patience = Number(given.patience ?? DEFAULT_PATIENCE);
+  return { concurrent: given.concurrent === 'true', woven: given.connects === 'woven', batch, surge, patience, given };
 }
 
 /**

@@ -12,12 +12,16 @@ const { locationOfLink, partsOf, readTopology } = require('./topology');
 /** @type {{topology: Planning.Topology, written: Map<string, Vertex>} | undefined} */
 let known;
 
-/** @returns {boolean} Whether the Clout is resolved, and allocated if it has been before or an inventory is given. */
-function prepare() {
+/**
+ * @param {Planning.Topology} [deployed] What keeps its targets and hosts, where it can.
+ * @returns {boolean} Whether the Clout is resolved, and allocated if it has been before or an inventory is given.
+ */
+function prepare(deployed) {
   if (known !== undefined) return true;
   if (!stages.ensure('resolve')) return false;
-  const needsHosts = Object.hasOwn(clout.properties.tosca, 'allocation') || documents.inventory?.providers !== undefined;
-  return !needsHosts || stages.ensure('allocate');
+  if (deployed !== undefined && !clout.metadata.partitura.coerced) require('./updating/placement').keepTargets(deployed, readTopology(clout));
+  const wasAllocated = [clout, deployed?.root].some((root) => root !== undefined && Object.hasOwn(root.properties.tosca, 'allocation'));
+  return stages.ensure(wasAllocated || documents.inventory?.providers !== undefined ? 'allocate' : 'resolve');
 }
 
 /** @param {Planning.Topology} topology */
@@ -153,21 +157,59 @@ function make(givenName, args, part, covers) {
   return failed() ? undefined : withOptions(plan, options);
 }
 
+/** @typedef {(name: string, args: Named<string>) => Plan | undefined} Source Gives any workflow's plan, also a consolidated one. */
+
+/**
+ * @param {'install' | 'uninstall'} kind
+ * @param {Named<string>} args
+ * @param {Source} source
+ * @returns {Plan | undefined} Its plan, if that has written steps.
+ */
+function writtenPlan(kind, args, source) {
+  const mayBeWritten = read().written.has(kind) || Object.hasOwn(clout.properties.tosca, 'composition');
+  const plan = mayBeWritten ? source(kind, args) : undefined;
+  return plan?.steps.some((step) => (step.origin ?? step.task) !== undefined) ? plan : undefined;
+}
+
 /**
  * @param {Named<string>} args
- * @returns {Plan | undefined}
+ * @param {Planning.Topology | undefined} old
+ * @param {Source} source
+ * @returns {Plan | undefined} Undefined after reporting why.
  */
-function makeUpdate(args) {
+function makeUpdate(args, old, source) {
   const failed = watchErrors();
   const options = readOptions(args);
-  const old = options && require('./updating/old').readOld();
   if (options === undefined || old === undefined) return undefined;
   const request = requestFor('update', options);
-  const plan = require('./updating/plan').planUpdate(request, old);
+  const plan = require('./updating/plan').planUpdate(request, old, () => writtenPlan('install', args, source));
   if (plan === undefined || failed()) return undefined;
   if (plan.spares !== undefined) plan.features = ['spares'];
-  require('./verification/verify').verify(plan, request, false, old);
+  // The verifier knows one old Clout, and a record can have several.
+  if (!old.isRecord) require('./verification/verify').verify(plan, request, false, old);
   return failed() ? undefined : withOptions(plan, options);
+}
+
+/**
+ * @param {Named<string>} args
+ * @param {Planning.Topology} deployed
+ * @param {Source} source
+ * @returns {Plan | undefined} The uninstall of a record. Undefined after reporting why.
+ */
+function makeRemoval(args, deployed, source) {
+  const failed = watchErrors();
+  const options = readOptions(args);
+  const plan = options && require('./updating/removal').planRemoval(requestFor('uninstall', options), deployed, writtenPlan('uninstall', args, source));
+  return failed() ? undefined : plan;
+}
+
+/**
+ * @param {Named<string>} args
+ * @param {Planning.Topology} old
+ * @returns {object} What differs, as docs/updates.md describes it.
+ */
+function listChanges(args, old) {
+  return require('./updating/changes').listChanges(old, read().topology, readOptions(args)?.batch !== undefined);
 }
 
 /**
@@ -200,4 +242,4 @@ function writtenNames() {
   return Array.from(names);
 }
 
-module.exports = { prepare, partOf, ownNames, writtenNames, reportUnknown, make, makeUpdate, verify, topology: () => read().topology };
+module.exports = { prepare, partOf, ownNames, writtenNames, reportUnknown, make, makeUpdate, makeRemoval, listChanges, verify, topology: () => read().topology };

@@ -5,6 +5,7 @@ declare namespace Planning {
   type Order = InstanceType<typeof import('./order').Order>;
   type Timeline = InstanceType<typeof import('./verification/timeline').Timeline>;
   type LifecycleCheck = InstanceType<typeof import('./verification/lifecycle').LifecycleCheck>;
+  type WrittenInstall = InstanceType<typeof import('./updating/written').WrittenInstall>;
   type Review = InstanceType<typeof import('./verification/review').Review>;
 
   /** The positions that one is linked to. A list of one may be a bare number. */
@@ -39,6 +40,8 @@ declare namespace Planning {
     machine?: Host;
     /** The instance that a spare copies. */
     like?: Unit;
+    /** In a record: the Clout that describes it, and what is known of it. One that is gone has only the first. */
+    origin?: Topology; record?: Recorded;
   }
 
   interface Host {
@@ -56,11 +59,19 @@ declare namespace Planning {
   interface RelationTraits { isHosting: boolean; isPlain: boolean; connects: boolean; attaches: boolean; workflows: Map<string, Weaving> }
 
   /** A relationship between two units. */
-  interface Link { relation: Relation; source: Unit; target: Unit }
+  interface Link {
+    relation: Relation; source: Unit; target: Unit;
+    /** In a record: its Clout, whether it may be missing, when it last ran an operation, and whether it orders nothing. */
+    origin?: Topology; presence?: 'absent' | 'unsure'; at?: number; isLoose?: boolean;
+    /** The same relationship in the new Clout, if that asks nothing else of what has run. */
+    successor?: Link;
+    /** Its target has been restarted, and it has not heard of that. */
+    owesNotice?: boolean;
+  }
 
-  interface Topology { root: Clout; document?: string; nodes: Map<string, Node>; units: Unit[]; parts?: Map<string, Unit[]> }
+  interface Topology { root: Clout; document?: string; nodes: Map<string, Node>; units: Unit[]; parts?: Map<string, Unit[]>; isRecord?: boolean }
 
-  interface Options { concurrent: boolean; woven: boolean; batch?: number; surge?: number; given: Named<string> }
+  interface Options { concurrent: boolean; woven: boolean; batch?: number; surge?: number; patience: number; given: Named<string> }
 
   /** One workflow, and the units that it is planned for. */
   interface Request { name: string; kind: string; part?: string; topology: Topology; units: Unit[]; options: Options }
@@ -86,6 +97,8 @@ declare namespace Planning {
   interface Event {
     state?: string; call?: OperationName; delegate?: string; location?: SourceLocation;
     before: number[]; next: number[];
+    /** In a recipe made from a written install, the step to copy. */
+    step?: Step;
   }
 
   /** A recipe placed in a draft. `barriers` has the points at which all instances have reached a state. */
@@ -110,7 +123,9 @@ declare namespace Planning {
   interface Pattern { threads: Thread[]; joins: Thread[]; isWritten: boolean }
 
   /** A value that two Clouts disagree on. `reads` is set where it only changes because that node is replaced. */
-  interface Difference { path: string[]; old?: unknown; new?: unknown; reads?: string; masked?: () => unknown[] }
+  interface Difference { path: string[]; old?: unknown; new?: unknown; reads?: string; masked?: () => unknown[]; requirement?: string; sides?: [Side, Side] }
+  /** A node's or a relationship's properties, and their Clout. */
+  interface Side { entity: any; root: Clout }
 
   /** What an update does to one unit. */
   interface Fate {
@@ -121,8 +136,21 @@ declare namespace Planning {
     /** The replaced units whose attributes it is configured with. */
     awaits: Unit[];
     round: number;
+    /** The new Clout asks nothing else of what has run, and `successor` is its unit where that is not `unit`. */
+    isAsDeployed?: boolean; successor?: Unit;
   }
   interface Comparison { fates: Fate[]; ofOld: Map<Unit, Fate>; ofNew: Map<Unit, Fate> }
+
+  /** The document "record". internal/run/deployment/record.go explains its keys. */
+  interface DeploymentRecord { command: string; deployed: string; instances: Recorded[] }
+  interface Recorded extends Subject {
+    clout: string; settled?: string; stage: string; complete?: boolean; fault?: string; failedCheck?: boolean;
+    made?: number; read?: number; up?: number; addressed?: number;
+    spare?: Omit<Spared, 'node' | 'instance'>; links?: RecordedLink[];
+    /** What the operator, or a tool that made it, has decided. */
+    order?: { action: 'replace' | 'keep' | 'adjust'; reason: string };
+  }
+  interface RecordedLink extends Subject { clout: string; stage: 'adding' | 'added' | 'removing' | 'removed'; at: number }
 
   /** What a written step acts on. */
   interface Target { unit: Unit; link?: Link }

@@ -19,7 +19,7 @@ const { make, makeUpdate, ownNames, partOf, prepare, reportUnknown } = require('
  * @type {Source[]}
  */
 const SOURCES = [
-  { names: () => (documents.old === undefined ? [] : ['update']), plan: (_, args) => makeUpdate(args) },
+  { names: () => (documents.old === undefined ? [] : ['update']), plan: (_, args) => makeUpdate(args, require('./updating/old').readOld(), get) },
   { names: () => choreographies()?.names() ?? [], plan: (name, args) => choreographies()?.plan(name, args) },
   { names: ownNames, plan: (name, args) => make(name, args, partOf(name)) },
 ];

@@ -222,6 +222,15 @@ function patternOf(relation, kind, woven) {
 }
 
 /**
+ * @param {Planning.Pattern} pattern
+ * @returns {Planning.Pattern} Its operations, with neither end waiting for the other.
+ */
+function withoutJoins(pattern) {
+  const threads = pattern.threads.filter((thread) => thread.call !== undefined).map((thread) => ({ ...thread, wait: undefined }));
+  return { ...pattern, threads, joins: [] };
+}
+
+/**
  * Tells whether a thread's place lies inside a delegate's activity, where nothing can be put.
  * @param {Planning.Event} event
  * @param {Planning.Thread} thread
@@ -232,4 +241,4 @@ function isInside(event, thread) {
   return thread.state !== STATES.get(event.delegate)?.at(thread.isAfter ? -1 : 0);
 }
 
-module.exports = { recipeOf, recipeOfEvents, callsOf, standardRecipe, patternOf, isInside };
+module.exports = { recipeOf, recipeOfEvents, callsOf, standardRecipe, patternOf, withoutJoins, isInside };

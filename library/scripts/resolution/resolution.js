@@ -17,8 +17,8 @@ function resolve() {
 
   for (const { template, instances } of topology.counted) template.instances = instances.map((_, index) => ({ index }));
   const requirements = new Shapes(topology);
-  // An explanation needs the demands, which the short ways never make.
-  const named = args.explain === undefined ? new NamedTargets(topology) : undefined;
+  // An explanation and earlier choices need the demands, which the short ways never make.
+  const named = (args.explain ?? args.earlier) === undefined ? new NamedTargets(topology) : undefined;
   const rest = [];
   const newFollowers = () => new (require('./followers').Followers)(topology, requirements);
   let followers;
@@ -48,7 +48,9 @@ function connectRest(topology, nodes, followers) {
   if (open.length > 0 || topology.wanting.length > 0) {
     const candidates = new (require('./candidates').Candidates)(topology);
     for (let at = 0; at < open.length; at++) open[at].options = candidates.optionsOf(open[at]);
-    if (topology.wanting.length === 0 && require('./firstfit').fitFirst(open, followers)) {
+    if (args.earlier !== undefined) {
+      require('./choice').choose(topology, require('./earlier').preferEarlier(open, args.earlier), candidates);
+    } else if (topology.wanting.length === 0 && require('./firstfit').fitFirst(open, followers)) {
       followers.writeFitted();
     } else {
       require('./choice').choose(topology, followers.join(open, candidates), candidates);

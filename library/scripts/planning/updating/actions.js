@@ -6,7 +6,11 @@ const { callsOf, recipeOf } = require('../recipes');
 /** @typedef {Planning.Fate['action']} Action */
 
 /** Attributes that come from the orchestrator, and not from operations. */
-const GIVEN_ATTRIBUTES = ['tosca_id', 'tosca_name', 'state', 'private_address', 'public_address', 'ip_address'];
+const ADDRESSES = ['private_address', 'public_address', 'ip_address'];
+const GIVEN_ATTRIBUTES = ['tosca_id', 'tosca_name', 'state', ...ADDRESSES];
+
+/** @type {(attribute: string) => boolean} */
+const isAddress = (attribute) => ADDRESSES.includes(attribute);
 
 /**
  * @param {Planning.Topology} topology
@@ -23,17 +27,33 @@ function installCalls(topology, node) {
 /**
  * @param {Planning.Topology} topology
  * @param {Planning.Node} node
- * @param {string[]} path A difference's, within `interfaces`.
- * @returns {Action}
+ * @returns {boolean} Whether installing it runs anything.
  */
-function actionOnInterface(topology, node, [, interfaceName, section, name, key]) {
-  if (section !== 'inputs' && key === 'timeout') return 'keep';
-  /** @param {Planning.Implemented} call */
-  const isAffected = (call) => call.interfaceName === interfaceName && (section === 'inputs' || call.name === name);
-  const { all, again } = installCalls(topology, node);
-  if (again.some(isAffected)) return 'reconfigure';
-  // An operation that has been taken away has nothing left to run.
-  return all.some(isAffected) ? 'replace' : 'keep';
+function hasInstallWork(topology, node) {
+  return installCalls(topology, node).all.length > 0;
+}
+
+/**
+ * @param {Planning.Node} node
+ * @param {string[]} path A difference's, within `interfaces`.
+ * @returns {(call: Planning.Implemented) => boolean} Tells whether it reaches an operation.
+ */
+function reachOf(node, [, interfaceName, section, name, key]) {
+  return (call) => {
+    if (call.interfaceName !== interfaceName) return false;
+    if (section !== 'inputs') return call.name === name && key !== 'timeout';
+    return !Object.hasOwn(node.properties.interfaces[interfaceName].operations[call.name].inputs, name);
+  };
+}
+
+/**
+ * @param {Planning.Topology} topology
+ * @param {Planning.Node} node
+ * @param {string[]} path
+ * @returns {boolean} Whether a restart runs something that may use the value.
+ */
+function reachesRestart(topology, node, path) {
+  return path[0] !== 'interfaces' || installCalls(topology, node).again.some(reachOf(node, path));
 }
 
 /**
@@ -43,8 +63,15 @@ function actionOnInterface(topology, node, [, interfaceName, section, name, key]
  * @returns {Action} What it takes to make a changed value take effect.
  */
 function actionOn(topology, node, path) {
-  if (path[0] === 'type' || path[0] === 'artifacts') return 'replace';
-  if (path[0] === 'interfaces') return actionOnInterface(topology, node, path);
+  // What runs nothing, such as a host that is only named, is no different for being made anew.
+  if (path[0] === 'type' || path[0] === 'artifacts') return node.operations.length > 0 ? 'replace' : 'keep';
+  if (path[0] === 'interfaces') {
+    const { all, again } = installCalls(topology, node);
+    const reaches = reachOf(node, path);
+    // An operation that has been taken away has nothing left to run.
+    if (all.filter(reaches).length > again.filter(reaches).length) return 'replace';
+    return again.some(reaches) ? 'reconfigure' : 'keep';
+  }
   // These say how many instances there may be, and nothing about any one of them.
   if (path[0] === 'capabilities' && path[1] === 'scalable') return 'keep';
   return 'reconfigure';
@@ -68,4 +95,4 @@ function restartMaySet(topology, node, name) {
   return again.some(maps) || (again.length > 0 && !all.some(maps));
 }
 
-module.exports = { actionOn, restartMaySet };
+module.exports = { actionOn, hasInstallWork, isAddress, reachesRestart, restartMaySet };

@@ -1,10 +1,14 @@
-// Lists the changes between two Clouts for a reader.
+// Lists, for a reader, what differs between what is deployed and a Clout.
 'use strict';
 
-const { fingerprint } = require('partitura');
+const { fingerprint, mask } = require('partitura');
+const { groupBy } = require('../../base/lists');
 const { concealed } = require('../../base/secrets');
+const { bareName } = require('../operations');
 const { about } = require('../steps');
 const { compare } = require('./compare');
+const { isComplete } = require('./condition');
+const { changedTexts } = require('./texts');
 const { isSame, settle } = require('./values');
 
 /** @typedef {Planning.Topology} Topology */
@@ -14,10 +18,12 @@ const { isSame, settle } = require('./values');
  * @param {'inputs' | 'outputs'} [section]
  * @returns {object}
  */
-function shown({ path, reads, masked }, section) {
+function shown({ requirement, path, reads, masked, sides }, section) {
   const name = path[path.length - 1];
   const [old, now] = (masked?.() ?? []).map((value) => (value === undefined ? undefined : concealed(name, value, section)));
-  return { path: path.join('.'), old, new: now, reads };
+  const files = sides && unlessEmpty(changedTexts(path, ...sides));
+  const whole = requirement === undefined ? path : ['requirements', requirement, ...path];
+  return { path: whole.join('.'), old, new: now, reads, files: files && mask(files) };
 }
 
 /**
@@ -43,28 +49,89 @@ function unlessEmpty(list) {
 }
 
 /**
- * @param {Planning.Fate} fate
- * @param {Topology} old
- * @param {Topology} topology
- * @returns {object[]} Nothing if the unit is as it was.
+ * @param {Planning.Fate[]} fates
+ * @param {'old' | 'unit'} side
+ * @returns {Map<string, number>} How many instances each node has there, without spares.
  */
-function shownFate(fate, old, topology) {
-  const { action, differences, dropped, added } = fate;
-  const unit = /** @type {Planning.Unit} */ (fate.unit ?? fate.old);
-  const isRewired = dropped.length + added.length > 0;
-  if (action === 'keep' && !isRewired && differences.length === 0) return [];
-  const counts = [old, topology].map(({ nodes }) => nodes.get(unit.node.name)?.units.length);
-  const scales = (action === 'add' || action === 'remove') && !counts.includes(undefined) && counts[0] !== counts[1];
-  const comesOrGoes = action === 'add' || action === 'remove';
-  const change = {
-    type: unit.node.properties.type,
-    action: action === 'keep' && isRewired ? 'rewire' : action,
-    reason: scales ? `it scales from ${counts[0]} to ${counts[1]}` : fate.reason,
+function countsOn(fates, side) {
+  const counts = new Map();
+  for (const { [side]: unit } of fates) if (unit && !unit.record?.spare) counts.set(unit.node.name, (counts.get(unit.node.name) ?? 0) + 1);
+  return counts;
+}
+
+/**
+ * Pairs each node that goes with one that comes and has the same type and operations, as it may only be renamed.
+ * @param {Planning.Fate[]} fates
+ * @param {Map<string, number>} before
+ * @param {Map<string, number>} now
+ * @returns {Map<string, string>}
+ */
+function lookAlikes(fates, before, now) {
+  /** @type {(node: Planning.Node) => string} */
+  const looksOf = ({ properties, operations }) => [bareName(properties.type), ...operations.map(({ fullName }) => fullName).sort()].join();
+  const coming = groupBy(Array.from(new Set(fates.flatMap(({ unit }) => (unit && !before.has(unit.node.name) ? [unit.node] : [])))), looksOf);
+  const pairs = new Map();
+  for (const { old } of fates) {
+    if (old === undefined || now.has(old.node.name) || pairs.has(old.node.name)) continue;
+    const { name } = old.node;
+    const alike = coming.get(looksOf(old.node)) ?? [];
+    const [found] = alike.splice(Math.max(0, alike.findIndex((node) => node.name.endsWith(`/${name}`))), 1);
+    pairs.set(name, found?.name);
+  }
+  return pairs;
+}
+
+/** @type {(link: Planning.Link) => boolean} */
+const isThere = (link) => link.presence !== 'absent';
+
+/**
+ * @param {Planning.Comparison} comparison
+ * @returns {[Planning.Fate, Change][]} What is done to each unit that is not as it was, and why.
+ */
+function actionsOf({ fates }) {
+  const [before, now] = [countsOn(fates, 'old'), countsOn(fates, 'unit')];
+  const alike = lookAlikes(fates, before, now);
+  return fates.flatMap((fate) => {
+    const { old, action, differences, dropped, added, kept } = fate;
+    const unit = /** @type {Planning.Unit} */ (fate.unit ?? old);
+    const { name } = unit.node;
+    const isRewired = dropped.some(isThere) || added.length > 0 || kept.some(([, link]) => link.owesNotice);
+    if (action === 'keep' && !isRewired && differences.length === 0 && fate.reason === undefined) return [];
+    const scales = (action === 'add' || action === 'remove') && before.has(name) && now.has(name) && before.get(name) !== now.get(name);
+    /** @type {Change} */
+    const change = { ...about({}, unit), action, reason: scales ? `it scales from ${before.get(name)} to ${now.get(name)}` : fate.reason };
+    if (action === 'keep' && isRewired) change.action = 'rewire';
+    if (action === 'reconfigure' && old !== undefined && !isComplete(old)) change.action = 'finish';
+    if (action === 'remove' && old?.record?.spare) change.reason = 'it is a spare that an earlier update has left';
+    else if (action === 'remove' && old?.record !== undefined) change.resembles = alike.get(name);
+    return [/** @type {[Planning.Fate, Change]} */ ([fate, change])];
+  });
+}
+
+/**
+ * @param {Planning.Comparison} comparison
+ * @returns {Change[]}
+ */
+function listActions(comparison) {
+  return actionsOf(comparison).map(([, change]) => change);
+}
+
+/**
+ * @param {[Planning.Fate, Change]} pair
+ * @returns {object}
+ */
+function shownFate([{ old, unit, differences, dropped, added }, { action, reason, resembles, ...subject }]) {
+  const staysWired = action !== 'add' && action !== 'remove' && action !== 'finish';
+  return {
+    ...subject,
+    type: (unit ?? old)?.node.properties.type,
+    action,
+    reason,
+    resembles,
     values: unlessEmpty(differences.map((difference) => shown(difference))),
-    disconnects: comesOrGoes ? undefined : unlessEmpty(dropped.map(shownLink)),
-    connects: comesOrGoes ? undefined : unlessEmpty(added.map(shownLink)),
+    disconnects: staysWired ? unlessEmpty(dropped.filter(isThere).map(shownLink)) : undefined,
+    connects: staysWired ? unlessEmpty(added.map(shownLink)) : undefined,
   };
-  return [Object.assign(about({}, unit), change)];
 }
 
 /**
@@ -125,15 +192,16 @@ function changedOthers(old, topology) {
 /**
  * @param {Topology} old
  * @param {Topology} topology
+ * @param {boolean} isRolling
  * @returns {object} As docs/updates.md describes it.
  */
-function listChanges(old, topology) {
+function listChanges(old, topology, isRolling) {
   return {
     inputs: changedValues('inputs', old, topology),
-    nodes: compare(old, topology).fates.flatMap((fate) => shownFate(fate, old, topology)),
+    nodes: actionsOf(compare(old, topology, isRolling)).map(shownFate),
     outputs: changedValues('outputs', old, topology),
     others: changedOthers(old, topology),
   };
 }
 
-module.exports = { listChanges };
+module.exports = { listActions, listChanges };

@@ -1,30 +1,25 @@
-// Decides what an update must do to each unit and relationship.
+// Decides what an update must do to each unit.
 'use strict';
 
-const { addTo, groupBy } = require('../../base/lists');
+const { addTo } = require('../../base/lists');
+const { reportOnce } = require('../../base/problems');
 const { TARGET_CHANGED, find, implementsLifecycle } = require('../operations');
 const { recipeOf } = require('../recipes');
-const { actionOn, restartMaySet } = require('./actions');
+const { actionOn, hasInstallWork, isAddress, reachesRestart, restartMaySet } = require('./actions');
+const { isComplete, mayRun, troubleOf } = require('./condition');
+const { keyOf } = require('./keys');
+const { compareLinks } = require('./links');
+const { isScript } = require('./texts');
 const { Pair } = require('./values');
 
 /**
  * @typedef {Planning.Fate} Fate
  * @typedef {Planning.Unit} Unit
- * @typedef {Planning.Link} Link
- * @typedef {{fate: Fate, path: string[], names: string[]}} Reading A value that reads attributes of one instance.
+ * @typedef {Fate & {old: Unit, unit: Unit}} Staying The fate of a unit that is deployed, and that the new Clout has.
+ * @typedef {{fate: Staying, path: string[], names: string[]}} Reading A value that reads attributes of one instance.
  */
 
 const WEIGHTS = ['keep', 'reconfigure', 'replace'];
-/** Operations that a deployed relationship has not run yet, so that a change to them needs no work. */
-const LATER_OPERATIONS = ['remove_target', 'remove_source', 'target_changed'];
-
-/**
- * @param {Unit} unit
- * @returns {string} The same for one unit in both Clouts, even if its node has gained a count.
- */
-function keyOf(unit) {
-  return `${unit.instance ?? 0} ${unit.installation ?? ''} ${unit.node.name}`;
-}
 
 /**
  * @param {Unit | undefined} old
@@ -36,19 +31,24 @@ function newFate(old, unit, action) {
   return { old, unit, action, differences: [], dropped: [], added: [], kept: [], awaits: [], round: 0 };
 }
 
+/** @type {(fate: Fate) => fate is Staying} */
+const stays = (fate) => fate.old !== undefined && fate.unit !== undefined;
+
 class Comparer {
   /**
    * @param {Planning.Topology} old
    * @param {Planning.Topology} topology
+   * @param {boolean} isRolling
    */
-  constructor(old, topology) {
+  constructor(old, topology, isRolling) {
     this.old = old;
     this.topology = topology;
+    this.isRolling = isRolling;
     /** @type {Planning.Comparison} */
     this.result = { fates: [], ofOld: new Map(), ofNew: new Map() };
     /**
-     * The node that was last compared, whose instances come in a row.
-     * @type {{node: Planning.Node, pair: InstanceType<typeof Pair>} | undefined}
+     * The nodes that were last compared, whose instances come in a row.
+     * @type {{old: Planning.Node, node: Planning.Node, pair: InstanceType<typeof Pair>} | undefined}
      */
     this.latest = undefined;
     /**
@@ -60,8 +60,11 @@ class Comparer {
     this.replaced = [];
     /** @type {Fate[]} */
     this.restarted = [];
+    const links = topology.units.flatMap((unit) => unit.outgoing);
     /** The units that another comes up after. */
-    this.awaited = new Set(topology.units.flatMap((unit) => unit.outgoing.map((link) => link.target)));
+    this.awaited = new Set(links.map((link) => link.target));
+    /** Those whose changes a relationship wants to hear of. */
+    this.watched = new Set(links.filter(({ relation }) => find(relation.operations, TARGET_CHANGED)).map((link) => link.target));
     /**
      * What the unit that was last asked about comes up after.
      * @type {{unit: Unit, units: Set<Unit>} | undefined}
@@ -80,90 +83,169 @@ class Comparer {
       fates.push(fate);
       ofNew.set(unit, fate);
       if (old !== undefined) ofOld.set(old, fate);
+      else this.replaced.push(fate);
     }
     for (const old of unmatched.values()) ofOld.set(old, fates[fates.push(newFate(old, undefined, 'remove')) - 1]);
   }
 
   /**
-   * @param {Fate} fate Of a unit that both Clouts have.
-   * @param {Fate['action']} needed
+   * @param {Staying} fate
+   * @param {Fate['action']} action
    * @param {string} reason
    */
-  raise(fate, needed, reason) {
-    const { old, unit } = /** @type {{old: Unit, unit: Unit}} */ (fate);
-    let action = needed;
-    let cause = reason;
-    if (action === 'reconfigure' && !this.canReconfigure(old.node, unit.node)) {
-      action = 'replace';
-      cause = `${reason}, and ${unit.node.isDelegate ? 'the orchestrator supplies it whole' : 'its workflows cannot stop it and start it again'}`;
-    }
+  settle(fate, action, reason) {
     if (WEIGHTS.indexOf(action) <= WEIGHTS.indexOf(fate.action)) return;
     fate.action = action;
-    fate.reason = cause;
+    fate.reason = reason;
     (action === 'replace' ? this.replaced : this.restarted).push(fate);
   }
 
   /**
-   * @param {Planning.Node} old
-   * @param {Planning.Node} node
+   * Asks for an action, which becomes a replacement if nothing less will do, unless the operator keeps the unit.
+   * @param {Staying} fate
+   * @param {Fate['action']} needed
+   * @param {string} reason
+   * @param {string[]} [path] Of the value that is the cause.
    */
-  canReconfigure(old, node) {
-    /** @type {(recipe: Planning.Recipe | undefined, state: string) => boolean} */
-    const sets = (recipe, state) => recipe?.events.some((event) => event.state === state) ?? false;
-    return sets(recipeOf(this.old, old, 'uninstall'), 'stopped') && sets(recipeOf(this.topology, node, 'install'), 'created');
+  raise(fate, needed, reason, path) {
+    const canRestart = needed !== 'keep' && this.canReconfigure(fate);
+    if (needed === 'keep' || (needed === 'reconfigure' && canRestart)) this.settle(fate, needed, reason);
+    else if (fate.old.record?.order?.action !== 'keep')
+      this.settle(fate, 'replace', needed === 'replace' ? reason : `${reason}, and its workflows cannot stop it and start it again`);
+    else if (canRestart && path !== undefined && reachesRestart(this.topology, fate.unit.node, path)) this.settle(fate, 'reconfigure', reason);
+    else if (fate.action === 'keep') fate.reason ??= `it is kept as it is, though ${reason}`;
   }
 
   /**
-   * @param {Fate} fate
-   * @param {Unit} old
-   * @param {Unit} unit
+   * Asks for a replacement that nothing can stand in for.
+   * @param {Staying} fate
+   * @param {string} reason
    */
-  compareUnit(fate, old, unit) {
+  replace(fate, reason) {
+    if (fate.old.record?.order?.action === 'keep' && !fate.old.record.spare) {
+      reportOnce({ code: 'state-conflict', message: `node "${fate.unit.node.name}" cannot be kept: ${reason}` });
+    }
+    this.settle(fate, 'replace', reason);
+  }
+
+  /** @param {Staying} fate */
+  canReconfigure({ old, unit }) {
+    /** @type {(recipe: Planning.Recipe | undefined, state: string) => boolean} */
+    const sets = (recipe, state) => recipe?.states.has(state) ?? false;
+    const canStop = !mayRun(old) || sets(recipeOf(old.origin ?? this.old, old.node, 'uninstall'), 'stopped');
+    return canStop && (!isComplete(old) || sets(recipeOf(this.topology, unit.node, 'install'), 'created'));
+  }
+
+  /**
+   * @param {Staying} fate
+   * @param {string[]} path
+   * @returns {Fate['action']}
+   */
+  actionOn({ old, unit }, path) {
+    // Nothing of ours has made it, so there is nothing to make again.
+    if (old.node.isDelegate && unit.node.isDelegate) return this.watched.has(unit) && path[1] !== 'scalable' ? 'reconfigure' : 'keep';
+    // A create that has not finished runs again anyway, and may be mended meanwhile.
+    if (old.record?.stage === 'creating' && isScript(path)) return 'keep';
+    if (path[0] === 'type' && old.node.operations.length > 0) return 'replace';
+    return actionOn(this.topology, unit.node, path);
+  }
+
+  /** @param {Staying} fate */
+  compareUnit(fate) {
+    const { old, unit } = fate;
     const { node } = unit;
-    if (this.latest?.node !== node) this.latest = { node, pair: new Pair(old.node.properties, node.properties) };
-    const oldSite = { document: this.old.document, vertex: old.node.vertexID, index: old.instance };
+    const { root, document } = old.origin ?? this.old;
+    if (old.record?.spare) {
+      this.replace(fate, 'a spare has its index');
+      return;
+    }
+    if (this.latest?.node !== node || this.latest.old !== old.node)
+      this.latest = { old: old.node, node, pair: new Pair(old.node.properties, node.properties) };
+    const oldSite = { document, vertex: old.node.vertexID, index: old.instance };
     const { differences, waiting } = this.latest.pair.compare(oldSite, { vertex: node.vertexID, index: unit.instance });
     fate.differences = differences;
     if (old.node.isDelegate !== node.isDelegate && (implementsLifecycle(old.node) || implementsLifecycle(node))) {
       this.raise(fate, 'replace', 'it changes between being supplied and being implemented');
     }
-    for (const { path } of differences) this.raise(fate, actionOn(this.topology, node, path), `${path.join('.')} changes`);
-    for (const { path, reads } of waiting) {
-      for (const { vertex, index, name } of reads) {
-        const key = `${index ?? 0} ${vertex}`;
-        const readings = this.readers.get(key) ?? [];
-        this.readers.set(key, readings);
-        if (readings[readings.length - 1]?.path !== path) readings.push({ fate, path, names: [] });
-        readings[readings.length - 1].names.push(name);
-      }
+    for (const difference of differences) {
+      const { path } = difference;
+      difference.sides = [{ entity: old.node.properties, root }, { entity: node.properties, root: this.topology.root }];
+      this.raise(fate, this.actionOn(fate, path), `${path.join('.')} changes`, path);
     }
     const [from, to] = [old.hostedOn, unit.hostedOn];
     if ((from && keyOf(from)) !== (to && keyOf(to)))
       this.raise(fate, 'replace', to === undefined ? 'it is no longer hosted' : `it moves to ${to.id}`);
+    fate.isAsDeployed = fate.action === 'keep';
+    for (const { path, reads } of waiting) this.noteReads(fate, path, reads);
+    if (old.record !== undefined) this.followRecord(fate, old.record);
+  }
+
+  /**
+   * @param {Staying} fate
+   * @param {string[]} path
+   * @param {Unknown[]} reads
+   */
+  noteReads(fate, path, reads) {
+    for (const { vertex, index, name } of reads) {
+      const key = `${index ?? 0} ${vertex}`;
+      const readings = this.readers.get(key) ?? [];
+      this.readers.set(key, readings);
+      if (readings[readings.length - 1]?.path !== path) readings.push({ fate, path, names: [] });
+      readings[readings.length - 1].names.push(name);
+    }
+  }
+
+  /**
+   * @param {Staying} fate
+   * @param {Planning.Recorded} record
+   */
+  followRecord(fate, { stage, order }) {
+    const host = fate.old.hostedOn;
+    if (order?.action === 'replace') this.replace(fate, order.reason);
+    if (order?.action === 'adjust') this.raise(fate, 'reconfigure', order.reason);
+    if (stage === 'deleting') this.replace(fate, 'a run ended while it was being deleted');
+    if (host !== undefined && host.record === undefined && hasInstallWork(host.origin ?? this.old, host.node))
+      this.replace(fate, `its host ${host.id} has been deleted`);
+    const trouble = troubleOf(fate.old);
+    if (trouble === undefined) return;
+    if (this.canReconfigure(fate)) this.settle(fate, 'reconfigure', trouble);
+    else this.replace(fate, `${trouble}, and its workflows cannot start it again`);
+    if (stage === 'creating' && fate.action !== 'replace') this.replaced.push(fate);
+  }
+
+  /**
+   * Brings up to date what has not read the attributes that an earlier run has set anew.
+   * @param {Staying} fate Of the unit that has them.
+   */
+  catchUp({ old: { record }, unit }) {
+    if (record === undefined || !(record.made || record.up || record.addressed)) return;
+    for (const reading of this.readers.get(`${unit.instance ?? 0} ${unit.node.vertexID}`) ?? []) {
+      const reader = reading.fate.old.record;
+      const isCreatedWithIt = this.actionOnReading(reading) === 'replace';
+      const since = (isCreatedWithIt ? reader?.made : reader?.read) ?? 0;
+      const isOther = reading.fate.unit !== unit && (reader?.settled !== undefined || !isCreatedWithIt);
+      if ((record.addressed ?? 0) > since && reading.names.some(isAddress)) this.refresh(reading, unit, 'has a new address');
+      else if (isOther && (record.made ?? 0) > since) this.refresh(reading, unit, 'has been replaced');
+      else if ((record.up ?? 0) > (reader?.read ?? 0)) this.followRestart(reading, unit, 'has been restarted');
+    }
   }
 
   /** Replaces what is hosted on a replaced unit, and brings up to date what reads attributes that are set anew. */
   spread() {
-    /** @type {Map<Unit | undefined, Fate[]>} */
+    /** @type {Map<Unit | undefined, Staying[]>} */
     const guests = new Map();
-    for (const fate of this.replaced.length > 0 ? this.result.fates : []) {
-      if (fate.old !== undefined && fate.unit !== undefined) addTo(guests, fate.old.hostedOn, fate);
-    }
+    for (const fate of this.replaced.length > 0 ? this.result.fates.filter(stays) : []) addTo(guests, fate.old.hostedOn, fate);
     // Both lists grow while they are walked. A restart replaces nothing, so the first is complete before the second.
     for (const fate of this.replaced) {
       const unit = /** @type {Unit} */ (fate.unit);
-      for (const guest of guests.get(fate.old) ?? []) this.raise(guest, 'replace', `its host ${unit.id} is replaced`);
-      for (const reading of this.takeReadings(unit)) this.refresh(reading, unit, 'replaced');
+      for (const guest of (fate.action === 'replace' && guests.get(fate.old)) || []) this.replace(guest, `its host ${unit.id} is replaced`);
+      for (const reading of this.takeReadings(unit)) {
+        if (fate.action !== 'reconfigure' || reading.fate.old.record?.settled !== undefined) this.refresh(reading, unit, 'is replaced');
+      }
     }
     for (const fate of this.restarted) {
       const unit = /** @type {Unit} */ (fate.unit);
-      for (const reading of fate.action === 'reconfigure' ? this.takeReadings(unit) : []) {
-        const { old, unit: reader } = /** @type {{old: Unit, unit: Unit}} */ (reading.fate);
-        // The value may well stay the same, which is no reason to delete anything.
-        const canRestart = this.actionOnReading(reading) === 'reconfigure' && this.canReconfigure(old.node, reader.node);
-        if (reader !== unit && canRestart && reading.names.some((name) => restartMaySet(this.topology, unit.node, name)))
-          this.refresh(reading, unit, 'restarted');
-      }
+      for (const reading of fate.action === 'reconfigure' ? this.takeReadings(unit) : []) this.followRestart(reading, unit, 'is restarted');
     }
   }
 
@@ -181,30 +263,42 @@ class Comparer {
   /** @param {Reading} reading */
   actionOnReading({ fate, path }) {
     // Attributes are read when they are needed, so one that mirrors another needs no work.
-    return path.includes('attributes') ? 'keep' : actionOn(this.topology, /** @type {Unit} */ (fate.unit).node, path);
+    return path.includes('attributes') ? 'keep' : this.actionOn(fate, path);
+  }
+
+  /**
+   * The value may well stay the same, which is no reason to delete anything.
+   * @param {Reading} reading
+   * @param {Unit} unit Whose attribute is read.
+   * @param {string} event
+   */
+  followRestart(reading, unit, event) {
+    const { fate, path, names } = reading;
+    if (fate.unit === unit || this.actionOnReading(reading) === 'keep' || !reachesRestart(this.topology, fate.unit.node, path)) return;
+    if (this.canReconfigure(fate) && names.some((name) => restartMaySet(this.topology, unit.node, name))) this.refresh(reading, unit, event, true);
   }
 
   /**
    * @param {Reading} reading
    * @param {Unit} unit Whose attribute is read.
-   * @param {'replaced' | 'restarted'} event
+   * @param {string} event What happens to that unit.
+   * @param {boolean} [isRestart]
    */
-  refresh(reading, unit, event) {
+  refresh(reading, unit, event, isRestart) {
     const { fate, path } = reading;
-    const reader = /** @type {Unit} */ (fate.unit);
-    const action = this.actionOnReading(reading);
+    const action = isRestart ? 'reconfigure' : this.actionOnReading(reading);
     if (fate.action === 'replace' || action === 'keep') return;
-    if (!reader.outgoing.some(({ target }) => target === unit)) {
-      if (!this.waitsFor(unit, reader)) {
+    if (!fate.unit.outgoing.some(({ target }) => target === unit)) {
+      if (!this.waitsFor(unit, fate.unit)) {
         fate.awaits.push(unit);
         this.awaited.add(unit);
-      } else if (event === 'restarted') {
+      } else if (isRestart) {
         // It would be up again before the value is set.
         return;
       }
     }
     fate.differences.push({ path, reads: unit.id });
-    this.raise(fate, action, `${path.join('.')} reads an attribute of ${unit.id}, which is ${event}`);
+    this.raise(fate, action, `${path.join('.')} reads an attribute of ${unit.id}, which ${event}`, path);
   }
 
   /**
@@ -225,75 +319,23 @@ class Comparer {
     }
     return this.earlier.units.has(other);
   }
-
-  /**
-   * @param {Link} old
-   * @param {Link} link
-   * @returns {Planning.Difference[]} Also the values that read what a restart of the target may set.
-   */
-  compareLink(old, link) {
-    /** @type {(of: Link, document?: string) => Site} */
-    const siteOf = ({ source, relation }, document) => ({
-      document,
-      vertex: source.node.vertexID,
-      index: source.instance,
-      edge: relation.edge,
-    });
-    const pair = new Pair(old.relation.properties, link.relation.properties);
-    const { differences, waiting } = pair.compare(siteOf(old, this.old.document), siteOf(link));
-    const { target, relation } = link;
-    // A relationship that implements target_changed brings itself up to date.
-    if (this.result.ofNew.get(target)?.action !== 'reconfigure' || find(relation.operations, TARGET_CHANGED) !== undefined)
-      return differences;
-    /** @param {Unknown} read */
-    const mayChange = ({ vertex, name }) => vertex === target.node.vertexID && restartMaySet(this.topology, target.node, name);
-    const stale = waiting.filter(({ path, reads }) => path[0] !== 'attributes' && reads.some(mayChange));
-    return [...differences, ...stale.map(({ path }) => ({ path, reads: target.id }))];
-  }
-
-  /** @param {Fate} fate */
-  compareLinks(fate) {
-    /** @param {Link} link */
-    const linkKey = ({ relation, target }) => `${relation.name}\n${relation.properties.capability}\n${keyOf(target)}`;
-    const unmatched = groupBy(fate.old?.outgoing ?? [], linkKey);
-    for (const link of fate.unit?.outgoing ?? []) {
-      const old = unmatched.get(linkKey(link))?.shift();
-      if (old === undefined) {
-        fate.added.push(link);
-        continue;
-      }
-      const differences = this.compareLink(old, link);
-      for (const { path, ...rest } of differences)
-        fate.differences.push({ path: ['requirements', link.relation.name, ...path], ...rest });
-      // How many hosts are wanted, and which, shows in the installations that come and go.
-      const isAllocation = link.relation.edge.metadata.partitura?.installations !== undefined;
-      const matters = differences.some(
-        ({ path }) => !(path[0] === 'interfaces' ? LATER_OPERATIONS.includes(path[3]) : isAllocation),
-      );
-      if (matters || fate.action === 'replace' || this.result.ofNew.get(link.target)?.action === 'replace') {
-        fate.dropped.push(old);
-        fate.added.push(link);
-      } else {
-        fate.kept.push([old, link]);
-      }
-    }
-    for (const links of unmatched.values()) fate.dropped.push(...links);
-  }
 }
 
 /**
  * @param {Planning.Topology} old
  * @param {Planning.Topology} topology
+ * @param {boolean} isRolling
  * @returns {Planning.Comparison}
  */
-function compare(old, topology) {
-  const comparer = new Comparer(old, topology);
+function compare(old, topology, isRolling) {
+  const comparer = new Comparer(old, topology, isRolling);
   comparer.match();
   const { fates } = comparer.result;
-  for (const fate of fates)
-    if (fate.old !== undefined && fate.unit !== undefined) comparer.compareUnit(fate, fate.old, fate.unit);
+  const staying = fates.filter(stays);
+  for (const fate of staying) comparer.compareUnit(fate);
+  for (const fate of staying) comparer.catchUp(fate);
   comparer.spread();
-  for (const fate of fates) comparer.compareLinks(fate);
+  for (const fate of fates) compareLinks(comparer, fate);
   return comparer.result;
 }
 

@@ -1,4 +1,4 @@
-// Plans the way from one Clout to another: in each round, the part of the old
+// Plans the way from what is deployed to a Clout: in each round, the part of the old
 // uninstall and the part of the new install that the changes call for.
 'use strict';
 
@@ -7,143 +7,50 @@ const { watchErrors } = require('../../base/problems');
 const { Draft } = require('../draft');
 const { addAllBarriers, addProviderSteps, finishDraft } = require('../generate');
 const { TARGET_CHANGED, find } = require('../operations');
-const { patternOf, recipeOf } = require('../recipes');
 const { hostOf, operationStep } = require('../steps');
-const { beginningsOf, endsOf, place, placeIdle, weave } = require('../weave');
+const { beginningsOf, endsOf } = require('../weave');
 const { compare } = require('./compare');
+const { isComplete, mayRun } = require('./condition');
+const { Down, Up } = require('./half');
 
 /**
  * @typedef {Planning.Fate} Fate
  * @typedef {Planning.Unit} Unit
  * @typedef {Planning.Link} Link
  * @typedef {Planning.Life} Life
- * @typedef {{fates: Fate[], dropped: Link[], added: Link[], kept: [Link, Link][]}} Round
+ * @typedef {{fates: Fate[], dropped: Link[], added: Link[], kept: [Link | undefined, Link][]}} Round
  */
 
-const NO_OPERATIONS = () => false;
-
-/**
- * @param {Planning.Recipe} recipe
- * @param {string} state
- * @returns {Set<number>} The event that sets the state, and those that lead to it.
- */
-function eventsUpTo(recipe, state) {
-  const events = new Set([recipe.states.get(state) ?? 0]);
-  for (const at of events) for (const earlier of recipe.events[at].before) events.add(earlier);
-  return events;
-}
-
-/** One direction of a round: what goes down, or what comes up. */
-class Half {
-  /**
-   * @param {Planning.Draft} draft
-   * @param {Planning.Request} request
-   * @param {'install' | 'uninstall'} kind
-   * @param {Planning.Topology} topology
-   * @param {boolean} isRolling
-   */
-  constructor(draft, request, kind, topology, isRolling) {
-    this.draft = draft;
-    this.woven = request.options.woven;
-    this.kind = kind;
-    this.topology = topology;
-    this.isRolling = isRolling;
-    /** @type {Map<Unit, Life>} */
-    this.lives = new Map();
-    /** @type {Set<Unit>} */
-    this.reconfigured = new Set();
-  }
-
-  /** @param {Unit} unit */
-  recipeFor(unit) {
-    return /** @type {Planning.Recipe} */ (recipeOf(this.topology, unit.node, this.kind));
-  }
-
-  /**
-   * @param {Unit} unit
-   * @param {boolean} isReconfigured Whether it is only stopped, or only configured and started.
-   * @returns {Life}
-   */
-  place(unit, isReconfigured) {
-    const recipe = this.recipeFor(unit);
-    const isInstall = this.kind === 'install';
-    const early = isReconfigured ? eventsUpTo(recipe, isInstall ? 'created' : 'stopped') : undefined;
-    const life = place(this.draft, unit, recipe, early && ((at) => early.has(at) !== isInstall));
-    this.lives.set(unit, life);
-    if (isReconfigured) this.reconfigured.add(unit);
-    return life;
-  }
-
-  /**
-   * A unit with nothing to do passes order on. In a rolling update the rounds do
-   * that, and one that serves several rounds must not tie them together.
-   * @param {Unit} unit
-   * @returns {Life}
-   */
-  lifeOf(unit) {
-    let life = this.lives.get(unit);
-    if (life !== undefined) return life;
-    life = placeIdle(this.draft, unit, this.recipeFor(unit));
-    if (!this.isRolling) this.lives.set(unit, life);
-    return life;
-  }
-
-  /**
-   * @param {Link} link
-   * @param {(thread: Planning.Thread) => boolean} [wanted]
-   * @returns {Life} The source's.
-   */
-  weave(link, wanted) {
-    const source = this.lifeOf(link.source);
-    weave(this.draft, link, patternOf(link.relation, this.kind, this.woven), source, this.lifeOf(link.target), wanted);
-    return source;
-  }
-}
+/** @param {Unit[]} units */
+const provisionedFor = (units) => new Set(units.flatMap(({ machine }) => (machine?.provision ? [machine.id] : [])));
 
 class Update {
   /**
-   * @param {Planning.Request} request
+   * @param {Planning.Request} request Its units are those that are there in the end.
    * @param {Planning.Topology} old
    * @param {Planning.Comparison} comparison
-   * @param {boolean} isRolling
+   * @param {Planning.WrittenInstall} [written]
    */
-  constructor(request, old, comparison, isRolling) {
+  constructor(request, old, comparison, written) {
     this.request = request;
     this.old = old;
     this.comparison = comparison;
-    this.isRolling = isRolling;
+    this.written = written;
     this.draft = new Draft();
-    /** @param {Planning.Topology} topology */
-    const hostsOf = (topology) => new Set(topology.units.flatMap(({ machine }) => (machine?.provision ? [machine.id] : [])));
-    this.oldHosts = hostsOf(old);
-    this.newHosts = hostsOf(request.topology);
+    this.oldHosts = provisionedFor(old.units);
+    this.newHosts = provisionedFor(request.units);
     /** @type {Set<Planning.Host>} */
     this.provisioned = new Set();
   }
 
   /**
-   * Marks the steps that `add` adds as about the old Clout.
-   * @template T
-   * @param {boolean} isOld False for spares, which only the new one describes.
-   * @param {() => T} add
-   * @returns {T}
+   * @param {Round} round
+   * @param {boolean} isRolling
    */
-  inOld(isOld, add) {
-    const steps = this.draft.steps;
-    const first = steps.length;
-    const result = add();
-    for (let at = first; isOld && at < steps.length; at++) {
-      const step = steps[at];
-      if (step !== undefined) step.old = true;
-    }
-    return result;
-  }
-
-  /** @param {Round} round */
-  addRound({ fates, dropped, added, kept }) {
-    const { draft, request, comparison } = this;
-    const down = new Half(draft, request, 'uninstall', this.old, this.isRolling);
-    const up = new Half(draft, request, 'install', request.topology, this.isRolling);
+  addRound({ fates, dropped, added, kept }, isRolling) {
+    const { draft, request, comparison, written } = this;
+    const down = new Down(draft, request, 'uninstall', this.old, isRolling);
+    const up = new Up(draft, request, 'install', request.topology, isRolling);
     /**
      * For each unit, the point between what it loses and what it gains.
      * @type {Map<Fate | undefined, number>}
@@ -164,24 +71,27 @@ class Update {
     for (const fate of fates) {
       const { old, action } = fate;
       if (old === undefined) continue;
-      const life = this.inOld(old.like === undefined, () => down.place(old, action === 'reconfigure'));
+      const life = down.place(fate);
       beforeTurn(fate, life);
       // What leaves a host frees its ports and files before something new takes them.
       const host = action === 'remove' && old.hostedOn !== undefined ? comparison.ofOld.get(old.hostedOn) : undefined;
       if (host?.action === 'keep') beforeTurn(host, life);
     }
     for (const link of dropped) {
-      const life = this.inOld(link.source.like === undefined && link.target.like === undefined, () => down.weave(link));
+      const life = down.drop(link);
       const source = comparison.ofOld.get(link.source);
       if (source?.action === 'keep') beforeTurn(source, life);
+      // A target that is gone is made anew only when nothing uses it any more.
+      if (link.target.origin !== undefined && link.target.record === undefined) beforeTurn(link.successor && comparison.ofNew.get(link.successor.target), life);
     }
     for (const fate of fates) {
       const { unit, action } = fate;
       if (unit === undefined) continue;
-      const life = up.place(unit, action === 'reconfigure');
+      const life = up.place(fate, written);
       afterTurn(fate, life);
       if (action === 'add' && unit.hostedOn !== undefined) afterTurn(comparison.ofNew.get(unit.hostedOn), life);
     }
+    written?.keepOrder(draft);
     for (const { unit, awaits } of fates.filter((fate) => fate.action === 'reconfigure')) {
       const ends = awaits.flatMap((other) => (up.lives.has(other) ? endsOf(up.lifeOf(other)) : []));
       for (const point of beginningsOf(up.lifeOf(/** @type {Unit} */ (unit)))) for (const end of ends) draft.link(end, point);
@@ -189,12 +99,13 @@ class Update {
     addAllBarriers(draft, this.old, 'uninstall', down.lives);
     addAllBarriers(draft, request.topology, 'install', up.lives);
     for (const link of added) {
+      written?.checkLink(link);
       const life = up.weave(link);
       const source = comparison.ofNew.get(link.source);
       if (source?.action === 'keep') afterTurn(source, life);
     }
     for (const [before, link] of kept) {
-      down.weave(before, NO_OPERATIONS);
+      if (before !== undefined) down.pass(before);
       this.addKept(up, link);
     }
     this.addHosts(down, up);
@@ -202,28 +113,30 @@ class Update {
 
   /**
    * A relationship that stays takes part in configuring an end again, and its source hears of a changed target.
-   * @param {Half} up
+   * @param {InstanceType<typeof Up>} up
    * @param {Link} link
    */
   addKept(up, link) {
     const { source, target, relation } = link;
     const sourceLife = up.weave(link, (thread) => {
       const unit = thread.onTarget ? target : source;
-      if (!up.reconfigured.has(unit)) return false;
-      const recipe = up.recipeFor(unit);
+      const done = up.reconfigured.get(unit);
+      if (done === undefined || unit.node.isDelegate) return false;
+      const { recipe } = up.lifeOf(unit);
       const at = recipe.states.get(thread.state) ?? 0;
-      return !eventsUpTo(recipe, 'created').has(at) && !(thread.isAfter && recipe.events[at].next.length === 0);
+      return !done.has(at) && !(thread.isAfter && recipe.events[at].next.length === 0);
     });
-    const operation = up.reconfigured.has(target) ? find(relation.operations, TARGET_CHANGED) : undefined;
+    const operation = up.reconfigured.has(target) || link.owesNotice ? find(relation.operations, TARGET_CHANGED) : undefined;
     if (operation === undefined) return;
+    link.owesNotice = false;
     const host = hostOf(operation, source, link, false);
     const before = [...endsOf(up.lifeOf(target)), ...endsOf(sourceLife)];
     this.draft.addOperation(operationStep(operation, undefined, host, source, link), host, before);
   }
 
   /**
-   * @param {Half} down
-   * @param {Half} up
+   * @param {InstanceType<typeof Down>} down
+   * @param {InstanceType<typeof Up>} up
    */
   addHosts(down, up) {
     const { draft, comparison } = this;
@@ -231,7 +144,7 @@ class Update {
       /** @param {Planning.Host} host */
       const goes = ({ id, provider }) =>
         !this.newHosts.has(id) || comparison.ofOld.get(/** @type {Unit} */ (provider))?.action === 'replace';
-      this.inOld(true, () => addProviderSteps(draft, down.lives, 'release', goes));
+      down.marked(undefined, false, () => addProviderSteps(draft, down.lives, 'release', goes));
     }
     if (this.newHosts.size === 0) return;
     /** @param {Planning.Host} host */
@@ -242,15 +155,18 @@ class Update {
     for (const { machine } of up.lives.keys()) if (machine !== undefined) this.provisioned.add(machine);
   }
 
-  /** @param {Round[]} rounds */
-  addInTurn(rounds) {
+  /**
+   * @param {Round[]} rounds
+   * @returns {Step[] | undefined} Undefined after reporting a loop.
+   */
+  stepsOf(rounds) {
     const { draft } = this;
     /** @type {number | undefined} */
     let previous;
     for (const round of rounds) {
       const first = draft.steps.length;
-      this.addRound(round);
-      if (rounds.length === 1) return;
+      this.addRound(round, rounds.length > 1);
+      if (rounds.length === 1) break;
       const awaited = new Set();
       for (let at = first; at < draft.steps.length; at++) {
         const before = draft.before[at];
@@ -262,11 +178,12 @@ class Update {
       for (let at = first; at < draft.steps.length; at++) if (!awaited.has(at)) last.push(at);
       if (last.length > 0) previous = draft.add(undefined, last);
     }
+    return finishDraft(draft, this.request, this.old.isRecord ? undefined : this.old);
   }
 }
 
 /**
- * A relationship goes with the first of its ends, and comes with the last.
+ * A relationship goes with the first of its ends, and comes as soon as both are up.
  * @param {Planning.Comparison} comparison
  * @param {number} count
  * @returns {Round[]}
@@ -277,15 +194,28 @@ function roundsOf({ fates, ofOld, ofNew }, count) {
   /** @type {(link: Link, of: Map<Unit, Fate>) => number[]} */
   const roundsOfEnds = (link, of) =>
     [of.get(link.source), of.get(link.target)].flatMap((end) => (end === undefined || end.action === 'keep' ? [] : [end.round]));
+  /** @param {Link} link */
+  const add = (link) => {
+    const [source, target] = [ofNew.get(link.source), ofNew.get(link.target)];
+    const servesUntilLater = source?.action === 'reconfigure' && source.old && mayRun(source.old) && isComplete(source.old);
+    if (servesUntilLater && target !== undefined && target.action !== 'keep' && target.round < source.round && link.target.instance !== undefined) {
+      rounds[target.round].added.push(link);
+      if (link.target.like === undefined) rounds[source.round].kept.push([undefined, link]);
+    } else rounds[Math.max(0, ...roundsOfEnds(link, ofNew))].added.push(link);
+  };
   for (const fate of fates) {
     if (fate.action !== 'keep') rounds[fate.round].fates.push(fate);
     for (const link of fate.dropped) {
-      const ends = roundsOfEnds(link, ofOld);
-      rounds[ends.length === 0 ? 0 : Math.min(...ends)].dropped.push(link);
+      // One whose target is gone already has nothing to wait for.
+      const ends = ofOld.has(link.target) || link.target.origin === undefined ? roundsOfEnds(link, ofOld) : [];
+      const again = link.successor && fate.added.includes(link.successor) ? Math.max(0, ...roundsOfEnds(link.successor, ofNew)) : Infinity;
+      rounds[Math.min(again, ends.length === 0 ? 0 : Math.min(...ends))].dropped.push(link);
     }
-    for (const link of fate.added) rounds[Math.max(0, ...roundsOfEnds(link, ofNew))].added.push(link);
-    for (const pair of fate.kept)
-      for (const round of count === 1 ? [0] : new Set(roundsOfEnds(pair[1], ofNew))) rounds[round].kept.push(pair);
+    fate.added.forEach(add);
+    for (const pair of fate.kept) {
+      const ends = count === 1 ? [0] : roundsOfEnds(pair[1], ofNew);
+      for (const round of new Set(ends.length === 0 && pair[1].owesNotice ? [0] : ends)) rounds[round].kept.push(pair);
+    }
   }
   return rounds;
 }
@@ -302,36 +232,51 @@ function withoutPlans(root) {
   return previous;
 }
 
+/** @type {(fate: Fate) => boolean} */
+const needsWork = ({ action, dropped, added, kept }) =>
+  action !== 'keep' || dropped.length + added.length > 0 || kept.some(([, link]) => link.owesNotice);
+
+/** @type {(fate: Fate) => boolean} */
+const installs = ({ action, old, unit, added }) => unit !== undefined && (action === 'replace' || added.length > 0 || old === undefined || !isComplete(old));
+
 /**
  * @param {Planning.Request} request
  * @param {Planning.Topology} old
+ * @param {() => Plan | undefined} writtenInstall Gives the plan of the install, if that is written.
  * @returns {Plan | undefined} Undefined after reporting why.
  */
-function planUpdate(request, old) {
-  const comparison = compare(old, request.topology);
-  /** @type {Plan} */
-  const plan = { name: request.name, features: undefined, spares: undefined, steps: [] };
-  if (comparison.fates.every(({ action, dropped, added }) => action === 'keep' && dropped.length + added.length === 0))
-    return plan;
-
+function planUpdate(request, old, writtenInstall) {
   const failed = watchErrors();
   const { batch, surge } = request.options;
+  const comparison = compare(old, request.topology, batch !== undefined);
+  /** @type {Plan} */
+  const plan = { name: request.name, features: undefined, inputs: undefined, changes: undefined, spares: undefined, steps: [] };
+  if (!comparison.fates.some(needsWork)) return plan;
+  if (old.isRecord) plan.changes = require('./changes').listActions(comparison);
+
+  const install = comparison.fates.some(installs) ? writtenInstall() : undefined;
+  const written = install && new (require('./written').WrittenInstall)(install);
   const spares = surge === undefined ? [] : require('./spares').addSpares(comparison, old, request);
   const count = batch === undefined ? 1 : require('./rounds').assignRounds(comparison, batch);
-  if (failed()) return undefined;
-  const update = new Update(request, old, comparison, count > 1);
-  update.addInTurn(roundsOf(comparison, count));
-  const steps = finishDraft(update.draft, request, old);
+  const steps = failed() ? undefined : new Update(request, old, comparison, written).stepsOf(roundsOf(comparison, count));
   if (steps === undefined) return undefined;
   plan.steps = steps;
-  if (spares.length > 0)
-    plan.spares = spares.map(({ node, instance, like }) => ({
-      node: node.name,
-      instance: instance ?? 0,
-      like: like?.instance ?? 0,
-    }));
-  if (steps.some((step) => step.old)) plan.previous = withoutPlans(old.root);
+  if (written?.isUsed && Object.keys(install?.inputs ?? {}).length > 0) plan.inputs = install?.inputs;
+  if (spares.length > 0) plan.spares = spares;
+  if (!old.isRecord && steps.some((step) => step.old)) plan.previous = withoutPlans(old.root);
   return plan;
 }
 
-module.exports = { planUpdate };
+/**
+ * @param {Planning.Request} request Its units are those that stay.
+ * @param {Planning.Topology} old
+ * @param {Fate[]} fates They are removed.
+ * @param {Link[]} dropped
+ * @returns {Step[] | undefined} Undefined after reporting a loop.
+ */
+function stepsToRemove(request, old, fates, dropped) {
+  const comparison = { fates, ofOld: new Map(fates.map((fate) => [/** @type {Unit} */ (fate.old), fate])), ofNew: new Map() };
+  return new Update(request, old, comparison).stepsOf([{ fates, dropped, added: [], kept: [] }]);
+}
+
+module.exports = { planUpdate, stepsToRemove };

@@ -2,6 +2,7 @@
 'use strict';
 
 const { reportOnce } = require('../../base/problems');
+const { troubleOf } = require('./condition');
 
 /**
  * @typedef {Planning.Fate} Fate
@@ -17,6 +18,9 @@ const { reportOnce } = require('../../base/problems');
 function newStack() {
   return { members: [], needs: [], neededBy: [], done: 0 };
 }
+
+/** @type {(fate: Fate) => boolean} */
+const isDown = ({ old }) => old !== undefined && troubleOf(old) !== undefined;
 
 /** @param {Fate} fate */
 function isRolled({ action }) {
@@ -70,6 +74,8 @@ function stacksOf(comparison) {
     needed.neededBy.push(stack);
   };
   const staying = comparison.fates.filter((fate) => fate.action !== 'remove' || bases.get(fate) !== undefined);
+  // An instance that is down already comes first, or it would be missing beside each batch.
+  staying.sort((a, b) => Number(isDown(b)) - Number(isDown(a)));
   for (const fate of staying) if (fate.action !== 'keep') stackOf(fate).members.push(fate);
   for (const fate of staying) {
     const { unit } = fate;
@@ -131,7 +137,10 @@ function knotsOf(stacks) {
  */
 function lossesOf(members) {
   const losses = new Map();
-  for (const { old } of members) if (old !== undefined) losses.set(old.node, (losses.get(old.node) ?? 0) + 1);
+  for (const { old, unit } of members) {
+    const node = old && (unit ?? old).node;
+    if (node !== undefined) losses.set(node, (losses.get(node) ?? 0) + 1);
+  }
   return losses;
 }
 

@@ -18,7 +18,12 @@ class Spares {
    */
   constructor(comparison, old) {
     this.comparison = comparison;
-    this.old = old;
+    /**
+     * For each node, the first index past those that are deployed.
+     * @type {Map<string, number>}
+     */
+    this.deployed = new Map();
+    for (const { node, instance = 0 } of old.units) this.deployed.set(node.name, Math.max(instance + 1, this.deployed.get(node.name) ?? 0));
     /** @type {Map<string, Spare>} */
     this.made = new Map();
     /** @type {Map<Planning.Node, number>} */
@@ -35,7 +40,7 @@ class Spares {
     const known = this.made.get(key);
     if (known !== undefined) return known.unit;
     const { node } = model;
-    const instance = this.nextIndex.get(node) ?? Math.max(node.units.length, this.old.nodes.get(node.name)?.units.length ?? 0);
+    const instance = this.nextIndex.get(node) ?? Math.max(node.units.length, this.deployed.get(node.name) ?? 0);
     this.nextIndex.set(node, instance + 1);
     const unit = { id: `${node.name}[${instance}]`, node, instance, outgoing: [], like: model };
     this.made.set(key, { unit, model, ordinal });
@@ -99,12 +104,12 @@ class Spares {
  * @param {Planning.Comparison} comparison
  * @param {Planning.Topology} old
  * @param {Planning.Request} request
- * @returns {Unit[]}
+ * @returns {Spared[]}
  */
 function addSpares(comparison, old, { topology, options }) {
   const spares = new Spares(comparison, old);
   const rolled = comparison.fates.flatMap(({ action, unit }) =>
-    (action === 'replace' || action === 'reconfigure') && unit?.instance !== undefined ? [unit.node] : [],
+    (action === 'replace' || (action === 'reconfigure' && !unit?.node.isDelegate)) && unit?.instance !== undefined ? [unit.node] : [],
   );
   for (const node of new Set(rolled)) {
     if (node.units[0].installation !== undefined) {
@@ -129,7 +134,10 @@ function addSpares(comparison, old, { topology, options }) {
     comparison.fates.push(coming, going);
     comparison.ofNew.set(unit, coming);
     comparison.ofOld.set(unit, going);
-    return unit;
+    const targets = unit.outgoing
+      .filter(({ target }) => target.like !== undefined)
+      .map(({ relation, target }) => ({ edge: relation.position, targetInstance: target.instance ?? 0 }));
+    return { node: unit.node.name, instance: unit.instance ?? 0, like: model.instance ?? 0, targets: targets.length > 0 ? targets : undefined };
   });
 }
 

@@ -1,0 +1,128 @@
+package deployment
+
+import (
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/run/flow"
+	"github.com/partitura/partitura/internal/run/inventory"
+)
+
+// This file guards what a run stops and deletes.
+
+// Deletion is a deployed instance that a run would delete.
+type Deletion struct {
+	Of Entity
+	// Action is "remove" or "replace" in an update, and Resembles a node that may be the same under a new name.
+	Action, Reason, Resembles string
+}
+
+// Deletions returns what the remaining steps would delete, spares aside.
+func (r *Run) Deletions() (deletions []Deletion) {
+	changes, seen := map[Entity]*data.Map{}, map[Entity]bool{}
+	for _, item := range data.ListAt(r.Plan.Data, graph.ChangesKey) {
+		change, _ := item.(*data.Map)
+		changes[subjectOf(change)] = change
+	}
+	for i, step := range r.Plan.Steps {
+		e := subjectOf(step.Data)
+		record := r.State.Facts.Instance(e)
+		if record == nil || record.Spare != nil || seen[e] || r.State.Record.IsDone(i) {
+			continue
+		}
+		if Stage(data.StringAt(step.Data, graph.StateKey)) == Deleted || data.StringAt(step.Data, graph.DelegateKey) == Uninstall || r.lifecycleName(step.Data) == "delete" {
+			seen[e] = true
+			change := changes[e]
+			deletions = append(deletions, Deletion{e, data.StringAt(change, graph.ActionKey), data.StringAt(change, graph.ReasonKey), data.StringAt(change, graph.ResemblesKey)})
+		}
+	}
+	return deletions
+}
+
+// IsProtected reports whether an instance has the mark, as it is deployed or in the run's Clout.
+func (r *Run) IsProtected(e Entity) bool {
+	return r.State.Facts.Instance(e).Protected || r.State.Run.Workflow == Update && r.current.protects(e)
+}
+
+// isExcused reports whether --force lets a run go on as if a step had succeeded.
+func (r *Run) isExcused(step *flow.Step) bool {
+	return r.State.Run.Force && step.Action == flow.Operation && r.goesDown(step.Data) && r.lifecycleName(step.Data) != "delete"
+}
+
+// hold keeps an uninstall, which carries on past a failed step, away from that step's instances and their hosts.
+func (r *Run) hold(i int) {
+	step := r.Plan.Steps[i].Data
+	if r.State.Run.Kind() != Uninstall || !step.Has(graph.NodeKey) {
+		return
+	}
+	ends := []Entity{r.Subject(i)}
+	if step.Has(graph.RequirementKey) {
+		ends = append(ends, targetOfStep(step))
+	}
+	for _, e := range ends {
+		if record := r.State.Facts.Instance(e); record != nil {
+			r.heldHosts[record.Host] = true
+		}
+		for isHosted := true; isHosted && !r.held[e]; {
+			r.held[e] = true
+			installation := e.Installation
+			if e, isHosted = r.recordedTopology(e).hostOf(e); r.State.Facts.Instance(e) == nil {
+				e.Installation = installation
+			}
+		}
+	}
+}
+
+// recordedTopology returns the Clout that an instance is deployed with, if the plan needs that, and else the run's.
+func (r *Run) recordedTopology(e Entity) *topology {
+	t := r.current
+	if record := r.State.Facts.Instance(e); record != nil && r.recorded[record.Clout] != nil {
+		t = r.recorded[record.Clout]
+	}
+	return t.withSpares(e)
+}
+
+func (r *Run) isHeld(step *flow.Step) bool {
+	if data.StringAt(step.Data, graph.DelegateKey) == "release" {
+		return r.heldHosts[hostOf(step.Data)]
+	}
+	// A relationship can be removed whatever becomes of its ends, and a handler is meant for the failure.
+	return len(r.held) > 0 && r.held[subjectOf(step.Data)] && !r.Plan.IsRecovery(step)
+}
+
+func targetOfStep(step *data.Map) Entity {
+	target := instanceOf(step, graph.TargetKey, graph.TargetInstanceKey)
+	target.Installation = data.StringAt(step, graph.TargetInstallationKey)
+	return target
+}
+
+// HostFor returns where a step's request goes: what is deployed is taken down on the machine that has it.
+func (r *Run) HostFor(i int, host inventory.Host) inventory.Host {
+	step := r.Plan.Steps[i].Data
+	if !data.BoolAt(step, graph.OldKey) || host.Name == "" {
+		return host
+	}
+	machine, isMoving := r.formerMachines()[host]
+	for _, e := range []Entity{targetOfStep(step), r.Subject(i)} {
+		if record := r.State.Facts.Instance(e); isMoving && record != nil && record.Host == host {
+			machine = record.Machine
+		}
+	}
+	if isMoving && !machine.Is(r.machineOf(host)) {
+		host.Former = machine.String()
+	}
+	return host
+}
+
+// formerMachines returns the machines of the hosts that are now bound to others.
+func (r *Run) formerMachines() map[inventory.Host]inventory.Machine {
+	if r.former == nil {
+		r.former = map[inventory.Host]inventory.Machine{}
+		for _, fact := range r.State.Facts.Deployed() {
+			record := fact.Deployed
+			if bound := r.machineOf(record.Host); record.Machine.IsReachable() && bound.IsReachable() && !record.Machine.Is(bound) {
+				r.former[record.Host] = record.Machine
+			}
+		}
+	}
+	return r.former
+}

@@ -1,0 +1,203 @@
+package launch
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/codec"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/spell"
+	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/run/deployment"
+)
+
+// Orders are what the operator says about the deployed nodes.
+type Orders struct {
+	// Moved has OLD=NEW, where * stands for the rest of a name. The others have NODE or NODE[INDEX].
+	Moved, Keep, Replace []string
+}
+
+// words returns them as on a command line.
+func (o Orders) words() (words []string) {
+	for i, values := range [][]string{o.Moved, o.Keep, o.Replace} {
+		for _, value := range values {
+			words = append(words, []string{"--moved", "--keep", "--replace"}[i]+" "+value)
+		}
+	}
+	return words
+}
+
+func (l *launcher) wrongName(name string, known []string, format string, arguments ...any) bool {
+	return l.report(diag.Problem{Code: diag.CodeUnknownNode, Message: fmt.Sprintf(format, arguments...), Hint: spell.Hint(name, known)})
+}
+
+func (l *launcher) deployedNodes() []string {
+	names := map[string]bool{}
+	for _, fact := range l.state.Facts.Deployed() {
+		names[fact.Of.Name()] = true
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+func nodesOf(root *data.Map) (names []string) {
+	for id := range graph.AllVertexes(root).All() {
+		if name, isNode := strings.CutPrefix(id, graph.NodeID("")); isNode {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func hasNode(root *data.Map, name string) bool {
+	return graph.Vertex(root, graph.NodeID(name)) != nil
+}
+
+// named returns the deployed instances that NODE or NODE[INDEX] stands for.
+func (l *launcher) named(flag, name string) (instances []deployment.Entity) {
+	known := l.deployedNodes()
+	for _, fact := range l.state.Facts.Deployed() {
+		e := fact.Of
+		indexed := fmt.Sprintf("%s[%d]", e.Name(), e.Instance)
+		if known = append(known, indexed); name == e.Name() || name == indexed {
+			instances = append(instances, e)
+		}
+	}
+	if instances == nil {
+		l.wrongName(name, known, "%s names %q, which is not deployed", flag, name)
+	}
+	return instances
+}
+
+// readOrders takes --keep and --replace to the instances. One that names a host may be meant for its binding alone.
+func (l *launcher) readOrders() bool {
+	for i, names := range [][]string{l.Keep, l.Replace} {
+		action := []string{Keep, Replace}[i]
+		for _, name := range names {
+			if l.namesAllocatedHost(name) {
+				continue
+			}
+			for _, e := range l.named("--"+action, name) {
+				if l.orders[e].Action == Keep && action == Replace {
+					return l.refuse("", "both --keep and --replace name %q", e.Name())
+				}
+				l.orders[e] = Order{action, "--" + action + " names it"}
+			}
+		}
+	}
+	return l.report()
+}
+
+// abandonKept forgets the nodes that --keep names and the Clout lacks.
+func (l *launcher) abandonKept() {
+	for _, name := range l.Keep {
+		if !hasNode(l.Root, name) && slices.Contains(l.deployedNodes(), name) {
+			l.state.Facts.Abandon(graph.NodeID(name))
+			l.launch.Notices = append(l.launch.Notices, fmt.Sprintf("node %q is left as it is, and is no longer part of the deployment", name))
+		}
+	}
+}
+
+// moved returns the name that OLD=NEW gives to another, if it applies.
+func moved(move, name string) (string, bool) {
+	old, renamed, _ := strings.Cut(move, "=")
+	start, isPattern := strings.CutSuffix(old, "*")
+	if rest, fits := strings.CutPrefix(name, start); isPattern {
+		return strings.Replace(renamed, "*", rest, 1), fits
+	}
+	return renamed, name == old
+}
+
+// moveInputs lets the remembered inputs follow a pattern of --moved, as a merge renames them with the nodes.
+func (l *launcher) moveInputs() {
+	declared := graph.Inputs(graph.Topology(l.Root))
+	inputs := l.state.Inputs.Clone()
+	for _, move := range l.Moved {
+		for name, given := range l.state.Inputs.All() {
+			if renamed, fits := moved(move, name); fits && strings.Contains(move, "*") && !declared.Has(name) && declared.Has(renamed) && !inputs.Has(renamed) {
+				inputs.Set(renamed, given)
+			}
+		}
+	}
+	l.state.Inputs.Map = inputs
+}
+
+// renaming leaves out what is renamed already, so that a command can be repeated.
+func (l *launcher) renaming() deployment.Renaming {
+	deployed, renaming := l.deployedNodes(), deployment.Renaming{}
+	for _, move := range l.Moved {
+		old, wanted, _ := strings.Cut(move, "=")
+		isPattern, applies := strings.HasSuffix(old, "*"), false
+		for _, name := range deployed {
+			_, isDone := moved(wanted+"=", name)
+			renamed, fits := moved(move, name)
+			switch applies = applies || isDone; {
+			case !fits || renaming[name] != "" || isPattern && (hasNode(l.Root, name) || !hasNode(l.Root, renamed)):
+			case !hasNode(l.Root, renamed):
+				applies = true
+				l.wrongName(renamed, nodesOf(l.Root), "--moved %s: the Clout has no node %q", move, renamed)
+			default:
+				renaming[name], applies = renamed, true
+			}
+		}
+		if !applies {
+			l.wrongName(old, deployed, "--moved %s renames no node that is deployed to one that the Clout has", move)
+		}
+	}
+	holders := map[string]string{}
+	for _, name := range deployed {
+		if other, isTaken := holders[renaming.Name(name)]; isTaken {
+			l.refuse("remove one of them first", "--moved gives the deployed nodes %q and %q one name", other, name)
+		}
+		holders[renaming.Name(name)] = name
+	}
+	return renaming
+}
+
+// move renames in the record, in its Clouts, and in the remembered inventory.
+func (l *launcher) move() bool {
+	renaming := l.renaming()
+	if len(renaming) == 0 || !l.report() {
+		return l.report()
+	}
+	digests := map[string]string{}
+	for _, digest := range l.state.RecordedClouts() {
+		root := l.stored(digest)
+		if root == nil {
+			return false
+		}
+		// A node that is not deployed must not keep a name that another takes.
+		for _, name := range slices.Collect(maps.Values(renaming)) {
+			if hasNode(root, name) && renaming[name] == "" {
+				renaming[name] = name + " (before --moved)"
+				defer delete(renaming, name)
+			}
+		}
+		digests[digest] = l.keep(deployment.EncodeClout(renaming.Clout(root)))
+	}
+	l.state.Rename(renaming, digests)
+	for _, old := range slices.Sorted(maps.Keys(renaming)) {
+		if slices.Contains(l.deployedNodes(), renaming[old]) {
+			l.launch.Notices = append(l.launch.Notices, fmt.Sprintf("node %q is now %q", old, renaming[old]))
+		}
+	}
+	l.moveHosts(renaming)
+	return l.report()
+}
+
+func (l *launcher) moveHosts(renaming deployment.Renaming) {
+	hosts := &l.state.Hosts
+	datum, _, err := codec.ReadString(hosts.File, hosts.Text)
+	document, isMap := datum.(*data.Map)
+	if err != nil || !isMap {
+		return
+	}
+	for section, entries := range document.All() {
+		if byNode, ok := entries.(*data.Map); ok {
+			document = deployment.With(document, renaming.Keys(byNode), section)
+		}
+	}
+	hosts.Text = deployment.JSON(document)
+}

@@ -1,0 +1,17 @@
+// tosca.operate: plans, for `clout run` and its kin, from the record of a deployment in the document "record".
+// The record's `command` says what it outputs: the changes, or the plan of an update or an uninstall.
+'use strict';
+
+const { args, documents, output } = require('partitura');
+const planner = require('./planning/planner');
+const plans = require('./planning/plans');
+const { readRecord } = require('./planning/updating/record');
+
+/** @type {Planning.DeploymentRecord} */
+const record = JSON.parse(JSON.stringify(documents.record));
+const deployed = readRecord(record);
+
+if (planner.prepare(deployed)) {
+  const make = { diff: planner.listChanges, update: planner.makeUpdate, uninstall: planner.makeRemoval }[record.command];
+  output(make?.(args, deployed, plans.get));
+}

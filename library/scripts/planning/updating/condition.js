@@ -1,0 +1,45 @@
+// What the record of a deployed instance says about the work that it needs. A unit without a record is running.
+'use strict';
+
+/** @typedef {Planning.Unit} Unit */
+
+const MAY_RUN = ['starting', 'started', 'stopping'];
+
+/**
+ * @param {Unit} unit
+ * @returns {boolean} Whether it has to be stopped before anything else is done to it.
+ */
+function mayRun({ record }) {
+  return record === undefined || MAY_RUN.includes(record.stage);
+}
+
+/**
+ * @param {Unit} unit
+ * @returns {boolean} Whether it has been started since it was created.
+ */
+function isComplete({ record }) {
+  return record === undefined || record.complete === true;
+}
+
+/**
+ * @param {Unit} unit
+ * @returns {string | undefined} Why it is not running as it should.
+ */
+function troubleOf({ record }) {
+  if (record?.fault !== undefined) return `its ${record.fault} has failed`;
+  if (record === undefined || record.stage === 'started') return undefined;
+  return record.stage.endsWith('ing') ? `a run ended while it was ${record.stage}` : `it is ${record.stage}, and not started`;
+}
+
+/**
+ * @param {Planning.Fate} fate Of an instance that is not created anew.
+ * @returns {string | undefined} The state of its install that it goes on from; none if that is the beginning.
+ */
+function resumesAfter({ old, differences }) {
+  const record = old?.record;
+  if (old?.node.isDelegate || record?.stage === 'creating') return undefined;
+  const onlyLacksStart = record?.complete && (record.stage === 'configured' || record.stage === 'starting') && !record.failedCheck;
+  return onlyLacksStart && differences.length === 0 ? 'configured' : 'created';
+}
+
+module.exports = { mayRun, isComplete, troubleOf, resumesAfter };

@@ -1,0 +1,96 @@
+// Decides which relationships of a unit an update removes, adds or keeps.
+'use strict';
+
+const { groupBy } = require('../../base/lists');
+const { CONFIGURE, TARGET_CHANGED, find } = require('../operations');
+const { isAddress, restartMaySet } = require('./actions');
+const { keyOf } = require('./keys');
+const { Pair } = require('./values');
+
+/**
+ * @typedef {Planning.Link} Link
+ * @typedef {{old: Planning.Topology, topology: Planning.Topology, result: Planning.Comparison, isRolling: boolean}} Context
+ */
+
+/** Operations that a deployed relationship has not run yet, so that a change to them needs no work. */
+const LATER_OPERATIONS = ['remove_target', 'remove_source', 'target_changed'];
+const REMOVALS = ['remove_target', 'remove_source'].map((operation) => ({ interface: CONFIGURE, operation }));
+
+/** @type {(link: Link) => string} */
+const linkKey = ({ relation, target }) => `${relation.name}\n${relation.properties.capability}\n${keyOf(target)}`;
+
+/**
+ * @param {Link} old
+ * @param {'made' | 'up' | 'addressed'} event
+ * @returns {boolean} Whether that has happened to its target since the relationship last heard of it.
+ */
+function hasMissed({ target, at }, event) {
+  return (target.record?.[event] ?? 0) > (at ?? 0);
+}
+
+/**
+ * @param {Context} context
+ * @param {Link} old
+ * @param {Link} link
+ * @returns {Planning.Difference[]} Also the values that read what the target has anew.
+ */
+function differencesOf({ old: before, topology, result }, old, link) {
+  /** @type {(of: Link, document?: string) => Site} */
+  const siteOf = ({ source, relation }, document) => ({ document, vertex: source.node.vertexID, index: source.instance, edge: relation.edge });
+  const { root, document } = old.origin ?? before;
+  const { target, relation } = link;
+  const { differences, waiting } = new Pair(old.relation.properties, relation.properties).compare(siteOf(old, document), siteOf(link));
+  for (const difference of differences) difference.sides = [{ entity: old.relation.properties, root }, { entity: relation.properties, root: topology.root }];
+  // A relationship that implements target_changed brings itself up to date.
+  const isRestarted = (result.ofNew.get(target)?.action === 'reconfigure' || hasMissed(old, 'up')) && find(relation.operations, TARGET_CHANGED) === undefined;
+  const hasMoved = [old.target, old.source].some((end) => hasMissed({ ...old, target: end }, 'addressed'));
+  /** @param {Unknown} read */
+  const mayChange = ({ vertex, name }) =>
+    (hasMoved && isAddress(name)) || (isRestarted && vertex === target.node.vertexID && restartMaySet(topology, target.node, name));
+  const stale = waiting.filter(({ path, reads }) => path[0] !== 'attributes' && reads.some(mayChange));
+  return [...differences, ...stale.map(({ path }) => ({ path, reads: target.id }))];
+}
+
+/**
+ * In a rolling update, an instance that is only restarted is taken out of use meanwhile.
+ * @param {Context} context
+ * @param {Link} link
+ */
+function drains({ result, isRolling }, { relation, target }) {
+  const isRestarted = result.ofNew.get(target)?.action === 'reconfigure' && target.instance !== undefined && !target.node.isDelegate;
+  return isRolling && isRestarted && !relation.isHosting && REMOVALS.some((call) => find(relation.operations, call));
+}
+
+/**
+ * @param {Context} context
+ * @param {Planning.Fate} fate It gets its `dropped`, `added` and `kept`.
+ */
+function compareLinks(context, fate) {
+  const unmatched = groupBy(fate.old?.outgoing ?? [], linkKey);
+  for (const link of fate.unit?.outgoing ?? []) {
+    const old = unmatched.get(linkKey(link))?.shift();
+    if (old === undefined || old.presence === 'absent') {
+      if (old !== undefined) fate.dropped.push(old);
+      fate.added.push(link);
+      continue;
+    }
+    const differences = differencesOf(context, old, link);
+    for (const difference of differences) fate.differences.push({ ...difference, requirement: link.relation.name });
+    // How many hosts are wanted, and which, shows in the installations that come and go.
+    const isAllocation = link.relation.edge.metadata.partitura?.installations !== undefined;
+    const matters = differences.some(({ path }) => !(path[0] === 'interfaces' ? LATER_OPERATIONS.includes(path[3]) : isAllocation));
+    if (context.old.isRecord && !matters) old.successor = link;
+    const ofTarget = context.result.ofNew.get(link.target)?.action;
+    const losesAnEnd = fate.action === 'replace' || ofTarget === 'replace' || ofTarget === 'add' || hasMissed(old, 'made');
+    if (matters || losesAnEnd || drains(context, link)) fate.dropped.push(old);
+    else if (old.presence === undefined) {
+      link.owesNotice = hasMissed(old, 'up') && find(link.relation.operations, TARGET_CHANGED) !== undefined;
+      fate.kept.push([old, link]);
+      continue;
+    }
+    fate.added.push(link);
+  }
+  for (const links of unmatched.values()) fate.dropped.push(...links);
+}
+
+module.exports = { compareLinks };

@@ -128,6 +128,12 @@ func (c *call) impossiblePart(s *values.Schema, key any) *halt {
 }
 
 func (c *call) missingPart(plain, key any) *halt {
+	show := func() string {
+		if c.root == nil {
+			return values.Show(plain)
+		}
+		return values.Show(c.secrets().Written(plain))
+	}
 	switch {
 	case c.testsCandidate():
 		return notThere
@@ -135,8 +141,8 @@ func (c *call) missingPart(plain, key any) *halt {
 		// A running deployment may add to what the template gives.
 		return awaitingAttribute(entity{}, values.Text(key))
 	case mapOf(plain) != nil:
-		return c.fault(guardable, diag.CodeInvalidIndex, "%s has no key %s", values.Show(plain), values.Show(key)).
+		return c.fault(guardable, diag.CodeInvalidIndex, "%s has no key %s", show(), values.Show(key)).
 			hinting(c.hint(values.Text(key), mapOf(plain).Keys))
 	}
-	return c.fault(guardable, diag.CodeInvalidIndex, "%s has no item %s", values.Show(plain), values.Show(key))
+	return c.fault(guardable, diag.CodeInvalidIndex, "%s has no item %s", show(), values.Show(key))
 }

@@ -16,11 +16,15 @@ const Mask = "********"
 // Masker masks secrets by their names and, where asked, by their text. The zero
 // value knows the names of IsName alone. It is safe for concurrent use.
 type Masker struct {
-	lock     sync.Mutex
-	names    map[label]bool
+	lock  sync.Mutex
+	names map[label]bool
+	// cleared are the names that a definition says are no secrets.
+	cleared  map[label]bool
 	texts    map[string]bool
 	replacer *strings.Replacer
 	hasShort bool
+	// pasted knows the secrets that a template spells. Its author may have copied one, which leaves no call to follow.
+	pasted *Masker
 	// coerced is set for a Clout whose values no longer tell where they came from.
 	coerced bool
 }
@@ -106,6 +110,8 @@ func (p pass) data(datum any) any {
 	case string:
 		if p.searches {
 			return p.Text(datum)
+		} else if p.pasted != nil {
+			return p.pasted.Text(datum)
 		}
 		return maskURLs(datum)
 	case []any:

@@ -1,8 +1,10 @@
 package secret
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
@@ -39,7 +41,10 @@ func (m *Masker) Hides(name string) bool {
 
 // HidesInput is Hides for an input of the topology or of a workflow.
 func (m *Masker) HidesInput(name string) bool {
-	return m.hides(label{input, name}) || m.Hides(name)
+	m.lock.Lock()
+	isCleared := m.cleared[label{input, name}]
+	m.lock.Unlock()
+	return m.hides(label{input, name}) || !isCleared && m.Hides(name)
 }
 
 func (m *Masker) hides(l label) bool {
@@ -66,17 +71,39 @@ func (m *Masker) setHidden(l label, hides bool) {
 	m.names[l] = hides
 }
 
+// clear takes the names for no secrets, unless an earlier Clout has shown them to be.
+func (m *Masker) clear(labels []label) {
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	for _, l := range labels {
+		if m.cleared == nil {
+			m.cleared = map[label]bool{}
+		}
+		if !m.names[l] {
+			m.cleared[l] = true
+			m.setHidden(l, false)
+		}
+	}
+}
+
 // survey gathers what a Clout says of names.
 type survey struct {
-	definitions *data.Map
-	marked      []label
+	definitions     *data.Map
+	marked, cleared []label
 	// sources leads from a name to those whose values it takes as they are.
 	sources map[label]map[label]bool
 	seen    data.Memo[bool]
+	// spelt are the literals that would hardly stand twice by chance.
+	spelt map[literal]bool
+}
+
+type literal struct {
+	label
+	text string
 }
 
 func (m *Masker) learnNames(root *data.Map) {
-	s := &survey{definitions: graph.Definitions(root), sources: map[label]map[label]bool{}}
+	s := &survey{definitions: graph.Definitions(root), sources: map[label]map[label]bool{}, spelt: map[literal]bool{}}
 	for key, f := range map[string]family{graph.InputsKey: input, graph.OutputsKey: output} {
 		s.section(f, data.MapAt(graph.Topology(root), key))
 		s.section(f, data.MapAt(s.definitions, key))
@@ -91,6 +118,7 @@ func (m *Masker) learnNames(root *data.Map) {
 			s.walk(vertex)
 		}
 	}
+	m.clear(s.cleared)
 	hidden := s.marked
 	for _, item := range data.ListAt(data.MapAt(root, graph.MetadataKey, graph.PartituraKey), graph.SecretsKey) {
 		hidden = append(hidden, label{member, values.Text(item)}, label{output, values.Text(item)})
@@ -100,6 +128,21 @@ func (m *Masker) learnNames(root *data.Map) {
 			hidden = append(hidden, l)
 		}
 	}
+	m.hideWithSources(hidden, s)
+	for spelt := range s.spelt {
+		if spelt.family == input && m.HidesInput(spelt.name) || m.hides(spelt.label) {
+			if m.pasted == nil {
+				m.pasted = &Masker{}
+			}
+			m.pasted.Add(spelt.text)
+		}
+	}
+}
+
+// A shorter text, or a mere word, may well stand for something else too.
+const shortestPasted = 6
+
+func (m *Masker) hideWithSources(hidden []label, s *survey) {
 	m.lock.Lock()
 	defer m.lock.Unlock()
 	for i := 0; i < len(hidden); i++ {
@@ -147,12 +190,19 @@ func (s *survey) walk(datum any) {
 
 func (s *survey) named(l label, datum any) {
 	value := asMap(datum)
+	text := cmp.Or(data.StringAt(value, graph.PrimitiveKey), data.StringAt(data.MapAt(value, graph.DefaultKey), graph.PrimitiveKey))
+	if len(text) >= shortestPasted && strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		s.spelt[literal{l, text}] = true
+	}
 	switch {
 	case value.Has(graph.PrimitiveKey):
 	case isReference(value):
 		s.addSource(l, value)
 	case isDefinition(value) && isMarked(s.definitions, value):
 		s.marked = append(s.marked, l)
+	case isDefinition(value) && sensitivityOf(value) == "false":
+		s.cleared = append(s.cleared, l)
+		s.walk(datum)
 	default:
 		s.walk(datum)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/values"
 )
 
 var (
@@ -106,9 +107,11 @@ func isMarked(definitions, definition *data.Map) bool {
 
 const credentialType = "tosca::Credential"
 
-// isSensitive takes text as well, which is all that metadata can be before TOSCA 2.0.
 func isSensitive(definition *data.Map) bool {
-	mark := data.MapAt(definition, graph.MetadataKey).Get("sensitive")
-	text, _ := mark.(string)
-	return mark == true || strings.EqualFold(text, "true")
+	return sensitivityOf(definition) == "true"
+}
+
+// sensitivityOf takes text as well as a boolean, since text is all that metadata can be before TOSCA 2.0.
+func sensitivityOf(definition *data.Map) string {
+	return strings.ToLower(values.Text(data.MapAt(definition, graph.MetadataKey).Get("sensitive")))
 }

@@ -56,6 +56,16 @@ func (in Inputs) fromEnvironment(root *data.Map) (inputs []eval.Input, problems 
 	return inputs, problems
 }
 
+// environmentMatters is false if the variables only repeat what the Clout has. They reach each
+// program of a pipeline, where resolving again would drop what the earlier ones have derived.
+func (in Inputs) environmentMatters(root *data.Map) bool {
+	if len(in.Environment) == 0 {
+		return false
+	}
+	bound, problems := Inputs{Environment: in.Environment}.bind(root, nil)
+	return len(problems) > 0 || !data.Equal(graph.Inputs(graph.Topology(root)), graph.Inputs(graph.Topology(bound)))
+}
+
 // variableOf returns a name as a shell can write it.
 func variableOf(name string) string {
 	return strings.Map(func(r rune) rune {

@@ -25,8 +25,7 @@ type Inputs struct {
 }
 
 func (in Inputs) given(root *data.Map) bool {
-	inputs, problems := in.fromEnvironment(root)
-	return len(in.Values)+len(in.Files)+len(inputs)+len(problems) > 0
+	return len(in.Values) > 0 || len(in.Files) > 0 || in.environmentMatters(root)
 }
 
 // Names returns those of the inputs that are given.

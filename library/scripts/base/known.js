@@ -8,7 +8,7 @@ const { evaluate, report } = require('partitura');
  * @returns {{lack: string, hint: string}} What is said of the input, and what to do.
  */
 function missingInput({ name, sealed }) {
-  if (sealed === undefined) return { lack: 'has no value', hint: `give it one with -i ${name}=VALUE` };
+  if (sealed === undefined) return { lack: 'has no value', hint: `give it with -i ${name}=VALUE` };
   return { lack: 'is sealed with a key that is not here', hint: `set PARTITURA_KEY to the key that sealed it, or give the value again with -i ${name}=VALUE` };
 }
 

@@ -19,12 +19,3 @@ const (
 	// MaxSize is the size in bytes of the largest file that is read.
 	MaxSize int64 = 2 << 30
 )
-
-// YAML that is cut short is often still valid, so a sealed file promises on
-// its first line to end with an end marker. Tools that rewrite YAML drop the
-// marker, but they also drop the comment or one of the spaces before it, which
-// lifts the promise.
-const (
-	seal      = `  # complete only with its last line, "..."`
-	endMarker = "...\n"
-)

@@ -19,7 +19,7 @@ var awkwardStrings = []string{
 	"-", "- ", "--", "---", "...", "?", "? ", ":", ": ", "::", "#", " #", ",", ", ", "[", "]", "{", "}", "&a", "*a", "!t", "!!str",
 	"|", "|-", ">", "%YAML 1.2", "@", "`", "'", `"`, `\`, `\/`, `\ud83d\uded2`, "<<", "=", "$", "$float", "$$float", "/", "tosca::Compute",
 	"é", "网页", "🛒", "\u0085", "\u00a0", "\u2028", "\u2029", "\u202e", "\u3000", "\ufeff", "\ufffd", "\ufffe", "\uffff", "\U0010ffff",
-	seal, "\n...\n", "#!/bin/sh\n\nif x; then\n\techo\nfi\n", strings.Repeat("long ", 30), strings.Repeat("k", 999),
+	"  # note", "\n...\n", "#!/bin/sh\n\nif x; then\n\techo\nfi\n", strings.Repeat("long ", 30), strings.Repeat("k", 999),
 }
 
 var awkwardScalars = []any{

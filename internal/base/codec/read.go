@@ -109,27 +109,6 @@ func isSurelyJSON(text string, err error) bool {
 }
 
 func readYAML(name, text string) (any, error) {
-	if isCut(text) {
-		return nil, diag.Problems{{
-			Code:    diag.CodeTruncated,
-			Message: `the file is truncated: it lacks the last line, "...", that its first line announces`,
-			Range:   rangeAt(name, text, len(strings.TrimRight(text, whiteSpace))),
-			Hint:    "write the file again; if you know that nothing else is missing, add that line",
-		}}
-	}
-	return readAnyYAML(name, text)
-}
-
-func isCut(text string) bool {
-	firstLine, _, _ := strings.Cut(text, "\n")
-	if !strings.HasSuffix(strings.TrimSuffix(firstLine, "\r"), seal) {
-		return false
-	}
-	// Comments may follow the marker, and a second document has its own error.
-	return !strings.HasSuffix(text, "\n"+endMarker) && !strings.Contains(text, "\n...")
-}
-
-func readAnyYAML(name, text string) (any, error) {
 	src := []byte(text)
 	var datum any
 	tree, problems := yamltree.ParseGenerated(name, src)

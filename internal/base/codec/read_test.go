@@ -18,8 +18,7 @@ func TestOtherSpellingsAreRead(t *testing.T) {
 		{"\ufeff\r\n\t{\"a\":[1,15E-1,\"\\u00e9\\/\\ud83d\\uded2\"]}", JSON},
 		{"{a: [1, 1.5, 'é/🛒']}", YAML},
 		{"---\n# Note\na:\n    - 0x1\n    - 1.50\n    - é/🛒", YAML},
-		{"a:" + seal + "\r\n- 1\r\n- 1.5\r\n- é/🛒\r\n...\r\n# Note\r\n", YAML},
-		{"a: " + strings.TrimSpace(seal) + "\n- 1\n- 1.5\n- é/🛒\n", YAML},
+		{"a:  # Note\r\n- 1\r\n- 1.5\r\n- é/🛒\r\n...\r\n# Note\r\n", YAML},
 		{"\xff\xfe{\x00\"\x00a\x00\"\x00:\x00[\x001\x00,\x001\x00.\x005\x00,\x00\"\x00\xe9\x00/\x00\x3d\xd8\xd2\xde\"\x00]\x00}\x00", JSON},
 		{"\xbf\x61a\x9f\x18\x01\xf9\x3e\x00\x7f\x63é/\x64🛒\xff\xff\xff", CBOR},
 	} {

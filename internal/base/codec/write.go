@@ -23,12 +23,6 @@ func Write(w io.Writer, datum any, format string) error {
 	return write(&encoder{w: w}, datum, format)
 }
 
-// WriteSealed is like Write, but marks YAML so that Read notices a cut
-// anywhere in it. JSON and CBOR need no such mark.
-func WriteSealed(w io.Writer, root *data.Map, format string) error {
-	return write(&encoder{w: w, sealed: format == YAML}, root, format)
-}
-
 func write(e *encoder, datum any, format string) error {
 	if path, err := writable(datum); err != nil {
 		if len(path) == 0 {
@@ -55,11 +49,10 @@ func write(e *encoder, datum any, format string) error {
 
 // encoder gathers output and passes it on in large pieces.
 type encoder struct {
-	w      io.Writer
-	buf    []byte
-	err    error
-	sealed bool
-	style  Style
+	w     io.Writer
+	buf   []byte
+	err   error
+	style Style
 	// flushed counts the bytes that have been passed on.
 	flushed int
 	recent  data.Memo[writing]
@@ -115,10 +108,6 @@ func (e *encoder) separate(i int) {
 
 func (e *encoder) newLine(indent int) {
 	const spaces = "                                "
-	if e.sealed {
-		e.put(seal)
-		e.sealed = false
-	}
 	e.buf = append(e.buf, '\n')
 	e.flushIfFull()
 	for ; indent > len(spaces); indent -= len(spaces) {

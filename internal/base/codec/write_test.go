@@ -21,7 +21,7 @@ func TestYAMLLayout(t *testing.T) {
 		"plain", "a, b",
 		"list", []any{data.NewMap("text", long, "lines", "one\n\n  two\n"), "no\nend", " leading\nspace"},
 	)
-	want := `short: {tosca::Root: {}, list: ["a, b", "no", "1.0", null]}` + seal + `
+	want := `short: {tosca::Root: {}, list: ["a, b", "no", "1.0", null]}
 numbers: [1, 1.0, -0.0, 1.0e+21, -.inf]
 plain: a, b
 list:
@@ -34,10 +34,9 @@ list:
   no
   end
 - " leading\nspace"
-...
 `
 	var got strings.Builder
-	if err := WriteSealed(&got, document, YAML); err != nil || got.String() != want {
+	if err := Write(&got, document, YAML); err != nil || got.String() != want {
 		t.Errorf("got %v and\n%s", err, &got)
 	}
 }

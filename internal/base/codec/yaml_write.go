@@ -7,7 +7,6 @@ import (
 )
 
 func (e *encoder) yamlDocument(datum any) {
-	sealed := e.sealed
 	switch v := datum.(type) {
 	case *data.Map:
 		e.yamlMap(v, 0)
@@ -17,9 +16,6 @@ func (e *encoder) yamlDocument(datum any) {
 		e.yamlFlow(datum, false)
 	}
 	e.newLine(0)
-	if sealed {
-		e.put(endMarker)
-	}
 }
 
 // yamlMap writes a block map whose first line is indented already.

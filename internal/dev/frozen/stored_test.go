@@ -1,8 +1,10 @@
 package frozen_test
 
 import (
+	"bytes"
 	"compress/gzip"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -33,8 +35,25 @@ func unpack(t *testing.T, path string) string {
 	return string(content)
 }
 
-// The samples are examples/shop in each format version, some with later scripts than others. They run their own.
+// writeSamples replaces those of the current format, which is only right until that format is released.
+func writeSamples(t *testing.T) {
+	folder := filepath.Join(testenv.Root(t), "testdata", "frozen", "format-"+strconv.Itoa(graph.Format))
+	for _, format := range []string{"yaml", "json", "cbor"} {
+		var packed bytes.Buffer
+		w := gzip.NewWriter(&packed)
+		_, err := io.WriteString(w, run(t, "", "tosca", "compile", filepath.Join(testenv.Root(t), "examples", "shop", "app.yaml"), "-f", format))
+		if err = errors.Join(err, w.Close(), os.MkdirAll(folder, 0o777), os.WriteFile(filepath.Join(folder, "shop."+format+".gz"), packed.Bytes(), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// The samples are examples/shop in each format version, some with later scripts than others.
+// From format 2 on they run their own. UPDATE_SAMPLES=1 writes those of the current format.
 func TestStoredCloutsStillWork(t *testing.T) {
+	if os.Getenv("UPDATE_SAMPLES") != "" {
+		writeSamples(t)
+	}
 	for format := 1; format <= graph.Format; format++ {
 		folder := filepath.Join(testenv.Root(t), "testdata", "frozen", "format-"+strconv.Itoa(format))
 		later, err := filepath.Glob(filepath.Join(folder, "shop-*.gz"))

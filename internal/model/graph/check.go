@@ -2,7 +2,6 @@ package graph
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -50,8 +49,9 @@ type checker struct {
 	faults int
 	// own has the keys and kinds that users' scripts have added.
 	own map[string]bool
-	// adopts is set if those are gathered, and not reported.
+	// adopts is set if those are gathered and not reported, as are nulls that stand for absent keys.
 	adopts bool
+	nulls  []codec.Path
 
 	// sound holds shared maps that fit a shape wherever they stand in this Clout.
 	sound *data.Memo[*Shape]
@@ -100,7 +100,11 @@ func (c *checker) report(complaint string, below ...any) *diag.Problem {
 	if c.faults++; len(c.flaws) == mostFlaws {
 		return nil
 	}
-	var path codec.Path
+	c.flaws = append(c.flaws, NewFlaw(c.path(below...), complaint, ""))
+	return &c.flaws[len(c.flaws)-1].Problem
+}
+
+func (c *checker) path(below ...any) (path codec.Path) {
 	for _, s := range c.trail {
 		if s.in != nil {
 			path = append(path, s.key)
@@ -108,8 +112,7 @@ func (c *checker) report(complaint string, below ...any) *diag.Problem {
 			path = append(path, s.index)
 		}
 	}
-	c.flaws = append(c.flaws, NewFlaw(append(path, below...), complaint, ""))
-	return &c.flaws[len(c.flaws)-1].Problem
+	return append(path, below...)
 }
 
 func (c *checker) reportDangling(id string) {
@@ -192,7 +195,10 @@ func (c *checker) checkShared(entries *data.Map, shape *Shape) {
 func (c *checker) checkRecord(entries *data.Map, shape *Shape) {
 	faults := c.faults
 	for key, datum := range entries.All() {
-		if field := shape.member(key, entries); field != nil {
+		if field := shape.member(key, entries); c.adopts && datum == nil && field != nil && !field.needed && field.kind != anyKind && !field.coercible {
+			c.looks++
+			c.nulls = append(c.nulls, c.path(key))
+		} else if field != nil {
 			c.checkAt(step{in: entries, key: key}, datum, field)
 		} else if !shape.open {
 			c.checkOwn(key, entries, shape.fields, "is not a key that a Clout has here", key)
@@ -233,38 +239,4 @@ func (c *checker) needsOf(shape *Shape) []string {
 		c.needs[shape] = keys
 	}
 	return keys
-}
-
-// checkOwn deals with a key or a kind that is not among the known ones.
-func (c *checker) checkOwn(name string, beside *data.Map, known fields, complaint string, below ...any) {
-	if c.own[name] {
-		return
-	}
-	nearest := spell.Nearest(name, slices.DeleteFunc(slices.Sorted(maps.Keys(known)), beside.Has))
-	// A short word is near to many.
-	const shortestSlip = 6
-	if c.adopts && (nearest == "" || len(name) < shortestSlip) {
-		c.own[name] = true
-	} else if problem := c.report(complaint, below...); problem != nil && nearest != "" {
-		problem.Hint = fmt.Sprintf("did you mean %q?", nearest)
-	} else if problem != nil {
-		problem.Hint = `keep data of your own under "metadata", or list the name in metadata.partitura.own`
-	}
-}
-
-// OwnNames returns the keys and kinds that a Clout declares as its user's own.
-func OwnNames(root *data.Map) []any {
-	return data.ListAt(data.MapAt(root, MetadataKey, PartituraKey), OwnKey)
-}
-
-// DeclareOwn returns root with the keys and kinds that the format lacks
-// declared as its user's own, but for those that look like a slip of the pen.
-func DeclareOwn(root *data.Map) *data.Map {
-	c := newChecker(root)
-	c.adopts = true
-	declared := len(c.own)
-	if c.check(root, CloutShape()); len(c.own) == declared {
-		return root
-	}
-	return data.With(root, []string{MetadataKey, PartituraKey, OwnKey}, data.List(slices.Sorted(maps.Keys(c.own))))
 }

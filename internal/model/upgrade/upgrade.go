@@ -15,7 +15,7 @@ func Clout(root *data.Map) *data.Map {
 	if graph.FormatOf(root) != 1 {
 		return root
 	}
-	return graph.DeclareOwn(fromFormat1(root))
+	return graph.Adopt(fromFormat1(root))
 }
 
 // IsCutShort reports whether a file of format 1 lacks the end that its first line promises.

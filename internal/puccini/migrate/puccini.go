@@ -47,7 +47,7 @@ func FromPuccini(root *data.Map) *data.Map {
 
 	migrated := data.NewMap(graph.VersionKey, root.Get(graph.VersionKey), graph.MetadataKey, m.metadata(),
 		graph.VertexesKey, vertexes, graph.PropertiesKey, properties, graph.LibraryKey, graph.Library())
-	return graph.DeclareOwn(keepRest(migrated, root))
+	return graph.Adopt(keepRest(migrated, root))
 }
 
 func (m *migration) inHistory(event string) bool {

@@ -147,7 +147,7 @@ func Run(ctx context.Context, root *data.Map, script string, options Options) (*
 	// A copy, so that the caller does not keep the runtime alive.
 	result := h.result
 	if result.Root = h.current(); h.root != nil && h.root.Writes() > 0 && h.mayHoldOwnKeys() {
-		result.Root = graph.DeclareOwn(result.Root)
+		result.Root = graph.Adopt(result.Root)
 	}
 	if h.written != nil {
 		result.Output, result.HasOutput = h.written.all(), true

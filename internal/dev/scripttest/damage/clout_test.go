@@ -147,12 +147,17 @@ func fuzzClout(f *testing.F, damage func(sample, *rand.Rand) (codec.Path, any), 
 			shown = deployment.JSON(oddity)
 		}
 		t.Logf("%s, with %.200s at %s", s.name, shown, path)
-		if (*clout.Clout)(damaged).Write(io.Discard, clout.CBOR) == nil {
+		isSound := (*clout.Clout)(damaged).Write(io.Discard, clout.CBOR) == nil
+		if isSound {
 			uses = slices.Concat(scripts, uses, []use{{"run, then status", deploy}})
 		}
 		for _, use := range uses {
-			if problem, found := crash(use.run(t, damaged, s)); found {
+			problems := use.run(t, damaged, s)
+			if problem, found := crash(problems); found {
 				t.Fatalf("%s: %v %v", use.name, problem, problem.Notes)
+			}
+			if !isSound && !problems.HasErrors() {
+				t.Fatalf("%s succeeds", use.name)
 			}
 		}
 	})

@@ -46,9 +46,9 @@ func commands(lines ...string) (all []use) {
 				case "FOLDER":
 					words[i] = filepath.Join(folder, word)
 				case "DAMAGED":
-					words[i] = save(t, folder, word, encode(t, damaged, codec.JSON))
+					words[i] = save(t, folder, word, fileOf(t, damaged))
 				case "VALID":
-					words[i] = save(t, folder, word, encode(t, s.root, codec.JSON))
+					words[i] = save(t, folder, word, fileOf(t, s.root))
 				case "SCRIPT":
 					words[i] = save(t, folder, word, []byte("'use strict';"))
 				}

@@ -15,6 +15,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/js"
 )
 
@@ -50,12 +51,21 @@ func emptyClout(t testing.TB) *clout.Clout {
 
 func document(t testing.TB, name string, root *data.Map) js.Document {
 	t.Helper()
-	return js.Document{Name: name, File: name, Data: encode(t, root, codec.JSON)}
+	return js.Document{Name: name, File: name, Data: fileOf(t, root)}
 }
 
-// withoutScripts leaves out what is most of a small Clout. The library's copies run in their place.
+// withoutScripts leaves out the packed library, whose text is of no interest here.
 func withoutScripts(c *clout.Clout) *data.Map {
-	return change((*data.Map)(c), codec.Path{"metadata", "puccini", "scriptlets"}, &data.Map{}).(*data.Map)
+	return change((*data.Map)(c), codec.Path{"library"}, dropped{}).(*data.Map)
+}
+
+// fileOf adds what a file has besides, without the check that would refuse a damaged Clout.
+func fileOf(t testing.TB, root *data.Map) []byte {
+	t.Helper()
+	file := root.Clone()
+	file.Set("order", data.NewMap("vertexes", data.List(graph.AllVertexes(root).Keys())))
+	file.Set("library", graph.Library())
+	return encode(t, file, codec.JSON)
 }
 
 func encode(t testing.TB, datum any, format string) []byte {

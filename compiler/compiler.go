@@ -129,13 +129,17 @@ func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 		return nil
 	}
 	c.entry = file.Name
-	c.parsed = parser.Parse(ctx, loader, file, parser.Options{Quirks: quirks, Allow: o.Allow})
+	reading := parser.Options{Quirks: quirks, Allow: o.Allow}
+	c.parsed = parser.Parse(ctx, loader, file, reading)
 	template := c.parsed.Template
 	if c.problems, c.parsed.Template = c.parsed.Problems, nil; template == nil {
 		return nil
 	}
 	root, problems := build(template)
 	c.problems = append(c.problems, problems...)
+	if !o.Coerce && !c.problems.HasErrors() {
+		c.carryImplementations(ctx, root, loader, file, reading)
+	}
 	return eval.Allow(root, c.parsed.Allowed)
 }
 

@@ -28,7 +28,7 @@ interface Artifact extends Typed, FileReference {
 }
 interface Capability extends Typed {
   properties: Named<Value>; attributes: Named<Value>;
-  minRelationshipCount?: number; maxRelationshipCount?: number; softMinimum?: boolean; exposed?: boolean;
+  minRelationshipCount?: number; maxRelationshipCount?: number; softMinimum?: boolean; exposed?: boolean; directives?: string[];
   validSourceTypes: string[]; validRelationshipTypes: string[]; location?: SourceLocation;
 }
 interface Relationship extends Typed {
@@ -48,6 +48,10 @@ interface NodeTemplate extends Typed, Filter {
   instances?: { index: number }[]; part?: string;
   /** On a SubstitutedNode: the filter of its implementation. */
   substitution?: Filter & { location?: SourceLocation };
+  /** The node that it is bound to, of another part or of the Clout that was given as `document`. */
+  selected?: { node: string; index?: number; document?: string; available?: Named<Named<Value>> };
+  /** On the node of one copy of an implementation: the node with the count. */
+  instanceOf?: string;
 }
 interface RelationshipEdge extends Relationship {
   name: string; requirement: number; capability: string; sourceIndex?: number; targetIndex?: number;
@@ -64,6 +68,8 @@ interface Clout {
     tosca: {
       description?: string; metadata: Named<Plain>; inputs: Named<Value>; outputs: Named<Value>;
       definitions: Named<Named<any>>; files: Named<{ text?: string; base64?: string }>;
+      /** The substitution templates of its archive. */
+      implementations?: Named<Clout>;
       /** What the last allocation was made from. */
       allocation?: any;
       /** What the Clout was joined from. */

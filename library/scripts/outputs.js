@@ -2,11 +2,13 @@
 'use strict';
 
 const { clout, evaluate, output, outputs } = require('partitura');
+const { canSelect } = require('./graph/directives');
 const { ensure, has } = require('./graph/stages');
 
 /** @returns {boolean} */
 function needsResolution() {
-  if (has('resolve') || clout.metadata.partitura.coerced) return false;
+  if (clout.metadata.partitura.coerced) return false;
+  if (has('resolve')) return canSelect();
   return Object.values(clout.properties.tosca.outputs).some((value) => !('value' in evaluate(value)));
 }
 

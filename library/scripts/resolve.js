@@ -1,12 +1,14 @@
 // tosca.resolve: gives nodes their instances, and requirements their targets.
 'use strict';
 
-const { args, check, failed } = require('partitura');
+const { args, check, clout, documents, failed } = require('partitura');
 const stages = require('./graph/stages');
 const { resolve } = require('./resolution/resolution');
 
 if (Object.keys(args).length > 0) require('./graph/arguments').warnOfMisspelt(['budget', 'explain', 'earlier']);
+if (Object.keys(documents).length > 0 && args.select !== 'false' && require('./graph/directives').canSelect()) require('./composition/selection').selectFromServices();
 if (stages.begin('resolve')) {
+  if (Object.hasOwn(clout.properties.tosca, 'composition')) require('./composition/copies').makeCopies();
   const topology = resolve();
   if (!failed() && topology.kinds.includes('SubstitutedNode')) require('./composition/forwarding').forward(topology);
   if (!failed()) {

@@ -32,6 +32,11 @@ func (l *Loader) Entry(ctx context.Context, name string) (*File, error) {
 	return nil, diag.Problems{p}
 }
 
+// Others returns the paths that TOSCA.meta lists beside this entry file.
+func (f *File) Others() []string {
+	return f.meta.Others
+}
+
 // Other returns one of the templates that TOSCA.meta lists beside the entry
 // file. which is its path in the archive or its number, where 0 is the entry.
 func (l *Loader) Other(ctx context.Context, entry *File, which string) (*File, error) {

@@ -92,6 +92,8 @@ func (e *Evaluator) outgoing(from entity, name string) ([]*link, *halt) {
 	}
 	planned := r.plannedByName[name]
 	switch {
+	case planned == nil && from.vertex.isStandIn():
+		return nil, awaitingAttribute(from, name)
 	case e.isExposed(from.vertex, name):
 	case e.resolved && from.index != anyIndex:
 		return nil, nil
@@ -133,12 +135,12 @@ func (e *Evaluator) end(of entity) (entity, *halt) {
 	if l.edge != nil {
 		if v := e.vertex(graph.TargetID(l.edge)); v != nil {
 			index, _ := data.IntAt(l.properties, graph.TargetIndexKey)
-			return entity{vertex: v, index: index}, nil
+			return e.meant(entity{vertex: v, index: index}), nil
 		}
 	} else if name := data.StringAt(l.requirement, graph.NodeTemplateNameKey); name != "" {
 		// While resolution runs, the instance is a choice that its search must hear of.
 		if v := e.vertex(graph.NodeID(name)); v != nil && (e.resolved || !v.properties.Has(graph.InstancesKey)) {
-			return anyInstance(v), nil
+			return e.meant(anyInstance(v)), nil
 		}
 	}
 	return entity{}, awaitingRelationship(of, l.name)

@@ -71,6 +71,9 @@ func (c *call) ownMember(of entity, path []any) member {
 			m.presence = present
 		}
 	case has("properties"):
+		if of.link == nil && !c.filtering && of.vertex.isStandIn() && c.holder(of, m.section, m.name) == nil {
+			return undeterminedBy(awaitingAttribute(of, m.name))
+		}
 		if m.presence = declared; !isNull(c.valueIn(c.holder(of, m.section, m.name), m.name)) {
 			m.presence = present
 		}

@@ -170,6 +170,7 @@ func (c *call) followInstances(r *route, v *vertex, path []any) *halt {
 
 // follow takes the steps that TOSCA 2.0 spells with keywords.
 func (c *call) follow(r *route, at entity, path []any) *halt {
+	at = c.meant(at)
 	var step string
 	if len(path) > 1 {
 		step, _ = path[0].(string)

@@ -49,11 +49,13 @@ func valueShape(place fields) *Shape {
 }
 
 func (f *format) clout() *Shape {
+	implementations := mapOf(nil)
 	tosca := record(freeMaps("metadata"), texts("description"), all(f.values.as(written).must(), "inputs", "outputs"), fields{
-		"files":       mapOf(record(texts("text", "base64")).withOneOf("text", "base64").plain()),
-		"definitions": f.definitions(),
-		"composition": f.composition(),
-		"allocation":  allocationShape().plain(),
+		"files":           mapOf(record(texts("text", "base64")).withOneOf("text", "base64").plain()),
+		"definitions":     f.definitions(),
+		"composition":     f.composition(implementations),
+		"implementations": implementations,
+		"allocation":      allocationShape().plain(),
 	})
 	scripts := mapOf(nil).named("scripts")
 	scripts.each = either(text, scripts)
@@ -72,6 +74,7 @@ func (f *format) clout() *Shape {
 		}).plain(),
 		"library": record(needs("packed", "digest")).ruled(isSoundLibrary).plain(),
 	}).named(cloutName)
+	implementations.each = clout
 	clout.fields["vertexes"] = mapOf(f.vertex(clout)).as(written).must()
 	return clout
 }
@@ -87,14 +90,17 @@ func outline() *Shape {
 	}).opened().named(cloutName)
 }
 
-func (f *format) composition() *Shape {
+func (f *format) composition(implementations *Shape) *Shape {
 	ends := record(texts("after", "before", "name", "race"), fields{"data": mapOf(text)})
 	message := record(ends.fields, f.located, all(naming("participant", isParticipant).must(), "from", "to"),
 		texts("messageName", "portType", "operation"), fields{"reply": ends.plain()})
 	return record(fields{
 		"connections": listOf(record(f.located, needs("requirement"), flags("written"), all(naming("node", isNode).must(), "source", "target"),
 			fields{"position": count.must()}).plain()),
-		"parts": mapOf(record(freeMaps("metadata"), textLists("inputs", "outputs"), texts("description", "implementation")).ruled(saysWhatItImplements)),
+		"parts": mapOf(record(freeMaps("metadata"), textLists("inputs", "outputs"), texts("description", "implementation"),
+			fields{"implementations": implementations}).ruled(saysWhatItImplements)),
+		// What is put aside refers to itself, and is checked when it is back in its place.
+		"patterns": record(freeMaps("vertexes", "inputs", "definitions", "parts"), textLists("copies")).as(omitted),
 		"choreographies": mapOf(record(f.located, flags("imported"), fields{
 			"participants": mapOf(naming("process", isPerformer)).must(),
 			"messages":     listOf(message),

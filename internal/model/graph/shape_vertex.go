@@ -53,7 +53,7 @@ func (f *format) vertex(clout *Shape) *Shape {
 	artifact := record(f.file(), f.located, texts("filename", "description", "targetPath", "version"),
 		fields{"types": ancestry, "properties": f.values, "metadata": mapOf(nil).plain(), "file": f.loose}).withOneOf("filename", "file")
 	member := record(needs("name"), fields{"part": naming("part", isPart)}).fields
-	node := record(member, f.typed("nodes"), interfaces, workflows, f.filter, textLists("directives"), texts("scaledWith"), fields{
+	node := record(member, f.typed("nodes"), interfaces, workflows, f.filter, textLists("directives"), texts("scaledWith", "instanceOf"), fields{
 		"name":  naming("node", isOwnName).as(refused).must(),
 		"count": f.loose,
 		// Coercion adds the values that differ by instance.
@@ -62,6 +62,7 @@ func (f *format) vertex(clout *Shape) *Shape {
 		"requirements": listOf(requirement),
 		"artifacts":    mapOf(artifact),
 		"substitution": record(f.filter, f.located),
+		"selected":     record(needs("node"), texts("document"), counts("index"), fields{"available": mapOf(f.values).plain()}).plain(),
 	}).named("node")
 	trigger := record(f.located, texts("description", "event", "method"), counts("evaluations"), fields{
 		"condition": conditions, "action": listOf(f.activity), "period": f.loose,

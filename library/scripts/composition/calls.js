@@ -176,6 +176,7 @@ function confineOwnCalls() {
   confinement.inView(clout.properties.tosca);
 }
 
+exports.GET_INPUT = GET_INPUT;
 exports.Confinement = Confinement;
 exports.callsIn = callsIn;
 exports.confineOwnCalls = confineOwnCalls;

@@ -1,4 +1,4 @@
-// Tests an abstract node against a substitution filter.
+// Tests a node against a substitution filter, or against the filter of a node that may select it.
 'use strict';
 
 const { clout, copy, validate } = require('partitura');
@@ -24,9 +24,10 @@ function filterOf(mapping, node) {
 /**
  * @param {string} id
  * @param {Filter} filter
+ * @param {number} [index] The instance, on a node with a count.
  * @returns {{ miss?: string, unknown?: Unknown }} Nothing is set if the node passes.
  */
-function applyFilter(id, filter) {
+function applyFilter(id, filter, index) {
   /** @type {NodeTemplate} */
   const node = clout.vertexes[id].properties;
   /** @type {[string, Named<Value> | undefined, Named<Value[]>][]} */
@@ -43,7 +44,7 @@ function applyFilter(id, filter) {
     for (const [name, validators] of Object.entries(byProperty)) {
       const subject = values?.[name];
       if (subject === undefined && name !== CONDITIONS) return { miss: `${prefix}${name} is not set` };
-      const { needs, actual, problem, unknown } = validate(validators, { vertex: id }, subject);
+      const { needs, actual, problem, unknown } = validate(validators, { vertex: id, index }, subject);
       if (problem !== undefined) return { miss: `the filter fails: ${problem.message}` };
       if (needs !== undefined && isSecretName(name)) return { miss: `${prefix}${name} does not pass the filter` };
       if (needs !== undefined) return { miss: name === CONDITIONS ? `the filter needs ${needs}` : `${prefix}${name} is ${actual}, needs ${needs}` };

@@ -14,6 +14,7 @@ const { readShape } = require('../resolution/shapes');
 const { siteOf, slotsOf } = require('../resolution/topology');
 const { judge } = require('../resolution/verdicts');
 const { placeOf, requirementName } = require('../resolution/wording');
+const { checkBindings } = require('./bindings');
 const { applyFilter } = require('./filter');
 const { redirectIncoming } = require('./incoming');
 const { isDangling } = require('./requirements');
@@ -34,7 +35,9 @@ function forward(topology) {
     checkFilter(node);
     passOutgoing(topology, node, placeholders);
   }
+  const checkCapacities = checkBindings(topology);
   if (!failed()) redirectIncoming(topology, placeholders);
+  if (!failed()) checkCapacities();
 }
 
 /**
@@ -103,7 +106,7 @@ function isOpen({ exposed, template }, name) {
 function checkPlaceholder(topology, { name, type, template }, edge) {
   const target = /** @type {Node} */ (topology.withID(edge.targetID));
   const { miss, unknown } = isA(target.template, type)
-    ? applyFilter(target.id, template)
+    ? applyFilter(target.id, template, edge.properties.targetIndex)
     : { miss: `its type is ${target.type}, needs ${type}`, unknown: undefined };
   if (unknown !== undefined) reportUnknown(unknown, `the filter of node "${name}"`, template.location);
   if (miss !== undefined) report({ code: 'unsatisfied-requirement', message: `node "${name}" cannot stand for "${target.name}": ${miss}`, location: template.location });

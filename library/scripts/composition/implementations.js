@@ -1,43 +1,17 @@
 // Chooses the implementation of an abstract node.
 'use strict';
 
-const { args, clout, documents, locate, report } = require('partitura');
+const { args, clout, evaluate, report } = require('partitura');
 const { reportUnknown } = require('../base/known');
-const { addTo } = require('../base/lists');
 const { suggestion } = require('../base/problems');
-const { isA, kindOf } = require('../graph/graph');
+const { waysOf } = require('../graph/directives');
+const { isA, vertexesOfKind } = require('../graph/graph');
 const { ensure, has } = require('../graph/stages');
 const { applyFilter, filterOf } = require('./filter');
-const { SUBSTITUTION_ID, checkJoinable, isClout } = require('./parts');
 
-/** @import { Implementation } from './model' */
-
-/**
- * @typedef {object} Catalogue
- * @property {Implementation[]} all
- * @property {Map<string, Implementation[]>} byType Under its type, and each ancestor of that.
- */
+/** @import { Catalogue, Implementation } from './model' */
 
 const LISTED = 10;
-
-/** @returns {Catalogue} */
-function readImplementations() {
-  /** @type {Catalogue} */
-  const catalogue = { all: [], byType: new Map() };
-  for (const [name, document] of Object.entries(documents)) {
-    const location = locate(name, []);
-    if (!isClout(document)) {
-      report({ code: 'invalid-clout', message: `implementation "${name}" is not a Clout`, location, hint: 'make one with `tosca compile`' });
-    } else if (!(SUBSTITUTION_ID in document.vertexes) || kindOf(document.vertexes[SUBSTITUTION_ID]) !== 'Substitution') {
-      report({ code: 'missing-key', message: `implementation "${name}" has no "substitution_mappings"`, location });
-    } else if (checkJoinable(document, `implementation "${name}"`, location)) {
-      const implementation = { name, clout: document, mapping: document.vertexes[SUBSTITUTION_ID], size: Object.keys(document.vertexes).length };
-      catalogue.all.push(implementation);
-      for (const type of Object.keys(implementation.mapping.properties.types)) addTo(catalogue.byType, type, implementation);
-    }
-  }
-  return catalogue;
-}
 
 /**
  * @param {NodeTemplate} node
@@ -51,25 +25,26 @@ function writtenType({ type = '', part }) {
  * @param {string} id
  * @param {string[]} within The implementations that the node lies in.
  * @param {Catalogue} catalogue
- * @returns {Implementation | undefined} Undefined after a warning or an error.
+ * @param {ReturnType<typeof import('./limits').limitTest>} passedLimit
+ * @returns {Implementation | undefined} Undefined after a warning or an error, or if the node's next directive has its turn.
  */
-function choose(id, within, catalogue) {
+function choose(id, within, catalogue, passedLimit) {
   /** @type {NodeTemplate} */
   const node = clout.vertexes[id].properties;
   const { name, location } = node;
   const type = writtenType(node);
   const wanted = args[name];
-  if (wanted !== undefined && !(wanted in documents)) {
-    const hint = suggestion(wanted, Object.keys(documents)) ?? `give it with --with ${wanted}=FILE`;
+  if (wanted !== undefined && !catalogue.all.some((other) => other.name === wanted)) {
+    const hint = suggestion(wanted, catalogue.all.map((other) => other.name)) ?? `give it with --with ${wanted}=FILE`;
     report({ code: 'invalid-argument', message: `node "${name}" is to be implemented by "${wanted}", which is not given`, hint });
     return undefined;
   }
 
   /** @type {Map<Implementation, string>} */
   const misses = new Map();
-  let fits = [];
+  const fits = [];
   for (const implementation of catalogue.byType.get(type) ?? []) {
-    if (wanted !== undefined && implementation.name !== wanted) continue;
+    if ((wanted !== undefined && implementation.name !== wanted) || !name.startsWith(implementation.scope ?? '')) continue;
     const { miss, unknown } = judge(id, filterOf(implementation.mapping.properties, node));
     if (unknown !== undefined) {
       reportUnknown(unknown, `the substitution filter of "${implementation.name}" on node "${name}"`, location);
@@ -78,35 +53,48 @@ function choose(id, within, catalogue) {
     if (miss === undefined) fits.push(implementation);
     else misses.set(implementation, miss);
   }
-  fits = prefer(fits, (implementation) => !within.includes(implementation.name));
-  fits = prefer(fits, ({ mapping }) => mapping.properties.type === type);
 
-  if (fits.length === 0) reportNone(node, catalogue, misses);
-  else if (within.includes(fits[0].name)) reportRecursion(node, within, fits[0].name);
-  else if (fits.length > 1) reportSeveral(node, fits);
-  else if (node.count !== undefined && node.count.$primitive !== 1) reportCount(node);
-  else return fits[0];
+  const hasFallback = wanted === undefined && waysOf(node).at(-1) !== 'substitute';
+  const fresh = fits.filter((implementation) => !within.includes(implementation.name));
+  /** @type {(implementation: Implementation) => number} What is given comes before what an archive brought, and then the node's own type. */
+  const rankOf = ({ scope, mapping }) => (scope === undefined ? 0 : 2) + (mapping.properties.type === type ? 0 : 1);
+  /** @type {(implementation: Implementation) => boolean} With no other way, resolution explains a limit best. */
+  const canServe = (implementation) => {
+    const miss = fresh.length > 1 || hasFallback ? passedLimit(id, implementation) : undefined;
+    if (miss !== undefined) misses.set(implementation, miss);
+    return miss === undefined;
+  };
+  for (let rank = 0; rank < 4; rank++) {
+    const best = fresh.filter((implementation) => rankOf(implementation) === rank && canServe(implementation));
+    if (best.length > 1) reportSeveral(node, best);
+    if (best.length > 0) return best.length === 1 ? best[0] : undefined;
+  }
+  if (hasFallback) return undefined;
+  if (fresh.length === 0 && fits.length > 0) reportRecursion(node, within, fits[0].name);
+  else reportNone(node, catalogue, misses);
   return undefined;
 }
 
 /**
+ * One implementation serves all of a node's instances. While their number is unknown, the first speaks for them.
  * @param {string} id
  * @param {Filter} filter
  * @returns {ReturnType<typeof applyFilter>}
  */
 function judge(id, filter) {
-  const verdict = applyFilter(id, filter);
-  return verdict.unknown?.reason === 'relationship' && !has('resolve') && ensure('resolve') ? applyFilter(id, filter) : verdict;
+  const { count } = clout.vertexes[id].properties;
+  const instances = count === undefined ? 1 : Number(evaluate(count, { vertex: id }).value ?? 1);
+  for (let index = 0; index < instances; index++) {
+    let verdict = applyFilter(id, filter, index);
+    if (verdict.unknown?.reason === 'relationship' && !has('resolve') && !hasPatterns() && ensure('resolve')) verdict = applyFilter(id, filter, index);
+    if ((verdict.miss ?? verdict.unknown) !== undefined) return verdict;
+  }
+  return {};
 }
 
-/**
- * @template T
- * @param {T[]} items
- * @param {(item: T) => boolean} isBetter
- * @returns {T[]} The better ones, if there are any.
- */
-function prefer(items, isBetter) {
-  return items.some(isBetter) ? items.filter(isBetter) : items;
+/** @returns {boolean} Whether resolving would put nodes aside that may still wait for their implementations. */
+function hasPatterns() {
+  return vertexesOfKind('SubstitutedNode').some(([, { properties }]) => properties.count !== undefined);
 }
 
 /**
@@ -152,14 +140,4 @@ function reportSeveral({ name, location }, fits) {
   });
 }
 
-/** @param {NodeTemplate} node */
-function reportCount({ name, location }) {
-  report({
-    code: 'unsupported',
-    message: `node "${name}" has a count, and only a single node can be substituted`,
-    location,
-    hint: 'map a property to an input that gives the nodes of the implementation their counts',
-  });
-}
-
-module.exports = { readImplementations, choose };
+module.exports = { choose };

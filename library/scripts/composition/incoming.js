@@ -8,9 +8,10 @@ const { fit } = require('../resolution/matching');
 const { readShape } = require('../resolution/shapes');
 const { slotsOf } = require('../resolution/topology');
 const { placeOf, slotName } = require('../resolution/wording');
+const { boundInstance } = require('./bindings');
 const { pointersOf } = require('./stitching');
 
-/** @import { Node, Slot, Topology } from '../resolution/model' */
+/** @import { Instance, Node, Slot, Topology } from '../resolution/model' */
 
 /** @typedef {Edge<RelationshipEdge>} RelationshipOut */
 
@@ -53,14 +54,25 @@ class Redirection {
   }
 
   /**
+   * @param {Instance} instance
+   * @returns {Instance | undefined} The one that it only holds the place of: a mapped requirement's target, a selected node, or its own copy.
+   */
+  meantBy({ node, index }) {
+    if (!isSubstituted(node)) return undefined;
+    const outer = this.placeholders.get(node);
+    if (outer !== undefined) return this.slotOf(outer).target;
+    return index === undefined ? boundInstance(this.topology, node) : this.topology.named(`${node.name}[${index}]`)?.instances[0];
+  }
+
+  /**
    * @param {Node} source
    * @param {RelationshipOut} edge
-   * @returns {Slot} Its target outside any placeholder. A placeholder of an open requirement stays.
+   * @param {Slot} start
+   * @returns {Slot} What is meant by it, outside any placeholder. A placeholder of an open requirement stays.
    */
-  pastPlaceholders(source, edge) {
-    let slot = this.slotOf(edge);
-    for (let outer = this.placeholders.get(slot.target.node); outer !== undefined; outer = this.placeholders.get(slot.target.node)) {
-      const real = this.slotOf(outer).target;
+  pastPlaceholders(source, edge, start) {
+    let slot = start;
+    for (let real = this.meantBy(slot.target); real !== undefined; real = this.meantBy(slot.target)) {
       const name = slot.name in real.node.template.capabilities ? slot.name : (this.fitting(source, edge, real.node)[0] ?? '');
       slot = slotsOf(real.node, name)[real.index ?? 0];
     }
@@ -116,7 +128,7 @@ class Redirection {
         notes: [{ message: 'the mappings are here', location: abstract.template.substitution.location }],
       });
     }
-    return slots.flatMap((inner) => this.behind(source, edge, inner));
+    return slots.flatMap((inner) => this.behind(source, edge, this.pastPlaceholders(source, edge, inner)));
   }
 
   /**
@@ -125,7 +137,7 @@ class Redirection {
    * @returns {RelationshipOut[]} What takes its place.
    */
   redirect(source, edge) {
-    const first = this.pastPlaceholders(source, edge);
+    const first = this.pastPlaceholders(source, edge, this.slotOf(edge));
     // The edges of an abstract node only serve its own values, which see other abstract nodes as they are.
     const slots = isSubstituted(source) ? [first] : this.behind(source, edge, first);
     return slots.map((slot, at) => {

@@ -5,6 +5,7 @@ const { clout, report } = require('partitura');
 const { typeMember } = require('../graph/graph');
 const { membersOf } = require('../graph/types');
 const { callsIn, startsAtANode } = require('./calls');
+const { compositionOf } = require('./record');
 const { pointersOf } = require('./stitching');
 const { call, primitive, read } = require('./values');
 
@@ -108,28 +109,36 @@ function carryOutputs(node, mapping, part) {
     const name = String(path.at(-1));
     if (path.length === 1) node.attributes[name] = outputs[output];
     else if (path[0] === 'CAPABILITY' && path[1] in node.capabilities) node.capabilities[path[1]].attributes[name] = outputs[output];
-    else if (path[0] === 'RELATIONSHIP') carryToRelationships(node, path, outputs[output], mapping.properties.location);
+    else if (path[0] === 'RELATIONSHIP') carryToRelationships(node, path, output, mapping.properties.location, part);
   }
 }
 
 /**
  * @param {NodeTemplate} node
  * @param {(string | number)[]} path
- * @param {Value} output
+ * @param {string} output
  * @param {SourceLocation | undefined} location
+ * @param {Part} part
  */
-function carryToRelationships(node, path, output, location) {
+function carryToRelationships(node, path, output, location, part) {
   const index = path.length > 3 ? path[2] : 0;
   const name = String(path.at(-1));
   const assignments = node.requirements.filter((requirement) => requirement.name === path[1]);
-  if (assignments.some(({ count }) => (count?.$primitive ?? (count === undefined ? 1 : 0)) !== 1) || (index === 'ALL' && output.$list === undefined)) {
-    const message = `cannot map attribute "${name}" of requirement "${path[1]}" of node "${node.name}": it needs one assignment for each relationship, and for ALL a list that is written out`;
+  let value = part.clout.properties.tosca.outputs[output];
+  if (index === 'ALL') {
+    // Only an input can be read by an index, so one holds the list.
+    const input = `${part.name}/outputs/${output}`;
+    const { inputs, definitions } = clout.properties.tosca;
+    if (!(input in inputs)) compositionOf().parts[part.name].inputs.push(input);
+    [inputs[input], definitions.inputs[input]] = [value, { fixed: true }];
+    value = call('get_input', [primitive(input), call('relationship_index', [])], location);
+  } else if (assignments.slice(0, Number(index) + 1).some(({ count }) => count !== undefined && count.$primitive !== 1)) {
+    const message = `cannot map attribute "${name}" of relationship ${index} of requirement "${path[1]}" of node "${node.name}": it needs an assignment of its own, with no count`;
     report({ code: 'unsupported', message, location });
     return;
   }
   for (const [at, { relationship }] of assignments.entries()) {
-    const value = index === 'ALL' ? output.$list?.[at] : output;
-    if (relationship !== undefined && value !== undefined && (index === 'ALL' || index === at)) relationship.attributes[name] = value;
+    if (relationship !== undefined && (index === 'ALL' || index === at)) relationship.attributes[name] = value;
   }
 }
 

@@ -2,12 +2,14 @@
 'use strict';
 
 const { args, clout, copy, documents, failed, locate, output, report } = require('partitura');
+const { isClout } = require('../graph/directives');
 const { begin } = require('../graph/stages');
 const { DOCUMENT, readComposition } = require('./document');
 const { connectOpen, suggestConnections } = require('./open');
-const { addParts, checkJoinable, isClout, newPart, resolveIfPossible } = require('./parts');
+const { addParts, checkJoinable, newPart, resolveIfPossible } = require('./parts');
 const { compositionOf } = require('./record');
 const { markExposed } = require('./requirements');
+const { selectFromParts } = require('./selection');
 const { connectAsWritten } = require('./written');
 
 function merge() {
@@ -30,6 +32,7 @@ function merge() {
     return;
   }
   connectOpen(parts);
+  if (!failed()) selectFromParts();
   for (const [name, choreography] of choreographies) compositionOf().choreographies[name] = choreography;
   if (!failed() && args.resolve !== 'false') resolveIfPossible();
 }

@@ -59,10 +59,27 @@ export interface PartRecord {
   outputs: string[];
   /** Where the part implements the node of its name: the name of the document that it came from. */
   implementation?: string;
+  /** Those that its archive brought. */
+  implementations?: Named<Clout>;
 }
 
 /** `properties.tosca.composition` */
-export interface Composition { parts: Named<PartRecord>; connections: Connection[]; choreographies: Named<Choreography> }
+export interface Composition { parts: Named<PartRecord>; connections: Connection[]; choreographies: Named<Choreography>; patterns: Patterns }
+
+/** What resolution has put aside or changed, to make the copies of implementations. */
+export interface Patterns { vertexes: Named<Vertex>; inputs: Named<Value>; definitions: Named<any>; parts: Named<PartRecord>; copies: string[] }
+
+/** An instance of a node that a stand-in may be bound to. */
+export interface Match { seeker: string; template: NodeTemplate; node: NodeTemplate; index: number | undefined }
 
 /** A Clout that is offered as the implementation of a node type. */
-export interface Implementation { name: string; clout: Clout; mapping: Vertex; size: number }
+export interface Implementation {
+  name: string; clout: Clout; mapping: Vertex; size: number;
+  /** Where an archive brought it: the prefix of the nodes that it is for. */
+  scope?: string;
+  /** In the catalogue's `all`. */
+  position: number;
+}
+
+/** `byType` has each implementation under its type, and under each ancestor of that. */
+export interface Catalogue { all: Implementation[]; byType: Map<string, Implementation[]> }

@@ -4,6 +4,7 @@
 const { nodeID } = require('../graph/graph');
 
 /** @import { Part } from './model' */
+/** @typedef {(name: string) => string} Naming */
 
 const NAMED_KINDS = new Set(['NodeTemplate', 'SubstitutedNode', 'Group', 'Policy', 'Workflow', 'RelationshipTemplate', 'Process']);
 
@@ -13,60 +14,81 @@ const NAMED_KINDS = new Set(['NodeTemplate', 'SubstitutedNode', 'Group', 'Policy
  * @returns {string} The vertex's ID in the result.
  */
 function qualifiedID(part, id) {
-  const start = id.indexOf(':') + 1;
-  return `${id.slice(0, start)}${part.name}/${id.slice(start)}`;
+  return renameID(id, (name) => `${part.name}/${name}`);
 }
 
 /**
- * Changes the vertex's own name, and all but its calls that refers to another's.
  * @param {Part} part
  * @param {Vertex} vertex
  * @param {string} kind
  */
 function qualifyVertex(part, vertex, kind) {
-  const prefix = `${part.name}/`;
+  renameVertex(vertex, kind, (name) => `${part.name}/${name}`, (id) => id in part.clout.vertexes);
+  vertex.properties.part ??= part.name;
+}
+
+/**
+ * @param {string} id
+ * @param {Naming} rename
+ * @returns {string}
+ */
+function renameID(id, rename) {
+  const start = id.indexOf(':') + 1;
+  return id.slice(0, start) + rename(id.slice(start));
+}
+
+/**
+ * Changes the vertex's own name, and all but its calls that refers to another's.
+ * @param {Vertex} vertex
+ * @param {string} kind
+ * @param {Naming} rename
+ * @param {(id: string) => boolean} isVertex Tells names of vertexes from those of types and of the orchestrator's workflows.
+ */
+function renameVertex(vertex, kind, rename, isVertex) {
   const { properties, edgesOut } = vertex;
-  if (NAMED_KINDS.has(kind)) properties.name = prefix + properties.name;
-  properties.part = properties.part === undefined ? part.name : prefix + properties.part;
-  for (let at = 0; at < edgesOut.length; at++) edgesOut[at].targetID = qualifiedID(part, edgesOut[at].targetID);
+  if (NAMED_KINDS.has(kind)) properties.name = rename(properties.name);
+  if (properties.part !== undefined) properties.part = rename(properties.part);
+  for (let at = 0; at < edgesOut.length; at++) edgesOut[at].targetID = renameID(edgesOut[at].targetID, rename);
 
   if (kind === 'NodeTemplate' || kind === 'SubstitutedNode') {
-    const { requirements } = properties;
-    for (let at = 0; at < requirements.length; at++) qualifyRequirement(prefix, requirements[at]);
+    const { requirements, selected } = properties;
+    for (let at = 0; at < requirements.length; at++) renameRequirement(requirements[at], rename);
+    if (selected !== undefined && selected.document === undefined) selected.node = rename(selected.node);
   } else if (kind === 'WorkflowActivity') {
-    qualifyActivity(part, properties);
+    renameActivity(properties, rename, isVertex);
   } else if (kind === 'Workflow') {
     for (const precondition of properties.preconditions) {
-      if (precondition.target !== undefined) precondition.target = qualifiedID(part, precondition.target);
+      if (precondition.target !== undefined) precondition.target = renameID(precondition.target, rename);
     }
   } else if (kind === 'Policy') {
     for (const { action, targetFilter } of Object.values(/** @type {Named<any>} */ (properties.triggers))) {
-      for (const activity of action) qualifyActivity(part, activity);
+      for (const activity of action) renameActivity(activity, rename, isVertex);
       // A target filter names a node or a node type.
-      if (targetFilter !== undefined && nodeID(targetFilter.node) in part.clout.vertexes) targetFilter.node = prefix + targetFilter.node;
+      if (targetFilter !== undefined && isVertex(nodeID(targetFilter.node))) targetFilter.node = rename(targetFilter.node);
     }
   }
 }
 
 /**
- * @param {string} prefix
  * @param {Requirement & { relationship?: { template?: string } }} requirement
+ * @param {Naming} rename
  */
-function qualifyRequirement(prefix, requirement) {
+function renameRequirement(requirement, rename) {
   const { nodeTemplateName, part, relationship } = requirement;
-  if (nodeTemplateName) requirement.nodeTemplateName = prefix + nodeTemplateName;
-  if (part !== undefined) requirement.part = prefix + part;
-  if (relationship?.template !== undefined) relationship.template = prefix + relationship.template;
+  if (nodeTemplateName) requirement.nodeTemplateName = rename(nodeTemplateName);
+  if (part !== undefined) requirement.part = rename(part);
+  if (relationship?.template !== undefined) relationship.template = rename(relationship.template);
 }
 
 /**
- * @param {Part} part
  * @param {{ inline?: { workflow: string }, delegate?: { workflow: string } }} activity
+ * @param {Naming} rename
+ * @param {(id: string) => boolean} isVertex
  */
-function qualifyActivity(part, { inline, delegate }) {
-  if (inline !== undefined) inline.workflow = `${part.name}/${inline.workflow}`;
+function renameActivity({ inline, delegate }, rename, isVertex) {
+  if (inline !== undefined) inline.workflow = rename(inline.workflow);
   // One that is not written is the orchestrator's, and has the same name everywhere.
-  if (delegate !== undefined && `workflow:${delegate.workflow}` in part.clout.vertexes) delegate.workflow = `${part.name}/${delegate.workflow}`;
+  if (delegate !== undefined && isVertex(`workflow:${delegate.workflow}`)) delegate.workflow = rename(delegate.workflow);
 }
 
-module.exports = { qualifiedID, qualifyVertex };
+module.exports = { qualifiedID, qualifyVertex, renameID, renameVertex };

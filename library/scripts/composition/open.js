@@ -2,8 +2,9 @@
 'use strict';
 
 const { clout, evaluate, pluck, report } = require('partitura');
+const { isAbstract, isStandIn } = require('../graph/directives');
 const { ancestry } = require('../graph/types');
-const { column, isAbstract, isStandIn } = require('../resolution/topology');
+const { column } = require('../resolution/topology');
 const { qualifiedID } = require('./names');
 const { compositionOf, isInsideANode } = require('./record');
 const { addRequirement } = require('./requirements');
@@ -36,7 +37,7 @@ function satisfiedRequirements(parts) {
 }
 
 /**
- * Finds, without a view of any node, the requirements that name no target and had none in their part.
+ * Finds, without a view of any node, the requirements that name no target, and had none in their part or prefer another's.
  * @param {Part[]} parts All that the Clout has.
  * @returns {Map<string, Set<number>>} Their positions, by node ID in source order.
  */
@@ -44,6 +45,7 @@ function unservedRequirements(parts) {
   const ids = Object.keys(clout.vertexes);
   const names = column('properties', 'requirements', '*', 'name');
   const targetNames = column('properties', 'requirements', '*', 'nodeTemplateName');
+  const scopes = column('properties', 'requirements', '*', 'directives', '*');
   /** @type {Map<string, number[]> | undefined} */
   let satisfied;
   /** @type {Map<string, Set<number>>} */
@@ -52,7 +54,7 @@ function unservedRequirements(parts) {
     for (let position = 0; position < names[order]?.length; position++) {
       if (targetNames[order]?.[position]) continue;
       satisfied ??= satisfiedRequirements(parts);
-      if ((satisfied.get(ids[order]) ?? NO_POSITIONS).includes(position)) continue;
+      if (scopes[order]?.[position]?.[0] !== 'external' && (satisfied.get(ids[order]) ?? NO_POSITIONS).includes(position)) continue;
       unserved.set(ids[order], (unserved.get(ids[order]) ?? new Set()).add(position));
     }
   }
@@ -79,9 +81,10 @@ function* openRequirements(parts) {
       if (count === 0 || !unserved.has(position) || !mayLeave(node, requirement)) continue;
 
       fits ??= require('../resolution/fitting').fitting();
-      if (!mustLeave(requirement) && fits(id, position, false, before + 1).length > before) continue;
+      if (!looksOutsideFirst(requirement) && fits(id, position, false, before + 1).length > before) continue;
       const others = fits(id, position, true).map((other) => clout.vertexes[other].properties);
-      yield { node, position, fits: others.filter((other) => other.part !== node.part && !isInsideANode(other.part)) };
+      const offered = others.filter((other) => other.part !== node.part && !isInsideANode(other.part) && other.selected === undefined);
+      yield { node, position, fits: offered.every(isStandIn) ? offered : offered.filter((other) => !isStandIn(other)) };
     }
   }
 }
@@ -111,8 +114,8 @@ function mayLeave(node, { directives, implicit }) {
  * @param {Requirement} requirement
  * @returns {boolean}
  */
-function mustLeave({ directives, exposed }) {
-  return exposed === true || (directives.includes('external') && !directives.includes('internal'));
+function looksOutsideFirst({ directives, exposed }) {
+  return exposed === true || directives[0] === 'external';
 }
 
 /**

@@ -13,17 +13,11 @@ const { isNormative, unify } = require('./unify');
 /** @import { Part, Rename } from './model' */
 
 const SUBSTITUTION_ID = 'substitution';
+/** Each level of nesting can multiply the nodes. */
+const MOST_VERTEXES = 1000000;
 
 /** @type {Rename} */
 const unchanged = (_, name) => name;
-
-/**
- * @param {unknown} document
- * @returns {document is Clout}
- */
-function isClout(document) {
-  return document !== null && typeof document === 'object' && Object.hasOwn(document, 'vertexes') && Object.hasOwn(document, 'metadata');
-}
 
 /**
  * @param {Clout} source
@@ -158,9 +152,22 @@ function addMissingMembers(type, other) {
   }
 }
 
+/**
+ * Does work that changes the Clout for the sake of its result alone, and then takes the changes back.
+ * @template T
+ * @param {() => T} work
+ * @returns {T}
+ */
+function aside(work) {
+  const { metadata, properties, vertexes } = copy(clout);
+  const result = work();
+  Object.assign(clout, { metadata, properties, vertexes });
+  return result;
+}
+
 /** Resolves the result. As in `tosca compile`, an unbound input only puts that off. */
 function resolveIfPossible() {
-  const problems = attempt('tosca.resolve');
+  const problems = attempt('tosca.resolve', { select: 'false' });
   const mustWait = problems.every(({ severity, code }) => severity === 'warning' || code === 'unbound-input');
   for (const problem of problems) {
     if (mustWait && problem.severity === 'error') report({ ...problem, severity: 'warning', message: `the Clout is left unresolved: ${problem.message}` });
@@ -168,4 +175,4 @@ function resolveIfPossible() {
   }
 }
 
-module.exports = { SUBSTITUTION_ID, isClout, checkJoinable, newPart, addParts, resolveIfPossible };
+module.exports = { SUBSTITUTION_ID, MOST_VERTEXES, checkJoinable, newPart, addParts, aside, resolveIfPossible };

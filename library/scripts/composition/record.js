@@ -18,7 +18,7 @@ function compositionOf(owner = clout) {
  * @param {Part} part
  */
 function recordPart(part) {
-  const { description, metadata, inputs, outputs } = part.clout.properties.tosca;
+  const { description, metadata, inputs, outputs, implementations } = part.clout.properties.tosca;
   const inner = compositionOf(part.clout);
   const outer = compositionOf();
   /** @type {(name: string) => string} */
@@ -29,7 +29,7 @@ function recordPart(part) {
     return Object.keys(all).filter((name) => !ofInnerParts.has(name)).map(qualify);
   };
 
-  outer.parts[part.name] = { description, metadata, inputs: own('inputs', inputs), outputs: own('outputs', outputs) };
+  outer.parts[part.name] = { description, metadata, inputs: own('inputs', inputs), outputs: own('outputs', outputs), implementations };
   for (const [name, record] of Object.entries(inner.parts)) {
     outer.parts[qualify(name)] = { ...record, inputs: record.inputs.map(qualify), outputs: record.outputs.map(qualify) };
   }

@@ -3,16 +3,19 @@
 
 const { args, clout, failed, report } = require('partitura');
 const { suggestion } = require('../base/problems');
+const { waysOf } = require('../graph/directives');
 const { kindOf, nodeID, vertexesOfKind } = require('../graph/graph');
 const { begin } = require('../graph/stages');
-const { isAbstract } = require('../resolution/topology');
 const { redirectSteps } = require('./callers');
 const { confineOwnCalls } = require('./calls');
-const { choose, readImplementations } = require('./implementations');
+const { checkDocuments, readImplementations } = require('./catalogue');
+const { choose } = require('./implementations');
 const { writeLifecycles } = require('./lifecycles');
+const { limitTest } = require('./limits');
 const { carryValues } = require('./mapped-values');
-const { addParts, checkJoinable, newPart, resolveIfPossible } = require('./parts');
+const { MOST_VERTEXES, addParts, checkJoinable, newPart, resolveIfPossible } = require('./parts');
 const { compositionOf } = require('./record');
+const { selectFromParts, selectFromServices } = require('./selection');
 const { stitch } = require('./stitching');
 
 /** @import { Implementation, Part } from './model' */
@@ -23,26 +26,28 @@ const { stitch } = require('./stitching');
  * @property {string[]} within The implementations that it lies in, from the outside in.
  */
 
-/** Each level of nesting can multiply the nodes. */
-const MOST_NODES = 1000000;
-
 /**
  * @param {Vertex} vertex
  * @returns {boolean}
  */
 function awaitsImplementation(vertex) {
-  return kindOf(vertex) === 'NodeTemplate' && isAbstract(vertex.properties);
+  return kindOf(vertex) === 'NodeTemplate' && waysOf(vertex.properties).includes('substitute');
 }
 
 function substitute() {
-  const implementations = readImplementations();
+  checkDocuments();
   if (!checkJoinable(clout, 'the Clout', undefined) || failed()) return;
+  selectFromServices();
+  // Resolution has put the nodes inside these aside.
+  if (Object.hasOwn(compositionOf(), 'patterns')) begin('resolve');
 
   /** @type {Abstract[]} */
   let round = vertexesOfKind('NodeTemplate').filter(([, vertex]) => awaitsImplementation(vertex)).map(([id]) => ({ id, within: [] }));
   for (let isFirst = true; round.length > 0; isFirst = false) {
+    const catalogue = readImplementations();
+    const passedLimit = limitTest();
     const choices = round.flatMap((abstract) => {
-      const implementation = choose(abstract.id, abstract.within, implementations);
+      const implementation = choose(abstract.id, abstract.within, catalogue, passedLimit);
       return implementation === undefined ? [] : [{ ...abstract, implementation }];
     });
     if (failed() || !isWithinLimit(choices)) return;
@@ -50,17 +55,30 @@ function substitute() {
 
     begin('resolve');
     if (isFirst) confineOwnCalls();
-    const parts = choices.map(({ id, implementation }) => newPart(clout.vertexes[id].properties.name, implementation.clout));
-    if (!addParts(parts)) return;
-    for (const [at, part] of parts.entries()) implement(part, choices[at].implementation.name);
-    redirectSteps(parts);
+    const parts = implementNodes(choices);
     round = parts.flatMap(({ nodes }, at) => {
       const within = [...choices[at].within, choices[at].implementation.name];
       return nodes.filter((id) => awaitsImplementation(clout.vertexes[id])).map((id) => ({ id, within }));
     });
   }
   checkArguments();
+  if (failed()) return;
+  selectFromServices(true);
+  if (Object.keys(compositionOf().parts).length > 0) selectFromParts(true);
   if (!failed()) resolveIfPossible();
+}
+
+/**
+ * @param {{ id: string, implementation: Pick<Implementation, 'name' | 'clout'> }[]} choices
+ * @returns {Part[]} One for each choice, or none after a report.
+ */
+function implementNodes(choices) {
+  begin('resolve');
+  const parts = choices.map(({ id, implementation }) => newPart(clout.vertexes[id].properties.name, implementation.clout));
+  if (!addParts(parts)) return [];
+  for (const [at, part] of parts.entries()) implement(part, choices[at].implementation.name);
+  redirectSteps(parts);
+  return parts;
 }
 
 /**
@@ -69,8 +87,8 @@ function substitute() {
  */
 function isWithinLimit(choices) {
   const total = choices.reduce((sum, { implementation }) => sum + implementation.size, Object.keys(clout.vertexes).length);
-  if (total > MOST_NODES) report({ code: 'limit', message: `substitution would make more than ${MOST_NODES} vertexes` });
-  return total <= MOST_NODES;
+  if (total > MOST_VERTEXES) report({ code: 'limit', message: `substitution would make more than ${MOST_VERTEXES} vertexes` });
+  return total <= MOST_VERTEXES;
 }
 
 /**
@@ -81,6 +99,9 @@ function implement(part, implementation) {
   const vertex = clout.vertexes[nodeID(part.name)];
   const mapping = /** @type {Vertex} */ (part.mapping);
   vertex.metadata.puccini.kind = 'SubstitutedNode';
+  // Its other directives have lost their turn.
+  if (waysOf(vertex.properties).length > 1) vertex.properties.directives = ['substitute'];
+  if (vertex.properties.count?.$primitive === 1) delete vertex.properties.count;
   stitch(vertex, mapping, part);
   carryValues(vertex, mapping, part);
   writeLifecycles(vertex);
@@ -105,4 +126,4 @@ function checkArguments() {
   }
 }
 
-module.exports = { substitute };
+module.exports = { substitute, implementNodes };

@@ -1,6 +1,8 @@
 // Builds the values that joining Clouts writes.
 'use strict';
 
+const { isMap } = require('../base/plain');
+
 const FUNCTION_PREFIX = 'tosca.function.';
 
 /**
@@ -31,4 +33,30 @@ function read(name, path, at) {
   return call(name, path.map(primitive), at);
 }
 
-module.exports = { FUNCTION_PREFIX, primitive, call, read };
+/**
+ * @param {Plain} plain
+ * @returns {Value}
+ */
+function fromPlain(plain) {
+  if (Array.isArray(plain)) return { $list: plain.map(fromPlain) };
+  // Quantities, versions and timestamps are maps too.
+  if (!isMap(plain) || '$string' in plain) return primitive(plain);
+  return { $map: Object.keys(plain).map((key) => ({ $key: primitive(key), ...fromPlain(plain[key]) })) };
+}
+
+/**
+ * Gives a node and its capabilities the properties that another has, as calls that read them.
+ * @param {NodeTemplate} node
+ * @param {NodeTemplate} other
+ * @param {(string | Value)[]} start The path to the other.
+ */
+function readThrough(node, other, start) {
+  /** @type {(values: Named<Value>, path: string[]) => any} */
+  const reading = (values, path) => new Map(Object.keys(values).map((name) => {
+    return [name, call('get_property', [...start, ...path, name].map((step) => (typeof step === 'string' ? primitive(step) : step)), node.location)];
+  }));
+  node.properties = reading(other.properties, []);
+  for (const [name, capability] of Object.entries(node.capabilities)) capability.properties = reading(other.capabilities[name].properties, ['CAPABILITY', name]);
+}
+
+module.exports = { FUNCTION_PREFIX, primitive, call, read, fromPlain, readThrough };

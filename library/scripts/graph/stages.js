@@ -1,7 +1,7 @@
 // Keeps derived data fresh: each stage drops what it, and everything built on it, made before.
 'use strict';
 
-const { clout, failed, pluck, report, run } = require('partitura');
+const { clout, documents, failed, pluck, report, run } = require('partitura');
 
 /** @typedef {'resolve' | 'allocate' | 'workflows'} Stage */
 
@@ -47,7 +47,8 @@ function begin(stage) {
  * @param {Clout} owner
  * @param {Stage} stage The first whose data goes.
  */
-function dropDerived({ metadata: { partitura }, vertexes }, stage) {
+function dropDerived(owner, stage) {
+  const { metadata: { partitura }, vertexes } = owner;
   if (partitura.stages === undefined) return;
   /** @type {Set<string | undefined>} */
   const stale = new Set(STAGES.slice(STAGES.indexOf(stage)));
@@ -67,6 +68,7 @@ function dropDerived({ metadata: { partitura }, vertexes }, stage) {
     else if (edgeStages[at]?.some(isStale)) dropEdges(vertexes[ids[at]], edgeStages[at].map(isStale));
     if (instances[at] !== undefined) dropInstances(vertexes[ids[at]].properties);
   }
+  if (stage === 'resolve' && Object.hasOwn(owner.properties.tosca, 'composition')) restorePatterns(owner);
   const kept = partitura.stages.filter((name) => !stale.has(name));
   partitura.stages = kept.length > 0 ? kept : undefined;
 }
@@ -76,6 +78,27 @@ function dropInstances(node) {
   if (node.scaledWith !== undefined) delete node.count;
   delete node.scaledWith;
   delete node.instances;
+}
+
+/**
+ * Puts the implementations of nodes with a count back in the place of their copies.
+ * @param {Clout} owner
+ */
+function restorePatterns({ vertexes, properties: { tosca } }) {
+  const { composition } = tosca;
+  if (!Object.hasOwn(composition, 'patterns')) return;
+  const { patterns } = composition;
+  const copies = new Set(patterns.copies);
+  /** @type {(name: string) => boolean} */
+  const isOfACopy = (name) => Array.from(name.matchAll(/\](?=\/|$)/g)).some(({ index }) => copies.has(name.slice(0, index + 1)));
+  /** @type {[Named<unknown>, Named<unknown>][]} */
+  const sections = [[tosca.inputs, patterns.inputs], [tosca.definitions.inputs, patterns.definitions], [composition.parts, patterns.parts]];
+  for (const [named, kept] of sections) {
+    for (const name of Object.keys(named).filter(isOfACopy)) delete named[name];
+    Object.assign(named, kept);
+  }
+  Object.assign(vertexes, patterns.vertexes);
+  Object.assign(composition, { patterns: undefined });
 }
 
 /**
@@ -101,6 +124,7 @@ function finish(stage) {
  */
 function ensure(stage) {
   if (!has(stage)) run(`tosca.${stage}`);
+  else if (stage === 'resolve' && Object.keys(documents).length > 0 && require('./directives').canSelect()) run('tosca.select');
   return has(stage) && !failed();
 }
 

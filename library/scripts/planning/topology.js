@@ -2,11 +2,10 @@
 'use strict';
 
 const { pluck } = require('partitura');
+const { waysOf } = require('../graph/directives');
 const { kindOf } = require('../graph/graph');
 const { NO_OPERATIONS, implementedBy, implementsLifecycle } = require('./operations');
 const { nodeTraits, relationTraits } = require('./traits');
-
-const ABSTRACT_DIRECTIVES = ['substitute', 'substitutable', 'select', 'selectable'];
 
 // Views are slow to make and stay for good, and few nodes and relations need theirs. So these get them on demand.
 /** @type {ThisType<Planning.Node> & {properties: NodeTemplate}} */
@@ -93,7 +92,7 @@ function readNodes(root) {
     shared.complete(node, types[at], interfaces[at]);
     node.isDelegate =
       (node.traits.isSupplied && !implementsLifecycle(node)) ||
-      (directives[at] !== undefined && node.properties.directives.some((word) => ABSTRACT_DIRECTIVES.includes(word)));
+      (directives[at] !== undefined && !waysOf(node.properties).includes('create'));
     const isCounted = instances[at] !== undefined || counts[at] !== undefined;
     node.units = isCounted ? instancesOf(node) : [{ id: name, node, instance: undefined, outgoing: [] }];
     if (workflows[at] !== undefined) node.workflows = node.properties.workflows;
@@ -173,9 +172,12 @@ function partsOf(topology) {
     const names = node.properties.part?.split('/') ?? [];
     for (let depth = 1; depth <= names.length; depth++) {
       const part = names.slice(0, depth).join('/');
-      const units = topology.parts.get(part) ?? [];
-      topology.parts.set(part, units);
-      for (const unit of node.units) units.push(unit);
+      // The copies of an implementation are together the part of their node.
+      for (const name of part.endsWith(']') ? [part, part.slice(0, part.lastIndexOf('['))] : [part]) {
+        const units = topology.parts.get(name) ?? [];
+        topology.parts.set(name, units);
+        for (const unit of node.units) units.push(unit);
+      }
     }
   }
   return topology.parts;

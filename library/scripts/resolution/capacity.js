@@ -5,7 +5,8 @@ const { evaluate, report } = require('partitura');
 const { known } = require('../base/known');
 const { entry } = require('../base/tables');
 const { show } = require('../base/text');
-const { isAbstract, isStandIn, siteOf } = require('./topology');
+const { isAbstract, isStandIn } = require('../graph/directives');
+const { siteOf } = require('./topology');
 const { placeOf, requirementName, slotName } = require('./wording');
 
 /** @import { Allocation, Amount, Demand, Options, Slot } from './model' */
@@ -39,8 +40,9 @@ function amountOf(property, plain) {
  * @returns {Value | undefined}
  */
 function propertyOf({ target, name }, property) {
-  const properties = target.node.template.capabilities[name]?.properties ?? {};
-  return Object.hasOwn(properties, property) ? properties[property] : undefined;
+  const { capabilities, selected } = target.node.template;
+  // Another service may have allocated some of its own node.
+  return selected?.available?.[name]?.[property] ?? capabilities[name]?.properties[property];
 }
 
 /**

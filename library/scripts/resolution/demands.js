@@ -1,9 +1,10 @@
 // Turns requirements into demands, one for each instance, and settles those that name their target.
 'use strict';
 
+const { isAbstract, isStandIn } = require('../graph/directives');
 const { fit } = require('./matching');
 const { aimedAt } = require('./shapes');
-const { isAbstract, isStandIn, slotsOf } = require('./topology');
+const { slotsOf } = require('./topology');
 const { OPTIONAL, REQUIRED, SOUGHT } = require('./ranks');
 
 /** @import { Demand, Group, Instance, Node, Rank, Shape, Topology } from './model' */

@@ -22,7 +22,23 @@ function fit(topology, shape, source, target) {
     found = applyRules(shape, source.template, target.template);
     topology.fits.set(key, found);
   }
-  return found;
+  return topology.scopes?.[target.order] === undefined || found.miss !== undefined ? found : withinScope(found, source, target);
+}
+
+/**
+ * A capability's directives say whether it serves its own service, others, or both.
+ * @param {Fit} found
+ * @param {Node} source
+ * @param {Node} target
+ * @returns {Fit}
+ */
+function withinScope(found, source, target) {
+  const scope = source.part === target.part ? 'internal' : 'external';
+  const capabilities = found.capabilities.filter((name) => {
+    const directives = target.template.capabilities[name]?.directives ?? [];
+    return directives.length === 0 || directives.includes(scope);
+  });
+  return capabilities.length > 0 ? { capabilities } : missed(`its capability "${found.capabilities[0]}" lacks the directive "${scope}"`, NEARNESS.validTypes);
 }
 
 /**

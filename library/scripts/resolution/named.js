@@ -27,12 +27,12 @@ class NamedTargets {
    * @returns {boolean} Whether it has written the node's edges.
    */
   connect(source, shapes, targetNames) {
-    const { ids, orders, counts, minimums, maximums, ownEdges } = this.topology;
+    const { ids, orders, counts, minimums, maximums, ownEdges, scopes } = this.topology;
     if (counts[source] !== undefined || ownEdges[source] !== undefined) return false;
     for (let position = 0; position < shapes.length; position++) {
       const name = targetNames[position];
       const target = shapes[position].plain && name ? orders.get(nodeID(name)) : undefined;
-      if (target === undefined || (counts[target] ?? minimums[target] ?? maximums[target]) !== undefined) return false;
+      if (target === undefined || (counts[target] ?? minimums[target] ?? maximums[target] ?? scopes?.[target]) !== undefined) return false;
       const edge = this.patternFor(shapes[position], position, source, target);
       if (edge === undefined) return false;
       edge.targetID = ids[target];

@@ -4,7 +4,7 @@
 const { addTo } = require('../base/lists');
 const { entry } = require('../base/tables');
 const { fit } = require('./matching');
-const { slotsOf } = require('./topology');
+const { column, slotsOf } = require('./topology');
 
 /** @import { Node, Options, Shape, Slot, Topology } from './model' */
 
@@ -61,7 +61,7 @@ class Pools {
    */
   of(shape, source) {
     const part = shape.part ?? this.parts[source.order];
-    const key = `${shape.typeKey}\n${source.type}\n${shape.targetName ?? ''}\n${part ?? ''}`;
+    const key = `${shape.typeKey}\n${source.type}\n${shape.targetName ?? ''}\n${part ?? ''}\n${part === this.parts[source.order]}`;
     if (!this.byQuestion.has(key)) this.byQuestion.set(key, this.gather(shape, source, part));
     return /** @type {Options} */ (this.byQuestion.get(key));
   }
@@ -99,11 +99,14 @@ class Pools {
   }
 
   indexKinds() {
-    const { ids, types, orders } = this.topology;
+    const { ids, types, orders, scopes } = this.topology;
     /** @type {Map<string, Kind>} */
     const byType = new Map();
+    // Requirements aim at a substituted node with a count, and not at its copies.
+    const copies = this.topology.kinds.includes('SubstitutedNode') ? column('properties', 'instanceOf') : undefined;
     orders.forEach((order) => {
-      const type = types[order] ?? ids[order];
+      if (copies?.[order] !== undefined) return;
+      const type = scopes?.[order] === undefined ? (types[order] ?? ids[order]) : ids[order];
       const kind = byType.get(type) ?? this.addKind(this.topology.nodeAt(order).template);
       if (kind.orders.push(order) === 1) byType.set(type, kind);
       addTo(kind.byPart, this.parts[order], order);

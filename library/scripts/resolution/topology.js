@@ -5,6 +5,7 @@
 'use strict';
 
 const { clout, pluck, report } = require('partitura');
+const { isStandIn } = require('../graph/directives');
 const { kindOf, nodeID } = require('../graph/graph');
 
 /** @import { Demand, Fit, Instance, Node, Slot } from './model' */
@@ -58,6 +59,8 @@ class Topology {
     this.counts = column('properties', 'count');
     this.minimums = column('properties', 'capabilities', '*', 'minRelationshipCount');
     this.maximums = column('properties', 'capabilities', '*', 'maxRelationshipCount');
+    /** @type {unknown[] | undefined} Set for each node with a capability that has directives. */
+    this.scopes = pluck(clout.vertexes, ['*', 'properties', 'capabilities', '*', 'directives']);
     /** @type {(string[] | undefined)[]} The targets of the edges that were there before resolution. */
     this.ownEdges = column('edgesOut', '*', 'targetID');
     /** @type {Map<string, number>} Of the nodes alone, by ID. */
@@ -231,24 +234,6 @@ function newSlots(node, name) {
 }
 
 /**
- * Tells whether the node only stands for one outside the topology.
- * @param {NodeTemplate} template
- * @returns {boolean}
- */
-function isStandIn({ directives }) {
-  return directives.includes('select') || directives.includes('selectable');
-}
-
-/**
- * Tells whether another topology is to implement the node.
- * @param {NodeTemplate} template
- * @returns {boolean}
- */
-function isAbstract({ directives }) {
-  return directives.includes('substitute') || directives.includes('substitutable');
-}
-
-/**
  * @param {Instance} instance
  * @returns {Site}
  */
@@ -259,7 +244,5 @@ function siteOf({ node, index }) {
 exports.Topology = Topology;
 exports.column = column;
 exports.slotsOf = slotsOf;
-exports.isStandIn = isStandIn;
-exports.isAbstract = isAbstract;
 exports.siteOf = siteOf;
 exports.withinInstanceLimit = withinInstanceLimit;

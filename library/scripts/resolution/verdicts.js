@@ -3,11 +3,12 @@
 
 const { validate } = require('partitura');
 const { isSecretName } = require('../base/secrets');
+const { isStandIn } = require('../graph/directives');
 const { isA } = require('../graph/graph');
 const { edgeOf } = require('./edges');
 const { CONDITIONS, PRESENCE } = require('./filters');
 const { NEARNESS } = require('./matching');
-const { isStandIn, siteOf } = require('./topology');
+const { siteOf } = require('./topology');
 
 /** @import { Clause, Demand, Judgement, Slot, Subject } from './model' */
 

@@ -1,0 +1,131 @@
+// Binds a node with the directive `select` to the node that it stands for: one of another part, or of another Clout.
+'use strict';
+
+const { clout, copy, documents, evaluate, failed, locate, report } = require('partitura');
+const { reportUnknown } = require('../base/known');
+const { canSelect, otherServices, unselected, waysOf } = require('../graph/directives');
+const { kindOf, vertexesOfKind } = require('../graph/graph');
+const { begin } = require('../graph/stages');
+const { membersOf } = require('../graph/types');
+const { callsIn } = require('./calls');
+const { chooseNodes } = require('./matches');
+const { addParts, aside, checkJoinable, newPart } = require('./parts');
+const { pointersOf } = require('./stitching');
+const { call, fromPlain, primitive, read, readThrough } = require('./values');
+
+/** @import { Match } from './model' */
+
+/** Keeps another service's names apart from the Clout's own, for as long as the two are joined. */
+const SERVICE_MARK = '@';
+
+/**
+ * @param {boolean} isLate Whether substitution has had its turn.
+ * @returns {string[]} The IDs of the nodes whose turn it is to be selected, once derived data is gone.
+ */
+function seekers(isLate) {
+  begin('resolve');
+  return unselected().filter((id) => isLate || waysOf(clout.vertexes[id].properties)[0] === 'select');
+}
+
+/**
+ * The node that is chosen stays its own part's to install, and the stand-in becomes another name for it.
+ * @param {boolean} [isLate]
+ */
+function selectFromParts(isLate = false) {
+  if (unselected().length === 0) return;
+  const matches = aside(() => chooseNodes(seekers(isLate), (node, seeker) => node.part !== seeker.part));
+  if (matches.length > 0) begin('resolve');
+  for (const { seeker, node: { name }, index } of matches) {
+    const vertex = clout.vertexes[seeker];
+    const real = clout.vertexes[`node:${name}`].properties;
+    vertex.metadata.puccini.kind = 'SubstitutedNode';
+    standFor(vertex.properties, { node: name, index }, []);
+    readThrough(vertex.properties, real, [vertex.properties.name]);
+    redirectCalls(seeker, real);
+  }
+}
+
+/**
+ * @param {NodeTemplate} node
+ * @param {NodeTemplate['selected']} selected
+ * @param {string[]} directives
+ */
+function standFor(node, selected, directives) {
+  Object.assign(node, { selected, directives, count: undefined, attributes: {}, requirements: [], interfaces: {}, artifacts: {}, workflows: undefined });
+  for (const capability of Object.values(node.capabilities)) Object.assign(capability, { attributes: {}, minRelationshipCount: undefined });
+}
+
+/**
+ * A written step that calls an operation on the stand-in calls it on the selected node.
+ * @param {string} id
+ * @param {NodeTemplate} real
+ */
+function redirectCalls(id, real) {
+  for (const [, step] of vertexesOfKind('WorkflowStep')) {
+    const aim = step.edgesOut.find((edge) => kindOf(edge) === 'NodeTemplateTarget' && edge.targetID === id);
+    if (aim === undefined || !pointersOf(step, 'WorkflowActivity').some(({ targetID }) => 'callOperation' in clout.vertexes[targetID].properties)) continue;
+    aim.targetID = `node:${real.name}`;
+    if (real.count === undefined) continue;
+    report({ code: 'unsupported', message: `step "${step.properties.name}" calls an operation on one selected instance of node "${real.name}"`, location: step.properties.location });
+  }
+}
+
+/**
+ * The other service is deployed on its own, so the stand-in keeps the values that the chosen node has now.
+ * @param {boolean} [isLate]
+ * @returns {boolean} Whether a node was bound.
+ */
+function selectFromServices(isLate = false) {
+  const names = otherServices();
+  if (!canSelect() || !names.every((name) => checkJoinable(documents[name], `service "${name}"`, locate(name, [])))) return false;
+  const bound = aside(() => {
+    const ids = seekers(isLate);
+    if (failed() || !addParts(names.map((name) => newPart(SERVICE_MARK + name, documents[name])))) return [];
+    return chooseNodes(ids, (node) => node.name.startsWith(SERVICE_MARK)).map((match) => ({ id: match.seeker, node: withValuesOf(match) }));
+  });
+  if (bound.length === 0 || failed() || !begin('resolve')) return false;
+  for (const { id, node } of bound) clout.vertexes[id].properties = node;
+  return true;
+}
+
+/**
+ * @param {Match} match
+ * @returns {NodeTemplate} The stand-in, as it is once it is bound.
+ */
+function withValuesOf({ template, node: real, index }) {
+  const node = copy(template);
+  const slash = real.name.indexOf('/');
+  const start = index === undefined ? [real.name] : [real.name, index];
+  /** @type {(value: Value) => Value | undefined} */
+  const settled = (value) => {
+    const { value: plain, unknown, problem } = evaluate(value);
+    if (unknown?.reason === 'input') reportUnknown(unknown, `node "${real.name}", which "${node.name}" selects,`, node.location);
+    return (unknown ?? problem) === undefined ? fromPlain(plain ?? null) : undefined;
+  };
+  /** @type {(own: NodeTemplate | Capability, other: NodeTemplate | Capability, family: string, path: (string | number)[]) => void} */
+  const take = (own, other, family, path) => {
+    for (const name of membersOf(family, own.type, 'properties').keys()) {
+      const written = other.properties[name];
+      const value = written !== undefined && callsIn(written).length === 0 ? written : settled(read('get_property', [...path, name]));
+      own.properties[name] = /** @type {Value} */ (value);
+    }
+    for (const name of membersOf(family, own.type, 'attributes').keys()) own.attributes[name] = /** @type {Value} */ (settled(read('get_attribute', [...path, name])));
+  };
+
+  standFor(node, { document: real.name.slice(SERVICE_MARK.length, slash), node: real.name.slice(slash + 1), index }, ['select']);
+  take(node, real, 'nodes', start);
+  /** @type {Named<Named<Value>>} */
+  const available = copy({});
+  for (const [name, capability] of Object.entries(node.capabilities)) {
+    take(capability, real.capabilities[name], 'capabilities', [...start, 'CAPABILITY', name]);
+    for (const property of Object.keys(capability.properties)) {
+      const path = [...start, 'CAPABILITY', name, property].map(primitive);
+      const left = call('available_allocation', path);
+      if (evaluate(call('less_than', [left, call('get_property', path)])).value === true) available[name] = { ...available[name], [property]: /** @type {Value} */ (settled(left)) };
+    }
+  }
+  if (node.selected !== undefined && Object.keys(available).length > 0) node.selected.available = available;
+  return node;
+}
+
+module.exports = { selectFromParts, selectFromServices };

@@ -200,6 +200,8 @@ func (t *translator) writeOperations(operations *data.Ordered[*implemented], s s
 		}
 		if s.relation != nil {
 			s.end = op.host
+		} else if op.kind == graph.OpenTOSCAService {
+			op.host = "ORCHESTRATOR"
 		}
 		m := mapOf("implementation", op.write(op.host), "inputs", t.writeParameters(op, s), "outputs", s.writeOutputs(op))
 		add(byInterface.Get(op.interfaceName), textAt(op.name, op.declared.element, "name"), m)

@@ -49,6 +49,8 @@ type Options struct {
 	Machine func(inventory.Host) inventory.Machine
 	// Clouts has those that the plan's steps name.
 	Clouts Clouts
+	// Supplied has the attributes of the nodes that the inventory says exist already.
+	Supplied map[string]map[string]string
 	// Tasks, with its Program, does the tasks of imported processes.
 	Tasks executor.Request
 	// Dry lets a value that only a real run would know pass: a test on it holds.
@@ -213,6 +215,8 @@ func (r *Run) begin(work []Work, i int) []Work {
 	case r.isHeld(step):
 		r.machine.Hold(i)
 		return work
+	case r.isSupplied(step):
+		r.supply(i)
 	case step.Action == flow.SetState && !r.executes(step):
 		r.setAttribute(subjectOf(step.Data), "state", data.StringAt(step.Data, graph.StateKey))
 	case step.Action == flow.Copy:

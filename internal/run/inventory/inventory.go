@@ -44,6 +44,8 @@ type Connection struct {
 type Inventory struct {
 	// Local binds to this machine every host that is not listed.
 	Local bool
+	// Supplied has the nodes that exist already, each with its attributes.
+	Supplied map[string]map[string]string
 
 	// listed is nil unless a file was read.
 	listed map[Host]Connection

@@ -9,6 +9,8 @@ type outline struct {
 	WasRead bool         `json:"wasRead,omitempty"`
 	Bound   []boundHost  `json:"bound,omitempty"`
 	Routed  []routedHost `json:"routed,omitempty"`
+
+	Supplied map[string]map[string]string `json:"supplied,omitempty"`
 }
 
 type boundHost struct {
@@ -27,7 +29,7 @@ type routedHost struct {
 
 // MarshalJSON leaves out users and keys.
 func (inv *Inventory) MarshalJSON() ([]byte, error) {
-	o := outline{Local: inv.Local, WasRead: inv.listed != nil}
+	o := outline{Local: inv.Local, WasRead: inv.listed != nil, Supplied: inv.Supplied}
 	for host, connection := range inv.listed {
 		o.Bound = append(o.Bound, boundHost{host, connection.Local, connection.PublicName(), connection.Hostname, connection.Port})
 	}
@@ -43,7 +45,7 @@ func (inv *Inventory) UnmarshalJSON(text []byte) error {
 	if err := json.Unmarshal(text, &o); err != nil {
 		return err
 	}
-	if *inv = (Inventory{Local: o.Local}); !o.WasRead {
+	if *inv = (Inventory{Local: o.Local, Supplied: o.Supplied}); !o.WasRead {
 		return nil
 	}
 	inv.listed, inv.queues = map[Host]Connection{}, map[Host]string{}

@@ -29,7 +29,8 @@ func Read(file string, src []byte) (*Inventory, diag.Problems) {
 	root, problems := yamltree.Parse(file, src)
 	r := reader{Inventory: &Inventory{listed: map[Host]Connection{}, queues: map[Host]string{}}, folder: filepath.Dir(file), problems: problems}
 	if !problems.HasErrors() {
-		r.checkKeys(root, "the inventory", "providers", "computes")
+		r.checkKeys(root, "the inventory", "providers", "computes", "supplied")
+		r.supplied(root.Get("supplied"))
 		r.computes(root.Get("computes"))
 		r.providers(root.Get("providers"))
 	}
@@ -69,6 +70,21 @@ func (r *reader) computes(n *yamltree.Node) {
 			r.checkKeys(instance, fmt.Sprintf("host %q", host), connectionKeys...)
 			r.bind(host, instance)
 		}
+	}
+}
+
+func (r *reader) supplied(n *yamltree.Node) {
+	for name, value := range r.entries(n, `"supplied"`) {
+		attributes := map[string]string{}
+		for key, attribute := range r.entries(value, fmt.Sprintf("the supplied node %q", name.Text)) {
+			if attributes[key.Text] = attribute.Text; !attribute.IsScalar() {
+				r.fault(attribute, "", "the supplied node %q: %q must be text, not %s", name.Text, key.Text, attribute.Kind)
+			}
+		}
+		if r.Supplied == nil {
+			r.Supplied = map[string]map[string]string{}
+		}
+		r.Supplied[name.Text] = attributes
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 const hostsShown = 10
 
 func (l *launcher) newRun(root *data.Map, state *deployment.State) *deployment.Run {
-	options := deployment.Options{Dry: l.Dry, Address: l.launch.Inventory.Address, Machine: l.machineOf, Clouts: l.clouts}
+	options := deployment.Options{Dry: l.Dry, Address: l.launch.Inventory.Address, Supplied: l.launch.Inventory.Supplied, Machine: l.machineOf, Clouts: l.clouts}
 	extra := map[string][]byte{}
 	if l.Tasks.File != "" {
 		file := executor.File{Path: filepath.Base(l.Tasks.File), Digest: executor.Digest(l.Tasks.Data)}

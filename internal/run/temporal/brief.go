@@ -101,7 +101,7 @@ func (s *server) openRun(ctx context.Context, store *state.Store, packed parcel)
 		return nil, nil, err
 	}
 	b.Secrets.Adopt()
-	run, err := deployment.Reopen(ctx, store.State, deployment.Options{Address: b.address, Machine: b.machineOf, Clouts: store.Clout, Tasks: b.Tasks})
+	run, err := deployment.Reopen(ctx, store.State, deployment.Options{Address: b.address, Supplied: b.Routes.Supplied, Machine: b.machineOf, Clouts: store.Clout, Tasks: b.Tasks})
 	if err != nil {
 		return nil, nil, problem(diag.CodeDamagedState, "", "%v", err)
 	}

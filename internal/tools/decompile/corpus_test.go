@@ -54,7 +54,7 @@ func TestCorpusRoundTrips(t *testing.T) {
 				counts["not compiled"]++
 				return
 			}
-			files, problems := decompile.Files(t.Context(), c, decompile.Options{})
+			files, problems := decompile.Files(t.Context(), c, decompile.Options{Allow: diag.Allowed{diag.CodeLeftOut, diag.CodeInexactPackage}})
 			if files == nil {
 				t.Fatal(problems)
 			}

@@ -98,7 +98,7 @@ func (p *packer) pack(ctx context.Context, root *data.Map) ([]csar.File, diag.Pr
 func (p *packer) prepare(root *data.Map) {
 	root, secrets := secret.Unbind(root)
 	for _, name := range secrets {
-		p.warnings.add(diag.CodeLeftOut, diag.Range{}, "the value of the secret input %q is not in the archive: give it again to its Clout", name)
+		p.warnings.add(diag.CodeUnboundInput, diag.Range{}, "the value of the secret input %q is not in the archive: give it again to its Clout", name)
 	}
 	if topology := graph.Topology(root); topology.Has(graph.AllocationKey) {
 		p.warnings.add(diag.CodeLeftOut, diag.Range{}, "the allocated hosts are not in the archive: allocate its Clout again")

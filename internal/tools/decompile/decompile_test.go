@@ -55,7 +55,7 @@ func run(t *testing.T, c *clout.Clout, script string, options js.Options) *clout
 // roundTrip returns the archive's Clout and its template.
 func roundTrip(t *testing.T, c *clout.Clout) (*clout.Clout, string) {
 	t.Helper()
-	files, problems := decompile.Files(t.Context(), c, decompile.Options{})
+	files, problems := decompile.Files(t.Context(), c, decompile.Options{Allow: []string{"left-out"}})
 	var packed bytes.Buffer
 	if files == nil || csar.Write(&packed, csar.Zip, files, csar.Meta{Entry: decompile.Entry}) != nil {
 		t.Fatal(problems)

@@ -24,7 +24,7 @@ topology_template:
 	}
 	stale := fstest.MapFS{"disk.img": {Data: []byte("another")}}
 	for _, folders := range [][]fs.FS{{stale}, {stale, folder}} {
-		files, problems := decompile.Files(t.Context(), c, decompile.Options{Folders: folders})
+		files, problems := decompile.Files(t.Context(), c, decompile.Options{Folders: folders, Allow: []string{"left-out"}})
 		isPacked := slices.ContainsFunc(files, func(f csar.File) bool { return f.Name == "disk.img" && bytes.Equal(f.Data, image) })
 		if want := len(folders) == 2; files == nil || isPacked != want || (withCode(problems, "left-out") == nil) != want {
 			t.Errorf("with %d folders: packed is %v, with the problems %v", len(folders), isPacked, problems)

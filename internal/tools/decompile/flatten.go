@@ -38,7 +38,7 @@ func newFlattener(root *data.Map, warnings *problemSet) *flattener {
 
 // flatten leaves out the workflows named in replaced.
 func (f *flattener) flatten(replaced map[string]bool) *data.Map {
-	if !isComposed(f.root) {
+	if !isComposed(f.root) && len(replaced) == 0 {
 		return f.root
 	}
 	gone := map[string]bool{}

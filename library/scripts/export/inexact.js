@@ -26,4 +26,27 @@ function reportDifferences(language, plan, differences) {
   });
 }
 
-module.exports = { reportDifferences };
+/**
+ * Failure links from one row of steps are all decided when one of them fails, as the rest of the row is then skipped.
+ * @param {import('./indexed').IndexedPlan} plan
+ * @returns {Step[]} Those that can go on before all of their links are decided.
+ */
+function earlyJoins({ steps, positions, controlled }) {
+  /** @param {string[]} ids */
+  const isRow = (ids) => {
+    const places = new Set(ids.map((id) => positions.get(id) ?? 0));
+    for (let at = Array.from(places).reduce((a, b) => Math.max(a, b)); ; ) {
+      const { after, afterFailure, atLeast, join, wait, scope } = steps[at];
+      if (places.delete(at) && places.size === 0) return true;
+      if (after.length !== 1 || (afterFailure ?? atLeast ?? join ?? wait) !== undefined) return false;
+      at = positions.get(after[0]) ?? 0;
+      if (steps[at].scope !== scope) return false;
+    }
+  };
+  return controlled.filter(({ after, afterFailure = [], atLeast }) => {
+    if (atLeast !== undefined && atLeast < after.length) return true;
+    return afterFailure.length > 0 && new Set([...after, ...afterFailure]).size > 1 && (after.length > 0 || !isRow(afterFailure));
+  });
+}
+
+module.exports = { reportDifferences, earlyJoins };

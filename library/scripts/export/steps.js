@@ -27,14 +27,6 @@ function isForgivable(step) {
 
 /**
  * @param {Step} step
- * @returns {boolean} Whether it can go on before all of its links are decided.
- */
-function joinsEarly({ after, afterFailure = [], atLeast }) {
-  return (atLeast !== undefined && atLeast < after.length) || (afterFailure.length > 0 && new Set([...after, ...afterFailure]).size > 1);
-}
-
-/**
- * @param {Step} step
  * @param {number} position
  * @returns {string} The XML attributes that tell a service which step is meant.
  */
@@ -110,4 +102,4 @@ function detailsOf(step) {
   return details;
 }
 
-module.exports = { NAMESPACE, isWork, isForgivable, joinsEarly, referenceTo, bindingOf, termsOf, detailsOf };
+module.exports = { NAMESPACE, isWork, isForgivable, referenceTo, bindingOf, termsOf, detailsOf };

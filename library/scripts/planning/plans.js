@@ -2,7 +2,7 @@
 // consolidation, so it ranks with the top-level scripts, and no module in a folder may require it.
 'use strict';
 
-const { clout, documents } = require('partitura');
+const { clout, documents, pluck } = require('partitura');
 const { marks } = require('../graph/graph');
 const { planName } = require('./normative');
 const { readOptions } = require('./options');
@@ -24,9 +24,10 @@ const SOURCES = [
   { names: ownNames, plan: (name, args) => make(name, args, partOf(name)) },
 ];
 
-/** @returns {Source | undefined} Loaded only for a Clout that was merged, substituted or imported. */
+/** @returns {Source | undefined} Loaded only for a Clout that was merged, substituted or imported, or has a workflow that is a process. */
 function choreographies() {
-  return Object.hasOwn(clout.properties.tosca, 'composition') ? require('../consolidation/catalog') : undefined;
+  const hasProcess = () => pluck(clout.vertexes, ['*', 'properties', 'process', 'kind']) !== undefined;
+  return Object.hasOwn(clout.properties.tosca, 'composition') || hasProcess() ? require('../consolidation/catalog') : undefined;
 }
 
 /** @returns {string[]} The workflows of all sources. */

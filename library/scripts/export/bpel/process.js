@@ -2,8 +2,7 @@
 'use strict';
 
 const { write } = require('partitura');
-const { reportDifferences } = require('../inexact');
-const { joinsEarly } = require('../steps');
+const { earlyJoins, reportDifferences } = require('../inexact');
 const { DECLARATION, documentation } = require('../xml');
 const { assign, catching, choice, invoke, noteFault, sequence, withSources, withTargets } = require('./activities');
 const { canSkipBlocked } = require('./blocking');
@@ -84,7 +83,8 @@ function bodyOf(context) {
  * @param {Context} context
  * @returns {import('../inexact').Difference[]}
  */
-function differencesOf({ plan: { controlled: steps }, regions, skipsBlocked }) {
+function differencesOf({ plan, regions, skipsBlocked }) {
+  const steps = plan.controlled;
   /** @param {Step} step */
   const losesFault = (step) => {
     const handler = regions.of(step.scope).handler;
@@ -92,7 +92,7 @@ function differencesOf({ plan: { controlled: steps }, regions, skipsBlocked }) {
   };
   const followed = regions.all.filter(({ scope, handlers }) => handlers.some((handler) => scope?.end !== undefined || handler.activities.length > 0));
   return [
-    { kind: 'step', where: steps.filter(joinsEarly), how: 'a join that needs only some of its links waits until all are decided' },
+    { kind: 'step', where: earlyJoins(plan), how: 'a join that needs only some of its links waits until all are decided' },
     { kind: 'step', where: steps.filter((step) => step.race !== undefined), how: 'the loser of a race is skipped only once its links are decided' },
     {
       kind: 'step',

@@ -2,9 +2,9 @@
 'use strict';
 
 const { write } = require('partitura');
-const { reportDifferences } = require('../inexact');
+const { earlyJoins, reportDifferences } = require('../inexact');
 const { orderOf, pointsOf } = require('../order');
-const { NAMESPACE, bindingOf, detailsOf, isForgivable, isWork, joinsEarly, termsOf } = require('../steps');
+const { NAMESPACE, bindingOf, detailsOf, isForgivable, isWork, termsOf } = require('../steps');
 const { labelOf, showTest } = require('../wording');
 const { DECLARATION, documentation, escapeAttribute, namer } = require('../xml');
 const control = require('./control');
@@ -30,7 +30,8 @@ const NAMESPACES = [
  * @param {IndexedPlan} plan
  * @returns {import('../inexact').Difference[]}
  */
-function differencesOf({ controlled: steps }) {
+function differencesOf(plan) {
+  const steps = plan.controlled;
   /** @param {Step} step */
   const waitsOnlyIfDue = ({ after, afterFailure, atLeast, join, wait, race }) => {
     if (wait === undefined || race !== undefined || (after.length === 0 && (afterFailure ?? atLeast ?? join) === undefined)) return false;
@@ -38,7 +39,7 @@ function differencesOf({ controlled: steps }) {
     return !wait.every((id) => awaited.has(id));
   };
   return [
-    { kind: 'step', where: steps.filter(joinsEarly), how: 'a join that needs only some of its links waits until all are decided' },
+    { kind: 'step', where: earlyJoins(plan), how: 'a join that needs only some of its links waits until all are decided' },
     { kind: 'step', where: steps.filter((step) => step.race !== undefined), how: 'what follows the loser of a race waits for all that the loser waits for' },
     { kind: 'step', where: steps.filter(waitsOnlyIfDue), how: 'what follows a skipped receiver still waits for the sender' },
   ];

@@ -1,0 +1,1 @@
+CREATE TABLE products (name TEXT, price INTEGER);

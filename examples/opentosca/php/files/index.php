@@ -1,0 +1,2 @@
+<?php
+echo 'The shop keeps its products in ', htmlspecialchars(file_get_contents('database.txt'));

@@ -1,0 +1,3 @@
+#!/bin/sh
+site=${DAs#*,}
+cp "$CSAR${site%;}" "$CSAR/www/"

@@ -111,18 +111,11 @@ func faultOfOwn(script, fault string) diag.Problem {
 func UnknownArguments(given map[string]string, plan *data.Map) (problems diag.Problems) {
 	workflow := graph.Name(plan)
 	known := append([]string{"concurrent", "connects", "cleanup"}, graph.Inputs(plan).Keys()...)
-	ofUpdates := []string{"batch", "surge", "patience"}
 	if workflow == Update {
-		known = append(known, ofUpdates...)
+		known = append(known, "batch", "surge", "patience")
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if slices.Contains(known, name) {
-			continue
-		}
-		// A caller may pass one set of arguments to all its workflows.
-		if slices.Contains(ofUpdates, name) {
-			message := fmt.Sprintf("the argument %q is for updates, and has no effect on workflow %q", name, workflow)
-			problems = append(problems, diag.Problem{Severity: diag.Warning, Code: diag.CodeInvalidArgument, Message: message})
 			continue
 		}
 		hint := spell.Hint(name, known)

@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/model/eval"
-	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/secret"
+	"github.com/partitura/partitura/internal/puccini/scriptlets"
 )
 
 // Inputs are values for a topology's inputs. Later files win over earlier
@@ -64,28 +63,13 @@ func (in Inputs) bindPlain(root *data.Map, scripts eval.Scripts) (*data.Map, dia
 	}
 	for _, name := range slices.Sorted(maps.Keys(in.Values)) {
 		inputs = append(inputs, eval.Input{Name: name, Text: in.Values[name]})
-		problems = append(problems, in.joinedInputs(root, name)...)
+		problems = append(problems, scriptlets.JoinedInputs(root, in.Values, name)...)
 	}
 	bound, more := eval.Bind(root, inputs, eval.Options{Scripts: scripts})
 	if problems = append(problems, more...); problems.HasErrors() {
 		return nil, problems
 	}
 	return bound, problems
-}
-
-// joinedInputs warns of Puccini's -i a=1,b=2, which sets two inputs there and one here.
-func (in Inputs) joinedInputs(root *data.Map, name string) diag.Problems {
-	for _, part := range strings.Split(in.Values[name], ",")[1:] {
-		other, _, isPair := strings.Cut(part, "=")
-		if _, isGiven := in.Values[other]; isPair && !isGiven && graph.Inputs(graph.Topology(root)).Has(other) {
-			return diag.Problems{{
-				Severity: diag.Warning, Code: diag.CodeInvalidInput,
-				Message: fmt.Sprintf("input %q takes all of its text, commas too, so input %q is not set", name, other),
-				Hint:    "give each input its own -i",
-			}}
-		}
-	}
-	return nil
 }
 
 func readInputs(file Document) ([]eval.Input, diag.Problems) {

@@ -41,7 +41,7 @@ func manual(t *testing.T) []*page {
 	t.Helper()
 	root := testenv.Root(t)
 	var pages []*page
-	for _, pattern := range []string{"README.md", "docs/*.md", "examples/*/README.md"} {
+	for _, pattern := range []string{"*.md", "docs/*.md", "docs/guides/*.md", "examples/*/README.md"} {
 		paths, _ := filepath.Glob(filepath.Join(root, pattern))
 		if len(paths) == 0 {
 			t.Fatalf("there is no %s", pattern)

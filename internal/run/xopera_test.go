@@ -12,7 +12,8 @@ import (
 	"github.com/partitura/partitura/internal/dev/testenv"
 )
 
-// xOperaOutputs are model-labelled, from the comments and the playbooks of each template.
+// xOperaOutputs are model-labelled, from the comments and the playbooks of each template. Only token2_output
+// differs from those: xOpera splits at the whole text "-*-", and TOSCA at each of its characters.
 var xOperaOutputs = map[string]string{
 	"artifacts": `{"output_attribute_text_file": "This is an example file content.",
 		"output_attribute_json_file": "{\"content\":\"This is an example JSON file content.\"}"}`,
@@ -21,7 +22,7 @@ var xOperaOutputs = map[string]string{
 		"output_req_attr": " some_integer", "output_req_prop": " some_string"}`,
 	"hello": `{}`,
 	"intrinsic_functions": `{"concat_output": "http://attribute1:property1", "join1_output": "tosca", "join2_output": "t_o_s_c_a",
-		"join3_output": "input, attribute2, property2", "token1_output": "111", "token2_output": "s", "attribute": "Attribute: property",
+		"join3_output": "input, attribute2, property2", "token1_output": "111", "token2_output": "", "attribute": "Attribute: property",
 		"property": "Property: attribute", "properties": "Properties: property1 property2 property"}`,
 	"outputs":         `{"output_prop": 123, "output_attr": "my_custom_attribute_value"}`,
 	"policy_triggers": `{}`,

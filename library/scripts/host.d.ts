@@ -46,6 +46,8 @@ interface NodeTemplate extends Typed, Filter {
   properties: Named<Value>; attributes: Named<Value>; capabilities: Named<Capability>; requirements: Requirement[];
   interfaces: Named<Interface>; artifacts: Named<Artifact>; location?: SourceLocation;
   instances?: { index: number }[]; part?: string;
+  /** The Compute whose scalable capability has given it its count. */
+  scaledWith?: string;
   /** On a SubstitutedNode: the filter of its implementation. */
   substitution?: Filter & { location?: SourceLocation };
   /** The node that it is bound to, of another part or of the Clout that was given as `document`. */
@@ -138,6 +140,8 @@ interface Verdict {
   problem?: Problem;
 }
 
+interface AttributeRead { vertex: string; index: number; capability?: string; requirement?: string; name: string }
+
 declare module 'partitura' {
   /**
    * The Clout, as a view. Writes change the script's result and nothing else. What is assigned is
@@ -154,6 +158,8 @@ declare module 'partitura' {
   export function locate(document: string, path: (string | number)[]): SourceLocation | undefined;
   /** Evaluates a value. */
   export function evaluate(value: Value, site?: Site): Evaluation;
+  /** Returns the attributes that a value reads, and the outputs of operations as INTERFACE.OPERATION.OUTPUT. */
+  export function attributesRead(value: Value, site?: Site): AttributeRead[];
   /** Tests `subject`, evaluated at `subjectSite`, against validators evaluated at `site`. An absent subject is null. */
   export function validate(validators: Value[], site: Site, subject: Value | undefined, subjectSite?: Site): Verdict;
   /** Reports each value in the Clout that can be evaluated now and fails, or breaks its definition. */

@@ -11,6 +11,7 @@ if (stages.begin('resolve')) {
   if (Object.hasOwn(clout.properties.tosca, 'composition')) require('./composition/copies').makeCopies();
   const topology = resolve();
   if (!failed() && topology.kinds.includes('SubstitutedNode')) require('./composition/forwarding').forward(topology);
+  if (!failed()) require('./resolution/scaling').scale();
   if (!failed()) {
     stages.finish('resolve');
     check();

@@ -38,26 +38,6 @@ func (r *Run) finishDelegate(step *flow.Step, address string) {
 	}
 }
 
-// noteScalable tells of the instances that a node's scalable capability asks for, as only a count makes any.
-func (r *Run) noteScalable(i int) {
-	step := r.Plan.Steps[i].Data
-	t := r.topologyOf(step)
-	node := graph.Properties(graph.Vertex(t.root, subjectOf(step).Vertex))
-	if data.StringAt(step, graph.DelegateKey) != Install || node.Has(graph.CountKey) {
-		return
-	}
-	for _, name := range []string{"default_instances", "min_instances"} {
-		written, isSet := data.MapAt(node, graph.CapabilitiesKey, "scalable", graph.PropertiesKey).Lookup(name)
-		if !isSet {
-			continue
-		}
-		if wanted, _ := t.evaluator.Evaluate(written, t.focus(step, nil)).Value.(int64); wanted > 1 {
-			r.notice(i, `it is one host, though its %s is %d: only a node's count ("instance_count" in TOSCA 1.3) makes instances`, name, wanted)
-			return
-		}
-	}
-}
-
 func (r *Run) skipDelegate(i int) {
 	step := r.Plan.Steps[i].Data
 	switch name := data.StringAt(step, graph.DelegateKey); name {

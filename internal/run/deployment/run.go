@@ -251,7 +251,6 @@ func (r *Run) Finish(i int, result executor.Result) string {
 	case err != nil:
 	case step.Action == flow.Delegate:
 		r.finishDelegate(step, result.Address)
-		r.noteScalable(i)
 	case step.Action == flow.SetState:
 		r.setAttribute(subjectOf(step.Data), "state", data.StringAt(step.Data, graph.StateKey))
 	case step.Action == flow.Task:

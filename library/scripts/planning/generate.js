@@ -110,6 +110,7 @@ function idle(draft, { topology, kind }, unit) {
  * @returns {Step[] | undefined} Undefined after reporting a loop.
  */
 function finishDraft(draft, request, old) {
+  if (request.kind !== 'uninstall') require('./reads').orderReads(draft, request.topology);
   if (!request.options.concurrent && draft.occupants.length > 1) require('./turns').takeTurns(draft);
   const { steps, cycle } = draft.finish();
   if (cycle !== undefined) require('./loops').reportLoop(request, cycle, old);

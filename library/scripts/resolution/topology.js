@@ -156,7 +156,7 @@ class Topology {
 }
 
 /**
- * @param {{template: NodeTemplate}[]} nodes
+ * @param {Node[]} nodes
  * @param {number[]} counts
  */
 function multiply(nodes, counts) {
@@ -168,7 +168,7 @@ function multiply(nodes, counts) {
 }
 
 /**
- * @param {Node[]} nodes
+ * @param {{template: NodeTemplate}[]} nodes
  * @param {number[]} counts
  * @returns {boolean}
  */

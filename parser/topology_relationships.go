@@ -91,9 +91,10 @@ func (f topologyReader) assignRelationship(def *relationshipDef, n *node, to ass
 	return r, isReplaced
 }
 
+// relationshipNamed tries a template first in 1.x, and a type first in 2.0.
 func (f topologyReader) relationshipNamed(name *node) (*entityType, *relationshipTemplate) {
 	offerMembers(f.editor, name, "relationship template", &f.topology.relationships)
-	if template := f.topology.relationships.Get(name.Text); template != nil {
+	if template := f.topology.relationships.Get(name.Text); template != nil && (f.dialect.lenient || f.declaredType(relationshipFamily, name.Text) == nil) {
 		return template.typ, template
 	}
 	if f.declaredType(relationshipFamily, name.Text) == nil {

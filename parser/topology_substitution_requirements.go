@@ -6,6 +6,7 @@ import (
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/quirk"
 	"github.com/partitura/partitura/normal"
+	"slices"
 )
 
 // mapRequirements reads a map or a list of mappings. In 2.0 a key may be [name, count].
@@ -107,6 +108,31 @@ func (s *mapper) pointAtRequirement(pointer normal.Pointer, name, target *node, 
 	}
 	pointer.Node, pointer.Target = template.name.Text, member.Text
 	s.point(pointer, name)
+	s.countMandatory(name)
+}
+
+// countMandatory warns where the mandatory inner requirements need more targets than the substituted type promises.
+// One is always allowed: the standard's own example maps a requirement with no minimum so.
+func (s *mapper) countMandatory(name *node) {
+	def := s.outer.requirements.Get(name.Text)
+	if def == nil || s.dialect.lenient {
+		return
+	}
+	var counted []*normal.Pointer
+	needed := 0
+	for _, p := range s.result.Pointers {
+		isMandatory := func(r *normal.Requirement) bool { return r.Name == p.Target && r.Node == "" && !r.Optional }
+		repeats := func(other *normal.Pointer) bool {
+			return other.Mapping == p.Mapping || other.Node == p.Node && other.Target == p.Target
+		}
+		if p.Kind == normal.RequirementPointer && p.Name == name.Text && !slices.ContainsFunc(counted, repeats) &&
+			slices.ContainsFunc(s.topology.nodes.Get(p.Node).normal.Requirements, isMandatory) {
+			counted, needed = append(counted, p), needed+max(p.Count, 1)
+		}
+	}
+	if needed > max(def.bounds.Min, 1) && counted[len(counted)-1] == s.result.Pointers[len(s.result.Pointers)-1] {
+		s.warnf(name, diag.CodeInvalidCount, "the mappings of %s need %d targets, and its definition promises %d", named("requirement", name.Text), needed, def.bounds.Min)
+	}
 }
 
 // expose gives the node an assignment for the mapping to fill, where it has none that is open.

@@ -60,6 +60,14 @@ func (f typeReader) refineArtifacts(inherited *data.Ordered[*artifactDef], n *no
 
 func (f typeReader) refineArtifact(inherited *artifactDef, key, body *node, what string) *artifactDef {
 	a := &artifactDef{file: f.file}
+	// TOSCA 2.0 replaces an artifact whole. One that lacks a mandatory key can only be meant as a change.
+	if inherited != nil && !f.dialect.lenient && body.Kind == yamltree.Map {
+		if body.Get("type") != nil && body.Get("file") != nil {
+			inherited = nil
+		} else {
+			f.warnf(key, diag.CodeMissingKey, "%s replaces an artifact, and should have its own \"type\" and \"file\"", what)
+		}
+	}
 	if inherited != nil {
 		*a = *inherited
 	}

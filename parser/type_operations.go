@@ -192,6 +192,9 @@ func (f typeReader) refineOutputs(op *operationDef, n *node, owner interfaceOwne
 		if body.Kind == yamltree.Map {
 			m := f.fields(body, what)
 			mapping = m.get("mapping", all)
+			if m.has("value") && mapping == nil && !f.dialect.lenient {
+				f.warnf(m.key("value"), diag.CodeConflictingKeys, "%s should have no value: the operation gives it one", what)
+			}
 			op.outputs.Set(name.Text, f.readDefinition(op.outputs.Get(name.Text), name, m, parameter))
 			m.done()
 		}

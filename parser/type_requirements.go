@@ -78,6 +78,9 @@ func (f typeReader) refineRequirement(inherited *requirementDef, name, body *nod
 	if inherited == nil && f.dialect.lenient && m.has("node") && !m.has("capability") {
 		f.warnf(name, diag.CodeMissingKey, "%s should have the key \"capability\"", what)
 	}
+	if inherited == nil && !f.dialect.lenient && !m.has("relationship") {
+		f.warnf(name, diag.CodeMissingKey, "%s should have the key \"relationship\"", what)
+	}
 	if n := m.get("relationship", all); n != nil {
 		r.relationship = f.refineRelationship(r.relationship, n, "the relationship of "+what)
 	}

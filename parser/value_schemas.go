@@ -104,6 +104,8 @@ func (t *entityType) warnIfVague(m *fields) {
 	case f.source == nil || m.node == nil:
 	case !m.has("derived_from") && !m.has("properties") && m.node.Len() > 0:
 		f.warnf(t.key, diag.CodeMissingKey, "%s has neither \"derived_from\" nor \"properties\"", t)
+	case !f.dialect.lenient && m.has("properties") && m.node.Get("properties").Len() == 0:
+		f.warnf(m.key("properties"), diag.CodeEmptySection, "%s should have at least one property under \"properties\"", t)
 	case t.parent == nil && content.Entry == nil && (content.Kind == values.List || content.Kind == values.Map):
 		f.warnf(t.key, diag.CodeNonStandard, "%s has no \"entry_schema\", so its entries are not checked", t)
 	}

@@ -184,6 +184,10 @@ declare module 'partitura' {
   export function mask<T>(data: T, options?: MaskOptions): T;
   /** Returns the candidate that a misspelt word most likely means, if one is close. */
   export function nearest(word: string, candidates: string[]): string | undefined;
+  /** Puts a part of a plan into the words that `clout plan` has for it, or gives '' where there is none. It masks nothing. */
+  export function word(part: 'subject' | 'host' | 'action' | 'value', data: unknown): string;
+  /** A test's subject is left out if it is `known`. */
+  export function word(part: 'test', data: unknown, known: string): string;
   /** Reports a problem. The script goes on, but after an error the run has no result. */
   export function report(problem: Problem): void;
   /** Tells whether an error has been reported. */

@@ -33,6 +33,7 @@ func (s *session) newAPI() *goja.Object {
 		{"pluck", s.pluck},
 		{"mask", s.mask},
 		{"nearest", s.nearest},
+		{"word", s.word},
 		{"inLibrary", s.inLibrary},
 		{"report", s.reportProblem},
 		{"failed", s.hasFailed},

@@ -33,7 +33,7 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 	for change := range wording.MapsAt(changes, "nodes") {
 		action := data.StringAt(change, graph.ActionKey)
 		counts[action]++
-		fmt.Fprintf(out, "%s %s %s", signs[action], action, wording.Subject(change))
+		fmt.Fprintf(out, "%s %s %s", signs[action], action, wording.Terminal.Subject(change))
 		if change.Has("reason") {
 			fmt.Fprint(out, ": "+wording.Printable(data.StringAt(change, "reason")))
 		} else if action == "add" || action == "remove" {
@@ -83,10 +83,10 @@ func writeFileDiff(out *bufio.Writer, file *data.Map) {
 func writeLinks(out *bufio.Writer, change *data.Map) {
 	coming := map[string]int{}
 	for link := range wording.MapsAt(change, "connects") {
-		coming[wording.Link(link)]++
+		coming[wording.Terminal.Link(link)]++
 	}
 	for link := range wording.MapsAt(change, "disconnects") {
-		verb, name := "disconnect", wording.Link(link)
+		verb, name := "disconnect", wording.Terminal.Link(link)
 		if coming[name] > 0 {
 			coming[name]--
 			verb = "reconnect"
@@ -94,7 +94,7 @@ func writeLinks(out *bufio.Writer, change *data.Map) {
 		fmt.Fprintf(out, "    %s %s\n", verb, name)
 	}
 	for link := range wording.MapsAt(change, "connects") {
-		if name := wording.Link(link); coming[name] > 0 {
+		if name := wording.Terminal.Link(link); coming[name] > 0 {
 			coming[name]--
 			fmt.Fprintf(out, "    connect %s\n", name)
 		}
@@ -110,7 +110,7 @@ func showDifference(difference *data.Map) string {
 		if !difference.Has(key) {
 			return "(not set)"
 		}
-		return wording.Value(difference.Get(key))
+		return wording.Terminal.Value(difference.Get(key))
 	}
 	return path + ": " + side("old") + " -> " + side("new")
 }

@@ -52,7 +52,7 @@ func summary(plan *data.Map, stages int) string {
 			}
 		}
 		if step.Has(graph.OperationKey) && step.Has(graph.HostKey) {
-			hosts[wording.Host(step)] = true
+			hosts[wording.Terminal.Host(step)] = true
 		}
 	}
 	parts := []string{counted(counts["operation"], "operation")}
@@ -81,18 +81,18 @@ func writeTerms(out *bufio.Writer, plan *data.Map) {
 		definition, _ := item.(*data.Map)
 		fmt.Fprintf(out, "  input %s: %s", wording.Printable(name), wording.Printable(cmp.Or(graph.TypeName(definition), "any")))
 		if definition.Has(graph.DefaultKey) {
-			fmt.Fprint(out, ", by default "+wording.Value(definition.Get(graph.DefaultKey)))
+			fmt.Fprint(out, ", by default "+wording.Terminal.Value(definition.Get(graph.DefaultKey)))
 		}
 		fmt.Fprint(out, "\n")
 	}
 	for test := range wording.MapsAt(plan, "preconditions") {
-		fmt.Fprintf(out, "  only if %s\n", wording.Test(test, ""))
+		fmt.Fprintf(out, "  only if %s\n", wording.Terminal.Test(test, ""))
 	}
 	for spare := range wording.MapsAt(plan, "spares") {
-		fmt.Fprintf(out, "  spare %s, removed at the end\n", wording.Subject(spare))
+		fmt.Fprintf(out, "  spare %s, removed at the end\n", wording.Terminal.Subject(spare))
 	}
 	for name, value := range graph.Outputs(plan).All() {
-		fmt.Fprintf(out, "  output %s: %s\n", wording.Printable(name), wording.Value(value))
+		fmt.Fprintf(out, "  output %s: %s\n", wording.Printable(name), wording.Terminal.Value(value))
 	}
 }
 

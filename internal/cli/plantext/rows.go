@@ -111,7 +111,7 @@ func (l *layout) findAnnouncements() {
 		}
 		for _, earlier := range l.before[at] {
 			other := l.steps[earlier]
-			if other.Has(graph.StateKey) && l.successors[earlier] == 1 && !step.Has(graph.RequirementKey) && wording.Subject(other) == wording.Subject(step) {
+			if other.Has(graph.StateKey) && l.successors[earlier] == 1 && !step.Has(graph.RequirementKey) && wording.Terminal.Subject(other) == wording.Terminal.Subject(step) {
 				l.announces[earlier] = true
 			}
 		}
@@ -162,11 +162,11 @@ func (l *layout) place(at int) {
 	} else {
 		r.stage--
 	}
-	if action := wording.Action(step, len(notes) > 0); action != "" {
+	if action := wording.Terminal.Action(step, len(notes) > 0); action != "" {
 		r.actions = append(r.actions, action)
 	}
 	if isWork {
-		r.hasWork, r.host = true, wording.Host(step)
+		r.hasWork, r.host = true, wording.Terminal.Host(step)
 	}
 	for _, earlier := range l.before[at] {
 		r.follow(l.rowOf[earlier])
@@ -236,7 +236,7 @@ func (l *layout) scopesAround(step *data.Map) func(func(*data.Map) bool) {
 // subjectOf names a step's node or, for a task, its participant.
 func (l *layout) subjectOf(step *data.Map) string {
 	if step.Has(graph.NodeKey) {
-		return wording.Subject(step)
+		return wording.Terminal.Subject(step)
 	}
 	for scope := range l.scopesAround(step) {
 		if scope.Has(graph.ParticipantKey) {
@@ -251,7 +251,7 @@ func (l *layout) notesOn(step *data.Map) (notes []string) {
 	if step.Has(graph.AfterFailureKey) {
 		var names []string
 		for _, id := range data.ListAt(step, graph.AfterFailureKey) {
-			names = append(names, wording.StepName(l.steps[l.positions[values.Text(id)]]))
+			names = append(names, wording.Terminal.StepName(l.steps[l.positions[values.Text(id)]]))
 		}
 		notes = append(notes, "if "+strings.Join(slices.Compact(names), " or ")+" fails")
 	} else if step.Has(graph.OriginKey) && len(data.ListAt(step, graph.AfterKey)) == 0 && step.Get(graph.JoinKey) == false {
@@ -260,14 +260,14 @@ func (l *layout) notesOn(step *data.Map) (notes []string) {
 	if needed, ok := data.IntAt(step, graph.AtLeastKey); ok {
 		notes = append(notes, fmt.Sprintf("after %d of %d", needed, len(data.ListAt(step, graph.AfterKey))))
 	}
-	subject := wording.Subject(step)
+	subject := wording.Terminal.Subject(step)
 	for id := range data.MapAt(step, graph.WhenKey).All() {
 		for test := range wording.MapsAt(data.MapAt(step, graph.WhenKey), id) {
-			notes = append(notes, "if "+wording.Test(test, subject))
+			notes = append(notes, "if "+wording.Terminal.Test(test, subject))
 		}
 	}
 	for test := range wording.MapsAt(step, "filter") {
-		notes = append(notes, "if "+wording.Test(test, subject))
+		notes = append(notes, "if "+wording.Terminal.Test(test, subject))
 	}
 	if step.Has(graph.RaceKey) {
 		notes = append(notes, "if it is first")

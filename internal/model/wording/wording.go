@@ -33,7 +33,19 @@ func Printable(name string) string {
 	return name
 }
 
-func instanceName(m *data.Map, nameKey, indexKey, installationKey string) string {
+// Words has a method for each part of a plan. Its two values differ in how they write a user's name.
+type Words struct {
+	name func(string) string
+}
+
+var (
+	// Terminal quotes the names that are not printable.
+	Terminal = Words{Printable}
+	// Verbatim is for exporters, as each escapes text in its own format's way.
+	Verbatim = Words{func(name string) string { return name }}
+)
+
+func (w Words) instanceName(m *data.Map, nameKey, indexKey, installationKey string) string {
 	name := data.StringAt(m, nameKey)
 	if index, ok := data.IntAt(m, indexKey); ok {
 		name += "[" + strconv.Itoa(index) + "]"
@@ -41,58 +53,58 @@ func instanceName(m *data.Map, nameKey, indexKey, installationKey string) string
 	if installation := data.StringAt(m, installationKey); installation != "" {
 		name += "@" + installation
 	}
-	return Printable(name)
+	return w.name(name)
 }
 
 // Subject names the instance that a step, a test or a change is about, or is "".
-func Subject(m *data.Map) string {
-	return instanceName(m, "node", "instance", "installation")
+func (w Words) Subject(m *data.Map) string {
+	return w.instanceName(m, "node", "instance", "installation")
 }
 
 // Link names a relationship by its requirement and its target.
-func Link(m *data.Map) string {
-	return Printable(data.StringAt(m, graph.RequirementKey)) + " -> " + instanceName(m, "target", "targetInstance", "targetInstallation")
+func (w Words) Link(m *data.Map) string {
+	return w.name(data.StringAt(m, graph.RequirementKey)) + " -> " + w.instanceName(m, "target", "targetInstance", "targetInstallation")
 }
 
 // Host names where a step runs, or is "".
-func Host(step *data.Map) string {
+func (w Words) Host(step *data.Map) string {
 	if provider := data.StringAt(step, graph.ProviderKey); provider != "" {
-		return Printable(provider + "/" + data.StringAt(step, graph.HostKey))
+		return w.name(provider + "/" + data.StringAt(step, graph.HostKey))
 	}
-	return instanceName(step, "host", "hostInstance", "")
+	return w.instanceName(step, "host", "hostInstance", "")
 }
 
 // Action returns what a step does, or "" for one that only synchronizes and is not worth a row.
-func Action(step *data.Map, hasNotes bool) string {
+func (w Words) Action(step *data.Map, hasNotes bool) string {
 	var action string
 	switch {
 	case step.Has(graph.StateKey):
-		action = Printable(data.StringAt(step, graph.StateKey))
+		action = w.name(data.StringAt(step, graph.StateKey))
 	case step.Has(graph.OperationKey):
-		action = Printable(data.StringAt(step, graph.OperationKey)) + "(" + showEntries(graph.Inputs(step)) + ")"
+		action = w.name(data.StringAt(step, graph.OperationKey)) + "(" + w.showEntries(graph.Inputs(step)) + ")"
 	case step.Has(graph.DelegateKey):
-		action = "delegate " + Printable(data.StringAt(step, graph.DelegateKey))
+		action = "delegate " + w.name(data.StringAt(step, graph.DelegateKey))
 	case step.Has(graph.TaskKey):
-		action = "task " + Printable(graph.Name(data.MapAt(step, graph.TaskKey)))
+		action = "task " + w.name(graph.Name(data.MapAt(step, graph.TaskKey)))
 	case step.Has(graph.RaiseKey):
-		action = "raise " + Printable(data.StringAt(step, graph.RaiseKey))
+		action = "raise " + w.name(data.StringAt(step, graph.RaiseKey))
 	case step.Has(graph.CopyKey):
-		action = copyOf(step)
+		action = w.copyOf(step)
 	case hasNotes || step.Has(graph.OriginKey) && !step.Has(graph.JoinKey):
-		action = "step " + StepName(step)
+		action = "step " + w.StepName(step)
 	}
 	if step.Has(graph.RequirementKey) && action != "" {
-		action += " of " + Link(step)
+		action += " of " + w.Link(step)
 	}
 	return action
 }
 
 // copyOf names a message's buffer, which starts with its sender's ID, by what it carries.
-func copyOf(step *data.Map) string {
+func (w Words) copyOf(step *data.Map) string {
 	verb, names := "set ", []string{}
 	for copied := range MapsAt(step, "copy") {
 		name, isBuffer := strings.CutPrefix(data.StringAt(copied, graph.ToKey), graph.ID(step)+">")
-		if names = append(names, Printable(name)); isBuffer {
+		if names = append(names, w.name(name)); isBuffer {
 			verb = "send "
 		}
 	}
@@ -100,43 +112,43 @@ func copyOf(step *data.Map) string {
 }
 
 // StepName is what a workflow calls a step, or else its ID.
-func StepName(step *data.Map) string {
-	return Printable(cmp.Or(data.StringAt(step, graph.OriginKey), graph.ID(step)))
+func (w Words) StepName(step *data.Map) string {
+	return w.name(cmp.Or(data.StringAt(step, graph.OriginKey), graph.ID(step)))
 }
 
 // Test names the test's subject unless it is the given one.
-func Test(test *data.Map, known string) string {
-	text := Printable(data.StringAt(test, graph.ExpressionKey))
+func (w Words) Test(test *data.Map, known string) string {
+	text := w.name(data.StringAt(test, graph.ExpressionKey))
 	if test.Has(graph.ConditionKey) {
-		text = Value(test.Get(graph.ConditionKey))
+		text = w.Value(test.Get(graph.ConditionKey))
 	}
 	if data.BoolAt(test, graph.NotKey) {
 		text = "not " + text
 	}
-	if subject := Subject(test); subject != "" && subject != known {
+	if subject := w.Subject(test); subject != "" && subject != known {
 		return subject + ": " + text
 	}
 	return text
 }
 
-func showEntries(entries *data.Map) string {
+func (w Words) showEntries(entries *data.Map) string {
 	var parts []string
 	for name, value := range entries.All() {
-		parts = append(parts, Printable(name)+": "+Value(value))
+		parts = append(parts, w.name(name)+": "+w.Value(value))
 	}
 	return strings.Join(parts, ", ")
 }
 
-func showValues(list []any, separator string) string {
+func (w Words) showValues(list []any, separator string) string {
 	parts := make([]string, len(list))
 	for i, item := range list {
-		parts[i] = Value(item)
+		parts[i] = w.Value(item)
 	}
 	return strings.Join(parts, separator)
 }
 
 // Value writes a VALUE or plain data on one line.
-func Value(datum any) string {
+func (w Words) Value(datum any) string {
 	switch datum := datum.(type) {
 	case nil:
 		return "null"
@@ -144,47 +156,47 @@ func Value(datum any) string {
 		if datum == "" || strings.ContainsAny(datum, ",()[]{}\"") || strings.TrimSpace(datum) != datum {
 			return strconv.Quote(datum)
 		}
-		return Printable(datum)
+		return w.name(datum)
 	case []any:
-		return "[" + showValues(datum, ", ") + "]"
+		return "[" + w.showValues(datum, ", ") + "]"
 	case *data.Map:
-		return showMap(datum)
+		return w.showMap(datum)
 	}
 	return values.Text(datum)
 }
 
-func showMap(m *data.Map) string {
+func (w Words) showMap(m *data.Map) string {
 	for _, key := range []string{graph.PrimitiveKey, "$list", "$originalString"} {
 		if m.Has(key) {
-			return Value(m.Get(key))
+			return w.Value(m.Get(key))
 		}
 	}
 	if m.Has("$map") {
 		entries := &data.Map{}
 		for entry := range MapsAt(m, "$map") {
-			entries.Set(Value(entry.Get("$key")), entry)
+			entries.Set(w.Value(entry.Get("$key")), entry)
 		}
 		m = entries
 	}
 	if call := data.MapAt(m, graph.CallKey); call != nil {
-		return showCall(call)
+		return w.showCall(call)
 	}
-	return "{" + showEntries(m) + "}"
+	return "{" + w.showEntries(m) + "}"
 }
 
-func showCall(call *data.Map) string {
+func (w Words) showCall(call *data.Map) string {
 	name, arguments := graph.Name(call), data.ListAt(call, graph.ArgumentsKey)
 	name = name[strings.LastIndexByte(name, '.')+1:]
 	operators := map[string]string{
 		"equal": " = ", "greater_than": " > ", "greater_or_equal": " >= ", "less_than": " < ", "less_or_equal": " <= ", "valid_values": " in ",
 	}
 	switch {
-	case name == "get_attribute" && len(arguments) > 1 && Value(arguments[0]) == "SELF":
-		return showValues(arguments[1:], ".")
+	case name == "get_attribute" && len(arguments) > 1 && w.Value(arguments[0]) == "SELF":
+		return w.showValues(arguments[1:], ".")
 	case operators[name] != "" && len(arguments) == 2:
-		return showValues(arguments, operators[name])
+		return w.showValues(arguments, operators[name])
 	case name == "and" || name == "or":
-		return "(" + showValues(arguments, " "+name+" ") + ")"
+		return "(" + w.showValues(arguments, " "+name+" ") + ")"
 	}
-	return Printable(name) + "(" + showValues(arguments, ", ") + ")"
+	return w.name(name) + "(" + w.showValues(arguments, ", ") + ")"
 }

@@ -11,15 +11,15 @@ func (s *session) word(call goja.FunctionCall) goja.Value {
 	var text string
 	switch part := s.text(call.Argument(0), "word", "part"); part {
 	case "value":
-		text = wording.Value(s.realm.Data(call.Argument(1)))
+		text = wording.Verbatim.Value(s.realm.Data(call.Argument(1)))
 	case "subject":
-		text = wording.Subject(s.record(call.Argument(1), "word", "step"))
+		text = wording.Verbatim.Subject(s.record(call.Argument(1), "word", "step"))
 	case "host":
-		text = wording.Host(s.record(call.Argument(1), "word", "step"))
+		text = wording.Verbatim.Host(s.record(call.Argument(1), "word", "step"))
 	case "action":
-		text = wording.Action(s.record(call.Argument(1), "word", "step"), false)
+		text = wording.Verbatim.Action(s.record(call.Argument(1), "word", "step"), false)
 	case "test":
-		text = wording.Test(s.record(call.Argument(1), "word", "test"), s.text(call.Argument(2), "word", "known subject"))
+		text = wording.Verbatim.Test(s.record(call.Argument(1), "word", "test"), s.text(call.Argument(2), "word", "known subject"))
 	default:
 		s.throw("word: there is no part %q", part)
 	}

@@ -110,6 +110,8 @@ func TestAncestry(t *testing.T) {
 		{"simple-1.0", "tosca.nodes.Storage.BlockStorage", "BlockStorage Root"},
 		{"simple-1.3", "tosca.artifacts.Implementation.Bash", "Implementation.Bash Implementation Root"},
 		{"simple-1.3", "tosca.relationships.network.BindsTo", "BindsTo DependsOn Root"},
+		{"nfv-1.0", "tosca.capabilities.nfv.HA.ActivePassive", "HA.ActivePassive HA Root"},
+		{"nfv-1.0", "tosca.relationships.nfv.VirtualLinksTo", "VirtualLinksTo LinksTo DependsOn Root"},
 		{"nfv-1.0", "tosca.nodes.nfv.VDU.Compute", "VDU.Compute Compute Abstract.Compute Root"},
 	} {
 		types := load(t, c.profile)

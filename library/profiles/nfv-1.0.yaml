@@ -2,7 +2,8 @@
 #
 # The profile never left draft. These are the types of its last draft (04), then those of draft 03 that
 # descriptors still use. The draft's listings are incomplete, so a property is required only where a
-# descriptor means nothing without it.
+# descriptor means nothing without it. The types of draft 03 have the members and parents that OpenStack's
+# tosca-parser gives them, except where a comment says otherwise, and put no limit on a target's node type.
 tosca_definitions_version: tosca_simple_yaml_1_3
 
 data_types:
@@ -120,8 +121,9 @@ capability_types:
   tosca.capabilities.nfv.VirtualBindable:
     description: Takes connection points.
     metadata: {partitura.names: VirtualBindable nfv.VirtualBindable}
-    derived_from: tosca.capabilities.Node
+    derived_from: tosca.capabilities.network.Bindable
 
+  # An Endpoint, as Monitor is a ConnectsTo and can lead to nothing else.
   tosca.capabilities.nfv.Metric:
     description: An endpoint for monitoring.
     metadata: {partitura.names: Metric nfv.Metric}
@@ -148,7 +150,7 @@ capability_types:
   tosca.capabilities.nfv.VirtualLinkable:
     description: A virtual link that connection points can join.
     metadata: {partitura.names: VirtualLinkable nfv.VirtualLinkable}
-    derived_from: tosca.capabilities.Node
+    derived_from: tosca.capabilities.network.Linkable
 
   # Draft 03.
   tosca.capabilities.nfv.Forwarder:
@@ -156,11 +158,27 @@ capability_types:
     metadata: {partitura.names: Forwarder nfv.Forwarder}
     derived_from: tosca.capabilities.Root
 
+  tosca.capabilities.nfv.HA:
+    description: A unit that another can back up.
+    metadata: {partitura.names: HA nfv.HA}
+    derived_from: tosca.capabilities.Root
+    valid_source_types: [tosca.nodes.nfv.VDU]
+
+  tosca.capabilities.nfv.HA.ActiveActive:
+    description: Both units of a pair serve at once.
+    metadata: {partitura.names: HA.ActiveActive nfv.HA.ActiveActive}
+    derived_from: tosca.capabilities.nfv.HA
+
+  tosca.capabilities.nfv.HA.ActivePassive:
+    description: One unit of a pair serves, and the other stands by.
+    metadata: {partitura.names: HA.ActivePassive nfv.HA.ActivePassive}
+    derived_from: tosca.capabilities.nfv.HA
+
 relationship_types:
   tosca.relationships.nfv.VirtualBindsTo:
     description: A connection point belongs to a unit.
     metadata: {partitura.names: VirtualBindsTo nfv.VirtualBindsTo}
-    derived_from: tosca.relationships.DependsOn
+    derived_from: tosca.relationships.network.BindsTo
     valid_target_types: [tosca.capabilities.nfv.VirtualBindable]
 
   tosca.relationships.nfv.Monitor:
@@ -181,7 +199,7 @@ relationship_types:
   tosca.relationships.nfv.VirtualLinksTo:
     description: A connection point joins a virtual link.
     metadata: {partitura.names: VirtualLinksTo nfv.VirtualLinksTo}
-    derived_from: tosca.relationships.DependsOn
+    derived_from: tosca.relationships.network.LinksTo
     valid_target_types: [tosca.capabilities.nfv.VirtualLinkable]
 
   # Draft 03.
@@ -190,6 +208,12 @@ relationship_types:
     metadata: {partitura.names: ForwardsTo nfv.ForwardsTo}
     derived_from: tosca.relationships.Root
     valid_target_types: [tosca.capabilities.nfv.Forwarder]
+
+  tosca.relationships.nfv.HA:
+    description: Two units back each other up.
+    metadata: {partitura.names: HA nfv.HA}
+    derived_from: tosca.relationships.Root
+    valid_target_types: [tosca.capabilities.nfv.HA]
 
 node_types:
   # The draft deprecates some of what Compute has, which a derived type cannot take away.
@@ -271,6 +295,7 @@ node_types:
       virtual_linkable: {type: tosca.capabilities.nfv.VirtualLinkable}
 
   # Draft 03 from here on. Its descriptors expose links through substitution, so they are optional.
+  # `version` is text, which takes all that the type version does.
   tosca.nodes.nfv.VNF:
     description: A virtual network function.
     metadata: {partitura.names: VNF nfv.VNF}
@@ -292,6 +317,13 @@ node_types:
     capabilities:
       virtualbinding: {type: tosca.capabilities.nfv.VirtualBindable}
       monitoring_parameter: {type: tosca.capabilities.nfv.Metric}
+      high_availability: {type: tosca.capabilities.nfv.HA}
+    requirements:
+      - high_availability:
+          capability: tosca.capabilities.nfv.HA
+          node: tosca.nodes.nfv.VDU
+          relationship: tosca.relationships.nfv.HA
+          occurrences: [0, 1]
 
   # The draft derives this from Port, whose `link` and `binding` its examples never assign. Inherited, they
   # would be resolved to any network and machine, so Port is restated here with both optional.

@@ -1,5 +1,5 @@
 # Types that tools build in, and so templates use without defining them: the non-normative ones of the
-# Simple Profile's chapter 9, and TOSCAna's for Java. A template's own type of the same name always wins.
+# Simple Profile's chapter 9, OpenStack's, and TOSCAna's for Java. A template's own type of the same name wins.
 tosca_definitions_version: tosca_simple_yaml_1_3
 
 artifact_types:
@@ -96,6 +96,22 @@ node_types:
     requirements:
       - host: {node: tosca.nodes.DBMS.MySQL}
 
+  # OpenStack has `link` ask for a Linkable, which no Port has.
+  tosca.nodes.network.FloatingIP:
+    description: A public address that can move between ports.
+    metadata: {partitura.names: FloatingIP network.FloatingIP}
+    derived_from: tosca.nodes.Root
+    properties:
+      floating_network: {type: string}
+      floating_ip_address: {type: string, required: false}
+      port_id: {type: string, required: false}
+    requirements:
+      - link:
+          capability: tosca.capabilities.Node
+          node: tosca.nodes.network.Port
+          relationship: tosca.relationships.DependsOn
+          occurrences: [0, 1]
+
   toscana.nodes.JavaRuntime:
     description: A Java virtual machine.
     metadata: {partitura.names: JavaRuntime}
@@ -118,3 +134,14 @@ node_types:
           capability: tosca.capabilities.Container
           node: toscana.nodes.JavaRuntime
           relationship: tosca.relationships.HostedOn
+
+policy_types:
+  tosca.policies.Monitoring:
+    description: Says how nodes are watched.
+    metadata: {partitura.names: Monitoring}
+    derived_from: tosca.policies.Root
+
+  tosca.policies.Reservation:
+    description: Says which reserved resources nodes use.
+    metadata: {partitura.names: Reservation}
+    derived_from: tosca.policies.Root

@@ -41,6 +41,9 @@ func (r *Run) Check() (outlines []Work, problems diag.Problems) {
 		if err := checkExpressions(step.Data); err != nil {
 			report(i, diag.CodeCannotRun, "", err)
 		}
+		if hint, err := r.checkDirectives(step); err != nil {
+			report(i, diag.CodeCannotRun, hint, err)
+		}
 		if !r.executes(step) {
 			continue
 		}

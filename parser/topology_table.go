@@ -107,7 +107,7 @@ func (f topologyReader) functionsData() *data.Map {
 	for _, other := range f.files {
 		for _, fn := range other.functions {
 			for _, s := range fn.signatures {
-				if s.name == "" {
+				if fn.name == "" {
 					continue
 				}
 				encoded := &data.Map{}
@@ -117,8 +117,9 @@ func (f topologyReader) functionsData() *data.Map {
 				if s.result != nil {
 					data.Put(encoded, graph.ResultKey, schemaData(s.result))
 				}
-				earlier := data.ListAt(data.MapAt(functions, s.name), graph.SignaturesKey)
-				functions.Set(s.name, data.NewMap(graph.SignaturesKey, append(earlier, encoded)))
+				data.Put(encoded, graph.RunsKey, s.runs)
+				earlier := data.ListAt(data.MapAt(functions, fn.name), graph.SignaturesKey)
+				functions.Set(fn.name, data.NewMap(graph.SignaturesKey, append(earlier, encoded)))
 			}
 		}
 	}

@@ -86,7 +86,7 @@ func (f valueReader) call(n *node) *values.Value {
 	at := f.callName(n)
 	if at == nil {
 		f.checkNearCall(n)
-		return nil
+		return f.malformedCall(n)
 	}
 	name, arguments := f.functionName(at), argumentsOf(n)
 	if fn := f.findFunction(name); fn != nil && fn.name != "" {
@@ -105,6 +105,21 @@ func (f valueReader) call(n *node) *values.Value {
 		}
 	}
 	return values.NewCall(values.FunctionPrefix+name, read, f.rangeOf(at))
+}
+
+// malformedCall reports a 2.0 map that has a function's name among other keys, and returns nil for any other data.
+func (f valueReader) malformedCall(n *node) *values.Value {
+	if n.Kind != yamltree.Map || !f.dialect.dollarCalls {
+		return nil
+	}
+	for key := range n.Entries() {
+		if key.Kind == yamltree.String && isDollarName(key.Text) {
+			f.errorf(key, diag.CodeInvalidValue, "%q starts a function call, so it must be the only key of its map", key.Text).
+				Hint = fmt.Sprintf("for text, write %q", "$"+key.Text)
+			return values.Invalid
+		}
+	}
+	return nil
 }
 
 // noteReading notes the names that a call may read, since a member that is left out for a fault is missed there.

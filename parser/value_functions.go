@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,8 +28,8 @@ type function struct {
 }
 
 type signature struct {
-	// name is that of the script. It is the function's, unless this signature has a script of its own.
-	name               string
+	// runs names the script of a signature that does not share the function's.
+	runs               string
 	required, optional []*values.Schema
 	variadic, isRead   bool
 	result             *values.Schema
@@ -92,22 +93,28 @@ func (fn *function) complete() {
 		fn.file.enter(nil)
 		fn.signatures = fn.refinement.readSignatures(fn.signatures)
 	}
-	embedded := map[string]string{}
+	fn.embedScripts()
+}
+
+// embedScripts gives a script the function's name if all signatures share it, and else NAME~POSITION.
+func (fn *function) embedScripts() {
 	for i, s := range fn.signatures {
-		s.name = fn.name
 		if s.script == nil {
 			continue
 		}
-		if embedded[s.script.Text] == "" {
-			if len(embedded) > 0 {
-				s.name = fmt.Sprintf("%s~%d", fn.name, i+1)
-			}
-			embedded[s.script.Text] = s.name
-			if text, ok := s.scriptIn.scriptFile(s.script); ok {
-				s.scriptIn.addScript(values.FunctionPrefix+s.name, text, s.script)
-			}
+		shares := func(other *signature) bool {
+			return other.script != nil && other.script.Text == s.script.Text && other.scriptIn == s.scriptIn
 		}
-		s.name = embedded[s.script.Text]
+		first := slices.IndexFunc(fn.signatures, shares)
+		if !every(fn.signatures, shares) {
+			s.runs = fmt.Sprintf("%s~%d", fn.name, first+1)
+		}
+		if first < i {
+			continue
+		}
+		if text, ok := s.scriptIn.scriptFile(s.script); ok {
+			s.scriptIn.addScript(values.FunctionPrefix+cmp.Or(s.runs, fn.name), text, s.script)
+		}
 	}
 }
 
@@ -185,7 +192,8 @@ func (s *signature) schemaOf(i, count int) (*values.Schema, bool) {
 	return declared[min(i, len(declared)-1)], true
 }
 
-// callDefined reads a call by the first signature that its arguments fit.
+// callDefined reads a call by the first signature that its literal arguments fit.
+// Evaluation chooses again, once it has the values of the others.
 func (f valueReader) callDefined(fn *function, at *node, arguments []*node) *values.Value {
 	fn.complete()
 	f.need(fn.unit)
@@ -193,7 +201,7 @@ func (f valueReader) callDefined(fn *function, at *node, arguments []*node) *val
 		if _, fits := s.schemaOf(0, len(arguments)); !fits || len(fn.signatures) > 1 && !f.argumentsFit(s, arguments) {
 			continue
 		}
-		if s.foreign != nil && !f.hasScript(values.FunctionPrefix, s.name) {
+		if s.foreign != nil && !f.hasScript(values.FunctionPrefix, fn.name) {
 			f.warnf(at, diag.CodeUnknownFunction, "%s cannot be evaluated: its implementation is %q, and only JavaScript can be run", at.Text, s.foreign.Text).
 				Hint = "name a .js file that exports evaluate(...arguments)"
 		}
@@ -202,7 +210,7 @@ func (f valueReader) callDefined(fn *function, at *node, arguments []*node) *val
 			schema, _ := s.schemaOf(i, len(arguments))
 			read[i] = f.read(argument, schema, fmt.Sprintf("argument %d of %s", i+1, at.Text))
 		}
-		return values.NewCall(values.FunctionPrefix+s.name, read, f.rangeOf(at))
+		return values.NewCall(values.FunctionPrefix+fn.name, read, f.rangeOf(at))
 	}
 	if len(fn.signatures) > 0 {
 		problem := f.errorf(at, diag.CodeInvalidArgument, "no signature of %s takes these arguments", named("function", fn.key.Text))
@@ -215,7 +223,7 @@ func (f valueReader) argumentsFit(s *signature, arguments []*node) bool {
 	for i, argument := range arguments {
 		schema, _ := s.schemaOf(i, len(arguments))
 		isWidened := argument.Kind == yamltree.Int && schema != nil && schema.Type != nil && schema.Type.Kind == values.Float
-		if f.try(argument, schema) == nil && !isWidened {
+		if !isWidened && f.tryWith(f.callReader, argument, schema) == nil {
 			return false
 		}
 	}

@@ -44,10 +44,15 @@ func (f valueReader) readLiteral(n *node, s *values.Schema, what string) *values
 
 // try is like read, but returns nil in place of reporting an error, and drops warnings.
 func (f valueReader) try(n *node, s *values.Schema) *values.Value {
+	reader := f.callReader
+	reader.Validate = nil
+	return f.tryWith(reader, n, s)
+}
+
+func (f valueReader) tryWith(reader values.Reader, n *node, s *values.Schema) *values.Value {
 	f.settle()
 	fits := true
-	reader := f.callReader
-	reader.Validate, reader.Judge = nil, nil
+	reader.Judge = nil
 	reader.Report = func(problem diag.Problem) { fits = fits && problem.Severity != diag.Error }
 	if value := reader.Read(n, s, ""); fits {
 		return value

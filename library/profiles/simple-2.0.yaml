@@ -21,10 +21,12 @@ data_types:
   json:
     description: Text that holds a JSON document.
     derived_from: string
+    validation: {$_format: [$value, json]}
 
   xml:
     description: Text that holds an XML document.
     derived_from: string
+    validation: {$_format: [$value, xml]}
 
   Size:
     description: An amount of data.

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,14 +21,16 @@ func (c *call) custom(pending *halt) outcome {
 	if c.local {
 		return halted(pending.and(undecided))
 	}
-	result, h := c.matchSignature(pending != nil)
-	if h != nil {
+	signatures := data.ListAt(data.MapAt(c.definitions, graph.FunctionsKey, c.name), graph.SignaturesKey)
+	signature, h := c.matchSignature(signatures, pending != nil)
+	if h != nil || pending != nil && len(signatures) > 1 {
 		return halted(pending.and(h))
 	}
-	script, export := c.implementation()
+	result := c.types.Schema(data.MapAt(signature, graph.ResultKey))
+	script, export := c.implementation(cmp.Or(data.StringAt(signature, graph.RunsKey), c.name))
 	if script == "" {
 		h := c.fault(unimplemented, diag.CodeUnknownFunction, "this function is not built in and has no script")
-		if data.MapAt(c.definitions, graph.FunctionsKey).Has(c.name) {
+		if signature != nil {
 			h.problem.Message = c.name + ": this function has no implementation in JavaScript, the only language that can be run"
 			h.problem.Hint = `make its "implementation" a .js file that exports evaluate(...arguments)`
 		} else if h.problem.Hint = c.hint(c.name, FunctionNames); h.problem.Hint == "" {
@@ -63,7 +66,7 @@ func (c *call) custom(pending *halt) outcome {
 
 // implementation returns the script behind a call and the export to run. In a
 // validator either kind of script serves, as a function may be a constraint.
-func (c *call) implementation() (script, export string) {
+func (c *call) implementation(name string) (script, export string) {
 	if c.Scripts == nil {
 		return "", ""
 	}
@@ -73,31 +76,26 @@ func (c *call) implementation() (script, export string) {
 	}
 	for _, prefix := range prefixes {
 		switch {
-		case !c.Scripts.Has(prefix + c.name):
+		case !c.Scripts.Has(prefix + name):
 		case prefix == values.FunctionPrefix:
-			return prefix + c.name, "evaluate"
+			return prefix + name, "evaluate"
 		default:
-			return prefix + c.name, "validate"
+			return prefix + name, "validate"
 		}
 	}
 	return "", ""
 }
 
-// matchSignature finds the first declared signature that the arguments fit,
-// conforms them to it, and returns the type of its result. If some are not
-// known, only their number counts.
-func (c *call) matchSignature(partial bool) (*values.Schema, *halt) {
-	signatures := data.ListAt(data.MapAt(c.definitions, graph.FunctionsKey, c.name), graph.SignaturesKey)
+// matchSignature returns the first signature that the arguments fit, and conforms
+// them to it. If some are not known, only their number counts.
+func (c *call) matchSignature(signatures []any, partial bool) (*data.Map, *halt) {
 	var firstErr error
 	for _, item := range signatures {
 		signature, _ := item.(*data.Map)
 		conformed, err := c.fitSignature(signature, partial)
-		if err == nil && partial && len(signatures) > 1 {
-			return nil, nil
-		}
 		if err == nil {
 			c.args = conformed
-			return c.types.Schema(data.MapAt(signature, graph.ResultKey)), nil
+			return signature, nil
 		}
 		if firstErr == nil {
 			firstErr = err

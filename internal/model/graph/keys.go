@@ -178,6 +178,7 @@ const (
 	SequenceKey                       = "sequence"
 	SetNodeStateKey                   = "setNodeState"
 	SetsKey                           = "sets"
+	RunsKey                           = "runs"
 	SignaturesKey                     = "signatures"
 	SkipKey                           = "skip"
 	SoftMinimumKey                    = "softMinimum"

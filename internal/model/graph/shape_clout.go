@@ -138,7 +138,7 @@ func (f *format) definitions() *Shape {
 	family := func(parts ...fields) *Shape {
 		return mapOf(record(append(parts, members, texts("parent", "description", "version"), freeMaps("metadata"))...))
 	}
-	signature := record(all(listOf(f.schema), "arguments", "optionalArguments"), flags("variadic"), fields{"result": f.schema})
+	signature := record(all(listOf(f.schema), "arguments", "optionalArguments"), flags("variadic"), texts("runs"), fields{"result": f.schema})
 	units := record(texts("canonical", "numberType"), flags("integral", "ignoreCase"), fields{"multipliers": mapOf(number)})
 
 	return record(fields{

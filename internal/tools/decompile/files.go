@@ -157,6 +157,7 @@ func (w *writer) addScripts(metadata *data.Map) {
 		text, _ := graph.Script(w.root, name)
 		ours, isOurs := library.Script(name)
 		function, isFunction := strings.CutPrefix(name, values.FunctionPrefix)
+		function, _, _ = strings.Cut(function, "~")
 		switch {
 		case isOurs && ours == text, isFunction && data.MapAt(w.definitions, graph.FunctionsKey).Has(function):
 		case library.Covers(name):

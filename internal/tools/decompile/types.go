@@ -224,7 +224,7 @@ func (w *writer) putOperationInputs(m *data.Map, section string, inputs *data.Ma
 	}
 }
 
-// functions writes the signatures. Those with a script of their own are NAME~POSITION in a Clout.
+// functions writes the signatures. In format 1, those with a script of their own were functions named NAME~POSITION.
 func (w *writer) functions() *data.Map {
 	written := &data.Map{}
 	for name, function := range members(w.definitions, "functions") {
@@ -233,7 +233,9 @@ func (w *writer) functions() *data.Map {
 		}
 		script := values.FunctionPrefix + name
 		own, _, _ := strings.Cut(strings.TrimPrefix(w.rename(script), values.FunctionPrefix), "~")
-		signatures := each(function, "signatures", func(s *data.Map) any { return w.signature(s, script) })
+		signatures := each(function, "signatures", func(s *data.Map) any {
+			return w.signature(s, values.FunctionPrefix+cmp.Or(data.StringAt(s, graph.RunsKey), name))
+		})
 		written.Set(own, data.NewMap("signatures", append(data.ListAt(data.MapAt(written, own), graph.SignaturesKey), signatures...)))
 	}
 	return written

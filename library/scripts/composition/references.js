@@ -116,6 +116,7 @@ function inDefinition(family, definition, rename) {
   } else if (family === 'functions') {
     for (const signature of definition.signatures) {
       for (const schema of [...signature.arguments, ...signature.optionalArguments, signature.result]) inSchema(schema, rename);
+      at(signature, 'runs', family, rename);
     }
   } else {
     at(definition, 'parent', family, rename);

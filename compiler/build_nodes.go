@@ -15,6 +15,11 @@ func (b *builder) node(n *normal.Node) *data.Map {
 	b.putEntity(m, &n.Entity)
 	putNames(m, graph.DirectivesKey, n.Directives)
 	data.Put(m, graph.CountKey, n.Count)
+	if bounds := n.CountBounds; bounds != nil && n.Count != nil {
+		if m.Set(graph.MinCountKey, int64(bounds.Min)); bounds.Max != normal.Unbounded {
+			m.Set(graph.MaxCountKey, int64(bounds.Max))
+		}
+	}
 	data.Put(m, graph.CapabilitiesKey, byName(n.Capabilities, b.capability))
 	data.Put(m, graph.RequirementsKey, each(n.Requirements, b.requirement))
 	data.Put(m, graph.InterfacesKey, b.sharedInterfaces(n.Interfaces))

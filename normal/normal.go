@@ -56,8 +56,10 @@ type Entity struct {
 // Node is a node template.
 type Node struct {
 	Entity
-	Directives   []string
-	Count        *values.Value
+	Directives []string
+	Count      *values.Value
+	// CountBounds are those of a Count that is computed, if it has any.
+	CountBounds  *Bounds
 	Capabilities []*Capability
 	Requirements []*Requirement
 	Interfaces   []*Interface

@@ -90,7 +90,7 @@ func (f topologyReader) readNode(template *nodeTemplate) *normal.Node {
 	t := template.typ
 	own := t.inherited()
 	n.Entity = f.readEntity(t, m, to, since11, all)
-	n.Count = f.readInstanceCount(m)
+	n.Count, n.CountBounds = f.readInstanceCount(m)
 	n.Capabilities = f.assignCapabilities(t, m.get("capabilities", all), to)
 	n.Requirements = f.assignRequirements(t, m.get("requirements", all), to)
 	if filter := m.get("node_filter", all); filter != nil {
@@ -197,23 +197,27 @@ func (f topologyReader) readEntity(t *entityType, m *fields, to assignee, metada
 }
 
 // readInstanceCount reads the count of 2.0, or the experimental occurrences and instance_count of 1.3.
-func (f topologyReader) readInstanceCount(m *fields) *values.Value {
+func (f topologyReader) readInstanceCount(m *fields) (*values.Value, *normal.Bounds) {
 	var count *values.Value
 	if n := cmp.Or(m.get("instance_count", v13), m.get("count", v20)); n != nil {
 		count = f.readCount(n, "the count of "+m.what)
 	}
 	bounds, isBounded := f.bounds(m.part("occurrences", v13))
 	if !isBounded {
-		return count
+		return count, nil
 	}
 	if count == nil && bounds.Max == 0 {
-		return countValue(0)
+		return countValue(0), nil
 	}
 	if count == nil {
-		return countValue(max(bounds.Min, 1))
+		return countValue(max(bounds.Min, 1)), nil
 	}
-	if n, isLiteral := count.Get(graph.PrimitiveKey).(int64); isLiteral && (int(n) < bounds.Min || bounds.Max != normal.Unbounded && int(n) > bounds.Max) {
+	n, isLiteral := count.Get(graph.PrimitiveKey).(int64)
+	if !isLiteral {
+		return count, &bounds
+	}
+	if int(n) < bounds.Min || bounds.Max != normal.Unbounded && int(n) > bounds.Max {
 		f.errorf(m.key("instance_count"), diag.CodeInvalidValue, "the count of %s is %d, and its occurrences allow %s", m.what, n, showBounds(bounds))
 	}
-	return count
+	return count, nil
 }

@@ -35,7 +35,8 @@ func (f topologyReader) normalInterfaces(interfaces *data.Ordered[*interfaceDef]
 
 func (f topologyReader) normalOperations(i *interfaceDef, operations *data.Ordered[*operationDef], artifacts *data.Ordered[*artifactDef]) (list []*normal.Operation) {
 	for name, op := range operations.All() {
-		if op.implementation == nil && !op.assigned {
+		// A notification needs no implementation to store its outputs.
+		if op.implementation == nil && !op.assigned && (operations != i.notifications || op.mappings.Len() == 0) {
 			continue
 		}
 		f.need(op.unit)

@@ -39,12 +39,12 @@ under new inputs with no source at hand. It reads YAML, JSON and CBOR.
 		s.planCommand(),
 		s.diffCommand(),
 		s.runCommand(),
-		s.statusCommand(),
 		s.kubernetesCommand(),
 		s.convertCommand(),
 		s.schemaCommand(),
 		s.scriptsCommand(),
 		s.puccini().ScriptletCommand(s.execCommand(), s.scriptsListCommand(), s.scriptsGetCommand(), s.scriptsPutCommand()),
 	)
+	root.AddCommand(s.deploymentCommands()...)
 	return root
 }

@@ -14,7 +14,7 @@ func CloutTemporal(engine remote.Engine) int {
 		Use:   temporalProgram,
 		Short: "Run the plans of Clouts on Temporal",
 		Long: `Workers execute a plan's operations near their hosts, and a run outlives the
-machine that started it. clout run --engine temporal and clout status hand over
+machine that started it. clout hands every command on such a deployment over
 to this program.
 
 It reads Temporal's usual settings: TEMPORAL_ADDRESS, TEMPORAL_NAMESPACE,
@@ -28,6 +28,7 @@ folder, made at first use).
   clout-temporal worker --local &
   clout run install app.clout --state state --engine temporal`,
 	}
-	root.AddCommand(s.workerCommand(), s.runCommand(), s.statusCommand(), s.planCommand(), s.diffCommand())
+	root.AddCommand(s.workerCommand(), s.runCommand(), s.planCommand(), s.diffCommand())
+	root.AddCommand(s.deploymentCommands()...)
 	return s.execute(root)
 }

@@ -139,13 +139,17 @@ func (o *reportFlags) register(command *cobra.Command) {
 }
 
 func (s *session) writeReport(ctx context.Context, o reportFlags, report *data.Map, asText func(io.Writer, *data.Map) error) error {
+	return s.writeData(ctx, o, report, func(w io.Writer) error { return asText(w, report) })
+}
+
+func (s *session) writeData(ctx context.Context, o reportFlags, report any, asText func(io.Writer) error) error {
 	format := o.format
 	if format == "" && filepath.Ext(o.path) != "" {
 		format = string(s.formatOf(o.outputFlags, "text"))
 	}
 	return s.writeWith(ctx, o.outputFlags, func(w io.Writer) error {
 		if format == "" || format == "text" {
-			return asText(w, report)
+			return asText(w)
 		}
 		return codec.Write(w, report, format)
 	})

@@ -104,6 +104,9 @@ func (s *session) readChange(ctx context.Context, flags *changeFlags, workflow s
 	if err == nil {
 		err = flags.findRun(&command, store)
 	}
+	if err == nil {
+		command.Suspended = store.Suspended()
+	}
 	command.Dry, command.Elsewhere = true, flags.where.isOnTemporal
 	return command, store, err
 }

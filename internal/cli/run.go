@@ -96,6 +96,7 @@ func (s *session) runWith(ctx context.Context, store *state.Store, command launc
 		return err
 	}
 	started := time.Now().UTC()
+	command.Suspended = store.Suspended()
 	l, problems := launch.Prepare(ctx, command, store.State, store.Clout, started)
 	if err := s.report(problems); err != nil {
 		return err
@@ -166,8 +167,15 @@ func untilStopped(ctx context.Context) (context.Context, context.CancelFunc) {
 // endRun tells the last event, and writes the outputs or reports the failures.
 func (s *session) endRun(ctx context.Context, run *deployment.Run, end progress.Event, flags *runFlags, tell progress.Sink, logOf func(id string) string) error {
 	if end.Status == deployment.Interrupted {
+		if run.State.Run.Subject != "" {
+			end.Message = "it is interrupted"
+		}
 		tell(end)
 		return context.Canceled
+	}
+	if flags.conclude != nil && !flags.dry {
+		tell(end)
+		return flags.conclude(run, logOf)
 	}
 	if outcomes := run.Outcomes(); outcomes.Len() > 0 && end.Message == "" {
 		end.Outcomes.Map = outcomes
@@ -202,6 +210,8 @@ func (s *session) progressSink(flags *runFlags, stdout io.Writer) (progress.Sink
 		return progress.JSON(stdout), func() {}
 	case flags.dry:
 		return progress.Rehearsal(stdout), func() {}
+	case flags.quiet && !flags.verbose:
+		return func(progress.Event) {}, func() {}
 	case isTerminal(s.stderr) && os.Getenv("TERM") != "dumb":
 		live := progress.NewLive(s.stderr, os.Getenv("NO_COLOR") == "", flags.verbose)
 		return live.Show, sync.OnceFunc(live.Close)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/engine"
 	"github.com/partitura/partitura/internal/run/launch"
 	"github.com/partitura/partitura/internal/run/remote"
@@ -20,6 +21,10 @@ type runFlags struct {
 	tasks, events                 string
 	restart, dry, yes, force      bool
 	verbose, offline, showSecrets bool
+
+	// quiet leaves out the progress, and conclude takes the place of the outputs and the failures.
+	quiet    bool
+	conclude func(run *deployment.Run, logOf func(id string) string) error
 }
 
 func (f *runFlags) register(command *cobra.Command) {

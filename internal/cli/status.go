@@ -12,49 +12,70 @@ import (
 	"github.com/partitura/partitura/internal/run/status"
 )
 
+const stateUsage = "the `DIR` that clout run was given"
+
 func (s *session) statusCommand() *cobra.Command {
 	var (
 		where       engineFlags
 		showSecrets bool
+		number      int
 		output      reportFlags
 	)
 	command := &cobra.Command{
 		Use:   "status --state DIR",
 		Short: "Show what is deployed, and how its latest run went",
-		Long: `Show the nodes of a deployment with their states and attributes, and the steps
-of its latest run with their logs. It works during a run too.`,
+		Long: `Show the inputs and hosts of a deployment, its instances with their states and
+attributes, and the steps of its latest run with their logs. It works during a
+run too.`,
 		Example: `  clout status --state state
-  clout status --state state -f json`,
+  clout status --state state --run 3 -f json`,
 		Args: arguments(0),
 		RunE: s.action(func(ctx context.Context, _ []string) error {
-			if !where.namesState() {
-				return wrongCall("missing --state DIR")
-			}
-			store, err := s.readState(ctx, &where)
+			store, err := s.readUsedState(ctx, &where)
 			if err != nil {
 				return err
 			}
-			refuse := func(code, message string) error {
-				return diag.Problems{{Code: code, Message: message, Range: diag.Range{File: cmp.Or(where.state, where.deployment)}}}
+			source, shown := status.Source{Live: store.Live, Log: store.Log, ShowSecrets: showSecrets}, store.State
+			if number != 0 && number != shown.Run.Number {
+				if _, err := where.runNumbered(store, number); err != nil {
+					return err
+				}
+				if shown, source.Log, source.IsPast = store.Past(number); !source.IsPast {
+					return where.problem(diag.CodeDamagedState, "the entry of that run cannot be read")
+				}
+				source.Live = false
 			}
-			if store.State.Record == nil {
-				return refuse(diag.CodeUnreadable, "no run has kept its state here")
+			if source.Run, err = deployment.Reopen(ctx, shown, deployment.Options{Clouts: store.Clout}); err != nil {
+				return where.problem(diag.CodeDamagedState, err.Error())
 			}
-			run, err := deployment.Reopen(ctx, store.State, deployment.Options{Clouts: store.Clout})
-			if err != nil {
-				return refuse(diag.CodeDamagedState, err.Error())
-			}
-			report := status.Describe(status.Source{Run: run, Live: store.Live, Log: store.Log, ShowSecrets: showSecrets})
-			s.noteState(where.state)
+			report := status.Describe(source)
 			output.private = showSecrets
 			return s.writeReport(ctx, output, report, status.WriteText)
 		}),
 	}
-	where.register(command, "the `DIR` that clout run was given")
+	where.register(command, stateUsage)
+	command.Flags().IntVar(&number, "run", 0, "show the run that clout history lists as `N`, with its logs")
 	registerShowSecrets(command, &showSecrets)
 	output.register(command)
 	s.problemFlags(command)
 	return command
+}
+
+// readUsedState refuses a state that has had no run.
+func (s *session) readUsedState(ctx context.Context, where *engineFlags) (*state.Store, error) {
+	if !where.namesState() {
+		return nil, wrongCall("missing --state DIR")
+	}
+	store, err := s.readState(ctx, where)
+	if err == nil && store.State.Record == nil {
+		err = where.problem(diag.CodeUnreadable, "no run has kept its state here")
+	}
+	s.noteState(where.state)
+	return store, err
+}
+
+func (f *engineFlags) problem(code, message string) error {
+	return diag.Problems{{Code: code, Message: message, Range: diag.Range{File: cmp.Or(f.state, f.deployment)}}}
 }
 
 func (s *session) readState(ctx context.Context, where *engineFlags) (*state.Store, error) {

@@ -42,7 +42,7 @@ interface Requirement extends Filter {
   part?: string; exposed?: boolean;
 }
 interface NodeTemplate extends Typed, Filter {
-  name: string; description?: string; metadata: Named<Plain>; directives: string[]; count?: Value;
+  name: string; description?: string; metadata: Named<Plain>; directives: string[]; count?: Value; minCount?: number; maxCount?: number;
   properties: Named<Value>; attributes: Named<Value>; capabilities: Named<Capability>; requirements: Requirement[];
   interfaces: Named<Interface>; artifacts: Named<Artifact>; location?: SourceLocation;
   instances?: { index: number }[]; part?: string;

@@ -27,6 +27,7 @@ interface Step extends Subject {
   state?: string; operation?: string; delegate?: string; task?: Task; copy?: Copy[]; raise?: string;
   host?: string; hostInstance?: number; provider?: string;
   inputs?: Named<Value>; workflowInputs?: Named<Value>; patience?: number;
+  notification?: boolean; code?: Partial<Operation>; scale?: Scaling;
 
   after: string[]; when?: Named<Test[]>;
   join?: Join; atLeast?: number; joinFailure?: boolean;
@@ -46,12 +47,15 @@ interface Scope {
 
 interface Change extends Subject { action: string; reason?: string; resembles?: string }
 
+interface Scaling { node: string; input: string; count: number; least: number; most: number }
+
 interface Spared { node: string; instance: number; like: number; targets?: { edge: number; targetInstance: number }[] }
 
 interface Plan {
   name: string; description?: string; features?: string[];
   inputs?: Named<any>; outputs?: Named<Value>; preconditions?: Test[]; carryOn?: boolean;
   changes?: Change[]; spares?: Spared[];
+  triggers?: { policy: string; trigger: string; reason?: string; step?: string }[]; plannedWith?: string[];
   scopes?: Scope[]; steps: Step[];
   location?: SourceLocation;
   options?: Named<string>; previous?: Clout;

@@ -6,10 +6,11 @@ func (f *format) plan(clout *Shape) *Shape {
 	subject := record(f.located, all(node, "node", "target"), counts("instance", "targetInstance"),
 		texts("installation", "requirement", "targetInstallation"), fields{"edge": position("one of the node's edges", subjectEdges)}).fields
 	tests := listOf(record(subject, texts("expression", "language"), flags("not"), fields{"condition": f.loose}).named("test"))
-	step := record(subject, needs("id"), flags("old", "joinFailure"), counts("hostInstance", "atLeast", "patience"),
+	step := record(subject, needs("id"), flags("old", "joinFailure", "notification"), counts("hostInstance", "atLeast", "patience"),
 		texts("group", "state", "operation", "delegate", "raise", "host", "provider", "race", "scope", "origin", "clout"),
 		all(f.values, "inputs", "workflowInputs"), textLists("afterFailure", "wait", "filteredWith"), fields{
 			"after": listOf(text).must(), "when": mapOf(tests), "filter": tests, "join": joinShape(),
+			"code": record(f.implementation()), "scale": record(texts("node", "input"), counts("count", "least", "most")),
 			"task": record(needs("name"), texts("kind"), textLists("reads", "writes"), fields{"attributes": mapOf(text)}),
 			"copy": listOf(record(needs("to"), texts("from", "expression", "language"), fields{"value": f.loose})),
 		})
@@ -17,10 +18,10 @@ func (f *format) plan(clout *Shape) *Shape {
 		fields{"inputs": mapOf(text)}))
 	spare := record(all(count.must(), "instance", "like"), fields{"node": node.must(), "targets": listOf(record(counts("edge", "targetInstance")))})
 	change := record(texts("node", "installation", "action", "reason", "resembles"), counts("instance"))
-	plan := plainRecord(needs("name"), f.located, texts("description"), flags("carryOn"), textLists("features"), fields{
+	plan := plainRecord(needs("name"), f.located, texts("description"), flags("carryOn"), textLists("features", "plannedWith"), fields{
 		"steps": listOf(step).must(), "scopes": scopes, "preconditions": tests,
 		"inputs": mapOf(f.schema), "outputs": f.values, "options": mapOf(text),
-		"spares": listOf(spare), "changes": listOf(change),
+		"spares": listOf(spare), "changes": listOf(change), "triggers": listOf(record(texts("policy", "trigger", "reason", "step"))),
 	})
 	plan.fields["previous"] = clout
 	return plan.ruled(hasSoundLinks)

@@ -53,7 +53,7 @@ func (f *format) vertex(clout *Shape) *Shape {
 	artifact := record(f.file(), f.located, texts("filename", "description", "targetPath", "version"),
 		fields{"types": ancestry, "properties": f.values, "metadata": mapOf(nil).plain(), "file": f.loose}).withOneOf("filename", "file")
 	member := record(needs("name"), fields{"part": naming("part", isPart)}).fields
-	node := record(member, f.typed("nodes"), interfaces, workflows, f.filter, textLists("directives"), texts("scaledWith", "instanceOf"), fields{
+	node := record(member, f.typed("nodes"), interfaces, workflows, f.filter, textLists("directives"), texts("scaledWith", "instanceOf"), counts("minCount", "maxCount"), fields{
 		"name":  naming("node", isOwnName).as(refused).must(),
 		"count": f.loose,
 		// Coercion adds the values that differ by instance.

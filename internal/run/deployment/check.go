@@ -19,7 +19,7 @@ import (
 
 func (r *Run) executes(step *flow.Step) bool {
 	_, delivers := r.deliveries[step]
-	return (delivers || step.Action.IsWork() && (step.Action != flow.Delegate || r.reachesHost(step))) && !r.isSupplied(step)
+	return (delivers || step.Action.IsWork() && (step.Action != flow.Delegate || r.reachesHost(step))) && !r.isSupplied(step) && !r.onlyStores(step)
 }
 
 // Check reports what would keep the remaining steps from running on any host,

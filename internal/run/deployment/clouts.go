@@ -53,6 +53,17 @@ func Reopen(ctx context.Context, state *State, options Options) (*Run, error) {
 	return NewRun(ctx, root, state, options)
 }
 
+// AtRest returns a run of no steps on the deployed Clout, for the values that it has now.
+func AtRest(ctx context.Context, state State, clouts Clouts) (*Run, error) {
+	root, err := clouts.Root(state.RecordedClouts()[0])
+	if err != nil {
+		return nil, err
+	}
+	state.Run, state.Record = Summary{Version: state.Deployed}, nil
+	plan := data.NewMap(graph.NameKey, "", graph.StepsKey, []any{})
+	return NewRun(ctx, With(root, plan, graph.VertexesKey, graph.PlanID(""), graph.PropertiesKey), &state, Options{Clouts: clouts})
+}
+
 // With returns a copy of m that has a value at a path.
 func With(m *data.Map, value any, path ...string) *data.Map {
 	if len(path) > 1 {

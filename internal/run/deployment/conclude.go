@@ -45,6 +45,11 @@ func (r *Run) Summarize() {
 		change, _ := item.(*data.Map)
 		run.Changes = append(run.Changes, Change{nameOf(change), data.StringAt(change, graph.ActionKey), data.StringAt(change, graph.ReasonKey)})
 	}
+	arguments := &data.Map{}
+	for _, name := range slices.Sorted(maps.Keys(run.Arguments)) {
+		arguments.Set(name, r.Masker.Named(name, r.Masker.Text(run.Arguments[name])))
+	}
+	run.Shown = Map{data.NewMap(graph.InputsKey, r.ShownInputs(run.Given.Keys()), graph.ArgumentsKey, arguments)}
 }
 
 // Outcomes returns the outcome of each participant of a plan that has ended.
@@ -104,8 +109,7 @@ func (r *Run) Strays() (strays []Entity) {
 	}
 	for _, fact := range r.State.Facts.Deployed() {
 		e, host := fact.Of, fact.Deployed.Host
-		vertex := graph.Vertex(r.current.root, e.Vertex)
-		isGone := vertex == nil || e.Instance >= instanceCount(vertex) || e.Installation != "" && !planned[e]
+		isGone := r.IsBeyondCount(e) || e.Installation != "" && !planned[e]
 		if isGone || host.Name != "" && len(hosts[e]) > 0 && !slices.Contains(hosts[e], host) {
 			strays = append(strays, e)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
+	"github.com/partitura/partitura/internal/run/inventory"
 )
 
 // Description names a step for people and programs.
@@ -37,7 +38,8 @@ func (r *Run) Describe(i int) Description {
 	}
 	d.Instance, _ = data.IntAt(step.Data, graph.InstanceKey)
 	if r.executes(step) {
-		d.Host = r.executingHost(step).String()
+		host := r.executingHost(step)
+		d.Host = cmp.Or(r.HostName(host), host.String())
 	}
 	return d
 }
@@ -106,4 +108,26 @@ func (r *Run) NameOf(e Entity) string {
 		}
 	}
 	return e.String()
+}
+
+// HostName returns a host's name, spelt as that of its instance, or "" for none.
+func (r *Run) HostName(host inventory.Host) string {
+	switch {
+	case host.Name == "":
+		return ""
+	case host.Provider != "":
+		return host.String()
+	}
+	return r.NameOf(Entity{Vertex: graph.NodeID(host.Name), Instance: host.Instance})
+}
+
+// InputNames returns those of the topology.
+func (r *Run) InputNames() []string {
+	return graph.Inputs(graph.Topology(r.current.root)).Keys()
+}
+
+// HasDefault reports whether an input of the topology has the value that its definition gives, or none.
+func (r *Run) HasDefault(name string) bool {
+	value := graph.Inputs(graph.Topology(r.current.root)).Get(name)
+	return data.Equal(value, data.MapAt(graph.Definitions(r.current.root), graph.InputsKey, name).Get(graph.DefaultKey)) || data.Equal(value, values.NewPrimitive(nil))
 }

@@ -39,6 +39,7 @@ func (s *State) RecordFormat1(clouts Clouts) error {
 	s.Run.Number, s.Run.Source, s.Deployed.Source = 1, "", ""
 	s.Deployed.Given, s.Run.Given = s.Inputs, s.Inputs
 	s.locateHosts()
+	r.Summarize()
 	s.Facts.takeChanged()
 	return nil
 }

@@ -94,6 +94,7 @@ func (r *Run) storeOutputs(i int, outputs *data.Map, areStats bool) error {
 		return err
 	}
 	for _, assignment := range assignments {
+		r.noteAssignment(step, t.entity(assignment.Of), assignment)
 		r.setAttribute(t.entity(assignment.Of), assignment.Name, assignment.Value)
 	}
 	self, key := t.entity(eval.Entity{Vertex: site.Vertex, Index: site.Index, Edge: site.Edge}), o.interfaceName+"."+o.name

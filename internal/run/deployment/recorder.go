@@ -225,8 +225,9 @@ func (r *Run) noteOperation(i int, hasSucceeded bool) {
 	name, record := r.lifecycleName(step), r.State.Facts.Edit(r.Subject(i))
 	switch {
 	case record == nil:
-	case operationName(step) == checkOperation:
-		record.noteCheck(hasSucceeded)
+	case operationName(step) == checkOperation && !step.Has(graph.NotificationKey):
+		// Its host, or what else is checked of it, may have failed just before.
+		record.noteCheck(hasSucceeded && !r.failed[r.Subject(i)])
 	case !hasSucceeded && (name != "" || r.comesUp(step) || r.goesDown(step)):
 		// If it could not even begin, the instance is as it was.
 		if r.begun[i] {

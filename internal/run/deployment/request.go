@@ -37,7 +37,14 @@ func (t *topology) operationOf(step *data.Map) operation {
 		o.owner = graph.Properties(graph.Vertex(t.root, graph.NodeID(data.StringAt(step, graph.NodeKey))))
 	}
 	o.shared = data.MapAt(o.owner, graph.InterfacesKey, o.interfaceName)
-	o.data = data.MapAt(o.shared, graph.OperationsKey, o.name)
+	switch {
+	case step.Has(graph.CodeKey):
+		o.data = data.MapAt(step, graph.CodeKey)
+	case step.Has(graph.NotificationKey):
+		o.data = data.MapAt(o.shared, graph.NotificationsKey, o.name)
+	default:
+		o.data = data.MapAt(o.shared, graph.OperationsKey, o.name)
+	}
 	return o
 }
 

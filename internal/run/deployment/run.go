@@ -90,6 +90,8 @@ type Run struct {
 	// begun has the steps whose operations have been handed out, and followedUp is for the recorder.
 	begun      map[int]bool
 	followedUp []bool
+	// failed has the subjects of the steps that have.
+	failed map[Entity]bool
 	// held and heldHosts are what an uninstall leaves alone after a failure.
 	held      map[Entity]bool
 	heldHosts map[inventory.Host]bool
@@ -125,7 +127,7 @@ func NewRun(ctx context.Context, root *data.Map, state *State, options Options) 
 	if err := state.Record.Check(plan); err != nil {
 		return nil, err
 	}
-	r := &Run{Plan: plan, State: state, Masker: &secret.Masker{}, options: options, spares: sparesOf(plan.Data)}
+	r := &Run{Plan: plan, State: state, Masker: &secret.Masker{}, options: options, spares: sparesOf(plan.Data), failed: map[Entity]bool{}}
 	r.recorded, r.begun, r.held, r.heldHosts = map[string]*topology{}, map[int]bool{}, map[Entity]bool{}, map[inventory.Host]bool{}
 	r.evaluatingIn = func(root *data.Map) *topology { return r.newTopology(ctx, root) }
 	r.hosts, r.providers, r.remote = map[string]bool{}, map[string]bool{}, map[string]remoteFile{}
@@ -185,6 +187,7 @@ func (r *Run) InFlight() []Work {
 	for step := range r.Plan.Steps {
 		if r.State.Record.Status(step) == flow.Failed {
 			r.hold(step)
+			r.failed[r.Subject(step)] = true
 		}
 	}
 	for step := range r.Plan.Steps {
@@ -219,6 +222,10 @@ func (r *Run) begin(work []Work, i int) []Work {
 		r.supply(i)
 	case step.Action == flow.SetState && !r.executes(step):
 		r.setAttribute(subjectOf(step.Data), "state", data.StringAt(step.Data, graph.StateKey))
+	case r.onlyStores(step):
+		err = r.storeOutputs(i, r.withArguments(step, &data.Map{}), false)
+	case step.Data.Has(graph.ScaleKey):
+		err = r.scale(i)
 	case step.Action == flow.Copy:
 		err = r.copyVariables(step)
 	case step.Action == flow.Delegate && !r.executes(step):
@@ -256,7 +263,7 @@ func (r *Run) Finish(i int, result executor.Result) string {
 	case step.Action == flow.Task:
 		err = r.finishTask(step, outputs)
 	default:
-		err = r.storeOutputs(i, outputs, result.Stats != "")
+		err = r.storeOutputs(i, r.withArguments(step, outputs), result.Stats != "")
 	}
 	r.end(i, err)
 	return r.Masker.Text(result.Log)
@@ -288,6 +295,7 @@ func (r *Run) end(step int, err error) {
 	}
 	if r.noteEnd(step, err == nil); err != nil {
 		r.hold(step)
+		r.failed[r.Subject(step)] = true
 	}
 	if fault, ok := errors.AsType[taskFault](err); ok {
 		r.machine.Fail(step, string(fault), r.Masker.Text(err.Error()))

@@ -75,3 +75,15 @@ func (r *Run) ShownOutputs() (outputs *data.Map, warnings diag.Problems) {
 	})
 	return r.Masker.Section(graph.OutputsKey, outputs), warnings
 }
+
+// ShownInputs returns some of the topology's inputs with the secrets masked.
+func (r *Run) ShownInputs(names []string) *data.Map {
+	t, shown := r.current, &data.Map{}
+	for _, name := range names {
+		if written, ok := graph.Inputs(graph.Topology(t.root)).Lookup(name); ok {
+			site := t.focus(nil, nil)
+			shown.Set(name, Simplified(t.evaluator.Masked(func() eval.Result { return t.evaluator.Evaluate(written, site) }).Value))
+		}
+	}
+	return r.Masker.Section(graph.InputsKey, shown)
+}

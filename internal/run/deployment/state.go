@@ -84,6 +84,10 @@ type Summary struct {
 	Orders  []string `json:"orders,omitempty"`
 	Force   bool     `json:"force,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
+	// Cause says what has started it, if that was no operator.
+	Cause string `json:"cause,omitempty"`
+	// Shown has the "inputs" that were given and the "arguments", as plain data with the secrets masked.
+	Shown Map `json:"shown,omitzero"`
 	// Arguments are those of -a, and Inputs the plan's, as plain data.
 	Arguments map[string]string `json:"arguments,omitempty"`
 	Inputs    Map               `json:"inputs,omitzero"`

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -113,7 +114,7 @@ func TestStateAloneResumes(t *testing.T) {
 				if err := json.Unmarshal(stored, &restored); err != nil {
 					t.Fatal(err)
 				}
-				if r, err = deployment.NewRun(t.Context(), planned, &restored, deployment.Options{}); err != nil {
+				if r, err = deployment.NewRun(t.Context(), planned, &restored, l.Run.Options()); err != nil {
 					t.Fatal(err)
 				}
 				work = r.InFlight()
@@ -122,7 +123,8 @@ func TestStateAloneResumes(t *testing.T) {
 			r.Finish(work[0].Step, executor.Result{Outputs: "mark=" + work[0].Request.Inputs[0].Text + "+"})
 		}
 		last, _ = json.Marshal(r.State)
-		return requests, last
+		// A step that begins again takes a later moment.
+		return requests, regexp.MustCompile(`"(made|read|up)":\d+`).ReplaceAll(last, nil)
 	}
 	requests, last := play(false)
 	if again, resumed := play(true); !reflect.DeepEqual(requests, again) || string(last) != string(resumed) || !strings.Contains(string(last), `"mark":"+++"`) {

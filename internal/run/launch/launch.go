@@ -23,6 +23,12 @@ import (
 // Command is what the user asks for.
 type Command struct {
 	Workflow string
+	// Subject is set if Workflow is one of the commands call, check and notify.
+	Subject *Subject
+	// Scaling is set for the update that a trigger asks for.
+	Scaling *Scaling
+	// Suspended is the state with the latest run that was no check, if that has not finished and checks have followed it.
+	Suspended *deployment.State
 	// Root is the Clout as it was read, and Folder is where its large files lie.
 	// With no Root, the Clout is that of the run To, or else the deployed one.
 	Root   *data.Map
@@ -124,7 +130,11 @@ func newLauncher(ctx context.Context, command Command, state *deployment.State, 
 // the Launch is nil, and the state must be dropped.
 func Prepare(ctx context.Context, command Command, state *deployment.State, clouts deployment.Clouts, now time.Time) (*Launch, diag.Problems) {
 	l := newLauncher(ctx, command, state, clouts)
-	if !l.bind() || !l.prepare(now) || l.launch.Mode != Finished && !l.check() {
+	prepare := func() bool { return l.bind() && l.prepare(now) && l.limitScaling() }
+	if l.Subject != nil {
+		prepare = func() bool { return l.prepareCommand(now) }
+	}
+	if !prepare() || l.launch.Mode != Finished && !l.check() {
 		return nil, l.problems
 	}
 	return &l.launch, l.problems
@@ -183,14 +193,14 @@ func (l *launcher) followOrders() bool {
 }
 
 func (l *launcher) prepare(now time.Time) bool {
+	l.takeUpSuspended()
 	last := l.state.Run
 	l.state.Queue = cmp.Or(l.Queue, l.state.Queue)
 	switch {
 	case l.repeats(last):
 		return l.resume()
 	case l.Attaches:
-		return l.refuse("wait for it to end, or repeat its command to attach to it; clout status shows how far it is",
-			"another run, of workflow %q, is using this state", last.Workflow)
+		return l.refuseBusy()
 	case l.Workflow == deployment.Uninstall && last.Workflow == l.Workflow && last.Status == deployment.Succeeded:
 		l.launch.Mode = Finished
 		return l.reopen()
@@ -239,8 +249,11 @@ func (l *launcher) summarize(now time.Time) bool {
 	id := graph.PlanID(l.Workflow)
 	vertexes := graph.AllVertexes(l.Root).Clone()
 	next.Plan = l.keep(deployment.EncodePart(data.MapAt(vertexes, id)))
-	vertexes.Delete(id)
-	l.version.Clout = l.keep(deployment.EncodeClout(deployment.With(l.Root, vertexes, graph.VertexesKey)))
+	if vertexes.Delete(id); l.Subject == nil {
+		l.version.Clout = l.keep(deployment.EncodeClout(deployment.With(l.Root, vertexes, graph.VertexesKey)))
+	} else {
+		next.Subject, next.Inputs.Map = l.Subject.String(), deployment.AsArguments(next.Inputs.Map)
+	}
 	next.Version = l.version
 	l.state.Run, l.state.Record = next, nil
 	return l.report()
@@ -258,6 +271,9 @@ func (l *launcher) start(last deployment.Summary) bool {
 	if last.Workflow == deployment.Uninstall && l.Workflow == deployment.Install && !l.state.IsDeployed() {
 		l.state.Facts = deployment.Facts{}
 	}
-	l.state.Facts.DropVariables()
+	// A check leaves them to a run that may yet be resumed.
+	if l.state.Run.Subject == "" || l.Workflow != deployment.Check {
+		l.state.Facts.DropVariables()
+	}
 	return l.open() && l.report(l.launch.Run.CheckPreconditions()...)
 }

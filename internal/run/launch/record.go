@@ -25,11 +25,12 @@ type Order struct {
 }
 
 type recordDocument struct {
-	// Command is a workflow, or "diff".
+	// Command is a workflow, a command that has a Subject, or "diff".
 	Command   string             `json:"command"`
 	Deployed  string             `json:"deployed"`
 	Clouts    []string           `json:"clouts"`
 	Instances []recordedInstance `json:"instances"`
+	Subject   *Subject           `json:"subject,omitempty"`
 }
 
 type recordedInstance struct {
@@ -71,7 +72,7 @@ func (l *launcher) recordedInstances() []recordedInstance {
 // withRecord returns the options of a script that plans from the record.
 func (l *launcher) withRecord(command string) (host.Options, bool) {
 	options, digests := l.scriptOptions(), l.state.RecordedClouts()
-	text, err := json.Marshal(recordDocument{Command: command, Deployed: digests[0], Clouts: digests, Instances: l.recordedInstances()})
+	text, err := json.Marshal(recordDocument{Command: command, Deployed: digests[0], Clouts: digests, Instances: l.recordedInstances(), Subject: l.Subject})
 	if err != nil {
 		return options, l.report(diag.Problem{Code: diag.CodeDamagedState, Message: err.Error()})
 	}

@@ -13,6 +13,20 @@ import (
 
 // This file decides how a run follows the latest one.
 
+// takeUpSuspended lets a run go on that checks have followed, as those change nothing. It gets a new number.
+func (l *launcher) takeUpSuspended() {
+	s := l.Suspended
+	if s != nil && !l.Attaches && l.continues(s.Run) && l.Workflow != deployment.Update && l.Workflow != deployment.Uninstall {
+		s.Run.Number = l.state.Run.Number + 1
+		l.state.Run, l.state.Record = s.Run, s.Record
+	}
+}
+
+func (l *launcher) refuseBusy() bool {
+	return l.refuse("wait for it to end, or repeat its command to attach to it; clout status shows how far it is",
+		"another run, of %q, is using this state", l.state.Run.Workflow)
+}
+
 func (l *launcher) continues(last deployment.Summary) bool {
 	return !l.Restart && last.Workflow == l.Workflow && last.Subject == "" && last.Status != deployment.Succeeded
 }
@@ -73,7 +87,7 @@ func (l *launcher) mayFollow() bool {
 func (l *launcher) coversRecord() bool {
 	var names []string
 	for _, e := range l.launch.Run.Strays() {
-		names = append(names, e.String())
+		names = append(names, l.launch.Run.NameOf(e))
 	}
 	return names == nil || l.refuse("run update, which removes them", "this Clout lacks instances that are deployed, or puts them elsewhere: %s", progress.Some(names))
 }
@@ -118,7 +132,7 @@ func (l *launcher) resumeChanged(before *deployment.State) bool {
 		if l.Workflow == deployment.Install {
 			hint = "run update, which leads from what is there to this Clout"
 		}
-		return l.refuse(hint, "the run of workflow %q has not finished, and this Clout changes its step %q, which has", l.Workflow, id)
+		return l.refuse(hint, "the run of workflow %q has not finished, and this Clout changes its step %q, which has already run", l.Workflow, id)
 	}
 	l.noteResumed(earlier)
 	l.state.Record = before.Record.Retry(earlier.Plan, l.launch.Run.Plan)

@@ -16,7 +16,10 @@ const (
 
 // Failures explains a run that has ended without success. logOf returns a step's masked log.
 func Failures(run *deployment.Run, logOf func(id string) string) (problems diag.Problems) {
-	const hint = "mend the cause and run the same command again: steps that have succeeded are not repeated"
+	hint := "fix the cause and run the same command again: steps that have succeeded are not repeated"
+	if run.State.Run.Workflow == deployment.Update {
+		hint += "; update --to N goes back to a run that clout history lists"
+	}
 	record := run.State.Record
 	for step := range run.Plan.Steps {
 		if record.Status(step) != flow.Failed {
@@ -27,7 +30,9 @@ func Failures(run *deployment.Run, logOf func(id string) string) (problems diag.
 		if d.Host != "" {
 			problem.Message += " on " + d.Host
 		}
-		if d.Operation != "" {
+		if run.State.Run.Subject != "" {
+			problem.Hint = ""
+		} else if d.Operation != "" {
 			problem.Hint += "; a Clout holds its scripts, so compile it again after changing one"
 		}
 		problem.Message += ": " + record.Notes[step].Cause

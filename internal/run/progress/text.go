@@ -110,7 +110,7 @@ func endLine(e Event) string {
 	if e.Message != "" {
 		text = e.Workflow + ": " + e.Message
 	}
-	if e.Status == deployment.Interrupted {
+	if e.Status == deployment.Interrupted && e.Message == "" {
 		text += "; run the same command again to resume"
 	}
 	text = diag.Printable(text)

@@ -58,6 +58,20 @@ func (s *Store) Past(number int) (state *deployment.State, logOf func(id string)
 	}, true
 }
 
+// Suspended returns the state with the latest run that was no check, if checks have followed it and it has not succeeded.
+func (s *Store) Suspended() *deployment.State {
+	isCheck := func(run deployment.Summary) bool { return run.Subject != "" && run.Workflow == deployment.Check }
+	if !isCheck(s.State.Run) {
+		return nil
+	}
+	runs := slices.DeleteFunc(s.History(), isCheck)
+	if len(runs) == 0 || runs[len(runs)-1].Status == deployment.Succeeded {
+		return nil
+	}
+	state, _, _ := s.Past(runs[len(runs)-1].Number)
+	return state
+}
+
 // archive moves the stored run into the history if a new one begins, and returns the earlier runs that stay.
 func (s *Store) archive(b *batch) []deployment.Summary {
 	runs := s.History()

@@ -1,4 +1,4 @@
-// Package state keeps a deployment's state in a folder. docs/state.md gives the format.
+// Package state keeps a deployment's state in a folder. docs/running.md gives the format.
 package state
 
 import (
@@ -197,6 +197,8 @@ func (s *Store) putHeader(b *batch) {
 // Begin stores the whole State, as a run starts, with the Clouts that are new. It drops those that nothing needs.
 func (s *Store) Begin(clouts map[string][]byte, keepLogs bool) error {
 	b, record := &batch{entries: map[string][]byte{}}, s.State.Record
+	var stored header
+	keepLogs = keepLogs && json.Unmarshal(s.table.entries[headerKey], &stored) == nil && max(stored.Run.Number, 1) == s.State.Run.Number
 	for key := range s.table.entries {
 		if !strings.HasPrefix(key, pastPrefix) && (!keepLogs || !strings.HasPrefix(key, logPrefix)) {
 			b.entries[key] = nil

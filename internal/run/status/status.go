@@ -15,32 +15,68 @@ import (
 type Source struct {
 	Run *deployment.Run
 	// Live says that an engine is at work on the run.
-	Live        bool
+	Live bool
+	// IsPast says that later runs have followed, so that only the run is described.
+	IsPast      bool
 	Log         func(id string) (state.Log, bool)
 	ShowSecrets bool
 }
 
-// Describe returns the data that docs/running.md gives for clout status.
+// Describe returns the data that docs/operating.md gives for clout status.
 func Describe(s Source) *data.Map {
 	summary := s.Run.State.Run
-	if summary.Status == deployment.Running && !s.Live {
-		summary.Status = deployment.Interrupted
-	}
-	report := data.NewMap("workflow", summary.Workflow, "status", string(summary.Status), "started", summary.Started.Format(time.RFC3339))
-	if !summary.Ended.IsZero() {
-		report.Set("ended", summary.Ended.Format(time.RFC3339))
-	}
-	report.Set("installed", s.Run.State.Installed)
+	report := describeRun(summary, s.Live)
 	if summary.Status == deployment.Succeeded || summary.Status == deployment.Failed {
 		data.Put(report, "outcomes", s.Run.Outcomes())
 	}
-	if summary.Status == deployment.Succeeded {
+	if !s.IsPast {
+		s.describeDeployment(report)
+	}
+	report.Set("steps", s.steps())
+	return report
+}
+
+func (s Source) describeDeployment(report *data.Map) {
+	state := s.Run.State
+	report.Set("installed", state.Installed)
+	data.Put(report, "unfinished", state.Unfinished)
+	if state.Run.Status == deployment.Succeeded || state.Run.Subject != "" && state.Unfinished == "" {
 		outputs, _ := progress.Outputs(s.Run, s.ShowSecrets)
 		data.Put(report, "outputs", outputs)
 	}
+	data.Put(report, "topologyInputs", s.inputs())
+	data.Put(report, "hosts", s.hosts())
 	report.Set("nodes", s.nodes())
-	report.Set("steps", s.steps())
-	return report
+}
+
+// inputs lists those of the run's Clout, with where each came from.
+func (s Source) inputs() (inputs []any) {
+	given := s.Run.State.Run.Given
+	for name, value := range s.Run.ShownInputs(s.Run.InputNames()).All() {
+		entry := data.NewMap("name", name, "value", value, "source", "clout")
+		if given.Has(name) {
+			number, _ := data.IntAt(data.MapAt(given.Map, name), "run")
+			entry.Set("source", "given")
+			entry.Set("run", int64(max(number, 1)))
+		} else if s.Run.HasDefault(name) {
+			entry.Set("source", "default")
+		}
+		inputs = append(inputs, entry)
+	}
+	return inputs
+}
+
+// hosts lists those that operations have run on, with their machines.
+func (s Source) hosts() (hosts []any) {
+	seen := map[[2]string]bool{}
+	for _, fact := range s.Run.State.Facts.Deployed() {
+		pair := [2]string{s.Run.HostName(fact.Deployed.Host), fact.Deployed.Machine.String()}
+		if pair[0] != "" && !seen[pair] {
+			seen[pair] = true
+			hosts = append(hosts, data.NewMap("host", pair[0], "machine", pair[1]))
+		}
+	}
+	return hosts
 }
 
 func (s Source) attributes(fact deployment.Fact) *data.Map {
@@ -53,12 +89,18 @@ func (s Source) attributes(fact deployment.Fact) *data.Map {
 	return shown
 }
 
+func instanceEntry(run *deployment.Run, e deployment.Entity) *data.Map {
+	entry := data.NewMap("name", run.NameOf(e), "node", e.Name(), "instance", int64(e.Instance))
+	data.Put(entry, "installation", e.Installation)
+	return entry
+}
+
 // nodes lists the Clout's instances, and then any others that are still there.
 func (s Source) nodes() []any {
 	facts, entries := &s.Run.State.Facts, map[deployment.Entity]*data.Map{}
 	failed := map[deployment.Entity]bool{}
 	for step := range s.Run.Plan.Steps {
-		if subject := s.Run.Subject(step); s.Run.State.Record.Status(step) == flow.Failed {
+		if subject := s.Run.Subject(step); s.Run.State.Record.Status(step) == flow.Failed && s.Run.State.Run.Subject == "" {
 			failed[subject] = true
 			subject.Installation = ""
 			failed[subject] = true
@@ -66,9 +108,13 @@ func (s Source) nodes() []any {
 	}
 	nodes := []any{}
 	add := func(e deployment.Entity) {
-		entry := data.NewMap("node", e.Name(), "instance", int64(e.Instance))
-		data.Put(entry, "installation", e.Installation)
-		if entry.Set("state", facts.State(e)); failed[e] {
+		entry := instanceEntry(s.Run, e)
+		entry.Set("state", facts.State(e))
+		if record := facts.Instance(e); record != nil {
+			data.Put(entry, "host", s.Run.HostName(record.Host))
+			data.Put(entry, "failed", record.Fault)
+		}
+		if failed[e] || entry.Has("failed") {
 			entry.Set("state", "error")
 		}
 		entries[e], nodes = entry, append(nodes, entry)
@@ -89,9 +135,9 @@ func (s Source) nodes() []any {
 		case fact.Of.Capability != "":
 			entry.Set("capabilities", append(data.ListAt(entry, "capabilities"), data.NewMap("capability", fact.Of.Capability, "attributes", attributes)))
 		case fact.Of.Requirement != "":
-			target := deployment.Entity{Vertex: fact.Of.Target}
+			target := deployment.Entity{Vertex: fact.Of.Target, Instance: fact.Of.TargetInstance}
 			entry.Set("relationships", append(data.ListAt(entry, "relationships"), data.NewMap(
-				"requirement", fact.Of.Requirement, "target", target.Name(), "targetInstance", int64(fact.Of.TargetInstance), "attributes", attributes)))
+				"requirement", fact.Of.Requirement, "target", target.Name(), "targetName", s.Run.NameOf(target), "targetInstance", int64(fact.Of.TargetInstance), "attributes", attributes)))
 		default:
 			entry.Set("attributes", attributes)
 		}

@@ -40,7 +40,7 @@ function readOptions(args) {
   const surge = Number(given.surge ?? 0) || undefined;
   const batch = given.batch === undefined ? surge : Number(given.batch);
   const patience = Number(given.patience ?? DEFAULT_PATIENCE);
-  return { concurrent: given.concurrent === 'true', woven: given.connects === 'woven', batch, surge, patience, given };
+  return { concurrent: given.concurrent === 'true', woven: given.connects === 'woven', batch, surge, patience, given, args };
 }
 
 /**

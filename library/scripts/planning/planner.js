@@ -119,6 +119,30 @@ function isGenerated({ kind, units }) {
 }
 
 /**
+ * @param {Planning.Request} request
+ * @returns {import('./written/workflow').Finder} Finds what its workflow can inline.
+ */
+function finderFor({ options, part }) {
+  const { written } = read();
+  return (inlined) => {
+    const inner = planName(inlined);
+    const other = requestFor(inner, options, partOf(inner) ?? part);
+    const vertex = written.get(inner) ?? written.get(`${part}/${inner}`);
+    return vertex !== undefined || isGenerated(other) ? { request: other, vertex } : undefined;
+  };
+}
+
+/**
+ * @param {string} name Of the plan.
+ * @returns {InstanceType<typeof import('./written/expand').Expansion> | undefined} An empty plan that activities can be added to.
+ */
+function newExpansion(name) {
+  const options = readOptions({});
+  const request = options !== undefined && prepare() ? requestFor(name, options) : undefined;
+  return request && require('./written/workflow').bareExpansion(request, finderFor(request));
+}
+
+/**
  * Makes and verifies the plan of a generated or a written workflow.
  * @param {string} givenName
  * @param {Named<string>} args
@@ -137,14 +161,7 @@ function make(givenName, args, part, covers) {
   /** @type {Plan | undefined} */
   let plan;
   if (written.has(name)) {
-    /** @param {string} inlined */
-    const find = (inlined) => {
-      const inner = planName(inlined);
-      const other = requestFor(inner, options, partOf(inner) ?? part);
-      const vertex = written.get(inner) ?? written.get(`${part}/${inner}`);
-      return vertex !== undefined || isGenerated(other) ? { request: other, vertex } : undefined;
-    };
-    plan = require('./written/workflow').planWritten(request, /** @type {Vertex} */ (written.get(name)), find);
+    plan = require('./written/workflow').planWritten(request, /** @type {Vertex} */ (written.get(name)), finderFor(request));
   } else if (isGenerated(request)) {
     const steps = require('./generate').generate(request);
     plan = steps && { name, ...(request.kind === 'uninstall' && { carryOn: true }), steps };
@@ -242,4 +259,4 @@ function writtenNames() {
   return Array.from(names);
 }
 
-module.exports = { prepare, partOf, ownNames, writtenNames, reportUnknown, make, makeUpdate, makeRemoval, listChanges, verify, topology: () => read().topology };
+module.exports = { prepare, partOf, ownNames, writtenNames, reportUnknown, make, makeUpdate, makeRemoval, newExpansion, listChanges, verify, topology: () => read().topology };

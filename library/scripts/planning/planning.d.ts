@@ -71,7 +71,7 @@ declare namespace Planning {
 
   interface Topology { root: Clout; document?: string; nodes: Map<string, Node>; units: Unit[]; parts?: Map<string, Unit[]>; isRecord?: boolean }
 
-  interface Options { concurrent: boolean; woven: boolean; batch?: number; surge?: number; patience: number; given: Named<string> }
+  interface Options { concurrent: boolean; woven: boolean; batch?: number; surge?: number; patience: number; given: Named<string>; args: Named<string> }
 
   /** One workflow, and the units that it is planned for. */
   interface Request { name: string; kind: string; part?: string; topology: Topology; units: Unit[]; options: Options }
@@ -142,10 +142,12 @@ declare namespace Planning {
   interface Comparison { fates: Fate[]; ofOld: Map<Unit, Fate>; ofNew: Map<Unit, Fate> }
 
   /** The document "record". internal/run/deployment/record.go explains its keys. */
-  interface DeploymentRecord { command: string; deployed: string; instances: Recorded[] }
+  interface DeploymentRecord { command: string; deployed: string; instances: Recorded[]; subject?: CommandSubject }
+  /** What a call, a check or a notification is given. `now` is in milliseconds. */
+  interface CommandSubject { names: string[]; operation: string; now: number }
   interface Recorded extends Subject {
     clout: string; settled?: string; stage: string; complete?: boolean; fault?: string; failedCheck?: boolean;
-    made?: number; read?: number; up?: number; addressed?: number;
+    host?: { name: string }; made?: number; read?: number; up?: number; addressed?: number;
     spare?: Omit<Spared, 'node' | 'instance'>; links?: RecordedLink[];
     /** What the operator, or a tool that made it, has decided. */
     order?: { action: 'replace' | 'keep' | 'adjust'; reason: string };

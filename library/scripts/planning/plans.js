@@ -43,7 +43,7 @@ function names() {
 function stored(name, args) {
   /** @type {Plan | undefined} */
   const plan = clout.vertexes[`plan:${name}`]?.properties;
-  if (plan === undefined || (name === 'update' && documents.old !== undefined)) return undefined;
+  if (plan === undefined || plan.plannedWith?.length || (name === 'update' && documents.old !== undefined)) return undefined;
   const given = readOptions(args)?.given;
   return given && Object.keys(given).every((key) => plan.options?.[key] === given[key]) ? plan : undefined;
 }

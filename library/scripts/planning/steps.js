@@ -116,7 +116,7 @@ function operationStep(operation, inputs, host, unit, link) {
 }
 
 /**
- * @param {'provision' | 'release'} workflow
+ * @param {'provision' | 'release' | 'check'} workflow
  * @param {Planning.Host} host An allocated one.
  * @returns {Step}
  */

@@ -158,4 +158,4 @@ function scale() {
   for (const id of ids) if (!failed()) multiplyEdges(clout.vertexes[id], scales.get(id), scales, total);
 }
 
-module.exports = { scale };
+module.exports = { WANTED, scale };

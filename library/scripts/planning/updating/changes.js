@@ -68,7 +68,7 @@ function countsOn(fates, side) {
  */
 function lookAlikes(fates, before, now) {
   /** @type {(node: Planning.Node) => string} */
-  const looksOf = ({ properties, operations }) => [bareName(properties.type), ...operations.map(({ fullName }) => fullName).sort()].join();
+  const looksOf = ({ properties, operations }) => [bareName(properties.type ?? ''), ...operations.map(({ fullName }) => fullName).sort()].join();
   const coming = groupBy(Array.from(new Set(fates.flatMap(({ unit }) => (unit && !before.has(unit.node.name) ? [unit.node] : [])))), looksOf);
   const pairs = new Map();
   for (const { old } of fates) {

@@ -31,8 +31,13 @@ function newFate(old, unit, action) {
   return { old, unit, action, differences: [], dropped: [], added: [], kept: [], awaits: [], round: 0 };
 }
 
-/** @type {(fate: Fate) => fate is Staying} */
-const stays = (fate) => fate.old !== undefined && fate.unit !== undefined;
+/**
+ * @param {Fate} fate
+ * @returns {fate is Staying}
+ */
+function stays(fate) {
+  return fate.old !== undefined && fate.unit !== undefined;
+}
 
 class Comparer {
   /**

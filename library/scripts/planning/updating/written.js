@@ -150,7 +150,7 @@ class WrittenInstall {
 function copyFor(unit, step) {
   const model = unit.like ?? unit;
   /** @type {any} */
-  const copy = about({ id: unit === model ? step.id : `${step.id}(${unit.id})` }, unit);
+  const copy = { id: unit === model ? step.id : `${step.id}(${unit.id})`, ...about({}, unit) };
   for (const key of COPIED) {
     const value = step[key];
     if (value !== undefined && (typeof value !== 'object' || Object.keys(value).length > 0)) copy[key] = value;

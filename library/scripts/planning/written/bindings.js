@@ -104,4 +104,4 @@ function nest(inner, bindings) {
   return Object.fromEntries([...bindings, ...rewritten]);
 }
 
-module.exports = { bindingsOf, nest };
+module.exports = { bindingsOf, nest, rewrite };

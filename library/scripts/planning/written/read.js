@@ -14,6 +14,7 @@ const { kindOf } = require('../../graph/graph');
  * @property {Planning.Activity[]} activities
  * @property {WrittenStep[]} after The steps that list it under on_success.
  * @property {WrittenStep[]} afterFailure
+ * @property {(value: Value) => Value | undefined} [bind] Puts the inputs of its workflow into a value.
  */
 
 /**

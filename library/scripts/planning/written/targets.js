@@ -66,12 +66,13 @@ function isKnown({ problem, unknown }, what, step) {
 }
 
 /**
- * @param {Value | undefined} value
+ * @param {Value | undefined} written
  * @param {string} what
  * @param {WrittenStep} step
  * @returns {number[] | undefined} Undefined if it is absent, or after reporting that it is not made of counts.
  */
-function countsOf(value, what, step) {
+function countsOf(written, what, step) {
+  const value = written && step.bind ? step.bind(written) : written;
   if (value === undefined) return undefined;
   const result = evaluate(value);
   if (!isKnown(result, what, step)) return undefined;
@@ -226,4 +227,4 @@ function preconditionsOf(topology, workflow) {
   });
 }
 
-module.exports = { HOST_WORDS, targetsOf, groupOf, countsOf, testsOn, preconditionsOf };
+module.exports = { HOST_WORDS, unitsOf, targetsOf, groupOf, countsOf, testsOn, preconditionsOf };

@@ -3,6 +3,7 @@
 
 const { reportOnce, showLoop, watchErrors } = require('../../base/problems');
 const { generate } = require('../generate');
+const { binderFor } = require('./arguments');
 const { Expansion } = require('./expand');
 const { readSteps } = require('./read');
 const { preconditionsOf } = require('./targets');
@@ -25,6 +26,11 @@ class Planner {
     this.finished = new Map();
     this.distinctSteps = 0;
     this.copiedSteps = 0;
+    /**
+     * The inputs of the workflow that its steps depend on.
+     * @type {Set<string>}
+     */
+    this.plannedWith = new Set();
   }
 
   /**
@@ -47,9 +53,11 @@ class Planner {
     if (file !== undefined)
       return [{ id: workflow.name, task: { name: file, kind: 'implementation' }, location: workflow.location, after: [] }];
 
+    const bind = binderFor(workflow, this.path.length === 0 ? request.options.args : undefined, this.plannedWith);
     this.path.push(request.name);
     const copiedBefore = this.copiedSteps;
     const expansion = new Expansion(request, workflow, (activity) => this.inline(activity));
+    for (const step of written) step.bind = bind;
     for (const step of written) expansion.addStep(step);
     this.path.pop();
     if (this.failed()) return undefined;
@@ -99,7 +107,8 @@ class Planner {
  * @returns {Plan | undefined} Undefined after reporting why.
  */
 function planWritten(request, vertex, find) {
-  const steps = new Planner(find).stepsOf(request, vertex);
+  const planner = new Planner(find);
+  const steps = planner.stepsOf(request, vertex);
   if (steps === undefined) return undefined;
   const { description, inputs, outputs, location } = vertex.properties;
   /** @type {Plan} */
@@ -115,10 +124,22 @@ function planWritten(request, vertex, find) {
   };
   if (Object.keys(inputs).length > 0) plan.inputs = inputs;
   if (Object.keys(outputs).length > 0) plan.outputs = outputs;
+  if (planner.plannedWith.size > 0) plan.plannedWith = Array.from(planner.plannedWith);
   const preconditions = preconditionsOf(request.topology, vertex.properties);
   if (preconditions.length > 0) plan.preconditions = preconditions;
   if (request.kind === 'uninstall') plan.carryOn = true;
   return plan;
 }
 
-module.exports = { planWritten };
+/**
+ * @param {Planning.Request} request
+ * @param {Finder} find
+ * @returns {InstanceType<typeof Expansion>} One for activities that are in no workflow.
+ */
+function bareExpansion(request, find) {
+  const planner = new Planner(find);
+  planner.path.push('');
+  return new Expansion(request, { inputs: {} }, (activity) => planner.inline(activity));
+}
+
+module.exports = { planWritten, bareExpansion };

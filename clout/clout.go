@@ -36,11 +36,11 @@ func Read(r io.Reader, name string) (*Clout, Format, error) {
 	}
 	datum, format, err := codec.ReadString(name, src)
 	if err != nil {
-		return nil, "", explainUnreadable(name, src, err)
+		return nil, "", discreet(explainUnreadable(name, src, err), src)
 	}
 	root, flaws := open(datum, src)
 	if len(flaws) > 0 {
-		return nil, "", locate(flaws, name, src)
+		return nil, "", discreet(locate(flaws, name, src), src)
 	}
 	return (*Clout)(root), Format(format), nil
 }

@@ -1,12 +1,14 @@
 package clout
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 )
 
 const (
@@ -28,6 +30,13 @@ func locate(flaws []graph.Flaw, name, src string) diag.Problems {
 		problems[i].Range = find(f.Path)
 	}
 	return problems.WithExcerpts(func(string) []byte { return []byte(src) })
+}
+
+// discreet drops the quoted lines that may hold a secret. In a coerced Clout that is any line.
+func discreet(err error, src string) error {
+	problems, _ := errors.AsType[diag.Problems](err)
+	secret.Unquote(problems, strings.Contains(src, graph.CoercedKey))
+	return err
 }
 
 func notAClout(datum any) graph.Flaw {

@@ -89,8 +89,6 @@ func (s *seconds) Set(text string) error {
 	return nil
 }
 
-var ignoredFlag = puccini.Ignore
-
 func (s *session) puccini() puccini.Globals {
 	return puccini.Globals{Quiet: &s.quiet, Colorize: &choice{&s.colorize, []string{"true", "false", "force"}}}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/partitura/partitura/compiler"
 	"github.com/partitura/partitura/diag"
+	puccini "github.com/partitura/partitura/internal/puccini/flags"
 )
 
 func (s *session) validateCommand() *cobra.Command {
@@ -54,6 +55,6 @@ other.`,
 	s.verboseFlag(command)
 	command.Flags().BoolVarP(&resolve, "resolve", "r", true, "check the requirements; --resolve=false does not")
 	command.Flags().BoolVarP(&coerce, "coerce", "c", false, "also evaluate every value, so that an unbound input is an error")
-	ignoredFlag(command.Flags(), "format", "f", "")
+	puccini.Ignore(command.Flags(), "format", "f", "")
 	return command
 }

@@ -192,6 +192,8 @@ declare module 'partitura' {
   export function report(problem: Problem): void;
   /** Tells whether an error has been reported. */
   export function failed(): boolean;
+  /** Tells whether a dotted name is, or is below, a script or a folder that the library puts in every Clout. */
+  export function inLibrary(name: string): boolean;
   /** Runs another script on the same Clout. */
   export function run(script: string, args?: Named<string>): void;
   /** Like `run`, but returns the problems in place of reporting them. After an error the Clout is as it was. */

@@ -16,7 +16,7 @@ func TestFailedOrInterruptedWriteLeavesNothing(t *testing.T) {
 	interrupt()
 	for want, ctx := range map[error]context.Context{syscall.ENOSPC: t.Context(), context.Canceled: interrupted} {
 		folder := t.TempDir()
-		err := Replace(ctx, folder+"/app.clout", func(w io.Writer) error {
+		err := Replace(ctx, folder+"/app.clout", 0o666, func(w io.Writer) error {
 			if _, err := io.WriteString(w, "half"); err != nil || ctx.Err() != nil {
 				return err
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/base/yamltree"
 )
 
@@ -15,10 +16,18 @@ var shownValue = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\b(?:argument|item|limit 
 // A colon inside quotes may be a secret's own.
 var subjectOfMessage = regexp.MustCompile(`^(?:[a-z][\w ]*(?:"[^"]*"[a-z, ]*)*(?:at [^ ]+)?: )?`)
 
+var joinedValue = regexp.MustCompile(`"[\w.-]+[:=](?:[^"\\]|\\.)+"`)
+
 // Blank masks every value in the problem about a secret. Its message may name the thing before a colon.
 func Blank(problem *diag.Problem) {
 	if kind, _, _ := strings.Cut(problem.Code, "-"); kind == "unknown" || kind == "missing" || kind == "unbound" || problem.Code == diag.CodeInvalidTarget {
-		// These quote names.
+		// These quote names, but with a slip in the separator the value has become part of one.
+		problem.Message = joinedValue.ReplaceAllStringFunc(problem.Message, func(quoted string) string {
+			if end := strings.IndexAny(quoted, ":="); IsName(quoted[1:end]) {
+				return quoted[:end+1] + Mask + `"`
+			}
+			return quoted
+		})
 		return
 	}
 	subject := subjectOfMessage.FindString(problem.Message)
@@ -55,6 +64,7 @@ func (m *Masker) Scrub(problems diag.Problems, file string, content []byte, isIn
 		}
 		if places == nil {
 			places = m.findPlaces(file, content, isInput)
+			places.addMisspelt(problems, file, isInput != nil)
 		}
 		return places.lines[at.Line] || places.unread && (isInput != nil || m.MayHold(excerpt))
 	}
@@ -76,18 +86,43 @@ func (m *Masker) Scrub(problems diag.Problems, file string, content []byte, isIn
 	}
 }
 
+// Unquote is Scrub for a file that is no template. It drops the quoted lines that may hold a secret, or all.
+func Unquote(problems diag.Problems, all bool) diag.Problems {
+	m := &Masker{}
+	drop := func(excerpt *string) {
+		if all || m.MayHold(*excerpt) || loginPassword.MatchString(*excerpt) {
+			*excerpt = ""
+		}
+	}
+	for i := range problems {
+		drop(&problems[i].Excerpt)
+		for j := range problems[i].Notes {
+			drop(&problems[i].Notes[j].Excerpt)
+		}
+	}
+	return problems
+}
+
+var loginPassword = regexp.MustCompile(`(\w:)\S+@`)
+
+// MaskLogin masks the password in USER:PASSWORD@HOST.
+func MaskLogin(text string) string {
+	return loginPassword.ReplaceAllString(text, "${1}"+Mask+"@")
+}
+
 type secretPlaces struct {
 	*Masker
-	lines  map[int]bool
-	starts map[[2]int]bool
-	seen   map[*yamltree.Node]bool
+	lines map[int]bool
+	// starts has the line and column of each secret, and keys those of each key.
+	starts, keys map[[2]int]bool
+	seen         map[*yamltree.Node]bool
 	// unread is set if the file is not valid YAML.
 	unread bool
 }
 
 func (m *Masker) findPlaces(file string, content []byte, isInput func(string) bool) *secretPlaces {
 	trees, problems := yamltree.ParseAll(file, content)
-	p := &secretPlaces{Masker: m, lines: map[int]bool{}, starts: map[[2]int]bool{}, seen: map[*yamltree.Node]bool{}, unread: problems.HasErrors()}
+	p := &secretPlaces{Masker: m, lines: map[int]bool{}, starts: map[[2]int]bool{}, keys: map[[2]int]bool{}, seen: map[*yamltree.Node]bool{}, unread: problems.HasErrors()}
 	for _, tree := range trees {
 		if isInput == nil || tree == nil || tree.Kind != yamltree.Map {
 			p.walk(tree, isInput != nil)
@@ -101,6 +136,18 @@ func (m *Masker) findPlaces(file string, content []byte, isInput func(string) bo
 		}
 	}
 	return p
+}
+
+var suggestion = regexp.MustCompile(`did you mean "([^"]+)"`)
+
+// addMisspelt adds the lines whose unknown key may be meant as a secret's name.
+func (p *secretPlaces) addMisspelt(problems diag.Problems, file string, isInputs bool) {
+	for _, problem := range problems {
+		meant := suggestion.FindStringSubmatch(problem.Hint)
+		if problem.Range.File == file && (isInputs && problem.Code == diag.CodeUnknownProperty || meant != nil && p.HidesInput(meant[1]) && p.keys[[2]int{problem.Range.Line, problem.Range.Column}]) {
+			p.lines[problem.Range.Line] = true
+		}
+	}
 }
 
 func (p *secretPlaces) walk(n *yamltree.Node, isSecret bool) {
@@ -124,16 +171,22 @@ func (p *secretPlaces) walk(n *yamltree.Node, isSecret bool) {
 	}
 	for key, value := range n.Entries() {
 		hidden := isSecret || p.HidesInput(key.Text) || strings.EqualFold(textOf(value.Get("metadata").Get("sensitive")), "true")
+		p.keys[[2]int{int(key.Line), int(key.Column)}] = true
+		if hidden && value.Kind == yamltree.Null && strings.ContainsAny(key.Text, ":=") {
+			p.walk(key, true)
+		}
 		if !hidden || isSecret || value.Kind != yamltree.Map {
 			p.walk(value, hidden)
 			continue
 		}
 		// In a template it is a definition, a credential or a call.
 		for key, part := range value.Entries() {
-			p.walk(part, key.Text == "default" || key.Text == "value" || key.Text == "keys" || p.Hides(key.Text))
+			p.walk(part, spell.Nearest(key.Text, holdersOfSecrets) != "" || p.Hides(key.Text))
 		}
 	}
 }
+
+var holdersOfSecrets = []string{"default", "value", "keys", "token"}
 
 func textOf(n *yamltree.Node) string {
 	if n == nil {

@@ -101,6 +101,19 @@ func TestWhatShellsTraceIsMasked(t *testing.T) {
 	}
 }
 
+func TestASecretThatAShellSplitsIsMasked(t *testing.T) {
+	m := &secret.Masker{}
+	m.Add("qq1  it's qq2 qq$3 qq4")
+	for _, shell := range []string{"bash", "sh"} {
+		command := exec.CommandContext(t.Context(), testenv.Program(t, shell), "-xc", `echo $P; : "a;"$P; : $P";"; : "a;"$P";"`)
+		command.Env = append(os.Environ(), "P=qq1  it's qq2 qq$3 qq4")
+		trace, _ := command.CombinedOutput()
+		if got := m.Text(string(trace)); strings.Contains(got, "qq") || strings.Count(got, secret.Mask) != 5 {
+			t.Errorf("%s: %s", shell, got)
+		}
+	}
+}
+
 // Package testenv gives tests a key of their own.
 func TestNoTestCanReachTheUsersKey(t *testing.T) {
 	command := exec.CommandContext(t.Context(), testenv.Program(t, "go"), "list", "-test", "-f", "{{.ImportPath}} {{.Deps}}", "./...")

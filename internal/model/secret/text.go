@@ -142,13 +142,36 @@ func formsOf(text string) []string {
 	for line := range strings.Lines(text) {
 		parts = append(parts, strings.TrimSpace(line))
 	}
+	parts = append(parts, splitByShell(text)...)
 	for _, part := range slices.Compact(parts) {
 		// With set -x, bash and busybox each have their way to put a quote between quotes. YAML doubles it.
 		for _, quote := range []string{`'`, `'\''`, `'"'"'`, `''`} {
-			forms = append(forms, strings.ReplaceAll(part, "'", quote))
+			forms = append(forms, strings.NewReplacer("'", quote, shellQuote, "'").Replace(part))
 		}
 	}
 	return forms
+}
+
+// shellQuote stands for a quote that a shell adds, as no secret that reaches a shell has this byte.
+const shellQuote = "\x00"
+
+// splitByShell returns how set -x shows a text of several words that a script has left unquoted.
+// The first and last words may be quoted for the sake of what they are joined to.
+func splitByShell(text string) (forms []string) {
+	words := strings.Fields(text)
+	if len(words) < 2 {
+		return nil
+	}
+	for ends := range 4 {
+		quoted := slices.Clone(words)
+		for i, word := range words {
+			if strings.ContainsAny(word, "'\"\\|&;()<>!{}*[?]^$`") || i == 0 && ends&1 != 0 || i == len(words)-1 && ends&2 != 0 {
+				quoted[i] = shellQuote + word + shellQuote
+			}
+		}
+		forms = append(forms, strings.Trim(strings.Join(quoted, " "), shellQuote))
+	}
+	return append(forms, strings.Join(words, " "))
 }
 
 // dollarQuoted returns the inside of $'…', which bash traces for text with a control character, or in the C locale.

@@ -14,6 +14,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/model/secret"
 )
 
 var connectionKeys = []string{"ssh", "key", "known_hosts", "local", "address", "queue"}
@@ -35,7 +36,7 @@ func Read(file string, src []byte) (*Inventory, diag.Problems) {
 		r.providers(root.Get("providers"))
 	}
 	if r.problems.HasErrors() {
-		return nil, r.problems.WithExcerpts(func(string) []byte { return yamltree.Decode(src) })
+		return nil, secret.Unquote(r.problems.WithExcerpts(func(string) []byte { return yamltree.Decode(src) }), false)
 	}
 	return r.Inventory, r.problems
 }
@@ -125,7 +126,7 @@ func (r *reader) bind(host Host, n *yamltree.Node) {
 	case destination != "" && c.Local:
 		r.fault(n.Get("ssh"), "", `host %q has both "ssh" and "local"`, host)
 	case destination != "" && !c.readDestination(destination):
-		r.fault(n.Get("ssh"), "write [USER@]HOST[:PORT], with an IPv6 address in brackets", "host %q: %q is not an SSH destination", host, destination)
+		r.fault(n.Get("ssh"), "write [USER@]HOST[:PORT], with an IPv6 address in brackets", "host %q: %q is not an SSH destination", host, secret.MaskLogin(destination))
 	case destination != "" || c.Local:
 		if c.Local {
 			c.Address = cmp.Or(c.Address, loopback)

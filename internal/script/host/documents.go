@@ -17,6 +17,7 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 )
 
 // Document is the content of a YAML or JSON file, or of a Clout in any format.
@@ -63,7 +64,7 @@ func (h *host) readDocuments() {
 			continue
 		}
 		if problems, ok := errors.AsType[diag.Problems](errs[i]); ok {
-			h.report(problems...)
+			h.report(secret.Unquote(problems, false)...)
 		} else if errs[i] != nil {
 			h.report(diag.Problem{Code: diag.CodeUnreadable, Message: errs[i].Error(), Range: diag.Range{File: given.displayName()}})
 		}

@@ -143,7 +143,7 @@ func TestDamageIsReportedByPath(t *testing.T) {
 	for script, want := range map[string]string{
 		`p.capabilities`:                  "vertexes.a.properties.capabilities is a list, but must be a map",
 		`p.requirements[0].name`:          "vertexes.a.properties.requirements[0].name is missing",
-		`p.requirements[0].directives[0]`: "requirements[0].directives[0] is a number or a boolean, but must be a string",
+		`p.requirements[0].directives[0]`: "requirements[0].directives[0] is an integer, but must be a string",
 		`p.interfaces.x = {}; throw new Error(JSON.stringify([p.interfaces, typeof p.type]))`: `[{"x":{}},"undefined"]`,
 	} {
 		if _, _, err := run(t, input, graph.CloutShape(), "const p = d.vertexes.a.properties;"+script); err == nil || !strings.Contains(err.Error(), want) {

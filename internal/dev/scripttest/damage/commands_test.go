@@ -18,7 +18,6 @@ import (
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/engine"
 	"github.com/partitura/partitura/internal/run/executor"
-	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/internal/run/launch"
 	"github.com/partitura/partitura/internal/run/progress"
 	"github.com/partitura/partitura/internal/run/state"
@@ -121,7 +120,7 @@ func deploy(t *testing.T, damaged *data.Map, s sample) diag.Problems {
 	}
 	for _, workflow := range append([]string{"install", "install"}, slices.Compact([]string{s.workflow, "uninstall"})...) {
 		store := open()
-		command := launch.Command{Workflow: workflow, Root: damaged, Inventory: &inventory.Inventory{Local: true}, Script: host.Options{Timeout: 20 * time.Second}}
+		command := launch.Command{Workflow: workflow, Root: damaged, Local: true, Script: host.Options{Timeout: 20 * time.Second}}
 		l, problems := launch.Prepare(t.Context(), command, store.State, store.Clout, time.Time{})
 		if _, found := crash(problems); found {
 			return problems
@@ -137,7 +136,7 @@ func deploy(t *testing.T, damaged *data.Map, s sample) diag.Problems {
 		}
 		journal = store.Snapshot()
 		store = open()
-		run, err := launch.Reopen(t.Context(), store.State, store.Clout, deployment.Options{})
+		run, err := deployment.Reopen(t.Context(), store.State, deployment.Options{Clouts: store.Clout})
 		if err == nil {
 			err = status.WriteText(io.Discard, status.Describe(status.Source{Run: run, Log: store.Log}))
 		}

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -181,7 +182,7 @@ func (p *secretPlaces) walk(n *yamltree.Node, isSecret bool) {
 		}
 		// In a template it is a definition, a credential or a call.
 		for key, part := range value.Entries() {
-			p.walk(part, spell.Nearest(key.Text, holdersOfSecrets) != "" || p.Hides(key.Text))
+			p.walk(part, slices.Contains(holdersOfSecrets, cmp.Or(spell.Nearest(key.Text, holdersOfSecrets), key.Text)) || p.Hides(key.Text))
 		}
 	}
 }

@@ -19,9 +19,9 @@ func unrounded(m *data.Map) *data.Map {
 		if values.KindOf(m) != values.Timestamp {
 			break
 		}
-		moment, err := time.Parse(time.RFC3339Nano, data.StringAt(m, "$string"))
-		if exact := moment.UnixNano(); err == nil && time.Unix(0, exact).Equal(moment) && isRounded(m.Get("$number"), exact) {
-			return data.With(m, []string{"$number"}, exact)
+		moment, err := time.Parse(time.RFC3339Nano, data.StringAt(m, values.StringKey))
+		if exact := moment.UnixNano(); err == nil && time.Unix(0, exact).Equal(moment) && isRounded(m.Get(values.NumberKey), exact) {
+			return data.With(m, []string{values.NumberKey}, exact)
 		}
 	}
 	return m

@@ -25,7 +25,6 @@ const (
 	since11  = all &^ v10
 	since12  = all &^ upTo11
 	since13  = v13 | v20
-	v11to13  = v1x &^ v10
 	v12and13 = v12 | v13
 )
 

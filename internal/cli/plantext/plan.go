@@ -45,7 +45,7 @@ func WritePlan(w io.Writer, plan *data.Map) error {
 
 func summary(plan *data.Map, stages int) string {
 	counts, hosts := map[string]int{}, map[string]bool{}
-	for step := range wording.MapsAt(plan, "steps") {
+	for step := range wording.MapsAt(plan, graph.StepsKey) {
 		for _, kind := range []string{"operation", "delegate", "task"} {
 			if step.Has(kind) {
 				counts[kind]++
@@ -85,10 +85,10 @@ func writeTerms(out *bufio.Writer, plan *data.Map) {
 		}
 		fmt.Fprint(out, "\n")
 	}
-	for test := range wording.MapsAt(plan, "preconditions") {
+	for test := range wording.MapsAt(plan, graph.PreconditionsKey) {
 		fmt.Fprintf(out, "  only if %s\n", wording.Terminal.Test(test, ""))
 	}
-	for spare := range wording.MapsAt(plan, "spares") {
+	for spare := range wording.MapsAt(plan, graph.SparesKey) {
 		fmt.Fprintf(out, "  spare %s, removed at the end\n", wording.Terminal.Subject(spare))
 	}
 	for name, value := range graph.Outputs(plan).All() {

@@ -64,10 +64,10 @@ type layout struct {
 
 func rowsOf(plan *data.Map) []*row {
 	l := &layout{
-		steps:  slices.Collect(wording.MapsAt(plan, "steps")),
+		steps:  slices.Collect(wording.MapsAt(plan, graph.StepsKey)),
 		scopes: map[string]*data.Map{}, ended: map[string]string{}, latest: map[string]*row{},
 	}
-	for scope := range wording.MapsAt(plan, "scopes") {
+	for scope := range wording.MapsAt(plan, graph.ScopesKey) {
 		l.scopes[graph.ID(scope)] = scope
 		if scope.Has(graph.EndKey) {
 			l.ended[data.StringAt(scope, graph.EndKey)] = graph.ID(scope)
@@ -86,7 +86,7 @@ func (l *layout) link() {
 	l.positions = make(map[string]int, len(l.steps))
 	l.before, l.successors = make([][]int, len(l.steps)), make([]int, len(l.steps))
 	for at, step := range l.steps {
-		for _, key := range []string{"after", "afterFailure", "wait"} {
+		for _, key := range []string{graph.AfterKey, graph.AfterFailureKey, graph.WaitKey} {
 			for _, id := range data.ListAt(step, key) {
 				text, _ := id.(string)
 				if earlier, ok := l.positions[text]; ok {
@@ -266,7 +266,7 @@ func (l *layout) notesOn(step *data.Map) (notes []string) {
 			notes = append(notes, "if "+wording.Terminal.Test(test, subject))
 		}
 	}
-	for test := range wording.MapsAt(step, "filter") {
+	for test := range wording.MapsAt(step, graph.FilterKey) {
 		notes = append(notes, "if "+wording.Terminal.Test(test, subject))
 	}
 	if step.Has(graph.RaceKey) {

@@ -69,11 +69,6 @@ var simpleProfile = sync.OnceValue(func() *File {
 	return &File{Name: "tosca:" + layer.Name, Display: "tosca:" + layer.Name, Data: layer.Data}
 })
 
-// IsBuiltIn reports whether the file is part of the program, and so lies nowhere.
-func (f *File) IsBuiltIn() bool {
-	return f == simpleProfile()
-}
-
 // mainFile picks among the files of a profile that all repeat its name.
 func mainFile(name string, files []location) (location, error) {
 	named := slices.DeleteFunc(slices.Clone(files), func(at location) bool {

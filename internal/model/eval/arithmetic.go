@@ -35,7 +35,7 @@ func numberOf(plain any) (amount, bool) {
 
 func (c *call) quantityType(plain any) *values.Type {
 	m, _ := plain.(*data.Map)
-	name := data.StringAt(m, "dataTypeName")
+	name := data.StringAt(m, values.TypeNameKey)
 	if name == "" {
 		return nil
 	}
@@ -62,7 +62,7 @@ func (c *call) amountOf(plain any) (amount, error) {
 		}
 	}
 	m, _ := quantity.(*data.Map)
-	number, ok := numberOf(m.Get("$number"))
+	number, ok := numberOf(m.Get(values.NumberKey))
 	if !ok || unit == nil {
 		return amount{}, notA(plain, "a number or a quantity")
 	}

@@ -54,7 +54,7 @@ func Bind(root *data.Map, inputs []Input, options Options) (*data.Map, diag.Prob
 			}
 		}
 		problems = append(problems, faults...)
-		d.set(steps("properties", "tosca", "inputs", name), value)
+		d.set(steps(graph.PropertiesKey, graph.ToscaKey, graph.InputsKey, name), value)
 	}
 	if !problems.HasErrors() {
 		k := newChecker(New(d.edited, options))
@@ -62,7 +62,7 @@ func Bind(root *data.Map, inputs []Input, options Options) (*data.Map, diag.Prob
 			if latest.Has(s.name) {
 				k.check(s)
 			}
-		}}.topology("inputs", "input")
+		}}.topology(graph.InputsKey, "input")
 		problems = append(problems, k.problems...)
 	}
 	if problems.HasErrors() {

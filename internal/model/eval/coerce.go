@@ -21,7 +21,7 @@ func (e *Evaluator) Coerce() (*data.Map, diag.Problems) {
 // Outputs returns the topology's outputs as Coerce would write them. It needs
 // only the inputs that they read.
 func (e *Evaluator) Outputs() (*data.Map, diag.Problems) {
-	root, problems := e.coerce(func(t tour) { t.topology("outputs", "output") })
+	root, problems := e.coerce(func(t tour) { t.topology(graph.OutputsKey, "output") })
 	if root == nil {
 		return nil, problems
 	}
@@ -57,7 +57,7 @@ func (e *Evaluator) coerce(walk func(tour)) (*data.Map, diag.Problems) {
 	if k.problems.HasErrors() {
 		return nil, k.problems.Sorted()
 	}
-	k.set(steps("metadata", "partitura", "coerced"), true)
+	k.set(steps(graph.MetadataKey, graph.PartituraKey, graph.CoercedKey), true)
 	if len(k.madeOfSecrets) > 0 {
 		k.set(steps(graph.MetadataKey, graph.PartituraKey, graph.SecretsKey), data.List(slices.Sorted(maps.Keys(k.madeOfSecrets))))
 	}
@@ -108,7 +108,7 @@ func (k *coercer) replace(s slot) {
 		// The path is vertexes, the ID, properties, and then the keys on the node.
 		k.remove(s.path)
 		for i, result := range results {
-			k.set(slices.Concat(s.path[:3], []step{{key: "instances", item: i, inList: true}}, s.path[3:]), result)
+			k.set(slices.Concat(s.path[:3], []step{{key: graph.InstancesKey, item: i, inList: true}}, s.path[3:]), result)
 		}
 	}
 }

@@ -230,7 +230,7 @@ func bucketOf(plain any) string {
 		}
 	case *data.Map:
 		if isTyped(plain) {
-			return bucketOf([]any{plain.Get("$number"), plain.Get("major"), plain.Get("minor")})
+			return bucketOf([]any{plain.Get(values.NumberKey), plain.Get("major"), plain.Get("minor")})
 		}
 		for key, item := range plain.All() {
 			parts = append(parts, key+":"+bucketOf(item))

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"github.com/partitura/partitura/internal/base/data"
-	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -35,7 +34,7 @@ func liftCalls(datum any) *values.Value {
 			return values.NewList(parts)
 		}
 	case *data.Map:
-		if isValue(datum) {
+		if values.IsValue(datum) {
 			return datum
 		}
 		for key, item := range datum.All() {
@@ -46,11 +45,6 @@ func liftCalls(datum any) *values.Value {
 		}
 	}
 	return nil
-}
-
-func isValue(m *data.Map) bool {
-	return m.Has(graph.PrimitiveKey) || m.Has(graph.CallKey) || m.Has(graph.ListKey) || m.Has(graph.MapKey) || m.Has(graph.SealedKey) ||
-		m == values.Invalid
 }
 
 type memberKey struct {
@@ -64,7 +58,7 @@ func (e *Evaluator) valueIn(holder *data.Map, name string) *values.Value {
 	if !ok {
 		return nil
 	}
-	if v := asValue(datum); isValue(v) {
+	if v := asValue(datum); values.IsValue(v) {
 		return e.opened(v)
 	}
 	if v := e.lifted[memberKey{holder, name}]; v != nil {

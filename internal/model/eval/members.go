@@ -63,14 +63,14 @@ func (c *call) ownMember(of entity, path []any) member {
 	}
 	switch {
 	case c.name == "get_artifact":
-		if has("artifacts") {
+		if has(graph.ArtifactsKey) {
 			m.presence = present
 		}
 	case c.name == "get_attribute":
-		if has("attributes") || has("properties") || isAutomatic(of, m.name) {
+		if has(graph.AttributesKey) || has(graph.PropertiesKey) || isAutomatic(of, m.name) {
 			m.presence = present
 		}
-	case has("properties"):
+	case has(graph.PropertiesKey):
 		if of.link == nil && !c.filtering && of.vertex.isStandIn() && c.holder(of, m.section, m.name) == nil {
 			return undeterminedBy(awaitingAttribute(of, m.name))
 		}
@@ -251,11 +251,11 @@ func (c *call) members(path []any) (found []member, several bool, h *halt) {
 func (c *call) sought() (g gravity, noun string, sections []string) {
 	switch c.name {
 	case "get_artifact":
-		return faulty, "artifact", []string{"artifacts"}
+		return faulty, "artifact", []string{graph.ArtifactsKey}
 	case "get_attribute":
-		return doubtful, "attribute", []string{"attributes", "properties"}
+		return doubtful, "attribute", []string{graph.AttributesKey, graph.PropertiesKey}
 	}
-	return faulty, "property", []string{"properties"}
+	return faulty, "property", []string{graph.PropertiesKey}
 }
 
 // noSuchMember blames the step of a path that is most likely wrong.
@@ -276,7 +276,7 @@ func (c *call) noSuchMember(s stop) *halt {
 		case graph.Capabilities(at.data()).Has(name):
 			at.capability, name = name, values.Text(s.rest[1])
 		default:
-			sections = append(sections, "capabilities", "requirements")
+			sections = append(sections, graph.CapabilitiesKey, graph.RequirementsKey)
 		}
 	}
 	h := c.lacks(g, at, noun, name, sections...)

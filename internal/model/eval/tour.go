@@ -55,9 +55,9 @@ func (e *Evaluator) holdsCall(datum any) bool {
 }
 
 func (t tour) all() {
-	t.topology("inputs", "input")
-	t.topology("outputs", "output")
-	t.rootPlace().entries("vertexes", func(id string, p place) {
+	t.topology(graph.InputsKey, "input")
+	t.topology(graph.OutputsKey, "output")
+	t.rootPlace().entries(graph.VertexesKey, func(id string, p place) {
 		v := t.vertex(id)
 		if v == nil {
 			return
@@ -67,20 +67,20 @@ func (t tour) all() {
 		case graph.NodeTemplate, graph.SubstitutedNode:
 			t.node(p)
 		case graph.Group, graph.Policy, graph.RelationshipTemplate:
-			t.members(p.at("properties"))
-			t.triggers(p.at("properties"))
+			t.members(p.at(graph.PropertiesKey))
+			t.triggers(p.at(graph.PropertiesKey))
 		case graph.Workflow:
 			t.workflow(p)
 		case graph.Substitution:
 			p.self = entity{opaque: true}
-			t.section(p.at("properties"), "properties", "property", nil)
-			t.filters(p.at("properties"))
+			t.section(p.at(graph.PropertiesKey), graph.PropertiesKey, "property", nil)
+			t.filters(p.at(graph.PropertiesKey))
 		}
 	})
 }
 
 func (t tour) topology(section, noun string) {
-	t.section(t.rootPlace().at("properties").at("tosca"), section, noun, func(name string) *data.Map {
+	t.section(t.rootPlace().at(graph.PropertiesKey).at(graph.ToscaKey), section, noun, func(name string) *data.Map {
 		return data.MapAt(t.definitions, section, name)
 	})
 }
@@ -103,11 +103,11 @@ func (t tour) section(p place, key, noun string, define func(string) *data.Map) 
 // members visits the properties, attributes and interfaces of p.self.
 func (t tour) members(p place) {
 	of := p.self
-	t.section(p, "properties", "property", func(name string) *data.Map { return t.definition(of, graph.PropertiesKey, name) })
-	t.section(p, "attributes", "attribute", func(name string) *data.Map { return t.definition(of, graph.AttributesKey, name) })
-	p.entries("interfaces", func(interfaceName string, p place) {
-		t.section(p, "inputs", "interface input", func(name string) *data.Map { return t.interfaceMember(of, interfaceName, "inputs", name) })
-		for _, section := range []string{"operations", "notifications"} {
+	t.section(p, graph.PropertiesKey, "property", func(name string) *data.Map { return t.definition(of, graph.PropertiesKey, name) })
+	t.section(p, graph.AttributesKey, "attribute", func(name string) *data.Map { return t.definition(of, graph.AttributesKey, name) })
+	p.entries(graph.InterfacesKey, func(interfaceName string, p place) {
+		t.section(p, graph.InputsKey, "interface input", func(name string) *data.Map { return t.interfaceMember(of, interfaceName, graph.InputsKey, name) })
+		for _, section := range []string{graph.OperationsKey, graph.NotificationsKey} {
 			p.entries(section, func(operation string, p place) {
 				t.operation(p, func(name string) *data.Map {
 					return t.inputDefinition(of, interfaceName, section, operation, name)
@@ -118,25 +118,25 @@ func (t tour) members(p place) {
 }
 
 func (t tour) operation(p place, define func(string) *data.Map) {
-	t.section(p, "inputs", "operation input", define)
-	p.entries("files", func(_ string, p place) { t.one(p, "key", "credential", nil) })
+	t.section(p, graph.InputsKey, "operation input", define)
+	p.entries(graph.FilesKey, func(_ string, p place) { t.one(p, "key", graph.CredentialKey, nil) })
 }
 
 func (t tour) node(vertexPlace place) {
-	p := vertexPlace.at("properties")
-	t.one(p.as(provisional), "key", "count", nil)
+	p := vertexPlace.at(graph.PropertiesKey)
+	t.one(p.as(provisional), "key", graph.CountKey, nil)
 	t.members(p)
-	t.part(p.at("capabilities"), namedEntities, func() {
-		p.entries("capabilities", func(name string, p place) {
+	t.part(p.at(graph.CapabilitiesKey), namedEntities, func() {
+		p.entries(graph.CapabilitiesKey, func(name string, p place) {
 			p.self.capability = name
 			t.part(p, oneEntity, func() { t.members(p) })
 		})
 	})
-	p.entries("artifacts", func(_ string, p place) {
-		t.section(p, "properties", "property", func(name string) *data.Map {
-			return t.inherited("artifacts", graph.TypeName(p.data), "properties", name)
+	p.entries(graph.ArtifactsKey, func(_ string, p place) {
+		t.section(p, graph.PropertiesKey, "property", func(name string) *data.Map {
+			return t.inherited(graph.ArtifactsKey, graph.TypeName(p.data), graph.PropertiesKey, name)
 		})
-		t.one(p, "key", "credential", nil)
+		t.one(p, "key", graph.CredentialKey, nil)
 		t.one(p, "key", "file", func(string) *data.Map { return data.NewMap(graph.TypeKey, "string") })
 	})
 	t.filters(p)
@@ -145,7 +145,7 @@ func (t tour) node(vertexPlace place) {
 		if graph.Kind(asValue(item)) != graph.Relationship {
 			continue
 		}
-		edge := vertexPlace.item("edgesOut", i).at("properties")
+		edge := vertexPlace.item(graph.EdgesOutKey, i).at(graph.PropertiesKey)
 		t.part(edge, oneEntity, func() {
 			edge.self.link = edge.self.vertex.links().edges[i]
 			edge.self.index = edge.self.link.sourceIndex()
@@ -156,15 +156,15 @@ func (t tour) node(vertexPlace place) {
 
 func (t tour) requirements(node place) {
 	for i := range graph.Requirements(node.data) {
-		p := node.item("requirements", i).as(provisional)
+		p := node.item(graph.RequirementsKey, i).as(provisional)
 		t.filters(p)
 		if p.data.Has(graph.CountKey) || p.data.Has(graph.TargetIndexKey) || p.data.Has(graph.AllocationKey) {
 			p.self.link = p.self.vertex.links().planned[i]
-			t.one(p, "key", "count", nil)
-			t.one(p, "key", "targetIndex", nil)
-			t.section(p, "allocation", "allocation", nil)
+			t.one(p, "key", graph.CountKey, nil)
+			t.one(p, "key", graph.TargetIndexKey, nil)
+			t.section(p, graph.AllocationKey, "allocation", nil)
 		}
-		if p = p.at("relationship"); t.resolved {
+		if p = p.at(graph.RelationshipKey); t.resolved {
 			p.role = superseded
 		}
 		t.part(p, oneEntity, func() {
@@ -214,27 +214,27 @@ func (t tour) subjectOf(id, requirement string) entity {
 }
 
 func (t tour) triggers(policy place) {
-	policy.entries("triggers", func(_ string, p place) {
+	policy.entries(graph.TriggersKey, func(_ string, p place) {
 		p.self = entity{opaque: true}
 		if target := data.MapAt(p.data, graph.TargetFilterKey); target.Len() == 1 {
 			p.self = t.subjectOf(graph.NodeID(data.StringAt(target, graph.NodeKey)), "")
 		}
-		t.tests(p.as(condition), "condition")
-		p.items("action", t.activity)
+		t.tests(p.as(condition), graph.ConditionKey)
+		p.items(graph.ActionKey, t.activity)
 	})
 }
 
 func (t tour) activity(p place) {
-	called := p.at("callOperation")
-	t.section(called, "inputs", "operation input", func(name string) *data.Map {
+	called := p.at(graph.CallOperationKey)
+	t.section(called, graph.InputsKey, "operation input", func(name string) *data.Map {
 		if p.self.opaque {
 			return nil
 		}
-		return t.inputDefinition(p.self, data.StringAt(called.data, graph.InterfaceKey), "operations", data.StringAt(called.data, graph.OperationKey), name)
+		return t.inputDefinition(p.self, data.StringAt(called.data, graph.InterfaceKey), graph.OperationsKey, data.StringAt(called.data, graph.OperationKey), name)
 	})
-	for _, kind := range []string{"delegate", "inline"} {
+	for _, kind := range []string{graph.DelegateKey, graph.InlineKey} {
 		called := p.at(kind)
-		t.section(called, "inputs", "input", func(name string) *data.Map {
+		t.section(called, graph.InputsKey, "input", func(name string) *data.Map {
 			workflow := graph.Vertex(t.root, graph.WorkflowID(data.StringAt(called.data, graph.WorkflowKey)))
 			return data.MapAt(graph.Properties(workflow), graph.InputsKey, name)
 		})
@@ -242,13 +242,13 @@ func (t tour) activity(p place) {
 }
 
 func (t tour) workflow(vertexPlace place) {
-	p := vertexPlace.at("properties")
+	p := vertexPlace.at(graph.PropertiesKey)
 	p.parameters = graph.Inputs(p.data)
-	t.section(p, "outputs", "output", nil)
-	t.operation(p.at("implementation"), nil)
-	p.items("preconditions", func(p place) {
+	t.section(p, graph.OutputsKey, "output", nil)
+	t.operation(p.at(graph.ImplementationKey), nil)
+	p.items(graph.PreconditionsKey, func(p place) {
 		p.self = t.subjectOf(data.StringAt(p.data, graph.TargetKey), data.StringAt(p.data, graph.RelationshipKey))
-		t.tests(p.as(condition), "condition")
+		t.tests(p.as(condition), graph.ConditionKey)
 	})
 	for edge := range graph.Edges(vertexPlace.data, graph.WorkflowStep) {
 		stepVertex := graph.Vertex(t.root, graph.TargetID(edge))
@@ -256,9 +256,9 @@ func (t tour) workflow(vertexPlace place) {
 		for target := range graph.Edges(stepVertex, graph.NodeTemplateTarget) {
 			within.self = t.subjectOf(graph.TargetID(target), data.StringAt(graph.Properties(stepVertex), graph.RelationshipKey))
 		}
-		t.tests(place{context: within, role: condition, data: graph.Properties(stepVertex)}, "filter")
+		t.tests(place{context: within, role: condition, data: graph.Properties(stepVertex)}, graph.FilterKey)
 		for edge := range graph.Edges(stepVertex, graph.WorkflowActivity) {
-			activity := t.rootPlace().at("vertexes").at(graph.TargetID(edge)).at("properties")
+			activity := t.rootPlace().at(graph.VertexesKey).at(graph.TargetID(edge)).at(graph.PropertiesKey)
 			activity.context = within
 			t.activity(activity)
 		}

@@ -95,7 +95,7 @@ func (p pass) named(isSecret bool, datum any) any {
 		return value
 	case !isSecret || !canBeSecret(datum) || isReference(value), value.Has(graph.PrimitiveKey) && !canBeSecret(value.Get(graph.PrimitiveKey)):
 		return p.data(datum)
-	case isValue(value):
+	case values.IsValue(value):
 		masked := values.NewPrimitive(Mask)
 		data.Put(masked, graph.EntryKey, value.Get(graph.EntryKey))
 		return masked
@@ -168,10 +168,6 @@ func isReference(value *data.Map) bool {
 	return strings.HasPrefix(graph.Name(data.MapAt(value, graph.CallKey)), values.FunctionPrefix+"get_")
 }
 
-func isValue(m *data.Map) bool {
-	return m.Has(graph.PrimitiveKey) || m.Has(graph.ListKey) || m.Has(graph.MapKey) || m.Has(graph.CallKey) || m.Has(graph.SealedKey)
-}
-
 func isDefinition(m *data.Map) bool {
-	return data.MapAt(m, graph.LocationKey).Has(graph.RowKey) && !isValue(m)
+	return data.MapAt(m, graph.LocationKey).Has(graph.RowKey) && !values.IsValue(m)
 }

@@ -181,7 +181,7 @@ func (s *survey) walk(datum any) {
 		}
 		s.seen.Store(datum, true)
 		for key, item := range datum.All() {
-			if key != graph.TypesKey || isValue(asMap(item)) {
+			if key != graph.TypesKey || values.IsValue(asMap(item)) {
 				s.named(label{member, key}, item)
 			}
 		}

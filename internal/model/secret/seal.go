@@ -183,13 +183,5 @@ func Unbind(root *data.Map) (*data.Map, []string) {
 }
 
 func withInput(root *data.Map, name string, value *values.Value) *data.Map {
-	root = root.Clone()
-	holder := root
-	for _, key := range []string{graph.PropertiesKey, graph.ToscaKey, graph.InputsKey} {
-		next := data.MapAt(holder, key).Clone()
-		holder.Set(key, next)
-		holder = next
-	}
-	holder.Set(name, value)
-	return root
+	return data.With(root, []string{graph.PropertiesKey, graph.ToscaKey, graph.InputsKey, name}, value)
 }

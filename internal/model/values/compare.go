@@ -127,7 +127,7 @@ func compareObject(object, other any, types *Table) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		return compareNumbers(m.Get(numberKey), number)
+		return compareNumbers(m.Get(NumberKey), number)
 	}
 }
 
@@ -147,13 +147,13 @@ func inUnitsOf(object *data.Map, other any, types *Table) (any, error) {
 		if canonicalUnit(m) != canonical {
 			return nil, unordered(object, other)
 		}
-		return m.Get(numberKey), nil
+		return m.Get(NumberKey), nil
 	}
 	// Zero is the same in every unit.
 	if other == int64(0) || other == 0.0 {
 		return other, nil
 	}
-	name := data.StringAt(object, typeNameKey)
+	name := data.StringAt(object, TypeNameKey)
 	t := types.Type(name)
 	if t == nil || t.Units == nil {
 		t = &Type{Name: name, Units: &Units{Canonical: canonical, Multipliers: unitTable(multiple{canonical, 1})}}

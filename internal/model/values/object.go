@@ -11,11 +11,11 @@ const Unbounded uint64 = math.MaxUint64
 
 // The keys that the object forms share.
 const (
-	numberKey   = "$number"
-	stringKey   = "$string"
-	originalKey = "$originalString"
+	NumberKey   = "$number"
+	StringKey   = "$string"
+	OriginalKey = "$originalString"
 	comparerKey = "$comparer"
-	typeNameKey = "dataTypeName"
+	TypeNameKey = "dataTypeName"
 )
 
 // KindOf returns the kind of plain data. A map counts as a quantity (Scalar),
@@ -48,15 +48,15 @@ func kindOfMap(m *data.Map) Kind {
 			return Range
 		}
 	case 3:
-		if isNumber(m.Get(numberKey)) && hasStrings(m, stringKey, originalKey) {
+		if isNumber(m.Get(NumberKey)) && hasStrings(m, StringKey, OriginalKey) {
 			return Timestamp
 		}
 	case 6:
-		if isNumber(m.Get(numberKey)) && isNumber(m.Get("scalar")) && hasStrings(m, stringKey, originalKey, "unit", typeNameKey) {
+		if isNumber(m.Get(NumberKey)) && isNumber(m.Get("scalar")) && hasStrings(m, StringKey, OriginalKey, "unit", TypeNameKey) {
 			return Scalar
 		}
 	case 8:
-		if m.Get(comparerKey) == versionComparer && hasStrings(m, stringKey, originalKey, "qualifier") &&
+		if m.Get(comparerKey) == versionComparer && hasStrings(m, StringKey, OriginalKey, "qualifier") &&
 			hasIntegers(m, "major", "minor", "fix", "build") {
 			return Version
 		}

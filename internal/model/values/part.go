@@ -66,9 +66,9 @@ func (p part) spelledFor(t *Type) part {
 	case kind == Range && t.Kind == Range:
 		return plainPart(boundsList(object))
 	case kind == Scalar && t.Units != nil && !sameUnit(object, t.Units):
-		return plainPart(object.Get(stringKey))
+		return plainPart(object.Get(StringKey))
 	case kind.spelled() && (t.Kind == kind || t.Kind == String):
-		return plainPart(object.Get(originalKey))
+		return plainPart(object.Get(OriginalKey))
 	}
 	return p
 }

@@ -131,13 +131,13 @@ func (q quantity) object(t *Type) (*data.Map, *fault) {
 	if float, ok := number.(float64); ok {
 		text = strconv.FormatFloat(float, 'g', -1, 64)
 	}
-	return data.NewMap(numberKey, number, stringKey, text+" "+t.Units.Canonical, originalKey, q.original,
-		"scalar", q.scalar, "unit", q.unit, typeNameKey, t.Name), nil
+	return data.NewMap(NumberKey, number, StringKey, text+" "+t.Units.Canonical, OriginalKey, q.original,
+		"scalar", q.scalar, "unit", q.unit, TypeNameKey, t.Name), nil
 }
 
 // canonicalUnit returns the unit in which a quantity's $number counts.
 func canonicalUnit(object *data.Map) string {
-	_, unit, _ := strings.Cut(data.StringAt(object, stringKey), " ")
+	_, unit, _ := strings.Cut(data.StringAt(object, StringKey), " ")
 	return unit
 }
 

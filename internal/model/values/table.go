@@ -100,10 +100,10 @@ func (t *Table) fillType(target *Type, m *data.Map) {
 			}
 		}
 	}
-	if key := t.schemaAt(m, "key"); key != nil {
+	if key := t.schemaAt(m, graph.KeySchemaKey); key != nil {
 		target.Key = key
 	}
-	if entry := t.schemaAt(m, "entry"); entry != nil {
+	if entry := t.schemaAt(m, graph.EntrySchemaKey); entry != nil {
 		target.Entry = entry
 	}
 	target.Validators = AddValidators(target.Validators, validatorsOf(m))
@@ -126,8 +126,8 @@ func (t *Table) definition(m *data.Map) *Definition {
 	d := &Definition{
 		Schema: Schema{
 			Description: data.StringAt(m, graph.DescriptionKey),
-			Key:         t.schemaAt(m, "key"),
-			Entry:       t.schemaAt(m, "entry"),
+			Key:         t.schemaAt(m, graph.KeySchemaKey),
+			Entry:       t.schemaAt(m, graph.EntrySchemaKey),
 			Validators:  validatorsOf(m),
 		},
 		Required: data.BoolAt(m, graph.RequiredKey),

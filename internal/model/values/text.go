@@ -19,7 +19,7 @@ func Text(plain any) string {
 		return plain
 	case *data.Map:
 		if kindOfMap(plain).spelled() {
-			return data.StringAt(plain, stringKey)
+			return data.StringAt(plain, StringKey)
 		}
 	}
 	w := flowWriter{limit: math.MaxInt}
@@ -68,9 +68,9 @@ func (w *flowWriter) value(plain any) {
 func (w *flowWriter) object(m *data.Map) {
 	switch kind := kindOfMap(m); {
 	case kind.spelled() && w.asWritten:
-		w.WriteString(shorten(data.StringAt(m, originalKey), w.limit))
+		w.WriteString(shorten(data.StringAt(m, OriginalKey), w.limit))
 	case kind.spelled():
-		w.value(m.Get(stringKey))
+		w.value(m.Get(StringKey))
 	case kind == Range:
 		upper := unboundedWord
 		if m.Get("upper") != Unbounded {

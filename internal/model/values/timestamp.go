@@ -136,5 +136,5 @@ func (t timestamp) object() *data.Map {
 	if instant.Before(time.Unix(0, math.MinInt64)) || instant.After(time.Unix(0, math.MaxInt64)) {
 		number = float64(instant.Unix()) * float64(time.Second)
 	}
-	return data.NewMap(numberKey, number, stringKey, t.standard(), originalKey, t.text)
+	return data.NewMap(NumberKey, number, StringKey, t.standard(), OriginalKey, t.text)
 }

@@ -23,6 +23,11 @@ var Invalid = data.NewMap(invalidKey, true)
 
 const invalidKey = "$invalid"
 
+// IsValue reports whether a map is a Value, and not plain data.
+func IsValue(m *data.Map) bool {
+	return m.Has(graph.PrimitiveKey) || m.Has(graph.CallKey) || m.Has(graph.ListKey) || m.Has(graph.MapKey) || m.Has(graph.SealedKey) || m == Invalid
+}
+
 // NewPrimitive returns the Value of a scalar, or of a quantity, timestamp,
 // version or range in its object form.
 func NewPrimitive(plain any) *Value {

@@ -57,7 +57,7 @@ func (v *version) qualify(text string) (ok bool) {
 }
 
 func (v version) object() *data.Map {
-	return data.NewMap(comparerKey, versionComparer, stringKey, v.text, originalKey, v.text,
+	return data.NewMap(comparerKey, versionComparer, StringKey, v.text, OriginalKey, v.text,
 		"major", v.numbers[0], "minor", v.numbers[1], "fix", v.numbers[2], "qualifier", v.qualifier, "build", v.build)
 }
 

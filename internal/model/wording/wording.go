@@ -102,7 +102,7 @@ func (w Words) Action(step *data.Map, hasNotes bool) string {
 // copyOf names a message's buffer, which starts with its sender's ID, by what it carries.
 func (w Words) copyOf(step *data.Map) string {
 	verb, names := "set ", []string{}
-	for copied := range MapsAt(step, "copy") {
+	for copied := range MapsAt(step, graph.CopyKey) {
 		name, isBuffer := strings.CutPrefix(data.StringAt(copied, graph.ToKey), graph.ID(step)+">")
 		if names = append(names, w.name(name)); isBuffer {
 			verb = "send "
@@ -166,15 +166,15 @@ func (w Words) Value(datum any) string {
 }
 
 func (w Words) showMap(m *data.Map) string {
-	for _, key := range []string{graph.PrimitiveKey, "$list", "$originalString"} {
+	for _, key := range []string{graph.PrimitiveKey, graph.ListKey, values.OriginalKey} {
 		if m.Has(key) {
 			return w.Value(m.Get(key))
 		}
 	}
-	if m.Has("$map") {
+	if m.Has(graph.MapKey) {
 		entries := &data.Map{}
-		for entry := range MapsAt(m, "$map") {
-			entries.Set(w.Value(entry.Get("$key")), entry)
+		for entry := range MapsAt(m, graph.MapKey) {
+			entries.Set(w.Value(entry.Get(graph.EntryKey)), entry)
 		}
 		m = entries
 	}

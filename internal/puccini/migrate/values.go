@@ -138,7 +138,7 @@ func plainData(datum any) any {
 	case *data.Map:
 		if name := objectType(datum); name != "" {
 			schema := &values.Schema{Type: values.Builtin(name)}
-			if object, err := values.Conform(data.StringAt(datum, "$originalString"), schema, nil); err == nil {
+			if object, err := values.Conform(data.StringAt(datum, values.OriginalKey), schema, nil); err == nil {
 				return object
 			}
 		}
@@ -154,14 +154,14 @@ func plainData(datum any) any {
 // objectType returns the built-in type of an object that was read from a string, or "".
 func objectType(object *data.Map) string {
 	switch {
-	case !object.Has("$originalString"):
+	case !object.Has(values.OriginalKey):
 		return ""
 	case object.Has("major"):
 		return "version"
 	case object.Has("year"):
 		return "timestamp"
 	}
-	switch _, unit, _ := strings.Cut(data.StringAt(object, "$string"), " "); unit {
+	switch _, unit, _ := strings.Cut(data.StringAt(object, values.StringKey), " "); unit {
 	case "B":
 		return "scalar-unit.size"
 	case "s":

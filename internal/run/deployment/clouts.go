@@ -66,10 +66,5 @@ func AtRest(ctx context.Context, state State, clouts Clouts) (*Run, error) {
 
 // With returns a copy of m that has a value at a path.
 func With(m *data.Map, value any, path ...string) *data.Map {
-	if len(path) > 1 {
-		value = With(data.MapAt(m, path[0]), value, path[1:]...)
-	}
-	m = m.Clone()
-	m.Set(path[0], value)
-	return m
+	return data.With(m, path, value)
 }

@@ -37,7 +37,7 @@ func Read(plan *data.Map) (*Plan, error) {
 	}
 	r.nameSteps()
 	r.Scopes = []Scope{{Data: plan, Parent: None, start: None, end: None, handles: None, carryOn: data.BoolAt(plan, graph.CarryOnKey)}}
-	for _, item := range data.ListAt(plan, "scopes") {
+	for _, item := range data.ListAt(plan, graph.ScopesKey) {
 		scope, _ := item.(*data.Map)
 		r.addScope(scope)
 	}
@@ -48,7 +48,7 @@ func Read(plan *data.Map) (*Plan, error) {
 }
 
 func (r *reader) nameSteps() {
-	items := data.ListAt(r.Data, "steps")
+	items := graph.Steps(r.Data)
 	r.Steps = make([]Step, len(items))
 	for i, item := range items {
 		step := &r.Steps[i]

@@ -151,8 +151,8 @@ func (l *launcher) bindArguments() (*data.Map, bool) {
 	}
 	// They are read as a topology's would be, in one that has no other inputs.
 	options := eval.Options{Scripts: host.NewScripts(l.ctx, l.Root, l.Script.Timeout)}
-	stand := deployment.With(deployment.With(l.Root, unset, "properties", "tosca", "inputs"), definitions, "properties", "tosca", "definitions", "inputs")
-	bound, problems := eval.Bind(deployment.With(stand, false, "metadata", "partitura", "coerced"), given, options)
+	stand := deployment.With(deployment.With(l.Root, unset, graph.PropertiesKey, graph.ToscaKey, graph.InputsKey), definitions, graph.PropertiesKey, graph.ToscaKey, graph.DefinitionsKey, graph.InputsKey)
+	bound, problems := eval.Bind(deployment.With(stand, false, graph.MetadataKey, graph.PartituraKey, graph.CoercedKey), given, options)
 	if !l.report(problems...) {
 		return nil, false
 	}

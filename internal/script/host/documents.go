@@ -78,7 +78,7 @@ func readDocument(given Document) (*document, error) {
 		return codec.Locator(name, string(given.Data))
 	})}
 	var asClout error
-	if bytes.Contains(given.Data, []byte("vertexes")) {
+	if bytes.Contains(given.Data, []byte(graph.VertexesKey)) {
 		var c *clout.Clout
 		if c, _, asClout = clout.Read(bytes.NewReader(given.Data), name); asClout == nil {
 			read.datum, read.shape = (*data.Map)(c), graph.CloutShape()
@@ -86,7 +86,7 @@ func readDocument(given Document) (*document, error) {
 		}
 	}
 	datum, _, err := codec.Read(name, given.Data)
-	if root, _ := datum.(*data.Map); asClout != nil && root.Has("vertexes") && root.Has("metadata") {
+	if root, _ := datum.(*data.Map); asClout != nil && root.Has(graph.VertexesKey) && root.Has(graph.MetadataKey) {
 		err = asClout
 	}
 	read.datum = datum

@@ -66,7 +66,7 @@ func (c comparer) mapDifference(a, b *data.Map) (string, bool) {
 		return "", false
 	}
 	if kind := values.KindOf(a); c.writer != nil && (kind == values.Scalar || kind == values.Timestamp) {
-		return "", values.KindOf(b) != kind || !values.Equal(a.Get("$number"), b.Get("$number"), nil)
+		return "", values.KindOf(b) != kind || !values.Equal(a.Get(values.NumberKey), b.Get(values.NumberKey), nil)
 	}
 	a, b = c.essence(a), c.essence(b)
 	matched := 0

@@ -64,7 +64,7 @@ func (w *writer) escape(text string) string {
 
 func (w *writer) primitive(plain any) any {
 	object := asMap(plain)
-	original := data.StringAt(object, "$originalString")
+	original := data.StringAt(object, values.OriginalKey)
 	switch values.KindOf(plain) {
 	case values.String:
 		return w.escape(asString(plain))
@@ -76,11 +76,11 @@ func (w *writer) primitive(plain any) any {
 		return []any{lower, upper}
 	case values.Timestamp:
 		if _, err := time.Parse(time.RFC3339, original); err != nil && w.version == v20 && len(original) != len(time.DateOnly) {
-			return object.Get("$string")
+			return object.Get(values.StringKey)
 		}
 		return original
 	case values.Scalar:
-		if w.version == v20 && isQuantity(data.StringAt(object, "dataTypeName")) {
+		if w.version == v20 && isQuantity(data.StringAt(object, values.TypeNameKey)) {
 			// 2.0 tells the cases of a unit apart.
 			return flowOf(object.Get("scalar")) + " " + data.StringAt(object, "unit")
 		}

@@ -28,6 +28,9 @@ func (r *run) loadXML(entry *source.File) *file {
 	result := opentosca.Translate(r.ctx, r.loader, entry, opentosca.Options{IgnorePlans: r.quirks.Has(quirk.IgnorePlans), Allow: r.allow})
 	r.winery.processes = result.Processes
 	main := r.addFile(entry, &parsed{root: result.Tree, problems: result.Problems}, nil)
+	if main != nil {
+		main.allowed = slices.Concat(main.allowed, diag.Allowed{diag.CodeBadRefinement})
+	}
 	maps.Copy(r.sources, result.Sources)
 	return main
 }
@@ -63,17 +66,31 @@ func (f *file) importByName(n *node, isName bool, seen map[string]bool) {
 		}
 	case isName && !seen[n.Text] && strings.Contains(n.Text, "."):
 		seen[n.Text] = true
-		dot := strings.LastIndexByte(n.Text, '.')
 		for family := range familyCount {
-			if f.definesOrIsGiven(family, n.Text) {
-				continue
+			if !f.definesOrIsGiven(family, n.Text) {
+				f.importType(family, n)
 			}
-			kind := strings.ToUpper(family.word()[:1]) + family.word()[1:] + "Type"
-			if found, err := f.loader.FromRepository(f.ctx, kind, n.Text[:dot], n.Text[dot+1:]); err != nil {
-				f.errorf(n, diag.CodeUnreadable, "%v", err)
-			} else if found != nil && found != f.source {
-				f.imports = append(f.imports, &importClause{url: n, found: found})
-			}
+		}
+	}
+}
+
+// importType tries each dot as the end of the namespace, as a name may have a version: my.nodes.Ubuntu_20.04-w1.
+func (f *file) importType(family family, name *node) {
+	const mostDotsInAName = 8
+	kind := strings.ToUpper(family.word()[:1]) + family.word()[1:] + "Type"
+	dot := len(name.Text)
+	for range mostDotsInAName {
+		if dot = strings.LastIndexByte(name.Text[:dot], '.'); dot < 0 {
+			return
+		}
+		found, err := f.loader.FromRepository(f.ctx, kind, name.Text[:dot], name.Text[dot+1:])
+		if err != nil {
+			f.errorf(name, diag.CodeUnreadable, "%v", err)
+		} else if found != nil && found != f.source {
+			f.imports = append(f.imports, &importClause{url: name, found: found})
+		}
+		if err != nil || found != nil {
+			return
 		}
 	}
 }

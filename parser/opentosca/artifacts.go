@@ -30,7 +30,7 @@ func archiveName(service *element) string {
 // templateOf returns the ArtifactTemplate that an artifact names. One that is
 // missing is like a missing file, which stops a run and not a compile.
 func (t *translator) templateOf(artifact *element) *element {
-	if artifact.Attribute("artifactRef") == "" {
+	if !refersBy(artifact, "artifactRef") {
 		return nil
 	}
 	template := t.find(typeKey{"ArtifactTemplate", nameIn(artifact, "artifactRef")})
@@ -52,6 +52,10 @@ func (t *translator) fileNamed(e *element) *node {
 		name = written
 	} else {
 		name = strings.TrimPrefix(name, "/")
+	}
+	// A plan's path is written for the Definitions folder of an archive, even in a repository.
+	if fromRoot, leadsUp := strings.CutPrefix(name, "../"); leadsUp && isThere(fromRoot) {
+		name = fromRoot
 	}
 	return textAt(name, e, "reference")
 }
@@ -131,7 +135,7 @@ func (t *translator) implementationsOf(e *entityType) []*element {
 	found := slices.DeleteFunc(slices.Clone(t.referringTo(kind, attribute, e.name)), func(e *element) bool { return e.Attribute("abstract") == "yes" })
 	for i := 0; i < len(found); i++ {
 		from, attribute := found[i].First("DerivedFrom"), attribute+"ImplementationRef"
-		if from.Attribute(attribute) == "" {
+		if !refersBy(from, attribute) {
 			continue
 		}
 		parent := t.find(typeKey{kind, nameIn(from, attribute)})

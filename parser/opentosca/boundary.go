@@ -18,8 +18,11 @@ type boundary struct {
 
 func (t *translator) readBoundary(service *element) *boundary {
 	b, definitions := &boundary{service: service}, service.First("BoundaryDefinitions")
-	if service.Attribute("substitutableNodeType") != "" {
-		b.substitutes = t.typeNamed("NodeType", service, "substitutableNodeType", diag.Error)
+	// The topology is whole without the type that it can stand in for.
+	if refersBy(service, "substitutableNodeType") {
+		if typ := t.typeNamed("NodeType", service, "substitutableNodeType", diag.Warning); typ.element != nil {
+			b.substitutes = typ
+		}
 	}
 	for e := range definitions.All("Requirements", "Requirement") {
 		if named := t.endNamed(e, "ref", diag.Warning); named.isRequirement {
@@ -33,6 +36,7 @@ func (t *translator) readBoundary(service *element) *boundary {
 		}
 	}
 	t.readPolicies(definitions, nil)
+	t.readPolicies(service.First("TopologyTemplate"), nil)
 	return b
 }
 

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/spell"
@@ -166,6 +167,12 @@ func nameIn(e *element, attribute string) xml.Name {
 	return name
 }
 
+// refersBy reports whether an attribute names something. Winery writes "(none)" for what has been taken away.
+func refersBy(e *element, attribute string) bool {
+	name := e.Attribute(attribute)
+	return name != "" && !strings.HasSuffix(name, "(none)")
+}
+
 // find returns a definition, or nil.
 func (c *catalog) find(key typeKey) *element {
 	if found := c.defined[key]; found != nil {
@@ -176,21 +183,27 @@ func (c *catalog) find(key typeKey) *element {
 		c.Add(diag.Problem{Code: diag.CodeUnreadable, Range: diag.Range{File: c.entry.Name}, Message: err.Error()})
 	}
 	if file == nil {
-		return nil
+		// A folder's name may differ from its definition's, as in a repository from a file system that ignores case.
+		c.readMentioning(key.kind, key.name.Local)
+		return c.defined[key]
 	}
 	// Its place names it, even if a slip in the file says otherwise.
 	root := c.read(file, diag.Error)
 	return cmp.Or(c.defined[key], root.First(key.kind))
 }
 
-// referringTo returns the definitions of a kind that name a type in an attribute.
-// A repository has no index of those, so its files are searched for the name.
-func (c *catalog) referringTo(kind, attribute string, name xml.Name) []*element {
+// readMentioning reads the files of a kind in which an attribute ends in the name, as a repository has no index.
+func (c *catalog) readMentioning(kind, name string) {
 	for _, file := range c.loader.AllInRepositories(c.ctx, kind) {
-		if bytes.Contains(file.Data, []byte(name.Local+`"`)) || bytes.Contains(file.Data, []byte(name.Local+"'")) {
+		if bytes.Contains(file.Data, []byte(name+`"`)) || bytes.Contains(file.Data, []byte(name+"'")) {
 			c.read(file, diag.Warning)
 		}
 	}
+}
+
+// referringTo returns the definitions of a kind that name a type in an attribute.
+func (c *catalog) referringTo(kind, attribute string, name xml.Name) []*element {
+	c.readMentioning(kind, name.Local)
 	return c.referring[reference{attribute, typeKey{kind, name}}]
 }
 

@@ -38,6 +38,10 @@ func (op *operation) place() (interfaceName, name string) {
 	if name, ok := lifecycleNames[op.name]; ok && op.end == "" && isLifecycle(op.interfaceName) {
 		return standard, name
 	}
+	if op.interfaceName == standard {
+		// YAML's interface of that name has a fixed set of operations.
+		return "opentosca." + standard, op.name
+	}
 	return op.interfaceName, op.name
 }
 

@@ -50,10 +50,12 @@ type translator struct {
 	nodes     data.Ordered[*nodeTemplate]
 	relations []*relation
 	// ends has the nodes, requirements and capabilities that an ID can name.
-	ends      map[string]end
-	inputs    data.Ordered[*input]
-	policies  []*policy
-	processes map[string]*data.Map
+	ends map[string]end
+	// relationIDs counts the relationships of each ID.
+	relationIDs map[string]int
+	inputs      data.Ordered[*input]
+	policies    []*policy
+	processes   map[string]*data.Map
 	// isGivenByAPlan has the parameters that need no property.
 	isGivenByAPlan map[givenInput]bool
 }
@@ -62,7 +64,8 @@ type translator struct {
 func Translate(ctx context.Context, loader *source.Loader, entry *source.File, options Options) Result {
 	t := &translator{
 		catalog: newCatalog(ctx, loader, entry, options.Allow),
-		typeOf:  map[typeKey]*entityType{}, ends: map[string]end{}, processes: map[string]*data.Map{}, isGivenByAPlan: map[givenInput]bool{},
+		typeOf:  map[typeKey]*entityType{}, ends: map[string]end{}, relationIDs: map[string]int{},
+		processes: map[string]*data.Map{}, isGivenByAPlan: map[givenInput]bool{},
 	}
 	var tree *node
 	if root := t.readEntry(); root != nil {
@@ -96,6 +99,7 @@ func (t *translator) translate(root *element, options Options) *node {
 	if t.Errors > 0 {
 		return nil
 	}
+	t.settleInputs()
 	t.chooseBases()
 	t.chooseOperations()
 	workflows := &data.Ordered[*node]{}
@@ -114,6 +118,7 @@ func (t *translator) translate(root *element, options Options) *node {
 	put(file, "metadata", metadataOf(service, "template_name"))
 	t.putTypes(file)
 	put(file, "topology_template", placed(topology, service.At))
+	spreadPlaces(file.Items)
 	t.warnOfUnread(service)
 	return file
 }
@@ -141,9 +146,13 @@ func metadataOf(e *element, nameKey string) *node {
 		metadata.Set(nameKey, text(name))
 	}
 	for tag := range e.All("Tags", "Tag") {
-		// Metadata with this prefix would be JavaScript to run.
-		if name := tag.Attribute("name"); name != "" && !hasPrefix(name, "puccini.", "partitura.", "tosca.") {
-			metadata.Set(name, text(tag.Attribute("value")))
+		name := tag.Attribute("name")
+		// A tag is only text, and these names mean something: some would be JavaScript to run.
+		if hasPrefix(name, "puccini.", "partitura.", "tosca.", "opentosca.", "template_version") {
+			name = "tag." + name
+		}
+		if name != "" {
+			metadata.Set(name, placed(text(tag.Attribute("value")), tag.At))
 		}
 	}
 	return mapFrom(metadata)

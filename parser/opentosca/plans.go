@@ -42,7 +42,7 @@ func (t *translator) readPlans(service *element, workflows *data.Ordered[*node])
 	for plan := range service.All("Plans", "Plan") {
 		name := map[string]string{"BuildPlan": install, "TerminationPlan": uninstall}[path.Base(plan.Attribute("planType"))]
 		if name == "" || workflows.Has(name) {
-			name = unusedName(strings.ReplaceAll(t.Required(plan, "id"), "/", "_"), func(name string) bool { return workflows.Has(name) || isLifecycleWorkflow(name) })
+			name = unusedName(strings.ReplaceAll(cmp.Or(plan.Attribute("id"), plan.Attribute("name"), "plan"), "/", "_"), func(name string) bool { return workflows.Has(name) || isLifecycleWorkflow(name) })
 		}
 		m := mapOf("description", documentation(plan), "metadata", mapOf(planMark, cmp.Or(plan.Attribute("id"), name)))
 		t.readPlan(plan, name, m)

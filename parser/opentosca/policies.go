@@ -17,10 +17,10 @@ type policy struct {
 func (t *translator) readPolicies(holder *element, target *nodeTemplate) {
 	for e := range holder.All("Policies", "Policy") {
 		p := &policy{element: e, typ: t.typeNamed("PolicyType", e, "policyType", diag.Error), target: target}
-		if e.Attribute("policyRef") != "" {
+		if refersBy(e, "policyRef") {
 			template := t.find(typeKey{"PolicyTemplate", nameIn(e, "policyRef")})
 			if template == nil {
-				t.reportMissing(diag.Error, "PolicyTemplate", e, "policyRef")
+				t.reportMissing(diag.Warning, "PolicyTemplate", e, "policyRef")
 			}
 			t.assign(&p.values, p.typ, keysIn(template))
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
@@ -29,6 +30,8 @@ type portUse struct {
 	values  assignments
 	// relations counts those that begin or end here.
 	relations int
+	// written counts them again as they are written, with those that only take this port by its name.
+	written int
 	// isExposed is set on a requirement that the boundary offers to other templates.
 	isExposed bool
 }
@@ -43,7 +46,7 @@ func (t *translator) bound(e *element, attribute string) int {
 	switch {
 	case written == "":
 		return 1
-	case written == "unbounded" && attribute != "lowerBound" && attribute != "minInstances":
+	case (strings.EqualFold(written, "unbounded") || written == "∞") && attribute != "lowerBound" && attribute != "minInstances":
 		return unbounded
 	case err != nil:
 		problem := diag.Problem{Code: diag.CodeInvalidCount, Range: e.AttributeAt(attribute), Message: attribute + " must be a whole number, not " + strconv.Quote(written)}
@@ -54,6 +57,20 @@ func (t *translator) bound(e *element, attribute string) int {
 		return 1
 	}
 	return int(number)
+}
+
+// makeRoom lifts an upper bound that the drawn relationships exceed. Neither Winery nor OpenTOSCA checks it.
+func (t *translator) makeRoom(r *relation, n *nodeTemplate, use *portUse) {
+	if use == nil || use.upper == unbounded {
+		return
+	}
+	if use.written++; use.written <= use.upper {
+		return
+	}
+	if use.relations > use.upper {
+		t.Warnf(r.element, diag.CodeInvalidCount, "%q of node %q has more relationships than its upperBound of %d, which is ignored", use.name, n.id, use.upper)
+	}
+	use.upper = unbounded
 }
 
 func writeBounds(lower, upper int) *node {
@@ -126,7 +143,12 @@ func usesOf(e *entityType, ports func(*entityType) *data.Ordered[*port]) *data.O
 // readListing finds the definition that a template's Requirement or Capability means. Winery
 // lets a template have one that its type does not define, which is then added to the type.
 func (t *translator) readListing(n *nodeTemplate, e *element, uses *data.Ordered[*portUse], own *data.Ordered[*port]) *portUse {
-	written := t.newPort(e, e.Name.Local+"Type", "type", diag.Error)
+	severity := diag.Error
+	if uses.Has(e.Attribute("name")) {
+		// The definition says what it is.
+		severity = diag.Warning
+	}
+	written := t.newPort(e, e.Name.Local+"Type", "type", severity)
 	use := uses.Get(written.name)
 	for _, other := range uses.All() {
 		if use == nil && other.listing == nil && other.typ == written.typ {

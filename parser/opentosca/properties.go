@@ -2,7 +2,6 @@ package opentosca
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -95,7 +94,7 @@ func (t *translator) readPropertyDefinitions(e *entityType) {
 }
 
 // writePropertyDefinitions makes each optional: Winery leaves empty what a run finds out.
-func writePropertyDefinitions(definers []*entityType) *node {
+func (t *translator) writePropertyDefinitions(definers []*entityType) *node {
 	definitions, seen := mapOf(), map[string]bool{}
 	for _, e := range definers {
 		for name, p := range e.properties.All() {
@@ -107,7 +106,7 @@ func writePropertyDefinitions(definers []*entityType) *node {
 			if fallback := p.definition.First("defaultValue"); fallback.Content() != "" && inputNamed(fallback) == "" {
 				put(m, "default", p.literal(fallback))
 			}
-			put(m, "constraints", p.constraints())
+			put(m, "constraints", t.writeConstraints(p))
 			add(definitions, placed(text(name), p.at), m)
 		}
 	}
@@ -123,28 +122,6 @@ func (p *property) literal(value *element) *node {
 	return placed(cmp.Or(typed(written, *p.dataType), text(written)), value.ContentAt())
 }
 
-func (p *property) constraints() (constraints []*node) {
-	for clause := range p.definition.All("constraints") {
-		operator, value := clause.First("key"), clause.First("value")
-		var operands []*node
-		for item := range clause.All("list") {
-			operands = append(operands, p.literal(item))
-		}
-		operand := nodeOf(operands)
-		switch name := operator.Content(); {
-		case name == "" || operands == nil && value.Content() == "":
-			continue
-		case operands != nil:
-		case strings.HasSuffix(name, "length"):
-			operand = cmp.Or(typed(value.Content(), "integer"), text(value.Content()))
-		default:
-			operand = p.literal(value)
-		}
-		constraints = append(constraints, mapOf(placed(text(operator.Content()), operator.ContentAt()), operand))
-	}
-	return constraints
-}
-
 // assignment is the value that a template gives a property.
 type assignment struct {
 	*property
@@ -152,16 +129,6 @@ type assignment struct {
 }
 
 type assignments = data.Ordered[assignment]
-
-var inputCall = regexp.MustCompile(`^get_input\s*(?::\s*(.*))?$`)
-
-// inputNamed returns the input that a value stands for, or "". Without a name it is the property's.
-func inputNamed(value *element) string {
-	if match := inputCall.FindStringSubmatch(value.Content()); match != nil {
-		return cmp.Or(match[1], value.Name.Local)
-	}
-	return ""
-}
 
 // keysIn returns the elements of a template's values. Those lie in a wrapper, whose name means nothing.
 func keysIn(template *element) (keys []*element) {
@@ -179,8 +146,13 @@ func keysIn(template *element) (keys []*element) {
 
 // assign adds values to those that a template has. An empty element assigns nothing.
 func (t *translator) assign(values *assignments, e *entityType, keys []*element) {
+	seen := map[string]bool{}
 	for _, key := range keys {
 		name, isEmpty := key.Name.Local, key.Content() == "" && len(key.Children) == 0
+		if !isEmpty && seen[name] {
+			t.Warnf(key, diag.CodeDuplicateKey, "the property %q has several values, and the last one counts", name)
+		}
+		seen[name] = !isEmpty
 		p := e.property(name)
 		if p == nil {
 			if !isEmpty && name != runningKey && key.At.File == t.entry.Name && e.has(func(e *entityType) bool { return e.hasKeys }) {
@@ -204,40 +176,6 @@ func (t *translator) assign(values *assignments, e *entityType, keys []*element)
 			}
 		}
 	}
-}
-
-// input is an input of the topology. Nothing declares it: it has the type of the properties that read it.
-type input struct {
-	at      diag.Range
-	readers []*property
-}
-
-func (t *translator) noteValue(p *property, value *element) {
-	name := inputNamed(value)
-	if name == "" {
-		t.checkFit(p, value)
-		return
-	}
-	if !t.inputs.Has(name) {
-		t.inputs.Set(name, &input{at: value.ContentAt()})
-	}
-	in := t.inputs.Get(name)
-	in.readers = append(in.readers, p)
-}
-
-func (t *translator) writeInputs() *node {
-	inputs := mapOf()
-	for name, in := range t.inputs.All() {
-		dataType := "string"
-		for _, p := range in.readers {
-			// A number can become a string, and a string never a number.
-			if dataType == "string" || *p.dataType == "integer" {
-				dataType = *p.dataType
-			}
-		}
-		add(inputs, placed(text(name), in.at), mapOf("type", dataType))
-	}
-	return inputs
 }
 
 func writeAssignments(values *assignments) *node {

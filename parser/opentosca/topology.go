@@ -53,18 +53,33 @@ type end struct {
 	isRequirement bool
 }
 
+// addEnd lets relationships name a node or a port. Winery repeats the IDs of ports when
+// it copies a node, which matters only to a relationship that names one.
 func (t *translator) addEnd(e *element, named end) {
-	id := t.Required(e, "id")
-	if earlier, isTaken := t.ends[id]; isTaken && id != "" {
-		// Winery repeats the IDs of ports when it copies a node. That matters only to a relationship that names one.
-		if named.port == nil || earlier.port == nil {
-			t.Errorf(e, diag.CodeDuplicateName, "the ID %q is used on line %d already", id, earlier.element.At.Line)
-		}
-		t.ends[id] = end{element: earlier.element, port: earlier.port}
-		return
-	}
+	id := e.Attribute("id")
+	earlier, isTaken := t.ends[id]
 	named.element = e
-	t.ends[id] = named
+	switch {
+	case id == "":
+	case !isTaken || earlier.port != nil && named.port == nil:
+		t.ends[id] = named
+	case named.port == nil:
+		t.Errorf(e, diag.CodeDuplicateName, "the ID %q is used on line %d already", id, earlier.element.At.Line)
+	case earlier.port != nil:
+		t.ends[id] = end{element: earlier.element, port: earlier.port}
+	}
+}
+
+// relationID tells apart the relationships to which Winery has given one ID. Nothing refers to them by it.
+func (t *translator) relationID(e *element) string {
+	written := t.Required(e, "id")
+	id := written
+	if t.relationIDs[written] > 0 {
+		id = written + "~" + strconv.Itoa(t.relationIDs[written]+1)
+		t.Warnf(e, diag.CodeDuplicateName, "an earlier relationship has the ID %q, so this one is named %q", written, id)
+	}
+	t.relationIDs[written]++
+	return id
 }
 
 // endNamed returns the zero end after reporting a reference that leads nowhere.
@@ -76,7 +91,7 @@ func (t *translator) endNamed(e *element, attribute string, severity diag.Severi
 	case named.node != nil:
 		return named
 	case isKnown:
-		problem.Message = fmt.Sprintf("the ID %q names several things, or a relationship", id)
+		problem.Message = fmt.Sprintf("the ID %q names several requirements or capabilities", id)
 	default:
 		problem.Message = fmt.Sprintf("no node, requirement or capability has the ID %q", id)
 		if len(t.Problems) < 50 {
@@ -103,7 +118,7 @@ func (t *translator) readTopology(service *element) {
 func (t *translator) readNode(e *element) {
 	typ := t.typeNamed("NodeType", e, "type", diag.Error)
 	n := &nodeTemplate{
-		id: e.Attribute("id"), element: e, typ: typ, fewest: t.bound(e, "minInstances"), most: t.bound(e, "maxInstances"),
+		id: t.Required(e, "id"), element: e, typ: typ, fewest: t.bound(e, "minInstances"), most: t.bound(e, "maxInstances"),
 		requirements: usesOf(typ, requirementsOf), capabilities: usesOf(typ, capabilitiesOf), written: map[string]bool{},
 	}
 	if e.Attribute("maxInstances") == "" {
@@ -125,8 +140,7 @@ func (t *translator) readNode(e *element) {
 }
 
 func (t *translator) readRelation(e *element) {
-	r := &relation{id: e.Attribute("id"), element: e, typ: t.typeNamed("RelationshipType", e, "type", diag.Error)}
-	t.addEnd(e, end{})
+	r := &relation{id: t.relationID(e), element: e, typ: t.typeNamed("RelationshipType", e, "type", diag.Error)}
 	var ends [2]end
 	for i, name := range []string{"SourceElement", "TargetElement"} {
 		if ref := e.First(name); ref == nil {
@@ -269,6 +283,8 @@ func (t *translator) writeRequirement(r *relation) *node {
 		r.typ.top().takesAnyCapability = true
 	}
 	if r.target != nil {
+		t.makeRoom(r, r.source, r.source.requirements.Get(name))
+		t.makeRoom(r, r.target, r.target.capabilities.Get(capability))
 		target := textAt(r.target.id, r.element.First("TargetElement"), "ref")
 		return mapOf(textAt(name, r.element, "id"), mapOf("node", target, "capability", capability, "relationship", r.id))
 	}

@@ -115,7 +115,7 @@ func (t *translator) typeNamed(kind string, e *element, attribute string, severi
 	key := typeKey{kind, nameIn(e, attribute)}
 	found := t.typeByKey(key)
 	// OpenTOSCA's container knows its base types by their names alone.
-	isBuiltIn := key.name.Space == baseNamespace && (found.base != "" || kind == "ArtifactType")
+	isBuiltIn := key.name.Space == baseNamespace && (found.base != "" || kind == "ArtifactType" || key.name.Local == "Root"+kind)
 	if found.element == nil && !isBuiltIn {
 		t.reportMissing(severity, kind, e, attribute)
 	}
@@ -145,7 +145,9 @@ func (t *translator) defineType(key typeKey, e *element) *entityType {
 	if e == nil {
 		return defined
 	}
-	t.Required(e, "name")
+	if key.name.Local == "" {
+		t.Required(e, "name")
+	}
 	t.readParent(defined)
 	t.readPropertyDefinitions(defined)
 	t.readPorts(defined)
@@ -155,15 +157,19 @@ func (t *translator) defineType(key typeKey, e *element) *entityType {
 
 func (t *translator) readParent(e *entityType) {
 	from := e.element.First("DerivedFrom")
-	// Winery writes "(none)" for a parent that has been taken away.
-	if name := from.Attribute("typeRef"); name == "" || strings.HasSuffix(name, "(none)") {
+	if !refersBy(from, "typeRef") {
 		return
+	}
+	// Only the parents of nodes and relationships bring operations.
+	severity := diag.Warning
+	if e.kind == "NodeType" || e.kind == "RelationshipType" {
+		severity = diag.Error
 	}
 	var parent *entityType
 	if t.openTypes < mostAncestors {
 		e.isOpen = true
 		t.openTypes++
-		parent = t.typeNamed(e.kind, from, "typeRef", diag.Error)
+		parent = t.typeNamed(e.kind, from, "typeRef", severity)
 		t.openTypes--
 	}
 	switch {
@@ -223,7 +229,7 @@ func (t *translator) putTypes(file *node) {
 	}
 	for _, e := range t.types.All() {
 		if key := sections[e.kind].key; key != "" {
-			add(section(key), textAt(e.cloutName, e.element, "name"), e.write())
+			add(section(key), textAt(e.cloutName, e.element, "name"), t.writeType(e))
 			for name := range e.interfaces.All() {
 				if name != standard {
 					add(section("interface_types"), e.interfaceType(name), e.writeInterface(name))
@@ -240,7 +246,7 @@ func unplace(n *node) {
 	}
 }
 
-func (e *entityType) write() *node {
+func (t *translator) writeType(e *entityType) *node {
 	parent, definers := cmp.Or(e.base, sections[e.kind].root), []*entityType{e}
 	if e.base == "" && e.parent != nil {
 		parent = e.parent.cloutName
@@ -251,7 +257,7 @@ func (e *entityType) write() *node {
 		}
 	}
 	m := mapOf("derived_from", parent, "description", documentation(e.element), "metadata", metadataOf(e.element, ""))
-	put(m, "properties", writePropertyDefinitions(definers))
+	put(m, "properties", t.writePropertyDefinitions(definers))
 	if e.takesAnyCapability {
 		put(m, "valid_target_types", listOf(sections["CapabilityType"].root))
 	}

@@ -19,6 +19,18 @@ func placed(n *node, at diag.Range) *node {
 	return n
 }
 
+// spreadPlaces gives each node that has no place that of the nearest node around it.
+func spreadPlaces(nodes []*node) {
+	for _, n := range nodes {
+		for _, item := range n.Items {
+			if item.File == nil {
+				item.File, item.Line, item.Column = n.File, n.Line, n.Column
+			}
+		}
+		spreadPlaces(n.Items)
+	}
+}
+
 func text(s string) *node {
 	return &node{Kind: yamltree.String, Text: s}
 }

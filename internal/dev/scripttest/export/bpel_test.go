@@ -22,7 +22,7 @@ func TestBPELHasSoundLinksAndRunsAsPlanned(t *testing.T) {
 		process, wsdl := parse(t, sources[at]), parse(t, export(t, c, "tosca.bpel", "document=wsdl"))
 		checkLinks(t, s.name, process)
 		events, succeeded := interpret(t, process, wsdl, s)
-		s.check(t, events)
+		s.check(t, events, s.plan.order())
 		if succeeded == s.failed {
 			t.Errorf("%s: succeeded is %t", s.name, succeeded)
 		}

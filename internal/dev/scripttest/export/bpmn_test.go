@@ -7,11 +7,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/partitura/partitura/clout"
+	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/dev/testenv"
+	"github.com/partitura/partitura/js"
 )
 
 type engineResult struct {
@@ -41,11 +45,7 @@ func TestBPMNIsValidAndRunsAsPlanned(t *testing.T) {
 	t.Run("engine", func(t *testing.T) {
 		var runs []map[string]any
 		for at, s := range all {
-			faults := map[int]string{}
-			for id, fault := range s.faults {
-				faults[s.plan.position(id)] = fault
-			}
-			runs = append(runs, map[string]any{"source": sources[at], "faults": faults, "unmet": s.unmet})
+			runs = append(runs, map[string]any{"source": sources[at], "faults": s.faultsByPosition(), "unmet": s.unmet})
 		}
 		results := runNode[[]engineResult](t, "engine.mjs", runs, "bpmn-engine", "bpmn-moddle")
 		for at, s := range all {
@@ -53,7 +53,7 @@ func TestBPMNIsValidAndRunsAsPlanned(t *testing.T) {
 			if len(result.Warnings) > 0 || result.Error != "" {
 				t.Errorf("%s: warnings %q, error %q", s.name, result.Warnings, result.Error)
 			}
-			s.check(t, result.Events)
+			s.check(t, result.Events, s.binding())
 			if hasRules := strings.Contains(sources[at], "<scriptTask"); hasRules && (result.Succeeded == nil || *result.Succeeded == s.failed) {
 				t.Errorf("%s: the outcome is %s", s.name, toJSON(t, result.Succeeded))
 			}
@@ -62,6 +62,56 @@ func TestBPMNIsValidAndRunsAsPlanned(t *testing.T) {
 			t.Errorf("LAMP with a fault has the outcomes %v", results[1].Participants)
 		}
 	})
+}
+
+// In each plan, Then is due while Slow is at work.
+func TestBPMNGoesOnAsEarlyAsThePlan(t *testing.T) {
+	t.Parallel()
+	planOf := func(steps string) plan { return written(t, `{'steps': [{'id': 'Slow'}, {'id': 'Quick'}, `+steps+`]}`) }
+	three := []string{"Slow", "Quick", "Then"}
+	all := []scenario{
+		{name: "one of two", plan: planOf(`{'id': 'Then', 'after': ['Slow', 'Quick'], 'atLeast': 1}, {'id': 'Last', 'after': ['Slow', 'Then']}`), runs: []string{"Slow", "Quick", "Then", "Last"}},
+		{name: "first failure", plan: planOf(`{'id': 'Then', 'afterFailure': ['Slow', 'Quick']}`), runs: three, faults: map[string]string{"Quick": "failure"}},
+		{name: "lost race", runs: three, plan: planOf(`{'id': 's', 'wait': ['Slow'], 'race': 'r'}, {'id': 'q', 'wait': ['Quick'], 'race': 'r'},
+			{'id': 'Then', 'after': ['s', 'q'], 'join': {'or': ['s', 'q']}}`)},
+		{name: "skipped receiver", runs: three, plan: planOf(`{'id': 'no', 'join': false}, {'id': 'R', 'after': ['no'], 'wait': ['Slow']},
+			{'id': 'Then', 'after': ['R'], 'join': {'not': 'R'}}`)},
+	}
+	var runs []map[string]any
+	for _, s := range all {
+		// Nothing is allowed, so an export that is not exact fails.
+		result, _ := run(t, holding(t, s.plan), "tosca.bpmn", js.Options{})
+		var source strings.Builder
+		if err := result.Write(&source, clout.JSON); err != nil {
+			t.Fatal(err)
+		}
+		checkDiagrams(t, parse(t, source.String()))
+		runs = append(runs, map[string]any{"source": source.String(), "faults": s.faultsByPosition(), "slow": map[int]int{s.plan.position("Slow"): s.plan.position("Then")}})
+	}
+	for at, result := range runNode[[]engineResult](t, "engine.mjs", runs, "bpmn-engine", "bpmn-moddle") {
+		s := all[at]
+		s.check(t, result.Events, s.binding())
+		if slices.Index(result.Events, event{s.plan.position("Then"), true}) > slices.Index(result.Events, event{s.plan.position("Slow"), false}) || result.Error != "" {
+			t.Errorf("%s: Then waited for Slow: %v %s", s.name, result.Events, result.Error)
+		}
+	}
+}
+
+func TestBPMNRefusesRivalsThatWaitForEachOther(t *testing.T) {
+	t.Parallel()
+	p := written(t, `{'steps': [{'id': 'S'}, {'id': 'a', 'wait': ['S'], 'race': 'r'}, {'id': 'T', 'after': ['a']}, {'id': 'b', 'wait': ['T'], 'race': 'r'}]}`)
+	result, problems := js.Run(t.Context(), holding(t, p), "tosca.bpmn", js.Options{})
+	if result != nil || len(problems) != 1 || problems[0].Code != diag.CodeInexactExport {
+		t.Errorf("got %v", problems)
+	}
+}
+
+func (s scenario) faultsByPosition() map[int]string {
+	faults := map[int]string{}
+	for id, fault := range s.faults {
+		faults[s.plan.position(id)] = fault
+	}
+	return faults
 }
 
 func validate(t *testing.T, schema string, sources []string) {

@@ -244,10 +244,29 @@ type event struct {
 	Starts   bool
 }
 
-// check compares the work that a run did, and its order, with the scenario.
-func (s scenario) check(t *testing.T, events []event) {
+// binding has the links that hold back their step in this run: not those of a
+// join that needs only some, nor those on which a step that never runs was waiting.
+func (s scenario) binding() graph[int] {
+	p := s.plan
+	p.Steps = slices.Clone(p.Steps)
+	for at := range p.Steps {
+		switch step := &p.Steps[at]; {
+		case step.AtLeast > 0 && step.AtLeast < len(step.After) || len(step.AfterFailure) > 0:
+			step.After, step.AfterFailure = nil, nil
+		case step.Race != "" && !slices.Contains(s.runs, step.ID):
+			step.After = nil
+		}
+		if !slices.Contains(s.runs, p.Steps[at].ID) {
+			p.Steps[at].Wait = nil
+		}
+	}
+	return p.order()
+}
+
+// check compares the work that a run did with the scenario, and its order with the given links.
+func (s scenario) check(t *testing.T, events []event, order graph[int]) {
 	t.Helper()
-	order, started := s.plan.order(), []int{}
+	started := []int{}
 	var ran []string
 	for _, e := range events {
 		if e.Starts {

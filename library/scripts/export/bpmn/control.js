@@ -32,10 +32,11 @@ function needsRules(plan) {
  * @param {string} id
  * @param {string} name
  * @param {string} script
+ * @param {string} [ending] What lets the token go on.
  * @returns {Node}
  */
-function scriptTask(id, name, script) {
-  return { kind: 'scriptTask', id, name, attributes: ' scriptFormat="javascript"', child: `<script>${escapeText(script)}\nnext();</script>` };
+function scriptTask(id, name, script, ending = '\nnext();') {
+  return { kind: 'scriptTask', id, name, attributes: ' scriptFormat="javascript"', child: `<script>${escapeText(script)}${ending}</script>` };
 }
 
 /**
@@ -84,6 +85,24 @@ function addOutcome(flow, last) {
 }
 
 /**
+ * @param {number} position
+ * @param {Step} step
+ * @returns {Node} It holds its token until the rules have decided the step, or it is released.
+ */
+function gate(position, step) {
+  return scriptTask(`gate-no${position}`, `wait until ${step.id} is decided`, `${RULES}.decision(${position}).then(() => next());`, '');
+}
+
+/**
+ * @param {number[]} positions One step, or the rivals of a race.
+ * @param {Step} first
+ * @returns {Node}
+ */
+function release(positions, first) {
+  return scriptTask(`release-no${positions[0]}`, `end the wait for ${first.race ?? first.id}`, `${RULES}.release([${positions.join(', ')}]);`);
+}
+
+/**
  * @param {Node} task
  * @param {number} position
  * @param {boolean} namesFaults Whether the task's service can raise other faults than `failure`.
@@ -118,4 +137,4 @@ function forgiven(task) {
   return flow;
 }
 
-module.exports = { SUFFIX, needsRules, loadingOfRules, addOutcome, ruled, forgiven };
+module.exports = { SUFFIX, needsRules, loadingOfRules, addOutcome, gate, release, ruled, forgiven };

@@ -2,14 +2,15 @@
 'use strict';
 
 const { write } = require('partitura');
-const { earlyJoins, reportDifferences } = require('../inexact');
-const { orderOf, pointsOf } = require('../order');
+const { reportDifferences } = require('../inexact');
+const { pointsOf } = require('../order');
 const { NAMESPACE, bindingOf, detailsOf, isForgivable, isWork, termsOf } = require('../steps');
 const { labelOf, showTest } = require('../wording');
 const { DECLARATION, documentation, escapeAttribute, namer } = require('../xml');
 const control = require('./control');
 const { widthOf, writeDiagram } = require('./diagram');
 const { Flow } = require('./flow');
+const { gatesOf, ungated } = require('./gates');
 
 /**
  * @typedef {import('./flow').Node} Node
@@ -27,33 +28,14 @@ const NAMESPACES = [
 ].join(' ');
 
 /**
- * @param {IndexedPlan} plan
- * @returns {import('../inexact').Difference[]}
- */
-function differencesOf(plan) {
-  const steps = plan.controlled;
-  /** @param {Step} step */
-  const waitsOnlyIfDue = ({ after, afterFailure, atLeast, join, wait, race }) => {
-    if (wait === undefined || race !== undefined || (after.length === 0 && (afterFailure ?? atLeast ?? join) === undefined)) return false;
-    const awaited = new Set(after);
-    return !wait.every((id) => awaited.has(id));
-  };
-  return [
-    { kind: 'step', where: earlyJoins(plan), how: 'a join that needs only some of its links waits until all are decided' },
-    { kind: 'step', where: steps.filter((step) => step.race !== undefined), how: 'what follows the loser of a race waits for all that the loser waits for' },
-    { kind: 'step', where: steps.filter(waitsOnlyIfDue), how: 'what follows a skipped receiver still waits for the sender' },
-  ];
-}
-
-/**
  * Joins and forks with parallel gateways, so that every other node has one flow in and one out.
  * @param {Graph} flow
  * @param {number} start
  * @param {import('../order').Points} points
- * @param {(position: number) => Node} nodeOf
+ * @param {(position: number) => Node[]} nodesOf Those of a point, in a row.
  * @returns {number} The last node.
  */
-function addPoints(flow, start, { positions, before: { starts, items } }, nodeOf) {
+function addPoints(flow, start, { positions, before: { starts, items } }, nodesOf) {
   const count = positions.length;
   const uses = new Int32Array(count);
   for (let at = 0, total = items.length; at < total; at++) uses[items[at]]++;
@@ -75,7 +57,7 @@ function addPoints(flow, start, { positions, before: { starts, items } }, nodeOf
   for (let at = 0; at < count; at++) {
     const position = positions[at];
     let exit = join(items, starts[at], starts[at + 1]);
-    if (position !== undefined) exit = flow.add(nodeOf(position), exit);
+    if (position !== undefined) for (const node of nodesOf(position)) exit = flow.add(node, exit);
     exits[at] = uses[at] > 1 ? gateway('fork', exit) : exit;
     if (uses[at] === 0) lasts.push(at);
   }
@@ -124,16 +106,27 @@ function writeDefinitions(plan) {
     return { kind: 'subProcess', id: inner.id, name, remarks: isControlled[position] ? termsOf(step) : undefined, inner };
   };
 
+  const { order, gated, releases, entangled } = hasRules ? gatesOf(plan) : ungated(plan);
+  /** @param {number} at */
+  const works = (at) => at < steps.length && isWork(steps[at]);
+  /** @type {(at: number) => Node[]} */
+  const nodesOf = (at) => {
+    const released = releases.get(at);
+    if (released !== undefined) return [control.release(released, steps[released[0]])];
+    if (!gated.has(at)) return [nodeOf(at)];
+    return works(at) ? [control.gate(at, steps[at]), nodeOf(at)] : [control.gate(at, steps[at])];
+  };
+
   let start = flow.add({ kind: 'startEvent', id: 'plan-begin', name: 'start' });
   if (hasRules) start = flow.add(control.loadingOfRules(plan), start);
-  const last = addPoints(flow, start, pointsOf(orderOf(plan), (position) => isWork(steps[position])), nodeOf);
+  const last = addPoints(flow, start, pointsOf(order, (at) => works(at) || gated.has(at) || releases.has(at)), nodesOf);
   if (hasRules) control.addOutcome(flow, last);
   else flow.add({ kind: 'endEvent', id: 'plan-end', name: 'end' }, last);
 
   const remarks = [
     ...(plan.description === undefined ? [] : [String(plan.description)]),
     ...(plan.preconditions ?? []).map((test) => `only if ${showTest(test)}`),
-    ...reportDifferences('BPMN', plan, differencesOf(plan)),
+    ...reportDifferences('BPMN', plan, [{ kind: 'step', where: entangled, how: 'in a race whose rivals wait for each other, what follows a blocked loser may not run' }]),
   ];
   write(`${DECLARATION}
 <definitions ${NAMESPACES} id="plan-definitions" targetNamespace="${NAMESPACE}" exporter="Partitura">

@@ -13,7 +13,8 @@
  * @typedef {{steps: StepRule[], scopes: Scope[], carryOn?: boolean, tested?: boolean}} PlanRules
  * @typedef {'pending' | 'ready' | 'running' | 'succeeded' | 'failed' | 'skipped'} Status
  * @typedef {StepRule & {status: Status, within: ScopeState, ends: ScopeState[], tests: StepState[], unmet: Set<string>,
- *   isHandled?: boolean, passes?: boolean, isBroken?: boolean, isJoined?: boolean, isFilteredOut?: boolean}} StepState
+ *   isHandled?: boolean, passes?: boolean, isBroken?: boolean, isJoined?: boolean, isFilteredOut?: boolean,
+ *   isReleased?: boolean, openGate?: (value?: unknown) => void}} StepState
  * @typedef {Scope & {phase: 'closed' | 'open' | 'handling' | 'ended', around?: ScopeState, steps: StepState[], inner: ScopeState[],
  *   handlers: ScopeState[], raised?: string, handler?: ScopeState, isMarred?: boolean, isCut?: boolean}} ScopeState
  */
@@ -195,6 +196,12 @@ function rulesOf(plan, holds) {
       return step.status !== 'pending';
     };
     while (moves(root) || scopes.some(moves) || steps.some(isDecided));
+    steps.forEach(openGate);
+  }
+
+  /** @param {StepState} step */
+  function openGate(step) {
+    if (step.status !== 'pending' || step.isReleased) step.openGate?.();
   }
 
   /** @param {ScopeState} scope */
@@ -221,6 +228,20 @@ function rulesOf(plan, holds) {
       if (fault === undefined) succeed(steps[position]);
       else fail(steps[position], fault);
       settle();
+    },
+    /** @type {(position: number) => Promise<unknown>} It is fulfilled when the step is no longer pending, or is released. */
+    decision(position) {
+      return new Promise((resolve) => {
+        steps[position].openGate = resolve;
+        openGate(steps[position]);
+      });
+    },
+    /** @type {(positions: number[]) => void} Says that nothing is left that could decide these steps. */
+    release(positions) {
+      for (const position of positions) {
+        steps[position].isReleased = true;
+        openGate(steps[position]);
+      }
     },
     outcome() {
       const participants = scopes.filter(({ participant }) => participant !== undefined);

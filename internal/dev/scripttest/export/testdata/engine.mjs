@@ -3,7 +3,10 @@ import { readFileSync } from 'node:fs';
 import { Engine } from 'bpmn-engine';
 import { BpmnModdle } from 'bpmn-moddle';
 
-async function execute({ source, faults, unmet }, number) {
+// A slow task ends when the task that `slow` names for it has started, or else after this many turns.
+const PATIENCE = 2000;
+
+async function execute({ source, faults, unmet, slow }, number) {
   const { warnings } = await new BpmnModdle().fromXML(source);
   const events = [];
   const bind = (activity) => {
@@ -18,6 +21,7 @@ async function execute({ source, faults, unmet }, number) {
         let turns = (position * 7 + number * 3) % 5;
         const wait = () => {
           if (turns-- > 0) return setImmediate(wait);
+          if (slow?.[position] !== undefined && !events.some((event) => event.position === slow[position]) && turns > -PATIENCE) return setImmediate(wait);
           events.push({ position });
           done(fault === undefined ? undefined : new Error(fault));
         };

@@ -35,7 +35,8 @@ func (r *run) loadXML(entry *source.File) *file {
 	return main
 }
 
-// finishXML adds what YAML cannot say, and takes back what only YAML forbids: TOSCA 1.0 lets a type widen what it inherits.
+// finishXML adds what YAML cannot say, and takes back what only YAML forbids: TOSCA 1.0 lets a type widen
+// what it inherits, and a plan give an operation inputs that no property has.
 func (r *run) finishXML(template *normal.Template) {
 	if r.winery.processes == nil || template == nil {
 		return
@@ -43,7 +44,9 @@ func (r *run) finishXML(template *normal.Template) {
 	for _, workflow := range template.Workflows {
 		workflow.Process = r.winery.processes[workflow.Name]
 	}
-	r.problems = slices.DeleteFunc(r.problems, func(p diag.Problem) bool { return p.Code == diag.CodeBadRefinement && p.Severity == diag.Warning })
+	r.problems = slices.DeleteFunc(r.problems, func(p diag.Problem) bool {
+		return p.Severity == diag.Warning && (p.Code == diag.CodeBadRefinement || p.Code == diag.CodeUnknownInput)
+	})
 }
 
 // keysOfTypeNames are the keys under which a YAML file names types.

@@ -4,17 +4,20 @@ import (
 	"cmp"
 	"fmt"
 	"hash/maphash"
+	"math"
 	"slices"
 
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/values"
 )
 
 // In memory, the maps of a Clout have the order of the source. Other tools do
 // not keep the order of keys, so a file states it under the key "order": for
 // the vertexes, for each set of keys, and for the maps that differ from others
-// with the same keys. This file writes that down and restores it.
+// with the same keys. It also lists the floats that a tool may print as
+// integers. This file writes that down and restores it.
 
 var keySeed = maphash.MakeSeed()
 
@@ -75,6 +78,7 @@ func withOrder(root *data.Map) *data.Map {
 	order := data.NewMap(graph.VertexesKey, data.List(graph.AllVertexes(root).Keys()))
 	data.Put(order, graph.KeysKey, r.lists)
 	data.Put(order, graph.ExceptKey, r.exceptions)
+	data.Put(order, graph.FloatsKey, r.floats)
 	file.Set(graph.OrderKey, order)
 	// Without a library of its own, a Clout runs the program's.
 	library := cmp.Or(data.MapAt(root, graph.LibraryKey), graph.Library())
@@ -85,14 +89,18 @@ func withOrder(root *data.Map) *data.Map {
 type recorder struct {
 	path []step
 	// first has the order in which each set of keys was first met.
-	first             map[keySet][]string
-	lists, exceptions []any
-	// regular holds shared maps that have no exception in them.
+	first                     map[keySet][]string
+	lists, exceptions, floats []any
+	// regular holds shared maps that have no exception and no whole float in them.
 	regular data.Memo[struct{}]
 }
 
 func (r *recorder) record(datum any) {
 	switch datum := datum.(type) {
+	case float64:
+		if datum == math.Trunc(datum) {
+			r.floats = append(r.floats, r.here())
+		}
 	case []any:
 		for i, item := range datum {
 			r.recordAt(step{index: i, inList: true}, item)
@@ -101,9 +109,9 @@ func (r *recorder) record(datum any) {
 		if _, isRegular := r.regular.Lookup(datum); isRegular {
 			return
 		}
-		before := len(r.exceptions)
+		before := len(r.exceptions) + len(r.floats)
 		r.recordKeys(datum)
-		if r.recordMembers(datum); len(r.exceptions) == before {
+		if r.recordMembers(datum); len(r.exceptions)+len(r.floats) == before {
 			r.regular.Store(datum, struct{}{})
 		}
 	}
@@ -111,7 +119,10 @@ func (r *recorder) record(datum any) {
 
 func (r *recorder) recordMembers(m *data.Map) {
 	for key, value := range m.All() {
-		r.recordAt(step{key: key}, value)
+		// Every quantity has that float, so unrounded needs no record of it.
+		if key != values.ScalarKey || values.KindOf(m) != values.Scalar {
+			r.recordAt(step{key: key}, value)
+		}
 	}
 }
 
@@ -135,14 +146,18 @@ func (r *recorder) recordKeys(m *data.Map) {
 			r.lists = append(r.lists, data.List(r.first[set]))
 		}
 	case !hasOrder(m, keys):
-		path := make([]any, len(r.path))
-		for i, s := range r.path {
-			if path[i] = s.key; s.inList {
-				path[i] = int64(s.index)
-			}
-		}
-		r.exceptions = append(r.exceptions, data.NewMap(graph.PathKey, path, graph.KeysKey, data.List(m.Keys())))
+		r.exceptions = append(r.exceptions, data.NewMap(graph.PathKey, r.here(), graph.KeysKey, data.List(m.Keys())))
 	}
+}
+
+func (r *recorder) here() []any {
+	path := make([]any, len(r.path))
+	for i, s := range r.path {
+		if path[i] = s.key; s.inList {
+			path[i] = int64(s.index)
+		}
+	}
+	return path
 }
 
 // step is a key, or a position in a list.
@@ -152,10 +167,11 @@ type step struct {
 	inList bool
 }
 
-// exception has the order of the map at one place, and the exceptions below it.
+// exception has what is recorded of one place, and the exceptions below it.
 type exception struct {
-	keys  []string
-	below map[step]*exception
+	isFloat bool
+	keys    []string
+	below   map[step]*exception
 }
 
 func (e *exception) at(s step) *exception {
@@ -165,7 +181,7 @@ func (e *exception) at(s step) *exception {
 	return e.below[s]
 }
 
-func (e *exception) add(path []any, keys []string) {
+func (e *exception) add(path []any) *exception {
 	for _, item := range path {
 		key, isKey := item.(string)
 		index, _ := item.(int64)
@@ -178,7 +194,7 @@ func (e *exception) add(path []any, keys []string) {
 		}
 		e = e.below[s]
 	}
-	e.keys = keys
+	return e
 }
 
 type restorer struct {
@@ -206,9 +222,12 @@ func withoutOrder(file *data.Map) (*data.Map, []graph.Flaw) {
 		r.lists[set] = texts(list)
 	}
 	for _, item := range data.ListAt(order, graph.ExceptKey) {
-		exceptions.add(data.ListAt(item.(*data.Map), graph.PathKey), texts(item.(*data.Map).Get(graph.KeysKey)))
+		exceptions.add(data.ListAt(item.(*data.Map), graph.PathKey)).keys = texts(item.(*data.Map).Get(graph.KeysKey))
 	}
-	exceptions.add([]any{graph.VertexesKey}, ids)
+	for _, path := range data.ListAt(order, graph.FloatsKey) {
+		exceptions.add(path.([]any)).isFloat = true
+	}
+	exceptions.add([]any{graph.VertexesKey}).keys = ids
 	return r.restoreMap(root, exceptions), nil
 }
 
@@ -223,6 +242,10 @@ func texts(list any) []string {
 // restore copies only what it changes, as parts of the data are shared.
 func (r *restorer) restore(datum any, special *exception) (restored any, changed bool) {
 	switch v := datum.(type) {
+	case int64:
+		if special != nil && special.isFloat {
+			return float64(v), true
+		}
 	case []any:
 		for i, item := range v {
 			if item, differs := r.restore(item, special.at(step{index: i, inList: true})); differs {

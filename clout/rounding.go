@@ -7,8 +7,8 @@ import (
 	"github.com/partitura/partitura/internal/model/values"
 )
 
-// unrounded returns m, or if it is a range or a timestamp whose large integer
-// has been through a tool that knows only floats, a copy with the exact one.
+// unrounded returns m, or if it is a range, a timestamp or a quantity that has
+// been through a tool with only one kind of number, a copy with the exact one.
 func unrounded(m *data.Map) *data.Map {
 	switch m.Len() {
 	case 2:
@@ -22,6 +22,10 @@ func unrounded(m *data.Map) *data.Map {
 		moment, err := time.Parse(time.RFC3339Nano, data.StringAt(m, values.StringKey))
 		if exact := moment.UnixNano(); err == nil && time.Unix(0, exact).Equal(moment) && isRounded(m.Get(values.NumberKey), exact) {
 			return data.With(m, []string{values.NumberKey}, exact)
+		}
+	case 6:
+		if whole, ok := m.Get(values.ScalarKey).(int64); ok && values.KindOf(m) == values.Scalar {
+			return data.With(m, []string{values.ScalarKey}, float64(whole))
 		}
 	}
 	return m

@@ -85,9 +85,13 @@ func (l lawCase) bytesOf(c *clout.Clout, format clout.Format) string {
 	return out.String()
 }
 
-// shuffled returns a datum with the keys of every map in another order.
+// shuffled returns a datum with the keys of every map in another order, and whole floats as integers.
 func shuffled(random *rand.Rand, datum any) any {
 	switch datum := datum.(type) {
+	case float64:
+		if datum >= 1 && datum < 1e15 && datum == float64(int64(datum)) {
+			return int64(datum)
+		}
 	case []any:
 		list := make([]any, len(datum))
 		for i, item := range datum {

@@ -66,8 +66,11 @@ func (s *session) readBundle(args []string) (bpel4chor.Bundle, error) {
 		return bpel4chor.Bundle{}, err
 	}
 	if info, err := os.Stat(file); err == nil && info.IsDir() && file != standardStream {
-		s.noteFolder(file, ".xml", ".bpel", ".wsdl", ".xsd")
-		return bpel4chor.ReadFolder(file)
+		bundle, err := bpel4chor.ReadFolder(file)
+		for _, read := range bundle.Files {
+			s.read.note(read.Display)
+		}
+		return bundle, err
 	}
 	archive, err := s.readDocument(file)
 	if err != nil {

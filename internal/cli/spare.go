@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/partitura/partitura/internal/load/csar"
@@ -64,14 +61,4 @@ func (s *session) noteState(folder string) {
 			s.read.note(filepath.Join(folder, entry.Name()))
 		}
 	}
-}
-
-// noteFolder counts the files under a folder as read that have one of some extensions.
-func (s *session) noteFolder(folder string, extensions ...string) {
-	_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error {
-		if slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
-			s.read.note(path)
-		}
-		return nil
-	})
 }

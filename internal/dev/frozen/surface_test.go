@@ -174,7 +174,7 @@ func TestHostAPI(t *testing.T) {
 		t.Fatal(err)
 	}
 	empty := run(t, "tosca_definitions_version: tosca_2_0", "tosca", "compile")
-	if got := strings.Fields(run(t, empty, "clout", "exec", script)); !slices.Equal(got, slices.Sorted(slices.Values(names))) {
+	if got := strings.Fields(run(t, empty, "clout", "exec", script)); !slices.Equal(got, slices.Compact(slices.Sorted(slices.Values(names)))) {
 		t.Errorf("the host offers %v, and host.d.ts declares %v", got, names)
 	}
 }

@@ -77,6 +77,7 @@ const (
 	FilteredWithKey                   = "filteredWith"
 	FixedKey                          = "fixed"
 	FolderKey                         = "folder"
+	FloatsKey                         = "floats"
 	FormatKey                         = "format"
 	FromKey                           = "from"
 	FunctionsKey                      = "functions"

@@ -59,7 +59,7 @@ func (f *format) clout() *Shape {
 	})
 	scripts := mapOf(nil).named("scripts")
 	scripts.each = either(text, scripts)
-	names := listOf(text)
+	names, path := listOf(text), listOf(either(text, count))
 	clout := record(fields{
 		"version": text.must(),
 		"metadata": record(fields{
@@ -70,7 +70,8 @@ func (f *format) clout() *Shape {
 		"order": record(fields{
 			"vertexes": names.must(),
 			"keys":     listOf(names),
-			"except":   listOf(record(fields{"path": listOf(either(text, count)).must(), "keys": names.must()})),
+			"except":   listOf(record(fields{"path": path.must(), "keys": names.must()})),
+			"floats":   listOf(path),
 		}).plain(),
 		"library": record(needs("packed", "digest")).ruled(isSoundLibrary).plain(),
 	}).named(cloutName)

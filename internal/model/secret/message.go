@@ -187,7 +187,7 @@ func (p *secretPlaces) walk(n *yamltree.Node, isSecret bool) {
 	}
 }
 
-var holdersOfSecrets = []string{"default", "value", "keys", "token"}
+var holdersOfSecrets = []string{"default", "value", "keys", "token", "equal", "valid_values"}
 
 func textOf(n *yamltree.Node) string {
 	if n == nil {

@@ -14,6 +14,7 @@ const (
 	NumberKey   = "$number"
 	StringKey   = "$string"
 	OriginalKey = "$originalString"
+	ScalarKey   = "scalar"
 	comparerKey = "$comparer"
 	TypeNameKey = "dataTypeName"
 )
@@ -52,7 +53,7 @@ func kindOfMap(m *data.Map) Kind {
 			return Timestamp
 		}
 	case 6:
-		if isNumber(m.Get(NumberKey)) && isNumber(m.Get("scalar")) && hasStrings(m, StringKey, OriginalKey, "unit", TypeNameKey) {
+		if isNumber(m.Get(NumberKey)) && isNumber(m.Get(ScalarKey)) && hasStrings(m, StringKey, OriginalKey, "unit", TypeNameKey) {
 			return Scalar
 		}
 	case 8:

@@ -132,7 +132,7 @@ func (q quantity) object(t *Type) (*data.Map, *fault) {
 		text = strconv.FormatFloat(float, 'g', -1, 64)
 	}
 	return data.NewMap(NumberKey, number, StringKey, text+" "+t.Units.Canonical, OriginalKey, q.original,
-		"scalar", q.scalar, "unit", q.unit, TypeNameKey, t.Name), nil
+		ScalarKey, q.scalar, "unit", q.unit, TypeNameKey, t.Name), nil
 }
 
 // canonicalUnit returns the unit in which a quantity's $number counts.

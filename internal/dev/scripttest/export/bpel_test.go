@@ -12,7 +12,6 @@ func TestBPELHasSoundLinksAndRunsAsPlanned(t *testing.T) {
 	t.Parallel()
 	merged, lampPlan := lamp(t)
 	var sources []string
-	// With more seeds come plans in which an early join has a blocked link: a difference that the export warns of.
 	for at, s := range append(lampScenarios(lampPlan), scenarios(t, 30)...) {
 		c := merged
 		if at >= 2 {
@@ -22,7 +21,7 @@ func TestBPELHasSoundLinksAndRunsAsPlanned(t *testing.T) {
 		process, wsdl := parse(t, sources[at]), parse(t, export(t, c, "tosca.bpel", "document=wsdl"))
 		checkLinks(t, s.name, process)
 		events, succeeded := interpret(t, process, wsdl, s)
-		s.check(t, events, s.plan.order())
+		s.check(t, events)
 		if succeeded == s.failed {
 			t.Errorf("%s: succeeded is %t", s.name, succeeded)
 		}

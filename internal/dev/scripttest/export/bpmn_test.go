@@ -53,7 +53,7 @@ func TestBPMNIsValidAndRunsAsPlanned(t *testing.T) {
 			if len(result.Warnings) > 0 || result.Error != "" {
 				t.Errorf("%s: warnings %q, error %q", s.name, result.Warnings, result.Error)
 			}
-			s.check(t, result.Events, s.binding())
+			s.check(t, result.Events)
 			if hasRules := strings.Contains(sources[at], "<scriptTask"); hasRules && (result.Succeeded == nil || *result.Succeeded == s.failed) {
 				t.Errorf("%s: the outcome is %s", s.name, toJSON(t, result.Succeeded))
 			}
@@ -90,7 +90,7 @@ func TestBPMNGoesOnAsEarlyAsThePlan(t *testing.T) {
 	}
 	for at, result := range runNode[[]engineResult](t, "engine.mjs", runs, "bpmn-engine", "bpmn-moddle") {
 		s := all[at]
-		s.check(t, result.Events, s.binding())
+		s.check(t, result.Events)
 		if slices.Index(result.Events, event{s.plan.position("Then"), true}) > slices.Index(result.Events, event{s.plan.position("Slow"), false}) || result.Error != "" {
 			t.Errorf("%s: Then waited for Slow: %v %s", s.name, result.Events, result.Error)
 		}

@@ -202,6 +202,8 @@ func writtenScenarios(t *testing.T) []scenario {
 	strict := written(t, `{'preconditions': TESTS, 'steps': [{'id': 'A', 'filter': TESTS}, {'id': 'B', 'after': ['A'], 'filteredWith': ['A']},
 		{'id': 'C', 'after': ['B'], 'when': {'B': TESTS}, 'joinFailure': true}, {'id': 'Undo', 'afterFailure': ['C']}, {'id': 'Never', 'join': false}]}`)
 	removal := written(t, `{'carryOn': true, 'steps': [{'id': 'A', 'operation': 'Standard.stop'}, {'id': 'B', 'after': ['A']}]}`)
+	early := written(t, `{'steps': [{'id': 'no', 'join': false}, {'id': 'Blocked', 'wait': ['no']}, {'id': 'A'}, {'id': 'B'},
+		{'id': 'Two', 'after': ['Blocked', 'A', 'B'], 'atLeast': 2}, {'id': 'Undo', 'afterFailure': ['Blocked', 'B']}]}`)
 	guarded := removal
 	guarded.Preconditions = someTests
 	odd := plan{Description: hostile, Scopes: []map[string]any{{"id": hostile, "participant": hostile}, {"id": "h", "handles": hostile, "fault": hostile}}, Steps: []step{
@@ -223,6 +225,8 @@ func writtenScenarios(t *testing.T) []scenario {
 		{name: "join failure", plan: strict, unmet: []string{"C B"}, runs: []string{"A", "B", "Undo"}, failed: true},
 		{name: "carry on", plan: removal, faults: map[string]string{"A": "failure"}, runs: []string{"A", "B"}, failed: true},
 		{name: "carry on with rules", plan: guarded, faults: map[string]string{"A": "failure"}, runs: []string{"A", "B"}, failed: true},
+		{name: "two of three", plan: early, runs: []string{"A", "B", "Two"}, failed: true},
+		{name: "one failure", plan: early, faults: map[string]string{"B": "failure"}, runs: []string{"A", "B", "Undo"}, failed: true},
 		{name: "hostile", plan: odd, runs: []string{hostile, "__proto__", "1"}, failed: true},
 	}
 }
@@ -263,10 +267,10 @@ func (s scenario) binding() graph[int] {
 	return p.order()
 }
 
-// check compares the work that a run did with the scenario, and its order with the given links.
-func (s scenario) check(t *testing.T, events []event, order graph[int]) {
+// check compares the work that a run did, and its order, with the scenario.
+func (s scenario) check(t *testing.T, events []event) {
 	t.Helper()
-	started := []int{}
+	order, started := s.binding(), []int{}
 	var ran []string
 	for _, e := range events {
 		if e.Starts {

@@ -83,16 +83,22 @@ function bodyOf(context) {
  * @param {Context} context
  * @returns {import('../inexact').Difference[]}
  */
-function differencesOf({ plan, regions, skipsBlocked }) {
+function differencesOf({ plan, regions, skipsBlocked, early }) {
   const steps = plan.controlled;
   /** @param {Step} step */
   const losesFault = (step) => {
     const handler = regions.of(step.scope).handler;
     return step.raise === '*' && handler?.isEntered && handler.scope?.fault === undefined;
   };
+  /** @param {Step} step */
+  const delaysItsScope = ({ scope, after, afterFailure = [] }) => {
+    let region = regions.of(scope);
+    while (region.around !== undefined && region.scope?.end === undefined) region = region.around;
+    return region.around !== undefined && [...after, ...afterFailure].some((id) => plan.steps[plan.positions.get(id) ?? 0].scope !== scope);
+  };
   const followed = regions.all.filter(({ scope, handlers }) => handlers.some((handler) => scope?.end !== undefined || handler.activities.length > 0));
   return [
-    { kind: 'step', where: earlyJoins(plan), how: 'a join that needs only some of its links waits until all are decided' },
+    { kind: 'step', where: Array.from(early).filter(delaysItsScope), how: 'a scope ends only once all links into it are decided, though its join needs only some' },
     { kind: 'step', where: steps.filter((step) => step.race !== undefined), how: 'the loser of a race is skipped only once its links are decided' },
     {
       kind: 'step',
@@ -108,7 +114,7 @@ function differencesOf({ plan, regions, skipsBlocked }) {
 /** @param {Context['plan']} plan */
 function writeProcess(plan) {
   const names = new Names(plan);
-  const context = { plan, names, regions: new Regions(plan), variables: new Variables(), skipsBlocked: canSkipBlocked(plan) };
+  const context = { plan, names, regions: new Regions(plan), variables: new Variables(), skipsBlocked: canSkipBlocked(plan), early: new Set(earlyJoins(plan)) };
   const main = sequence([
     element('receive', ' partnerLink="client" operation="run" variable="request" createInstance="yes"'),
     assign('outcome', 'false()', 'faulted'),

@@ -3,7 +3,8 @@
 
 const { isForgivable, isWork } = require('../steps');
 const { allOf, assign, catching, choice, invoke, noteFault, sequence, withSources, withTargets } = require('./activities');
-const { element, textElement } = require('./elements');
+const { joinEarly, waitWhile } = require('./early');
+const { element } = require('./elements');
 
 /**
  * @typedef {import('./elements').Element} Element
@@ -93,9 +94,7 @@ function blocking(targets, flag) {
  */
 function starvation(targets, winner) {
   if (targets.length === 0) return undefined;
-  const pause = element('wait', '', [textElement('for', winner === undefined ? "'P1D'" : "'PT1S'")]);
-  const condition = textElement('condition', winner === undefined ? 'true()' : `$${winner} = 0`);
-  return withTargets(element('while', ' suppressJoinFailure="yes"', [condition, pause]), targets, `not(${allOf(targets)})`);
+  return withTargets(winner === undefined ? waitWhile('true()', 'P1D') : waitWhile(`$${winner} = 0`), targets, `not(${allOf(targets)})`);
 }
 
 /**
@@ -119,7 +118,8 @@ function controlled(action, step, position, wiring) {
   const activity = sequence(blocked && isFree ? [blocking(rare.wait, blocked), choice(isFree, body)] : [starvation(rare.wait, winner), body]);
   if (step.joinFailure) activity.attributes += ' suppressJoinFailure="no"';
   const after = wiring.afterOf(position);
-  withTargets(activity, after.concat(rare.afterFailure, rare.ordering), joinOf(step, after, rare));
+  if (wiring.context.early.has(step)) withTargets(activity, [joinEarly(position, wiring, joinOf(step, after, { ...rare, afterFailure: [] }))]);
+  else withTargets(activity, after.concat(rare.afterFailure, rare.ordering), joinOf(step, after, rare));
   return withSources(activity, wiring.onSuccessOf(position), isFree ?? hasWon);
 }
 

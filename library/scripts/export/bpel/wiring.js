@@ -12,6 +12,7 @@ const { element, finished } = require('./elements');
  * @property {InstanceType<typeof import('./regions').Regions>} regions
  * @property {InstanceType<typeof import('./variables').Variables>} variables
  * @property {boolean} skipsBlocked Whether a step is skipped where the plan leaves it blocked.
+ * @property {Set<Step>} early The steps whose join needs only some of its links.
  * @typedef {object} RareLinks Those that few steps have.
  * @property {Map<string, number>} afterByID The links of `after`, if the step is controlled.
  * @property {number[]} afterFailure

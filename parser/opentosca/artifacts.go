@@ -207,7 +207,7 @@ func (t *translator) programOf(artifact *element, op *operation) *program {
 	files[0], files[first] = files[first], files[0]
 	found := &program{files, kindOfProgram(typeName, files[0].Text)}
 	if found.isScript() && slices.ContainsFunc(files[1:], isScript) {
-		t.Warnf(artifact, diag.CodeNonStandard, "this artifact has several scripts, which OpenTOSCA runs in turn: here %q runs, and the others lie beside it", path.Base(files[0].Text))
+		t.Warnf(artifact, diag.CodeNonStandard, "this artifact has several scripts, which OpenTOSCA runs in turn: here %q runs, and the others are next to it", path.Base(files[0].Text))
 	}
 	return found
 }

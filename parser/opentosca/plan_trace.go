@@ -185,7 +185,7 @@ func (tr *trace) checkBookkeeping(holder *element, mayThrow bool) (throws bool) 
 			throws = true
 		case kind == "empty" || kind == "compensate" || tr.isAnswer(e):
 		default:
-			tr.refuse(e, "this %s depends on a condition, or lies in a handler", kind)
+			tr.refuse(e, "this %s depends on a condition, or is in a handler", kind)
 		}
 	}
 	return throws

@@ -152,7 +152,7 @@ func (f *flattener) requirements(id string, vertex *data.Map) (pinned []any) {
 			// The template's own mappings leave it open.
 			pinned = append(pinned, f.inlined(r, site{source: id}))
 		case !graph.HasStage(f.root, graph.Resolve):
-			f.warnings.add(diag.CodeInexactPackage, placeOf(r), "requirement %q of node %q will seek its target in all parts, as the Clout is not resolved", name, node.Get(graph.NameKey))
+			f.warnings.add(diag.CodeInexactPackage, placeOf(r), "requirement %q of node %q will look for its target in all parts, as the Clout is not resolved", name, node.Get(graph.NameKey))
 			pinned = append(pinned, f.inlined(r, site{source: id}))
 		default:
 			f.warnings.add(diag.CodeLeftOut, placeOf(r), "requirement %q of node %q has no target, and is left to its type", name, node.Get(graph.NameKey))

@@ -30,7 +30,7 @@ function reportCycle(plan, cycle, arrivals) {
   // A rival message or a fault can break such a cycle, so it need not be a deadlock.
   const handlers = new Set(plan.scopes?.filter((scope) => scope.handles !== undefined).map((scope) => scope.id));
   if (cycle.some((step) => step.race !== undefined || handlers.has(String(step.scope)))) {
-    const message = `message link "${name}" lies on a cycle through competing messages or a fault handler, which a plan cannot hold: ${loop}`;
+    const message = `message link "${name}" is on a cycle through competing messages or a fault handler, which a plan cannot hold: ${loop}`;
     report({ code: 'unsupported', message, location, notes });
   } else {
     report({ code: 'deadlock', message: `choreography "${plan.name}" has a deadlock: ${loop}`, location, notes });

@@ -136,7 +136,7 @@ class Lowering extends Builder {
   /** @type {Lowering['lowerKind']} */
   lowerFault(id, { kind, name, fault = kind, reads, location }, point, context) {
     if (kind === 'exit' && context.isCaught) {
-      reportOnce({ code: 'unsupported', message: 'a plan cannot hold an exit that lies in a scope with a catchAll', location });
+      reportOnce({ code: 'unsupported', message: 'a plan cannot hold an exit inside a scope with a catchAll', location });
     }
     const copy = reads?.map((local) => ({ to: faultData(this.participant.sphere, fault), from: this.variable(local, context).name }));
     const ready = copy === undefined ? point : at(this.add(`${id}/data`, point, context, { copy, location }).id);

@@ -22,10 +22,11 @@ func (s *session) kubernetesCommand() *cobra.Command {
 		Use:   "kubernetes [FILE] -o DIR",
 		Short: "Turn a Clout into container images and Kubernetes resources",
 		Long: `Write a Dockerfile for each stack of nodes, Kubernetes resources for each
-Compute, a script that deploys them, and a readme. That needs no builder,
-registry or cluster. --build, --push and --export also build the images, with
-docker, podman or buildah.
+Compute, the scripts deploy.sh and undeploy.sh, and a readme. That needs no
+builder, registry or cluster. --build, --push and --export also build the
+images, with docker, podman or buildah.
 
+The resources belong to the application that template_name or -a name names.
 --with images=FILE overrides base images. The arguments for -a are:
 
   namespace=NAME  name=NAME  repository=REPOSITORY  pull-secret=NAME

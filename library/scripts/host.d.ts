@@ -182,6 +182,8 @@ declare module 'partitura' {
   export function pluck(data: unknown, path: string[], without?: string): any;
   /** Returns plain data or values with the secrets of the Clout, and of Clouts in `documents`, masked. */
   export function mask<T>(data: T, options?: MaskOptions): T;
+  /** Returns a digest that only the holder of the user's key can make, or reports that there is no key. */
+  export function keyedDigest(text: string): string;
   /** Returns the candidate that a misspelt word most likely means, if one is close. */
   export function nearest(word: string, candidates: string[]): string | undefined;
   /** Puts a part of a plan into the words that `clout plan` has for it, or gives '' where there is none. It masks nothing. */

@@ -2,7 +2,9 @@ package secret
 
 import (
 	"bytes"
+	"crypto/aes"
 	"encoding/base64"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"maps"
@@ -40,6 +42,20 @@ func Seal(value *values.Value) (*values.Value, error) {
 	plain.WriteString(strings.Repeat(" ", paddedTo-1-(plain.Len()+paddedTo-1)%paddedTo))
 	sealed, err := k.cipher.EncryptDeterministically(plain.Bytes(), nil)
 	return data.NewMap(graph.SealedKey, k.id+"."+base64.RawURLEncoding.EncodeToString(sealed)), err
+}
+
+// Digest returns a text that changes with a secret, and that nobody without the user's key can test a guess against.
+func Digest(text string) (string, diag.Problems) {
+	k, err := sealingKey()
+	var sealed []byte
+	if err == nil {
+		sealed, err = k.cipher.EncryptDeterministically([]byte(text), []byte("digest"))
+	}
+	if err != nil {
+		return "", keyFault("a digest of secrets needs a key", err)
+	}
+	// AES-SIV begins with a MAC of the text.
+	return hex.EncodeToString(sealed[:aes.BlockSize]), nil
 }
 
 // Open returns the VALUE that a sealed one stands for, and any other as it is.
@@ -117,8 +133,12 @@ func KeyHint(input string) string {
 }
 
 func sealingFault(input string, err error) diag.Problems {
+	return keyFault(fmt.Sprintf("the secret input %q cannot be sealed", input), err)
+}
+
+func keyFault(what string, err error) diag.Problems {
 	return diag.Problems{{
-		Code: diag.CodeUnwritable, Message: fmt.Sprintf("the secret input %q cannot be sealed: %v", input, err),
+		Code: diag.CodeUnwritable, Message: fmt.Sprintf("%s: %v", what, err),
 		Hint: "set " + KeyVariable + " to a long random text, and keep it",
 	}}
 }

@@ -32,6 +32,7 @@ func (s *session) newAPI() *goja.Object {
 		{"fingerprint", s.fingerprint},
 		{"pluck", s.pluck},
 		{"mask", s.mask},
+		{"keyedDigest", s.keyedDigest},
 		{"nearest", s.nearest},
 		{"word", s.word},
 		{"inLibrary", s.inLibrary},

@@ -65,3 +65,11 @@ func (h *host) mask(call goja.FunctionCall) goja.Value {
 	}
 	return h.realm.Value(datum, nil)
 }
+
+func (h *host) keyedDigest(call goja.FunctionCall) goja.Value {
+	digest, problems := secret.Digest(h.text(call.Argument(0), "keyedDigest", "text"))
+	for _, problem := range problems {
+		h.report(problem)
+	}
+	return h.vm.ToValue(digest)
+}

@@ -3,6 +3,7 @@ package images
 import (
 	"compress/gzip"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -26,8 +27,9 @@ func (w *Workshop) Push(ctx context.Context, image Image, r Repository, c Creden
 	var told string
 	if w.builder == Docker {
 		err = w.underName(ctx, image, target, func() (err error) {
-			told, err = w.run(ctx, "--config", folder, "push", target)
-			_, told, _ = strings.Cut(told, "digest: ")
+			if told, err = w.run(ctx, "--config", folder, "push", target); err == nil {
+				told = w.dockerDigest(ctx, r, image, told)
+			}
 			return err
 		})
 	} else {
@@ -42,6 +44,30 @@ func (w *Workshop) Push(ctx context.Context, image Image, r Repository, c Creden
 		err = fmt.Errorf("%s did not tell the image's digest", w.builder)
 	}
 	return digest, err
+}
+
+// dockerDigest returns the digest that the engine has recorded for the image in a repository. An image
+// that was pushed there before may have several, and then only the push's status line tells which is new.
+func (w *Workshop) dockerDigest(ctx context.Context, r Repository, image Image, pushLog string) string {
+	var references, digests []string
+	if listed, err := w.builder.output(ctx, "image", "inspect", "--format", "{{json .RepoDigests}}", w.nameOf(image)); err == nil {
+		_ = json.Unmarshal([]byte(listed), &references) // The status line is left.
+	}
+	for _, reference := range references {
+		name, digest, _ := strings.Cut(reference, "@")
+		if holder, err := ParseRepository(name); err == nil && holder.String() == r.String() {
+			digests = append(digests, digest)
+		}
+	}
+	if len(digests) == 1 {
+		return digests[0]
+	}
+	for line := range strings.Lines(pushLog) {
+		if rest, ok := strings.CutPrefix(line, image.Stack+": digest: "); ok {
+			return rest
+		}
+	}
+	return ""
 }
 
 // Export saves an image in the format of `docker save`, and returns a function

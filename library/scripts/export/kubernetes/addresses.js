@@ -1,19 +1,19 @@
 // The addresses that inputs see: a pod's Service, and loopback for a node that connects within its pod.
 'use strict';
 
-const { readInputs } = require('./inputs');
+const { readCalls, readInputs } = require('./inputs');
 const { hasService } = require('./ports');
 const { quoted, warn } = require('./problems');
 const { assign } = require('./values');
 
-/** @import { Component, Connection, Pod } from './model' */
+/** @import { Component, Pod } from './model' */
 
 const LOOPBACK = '127.0.0.1';
 
-/** @param {Connection} connection */
+/** @param {{source: Component, target: Component}} relationship */
 const staysInPod = ({ source, target }) => source.pod === target.pod;
 /** @param {Component} component */
-const isInsider = (component) => component.connections.some(staysInPod);
+const isInsider = (component) => component.connections.some(staysInPod) || component.calls.some(staysInPod);
 
 /** @param {Pod[]} pods */
 function assignAddresses(pods) {
@@ -42,7 +42,7 @@ function useLoopback(pods) {
   const byService = new Map(pods.map((pod) => [pod.service, pod]));
   for (const round of rounds(pods.filter((pod) => pod.components.some(isInsider)), byService)) {
     for (const pod of round) assignPrivateAddress(pod, LOOPBACK);
-    for (const pod of round) for (const component of insiders(pod)) readInputs(component);
+    for (const pod of round) for (const component of insiders(pod)) readFromInside(component);
     for (const pod of round) assignPrivateAddress(pod, pod.service);
   }
   const unserved = new Set(pods.filter((pod) => !hasService(pod)));
@@ -53,6 +53,12 @@ function useLoopback(pods) {
       warn(component, 'missing-value', `an input holds the address of ${quoted(pod.root.name)}, whose pod has no port and so no Service`);
     }
   }
+}
+
+/** @param {Component} component */
+function readFromInside(component) {
+  if (component.connections.some(staysInPod)) readInputs(component);
+  readCalls(component.calls.filter(staysInPod));
 }
 
 /**
@@ -70,7 +76,8 @@ function insiders(pod) {
  */
 function podsMentioned(component, byService) {
   const pods = [];
-  for (const { text } of [...component.inputs.values()].flat()) {
+  const ofCalls = component.calls.flatMap(({ runs }) => runs.map(({ inputs }) => inputs));
+  for (const { text } of [...component.inputs.values(), ...ofCalls].flat()) {
     for (let at = text.indexOf('-service'); at >= 0; at = text.indexOf('-service', at + 1)) {
       const end = at + '-service'.length;
       for (let start = Math.max(0, end - 63); start < at; start++) {

@@ -11,21 +11,21 @@ const { capabilityProperty, property } = require('./values');
 
 /** @type {Map<string, {name: string, tag: string, command?: string[]}>} By the kind of node that the image stands for. */
 const STOCK = new Map([
-  ['apache', { name: 'library/php', tag: 'apache', command: ['docker-php-entrypoint', 'apache2-foreground'] }],
-  ['mysql', { name: 'library/mysql', tag: 'latest', command: ['docker-entrypoint.sh', 'mysqld'] }],
-  ['nodejs', { name: 'library/node', tag: 'latest' }],
+  ['apache', { name: 'library/php', tag: '8-apache', command: ['docker-php-entrypoint', 'apache2-foreground'] }],
+  ['mysql', { name: 'library/mysql', tag: '8.4', command: ['docker-entrypoint.sh', 'mysqld'] }],
+  ['nodejs', { name: 'library/node', tag: '24' }],
   ['java', { name: 'library/eclipse-temurin', tag: '8' }],
 ]);
 
-/** @type {Map<string, {name: string, tags: string}>} The tags are in rising order. */
+/** @type {Map<string, {name: string, tags: string, usual?: string}>} The tags are in rising order. `usual` is for a Compute with no version. */
 const DISTRIBUTIONS = new Map([
-  ['ubuntu', { name: 'library/ubuntu', tags: '14.04 16.04 18.04 20.04 22.04 24.04' }],
-  ['debian', { name: 'library/debian', tags: '8 9 10 11 12 13' }],
+  ['ubuntu', { name: 'library/ubuntu', tags: '14.04 16.04 18.04 20.04 22.04 24.04', usual: '24.04' }],
+  ['debian', { name: 'library/debian', tags: '8 9 10 11 12 13', usual: '13' }],
   ['centos', { name: 'library/centos', tags: '6 7 8' }],
-  ['fedora', { name: 'library/fedora', tags: '39 40 41 42' }],
-  ['alpine', { name: 'library/alpine', tags: '' }],
-  ['busybox', { name: 'library/busybox', tags: '' }],
-  ['opensuse', { name: 'opensuse/leap', tags: '' }],
+  ['fedora', { name: 'library/fedora', tags: '39 40 41 42', usual: '42' }],
+  ['alpine', { name: 'library/alpine', tags: '', usual: '3' }],
+  ['busybox', { name: 'library/busybox', tags: '', usual: '1' }],
+  ['opensuse', { name: 'opensuse/leap', tags: '', usual: '15' }],
 ]);
 
 const ARCHITECTURES = new Map([
@@ -141,8 +141,12 @@ function systemBase(compute) {
   if (chosen !== undefined) return chosen;
   const entry = DISTRIBUTIONS.get(distribution);
   if (entry !== undefined) {
-    const tag = version === undefined ? 'latest' : nearestTag(spelling(version), entry.tags.split(' '));
-    return { image: hubImage(compute, entry.name, tag), lacksInstaller: distribution === 'busybox' };
+    const tag = version === undefined ? entry.usual : nearestTag(spelling(version), entry.tags.split(' '));
+    if (tag !== undefined) return { image: hubImage(compute, entry.name, tag), lacksInstaller: distribution === 'busybox' };
+    fail(compute, 'unsupported', `its distribution ${quoted(written)} has no current image`, {
+      hint: `give its "os" a version (${entry.tags.replaceAll(' ', ', ')}), or name an image for it with --with images=FILE`,
+    });
+    return NONE;
   }
   fail(compute, 'unsupported', `no base image is known for its distribution ${quoted(written)}`, {
     hint: `use one of ${[...DISTRIBUTIONS.keys()].join(', ')}, or name an image for it with --with images=FILE`,

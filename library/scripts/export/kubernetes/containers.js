@@ -11,13 +11,15 @@ const { recipeOf } = require('./recipe');
 
 /** @import { Component, Container, Input, Options, Pod, Stack, Step } from './model' */
 
+const TAG = /[:@][^/]*$/;
+
 /**
  * @param {Stack[]} stacks
- * @returns {Set<string>} The images that theirs are built from.
+ * @returns {Set<string>} The images that theirs are built from, without the tags.
  */
 function baseImagesOf(stacks) {
   const images = new Set();
-  for (const stack of stacks) if (!isPrebuilt(stack.top)) images.add(chooseBase(stack).base.image);
+  for (const stack of stacks) if (!isPrebuilt(stack.top)) images.add(chooseBase(stack).base.image.replace(TAG, ''));
   return images;
 }
 
@@ -102,7 +104,7 @@ function builtContainer(stack) {
     if (component.operations.get('start')?.implementation === undefined) impose(variables, component, 'start');
     if (isMySQL(component.kind)) impose(variables, component, 'product');
   }
-  const carriers = carry(variables, recipe.postponed.concat(recipe.starts));
+  const carriers = carry(variables, recipe.postponed.concat(recipe.starts, recipe.joins));
   return { stack, recipe, image: '', variables: Array.from(variables.values()), carriers };
 }
 
@@ -155,8 +157,8 @@ function carry(variables, steps) {
 function nameImage(container, bases, { repository }) {
   const name = container.stack.top.fileName;
   if (repository === undefined) {
-    // A stack called mysql must not take the name of the image that it is built from.
-    container.image = bases.has(`docker.io/library/${name}:latest`) ? `${name}:built` : name;
+    // A stack called mysql must not pass for the official image of that name.
+    container.image = bases.has(`docker.io/library/${name}`) ? `${name}:built` : name;
     // Else a cluster would pull a stranger's image of that name.
     container.pullPolicy = 'Never';
     return;

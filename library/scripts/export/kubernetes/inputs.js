@@ -2,6 +2,7 @@
 'use strict';
 
 const { evaluate, fingerprint, mask } = require('partitura');
+const { addTo } = require('../../base/lists');
 const { concealed } = require('../../base/secrets');
 const { variableName } = require('./names');
 const { fail, quoted } = require('./problems');
@@ -10,7 +11,7 @@ const { utf8 } = require('./text');
 const { lifecycleOf } = require('./topology');
 const { read, textOf } = require('./values');
 
-/** @import { Component, Input } from './model' */
+/** @import { Call, Component, Input } from './model' */
 
 // About what Linux allows one variable.
 const LONGEST = 128 * 1024 - 2;
@@ -22,29 +23,77 @@ const MASK = '********';
  * @param {Component} component
  */
 function readInputs(component) {
-  for (const operation of component.operations.keys()) store(component, operation, operationValues(component, operation));
+  const { inputs } = component;
+  for (const name of component.operations.keys()) inputs.set(name, variablesOf(component, name, operationValues(component, name), inputs.get(name)));
   const product = productValues(component, isSecret);
-  if (product !== undefined) store(component, 'product', product);
+  if (product !== undefined) inputs.set('product', variablesOf(component, 'product', product, inputs.get('product')));
 }
 
 /**
  * @param {Component} component
  * @param {string} operation
- * @returns {[string, any, boolean][]} The interface's inputs and its own, as `store` takes them.
+ * @returns {[string, any, boolean][]} As `variablesOf` takes them.
  */
 function operationValues(component, operation) {
-  const shared = lifecycleOf(component.node)?.inputs ?? {};
-  const own = component.operations.get(operation)?.inputs ?? {};
   const isFirst = !component.inputs.has(operation);
-  const names = Object.keys(shared);
-  for (const name of Object.keys(own)) if (!(name in shared)) names.push(name);
+  const site = { vertex: component.id };
   /** @type {[string, any, boolean][]} */
   const values = [];
-  for (const name of names) {
-    const value = name in own ? own[name] : shared[name];
-    values.push([name, readInput(component, value, describe(name, operation)), isFirst && holdsSecret(component, name, value)]);
+  for (const [name, value] of givenTo(lifecycleOf(component.node), component.operations.get(operation))) {
+    values.push([name, readInput(component, value, describe(name, operation)), isFirst && holdsSecret(name, value, site)]);
   }
   return values;
+}
+
+/**
+ * @param {Interface | undefined} holder
+ * @param {Operation | undefined} operation
+ * @returns {[string, Value][]} The interface's inputs and the operation's own.
+ */
+function givenTo(holder, operation) {
+  const shared = holder?.inputs ?? {};
+  const own = operation?.inputs ?? {};
+  const names = Object.keys(shared);
+  for (const name of Object.keys(own)) if (!(name in shared)) names.push(name);
+  return names.map((name) => [name, name in own ? own[name] : shared[name]]);
+}
+
+/**
+ * Sets the runs of each. One Service stands for all instances of the far end, so those that give equal inputs share a run.
+ * @param {readonly Call[]} calls
+ */
+function readCalls(calls) {
+  for (const call of calls) {
+    /** @type {Map<number | undefined, Call['runs']>} By the instance that they would run on. */
+    const byInstance = new Map();
+    for (const edge of call.edges) {
+      const { sourceIndex, targetIndex } = edge.properties;
+      const [index, farIndex] = call.onTarget ? [targetIndex, sourceIndex] : [sourceIndex, targetIndex];
+      addTo(byInstance, index, { inputs: callInputs(call, edge), farIndex });
+    }
+    const [first, ...others] = [...byInstance.values()].map((runs) => new Map(runs.map((run) => [JSON.stringify(run.inputs), run])));
+    call.runs = first.size === 1 ? [{ inputs: [...first.values()][0].inputs }] : [...first.values()];
+    if (others.every((runs) => runs.size === first.size && [...runs.keys()].every((key) => first.has(key)))) continue;
+    fail(call.onTarget ? call.target : call.source, 'unsupported', `the inputs of ${call.name} differ between its instances, but a pod's replicas are all alike`, {
+      location: call.operation.location,
+    });
+  }
+}
+
+/**
+ * @param {Call} call
+ * @param {Edge<RelationshipEdge>} edge
+ * @returns {Input[]}
+ */
+function callInputs({ source, interfaceName, name: operation, runs }, edge) {
+  const holder = edge.properties.interfaces[interfaceName];
+  const site = { vertex: source.id, index: edge.properties.sourceIndex, edge };
+  const what = `${operation} of its requirement ${quoted(edge.properties.name)}`;
+  /** @type {[string, any, boolean][]} */
+  const values = givenTo(holder, holder.operations[operation]).map(([name, value]) => [
+    name, spelled(read(source, value, describe(name, what), site), value, site), runs.length === 0 && holdsSecret(name, value, site),
+  ]);
+  return variablesOf(source, what, values, runs[0]?.inputs);
 }
 
 /**
@@ -70,10 +119,19 @@ function readInput(component, value, what) {
     fail(component, 'unsupported', `${what} differs between its instances, but a pod's replicas are all alike`);
     break;
   }
+  return spelled(plain, value, { vertex: component.id });
+}
+
+/**
+ * @param {any} plain
+ * @param {Value} value What it was read from.
+ * @param {Site} site
+ * @returns {any} A number as text, since JavaScript cannot tell 1.0 from 1, and all else as it is.
+ */
+function spelled(plain, value, site) {
   if (typeof plain !== 'number') return plain;
-  // JavaScript cannot tell 1.0 from 1.
   const call = { name: 'tosca.function.concat', arguments: [value] };
-  return evaluate({ $functionCall: call }, { vertex: component.id }).value ?? plain;
+  return evaluate({ $functionCall: call }, site).value ?? plain;
 }
 
 /**
@@ -87,13 +145,13 @@ function isSecret(name, plain) {
 }
 
 /**
- * @param {Component} component
  * @param {string} name
  * @param {Value} value
+ * @param {Site} site
  * @returns {boolean} Whether it is a secret, or one flows into it.
  */
-function holdsSecret(component, name, value) {
-  const shown = value?.$primitive ?? evaluate(value, { vertex: component.id, masked: true }).value;
+function holdsSecret(name, value, site) {
+  const shown = value?.$primitive ?? evaluate(value, { ...site, masked: true }).value;
   return JSON.stringify(concealed(name, shown) ?? null).includes(MASK);
 }
 
@@ -101,9 +159,10 @@ function holdsSecret(component, name, value) {
  * @param {Component} component
  * @param {string} operation
  * @param {[string, any, boolean?][]} values Names, plain data, and whether it is known to be a secret.
+ * @param {Input[] | undefined} earlier What an earlier reading gave.
+ * @returns {Input[]}
  */
-function store(component, operation, values) {
-  const earlier = component.inputs.get(operation);
+function variablesOf(component, operation, values, earlier) {
   /** @type {Map<string, string>} */
   const written = new Map();
   /** @type {Input[]} */
@@ -121,7 +180,7 @@ function store(component, operation, values) {
     const secret = earlier?.find((input) => input.name === name)?.secret ?? (operation === 'product' ? known || isSecret(given, plain) : known === true);
     inputs.push({ name, text, secret });
   }
-  component.inputs.set(operation, inputs);
+  return inputs;
 }
 
-module.exports = { readInputs };
+module.exports = { readInputs, readCalls };

@@ -67,6 +67,14 @@ function kindOfNode(node) {
 }
 
 /**
+ * @param {NodeTemplate} node
+ * @returns {boolean} Whether it derives from no normative type but Root.
+ */
+function isPlain({ types }) {
+  return Object.keys(types).every((name) => name === 'tosca::Root' || !name.startsWith('tosca::'));
+}
+
+/**
  * @param {Component} component
  * @returns {boolean}
  */
@@ -100,4 +108,4 @@ function endpointsOf({ type, capabilities }) {
   return names;
 }
 
-module.exports = { derivesFrom, kindOfNode, isDatabase, isMySQL, endpointsOf };
+module.exports = { derivesFrom, kindOfNode, isPlain, isDatabase, isMySQL, endpointsOf };

@@ -5,7 +5,9 @@ const { clout, failed, manifest, output, writeFile } = require('partitura');
 const { ENTRYPOINT, dockerfileOf } = require('./dockerfile');
 const { entrypointOf, needsEntrypoint } = require('./entrypoint');
 const { Readme } = require('./readme');
-const { deployScript, pushScript } = require('./scripts');
+const { deployScript } = require('./shell/deploy');
+const { pushScript } = require('./shell/push');
+const { undeployScript } = require('./shell/undeploy');
 
 /** @import { Container, Image, Options, Recipe, Resource, Topology, Workload } from './model' */
 
@@ -74,6 +76,7 @@ class Folder {
     writeFile(`${RESOURCES}/kustomization.yaml`, manifest({ apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', resources: ['complete.yml'] }));
     const pushes = options.export && images.length > 0;
     writeFile('output/scripts/deploy.sh', deployScript(options, pushes), EXECUTABLE);
+    writeFile('output/scripts/undeploy.sh', undeployScript(options), EXECUTABLE);
     if (pushes) writeFile('output/scripts/push-images.sh', pushScript(images), EXECUTABLE);
     writeFile('readme.html', this.readme.finish(topology, shared, images));
     output({ images, copies });

@@ -76,4 +76,4 @@ function tcpPort(target) {
   return undefined;
 }
 
-module.exports = { linksOf, cyclesOf, awaitedBy };
+module.exports = { linksOf, cyclesOf, awaitedBy, tcpPort };

@@ -3,6 +3,11 @@
 
 /** @import { Component, Options, Pod, Resource } from './model' */
 
+/** Says which application a resource belongs to. Pods do not have it, so that they need not restart when it changes. */
+const OWNER_LABEL = 'partitura/application';
+/** What stands for the name of a template that has none. */
+const UNNAMED = 'application';
+
 /**
  * @param {string} app
  * @param {Options} options
@@ -24,6 +29,7 @@ function labelsOf(app, options, name = app) {
  */
 function resource(apiVersion, kind, name, owner, options, body) {
   const labels = labelsOf(kind === 'Service' ? name : owner.name, options, owner.name);
+  labels[OWNER_LABEL] = options.owner;
   return { apiVersion, kind, metadata: { name, namespace: options.namespace, labels, annotations: { 'partitura/node': owner.root.name } }, ...body };
 }
 
@@ -35,4 +41,4 @@ function selectorOf(pod) {
   return { app: pod.name };
 }
 
-module.exports = { labelsOf, resource, selectorOf };
+module.exports = { OWNER_LABEL, UNNAMED, labelsOf, resource, selectorOf };

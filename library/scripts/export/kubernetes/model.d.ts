@@ -6,6 +6,9 @@ export type Kind =
 
 export interface Options {
   name: string;
+  /** The application that the resources belong to: its name, or what tells it from others that have none. */
+  owner: string;
+  isUnnamed: boolean;
   namespace?: string;
   /** Where the images are pushed, without a tag. */
   repository?: string;
@@ -39,6 +42,26 @@ export interface Component {
   /** What each of them is given, and under `product` what the node's type adds. */
   inputs: Map<string, Input[]>;
   ports: readonly Port[];
+  /** The operations of relationships that run in its container. */
+  calls: readonly Call[];
+}
+
+/** When an operation of a relationship runs: before or after its node's configure, or once that node has started. */
+export type Moment = 'before' | 'after' | 'started';
+
+/** An operation of the relationships from one requirement to one node. */
+export interface Call {
+  source: Component;
+  target: Component;
+  /** One for each pair of instances. */
+  edges: Edge<RelationshipEdge>[];
+  interfaceName: string;
+  name: string;
+  operation: Operation;
+  onTarget: boolean;
+  moment?: Moment;
+  /** One for all instances of the far end, or one for each that gives it other inputs. */
+  runs: { inputs: Input[]; farIndex?: number }[];
 }
 
 export interface Connection { name: string; requirement: number; source: Component; target: Component }
@@ -91,7 +114,7 @@ export interface ImageFile { path: string; reference: FileReference; url?: strin
 /** A word of a command: text, or the value of one of its step's inputs. */
 export type Word = string | { input: string };
 
-export interface Step { component: Component; operation: string; command: Word[]; inputs: Input[] }
+export interface Step { component: Component; operation: string; command: Word[]; inputs: Input[]; constants?: Named<string> }
 
 /** One node's share of a Dockerfile. */
 export interface Layer { component: Component; files: ImageFile[]; steps: Step[] }
@@ -104,6 +127,8 @@ export interface Recipe {
   /** Operations that run each time the container starts, in order, before `starts`. */
   postponed: Step[];
   starts: Step[];
+  /** Operations of relationships that run beside `starts`, once their nodes listen. */
+  joins: Step[];
 }
 
 export interface Login { registry: string; user: string; password: string }

@@ -3,7 +3,9 @@
 
 const { args, clout, documents, report } = require('partitura');
 const { suggestOrList } = require('../../base/problems');
+const { UNNAMED } = require('./metadata');
 const { labels } = require('./names');
+const { unnamedOwner } = require('./owner');
 const { quoted } = require('./problems');
 
 /** @import { Options } from './model' */
@@ -50,8 +52,12 @@ function readOptions() {
   }
   const known = ['images', 'digests'];
   for (const name of Object.keys(documents)) if (!known.includes(name)) reportUnknown('document', name, known);
+  const written = clout.properties.tosca.metadata.template_name;
+  const name = args.name ?? (written ? labels([String(written)])[0] : undefined);
   return {
-    name: args.name ?? labels([String(clout.properties.tosca.metadata.template_name ?? 'application')])[0],
+    name: name ?? UNNAMED,
+    owner: name ?? unnamedOwner(),
+    isUnnamed: name === undefined,
     namespace: args.namespace,
     repository: args.repository,
     export: args.export === 'true',

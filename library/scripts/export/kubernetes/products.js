@@ -2,12 +2,21 @@
 'use strict';
 
 const { evaluate } = require('partitura');
+const { isMySQL } = require('./kinds');
 const { fail } = require('./problems');
 const { property, textOf } = require('./values');
 
 /** @import { Component, Word } from './model' */
 
 /** @typedef {(name: string, plain: any) => boolean} SecretTest */
+
+/** What the variables of the MySQL image cannot hold. The root's password also goes into a line of an option file. */
+const PASTED = new Map([
+  ['MYSQL_ROOT_PASSWORD', { property: 'root_password', breaking: /['"\\\r\n]/, what: 'a quote, a backslash or a line break' }],
+  ['MYSQL_PASSWORD', { property: 'password', breaking: /['\\]/, what: 'a single quote or a backslash' }],
+  ['MYSQL_USER', { property: 'user', breaking: /['\\]/, what: 'a single quote or a backslash' }],
+  ['MYSQL_DATABASE', { property: 'name', breaking: /`/, what: 'a backtick' }],
+]);
 
 /**
  * @param {Component} component
@@ -57,8 +66,7 @@ function databaseValues(database) {
   const name = ['MYSQL_DATABASE', property(database, 'name')];
   const user = property(database, 'user');
   if (user === undefined || user === 'root') return [name];
-  const password = property(database, 'password');
-  return [name, ['MYSQL_USER', user], password ? ['MYSQL_PASSWORD', password, true] : ['MYSQL_ALLOW_EMPTY_PASSWORD', 'true']];
+  return [name, ['MYSQL_USER', user], ['MYSQL_PASSWORD', property(database, 'password'), true]];
 }
 
 /**
@@ -91,13 +99,33 @@ function javaCommand(application, jar) {
   return ['java', ...named('JAVA_OPTION'), '-jar', jar, ...named('JAVA_ARGUMENT')];
 }
 
-/** @param {Component} dbms One that the stock image serves. */
-function checkMySQL(dbms) {
-  const value = dbms.node.properties.root_password;
-  // A value that is unknown or faulty has been reported.
-  const password = value === undefined ? null : evaluate(value, { vertex: dbms.id }).value;
-  if (password !== null && password !== '') return;
-  fail(dbms, 'missing-property', 'MySQL does not start without a "root_password"');
+/**
+ * The stock image makes no user without a password, and pastes its variables into SQL as they are.
+ * @param {Component[]} components A stack that it serves.
+ */
+function checkMySQL(components) {
+  for (const component of components) {
+    const inputs = isMySQL(component.kind) ? (component.inputs.get('product') ?? []) : [];
+    if (component.kind === 'mysql' && isEmpty(component, 'root_password')) fail(component, 'missing-property', 'MySQL does not start without a "root_password"');
+    if (inputs.some(({ name, text }) => name === 'MYSQL_USER' && text !== '') && isEmpty(component, 'password')) {
+      fail(component, 'missing-property', 'the MySQL image does not create a "user" that has no "password"');
+    }
+    for (const { name, text } of inputs) {
+      const rule = PASTED.get(name);
+      if (!rule?.breaking.test(text)) continue;
+      fail(component, 'invalid-value', `its "${rule.property}" has ${rule.what}, which the MySQL image pastes into SQL unescaped`);
+    }
+  }
+}
+
+/**
+ * @param {Component} component
+ * @param {string} name
+ * @returns {boolean} False for a property that is unknown or faulty, which has been reported.
+ */
+function isEmpty({ id, node }, name) {
+  const plain = node.properties[name] === undefined ? null : evaluate(node.properties[name], { vertex: id }).value;
+  return plain === null || plain === '';
 }
 
 module.exports = { productValues, namesJar, javaCommand, checkMySQL };

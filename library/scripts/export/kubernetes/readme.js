@@ -18,6 +18,7 @@ pre { background: var(--tint); padding: .75rem; border-radius: 6px; overflow-x: 
 th, td { text-align: left; vertical-align: top; padding: .4rem .75rem .4rem 0; border-bottom: 1px solid var(--line); }
 `;
 
+const NAME_IT = ' That name changes with the template, so give it a <code>template_name</code> if you deploy it from more than one folder.';
 const MARKUP = /[&<>"']/g;
 const CONTAINER_HEADS = row(['Container and nodes', 'Image', 'Ports', 'Environment'], 'th');
 
@@ -80,16 +81,17 @@ or build them with ${code('--build')} and load them onto the cluster's nodes.`
  */
 function podSection({ pod, kind, name, containers, scale, mounts }) {
   const replicas = scale.automatic ? `${scale.least} to ${scale.most} replicas` : counted(scale.replicas, 'replica');
-  const notes = [];
-  for (const { volume, path } of mounts) notes.push(`${html(volume.storage.name)} (${volume.size}) is mounted at ${code(path)}.`);
+  const notes = new Set();
+  for (const { volume, path } of mounts) notes.add(`${html(volume.storage.name)} (${volume.size}) is mounted at ${code(path)}.`);
   for (const { recipe } of containers) {
     if (recipe === undefined) continue;
     for (const { component, operation } of recipe.postponed) {
-      notes.push(`${code(operation)} of ${html(component.name)} runs at each start and not in the build, which sees no secret.`);
+      notes.add(`${code(operation)} of ${html(component.name)} runs each time the container starts, and not in the build.`);
     }
+    for (const { component, operation } of recipe.joins) notes.add(`${code(operation)} runs each time ${html(component.name)} has started.`);
   }
   return `<h3>${html(pod.name)}</h3>
-<p>${kind} ${code(name)}, ${replicas}. ${notes.join(' ')}</p>
+<p>${kind} ${code(name)}, ${replicas}. ${[...notes].join(' ')}</p>
 ${table(CONTAINER_HEADS, containers.map(containerRow))}`;
 }
 
@@ -173,8 +175,10 @@ class Readme {
 <p>${html(clout.properties.tosca.description ?? '')}</p>
 <h2>Deploying</h2>
 ${instructions(images, options)}
-<p>${code('kubectl apply -k output/kubernetes-resources')} applies the same resources, and can be a base for Kustomize.
-${code(`kubectl delete -f ${file}`)} removes all that is listed below, with the data in it.</p>
+<p>It leaves other applications' resources alone, refuses a change that would leave data behind, removes what is no longer
+listed below, and waits for the pods to start. ${code('output/scripts/undeploy.sh')} removes the application. Both keep its claims,
+unless you give the second ${code('--delete-claims')}.</p>
+<p>The resources belong to the application ${code(options.owner)}.${options.isUnnamed ? NAME_IT : ''}</p>
 <h2>Pods</h2>
 ${this.sections.join('\n')}
 ${connections.length === 0 ? '' : `<h2>Connections</h2>\n${table(row(['From', 'Requirement', 'To', 'Address'], 'th'), connections.map(connectionRow))}`}

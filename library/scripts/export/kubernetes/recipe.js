@@ -7,7 +7,7 @@ const { isMySQL } = require('./kinds');
 const { fail, quoted, warn } = require('./problems');
 const { checkMySQL, javaCommand, namesJar } = require('./products');
 
-/** @import { Component, ImageFile, Input, Layer, Recipe, Stack, Step } from './model' */
+/** @import { Call, Component, ImageFile, Input, Layer, Moment, Recipe, Stack, Step } from './model' */
 
 const INSTALL_SUDO = [
   'if command -v sudo >/dev/null; then :',
@@ -16,6 +16,9 @@ const INSTALL_SUDO = [
   'elif command -v zypper >/dev/null; then zypper --non-interactive install sudo',
   'else "$(command -v dnf || command -v microdnf || echo yum)" install -y sudo; fi',
 ].join('; \\\n    ');
+
+/** @type {[string, Moment?][]} A node's operations, each with those of relationships that come before it. */
+const SEQUENCE = [['create'], ['configure', 'before'], ['start', 'after']];
 
 /** @param {ImageFile} file */
 const usesSudo = ({ reference }) => traitsOf(reference.digest ?? '').usesSudo;
@@ -31,13 +34,13 @@ const isSecret = (input) => input.secret;
 function recipeOf(stack) {
   const { base, stock } = chooseBase(stack);
   /** @type {Recipe} */
-  const recipe = { base, preparations: [], layers: [], postponed: [], starts: [] };
+  const recipe = { base, preparations: [], layers: [], postponed: [], starts: [], joins: [] };
   for (const component of stack.components) {
     if (component.kind !== 'runtime') recipe.layers.push(layerOf(component, recipe, stock));
   }
   addBaseCommand(recipe, stack, stock);
 
-  if (stock?.kind === 'mysql') checkMySQL(stock);
+  if (stock?.kind === 'mysql') checkMySQL(stack.components);
   if (stock?.kind === 'apache' && stack.components.some(({ connections }) => connections.some(({ target }) => isMySQL(target.kind)))) {
     recipe.preparations.push('docker-php-ext-install mysqli');
   }
@@ -59,9 +62,11 @@ function layerOf(component, recipe, stock) {
   const files = new FileSet(component);
   /** @type {Step[]} */
   const steps = [];
-  for (const [name, operation] of component.operations) {
+  for (const [name, moment] of SEQUENCE) {
+    if (moment !== undefined && component.calls.length > 0) recipe.postponed.push(...callSteps(component, moment, files));
+    const operation = component.operations.get(name);
+    if (operation?.implementation === undefined || namesJar(component, operation)) continue;
     const { implementation, location } = operation;
-    if (implementation === undefined || namesJar(component, operation)) continue;
     if (component === stock && name === 'configure' && (stock.kind === 'apache' || stock.kind === 'mysql')) {
       warn(component, 'ignored', `operation "configure" is not run, as the image ${recipe.base.image} is configured already`, {
         location, hint: 'give the node a create operation to install it yourself',
@@ -81,6 +86,7 @@ function layerOf(component, recipe, stock) {
     const mustWait = recipe.postponed.length > 0 || step.inputs.some(isSecret);
     (name === 'start' ? recipe.starts : mustWait ? recipe.postponed : steps).push(step);
   }
+  if (component.calls.length > 0) recipe.joins.push(...callSteps(component, 'started', files));
   if (component.kind === 'javaApplication') addJar(component, files, recipe);
   files.addArtifacts();
   return { component, files: files.finish(), steps };
@@ -88,15 +94,48 @@ function layerOf(component, recipe, stock) {
 
 /**
  * @param {Component} component
+ * @param {Moment} moment
+ * @param {InstanceType<typeof FileSet>} files
+ * @returns {Step[]} Those of its relationships. They never run in the build, where the far end is out of reach.
+ */
+function callSteps(component, moment, files) {
+  return component.calls.flatMap((call, at) => {
+    if (call.moment !== moment) return [];
+    files.addDependencies(call.operation);
+    const command = commandOf(component, call.name, call.operation, files, `${call.name}-${at + 1}`);
+    return call.runs.map(({ inputs, farIndex }) => ({ component, operation: call.name, command, inputs, constants: endsOf(call, farIndex, component.calls) }));
+  });
+}
+
+/**
+ * @param {Call} call
+ * @param {number | undefined} farIndex
+ * @param {readonly Call[]} all Those of its node.
+ * @returns {Named<string>} The variables that `clout run` gives the operation of a relationship.
+ */
+function endsOf({ source, target, edges, name, onTarget }, farIndex, all) {
+  const alike = all.filter((call) => call.name === name && call.edges[0].properties.name === edges[0].properties.name);
+  const instance = farIndex === undefined ? '' : `_${farIndex}`;
+  return {
+    SOURCE: source.name + (onTarget ? instance : ''),
+    TARGET: target.name + (onTarget ? '' : instance),
+    SOURCES: [...new Set(alike.map((call) => call.source.name))].join(','),
+    TARGETS: [...new Set(alike.map((call) => call.target.name))].join(','),
+  };
+}
+
+/**
+ * @param {Component} component
  * @param {string} name
  * @param {Operation} operation
  * @param {InstanceType<typeof FileSet>} files
+ * @param {string} [suffix] What tells its script from the node's others.
  * @returns {string[]}
  */
-function commandOf(component, name, { implementation = '', files: references, location }, files) {
+function commandOf(component, name, { implementation = '', files: references, location }, files, suffix = name) {
   const reference = references[implementation];
   if (implementation.startsWith('/') && reference?.repository === undefined) return [implementation];
-  const file = `${component.fileName}-${name}`;
+  const file = `${component.fileName}-${suffix}`;
   const script = `${folderOf(component)}/${file}`;
   files.add(implementation, reference, file, script, location);
 
@@ -143,8 +182,8 @@ function addJar(application, files, recipe) {
  * @param {Stack} stack
  * @param {Component | undefined} stock
  */
-function addBaseCommand({ base, postponed, starts }, { top, components }, stock) {
-  const isReplaced = postponed.length > 0 || starts.length > 0;
+function addBaseCommand({ base, postponed, starts, joins }, { top, components }, stock) {
+  const isReplaced = postponed.length > 0 || starts.length > 0 || joins.length > 0;
   if (base.command !== undefined) {
     const isStarted = stock === undefined ? starts.length > 0 : starts.some((step) => step.component === stock);
     if (isReplaced && !isStarted) starts.unshift({ component: stock ?? components[0], operation: 'start', command: base.command, inputs: [] });

@@ -1,20 +1,20 @@
 // Finds the stacks, the pods and the connections, and reports each node that has no place in them.
 'use strict';
 
-const { clout, pluck, report } = require('partitura');
+const { clout, report } = require('partitura');
 const { addTo } = require('../../base/lists');
 const { relationshipsOf, vertexesOfKind } = require('../../graph/graph');
-const { derivesFrom, endpointsOf, kindOfNode } = require('./kinds');
+const { derivesFrom, endpointsOf, isPlain, kindOfNode } = require('./kinds');
 const { fileNames, labels } = require('./names');
 const { isPrebuilt } = require('./prebuilt');
 const { fail, quoted, warn } = require('./problems');
+const { assignCalls, hasRelationshipScripts } = require('./relationships');
 
-/** @import { Component, Connection, Pod, Stack, Topology } from './model' */
+/** @import { Component, Connection, Kind, Pod, Stack, Topology } from './model' */
 
 const OPERATIONS = ['create', 'configure', 'start'];
 /** @type {readonly never[]} Shared, as even an empty list takes half a kilobyte. */
 const NONE = [];
-const IMPLEMENTATIONS = ['*', 'properties', 'interfaces', '*', 'operations', '*', 'implementation'];
 
 /** @param {Edge<RelationshipEdge>} edge */
 const isHosting = (edge) => derivesFrom(edge.properties, 'relationships', 'HostedOn');
@@ -25,17 +25,19 @@ const isStandard = (candidate) => derivesFrom(candidate, 'interfaces', 'Standard
 function readTopology() {
   const components = readComponents();
   const all = [...components.values()];
-  const tops = findTops(all, components);
+  const guests = assignHosts(all, components);
+  for (const component of all) component.kind ??= kindByRole(component, guests);
+  const tops = findTops(all, guests);
   const containers = labels(tops.map((top) => top.name));
   /** @type {Pod[]} */
   const pods = [];
   const stacks = tops.map((top, at) => placeStack(top, containers[at], pods));
   for (const source of all) if (source.edges.length > 0) source.connections = findConnections(source, components);
   const connections = all.flatMap((source) => source.connections);
-  if (all.every((component) => component.kind === 'storage')) {
+  if (all.every(({ kind, pod }) => kind === 'storage' || (kind === 'runtime' && pod === undefined))) {
     report({ code: 'unsupported', message: 'the topology has no node to run' });
   }
-  for (const component of all) if (component.pod !== undefined) checkPlaced(component, component.pod);
+  for (const component of all) if (component.pod !== undefined && hasRelationshipScripts(component.id)) assignCalls(component, components);
   return { components, stacks, pods, connections };
 }
 
@@ -52,15 +54,10 @@ function readComponents() {
     /** @type {Component} */
     const component = {
       id, name: names[at], fileName: files[at], node, kind: kindOfNode(node), edges: relationshipsOf(vertex),
-      endpoints: endpointsOf(node), connections: NONE, operations: new Map(), inputs: new Map(), ports: NONE,
+      endpoints: endpointsOf(node), connections: NONE, operations: new Map(), inputs: new Map(), ports: NONE, calls: NONE,
     };
     const operations = lifecycleOf(node)?.operations;
     for (const name of OPERATIONS) if (operations?.[name] !== undefined) component.operations.set(name, operations[name]);
-    if (component.kind === undefined) {
-      fail(component, 'unsupported', `its type ${quoted(node.type)} has no counterpart in Kubernetes`, {
-        hint: 'the types that have one derive from Compute, SoftwareComponent, WebApplication, Database, Container.Application or BlockStorage',
-      });
-    }
     components.set(id, component);
   });
   return components;
@@ -75,29 +72,60 @@ function lifecycleOf(node) {
 }
 
 /**
- * Sets each node's host, and walks up from the nodes that a pod can stand on.
  * @param {Component[]} all
  * @param {Map<string, Component>} components
- * @returns {Component[]} The nodes that were reached and host nothing.
+ * @returns {Map<Component, Component[]>} What each node hosts.
  */
-function findTops(all, components) {
+function assignHosts(all, components) {
   /** @type {Map<Component, Component[]>} */
   const guests = new Map();
   for (const component of all) {
     if (component.kind !== 'compute' && component.kind !== 'storage') component.host = findHost(component, components);
     if (component.host !== undefined) addTo(guests, component.host, component);
   }
+  return guests;
+}
+
+/**
+ * @param {Component} component One whose type means nothing here.
+ * @param {Map<Component, Component[]>} guests
+ * @returns {Kind | undefined} What a run would take it for. Undefined after a report.
+ */
+function kindByRole(component, guests) {
+  const { id, node, operations, host } = component;
+  if (isPlain(node)) {
+    if ([...operations.values()].some(({ implementation }) => implementation !== undefined) || hasRelationshipScripts(id)) return 'software';
+    if (host === undefined && guests.has(component)) return 'compute';
+  }
+  fail(component, 'unsupported', `its type ${quoted(node.type)} has no counterpart in Kubernetes`, {
+    hint: isPlain(node)
+      ? 'with a create, configure or start script it would be a software component'
+      : 'the types that have one derive from Compute, SoftwareComponent, WebApplication, Database, Container.Application or BlockStorage',
+  });
+  return undefined;
+}
+
+/**
+ * Walks up from the nodes that a pod can stand on.
+ * @param {Component[]} all
+ * @param {Map<Component, Component[]>} guests
+ * @returns {Component[]} The nodes that were reached and host nothing.
+ */
+function findTops(all, guests) {
   /** @param {Component} component */
   const isTop = (component) => !guests.has(component);
-  // A prebuilt image needs no Compute.
+  // The cluster is the runtime, and a prebuilt image needs no Compute.
   /** @param {Component} component */
-  const standsAlone = (component) =>
-    isTop(component) ? isPrebuilt(component) : component.kind === 'runtime' && guests.get(component)?.every(isPrebuilt);
+  const standsAlone = (component) => (isTop(component) ? isPrebuilt(component) : component.kind === 'runtime');
   const reached = new Set(all.filter((each) => each.kind === 'compute' || (each.host === undefined && standsAlone(each))));
   for (const component of reached) for (const guest of guests.get(component) ?? []) reached.add(guest);
 
   for (const component of all) {
     if (reached.has(component) || component.kind === 'storage' || component.kind === undefined) continue;
+    if (component.kind === 'runtime' && component.host === undefined) {
+      warn(component, 'ignored', 'it gets no pod, as it hosts nothing');
+      continue;
+    }
     const cause = component.host === undefined ? 'it has no host' : `its host ${quoted(component.host.name)} stands on no Compute`;
     fail(component, 'unhosted', cause, { hint: 'a chain of HostedOn relationships must lead from it to a Compute' });
   }
@@ -160,33 +188,6 @@ function findConnections(source, components) {
     connections.push({ name: relationship.name, requirement: relationship.requirement, source, target });
   }
   return connections;
-}
-
-/**
- * @param {Component} component
- * @param {Pod} pod
- */
-function checkPlaced(component, { root }) {
-  const count = component.node.instances?.length;
-  const rootCount = root.node.instances?.length ?? 1;
-  if (count !== undefined && count !== rootCount) {
-    fail(component, 'unsupported', `its count is ${count} and that of ${quoted(root.name)} is ${rootCount}, but a pod is replicated as a whole`);
-  }
-  // Few relationships have any, and this look makes no views.
-  if (pluck(clout.vertexes[component.id].edgesOut, IMPLEMENTATIONS) !== undefined) warnOfRelationshipScripts(component);
-}
-
-/** @param {Component} component */
-function warnOfRelationshipScripts(component) {
-  for (const { properties: relationship } of component.edges) {
-    for (const { operations } of Object.values(relationship.interfaces)) {
-      for (const [name, { implementation, location }] of Object.entries(operations)) {
-        if (implementation === undefined) continue;
-        const cause = `operation ${quoted(name)} of its relationship ${quoted(relationship.name)} is not run`;
-        warn(component, 'ignored', cause, { location, hint: 'only a node\'s create, configure and start are' });
-      }
-    }
-  }
 }
 
 module.exports = { readTopology, lifecycleOf };

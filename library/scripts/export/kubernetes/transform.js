@@ -6,9 +6,10 @@ const { assignAddresses, useLoopback } = require('./addresses');
 const { readArchitecture, readOverrides } = require('./bases');
 const { baseImagesOf, containersOf } = require('./containers');
 const { assignArtifactPlaces } = require('./files');
-const { readInputs } = require('./inputs');
+const { readCalls, readInputs } = require('./inputs');
 const { Folder } = require('./layout');
 const { awaitedBy, cyclesOf, linksOf } = require('./links');
+const { OWNER_LABEL } = require('./metadata');
 const { networkResources } = require('./network');
 const { readOptions } = require('./options');
 const { assignDefaultPorts, readPorts } = require('./ports');
@@ -41,7 +42,10 @@ function prepare(topology, options) {
   assignAddresses(topology.pods);
   for (const component of placed) assignArtifactPlaces(component);
   readPorts(topology, assignDefaultPorts(placed), options);
-  for (const component of placed) readInputs(component);
+  for (const component of placed) {
+    readInputs(component);
+    readCalls(component.calls);
+  }
   useLoopback(topology.pods);
 }
 
@@ -76,7 +80,7 @@ function writePods(topology, options) {
  */
 function workloadOf(pod, bases, mounts, options) {
   const containers = containersOf(pod, bases, options);
-  const scale = scaleOf(pod, options);
+  const scale = scaleOf(pod, mounts, options);
   const isStateful = mounts.length > 0 && (scale.replicas > 1 || scale.automatic);
   return {
     pod, scale, mounts, containers,
@@ -94,7 +98,7 @@ function workloadOf(pod, bases, mounts, options) {
 function sharedResources(claimed, options) {
   const { namespace: name } = options;
   return [
-    ...(name === undefined || name === 'default' ? [] : [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }]),
+    ...(name === undefined || name === 'default' ? [] : [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels: { [OWNER_LABEL]: options.owner } } }]),
     ...[...claimed].map((volume) => claimOf(volume, options)),
   ];
 }

@@ -1,18 +1,24 @@
 // A pod's Deployment or StatefulSet, with its Secrets and its autoscaler.
 'use strict';
 
+const { keyedDigest } = require('partitura');
 const { groupBy } = require('../../base/lists');
 const { waitingImage } = require('./bases');
-const { isDatabase } = require('./kinds');
 const { labelsOf, resource, selectorOf } = require('./metadata');
 const { labels } = require('./names');
 const { fail, quoted } = require('./problems');
-const { requestsOf } = require('./sizing');
+const { resourcesOf } = require('./sizing');
 const { base64 } = require('./text');
 
 /** @import { Component, Container, Input, Mount, NamedPort, Options, Pod, Resource, Stack, Volume, Workload } from './model' */
 
 const TARGET_LOAD = 80;
+const NO_ESCALATION = { allowPrivilegeEscalation: false };
+const DEFAULT_SECCOMP = { seccompProfile: { type: 'RuntimeDefault' } };
+// A second pod could not attach a volume while the first has it.
+const RECREATE = { type: 'Recreate' };
+// These are the defaults. Unless they are applied, the server keeps them, and then refuses a change to Recreate.
+const ROLL = { type: 'RollingUpdate', rollingUpdate: { maxSurge: '25%', maxUnavailable: '25%' } };
 // Kubernetes reads $(NAME) as a reference, and $$ as one $.
 const EXPANDED = /\$(?=[$(])/g;
 
@@ -31,6 +37,8 @@ function workloadResources(workload, awaited, options) {
   /** @type {Named<string>} */
   const annotations = {};
   for (const { container, top } of pod.stacks) annotations[`partitura/node.${container}`] = top.name;
+  // A change to the template restarts the pods. The names keep equal secrets of other pods from showing.
+  if (secret !== undefined) annotations['partitura/secrets'] = keyedDigest(JSON.stringify([options.name, options.namespace, secret.data]));
   const pullSecrets = [];
   if (options.pullSecret) pullSecrets.push({ name: options.pullSecret });
   if (login !== undefined) pullSecrets.push({ name: login.metadata.name });
@@ -38,14 +46,15 @@ function workloadResources(workload, awaited, options) {
     // An autoscaler owns the number, and applying one would reset it.
     replicas: scale.automatic ? undefined : scale.replicas,
     serviceName: isStateful ? pod.service : undefined,
-    // A second pod could not attach the volume while the first has it.
-    strategy: !isStateful && volumes !== undefined ? { type: 'Recreate' } : undefined,
+    strategy: isStateful ? undefined : volumes === undefined ? ROLL : RECREATE,
     selector: { matchLabels: selectorOf(pod) },
     template: {
       metadata: { labels: labelsOf(pod.name, options), annotations },
       spec: {
         // The variables that Kubernetes would add for each Service could pass for inputs.
         enableServiceLinks: false,
+        automountServiceAccountToken: false,
+        securityContext: DEFAULT_SECCOMP,
         nodeSelector: workload.architecture && { 'kubernetes.io/arch': workload.architecture },
         imagePullSecrets: pullSecrets,
         initContainers: waitersOf(pod, awaited),
@@ -72,19 +81,18 @@ function isPresent(candidate) {
  * @returns {Named<any>[]}
  */
 function containerSpecs({ pod, containers, mounts }) {
-  const requests = requestsOf(pod);
+  const sizes = resourcesOf(pod);
   const mountsBySource = mounts.length === 0 ? undefined : groupBy(mounts, (mount) => mount.source);
-  return containers.map((container, at) => containerSpec(container, requests?.[at], mountsBySource));
+  return containers.map((container, at) => containerSpec(container, sizes?.[at], mountsBySource));
 }
 
 /**
  * @param {Container} container
- * @param {Named<string | undefined> | undefined} requests
+ * @param {Named<any> | undefined} resources
  * @param {Map<Component, Mount[]> | undefined} mounts
  * @returns {Named<any>}
  */
-function containerSpec({ stack, image, pullPolicy, variables }, requests, mounts) {
-  const check = checkOf(stack);
+function containerSpec({ stack, image, pullPolicy, variables }, resources, mounts) {
   const env = [];
   for (const variable of variables) env.push(variableSpec(stack, variable));
   return {
@@ -93,10 +101,9 @@ function containerSpec({ stack, image, pullPolicy, variables }, requests, mounts
     imagePullPolicy: pullPolicy,
     ports: stack.ports.map(portSpec),
     env,
-    resources: requests && { requests },
-    readinessProbe: check && { ...check, periodSeconds: 5 },
-    // Ten minutes, for a database that fills its folder first.
-    startupProbe: check && stack.components.some(isDatabase) ? { ...check, periodSeconds: 5, failureThreshold: 120 } : undefined,
+    resources,
+    securityContext: NO_ESCALATION,
+    ...probesOf(stack),
     volumeMounts: mounts && stack.components.flatMap((source) => mounts.get(source) ?? []).map(({ volume, path }) => ({ name: volume.name, mountPath: path })),
   };
 }
@@ -122,7 +129,24 @@ function variableSpec(stack, variable) {
 
 /**
  * @param {Stack} stack
- * @returns {Named<any> | undefined} What a probe does.
+ * @returns {Named<any> | undefined}
+ */
+function probesOf(stack) {
+  const check = checkOf(stack);
+  if (check === undefined) return undefined;
+  // A page also fails when its database does, which no restart would fix.
+  const tcpSocket = { port: (check.httpGet ?? check.tcpSocket).port };
+  return {
+    readinessProbe: { ...check, periodSeconds: 5 },
+    livenessProbe: { tcpSocket, periodSeconds: 10, failureThreshold: 6 },
+    // Ten minutes, for a database that fills its folder, or scripts that run first.
+    startupProbe: { tcpSocket, periodSeconds: 5, failureThreshold: 120 },
+  };
+}
+
+/**
+ * @param {Stack} stack
+ * @returns {Named<any> | undefined} What the readiness probe does.
  */
 function checkOf({ ports }) {
   let first;
@@ -150,6 +174,8 @@ function waitersOf(pod, awaited) {
     name: names[at],
     image: waitingImage(),
     command: ['sh', '-c', `until nc -z -w 2 ${service} ${port}; do sleep 2; done`],
+    resources: { requests: { cpu: '10m', memory: '32Mi' }, limits: { memory: '32Mi' } },
+    securityContext: NO_ESCALATION,
   }));
 }
 

@@ -1,53 +1,11 @@
-// deploy.sh and push-images.sh.
+// push-images.sh
 'use strict';
 
 const { manifest } = require('partitura');
-const { shellWord } = require('./text');
+const { shellWord } = require('../text');
+const { FAIL } = require('./common');
 
-/** @import { Image, Options } from './model' */
-
-const FAIL = `fail() {
-  printf '%s\\n' "$*" >&2
-  exit 1
-}`;
-
-/**
- * @param {Options} options
- * @param {boolean} pushes Whether there is a push-images.sh.
- * @returns {string}
- */
-function deployScript({ name, namespace }, pushes) {
-  const push = `
-# push-images.sh keeps the original when it has put the registry's names in.
-if [ $# -gt 0 ] || [ ! -f "$scripts/../kubernetes-resources/complete-original.yml" ]; then
-  sh "$scripts/push-images.sh" "$@"
-fi
-`;
-  const usage = `deploy.sh [--yes]${pushes ? ' [[REGISTRY/]USER/REPOSITORY]' : ''}`;
-  return `#!/bin/sh
-# Deploys ${name} to kubectl's current context. Usage: ${usage}
-set -eu
-
-${FAIL}
-
-answer=
-case \${1-} in -y | --yes) answer=y && shift ;; esac
-[ $# -le ${pushes ? 1 : 0} ] || fail 'usage: ${usage}'
-command -v kubectl >/dev/null || fail 'kubectl is not installed'
-kubectl get --raw /version >/dev/null || fail 'kubectl cannot reach a cluster'
-if [ -z "$answer" ]; then
-  printf 'Deploy ${name} to "%s"? [y/N] ' "$(kubectl config current-context)" >&2
-  read -r answer || :
-fi
-case $answer in y | Y | yes) ;; *) fail 'nothing was deployed' ;; esac
-
-# KUBECONFIG may be relative, so the working folder stays as it is.
-scripts=$(dirname "$0")
-${pushes ? push : ''}
-kubectl apply -f "$scripts/../kubernetes-resources/complete.yml"
-kubectl get services${namespace === undefined ? '' : ` --namespace ${namespace}`} --selector app.kubernetes.io/part-of=${name}
-`;
-}
+/** @import { Image } from '../model' */
 
 /**
  * @param {Image[]} images
@@ -115,7 +73,10 @@ push() {
       docker load --input "$work/image.tar"
       docker tag "$2" "$target"
       docker push "$target" >"$work/log"
-      sed -n 's/.*digest: \\(sha256:[0-9a-f]*\\).*/\\1/p' "$work/log" >"$work/digest"
+      docker image inspect --format '{{range .RepoDigests}}{{println .}}{{end}}' "$target" |
+        awk -F @ -v name="$repository" '$1 == name || "docker.io/" $1 == name { print $2 }' >"$work/digest"
+      # An image that was pushed there before may have several, and then only the status line tells which is new.
+      [ "$(grep -c . "$work/digest")" = 1 ] || awk -v tag="$1:" '$1 == tag && $2 == "digest:" { print $3 }' "$work/log" >"$work/digest"
       ;;
     *) fail 'pushing needs skopeo, podman, buildah or docker' ;;
   esac
@@ -136,4 +97,4 @@ cp "$work/pinned" "$resources/complete.yml"
 `;
 }
 
-module.exports = { deployScript, pushScript };
+module.exports = { pushScript };

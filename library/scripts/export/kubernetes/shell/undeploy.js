@@ -1,0 +1,50 @@
+// undeploy.sh
+'use strict';
+
+const { SHARED_FLAGS, preamble } = require('./common');
+
+/** @import { Options } from '../model' */
+
+/**
+ * @param {Options} options
+ * @returns {string}
+ */
+function undeployScript(options) {
+  const usage = 'undeploy.sh [--yes] [--delete-claims] [--timeout SECONDS] [--adopt NAME]';
+  const flags = ['--delete-claims    also delete the claims, and with them the data'];
+  return `${preamble(options, `Removes ${options.owner} from kubectl's current context.`, usage, flags)}
+
+doomed='current|recreate|gone|gone-with-volume'
+deletes_claims=false
+while [ $# -gt 0 ]; do
+  case $1 in
+${SHARED_FLAGS}
+    --delete-claims) deletes_claims=true ;;
+    *) fail "$usage" ;;
+  esac
+  shift
+done
+
+connect
+survey
+show "These are not resources of $application, and stay:" foreign
+show 'These will be removed:' "$doomed"
+if "$deletes_claims"; then
+  show 'These claims will be deleted, with their data:' claim
+  doomed="$doomed|claim"
+else
+  show 'These claims stay, unless you give --delete-claims:' claim
+fi
+if [ -z "$(found "$doomed")" ]; then
+  say "There is nothing of $application to remove."
+  exit
+fi
+confirm "Remove $application from" 'nothing was removed'
+
+each label label_claim
+each 'current|recreate|gone|gone-with-volume' remove_with_pods
+if "$deletes_claims"; then each claim remove; fi
+`;
+}
+
+module.exports = { undeployScript };

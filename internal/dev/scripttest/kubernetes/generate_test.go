@@ -57,7 +57,7 @@ func TestScenarios(t *testing.T) {
 func TestShellScriptsPassShellcheck(t *testing.T) {
 	t.Parallel()
 	testenv.Program(t, "shellcheck")
-	for name, want := range map[string]int{"lamp": 1, "java": 2, "running": 2} {
+	for name, want := range map[string]int{"lamp": 2, "java": 3, "running": 3, "balancer": 5} {
 		p := newProject(t, name)
 		p.generate()
 		scripts := slices.DeleteFunc(p.filesUnder("out"), func(name string) bool { return !strings.HasSuffix(name, ".sh") })

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -173,6 +174,33 @@ func TestAnExportedImageLoadsAndAnswers(t *testing.T) {
 	p.lacks(strings.Join(p.filesUnder("out"), " "), "push-images.sh")
 }
 
+func TestABalancerLearnsItsBackends(t *testing.T) {
+	t.Parallel()
+	p := newBuildingProject(t, "balancer", "buildah")
+	port := freePorts(t, 1)[0]
+	p.generate("--build", "-i", fmt.Sprint("port=", port))
+	container := p.instantiate("localhost/balancer")
+	running := p.runEntrypoint(container, "Deployment/balancer-deployment")
+	t.Cleanup(func() {
+		_, _, _ = p.try("buildah", "run", container, "--", "touch", "/stop-here")
+		<-running.ended
+	})
+	var order string
+	p.await(running, func() bool {
+		order, _ = get(port, "order")
+		return strings.Contains(order, "add near")
+	})
+	p.equal("the order", regexp.MustCompile(`balancer-|-\d`).ReplaceAllString(order, ""), `pre_configure_source web
+pre_configure_source near
+configure `+`
+post_configure_source web
+post_configure_source near
+start
+add web of web,near to balancer at web-service with 9
+add near of web,near to balancer at 127.0.0.1 with 9
+`)
+}
+
 func TestBuildAloneKeepsTheImages(t *testing.T) {
 	t.Parallel()
 	p := newBuildingProject(t, "lamp", "buildah")
@@ -259,20 +287,30 @@ func TestWhatDockerIsAsked(t *testing.T) {
 	p.write("bin/docker", `#!/bin/sh
 echo "$*" | sed "s|$TMPDIR/partitura-images-[0-9]*|WORK|; s|localhost/partitura-[a-z0-9]*|OURS|g" >>calls
 case $1 in
-  image) exit 1 ;;
-  --config) cp "$2/config.json" used.json && echo "site: digest: `+digest+` size: 1" ;;
+  image) case $4 in *RepoDigests*) cat recorded ;; *) exit 1 ;; esac ;;
+  --config) cp "$2/config.json" used.json && cat printed ;;
 esac
 `)
 	p.env = append(p.env, "PATH="+p.path("bin")+":"+os.Getenv("PATH"))
+	p.write("printed", "pushed\n")
+	p.write("recorded", fmt.Sprintf(`["other/shop@sha256:%064d", "%s/team/shop@%s"]`, 1, registry, digest))
 	p.generate("--push", registry+"/team/shop")
 	p.equal("the calls", strings.ReplaceAll(p.read("calls"), registry+"/team/shop", "REPOSITORY"), `images --quiet
 build --force-rm --tag OURS/site:latest WORK/output/docker/site
 image inspect --format {{.Id}} REPOSITORY:site
 tag OURS/site:latest REPOSITORY:site
 --config WORK/login push REPOSITORY:site
+image inspect --format {{json .RepoDigests}} OURS/site:latest
 rmi REPOSITORY:site
 rmi OURS/site:latest
 `)
-	p.equal("the login", p.read("used.json"), strings.ReplaceAll(p.read("run/containers/auth.json"), " ", ""))
+	p.equal("the login", strings.Join(strings.Fields(p.read("used.json")), ""), strings.ReplaceAll(p.read("run/containers/auth.json"), " ", ""))
 	p.has(p.read("out/output/kubernetes-resources/complete.yml"), "/team/shop:site@"+digest)
+
+	// Of several digests in one repository, the status line names the new one.
+	p.edit("    site:", "    email_digest:")
+	p.write("printed", "email_digest: digest: "+digest+" size: 1\n")
+	p.write("recorded", fmt.Sprintf(`["%[1]s/team/shop@sha256:%064[2]d", "%[1]s/team/shop@%[3]s"]`, registry, 1, digest))
+	p.generate("--push", registry+"/team/shop")
+	p.has(p.read("out/output/kubernetes-resources/complete.yml"), "/team/shop:email_digest@"+digest)
 }

@@ -41,7 +41,7 @@ type project struct {
 func newProject(t *testing.T, name string) *project {
 	t.Helper()
 	p := &project{T: t, folder: t.TempDir()}
-	p.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + p.path("home"), "XDG_RUNTIME_DIR=" + p.path("run"), "TMPDIR=" + p.path("tmp")}
+	p.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + p.path("home"), "XDG_RUNTIME_DIR=" + p.path("run"), "TMPDIR=" + p.path("tmp"), "PARTITURA_KEY=" + testenv.Key}
 	p.check(os.CopyFS(p.folder, os.DirFS(filepath.Join(testenv.Root(t), "examples", "kubernetes-lamp"))))
 	for _, folder := range []string{"home", "run", "tmp"} {
 		p.check(os.Mkdir(p.path(folder), 0o700))

@@ -99,7 +99,7 @@ func (p *project) startCluster() []string {
 	ports := freePorts(p.T, 3)
 	etcd, api := fmt.Sprint("http://127.0.0.1:", ports[0]), fmt.Sprint("https://127.0.0.1:", ports[2])
 	peer := fmt.Sprint("http://127.0.0.1:", ports[1])
-	p.start("etcd", "--data-dir", "etcd", "--listen-client-urls", etcd, "--advertise-client-urls", etcd,
+	p.start("etcd", "--data-dir", "etcd", "--unsafe-no-fsync", "--listen-client-urls", etcd, "--advertise-client-urls", etcd,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
 	p.run("openssl", "genrsa", "-out", "accounts.key", "2048")
 	p.write("tokens.csv", "test-token,admin,1,system:masters\n")

@@ -152,7 +152,7 @@ function isSecret(name, plain) {
  */
 function holdsSecret(name, value, site) {
   const shown = value?.$primitive ?? evaluate(value, { ...site, masked: true }).value;
-  return JSON.stringify(concealed(name, shown) ?? null).includes(MASK);
+  return textOf(concealed(name, shown) ?? null).includes(MASK);
 }
 
 /**

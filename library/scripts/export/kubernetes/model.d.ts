@@ -77,6 +77,8 @@ export interface Port {
   urlPath?: string;
   dnsName?: string;
   isPublic: boolean;
+  /** Nothing in the template says that a server listens there, so it is not probed. */
+  isAssumed?: boolean;
 }
 export interface NamedPort extends Port { name: string }
 

@@ -1,7 +1,7 @@
 // Which application the resources belong to.
 'use strict';
 
-const { clout, fingerprint } = require('partitura');
+const { clout, fingerprint, mask } = require('partitura');
 const { concealed } = require('../../base/secrets');
 const { vertexesOfKind } = require('../../graph/graph');
 const { labels } = require('./names');
@@ -27,7 +27,9 @@ function unnamedOwner() {
  * @returns {string}
  */
 function nodeDigest({ name, type, properties }) {
-  return `${name} ${type} ${Object.keys(properties).length === 0 ? '' : fingerprint(concealed('properties', properties))}`;
+  if (Object.keys(properties).length === 0) return `${name} ${type}`;
+  // Only in a coerced Clout do properties hold what is made from secrets.
+  return `${name} ${type} ${fingerprint(clout.metadata.partitura.coerced ? mask(properties) : concealed('properties', properties))}`;
 }
 
 module.exports = { unnamedOwner };

@@ -73,8 +73,9 @@ function readPorts({ components, pods, connections }, plainWeb, options) {
       if (ports.length > 0) component.ports = ports;
     }
     for (const { top } of pod.stacks) {
-      if (top.kind !== 'apache' || top.ports.length > 0) continue;
-      top.ports = [{ number: HTTP, protocol: 'TCP', owner: top, scheme: 'http', isPublic: false }];
+      const isAssumed = top.kind === 'docker' && top.endpoints.length === 0 && pod.stacks.length === 1;
+      if (!isAssumed && (top.kind !== 'apache' || top.ports.length > 0)) continue;
+      top.ports = [{ number: HTTP, protocol: 'TCP', owner: top, scheme: 'http', isPublic: false, isAssumed }];
     }
   }
   for (const name of options.public) publish(name, components);

@@ -150,9 +150,9 @@ function probesOf(stack) {
  */
 function checkOf({ ports }) {
   let first;
-  for (const { protocol, owner, number, scheme, urlPath } of ports) {
+  for (const { protocol, owner, number, scheme, urlPath, isAssumed } of ports) {
     // Nothing in a container serves the Compute's own endpoint, which is mostly SSH.
-    if (protocol !== 'TCP' || owner.kind === 'compute') continue;
+    if (protocol !== 'TCP' || owner.kind === 'compute' || isAssumed) continue;
     if (scheme !== undefined && urlPath !== undefined) {
       return { httpGet: { path: String(urlPath).replace(/^\/?/, '/'), port: number, scheme: scheme.toUpperCase() } };
     }

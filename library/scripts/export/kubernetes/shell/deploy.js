@@ -23,13 +23,12 @@ tell_of_class() {
 tell_of_stranded() {
   say "The data in the claim $1 would be left behind, as its pod would use $2 instead." \\
     "These commands stop the pod, and reserve its volume for $2, which must not exist yet or ask for more space:"
-  [ "$3" = - ] || say "  $kubectl delete --cascade=foreground $3 &&"
+  [ "$3" = - ] || say "  $kubectl delete --ignore-not-found --cascade=foreground $3 &&"
   cat >&2 <<END
   volume=\\$($kubectl get pvc $1 --output 'jsonpath={.spec.volumeName}') &&
   kubectl patch pv "\\$volume" --patch '{"spec":{"persistentVolumeReclaimPolicy":"Retain"}}' &&
   $kubectl delete pvc $1 &&
   kubectl patch pv "\\$volume" --patch '{"spec":{"claimRef":{"name":"$2","uid":null,"resourceVersion":null}}}'
-Then run deploy.sh with --new-claims. On its own, that flag starts with empty volumes and keeps the old claims.
 END
 }
 
@@ -37,12 +36,14 @@ refuse_harm() {
   kubectl="kubectl\${namespace:+ --namespace $namespace}"
   if [ -n "$(found foreign)" ]; then
     each foreign tell_of_foreign
+    case $application in *.*) say 'A template without a template_name gets a new name whenever it changes.' ;; esac
     fail "nothing was deployed; to run $application beside what is there, make it with -a namespace=NAME"
   fi
   each reclass tell_of_class
   [ -z "$(found reclass)" ] || fail 'nothing was deployed'
   if ! "$takes_new_claims" && [ -n "$(found stranded)" ]; then
     each stranded tell_of_stranded
+    say 'Then run deploy.sh with --new-claims. On its own, that flag starts with empty volumes and keeps the old claims.'
     fail 'nothing was deployed'
   fi
 }`;

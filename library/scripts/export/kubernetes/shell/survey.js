@@ -80,16 +80,21 @@ function reviewClaim(id,  store, name) {
     if (class["new", store] != "-" && class["new", store] != class["old", id]) print "reclass", id, class["new", store]
   }
 }
-# A store that comes into use strands the data of one that goes out of use, if that had its name or its pod.
-function findStranded(store,  i, old, set) {
+# Finds a store in use that will no longer be, and that had the name of this one, or else its pod.
+function strands(store, byName,  i, old, set) {
   for (i = 1; i <= storeCount["old"]; i++) {
     old = stores["old", i]; set = user["old", old]
-    if (user["new", old] != "" || !isOurs(set)) continue
-    if (volume["old", old] != volume["new", store] && about["old", set] != about["new", user["new", store]]) continue
+    if (user["new", old] != "" || isReported[old] || !isOurs(set)) continue
+    if (byName ? volume["old", old] != volume["new", store] : isNewVolume[volume["old", old]] || about["old", set] != about["new", user["new", store]]) continue
     print "stranded", firstClaim(old), firstClaim(store), set
-    return
+    return isReported[old] = 1
   }
-  if (!exists[store] && idle[volume["new", store]] != "") print "stranded", idle[volume["new", store]], firstClaim(store), "-"
+  return 0
+}
+function reviewStore(store,  old) {
+  if (strands(store, 1) || user["old", store] != "" || strands(store, 0)) return
+  old = idle[volume["new", store]]
+  if (!exists[store] && old != "") print "stranded", old, firstClaim(store), "-"
 }`;
 
 const FINDINGS = `
@@ -108,7 +113,8 @@ END {
     else if (!has["new", id]) { if (!isDependent[id]) print (hasVolume["old", id] ? "gone-with-volume" : "gone"), id }
     else print (templates["old", id] == templates["new", id] ? "current" : "recreate"), id
   }
-  for (i = 1; i <= storeCount["new"]; i++) if (user["old", stores["new", i]] == "") findStranded(stores["new", i])
+  for (i = 1; i <= storeCount["new"]; i++) isNewVolume[volume["new", stores["new", i]]] = 1
+  for (i = 1; i <= storeCount["new"]; i++) reviewStore(stores["new", i])
   for (i = 1; i <= count["new"]; i++) if (isWorkload(id = ids["new", i])) print "workload", id, about["new", id]
 }`;
 

@@ -1,12 +1,13 @@
 package parser
 
 import (
+	"slices"
+
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/quirk"
 	"github.com/partitura/partitura/normal"
-	"slices"
 )
 
 // mapRequirements reads a map or a list of mappings. In 2.0 a key may be [name, count].

@@ -186,6 +186,8 @@ declare module 'partitura' {
   export function keyedDigest(text: string): string;
   /** Returns the candidate that a misspelt word most likely means, if one is close. */
   export function nearest(word: string, candidates: string[]): string | undefined;
+  /** Tells whether a script's name is one that the library owns. */
+  export function inLibrary(script: string): boolean;
   /** Puts a part of a plan into the words that `clout plan` has for it, or gives '' where there is none. It masks nothing. */
   export function word(part: 'subject' | 'host' | 'action' | 'value', data: unknown): string;
   /** A test's subject is left out if it is `known`. */

@@ -22,7 +22,7 @@ func (r *Run) checkDirectives(step *flow.Step) (hint string, err error) {
 	}
 	const orCreate = `, or add the directive "create"`
 	if supply.Substitute {
-		return "give it one with clout exec tosca.substitute --with NAME=FILE" + orCreate, fmt.Errorf("node %q is abstract, and has no implementation", name)
+		return "give it one with clout exec tosca.substitute" + orCreate, fmt.Errorf("node %q is abstract, and has no implementation", name)
 	}
 	return "bind it with clout merge or clout exec tosca.select --with NAME=FILE" + orCreate, fmt.Errorf("node %q is to be selected, and is bound to no node", name)
 }

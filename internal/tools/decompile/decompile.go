@@ -75,6 +75,9 @@ func Files(ctx context.Context, c *clout.Clout, options Options) ([]csar.File, d
 
 func (p *packer) pack(ctx context.Context, root *data.Map) ([]csar.File, diag.Problems) {
 	p.prepare(root)
+	if failures := p.checkDirectives(); failures != nil {
+		return nil, failures
+	}
 	names, replaced := workflowNames(p.root), map[string]bool{}
 	if failures := p.planAll(p.root, names); failures != nil {
 		return nil, failures

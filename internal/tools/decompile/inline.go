@@ -98,6 +98,8 @@ func (f *flattener) inlined(v any, at site) any {
 		}
 		id, capability, rest := f.follow(path, at)
 		switch vertex := graph.Vertex(f.root, id); {
+		case f.isSubstituted(id) && graph.Properties(vertex).Has(graph.SelectedKey):
+			return asMap(f.inlined(withArguments(call, f.selectedPath(graph.Properties(vertex), capability, rest)), at))
 		case graph.Kind(vertex) == graph.SubstitutedNode:
 			if v := f.valueOf(id, capability, rest, isAttribute); v != nil {
 				return v
@@ -121,6 +123,16 @@ func (f *flattener) shortPath(id, capability string, rest []any) []any {
 		path = append(path, values.NewPrimitive(capability))
 	}
 	return append(path, rest...)
+}
+
+// selectedPath leads to the value in the node that a stand-in is bound to.
+func (f *flattener) selectedPath(standIn *data.Map, capability string, rest []any) []any {
+	selected := data.MapAt(standIn, graph.SelectedKey)
+	path := f.shortPath(graph.NodeID(data.StringAt(selected, graph.NodeKey)), capability, rest)
+	if index, ok := selected.Lookup("index"); ok {
+		return slices.Insert(path, 1, any(values.NewPrimitive(index)))
+	}
+	return path
 }
 
 func startOf(path []any, at site) string {

@@ -1,7 +1,7 @@
 // Binds a node with the directive `select` to the node that it stands for: one of another part, or of another Clout.
 'use strict';
 
-const { clout, copy, documents, evaluate, failed, locate, report } = require('partitura');
+const { clout, copy, documents, evaluate, failed, fingerprint, locate, report } = require('partitura');
 const { reportUnknown } = require('../base/known');
 const { canSelect, otherServices, unselected, waysOf } = require('../graph/directives');
 const { kindOf, vertexesOfKind } = require('../graph/graph');
@@ -78,21 +78,29 @@ function redirectCalls(id, real) {
 function selectFromServices(isLate = false) {
   const names = otherServices();
   if (!canSelect() || !names.every((name) => checkJoinable(documents[name], `service "${name}"`, locate(name, [])))) return false;
+  /** @type {Map<string, Value>} */
+  const secrets = new Map();
   const bound = aside(() => {
     const ids = seekers(isLate);
     if (failed() || !addParts(names.map((name) => newPart(SERVICE_MARK + name, documents[name])))) return [];
-    return chooseNodes(ids, (node) => node.name.startsWith(SERVICE_MARK)).map((match) => ({ id: match.seeker, node: withValuesOf(match) }));
+    return chooseNodes(ids, (node) => node.name.startsWith(SERVICE_MARK)).map((match) => ({ id: match.seeker, node: withValuesOf(match, secrets) }));
   });
   if (bound.length === 0 || failed() || !begin('resolve')) return false;
   for (const { id, node } of bound) clout.vertexes[id].properties = node;
+  const { inputs, definitions } = clout.properties.tosca;
+  for (const [name, value] of secrets) {
+    inputs[name] = value;
+    definitions.inputs[name] = { required: true, metadata: { sensitive: true } };
+  }
   return true;
 }
 
 /**
  * @param {Match} match
+ * @param {Map<string, Value>} secrets Gets the inputs that must hold what is made from a secret, as only an input is sealed.
  * @returns {NodeTemplate} The stand-in, as it is once it is bound.
  */
-function withValuesOf({ template, node: real, index }) {
+function withValuesOf({ template, node: real, index }, secrets) {
   const node = copy(template);
   const slash = real.name.indexOf('/');
   const start = index === undefined ? [real.name] : [real.name, index];
@@ -102,14 +110,23 @@ function withValuesOf({ template, node: real, index }) {
     if (unknown?.reason === 'input') reportUnknown(unknown, `node "${real.name}", which "${node.name}" selects,`, node.location);
     return (unknown ?? problem) === undefined ? fromPlain(plain ?? null) : undefined;
   };
+  /** @type {(how: 'get_property' | 'get_attribute', path: (string | number)[]) => Value | undefined} */
+  const kept = (how, path) => {
+    const reading = read(how, path);
+    const value = settled(reading);
+    if (value === undefined || fingerprint(fromPlain(evaluate(reading, { masked: true }).value ?? null)) === fingerprint(value)) return value;
+    const input = path.filter((step) => step !== 'CAPABILITY').join('/');
+    secrets.set(input, value);
+    return call('get_input', [primitive(input)], node.location);
+  };
   /** @type {(own: NodeTemplate | Capability, other: NodeTemplate | Capability, family: string, path: (string | number)[]) => void} */
   const take = (own, other, family, path) => {
     for (const name of membersOf(family, own.type, 'properties').keys()) {
       const written = other.properties[name];
-      const value = written !== undefined && callsIn(written).length === 0 ? written : settled(read('get_property', [...path, name]));
+      const value = written !== undefined && callsIn(written).length === 0 ? written : kept('get_property', [...path, name]);
       own.properties[name] = /** @type {Value} */ (value);
     }
-    for (const name of membersOf(family, own.type, 'attributes').keys()) own.attributes[name] = /** @type {Value} */ (settled(read('get_attribute', [...path, name])));
+    for (const name of membersOf(family, own.type, 'attributes').keys()) own.attributes[name] = /** @type {Value} */ (kept('get_attribute', [...path, name]));
   };
 
   standFor(node, { document: real.name.slice(SERVICE_MARK.length, slash), node: real.name.slice(slash + 1), index }, ['select']);

@@ -122,7 +122,7 @@ function assessNode(topology, demand, node) {
 function assess(topology, demand) {
   const { targetName } = demand.shape;
   const named = targetName === undefined ? undefined : topology.named(targetName);
-  return (named === undefined ? topology.allNodes() : [named]).flatMap((node) => assessNode(topology, demand, node));
+  return (named === undefined ? topology.allNodes().filter(({ template }) => template.instanceOf === undefined) : [named]).flatMap((node) => assessNode(topology, demand, node));
 }
 
 /**

@@ -165,19 +165,27 @@ func setIfPresent(in object, key string, number int, value any) {
 // clout writes the problem as a Clout, since no one version of TOSCA can say all of it.
 // Names sort as the nodes do, so JSON keeps their order.
 func (p problem) clout() []byte {
-	vertexes := object{}
+	vertexes, nodeTypes, capabilityTypes := object{}, object{}, object{}
 	for i, n := range p {
 		name := fmt.Sprint("n", i)
+		nodeTypes[cmp.Or(n.typeName, "TypeOf"+name)] = object{}
+		for _, c := range n.capabilities {
+			capabilityTypes[fmt.Sprint("Kind", c.kind)] = object{}
+		}
+		for _, r := range n.requirements {
+			capabilityTypes[fmt.Sprint("Kind", r.kind)] = object{}
+		}
 		vertexes["node:"+name] = object{
 			"metadata":   object{"puccini": object{"version": "1.0", "kind": "NodeTemplate"}},
 			"properties": n.template(name),
 			"edgesOut":   []any{},
 		}
 	}
+	definitions := object{"nodes": nodeTypes, "capabilities": capabilityTypes}
 	text, err := json.Marshal(object{
 		"version":    "1.0",
 		"metadata":   object{"partitura": object{"format": 1}, "puccini": object{"version": "1.0"}},
-		"properties": object{"tosca": object{"inputs": object{}, "outputs": object{}}},
+		"properties": object{"tosca": object{"inputs": object{}, "outputs": object{}, "definitions": definitions}},
 		"vertexes":   vertexes,
 	})
 	if err != nil {

@@ -213,10 +213,10 @@ func (f topologyReader) readInstanceCount(m *fields) (*values.Value, *normal.Bou
 		return countValue(max(bounds.Min, 1)), nil
 	}
 	n, isLiteral := count.Get(graph.PrimitiveKey).(int64)
-	if !isLiteral {
+	if !isLiteral && bounds != (normal.Bounds{Max: normal.Unbounded}) {
 		return count, &bounds
 	}
-	if int(n) < bounds.Min || bounds.Max != normal.Unbounded && int(n) > bounds.Max {
+	if isLiteral && (int(n) < bounds.Min || bounds.Max != normal.Unbounded && int(n) > bounds.Max) {
 		f.errorf(m.key("instance_count"), diag.CodeInvalidValue, "the count of %s is %d, and its occurrences allow %s", m.what, n, showBounds(bounds))
 	}
 	return count, nil

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"os"
 	"reflect"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/partitura/partitura/internal/dev/testenv"
@@ -75,6 +77,30 @@ func TestExamplesOfXOpera(t *testing.T) {
 			u.expect(0, "clout run uninstall app.clout --state state --local")
 			if _, err := os.Stat(file[0]); err == nil {
 				t.Errorf("%s is left", file[0])
+			}
+		})
+	}
+}
+
+func TestTriggersOfXOpera(t *testing.T) {
+	testenv.Program(t, "ansible-playbook")
+	for folder, c := range map[string]struct{ node, event, log, other, reason string }{
+		"examples/policy_triggers": {"openstack_vm", "scale_up_trigger", "Insert tasks for scaling up", "auto_scale_trigger", "its schedule ended"},
+		"tests/integration/notify": {"aws_lambda", "scale_down_trigger", "95", "", ""},
+	} {
+		t.Run(c.node, func(t *testing.T) {
+			u := newUser(t)
+			u.expect(0, "tosca compile --offline -o app.clout", testenv.Shared(t, "wild", "xopera", folder, "service.yaml"))
+			u.expect(0, install)
+			stdout, stderr := u.expect(0, "clout notify -v --state state -a cpu_load=95", c.node, c.event)
+			if strings.Count(stdout, "fired for "+c.node) != 1 || !regexp.MustCompile(`\| .*`+c.log).MatchString(stderr) {
+				t.Errorf("got\n%s%s", stdout, stderr)
+			}
+			if c.other == "" {
+				return
+			}
+			if stdout, _ := u.expect(0, "clout notify --state state", c.node, c.other); !strings.Contains(stdout, c.reason) {
+				t.Errorf("got\n%s", stdout)
 			}
 		})
 	}

@@ -1,6 +1,8 @@
 package decompile
 
 import (
+	"cmp"
+
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
@@ -98,7 +100,7 @@ func (w *writer) node(n, templates *data.Map) *data.Map {
 		n = without(n, graph.CountKey)
 	}
 	if n.Has(graph.CountKey) && w.version == v13 {
-		m.Set("occurrences", []any{int64(0), "UNBOUNDED"})
+		m.Set("occurrences", []any{cmp.Or(n.Get(graph.MinCountKey), any(int64(0))), cmp.Or(n.Get(graph.MaxCountKey), any("UNBOUNDED"))})
 	}
 	w.putValue(m, w.key("instance_count", "count"), n, "count")
 	data.Put(m, "capabilities", byName(n, "capabilities", func(name string, c *data.Map) *data.Map {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -23,7 +24,7 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"clout": func() {
-			if os.Getenv(withWorkerVariable) != "" && len(os.Args) > 1 && os.Args[1] == "run" {
+			if os.Getenv(withWorkerVariable) != "" && len(os.Args) > 1 && slices.Contains([]string{"run", "call", "check", "notify"}, os.Args[1]) {
 				os.Exit(runWithWorker())
 			}
 			os.Exit(cli.Clout())

@@ -44,14 +44,26 @@ func runWithWorker() int {
 	queue := "--queue=" + rand.Text()
 	worker := exec.Command("clout-temporal", "worker", queue, "--with", "inventory=-")
 	worker.Stdin = strings.NewReader("{}")
+	var hosts []string
 	for _, argument := range os.Args {
-		if strings.HasPrefix(argument, "inventory=") {
-			worker.Args[4] = argument
+		if argument == "--local" {
+			hosts = append(hosts, argument)
+		} else if strings.HasPrefix(argument, "inventory=") {
+			hosts = append(hosts, "--with", argument)
 		}
 	}
-	if slices.Contains(os.Args, "--local") {
-		worker.Args = append(worker.Args, "--local")
+	// A real worker keeps its hosts from one run to the next.
+	kept := filepath.Join(os.Getenv("WORK"), ".hosts")
+	if earlier, _ := os.ReadFile(kept); hosts == nil {
+		hosts = strings.Fields(string(earlier))
 	}
+	if err := os.WriteFile(kept, []byte(strings.Join(hosts, " ")), 0o600); err != nil {
+		return 99
+	}
+	if slices.Contains(hosts, "--with") {
+		worker.Args = worker.Args[:3]
+	}
+	worker.Args = append(worker.Args, hosts...)
 	client := exec.Command(filepath.Base(os.Args[0]), append(os.Args[1:], "--engine=temporal", queue)...)
 	client.Stdin, client.Stdout, client.Stderr, client.Env = os.Stdin, os.Stdout, os.Stderr, append(os.Environ(), withWorkerVariable+"=")
 	for _, command := range []*exec.Cmd{worker, client} {

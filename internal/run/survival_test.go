@@ -3,6 +3,9 @@
 package run_test
 
 import (
+	"compress/gzip"
+	"errors"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -222,5 +225,32 @@ func TestReleasedStatesResume(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+// testdata/state/1-later has the journals of a deployment that is installed, and of one whose update has failed.
+func TestFormat1GetsARecord(t *testing.T) {
+	for name, c := range map[string]struct{ flags, trace string }{
+		"installed":     {"", ""},
+		"failed-update": {"-i release=1 --yes", "app Standard.delete\napp Standard.create 1\napp Standard.start\napp Configure.add_target\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t)
+			u.check(os.CopyFS(u.folder, os.DirFS(filepath.Join(testenv.Root(t), "testdata", "state", "1-later"))))
+			packed, err := gzip.NewReader(strings.NewReader(u.read(name + ".journal.gz")))
+			u.check(err)
+			journal, err := io.ReadAll(packed)
+			u.check(errors.Join(err, os.Mkdir(u.path("state"), 0o700)))
+			u.write("state/journal", string(journal))
+
+			u.expect(0, "tosca compile app.yaml -o app.clout")
+			u.expect(0, "clout run update app.clout --state state --local "+c.flags)
+			u.expect(0, "clout diff app.clout --state state --exit-code")
+			u.expect(0, "clout run uninstall --deployed --state state")
+			const uninstall = "app Configure.remove_target\napp Standard.stop\napp Standard.delete\ndb Standard.stop\ndb Standard.delete\n"
+			if got := u.read("trace"); got != c.trace+uninstall {
+				t.Errorf("got %q, want %q", got, c.trace+uninstall)
+			}
+		})
 	}
 }

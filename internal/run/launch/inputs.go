@@ -61,6 +61,7 @@ func (l *launcher) bindInputs() bool {
 	for name := range remembered.Clone().All() {
 		if inputs.Has(name) && !slices.Contains(named, name) {
 			remembered.Set(name, deployment.With(data.MapAt(remembered, name), inputs.Get(name), givenKey))
+			l.noteUndeployed(name, data.MapAt(remembered, name))
 		}
 	}
 	for _, name := range slices.Sorted(slices.Values(named)) {
@@ -79,6 +80,15 @@ func (l *launcher) bindInputs() bool {
 	}
 	l.version.Source = ofClout + " " + l.digestOf(inputs)
 	return l.report()
+}
+
+// noteUndeployed tells of a remembered value that only an unfinished update was given, as it may be why that failed.
+func (l *launcher) noteUndeployed(name string, remembered *data.Map) {
+	run, _ := data.IntAt(remembered, runKey)
+	deployedIn, _ := data.IntAt(data.MapAt(l.state.Deployed.Given.Map, name), runKey)
+	if l.Workflow == deployment.Update && l.To == nil && l.state.Unfinished == deployment.Update && run != deployedIn {
+		l.launch.Notices = append(l.launch.Notices, fmt.Sprintf("input %q keeps the value that run %d was given; -i or --to N goes back to an earlier one", name, run))
+	}
 }
 
 func (l *launcher) forgetInputs(remembered *data.Map) bool {

@@ -26,9 +26,19 @@ type Template struct {
 	Policies      []*Policy
 	Workflows     []*Workflow
 	Substitution  *Substitution
+	Flavours      []*Flavour
 	Scripts       []Script
 	// Files are the contents that travel with the template, by digest.
 	Files *data.Ordered[[]byte]
+}
+
+// Flavour is one way to deploy a VNF. Its types, scripts and files are those of the template that has it.
+type Flavour struct {
+	// ID is the flavour_id that selects it, or "" if it does not say.
+	ID string
+	// Nodes are the VNFs that it can implement.
+	Nodes    []string
+	Template *Template
 }
 
 // Script is JavaScript that the template brings, under its dotted name.

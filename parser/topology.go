@@ -34,7 +34,8 @@ type topology struct {
 	// unassignedInterfaces are those of every node of a type that assigns it none.
 	unassignedInterfaces map[*entityType][]*normal.Interface
 	emptyInputs          []emptyInput
-	usage
+	// usage is shared with the flavours, as a Clout has one table of types.
+	*usage
 }
 
 // input returns the definition that get_input finds, if the topology is being read.
@@ -47,7 +48,19 @@ func (top *topology) input(name string) *values.Definition {
 
 // template reads the entry file's service template. A file without one gives an empty template.
 func (f topologyReader) template() *normal.Template {
+	t := f.readTopology(&usage{})
+	t.Flavours = f.readFlavours()
+	t.Definitions = f.definitionsTable()
+	for _, script := range f.scripts.All() {
+		t.Scripts = append(t.Scripts, script)
+	}
+	t.Files = f.attachments
+	return t
+}
+
+func (f topologyReader) readTopology(types *usage) *normal.Template {
 	top := &topology{
+		usage:                types,
 		filtered:             map[filteredProperty]*values.Schema{},
 		interfacesOf:         map[*normal.Relationship]*data.Ordered[*interfaceDef]{},
 		defaults:             map[*definitions]*data.Map{},
@@ -76,6 +89,7 @@ func (f topologyReader) template() *normal.Template {
 	t.Groups = f.readGroups(m.get("groups", all))
 	top.workflows = m.get("workflows", since11)
 	t.Policies = f.readPolicies(m.get("policies", all))
+	f.countVDUs(t)
 	t.Workflows = f.forWorkflows().readWorkflows(top.workflows)
 	t.Outputs, top.outputs = f.readOutputs(m.part("outputs", all))
 	t.Substitution = f.readSubstitution(m.get("substitution_mappings", all), m.key("substitution_mappings"))
@@ -92,11 +106,6 @@ func (f topologyReader) template() *normal.Template {
 		}
 	}
 	f.runChecks()
-	t.Definitions = f.definitionsTable()
-	for _, script := range f.scripts.All() {
-		t.Scripts = append(t.Scripts, script)
-	}
-	t.Files = f.attachments
 	return t
 }
 

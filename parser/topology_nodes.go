@@ -85,6 +85,8 @@ func (f topologyReader) readNode(template *nodeTemplate) *normal.Node {
 	// One that may be created needs all of them.
 	supply := graph.SupplyOf(n.Directives)
 	to.partial = supply.IsStandIn() || f.dialect.lenient && m.has("node_filter") && !m.has("properties")
+	// In a deployment flavour, the VNF has the values of the top file's.
+	to.partial = to.partial || f.describesFlavour() && template.typ.isNamed(etsiVNF)
 	to.doubtful = supply.Substitute && !supply.Create
 
 	t := template.typ

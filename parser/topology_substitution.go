@@ -67,7 +67,11 @@ func (s *mapper) ifSound(read func()) {
 func checkOuter[T any](s *mapper, members *data.Ordered[T], kind string, name *node) {
 	offerMembers(s.editor, name, kind, members)
 	if !s.isUncertain && !members.Has(name.Text) {
-		s.unknown(name, unknownCodes[kind], s.outerName+" has no "+named(kind, name.Text), members.Keys)
+		problem := s.unknown(name, unknownCodes[kind], s.outerName+" has no "+named(kind, name.Text), members.Keys)
+		if kind == "requirement" {
+			// The inner requirement is still for the outside to satisfy.
+			s.excuses(problem)
+		}
 	}
 }
 

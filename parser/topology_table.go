@@ -63,12 +63,16 @@ func (u *usage) definitionsData(own, base *definitions) *data.Map {
 	})
 }
 
+func (f topologyReader) parametersTable() *data.Map {
+	table := &data.Map{}
+	data.Put(table, graph.InputsKey, f.topology.definitionsData(f.topology.inputs, nil))
+	data.Put(table, graph.OutputsKey, f.topology.definitionsData(f.topology.outputs, nil))
+	return table
+}
+
 // definitionsTable returns the table as docs/clout-format.md describes it.
 func (f topologyReader) definitionsTable() *data.Map {
-	u := &f.topology.usage
-	table := &data.Map{}
-	data.Put(table, graph.InputsKey, u.definitionsData(f.topology.inputs, nil))
-	data.Put(table, graph.OutputsKey, u.definitionsData(f.topology.outputs, nil))
+	u, table := f.topology.usage, f.parametersTable()
 	data.Put(table, graph.FunctionsKey, f.functionsData())
 	var families [familyCount]data.Map
 	// Encoding a type brings more types into use.
@@ -92,7 +96,7 @@ func (f topologyReader) definitionsTable() *data.Map {
 }
 
 func (f topologyReader) functionsData() *data.Map {
-	u := &f.topology.usage
+	u := f.topology.usage
 	schemaData := func(s *values.Schema) *data.Map {
 		u.useSchema(s)
 		return s.Data()

@@ -20,9 +20,9 @@ func (s *session) validateCommand() *cobra.Command {
 		Use:   "validate [FILE]...",
 		Short: "Check templates or CSARs",
 		Long: `Run every check that needs no unbound input, on each template or CSAR. No Clout
-is written, and a file without problems prints nothing. No workflow is planned:
-"clout plan" finds what is wrong with their order, such as nodes that need each
-other.`,
+is written, and a file without problems prints nothing. It also warns of what a
+plan or a run would refuse, such as nodes that need each other, or a script that
+is not there.`,
 		Example: `  tosca validate app.yaml
   tosca validate --strict -m sarif templates/*.yaml 2> problems.sarif`,
 		Args: cobra.ArbitraryArgs,

@@ -62,11 +62,13 @@ function prebuiltImage(component) {
     });
     return { image: '' };
   }
-  const written = (artifact.repository === undefined ? artifact.filename : artifact.sourcePath) ?? '';
+  const computed = read(component, artifact.file, 'the name of its image');
+  if (artifact.file !== undefined && computed === undefined) return { image: '' };
+  const written = `${(artifact.repository === undefined ? artifact.filename : artifact.sourcePath) ?? ''}${computed ?? ''}`;
   let image = written.replace(/^(https?|docker|oci):\/\//, '').replace(DOCKER_HUB, 'docker.io/');
   if (artifact.version !== undefined && !/[:@][^/]*$/.test(image)) image += `:${artifact.version}`;
   if (!isImageReference(image)) {
-    fail(component, 'invalid-value', `${quoted(artifact.filename)} does not name a container image`, { location: artifact.location });
+    fail(component, 'invalid-value', `${quoted(computed ?? artifact.filename)} does not name a container image`, { location: artifact.location });
   }
   const credential = read(component, artifact.credential, 'the credential of its image\'s repository');
   if (credential === undefined) return { image };

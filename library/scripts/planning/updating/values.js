@@ -108,7 +108,8 @@ class Facts {
    * @param {Artifact} artifact
    */
   putArtifact(name, artifact) {
-    this.put(['artifacts', name, 'file'], showFile(artifact.filename, artifact));
+    if (artifact.file === undefined) this.put(['artifacts', name, 'file'], showFile(artifact.filename, artifact));
+    else this.putValues(['artifacts', name], { file: artifact.file });
     for (const key of ARTIFACT_KEYS) this.put(['artifacts', name, key], artifact[key]);
     this.putValues(['artifacts', name, 'properties'], artifact.properties);
   }

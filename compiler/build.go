@@ -59,6 +59,9 @@ func build(t *normal.Template) (*data.Map, diag.Problems) {
 	topology.Set(graph.OutputsKey, t.Outputs)
 	data.Put(topology, graph.DefinitionsKey, t.Definitions)
 	data.Put(topology, graph.FilesKey, files(t.Files))
+	if flavours := flavoursOf(t.Nodes); flavours.Len() > 0 {
+		topology.Set(graph.CompositionKey, data.NewMap("flavours", flavours))
+	}
 	root := data.NewMap(
 		graph.VersionKey, graph.Version,
 		graph.MetadataKey, data.NewMap(

@@ -17,6 +17,33 @@ func (b *builder) addSubstitution(s *normal.Substitution) {
 	b.addVertex(graph.SubstitutionID, graph.Substitution, putLocation(m, s.Range), each(s.Pointers, b.pointer))
 }
 
+// flavoursOf returns the deployment flavours of the VNFs, by node.
+func flavoursOf(nodes []*normal.Node) *data.Map {
+	byNode := &data.Map{}
+	for _, n := range nodes {
+		if n.Flavours != nil {
+			byNode.Set(n.Name, each(n.Flavours, flavour))
+		}
+	}
+	return byNode
+}
+
+func flavour(f *normal.Flavour) *data.Map {
+	m := &data.Map{}
+	data.Put(m, "id", f.ID)
+	if f.Fault != nil {
+		fault := data.NewMap("code", f.Fault.Code, "message", f.Fault.Message)
+		data.Put(fault, "hint", f.Fault.Hint)
+		m.Set("fault", putLocation(fault, f.Fault.Range))
+		return m
+	}
+	// Only scripts have problems here, and the Clout that carries the flavour has those.
+	root, _ := build(f.Template)
+	root.Delete(graph.LibraryKey)
+	m.Set("clout", root)
+	return m
+}
+
 func (b *builder) pointer(p *normal.Pointer) *data.Map {
 	target := graph.NodeID(p.Node)
 	if p.Kind == normal.InterfaceWorkflowPointer {

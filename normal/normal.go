@@ -26,7 +26,6 @@ type Template struct {
 	Policies      []*Policy
 	Workflows     []*Workflow
 	Substitution  *Substitution
-	Flavours      []*Flavour
 	Scripts       []Script
 	// Files are the contents that travel with the template, by digest.
 	Files *data.Ordered[[]byte]
@@ -36,9 +35,9 @@ type Template struct {
 type Flavour struct {
 	// ID is the flavour_id that selects it, or "" if it does not say.
 	ID string
-	// Nodes are the VNFs that it can implement.
-	Nodes    []string
+	// Template is nil if there is a Fault, which is an error once the flavour is selected.
 	Template *Template
+	Fault    *diag.Problem
 }
 
 // Script is JavaScript that the template brings, under its dotted name.
@@ -77,6 +76,8 @@ type Node struct {
 	// Workflows are its own, as a Clout holds them.
 	Workflows *data.Map
 	Filter    Filter
+	// Flavours are those of a VNF, of which its flavour_id selects one.
+	Flavours []*Flavour
 }
 
 // Unbounded is the Max of a Bounds that has none.

@@ -17,10 +17,10 @@ import (
 const flavourID = "flavour_id"
 
 // readFlavours reads the imported topologies that implement a VNF of the entry file.
-func (f topologyReader) readFlavours() (flavours []*normal.Flavour) {
+func (f topologyReader) readFlavours(t *normal.Template) {
 	top := f.topology
 	if !f.isETSI() || f.describesFlavour() {
-		return nil
+		return
 	}
 	defer func() { f.topology = top }()
 	for _, other := range f.files[1:] {
@@ -30,36 +30,47 @@ func (f topologyReader) readFlavours() (flavours []*normal.Flavour) {
 		}
 		flavour := other.forTopology().readFlavour(top.usage)
 		for _, vnf := range vnfs {
-			if !graph.SupplyOf(vnf.Directives).Substitute {
-				vnf.Directives = append(vnf.Directives, "substitute")
+			if slices.ContainsFunc(vnf.Flavours, func(earlier *normal.Flavour) bool { return earlier.ID == flavour.ID }) {
+				f.warnf(other.topologyKey, diag.CodeDuplicateName, "the deployment flavour %q is defined twice, and the first is used", flavour.ID)
+				continue
 			}
-			flavour.Nodes = append(flavour.Nodes, vnf.Name)
-		}
-		isSame := func(earlier *normal.Flavour) bool {
-			return earlier.ID == flavour.ID && slices.Contains(earlier.Nodes, flavour.Nodes[0])
-		}
-		if i := slices.IndexFunc(flavours, isSame); i < 0 {
-			flavours = append(flavours, flavour)
-		} else {
-			problem := f.warnf(other.topologyKey, diag.CodeDuplicateName, "the deployment flavour %q is defined twice, and the first is used", flavour.ID)
-			note(problem, flavours[i].Template.Substitution.Range, "the other definition")
+			vnf.Flavours = append(vnf.Flavours, flavour)
+			if flavour.Fault == nil {
+				top.offerInputs(t, vnf, f.topology.inputs)
+			}
 		}
 	}
-	return flavours
 }
 
 // describesFlavour reports whether the file's topology is the inside of a VNF.
+// A top file may have mappings too, with nothing but the VNF behind them.
 func (f topologyReader) describesFlavour() bool {
-	return f.isETSI() && f.mappedType().isNamed(etsiVNF)
+	if !f.isETSI() || !f.mappedType().isNamed(etsiVNF) {
+		return false
+	}
+	mappings, nodes := f.topologyBody.Get("substitution_mappings"), f.topologyBody.Get("node_templates")
+	for _, body := range nodes.Entries() {
+		if !f.typeUnder(body, "type").isNamed(etsiVNF) {
+			return true
+		}
+	}
+	return mappings.Get("properties").Get(flavourID) != nil || mappings.Get("substitution_filter") != nil
 }
 
 func (f topologyReader) mappedType() *entityType {
-	name := f.topologyBody.Get("substitution_mappings").Get("node_type")
+	return f.typeUnder(f.topologyBody.Get("substitution_mappings"), "node_type")
+}
+
+// typeUnder returns the node type that a key names, or nil, without depending on it.
+func (f topologyReader) typeUnder(body *node, key string) *entityType {
+	name := body.Get(key)
 	if name == nil {
 		return nil
 	}
 	t := f.declaredType(nodeFamily, name.Text)
-	t.link()
+	if t != nil {
+		t.link()
+	}
 	return t
 }
 
@@ -69,30 +80,65 @@ func (f topologyReader) implementedAmong(top *topology) (vnfs []*normal.Node) {
 		return nil
 	}
 	for _, template := range top.nodes.All() {
-		if !template.isUncertain() && template.typ.isNamed(etsiVNF) && template.typ.derivesFrom(f.mappedType()) {
+		if !template.isUncertain() && template.typ.derivesFrom(f.mappedType()) {
 			vnfs = append(vnfs, template.normal)
 		}
 	}
 	return vnfs
 }
 
+// readFlavour reads the file's topology as a unit, whose faults count once it is selected.
 func (f topologyReader) readFlavour(types *usage) *normal.Flavour {
 	// VNF managers take from a flavour what they know, and check little of it.
 	f.allowed = append(slices.Clip(f.allowed), diag.CodeConstraint, diag.CodeMissingProperty, diag.CodeUnknownCapability, diag.CodeUnknownProperty, diag.CodeUnknownRequirement)
+	u, firstCall := f.newUnit(), len(f.inputCalls)
+	outer := f.enter(u)
 	t := f.readTopology(types)
-	t.Definitions = f.parametersTable()
-	s := t.Substitution
-	own := f.ownVNF()
+	f.enter(outer)
+
+	s, own := t.Substitution, f.ownVNF()
 	id := cmp.Or(literalText(data.MapAt(s.Constants, flavourID)), filteredText(s.Filter, flavourID))
 	if id == "" && own != nil {
 		id = literalText(data.MapAt(own.normal.Properties, flavourID))
+	}
+	if fault := f.firstFault(u); fault != nil {
+		return &normal.Flavour{ID: id, Fault: fault}
 	}
 	// The flavour_id alone selects, whatever else the mappings fix.
 	s.Constants, s.Filter = &data.Map{}, nil
 	if own != nil {
 		shareProperties(s, own, id)
 	}
+	f.dropIdleInputs(t, f.inputCalls[firstCall:])
+	t.Definitions = f.parametersTable()
 	return &normal.Flavour{ID: id, Template: t}
+}
+
+// dropIdleInputs drops the inputs that nothing reads. Flavours repeat all the VNF's properties as inputs.
+func (f topologyReader) dropIdleInputs(t *normal.Template, calls []inputCall) {
+	isRead := map[any]bool{}
+	for _, call := range calls {
+		isRead[call.name.Text] = true
+	}
+	for _, input := range t.Substitution.Inputs.All() {
+		isRead[input] = true
+	}
+	for _, name := range slices.Clone(t.Inputs.Keys()) {
+		if !isRead[name] {
+			t.Inputs.Delete(name)
+			f.topology.inputs.Delete(name)
+		}
+	}
+}
+
+// offerInputs declares those of a flavour's inputs that the VNF does not give. Each flavour keeps its own default.
+func (top *topology) offerInputs(t *normal.Template, vnf *normal.Node, inputs *definitions) {
+	for name, d := range inputs.All() {
+		if !top.inputs.Has(name) && !vnf.Properties.Has(name) {
+			top.inputs.Set(name, &values.Definition{Schema: d.Schema, Range: d.Range, Required: d.Required && d.Default == nil})
+			t.Inputs.Set(name, values.NewPrimitive(nil))
+		}
+	}
 }
 
 // ownVNF returns the node by which a flavour says more of its VNF, or nil.

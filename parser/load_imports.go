@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"sync"
 
@@ -257,7 +258,8 @@ func (r *run) addFile(src *source.File, tree *parsed, importer *file) *file {
 	if r.winery.hasRepositories && r.winery.processes == nil {
 		f.importByName(tree.root, false, map[string]bool{})
 	}
-	if importer != nil && f.topologyKey != nil && !r.quirks.Has(quirk.IgnoreImportTopology) {
+	mayBeFlavour := r.isETSI() && f.topologyBody.Get("substitution_mappings") != nil
+	if importer != nil && f.topologyKey != nil && !mayBeFlavour && !r.quirks.Has(quirk.IgnoreImportTopology) {
 		r.warnf(f.topologyKey, diag.CodeNonStandard, "the topology of an imported file is not used").
 			Hint = `compile the file on its own, and join the two with "clout merge" or tosca.substitute`
 	}
@@ -267,6 +269,11 @@ func (r *run) addFile(src *source.File, tree *parsed, importer *file) *file {
 // check reports an import that failed, or that joins files of different versions.
 func (job *fetch) check() {
 	f, at, imported := job.importer, job.clause.at(), job.clause.file
+	if f.isSDC() && errors.Is(job.err, fs.ErrNotExist) {
+		// SDC imports what its catalogue has, whether or not it packs that.
+		f.warnf(at, diag.CodeUnreadable, "%v", job.err)
+		return
+	}
 	f.incomplete = f.incomplete || imported == nil
 	var problems diag.Problems
 	switch {

@@ -17,13 +17,20 @@ import (
 // allowedBySDC are the faults that SDC does not look for, and so its archives have.
 func allowedBySDC() diag.Allowed {
 	return diag.Allowed{
-		diag.CodeBadRefinement, diag.CodeConstraint, diag.CodeDuplicateKey, diag.CodeDuplicateName, diag.CodeMissingProperty,
+		diag.CodeBadRefinement, diag.CodeConstraint, diag.CodeDuplicateKey, diag.CodeDuplicateName, diag.CodeInvalidArgument, diag.CodeMissingProperty,
 		diag.CodeUnknownCapability, diag.CodeUnknownKey, diag.CodeUnknownProperty, diag.CodeUnknownRequirement, diag.CodeWrongType,
 	}
 }
 
 func (r *run) isSDC() bool {
 	return r.quirks.Has(quirk.ONAP)
+}
+
+// isLeftOut reads a part that SDC passes on unchecked, and reports whether the caller is to do without it for its faults.
+func (r *run) isLeftOut(read func()) bool {
+	before := len(r.problems)
+	read()
+	return r.isSDC() && r.excusesAll(before, "that is left out")
 }
 
 // isSDCPrimitive reports whether a data type is one that SDC builds in and declares too. Its json is any value.
@@ -39,7 +46,7 @@ func (f *file) isBlank(n *node, s *values.Schema) bool {
 
 // standIn returns the root of a family in place of a type that SDC's catalogue has and the archive lacks.
 func (f *file) standIn(family family, name *node) *entityType {
-	if !f.isSDC() || f.topology != nil {
+	if !f.isSDC() || f.topology != nil && !strings.HasPrefix(name.Text, "org.openecomp.") && !strings.HasPrefix(name.Text, "org.onap.") {
 		return nil
 	}
 	root := f.normative.types[family]["tosca:Root"]

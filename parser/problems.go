@@ -39,6 +39,16 @@ func (f *file) excusesImport(problem *reported) bool {
 	return f.excuses(problem)
 }
 
+// excusesAll makes warnings of the errors since an earlier count of problems, and reports whether there were any.
+func (r *run) excusesAll(since int, consequence string) (found bool) {
+	for i := since; i < len(r.problems); i++ {
+		if problem := &r.problems[i]; problem.Severity == diag.Error && problem.Code != diag.CodeLimit {
+			problem.Severity, problem.Notes, found = diag.Warning, append(problem.Notes, diag.Note{Message: consequence}), true
+		}
+	}
+	return found
+}
+
 // allowedIn returns the errors that are only warnings in a file.
 func (r *run) allowedIn(isImport bool) diag.Allowed {
 	if isImport {

@@ -119,15 +119,32 @@ func (r *run) leaveOut(name string, u *unit) {
 // markReached follows the needs of the entry file and its topology.
 func (r *run) markReached() {
 	r.enter(nil)
-	seen := map[*unit]bool{}
-	for queue := []*unit{&r.reach.entry}; len(queue) > 0; {
-		for _, u := range take(&queue).needs {
-			if !seen[u] {
-				seen[u], u.isReached = true, true
-				queue = append(queue, u)
+	for _, u := range r.reach.entry.closure() {
+		u.isReached = true
+	}
+}
+
+// closure returns u and all that it needs.
+func (u *unit) closure() []*unit {
+	units, seen := []*unit{u}, map[*unit]bool{u: true}
+	for i := 0; i < len(units); i++ {
+		for _, needed := range units[i].needs {
+			if !seen[needed] {
+				seen[needed], units = true, append(units, needed)
 			}
 		}
 	}
+	return units
+}
+
+// firstFault returns a copy of an error that u depends on, or nil.
+func (r *run) firstFault(u *unit) *diag.Problem {
+	for _, needed := range u.closure() {
+		if needed.errors != nil {
+			return new(r.problems[needed.errors[0]])
+		}
+	}
+	return nil
 }
 
 // excuseUnreached turns the errors that the topology does not depend on into warnings.

@@ -93,7 +93,7 @@ func (f *file) isNameIn(key *node, what string) bool {
 
 // isLeftEmpty warns of a name that an import leaves empty, where the thing can go without it.
 func (f *file) isLeftEmpty(n *node, what string) bool {
-	if n == nil || !f.isImport || n.Kind != yamltree.Null && (n.Kind != yamltree.String || n.Text != "") {
+	if n == nil || !f.isImport && !f.isSDC() || n.Kind != yamltree.Null && (n.Kind != yamltree.String || n.Text != "") {
 		return false
 	}
 	f.warnf(n, diag.CodeEmptySection, "%s is empty, and is left out", what)

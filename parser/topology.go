@@ -49,7 +49,7 @@ func (top *topology) input(name string) *values.Definition {
 // template reads the entry file's service template. A file without one gives an empty template.
 func (f topologyReader) template() *normal.Template {
 	t := f.readTopology(&usage{})
-	t.Flavours = f.readFlavours()
+	f.readFlavours(t)
 	t.Definitions = f.definitionsTable()
 	for _, script := range f.scripts.All() {
 		t.Scripts = append(t.Scripts, script)
@@ -132,8 +132,10 @@ func (f topologyReader) target(name *node, what string) (normal.Target, *entityT
 	if group := top.groups.Get(name.Text); group != nil {
 		return normal.Target{Name: name.Text, IsGroup: true}, group.typ
 	}
-	f.unknown(name, diag.CodeUnknownNode, what+" names "+named("the unknown node or group", name.Text), func() []string {
-		return slices.Concat(top.nodes.Keys(), top.groups.Keys())
+	f.isLeftOut(func() {
+		f.unknown(name, diag.CodeUnknownNode, what+" names "+named("the unknown node or group", name.Text), func() []string {
+			return slices.Concat(top.nodes.Keys(), top.groups.Keys())
+		})
 	})
 	return normal.Target{}, nil
 }

@@ -142,7 +142,10 @@ func (f *file) reportMissing(name string, d *values.Definition, to assignee) boo
 // refusesValue reports a name that has no definition, unless that is allowed and its value is to be kept.
 func (f *file) refusesValue(key *node, name string, defs *definitions, role role, to assignee) bool {
 	problem := f.unknown(key, unknownCodes[role.String()], to.what+" has no "+named(role.String(), name), defs.Keys)
-	return role != property || !f.excuses(problem)
+	if role == attribute && f.isSDC() {
+		problem.Severity = diag.Warning
+	}
+	return problem.Severity == diag.Error && (role != property || !f.excuses(problem))
 }
 
 // readAssigned returns nil for a value that is left empty, and may be.

@@ -44,6 +44,8 @@ func (f topologyReader) assignCapabilities(t *entityType, n *node, owner assigne
 func (f topologyReader) assignCapability(name string, c *capabilityDef, at, body *node, owner assignee) *normal.Capability {
 	to := owner
 	to.what, to.at, to.uncertain = memberOf("capability", name, owner.what), at, c.isUncertain()
+	// 1.x libraries count on nothing being asked of a capability that a template does not write.
+	to.doubtful = to.doubtful || body == nil && c.unit != nil && f.dialect.lenient
 	m := f.fields(body, to.what)
 	to.body = m.node
 	capability := &normal.Capability{

@@ -102,5 +102,5 @@ func (f topologyReader) checkAllowed(t *entityType, valid []*entityType, name *n
 	for _, allowed := range valid {
 		names = append(names, allowed.name)
 	}
-	f.errorf(name, diag.CodeWrongType, "%q has the %s, and %s must be one of: %s", name.Text, t, role, strings.Join(names, ", "))
+	f.excuses(f.errorf(name, diag.CodeWrongType, "%q has the %s, and %s must be one of: %s", name.Text, t, role, strings.Join(names, ", ")))
 }

@@ -87,7 +87,7 @@ func (f topologyReader) readNode(template *nodeTemplate) *normal.Node {
 	to.partial = supply.IsStandIn() || f.dialect.lenient && m.has("node_filter") && !m.has("properties")
 	// In a deployment flavour, the VNF has the values of the top file's.
 	to.partial = to.partial || f.describesFlavour() && template.typ.isNamed(etsiVNF)
-	to.doubtful = supply.Substitute && !supply.Create
+	to.doubtful = supply.Substitute && !supply.Create || f.isETSI() && template.typ.isNamed(etsiVNF)
 
 	t := template.typ
 	own := t.inherited()

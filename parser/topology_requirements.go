@@ -35,9 +35,11 @@ func (f topologyReader) assignRequirements(t *entityType, n *node, owner assigne
 			continue
 		}
 		_, def := defs.At(i)
-		r := f.assignRequirement(def, name, body, owner)
-		tallies[i].add(r, name)
-		requirements = append(requirements, r)
+		var r *normal.Requirement
+		if !f.isLeftOut(func() { r = f.assignRequirement(def, name, body, owner) }) {
+			tallies[i].add(r, name)
+			requirements = append(requirements, r)
+		}
 	}
 	for i, sum := range tallies {
 		name, def := defs.At(i)
@@ -64,7 +66,13 @@ func (f topologyReader) assignUndeclared(defs *data.Ordered[*requirementDef], na
 	if !f.excuses(problem) {
 		return nil
 	}
-	return []*normal.Requirement{f.assignRequirement(&requirementDef{bounds: normal.Bounds{Max: normal.Unbounded}}, name, body, owner)}
+	var r *normal.Requirement
+	if f.isLeftOut(func() {
+		r = f.assignRequirement(&requirementDef{bounds: normal.Bounds{Max: normal.Unbounded}}, name, body, owner)
+	}) {
+		return nil
+	}
+	return []*normal.Requirement{r}
 }
 
 func (t *tally) add(r *normal.Requirement, at *node) {
@@ -140,7 +148,7 @@ func (f topologyReader) requirementOf(name string, def *requirementDef, at *node
 func (f topologyReader) assignRequirement(def *requirementDef, name, body *node, owner assignee) *normal.Requirement {
 	r := f.requirementOf(name.Text, def, name)
 	to := assignee{what: memberOf("requirement", name.Text, owner.what), at: name}
-	if body.Kind != yamltree.Map && !isEmpty(body) {
+	if body.Kind != yamltree.Map && !isEmpty(body) || f.callName(body) != nil {
 		f.assignTarget(r, def, body, to.what)
 		// The short notation has no place for properties, and 1.x libraries count on none being asked for.
 		to.doubtful = def.unit != nil && f.dialect.lenient
@@ -206,6 +214,13 @@ func (f topologyReader) assignTarget(r *normal.Requirement, def *requirementDef,
 	if n == nil {
 		return def.nodeType
 	}
+	if f.callName(n) != nil {
+		r.Filter = append(r.Filter, f.namedByCall(n, "the target of "+what))
+		if slices.ContainsFunc(f.topology.nodeTypes, func(t *entityType) bool { return f.admitsSibling(def, t) }) {
+			r.NodeType = ""
+		}
+		return def.nodeType
+	}
 	if n.Kind == yamltree.List && n.Len() == 2 && f.dialect.expressions {
 		r.TargetIndex = f.readCount(n.Items[1], "the index of the target of "+what)
 		n = n.Items[0]
@@ -216,7 +231,10 @@ func (f topologyReader) assignTarget(r *normal.Requirement, def *requirementDef,
 		return nil
 	}
 	if template := f.topology.nodes.Get(n.Text); template != nil {
-		r.Node = n.Text
+		if r.Node = n.Text; f.admitsSibling(def, template.typ) {
+			f.warnf(n, diag.CodeInvalidTarget, "%s names a node of the %s, and its definition asks for %q", what, template.typ, def.nodeType.name)
+			r.NodeType = ""
+		}
 		return template.typ
 	}
 	if t := f.findType(nodeFamily, n.Text); t != nil && r.TargetIndex == nil {
@@ -232,6 +250,13 @@ func (f topologyReader) assignTarget(r *normal.Requirement, def *requirementDef,
 		})
 	}
 	return nil
+}
+
+// namedByCall returns the filter that only the node passes whose name a call gives.
+func (f topologyReader) namedByCall(call *node, what string) normal.Clause {
+	path := []*values.Value{values.NewPrimitive("SELF"), values.NewPrimitive("TARGET"), values.NewPrimitive("tosca_name")}
+	name := f.builtinCall(values.FunctionPrefix, "get_attribute", path, call)
+	return normal.Clause{Test: f.builtinCall(values.FunctionPrefix, "equal", []*values.Value{name, f.read(call, builtin("string"), what)}, call)}
 }
 
 // isNearANode tells a slip in a node's name from the name of a type that a lost import may define.

@@ -52,14 +52,8 @@ func (f topologyReader) readSubstitution(n, key *node) *normal.Substitution {
 // ifSound reads one mapping. Tools that never follow a mapping ship faulty ones, which their quirks leave out.
 func (s *mapper) ifSound(read func()) {
 	before, pointers := len(s.problems), len(s.result.Pointers)
-	if read(); !s.isSDC() && !s.isImport || !s.problems[before:].HasErrors() {
-		return
-	}
-	s.result.Pointers = s.result.Pointers[:pointers]
-	for i := before; i < len(s.problems); i++ {
-		if problem := &s.problems[i]; problem.Severity == diag.Error {
-			problem.Severity, problem.Notes = diag.Warning, append(problem.Notes, diag.Note{Message: "the mapping is left out"})
-		}
+	if read(); (s.isSDC() || s.isImport) && s.excusesAll(before, "the mapping is left out") {
+		s.result.Pointers = s.result.Pointers[:pointers]
 	}
 }
 

@@ -47,9 +47,12 @@ func (f typeReader) refineInterfaces(inherited *data.Ordered[*interfaceDef], n *
 		offerMembers(f.editor, key, "interface", inherited)
 		name := f.interfaceName(interfaces, key.Text)
 		var i *interfaceDef
-		u := f.apart(cmp.Or(interfaces.Get(name), &interfaceDef{}).unit, func() { i = f.refineInterface(interfaces, name, key, body, owner) })
-		i.unit = u
-		interfaces.Set(name, i)
+		read := func() { i = f.refineInterface(interfaces, name, key, body, owner) }
+		var u *unit
+		if !f.isLeftOut(func() { u = f.apart(cmp.Or(interfaces.Get(name), &interfaceDef{}).unit, read) }) {
+			i.unit = u
+			interfaces.Set(name, i)
+		}
 	}
 	return interfaces
 }

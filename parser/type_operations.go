@@ -43,7 +43,7 @@ func (f typeReader) refineOperation(i *interfaceDef, operations *data.Ordered[*o
 		*op = *inherited
 	} else if !owner.isInterfaceType && !owner.broken {
 		problem := f.unknown(name, diag.CodeUnknownOperation, owner.what+" has no "+named(kind, name.Text), operations.Keys)
-		if !owner.isTemplate {
+		if !owner.isTemplate || f.isSDC() {
 			problem.Severity = f.bendSeverity()
 		}
 	}

@@ -91,7 +91,9 @@ func (f typeReader) refineRequirement(inherited *requirementDef, name, body *nod
 		}
 	}
 	occurrences := m.either("occurrences", "count_range")
-	if bounds, ok := f.bounds(occurrences, "the range of "+what); ok {
+	var bounds normal.Bounds
+	var ok bool
+	if f.isLeftOut(func() { bounds, ok = f.bounds(occurrences, "the range of "+what) }); ok {
 		if r.isBounded {
 			f.checkWithin(bounds, r.bounds, occurrences, "the range of "+what)
 		}

@@ -93,7 +93,7 @@ func (f valueReader) call(n *node) *values.Value {
 		return f.callDefined(fn, at, arguments)
 	}
 	f.noteReading(name, arguments)
-	read := f.readArguments(name, arguments)
+	read := f.readArguments(name, f.withoutSoleIndex(name, arguments))
 	switch {
 	case f.hasScript(values.FunctionPrefix, name):
 	case eval.IsFunction(name):
@@ -125,7 +125,7 @@ func (f valueReader) malformedCall(n *node) *values.Value {
 // noteReading notes the names that a call may read, since a member that is left out for a fault is missed there.
 func (f valueReader) noteReading(function string, arguments []*node) {
 	switch {
-	case function == "get_input" && f.isSDC() && len(arguments) > 0 && isPlainName(arguments[0]):
+	case function == "get_input" && (f.isSDC() || f.isETSI()) && len(arguments) > 0 && isPlainName(arguments[0]):
 		f.inputCalls = append(f.inputCalls, inputCall{arguments[0], f.reach.current})
 	case (function == "get_property" || function == "get_attribute") && len(f.files) > 1 && len(arguments) > 1:
 		for _, step := range arguments[1:] {
@@ -156,7 +156,7 @@ func (f valueReader) readArguments(name string, arguments []*node) []*values.Val
 			if t := f.typeNamed(nodeFamily, argument); t != nil {
 				read[i] = values.NewPrimitive(t.cloutName())
 			}
-		case name == "get_input" && i > 0 && argument.Kind == yamltree.String && argument.Text == "INDEX" && f.dialect.version == v13:
+		case name == "get_input" && i > 0 && argument.Kind == yamltree.String && argument.Text == "INDEX" && f.countsInstances(arguments[0]):
 			read[i] = values.NewCall(values.FunctionPrefix+"node_index", nil, f.rangeOf(argument))
 		case (name == "concat" || name == "join") && argument.Kind == yamltree.Float:
 			// 1.10 must not lose its zero on the way into a string.
@@ -166,6 +166,26 @@ func (f valueReader) readArguments(name string, arguments []*node) []*values.Val
 		}
 	}
 	return read
+}
+
+// countsInstances reports whether INDEX in an input is the instance's. Before 1.3 that is so only in a list.
+func (f valueReader) countsInstances(input *node) bool {
+	d := f.topology.input(input.Text)
+	return f.dialect.version == v13 || f.dialect.lenient && d != nil && d.Type != nil && d.Type.Kind == values.List
+}
+
+// withoutSoleIndex drops the 0 from [NODE, public_address, 0]. Some tools keep a list where TOSCA has one address.
+func (f valueReader) withoutSoleIndex(function string, path []*node) []*node {
+	if function != "get_attribute" || !f.dialect.lenient || f.topology == nil || len(path) != 3 || path[2].Text != "0" || !strings.HasSuffix(path[1].Text, "_address") {
+		return path
+	}
+	if template := f.topology.nodes.Get(path[0].Text); template != nil {
+		if d := template.typ.inherited().attributes.Get(path[1].Text); d != nil && d.Type == values.Builtin("string") {
+			f.warnf(path[2], diag.CodeNonStandard, "%s is one address, and no list", named("attribute", path[1].Text)).Hint = "remove the 0"
+			return path[:2]
+		}
+	}
+	return path
 }
 
 // checkNearCall warns of data that was most likely meant as a call.

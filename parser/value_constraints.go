@@ -54,8 +54,17 @@ func (f valueReader) readValidators(m *fields, subject *values.Schema) (validato
 	}
 	add := func(read func() *values.Value) { validators = append(validators, f.addValidator(read)) }
 	if !f.dialect.expressions {
-		for _, t := range f.clauseList(n, m.section("constraints")) {
-			add(func() *values.Value { return f.validator(t, subject, true) })
+		var tests []*test
+		if f.isLeftOut(func() { tests = f.clauseList(n, m.section("constraints")) }) {
+			tests = slices.DeleteFunc(tests, func(t *test) bool { return t == nil })
+		}
+		for _, t := range tests {
+			add(func() (validator *values.Value) {
+				if f.isLeftOut(func() { validator = f.validator(t, subject, true) }) {
+					return values.NewPrimitive(true)
+				}
+				return validator
+			})
 		}
 		return validators
 	}

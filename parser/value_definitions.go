@@ -145,9 +145,11 @@ func (f valueReader) readDefinition(inherited *values.Definition, key *node, m *
 	if name := m.node.Get("type"); role == attribute && name != nil && f.replacesAttribute(inherited, name, m.what) {
 		*d, inherited = values.Definition{Range: d.Range}, nil
 	}
-	if inherited == nil && role != parameter && m.node != nil {
+	switch {
+	case inherited == nil && role != parameter && m.node != nil:
 		f.refineType(&d.Schema, m.need("type", all, key), m.what)
-	} else {
+	case f.keepsCollection(inherited, m):
+	default:
 		f.refineType(&d.Schema, m.get("type", all), m.what)
 	}
 	f.readSchemaKeys(&d.Schema, m)
@@ -172,6 +174,20 @@ func (f valueReader) readDefinition(inherited *values.Definition, key *node, m *
 	}
 	f.readDefault(d, inherited, m, role)
 	return d
+}
+
+// keepsCollection reports a 1.x refinement that says string, and whose default is the list or map that it inherits.
+func (f valueReader) keepsCollection(inherited *values.Definition, m *fields) bool {
+	name, value := m.node.Get("type"), m.node.Get("default")
+	if !f.dialect.lenient || inherited == nil || inherited.Type == nil || name == nil || name.Text != "string" || value == nil || f.callName(value) != nil {
+		return false
+	}
+	if kind := inherited.Type.Kind; (kind != values.Map || value.Kind != yamltree.Map) && (kind != values.List || value.Kind != yamltree.List) {
+		return false
+	}
+	f.warnf(m.get("type", all), diag.CodeBadRefinement, "%s has the type string and %s as its default, so it keeps the type that it inherits", m.what, value.Kind).
+		Hint = "write " + inherited.Type.Name
+	return true
 }
 
 // replacesAttribute reports an attribute of another type than the inherited one,
@@ -248,7 +264,7 @@ func (f valueReader) readDefault(d, inherited *values.Definition, m *fields, rol
 	if fixed != nil {
 		value = fixed
 	}
-	if value != nil && (f.isBlank(value, &d.Schema) || value.Kind == yamltree.Null && f.dialect.lenient && d.Type == nil) {
+	if value != nil && (f.isBlank(value, &d.Schema) || value.Kind == yamltree.Null && f.dialect.lenient && d.Type == nil || role == parameter && f.isUnfilled(value, d)) {
 		f.warnf(value, diag.CodeEmptySection, "the default of %s is empty, and is read as none", m.what)
 		value = nil
 	}
@@ -261,6 +277,16 @@ func (f valueReader) readDefault(d, inherited *values.Definition, m *fields, rol
 	case d.Default != nil:
 		f.later(func() { f.checkInheritedDefault(d, inherited, m) })
 	}
+}
+
+// isUnfilled reports an input's empty default that its own constraints rule out. It stands for a form's empty field.
+func (f valueReader) isUnfilled(value *node, d *values.Definition) bool {
+	if !f.dialect.lenient || f.topology == nil || value.Kind != yamltree.String || value.Text != "" || d.Type != values.Builtin("string") {
+		return false
+	}
+	f.settle()
+	_, err := values.Conform("", &d.Schema, f.testLiteral)
+	return err != nil
 }
 
 // setDefault gives d a value that is read when it is first needed. An import's faulty default is dropped.

@@ -33,7 +33,12 @@ func (f valueReader) newReaders() (literals, withCalls values.Reader) {
 func (f valueReader) read(n *node, s *values.Schema, what string) *values.Value {
 	f.settle()
 	f.editor.offerValue(n, s)
-	return f.callReader.Read(n, s, what)
+	before := len(f.problems)
+	value := f.callReader.Read(n, s, what)
+	if f.isSDC() && !values.IsValid(value) && f.excusesAll(before, "the value is kept as it is written") {
+		return f.literalReader.Read(n, nil, what)
+	}
+	return value
 }
 
 // readLiteral reads a value where no function may stand.

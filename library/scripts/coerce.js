@@ -9,7 +9,7 @@ if (!clout.metadata.partitura.coerced && ensure('resolve')) {
   const { tosca } = clout.properties;
   delete tosca.implementations;
   if (Object.hasOwn(tosca, 'composition')) {
-    Object.assign(tosca.composition, { patterns: undefined });
+    Object.assign(tosca.composition, { patterns: undefined, flavours: undefined, unflavoured: undefined });
     for (const part of Object.values(tosca.composition.parts)) delete part.implementations;
   }
   coerce();

@@ -7,8 +7,17 @@ const { resolve } = require('./resolution/resolution');
 
 if (Object.keys(args).length > 0) require('./graph/arguments').warnOfMisspelt(['budget', 'explain', 'earlier']);
 if (Object.keys(documents).length > 0 && args.select !== 'false' && require('./graph/directives').canSelect()) require('./composition/selection').selectFromServices();
-if (stages.begin('resolve')) {
-  if (Object.hasOwn(clout.properties.tosca, 'composition')) require('./composition/copies').makeCopies();
+
+/** @returns {boolean} Whether the nodes that inputs decide on are all there. */
+function compose() {
+  const { tosca } = clout.properties;
+  if (!Object.hasOwn(tosca, 'composition')) return true;
+  if (Object.hasOwn(tosca.composition, 'flavours')) require('./composition/flavours').applyFlavours();
+  if (!failed()) require('./composition/copies').makeCopies();
+  return !failed();
+}
+
+if (stages.begin('resolve') && compose()) {
   const topology = resolve();
   if (!failed() && topology.kinds.includes('SubstitutedNode')) require('./composition/forwarding').forward(topology);
   if (!failed()) require('./resolution/scaling').scale();

@@ -15,7 +15,7 @@ const allowMetadata = "partitura.allow"
 
 // Allow returns a root whose values may have these faults too, whenever they are evaluated.
 func Allow(root *data.Map, allowed diag.Allowed) *data.Map {
-	ofValues := []string{diag.CodeConstraint, diag.CodeMissingProperty, diag.CodeUnknownProperty, diag.CodeWrongType}
+	ofValues := []string{diag.CodeConstraint, diag.CodeInvalidArgument, diag.CodeMissingProperty, diag.CodeUnknownProperty, diag.CodeWrongType}
 	if !slices.ContainsFunc(ofValues, allowed.Has) {
 		return root
 	}
@@ -32,8 +32,17 @@ func allowedIn(topology *data.Map) diag.Allowed {
 	return strings.Split(data.StringAt(data.MapAt(topology, graph.MetadataKey), allowMetadata), ",")
 }
 
-// judge goes by what the topology allows, or any part that it was joined from.
 func (e *Evaluator) judge(p diag.Problem) diag.Problem {
+	return e.allows().Judge(p)
+}
+
+// allowsFaultyCalls reports whether a call that fails is an error only for whoever needs its value.
+func (e *Evaluator) allowsFaultyCalls() bool {
+	return e.allows().Has(diag.CodeInvalidArgument)
+}
+
+// allows goes by the topology, and by any part that it was joined from.
+func (e *Evaluator) allows() diag.Allowed {
 	if e.allowed == nil {
 		topology := graph.Topology(e.root)
 		e.allowed = allowedIn(topology)
@@ -41,7 +50,7 @@ func (e *Evaluator) judge(p diag.Problem) diag.Problem {
 			e.allowed = append(e.allowed, allowedIn(asValue(part))...)
 		}
 	}
-	return e.allowed.Judge(p)
+	return e.allowed
 }
 
 // tolerates judges a fault of a cell. One that is allowed is kept for Check to warn of.
@@ -56,6 +65,17 @@ func (e *Evaluator) tolerates(c cell, p diag.Problem) (diag.Problem, bool) {
 func (e *Evaluator) warn(c cell, p diag.Problem) {
 	p.Severity, p.Message, p.Range = diag.Warning, c.String()+": "+p.Message, c.position()
 	e.warnings = append(e.warnings, p)
+}
+
+// isAbsentDisk reports whether a size of zero is given to a block storage. Forms offer that for "no disk".
+func isAbsentDisk(c cell, size any) bool {
+	quantity, _ := size.(*data.Map)
+	number, isNumber := quantity.Get("$number").(int64)
+	if !isNumber || number != 0 || c.name != "size" || c.self.vertex == nil {
+		return false
+	}
+	types := data.MapAt(c.self.vertex.properties, graph.TypesKey)
+	return types.Has("tosca::BlockStorage") || types.Has("tosca::Storage.BlockStorage")
 }
 
 // passesCollection lets a list or a map through an operation's input that is

@@ -120,6 +120,9 @@ func (e *Evaluator) fit(c cell, plain any, local bool) outcome {
 		}
 		return ""
 	}, func(p diag.Problem) diag.Problem {
+		if p.Code == diag.CodeConstraint && isAbsentDisk(c, plain) {
+			p.Severity, p.Hint = diag.Warning, "the node stays in the topology, for the orchestrator to leave out"
+		}
 		p, _ = e.tolerates(c, e.discreetMisfit(p, c, plain))
 		return p
 	})

@@ -51,12 +51,12 @@ func (k *checker) check(s slot) {
 		// Resolution and runs report what goes wrong in the tests that they make.
 		if k.static {
 			sc := &scope{context: s.context, subject: &outcome{halt: undecided}}
-			k.add(k.evaluate(s.value, sc).halt, s.role == condition)
+			k.add(k.evaluate(s.value, sc).halt, s.role == condition || k.allowsFaultyCalls())
 		}
 	case firstCall(s.value) != nil || k.anyWide:
 		c, definition := k.cellOfSlot(s)
 		for c.self.index = range k.indexesOf(s) {
-			k.add(k.verify(c, definition).halt, false)
+			k.add(k.verify(c, definition).halt, k.allowsFaultyCalls())
 		}
 	}
 }

@@ -219,6 +219,14 @@ func (c *call) artifact(m member, options []any) outcome {
 	}
 	if len(options) == 0 {
 		artifact := data.MapAt(m.owner.data(), graph.ArtifactsKey, m.name)
+		if computed := data.MapAt(artifact, "file"); computed != nil && !artifact.Has(graph.TargetPathKey) {
+			out := c.settle(cell{context: context{self: m.owner}, value: computed, schema: text, noun: "key", name: "file", required: true})
+			if name, isKnown := out.value.(string); isKnown {
+				// All that it has of a source path is its repository's URL.
+				out.value = data.StringAt(artifact, graph.SourcePathKey) + name
+			}
+			return out
+		}
 		for _, key := range []string{"targetPath", "sourcePath", "filename"} {
 			if path := data.StringAt(artifact, key); path != "" {
 				return outcome{value: path, schema: text}

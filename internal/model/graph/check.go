@@ -41,8 +41,10 @@ func CheckOutline(root *data.Map) []Flaw {
 
 type checker struct {
 	// trail leads to the datum under test, and clout is the innermost Clout on it.
-	trail   []step
-	clout   *data.Map
+	trail []step
+	clout *data.Map
+	// carrier is the Clout that has the types of a deployment flavour, while that is checked.
+	carrier *data.Map
 	coerced bool
 	flaws   []Flaw
 	// faults counts the flaws, also those that are not kept.
@@ -172,8 +174,11 @@ func (c *checker) checkEither(datum any, shapes []*Shape) {
 // checkShared checks a map, unless it knows the outcome.
 func (c *checker) checkShared(entries *data.Map, shape *Shape) {
 	if shape.name == cloutName {
-		clout, coerced, sound := c.clout, c.coerced, c.sound
-		defer func() { c.clout, c.coerced, c.sound = clout, coerced, sound }()
+		clout, carrier, coerced, sound := c.clout, c.carrier, c.coerced, c.sound
+		defer func() { c.clout, c.carrier, c.coerced, c.sound = clout, carrier, coerced, sound }()
+		if c.carrier = nil; len(c.trail) > 0 && c.above(0).key == cloutName {
+			c.carrier = clout
+		}
 		c.clout, c.coerced, c.sound = entries, IsCoerced(entries), &data.Memo[*Shape]{}
 	}
 	if known, _ := c.sound.Lookup(entries); known == shape || c.faults > mostFlaws && !c.adopts {

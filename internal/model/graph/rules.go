@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -82,7 +83,7 @@ func isPart(c *checker, path string) bool {
 
 func isTypeOf(family string) func(*checker, string) bool {
 	return func(c *checker, name string) bool {
-		return data.MapAt(Definitions(c.clout), family).Has(name)
+		return data.MapAt(Definitions(cmp.Or(c.carrier, c.clout)), family).Has(name)
 	}
 }
 

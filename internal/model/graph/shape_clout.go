@@ -50,10 +50,11 @@ func valueShape(place fields) *Shape {
 
 func (f *format) clout() *Shape {
 	implementations := mapOf(nil)
+	flavour := record(texts("id"), fields{"fault": record(f.located, needs("code", "message"), texts("hint")).plain()}).withOneOf("clout", "fault")
 	tosca := record(freeMaps("metadata"), texts("description"), all(f.values.as(written).must(), "inputs", "outputs"), fields{
 		"files":           mapOf(record(texts("text", "base64")).withOneOf("text", "base64").plain()),
 		"definitions":     f.definitions(),
-		"composition":     f.composition(implementations),
+		"composition":     f.composition(implementations, flavour),
 		"implementations": implementations,
 		"allocation":      allocationShape().plain(),
 	})
@@ -75,7 +76,7 @@ func (f *format) clout() *Shape {
 		}).plain(),
 		"library": record(needs("packed", "digest")).ruled(isSoundLibrary).plain(),
 	}).named(cloutName)
-	implementations.each = clout
+	implementations.each, flavour.fields["clout"] = clout, clout
 	clout.fields["vertexes"] = mapOf(f.vertex(clout)).as(written).must()
 	return clout
 }
@@ -91,7 +92,7 @@ func outline() *Shape {
 	}).opened().named(cloutName)
 }
 
-func (f *format) composition(implementations *Shape) *Shape {
+func (f *format) composition(implementations, flavour *Shape) *Shape {
 	ends := record(texts("after", "before", "name", "race"), fields{"data": mapOf(text)})
 	message := record(ends.fields, f.located, all(naming("participant", isParticipant).must(), "from", "to"),
 		texts("messageName", "portType", "operation"), fields{"reply": ends.plain()})
@@ -101,7 +102,9 @@ func (f *format) composition(implementations *Shape) *Shape {
 		"parts": mapOf(record(freeMaps("metadata"), textLists("inputs", "outputs"), texts("description", "implementation"),
 			fields{"implementations": implementations}).ruled(saysWhatItImplements)),
 		// What is put aside refers to itself, and is checked when it is back in its place.
-		"patterns": record(freeMaps("vertexes", "inputs", "definitions", "parts"), textLists("copies")).as(omitted),
+		"patterns":    record(freeMaps("vertexes", "inputs", "definitions", "parts"), textLists("copies")).as(omitted),
+		"unflavoured": mapOf(nil).as(omitted),
+		"flavours":    mapOf(listOf(flavour)),
 		"choreographies": mapOf(record(f.located, flags("imported"), fields{
 			"participants": mapOf(naming("process", isPerformer)).must(),
 			"messages":     listOf(message),
@@ -139,23 +142,24 @@ func (f *format) definitions() *Shape {
 	family := func(parts ...fields) *Shape {
 		return mapOf(record(append(parts, members, texts("parent", "description", "version"), freeMaps("metadata"))...))
 	}
+	ports := fields{
+		"capabilities": mapOf(record(members, validTypes, bounds, texts("type", "description"))),
+		"requirements": mapOf(record(plainRecord(members).fields, interfaces, bounds, texts("description", "capability", "capabilityName", "node", "relationship"))),
+	}
 	signature := record(all(listOf(f.schema), "arguments", "optionalArguments"), flags("variadic"), texts("runs"), fields{"result": f.schema})
 	units := record(texts("canonical", "numberType"), flags("integral", "ignoreCase"), fields{"multipliers": mapOf(number)})
 
 	return record(fields{
-		"inputs":    definitions,
-		"outputs":   definitions,
-		"functions": mapOf(record(fields{"signatures": listOf(signature)})),
-		"data":      family(f.schema.fields, fields{"units": units.plain()}),
-		"nodes": family(interfaces, workflows, fields{
-			"capabilities": mapOf(record(members, validTypes, bounds, texts("type", "description"))),
-			"requirements": mapOf(record(plainRecord(members).fields, interfaces, bounds, texts("description", "capability", "capabilityName", "node", "relationship"))),
-		}),
+		"inputs":        definitions,
+		"outputs":       definitions,
+		"functions":     mapOf(record(fields{"signatures": listOf(signature)})),
+		"data":          family(f.schema.fields, fields{"units": units.plain()}),
+		"nodes":         family(interfaces, workflows, ports),
 		"relationships": family(interfaces, workflows, textLists("validCapabilityTypes", "validSourceNodeTypes", "validTargetNodeTypes")),
 		"capabilities":  family(validTypes),
 		"interfaces":    family(interfaceFields),
 		"artifacts":     family(texts("mimeType"), textLists("fileExtensions")),
-		"groups":        family(interfaces, textLists("members")),
+		"groups":        family(interfaces, ports, textLists("members")),
 		"policies":      family(interfaces, textLists("targets")),
 	}).as(omitted)
 }

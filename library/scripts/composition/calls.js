@@ -72,6 +72,14 @@ class Confinement {
   }
 
   /**
+   * Leaves out the implementations and flavours that it carries, whose calls look at their own nodes.
+   * @param {Clout} owner
+   */
+  inTopology({ properties: { tosca } }) {
+    for (const view of [tosca.inputs, tosca.outputs, tosca.definitions, tosca.composition.choreographies]) this.inView(view);
+  }
+
+  /**
    * @param {unknown} view
    * @param {Named<unknown>} shadows A workflow's inputs, which keep their names.
    */
@@ -173,7 +181,7 @@ function inputsByVertex(vertexes, workflowIDs) {
 function confineOwnCalls() {
   const confinement = new Confinement(clout, '');
   for (const id of Object.keys(clout.vertexes)) confinement.inVertex(id, clout.vertexes[id]);
-  confinement.inView(clout.properties.tosca);
+  confinement.inTopology(clout);
 }
 
 exports.GET_INPUT = GET_INPUT;

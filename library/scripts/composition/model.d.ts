@@ -64,7 +64,16 @@ export interface PartRecord {
 }
 
 /** `properties.tosca.composition` */
-export interface Composition { parts: Named<PartRecord>; connections: Connection[]; choreographies: Named<Choreography>; patterns: Patterns }
+export interface Composition {
+  parts: Named<PartRecord>; connections: Connection[]; choreographies: Named<Choreography>; patterns: Patterns;
+  /** By the name of the VNF. */
+  flavours: Named<Flavour[]>;
+  /** The vertexes that resolution changed for the selected flavours, as they were before. */
+  unflavoured: Named<Vertex>;
+}
+
+/** A deployment flavour of a VNF, or the fault that keeps it from being selected. */
+export interface Flavour { id?: string; clout?: Clout; fault?: { code: string; message: string; hint?: string; location?: SourceLocation } }
 
 /** What resolution has put aside or changed, to make the copies of implementations. */
 export interface Patterns { vertexes: Named<Vertex>; inputs: Named<Value>; definitions: Named<any>; parts: Named<PartRecord>; copies: string[] }

@@ -54,7 +54,7 @@ function newPart(name, source) {
 function addParts(parts) {
   // A definition that reads an input means another thing in each part, so this comes before they are compared.
   const confinements = parts.map((part) => new Confinement(part.clout, `${part.name}/`));
-  for (const [at, part] of parts.entries()) confinements[at].inView(part.clout.properties.tosca);
+  for (const [at, part] of parts.entries()) confinements[at].inTopology(part.clout);
   const renames = unify(parts);
   /** @type {Set<string>} */
   const normativeSeen = new Set();

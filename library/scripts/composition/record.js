@@ -33,6 +33,7 @@ function recordPart(part) {
   for (const [name, record] of Object.entries(inner.parts)) {
     outer.parts[qualify(name)] = { ...record, inputs: record.inputs.map(qualify), outputs: record.outputs.map(qualify) };
   }
+  for (const [name, flavours] of Object.entries(inner.flavours)) outer.flavours[qualify(name)] = flavours;
   for (const connection of inner.connections) {
     outer.connections.push({ ...connection, source: qualify(connection.source), target: qualify(connection.target) });
   }

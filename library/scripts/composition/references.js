@@ -219,6 +219,12 @@ function inTopology({ properties: { tosca } }, rename) {
   for (const [family, definitions] of Object.entries(tosca.definitions)) {
     for (const definition of Object.values(definitions)) inDefinition(family, definition, rename);
   }
+  // A flavour's types are those of the Clout that carries it.
+  for (const { clout: flavour } of Object.values(tosca.composition.flavours).flatMap((flavours) => Array.from(flavours))) {
+    if (flavour === undefined) continue;
+    inTopology(flavour, rename);
+    for (const vertex of Object.values(flavour.vertexes)) inVertex(vertex, rename);
+  }
 }
 
 module.exports = { TYPE_FAMILIES, inDefinition, inTopology, inValues, inVertex };

@@ -31,7 +31,7 @@ const { stitch } = require('./stitching');
  * @returns {boolean}
  */
 function awaitsImplementation(vertex) {
-  return kindOf(vertex) === 'NodeTemplate' && waysOf(vertex.properties).includes('substitute');
+  return kindOf(vertex) === 'NodeTemplate' && waysOf(vertex.properties).includes('substitute') && !(vertex.properties.name in compositionOf().flavours);
 }
 
 function substitute() {
@@ -39,7 +39,7 @@ function substitute() {
   if (!checkJoinable(clout, 'the Clout', undefined) || failed()) return;
   selectFromServices();
   // Resolution has put the nodes inside these aside.
-  if (Object.hasOwn(compositionOf(), 'patterns')) begin('resolve');
+  if (['patterns', 'unflavoured'].some((key) => Object.hasOwn(compositionOf(), key))) begin('resolve');
 
   /** @type {Abstract[]} */
   let round = vertexesOfKind('NodeTemplate').filter(([, vertex]) => awaitsImplementation(vertex)).map(([id]) => ({ id, within: [] }));

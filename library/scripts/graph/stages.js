@@ -68,7 +68,10 @@ function dropDerived(owner, stage) {
     else if (edgeStages[at]?.some(isStale)) dropEdges(vertexes[ids[at]], edgeStages[at].map(isStale));
     if (instances[at] !== undefined) dropInstances(vertexes[ids[at]].properties);
   }
-  if (stage === 'resolve' && Object.hasOwn(owner.properties.tosca, 'composition')) restorePatterns(owner);
+  if (stage === 'resolve' && Object.hasOwn(owner.properties.tosca, 'composition')) {
+    restorePatterns(owner);
+    restoreVNFs(owner);
+  }
   const kept = partitura.stages.filter((name) => !stale.has(name));
   partitura.stages = kept.length > 0 ? kept : undefined;
 }
@@ -99,6 +102,20 @@ function restorePatterns({ vertexes, properties: { tosca } }) {
   }
   Object.assign(vertexes, patterns.vertexes);
   Object.assign(composition, { patterns: undefined });
+}
+
+/**
+ * Makes each VNF one node again. The vertexes of its flavour were derived, and are gone.
+ * @param {Clout} owner
+ */
+function restoreVNFs({ vertexes, properties: { tosca: { composition, inputs, definitions } } }) {
+  if (!Object.hasOwn(composition, 'unflavoured')) return;
+  for (const name of Object.keys(composition.flavours).filter((vnf) => `node:${vnf}` in composition.unflavoured)) {
+    for (const input of composition.parts[name].inputs) for (const named of [inputs, definitions.inputs]) delete named[input];
+    delete composition.parts[name];
+  }
+  Object.assign(vertexes, composition.unflavoured);
+  Object.assign(composition, { unflavoured: undefined });
 }
 
 /**

@@ -258,8 +258,7 @@ func (r *run) addFile(src *source.File, tree *parsed, importer *file) *file {
 	if r.winery.hasRepositories && r.winery.processes == nil {
 		f.importByName(tree.root, false, map[string]bool{})
 	}
-	mayBeFlavour := r.isETSI() && f.topologyBody.Get("substitution_mappings") != nil
-	if importer != nil && f.topologyKey != nil && !mayBeFlavour && !r.quirks.Has(quirk.IgnoreImportTopology) {
+	if importer != nil && f.topologyKey != nil && !r.quirks.Has(quirk.IgnoreImportTopology) {
 		r.warnf(f.topologyKey, diag.CodeNonStandard, "the topology of an imported file is not used").
 			Hint = `compile the file on its own, and join the two with "clout merge" or tosca.substitute`
 	}

@@ -40,16 +40,6 @@ func (f topologyReader) isLeftOpen(t *entityType, def *requirementDef) bool {
 	return f.isSDC() || f.isOpenLink(def) || !def.isBounded && def.unit != nil && t.demandsNothing()
 }
 
-// admitsSibling reports whether a library asks for one of its node types, and t is another of the same parent.
-// Its tools go by the capability, which t must still have.
-func (f topologyReader) admitsSibling(def *requirementDef, t *entityType) bool {
-	wanted := def.nodeType
-	if !f.dialect.lenient || wanted == nil || wanted.unit == nil || t == nil || t.unit == nil || t.derivesFrom(wanted) {
-		return false
-	}
-	return def.unit != nil && wanted.parent != nil && wanted.parent.parent != nil && t.derivesFrom(wanted.parent)
-}
-
 // standsAlone reports a container runtime that has no machine to run on, and so stands for a platform that exists.
 func (f topologyReader) standsAlone(t *entityType, def *requirementDef, name string, owner assignee) bool {
 	runtime := f.normative.types[nodeFamily]["tosca.nodes.Container.Runtime"]

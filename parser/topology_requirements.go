@@ -216,9 +216,6 @@ func (f topologyReader) assignTarget(r *normal.Requirement, def *requirementDef,
 	}
 	if f.callName(n) != nil {
 		r.Filter = append(r.Filter, f.namedByCall(n, "the target of "+what))
-		if slices.ContainsFunc(f.topology.nodeTypes, func(t *entityType) bool { return f.admitsSibling(def, t) }) {
-			r.NodeType = ""
-		}
 		return def.nodeType
 	}
 	if n.Kind == yamltree.List && n.Len() == 2 && f.dialect.expressions {
@@ -231,10 +228,7 @@ func (f topologyReader) assignTarget(r *normal.Requirement, def *requirementDef,
 		return nil
 	}
 	if template := f.topology.nodes.Get(n.Text); template != nil {
-		if r.Node = n.Text; f.admitsSibling(def, template.typ) {
-			f.warnf(n, diag.CodeInvalidTarget, "%s names a node of the %s, and its definition asks for %q", what, template.typ, def.nodeType.name)
-			r.NodeType = ""
-		}
+		r.Node = n.Text
 		return template.typ
 	}
 	if t := f.findType(nodeFamily, n.Text); t != nil && r.TargetIndex == nil {

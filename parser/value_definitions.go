@@ -146,7 +146,7 @@ func (f valueReader) readDefinition(inherited *values.Definition, key *node, m *
 		*d, inherited = values.Definition{Range: d.Range}, nil
 	}
 	switch {
-	case inherited == nil && role != parameter && m.node != nil:
+	case inherited == nil && role != parameter && m.node != nil && f.source != nil:
 		f.refineType(&d.Schema, m.need("type", all, key), m.what)
 	case f.keepsCollection(inherited, m):
 	default:
@@ -265,7 +265,7 @@ func (f valueReader) readDefault(d, inherited *values.Definition, m *fields, rol
 		value = fixed
 	}
 	if value != nil && (f.isBlank(value, &d.Schema) || value.Kind == yamltree.Null && f.dialect.lenient && d.Type == nil || role == parameter && f.isUnfilled(value, d)) {
-		f.warnf(value, diag.CodeEmptySection, "the default of %s is empty, and is read as none", m.what)
+		f.warnf(value, diag.CodeEmptySection, "%s has an empty default, which is read as none", m.what)
 		value = nil
 	}
 	switch {

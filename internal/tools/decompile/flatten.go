@@ -80,6 +80,9 @@ func (f *flattener) metadata() *data.Map {
 func (f *flattener) vertex(id string, vertex *data.Map) *data.Map {
 	own := without(graph.Properties(vertex), "part")
 	if graph.Kind(vertex) == graph.NodeTemplate {
+		if data.MapAt(graph.Topology(f.root), graph.CompositionKey, "flavours").Has(graph.Name(own)) {
+			f.failures.add(diag.CodeUnsupported, placeOf(own), "node %q has no deployment flavour yet, and an archive holds only one that is selected", graph.Name(own))
+		}
 		data.Put(own, "capabilities", byName(own, "capabilities", func(_ string, c *data.Map) *data.Map { return without(c, "exposed") }))
 		own.Delete("requirements")
 		own = asMap(f.inlined(own, site{self: id}))

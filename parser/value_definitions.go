@@ -265,7 +265,7 @@ func (f valueReader) readDefault(d, inherited *values.Definition, m *fields, rol
 		value = fixed
 	}
 	if value != nil && (f.isBlank(value, &d.Schema) || value.Kind == yamltree.Null && f.dialect.lenient && d.Type == nil || role == parameter && f.isUnfilled(value, d)) {
-		f.warnf(value, diag.CodeEmptySection, "%s has an empty default, which is read as none", m.what)
+		f.warnf(value, diag.CodeEmptySection, "%s: the default is empty, and is read as none", m.what)
 		value = nil
 	}
 	switch {

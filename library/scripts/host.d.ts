@@ -24,6 +24,8 @@ interface Operation {
 interface Interface extends Typed { inputs: Named<Value>; operations: Named<Operation>; notifications: Named<Operation> }
 interface Artifact extends Typed, FileReference {
   description?: string; properties: Named<Value>; filename: string; targetPath?: string; version?: string;
+  /** Where a call names the file, in place of `filename`. */
+  file?: Value;
   location?: SourceLocation;
 }
 interface Capability extends Typed {

@@ -106,6 +106,7 @@ func (w *writer) artifact(_ string, a *data.Map) *data.Map {
 		w.putIn(v20, m, "metadata", metadata)
 	}
 	copyKeys(m, w.file(data.StringAt(a, graph.FilenameKey), a), "file", "repository")
+	w.putValue(m, "file", a, "file")
 	w.putBetterIn(v13, m, "deploy_path", a.Get(graph.TargetPathKey))
 	data.Put(m, "artifact_version", a.Get(graph.VersionKey))
 	data.Put(m, "checksum_algorithm", a.Get(graph.ChecksumAlgorithmKey))

@@ -1,6 +1,7 @@
 package diag_test
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -19,37 +20,36 @@ import (
 	jsparser "github.com/dop251/goja/parser"
 
 	"github.com/partitura/partitura/internal/dev/testenv"
+	"github.com/partitura/partitura/internal/tools/explain"
 )
 
-// TestCodesAreListed holds the manual's table to the source. A code is a string
+// TestCodesAreExplained holds the explanations to the source. A code is a string
 // that is given to a field, a parameter or a variable named "code", or a
 // constant of codes.go that other Go code uses.
-func TestCodesAreListed(t *testing.T) {
-	root := testenv.Root(t)
-	page, err := os.ReadFile(filepath.Join(root, "docs", "problems.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, table, _ := strings.Cut(string(page), "\n## Codes\n")
-	var listed []string
-	for _, row := range regexp.MustCompile("(?m)^\\| `([^`]+)` \\| .+ \\|$").FindAllStringSubmatch(table, -1) {
-		if len(listed) > 0 && row[1] <= listed[len(listed)-1] {
-			t.Errorf("docs/problems.md: the row of %q is repeated, or out of alphabetical order", row[1])
+func TestCodesAreExplained(t *testing.T) {
+	unexplained := codesIn(t, testenv.Root(t))
+	for _, e := range explain.All() {
+		if unexplained[e.Code] == "" {
+			t.Errorf("%q is explained twice, or nothing reports it: remove it, or name what holds it \"code\"", e.Code)
 		}
-		listed = append(listed, row[1])
+		delete(unexplained, e.Code)
 	}
+	for _, code := range slices.Sorted(maps.Keys(unexplained)) {
+		t.Errorf("%s reports %q: use a code that means the same, or explain it in internal/tools/explain/codes", unexplained[code], code)
+	}
+}
 
-	used := codesIn(t, root)
-	for _, code := range slices.Sorted(maps.Keys(used)) {
-		if !slices.Contains(listed, code) {
-			t.Errorf("%s reports %q: use a code of docs/problems.md that means the same, or add there the row\n| `%[2]s` | WHAT IT MEANS |", used[code], code)
+func TestManualListsTheCodes(t *testing.T) {
+	var lists strings.Builder
+	topic := ""
+	for _, e := range explain.All() {
+		if e.Topic != topic {
+			topic = e.Topic
+			fmt.Fprintf(&lists, "\n### %s\n\n", topic)
 		}
+		fmt.Fprintf(&lists, "- `%s`: %s\n", e.Code, e.Summary)
 	}
-	for _, row := range listed {
-		if used[row] == "" {
-			t.Errorf("nothing reports %q: remove its row from docs/problems.md, or name what holds it \"code\"", row)
-		}
-	}
+	testenv.Generated(t, "docs/problems.md", "codes", lists.String()[1:])
 }
 
 // codesIn returns each code with a file that uses it.

@@ -26,6 +26,7 @@ that carries its own JavaScript, for the program clout to work with.
 	root.AddCommand(
 		s.compileCommand(),
 		s.validateCommand(),
+		s.explainCommand(),
 		s.packageFolderCommand(),
 		s.lspCommand(),
 		puccini.ParseCommand(func(text string) error { return wrongCall(text) }),

@@ -59,7 +59,7 @@ func TestWrongPagesAreNoticed(t *testing.T) {
 // follow does what a page shows, and returns what goes wrong.
 func follow(t *testing.T, p *page) (faults []string) {
 	t.Helper()
-	s := newShell(t, p)
+	s := shellFor(t, p)
 	for _, b := range p.blocks {
 		for _, fault := range followBlock(t, s, b) {
 			faults = append(faults, fmt.Sprintf("%s:%d: %s", p.name, b.line, fault))

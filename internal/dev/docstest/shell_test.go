@@ -25,15 +25,26 @@ type shell struct {
 	ports       []string // pairs of a written port and a free one
 }
 
-func newShell(t *testing.T, p *page) *shell {
+// shellFor returns the shell in which a page's commands run, beside a copy of the examples.
+func shellFor(t *testing.T, p *page) *shell {
 	t.Helper()
-	top, home := t.TempDir(), t.TempDir()
-	if err := os.CopyFS(filepath.Join(top, "examples"), os.DirFS(filepath.Join(testenv.Root(t), "examples"))); err != nil {
+	s := newShell(t, p.name)
+	if err := os.CopyFS(filepath.Join(s.folder, "examples"), os.DirFS(filepath.Join(testenv.Root(t), "examples"))); err != nil {
 		t.Fatal(err)
 	}
+	if strings.HasPrefix(p.name, "examples/") {
+		s.folder = filepath.Join(s.folder, path.Dir(p.name))
+	}
+	return s
+}
+
+// newShell returns a shell in an empty folder, with a home of its own.
+func newShell(t *testing.T, name string) *shell {
+	t.Helper()
+	top, home := t.TempDir(), t.TempDir()
 	// What would leave this machine ends here.
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		t.Errorf("%s: a command tries to reach %s", p.name, r.Host)
+		t.Errorf("%s: a command tries to reach %s", name, r.Host)
 		w.WriteHeader(http.StatusForbidden)
 	}))
 	t.Cleanup(proxy.Close)
@@ -41,9 +52,6 @@ func newShell(t *testing.T, p *page) *shell {
 	s.environment = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TMPDIR=" + os.TempDir(), "FOLDER_FILE=" + s.folderFile,
 		"http_proxy=" + proxy.URL, "https_proxy=" + proxy.URL, "no_proxy=127.0.0.1,localhost",
-	}
-	if strings.HasPrefix(p.name, "examples/") {
-		s.folder = filepath.Join(top, path.Dir(p.name))
 	}
 	return s
 }
@@ -74,7 +82,8 @@ trap 'pwd >"$FOLDER_FILE"' EXIT
 
 func (s *shell) save(name, content string) {
 	s.t.Helper()
-	if err := os.WriteFile(filepath.Join(s.folder, name), []byte(content), 0o600); err != nil {
+	file := filepath.Join(s.folder, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(content), 0o600)); err != nil {
 		s.t.Fatal(err)
 	}
 }

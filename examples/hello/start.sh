@@ -1,0 +1,1 @@
+echo "The web server would start here."

@@ -12,6 +12,8 @@ archives:
     files:
       - LICENSE
       - README.md
+      - CHANGELOG.md
+      - CONTRIBUTING.md
       - docs/**/*
       - examples/**/*
       - src: bin/release/completions/*

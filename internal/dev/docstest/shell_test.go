@@ -59,8 +59,9 @@ func newShell(t *testing.T, name string) *shell {
 // run returns all that a script prints, and its exit status.
 func (s *shell) run(script string) (output string, status int) {
 	s.t.Helper()
-	// A missing program is named, so that the test can skip.
+	// A missing program is named, so that the test can skip. What "go run ./cmd/NAME" would build is on PATH.
 	const prelude = `command_not_found_handle() { echo "$1" >"$FOLDER_FILE.missing"; return 127; }
+go() { [ "$1" = run ] && "${2#./cmd/}" "${@:3}"; }
 trap 'pwd >"$FOLDER_FILE"' EXIT
 `
 	command := exec.CommandContext(s.t.Context(), testenv.Program(s.t, "bash"), "-euo", "pipefail", "-c", prelude+s.withFreePorts(script))

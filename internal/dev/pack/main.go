@@ -1,21 +1,18 @@
 // Pack writes library/scripts.pack: the scripts that travel in every Clout,
-// without comments and compressed. Run it from the project's root.
+// minified and compressed. Run it from the project's root.
 package main
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/andybalholm/brotli"
-	"github.com/tdewolff/parse/v2"
-	"github.com/tdewolff/parse/v2/js"
+	esbuild "github.com/evanw/esbuild/pkg/api"
 	"golang.org/x/tools/txtar"
 
 	"github.com/partitura/partitura/library"
@@ -28,7 +25,7 @@ func main() {
 }
 
 func write(path string) error {
-	scripts, err := withoutComments()
+	scripts, err := minified()
 	if err != nil {
 		return err
 	}
@@ -49,46 +46,23 @@ func write(path string) error {
 	return os.WriteFile(path, compressed.Bytes(), 0o644)
 }
 
-func withoutComments() (map[string]string, error) {
+func minified() (map[string]string, error) {
 	scripts := map[string]string{}
 	for name, source := range library.Embedded() {
-		stripped, err := strip(source)
+		short, err := minify(source)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		scripts[name] = stripped
+		scripts[name] = short
 	}
 	return scripts, nil
 }
 
-// strip drops comments and empty lines, and keeps the layout for whoever reads a stack trace.
-func strip(source string) (string, error) {
-	lexer := js.NewLexer(parse.NewInputString(source))
-	var stripped strings.Builder
-	var gap string
-	afterOperand := false
-	for {
-		kind, text := lexer.Next()
-		if (kind == js.DivToken || kind == js.DivEqToken) && !afterOperand {
-			kind, text = lexer.RegExp()
-		}
-		switch kind {
-		case js.ErrorToken:
-			if !errors.Is(lexer.Err(), io.EOF) {
-				return "", lexer.Err()
-			}
-			return strings.TrimSpace(stripped.String()) + "\n", nil
-		case js.CommentToken:
-		case js.LineTerminatorToken, js.CommentLineTerminatorToken:
-			gap = "\n"
-		case js.WhitespaceToken:
-			if gap == "" || gap == "\n" {
-				gap += string(text)
-			}
-		default:
-			stripped.WriteString(gap)
-			stripped.Write(text)
-			gap, afterOperand = "", js.IsIdentifier(kind) || js.IsNumeric(kind) || kind == js.CloseParenToken || kind == js.CloseBracketToken
-		}
+// minify drops comments and spaces, and shortens local names. A module's top-level names stay, for stack traces.
+func minify(source string) (string, error) {
+	result := esbuild.Transform(source, esbuild.TransformOptions{MinifyWhitespace: true, MinifyIdentifiers: true, LineLimit: 400})
+	if len(result.Errors) > 0 {
+		return "", errors.New(result.Errors[0].Text)
 	}
+	return string(result.Code), nil
 }

@@ -2,17 +2,24 @@ package main
 
 import (
 	"maps"
-	"reflect"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/dop251/goja"
-	"github.com/dop251/goja/file"
 
+	"github.com/partitura/partitura/clout"
+	"github.com/partitura/partitura/compiler"
+	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/dev/testenv"
+	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/js"
 	"github.com/partitura/partitura/library"
 )
 
 func TestPackIsFresh(t *testing.T) {
-	want, err := withoutComments()
+	want, err := minified()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -21,50 +28,35 @@ func TestPackIsFresh(t *testing.T) {
 	}
 }
 
-// Only later releases run a pack, so no other test would see a fault of strip.
-func TestPackedScriptsAreTheSamePrograms(t *testing.T) {
-	stripped, err := withoutComments()
+// Only later releases run a pack, so no other test would see a fault in it.
+func TestPackedScriptsDoWhatTheSourcesDo(t *testing.T) {
+	scripts, err := minified()
 	if err != nil {
 		t.Fatal(err)
 	}
-	tree := func(name, source string) reflect.Value {
-		program, err := goja.Parse(name, "(function () {"+source+"\n})")
-		if err != nil {
-			t.Fatal(err)
-		}
-		return reflect.ValueOf(program.Body)
-	}
-	for name, source := range library.Embedded() {
-		if !sameSyntax(tree(name, source), tree(name, stripped[name])) {
-			t.Errorf("%s changes when it is packed", name)
+	for name, source := range scripts {
+		if _, err := goja.Parse(name, "(function () {"+source+"\n})"); err != nil {
+			t.Error(err)
 		}
 	}
-}
-
-// sameSyntax compares two trees without their positions and their spelling.
-func sameSyntax(a, b reflect.Value) bool {
-	if !a.IsValid() || !b.IsValid() || a.Type() != b.Type() {
-		return !a.IsValid() && !b.IsValid()
-	}
-	switch a.Kind() {
-	case reflect.Pointer, reflect.Interface:
-		return sameSyntax(a.Elem(), b.Elem())
-	case reflect.Slice:
-		for i := range min(a.Len(), b.Len()) {
-			if !sameSyntax(a.Index(i), b.Index(i)) {
-				return false
+	for _, example := range []string{"shop/app.yaml", "resolution/counts.yaml", "cluster/service.yaml", "backup/service.yaml"} {
+		own, problems := compiler.Compile(t.Context(), filepath.Join(testenv.Root(t), "examples", example), compiler.Options{Unresolved: true})
+		if own == nil {
+			t.Fatal(problems)
+		}
+		packed := (*data.Map)(own)
+		for name, source := range scripts {
+			packed = data.With(packed, slices.Concat(graph.ScriptletsPath, strings.Split(name, ".")), source)
+		}
+		planned := func(c *clout.Clout) *data.Map {
+			result, problems := js.Run(t.Context(), c, "tosca.workflows", js.Options{})
+			if result == nil {
+				t.Fatal(example, problems)
 			}
+			return graph.AllVertexes((*data.Map)(result.Clout))
 		}
-		return a.Len() == b.Len()
-	case reflect.Struct:
-		for i := range a.NumField() {
-			name := a.Type().Field(i).Name
-			isSpelling := a.Field(i).Kind() == reflect.String && (name == "Source" || name == "Literal")
-			if !isSpelling && name != "DeclarationList" && !sameSyntax(a.Field(i), b.Field(i)) {
-				return false
-			}
+		if !data.Equal(planned((*clout.Clout)(packed)), planned(own)) {
+			t.Errorf("the packed scripts resolve or plan %s differently", example)
 		}
-		return true
 	}
-	return a.Type() == reflect.TypeFor[file.Idx]() || a.Equal(b)
 }

@@ -100,6 +100,8 @@ var refused = []struct{ src, want string }{
 	{`{"a": "\ud83d\uded2", "a": 1}`, `f:1:23: duplicate key "a"`},
 	{"a: \x1b[0m", "f:1:4: the control character U+001B"},
 	{"a:\n\tb: 1", "f:2:1: a tab is used"},
+	{"a:\u00a01\n\nb: 2", "f:1:3: this is a no-break space"},
+	{"```yaml\na: 1\n```", "f:1:1: this line is a Markdown code fence"},
 	{"a:\n  b: 1\n\tc: 1", "f:3:1: a tab is used"},
 	{"a:\n  b: [1]\n  \tc: 1", "f:3:3: a tab is used"},
 	{"a: 1\nb: 2\n'a': 3", `f:3:1: duplicate key "a"`},

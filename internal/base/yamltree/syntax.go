@@ -33,6 +33,9 @@ func syntaxProblem(file string, text []byte, err error, maxDepth int) diag.Probl
 	}
 	p, ok := f.tab()
 	if !ok {
+		p, ok = f.pasted()
+	}
+	if !ok {
 		p = f.explain()
 	}
 	p.Code = diag.CodeSyntax
@@ -94,6 +97,27 @@ func (f *fault) tab() (diag.Problem, bool) {
 		return diag.Problem{Range: place, Message: "this blank line has a tab, which YAML does not allow in or after a block of text", Hint: "empty the line"}, true
 	}
 	return diag.Problem{Range: place, Message: "a tab is used for indentation, which YAML does not allow", Hint: "indent with spaces"}, true
+}
+
+// pasted recognizes what comes along with text that is copied from a page.
+func (f *fault) pasted() (diag.Problem, bool) {
+	if strings.HasPrefix(f.line(f.at.Line), "```") {
+		return diag.Problem{Message: "this line is a Markdown code fence, and not YAML", Hint: "remove it"}, true
+	}
+	place := diag.Range{File: f.at.File, Length: 1}
+	for line := range strings.SplitSeq(f.text, "\n") {
+		if place.Line++; place.Line > f.at.Line {
+			break
+		}
+		before, _, found := strings.Cut(line, "\u00a0")
+		key := strings.TrimLeft(before, " -")
+		// The library notices only at the next key, which may be some lines on.
+		if found && f.at.Line-place.Line <= 3 && (key == "" || strings.HasSuffix(key, ":") && !strings.ContainsAny(key, " #")) {
+			place.Column = utf8.RuneCountInString(before) + 1
+			return diag.Problem{Range: place, Message: "this is a no-break space (U+00A0), which YAML reads as text", Hint: "replace it with a plain space"}, true
+		}
+	}
+	return diag.Problem{}, false
 }
 
 func (f *fault) explain() diag.Problem {

@@ -20,10 +20,10 @@ var knownDisagreements = map[string]string{
 }
 
 // score gives the program to a scorer that lies with the public test files. TestMain has put tosca on PATH.
-func score(t *testing.T, scorer string) (report string, allHeld bool) {
+func score(t *testing.T, scorer string, sets ...string) (report string, allHeld bool) {
 	t.Helper()
 	script := testenv.Shared(t, "tools", scorer)
-	output, err := exec.CommandContext(t.Context(), testenv.Program(t, "python3"), script, "tosca").CombinedOutput()
+	output, err := exec.CommandContext(t.Context(), testenv.Program(t, "python3"), append([]string{script, "tosca"}, sets...)...).CombinedOutput()
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
 		t.Fatalf("%v\n%s", err, output)
 	}
@@ -46,6 +46,14 @@ func TestConformance(t *testing.T) {
 	}
 	if !maps.Equal(misses, knownDisagreements) {
 		t.Errorf("the misses are %v, want exactly %v", slices.Sorted(maps.Keys(misses)), slices.Sorted(maps.Keys(knownDisagreements)))
+	}
+}
+
+func TestPublishedTemplates(t *testing.T) {
+	report, _ := score(t, "wild.py", "grycap", "micado", "turandot", "vintner", "onap", "tacker", "toscana", "winery-yaml")
+	const want = "103 of 114: grycap 18/19, micado 9/15, turandot 5/7, vintner 10/10, onap 19/19, tacker 23/23, toscana 4/6, winery-yaml 15/15\n"
+	if !strings.HasSuffix(report, want) {
+		t.Errorf("docs/guides/published-templates.md gives the score %s", want)
 	}
 }
 

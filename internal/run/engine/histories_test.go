@@ -189,7 +189,8 @@ func (h *history) meddle(chance float64) {
 		h.run(order{Command: launch.Command{Workflow: deployment.Check, Subject: subject}}, 0)
 		return
 	}
-	for _, subject.Operation = range []string{"Standard.stop", "Standard.start"}[:1+h.random.IntN(2)] {
+	for range 2 {
+		subject.Operation = "Standard." + []string{"stop", "stop", "start", "configure"}[h.random.IntN(4)]
 		h.run(order{Command: launch.Command{Workflow: deployment.Call, Subject: subject}}, chance)
 	}
 }

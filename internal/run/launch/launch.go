@@ -135,6 +135,7 @@ func Prepare(ctx context.Context, command Command, state *deployment.State, clou
 		prepare = func() bool { return l.prepareCommand(now) }
 	}
 	if !prepare() || l.launch.Mode != Finished && !l.check() {
+		l.suggestMerge()
 		return nil, l.problems
 	}
 	return &l.launch, l.problems

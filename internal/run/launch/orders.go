@@ -124,6 +124,22 @@ func (l *launcher) moveInputs() {
 	l.state.Inputs.Map = inputs
 }
 
+// suggestMerge explains the first error by a merge, which renames the inputs and the hosts that the state remembers.
+func (l *launcher) suggestMerge() {
+	deployed := l.deployedNodes()
+	first := slices.IndexFunc(l.problems, func(p diag.Problem) bool { return p.Severity == diag.Error })
+	if l.Workflow != deployment.Update || len(l.Moved) > 0 || len(deployed) == 0 || first < 0 || hasNode(l.Root, deployed[0]) {
+		return
+	}
+	for _, node := range nodesOf(l.Root) {
+		part, fits := strings.CutSuffix(node, "/"+deployed[0])
+		if fits && !slices.ContainsFunc(deployed, func(name string) bool { return !hasNode(l.Root, part+"/"+name) }) {
+			l.problems[first].Hint = fmt.Sprintf("if the part %q is what is deployed, add --moved '*=%[1]s/*', which keeps its inputs and hosts", part)
+			return
+		}
+	}
+}
+
 // renaming leaves out what is renamed already, so that a command can be repeated.
 func (l *launcher) renaming() deployment.Renaming {
 	deployed, renaming := l.deployedNodes(), deployment.Renaming{}

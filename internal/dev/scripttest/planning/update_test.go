@@ -62,12 +62,18 @@ func (w *world) do(s step, d deployment) {
 	}
 	own, exists := w.instances[u]
 	state := cmp.Or(s.State, map[string]string{"install": "started", "uninstall": "deleted"}[s.Delegate])
+	// A supplied host that has changed is looked at again, so that the relationships to it hear of that.
+	if s.Delegate == "install" && own.state == "started" {
+		return
+	}
 	if begins := state == "creating" || s.Delegate == "install"; begins == exists {
 		w.Fatalf("%s finds %v %q", s.ID, u, own.state)
 	}
 	switch {
 	case s.Delegate == "install" || s.Operation == "Standard.create":
-		own.release, own.host = spec.release, d.hostOf[u]
+		if own.host = d.hostOf[u]; !spec.isCompute {
+			own.release = spec.release
+		}
 		if host, isHosted := d.hostOf[u]; isHosted && w.instances[host].state != "started" {
 			w.Fatalf("%s finds its host %q", s.ID, w.instances[host].state)
 		}
@@ -127,7 +133,7 @@ func mustChange(old, now deployment) map[unit]bool {
 			continue
 		}
 		before, after := old.node(u.node), now.node(u.node)
-		replaced[u] = before.release != after.release || old.hostOf[u] != now.hostOf[u] || replaced[now.hostOf[u]]
+		replaced[u] = before.release != after.release && !after.isCompute || old.hostOf[u] != now.hostOf[u] || replaced[now.hostOf[u]]
 		if replaced[u] || before.setting != after.setting {
 			changed[u] = true
 		}

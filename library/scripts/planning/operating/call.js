@@ -3,11 +3,11 @@
 
 const { reportOnce, suggestOrList, watchErrors } = require('../../base/problems');
 const { Draft } = require('../draft');
-const { finishDraft } = require('../generate');
 const { STANDARD, find } = require('../operations');
 const { readOptions } = require('../options');
 const { hostOf, operationStep, stateStep } = require('../steps');
 const { readTopology } = require('../topology');
+const { takeTurns } = require('../turns');
 const { keyOf } = require('../updating/keys');
 const { declaredNames, handedOn, inputsOf, optional, planInputs } = require('./arguments');
 const { unitsNamed, withItsClout } = require('./instances');
@@ -56,8 +56,12 @@ function operationOf({ node }, root, name) {
 function missingBefore({ node, record }, name) {
   if (record?.stage === 'deleting') return name === 'delete' ? undefined : 'delete';
   if (record === undefined || record.stage === 'creating') return name === 'create' || name === 'delete' ? undefined : 'create';
-  const isUnconfigured = record.stage === 'configuring' || record.stage === 'created' || (record.stage === 'stopped' && !record.complete);
-  return name === 'start' && isUnconfigured && find(node.operations, { interface: STANDARD, operation: 'configure' }) ? 'configure' : undefined;
+  /** @type {(operation: string) => string | undefined} */
+  const ifImplemented = (operation) => find(node.operations, { interface: STANDARD, operation })?.name;
+  const { stage } = record;
+  if ((stage === 'created' || stage === 'configuring') && (name === 'start' || name === 'stop')) return ifImplemented('configure');
+  // It may be running.
+  return (stage === 'starting' || stage === 'stopping') && (name === 'create' || name === 'configure') ? ifImplemented('stop') : undefined;
 }
 
 /**
@@ -117,7 +121,8 @@ function planCall(args, deployed, { names: [name], operation: wanted }) {
     const step = withItsClout(operationStep(operation, handedOn(own), host, unit), unit, deployed);
     batch.push(draft.add(after, [draft.addOperation(step, host, [draft.add(before, earlier.slice())])]));
   }
-  const steps = failed() ? undefined : finishDraft(draft, { name: 'call', kind: 'call', topology: deployed, units, options });
+  if (!options.concurrent && draft.occupants.length > 1) takeTurns(draft);
+  const steps = failed() ? undefined : draft.finish().steps;
   return steps && { name: 'call', inputs, steps };
 }
 

@@ -47,6 +47,9 @@ func (p tenant) offerVolumes(count int) {
 }
 
 func resizesClaims(p tenant) {
+	// Many CI images have only this awk.
+	p.write("bin/awk", "#!/bin/sh\nexec "+testenv.Program(p, "busybox")+" awk \"$@\"\n")
+	p.env = append(p.env, "PATH="+p.path("bin")+":"+strings.TrimSpace(p.run("printenv", "PATH")))
 	p.offerVolumes(1)
 	p.deploys("-i", "replicas=2")
 	// The second pod would follow once the first is ready.

@@ -314,3 +314,21 @@ rmi OURS/site:latest
 	p.generate("--push", registry+"/team/shop")
 	p.has(p.read("out/output/kubernetes-resources/complete.yml"), "/team/shop:email_digest@"+digest)
 }
+
+func TestWhatPushImagesAsksDocker(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "running")
+	p.edit("    site:", "    email_digest:")
+	p.run("clout", "exec", "tosca.kubernetes", "app.clout", "-o", "out", "-a", "export=true")
+	p.run("sh", "-c", "echo image | gzip >out/output/docker/email_digest.tar.gz")
+	p.write("bin/docker", "#!/bin/sh\ncase $1 in image) cat recorded ;; push) echo 'email_digest: digest: sha256:03 size: 1' ;; esac\n")
+	p.env = append(p.env, "BUILDER=docker", "PATH="+p.path("bin")+":"+os.Getenv("PATH"))
+	for recorded, want := range map[string]string{
+		"other/shop@sha256:01\nteam/shop@sha256:02\n": "sha256:02",
+		"team/shop@sha256:02\nteam/shop@sha256:03\n":  "sha256:03",
+	} {
+		p.write("recorded", recorded)
+		p.run(p.path("out/output/scripts/push-images.sh"), "team/shop")
+		p.equal("the image", textAt(containersOf(p.resources()["Deployment/email-digest-deployment"])[0], "image"), "docker.io/team/shop:email_digest@"+want)
+	}
+}

@@ -176,8 +176,8 @@ class Readme {
 <h2>Deploying</h2>
 ${instructions(images, options)}
 <p>It leaves other applications' resources alone, refuses a change that would leave data behind, removes what is no longer
-listed below, and waits for the pods to start. ${code('output/scripts/undeploy.sh')} removes the application. Both keep its claims,
-unless you give the second ${code('--delete-claims')}.</p>
+listed below, and waits for the pods to start. ${code('output/scripts/undeploy.sh')} removes the application, but keeps its claims
+unless you add ${code('--delete-claims')}.</p>
 <p>The resources belong to the application ${code(options.owner)}.${options.isUnnamed ? NAME_IT : ''}</p>
 <h2>Pods</h2>
 ${this.sections.join('\n')}

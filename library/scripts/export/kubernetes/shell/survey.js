@@ -31,9 +31,11 @@ function isWorkload(id) { return id ~ /^(Deployment|StatefulSet)\\// }
 function isClaim(id) { return id ~ /^PersistentVolumeClaim\\// }
 function storeOf(id) { sub(/[0-9]+$/, "", id); return id }
 function firstClaim(store) { return nameOf(store) (store ~ /-$/ ? "0" : "") }
-function bytes(size,  unit) {
-  unit = size; sub(/^[0-9.]+/, "", unit)
-  return size * (unit == "" ? 1 : (unit ~ /i$/ ? 1024 : 1000) ^ index("KMGTPE", toupper(substr(unit, 1, 1))))
+function bytes(size,  unit, i) {
+  unit = size; sub(/^[0-9.]+/, "", unit); size += 0
+  # Not every awk has powers.
+  for (i = unit == "" ? 0 : index("KMGTPE", toupper(substr(unit, 1, 1))); i > 0; i--) size *= unit ~ /i$/ ? 1024 : 1000
+  return size
 }
 $1 == "object" && $2 !~ /^Namespace\\// {
   ids[side, ++count[side]] = $2; has[side, $2] = 1; label[side, $2] = $3; partOf[side, $2] = $4; about[side, $2] = $5

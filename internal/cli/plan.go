@@ -107,7 +107,7 @@ func (s *session) readChange(ctx context.Context, flags *changeFlags, workflow s
 	if err == nil {
 		command.Suspended = store.Suspended()
 	}
-	command.Dry, command.Elsewhere = true, flags.where.isOnTemporal
+	command.Dry, command.Elsewhere, command.Inspect = true, flags.where.isOnTemporal, s.inspector(&flags.where, "")
 	return command, store, err
 }
 

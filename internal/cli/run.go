@@ -79,6 +79,7 @@ func (s *session) runEmbedded(ctx context.Context, command launch.Command, flags
 	defer store.Close()
 	return s.runWith(ctx, store, command, flags, func(l *launch.Launch, teller *progress.Teller) (*deployment.Run, *state.Store, error) {
 		hosts := executor.New(&l.Run.Files, l.Inventory)
+		hosts.Modules.Folder = state.ModulesIn(flags.where.state)
 		defer hosts.Close()
 		options := flags.engine
 		options.Execute = hosts.Run
@@ -96,7 +97,7 @@ func (s *session) runWith(ctx context.Context, store *state.Store, command launc
 		return err
 	}
 	started := time.Now().UTC()
-	command.Suspended = store.Suspended()
+	command.Suspended, command.Yes, command.Inspect = store.Suspended(), flags.yes, s.inspector(&flags.where, flags.job.Queue)
 	l, problems := launch.Prepare(ctx, command, store.State, store.Clout, started)
 	if err := s.report(problems); err != nil {
 		return err

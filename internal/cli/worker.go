@@ -16,6 +16,7 @@ func (s *session) workerCommand() *cobra.Command {
 		worker    = remote.Worker{Inventory: &inventory.Inventory{}, Grace: 10 * time.Second, Log: s.stderr}
 		documents pairs
 		local     bool
+		rescue    string
 	)
 	command := &cobra.Command{
 		Use:   "worker",
@@ -28,6 +29,8 @@ queue should have the same.`,
 		Args: arguments(0),
 		RunE: s.action(func(ctx context.Context, _ []string) error {
 			switch {
+			case rescue != "":
+				return s.temporal.Rescue(ctx, rescue)
 			case !local && len(documents.list) == 0:
 				return wrongCall("missing --local or --with inventory=FILE, which says how hosts are reached")
 			case len(documents.list) > 1 || len(documents.list) == 1 && documents.list[0].name != "inventory":
@@ -58,6 +61,7 @@ queue should have the same.`,
 	flags.StringArrayVar(&worker.Queues, "queue", []string{remote.DefaultQueue}, "serve the task queue `NAME` (repeatable)")
 	flags.IntVar(&worker.Parallel, "parallel", 100, "execute at most `N` operations of each queue at a time")
 	flags.Var((*seconds)(&worker.Grace), "grace", "on Ctrl-C, let operations finish for this long before handing them back (default: 10)")
+	flags.StringVar(&rescue, "rescue", "", "store the OpenTofu state that a killed worker has left in `FOLDER`, and exit; a worker arranges that by itself")
 	s.problemFlags(command)
 	return command
 }

@@ -51,6 +51,14 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 		}
 		writeLinks(out, change)
 	}
+	for resource := range wording.MapsAt(changes, "resources") {
+		action := data.StringAt(resource, graph.ActionKey)
+		sign := map[string]string{"create": "+", "update": "~", "replace": "!", "destroy": "-", "forget": "="}[action]
+		fmt.Fprintf(out, "%s resource %s of %s: %s\n", sign, wording.Printable(data.StringAt(resource, "address")), wording.Printable(data.StringAt(resource, "of")), action)
+		for _, attribute := range data.ListAt(resource, graph.AttributesKey) {
+			fmt.Fprintf(out, "    %s\n", diag.Printable(fmt.Sprint(attribute)))
+		}
+	}
 	for difference := range wording.MapsAt(changes, "outputs") {
 		fmt.Fprintf(out, "~ output %s\n", showDifference(difference))
 	}
@@ -63,6 +71,9 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 		if counts[action] > 0 {
 			parts = append(parts, fmt.Sprintf("%d to %s", counts[action], action))
 		}
+	}
+	if resources := len(data.ListAt(changes, "resources")); resources > 0 {
+		parts = append(parts, counted(resources, "resource")+" to change")
 	}
 	if parts == nil {
 		parts = []string{"nothing to do"}

@@ -23,11 +23,18 @@ type cacheHeader struct {
 }
 
 func userCache() cache {
+	return cache(CacheFolder("imports"))
+}
+
+// CacheFolder returns the place of one kind of thing in the user's cache, or "" if they have none.
+func CacheFolder(kind string) string {
 	if folder := os.Getenv("PARTITURA_CACHE"); folder != "" {
-		return cache(filepath.Join(folder, "imports"))
+		if absolute, err := filepath.Abs(folder); err == nil {
+			return filepath.Join(absolute, kind)
+		}
 	}
 	if folder, err := os.UserCacheDir(); err == nil {
-		return cache(filepath.Join(folder, "partitura", "imports"))
+		return filepath.Join(folder, "partitura", kind)
 	}
 	return ""
 }

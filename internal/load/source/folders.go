@@ -33,6 +33,16 @@ func isState(names []string) bool {
 	return slices.Contains(names, "state.db") && slices.Contains(names, "journal") || slices.Contains(names, "temporal.json")
 }
 
+// IsLeftBehind reports whether an entry of a folder on the disk would not travel with it.
+func IsLeftBehind(folder fs.FS, name string) bool {
+	var names []string
+	entries, _ := fs.ReadDir(folder, name)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return isLeftBehind(path.Base(name)) || isState(names)
+}
+
 // entriesOf lists a folder, and reports whether it is one.
 func (l *Loader) entriesOf(at location) (names []string, isFolder bool) {
 	archive, isArchived := at.store.(archiveStore)

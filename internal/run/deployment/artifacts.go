@@ -91,6 +91,10 @@ func (r *Run) planDeliveries() {
 // deliveryAt takes the host of one of the node's operations, if it has any.
 func (r *Run) deliveryAt(step *flow.Step, host inventory.Host) delivery {
 	switch {
+	case r.moduleAction(step) != "" && r.current.isCompute(subjectOf(step.Data).Name()):
+		return delivery{}
+	case r.moduleAction(step) != "":
+		return delivery{err: errors.New("a module makes its node, which is no host")}
 	case step.Action == flow.Delegate && r.reachesHost(step):
 		return delivery{host: delegatedHost(step)}
 	case step.Action == flow.Operation, host.Name != "":

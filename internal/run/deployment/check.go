@@ -1,6 +1,7 @@
 package deployment
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,13 +14,14 @@ import (
 	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/flow"
+	"github.com/partitura/partitura/internal/run/inventory"
 )
 
 // This file is what comes before a run starts.
 
 func (r *Run) executes(step *flow.Step) bool {
 	_, delivers := r.deliveries[step]
-	return (delivers || step.Action.IsWork() && (step.Action != flow.Delegate || r.reachesHost(step))) && !r.isSupplied(step) && !r.onlyStores(step)
+	return r.moduleAction(step) != "" || (delivers || step.Action.IsWork() && (step.Action != flow.Delegate || r.reachesHost(step))) && !r.isSupplied(step) && !r.onlyStores(step)
 }
 
 // Check reports what would keep the remaining steps from running on any host,
@@ -65,9 +67,13 @@ func (r *Run) Check() (outlines []Work, problems diag.Problems) {
 				}
 			}
 		}
+		if r.willBeBound(outline.Host) {
+			// It only tells the checks that the host has one.
+			outline.Connection = cmp.Or(r.State.Facts.connectionOf(outline.Host), &inventory.Connection{Local: true})
+		}
 		outlines = append(outlines, Work{Step: i, Request: outline})
 	}
-	return outlines, problems
+	return outlines, append(problems, r.checkPretence()...)
 }
 
 // foresee evaluates an operation's inputs early, for the artifacts and the

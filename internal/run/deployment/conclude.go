@@ -20,6 +20,9 @@ func (r *Run) Conclude(now time.Time) {
 	if _, succeeded := r.State.Record.Outcomes(r.Plan); !succeeded {
 		return
 	}
+	if h.Run.IsLifecycle() && h.Run.Workflow == Uninstall && len(r.State.Facts.Made()) > 0 {
+		return
+	}
 	h.Run.Status = Succeeded
 	switch {
 	case !h.Run.IsLifecycle():
@@ -105,6 +108,9 @@ func (r *Run) Strays() (strays []Entity) {
 		step, e := &r.Plan.Steps[i], r.Subject(i)
 		if planned[e] = true; r.executes(step) {
 			hosts[e] = append(hosts[e], r.executingHost(step))
+		}
+		if r.moduleAction(step) != "" {
+			hosts[e] = append(hosts[e], e.Host())
 		}
 	}
 	for _, fact := range r.State.Facts.Deployed() {

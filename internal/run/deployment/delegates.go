@@ -7,17 +7,20 @@ import (
 	"github.com/partitura/partitura/internal/run/inventory"
 )
 
-// A run creates no machines or storage. A delegated host is looked up in the
-// inventory and reached, and any other delegated node is taken to exist.
+// A delegated node that no module makes exists already. If it is a host, it is looked up in the inventory and reached.
 
 const (
 	privateAddress = "private_address"
 	publicAddress  = "public_address"
 	provision      = "provision"
+	release        = "release"
 )
 
 func (r *Run) reachesHost(step *flow.Step) bool {
 	name := data.StringAt(step.Data, graph.DelegateKey)
+	if r.moduleAction(step) != "" {
+		return false
+	}
 	return name == provision || name == checkOperation && r.State.Run.Subject != "" || name == Install && r.topologyOf(step.Data).isCompute(data.StringAt(step.Data, graph.NodeKey))
 }
 
@@ -43,12 +46,12 @@ func (r *Run) skipDelegate(i int) {
 	switch name := data.StringAt(step, graph.DelegateKey); name {
 	case Install:
 		r.setAttribute(subjectOf(step), "state", "started")
-		if !r.providers[data.StringAt(step, graph.NodeKey)] {
+		if node := data.StringAt(step, graph.NodeKey); !r.providers[node] && !r.State.Hosts.Makers.Existing[node] {
 			r.notice(i, "it is taken to exist, as it has no operations")
 		}
 	case Uninstall:
 		r.setAttribute(subjectOf(step), "state", "deleted")
-	case "release":
+	case release:
 		r.notice(i, "host %q is no longer used, and can be given back", hostOf(step))
 	default:
 		r.notice(i, "nothing is done, as a run has no workflow %q to supply", name)

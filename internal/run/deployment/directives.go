@@ -17,7 +17,7 @@ func (r *Run) checkDirectives(step *flow.Step) (hint string, err error) {
 	t, name := r.topologyOf(step.Data), data.StringAt(step.Data, graph.NodeKey)
 	node := graph.Properties(graph.Vertex(t.root, graph.NodeID(name)))
 	supply := graph.NodeSupply(node)
-	if supply.Create || node.Has(graph.SelectedKey) || t.isCompute(name) || r.providers[name] || r.isSupplied(step) {
+	if supply.Create || node.Has(graph.SelectedKey) || t.isCompute(name) || r.providers[name] || r.isSupplied(step) || r.moduleAction(step) != "" || r.State.Hosts.Makers.Existing[name] {
 		return "", nil
 	}
 	const orCreate = `, or add the directive "create"`

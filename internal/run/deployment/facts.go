@@ -63,8 +63,9 @@ type Fact struct {
 	// Outputs has a map for each INTERFACE.OPERATION that has any.
 	Outputs Map `json:"outputs,omitzero"`
 	// Deployed is the record of an instance that exists, and Links has those of a relationship.
-	Deployed *Instance `json:"deployed,omitempty"`
-	Links    []Link    `json:"links,omitempty"`
+	Deployed *Instance  `json:"deployed,omitempty"`
+	Links    []Link     `json:"links,omitempty"`
+	Module   *Workspace `json:"module,omitempty"`
 }
 
 // renewIfDeleted forgets what was known of an entity that is being made anew.

@@ -127,10 +127,10 @@ func (r *Run) kindOf(name string, file executor.File, described *data.Map) (exec
 		content = "#!"
 	}
 	switch kind := KindOf(file.Path, graph.TypeName(described), content); {
-	case file.IsFolder:
+	case file.IsFolder && kind != executor.Module:
 		return "", fmt.Errorf("%q is a folder, which cannot be run", name)
 	case kind == "":
-		return "", fmt.Errorf(`%q is not a shell script (.sh), a Python script (.py) or a playbook (.yml, .yaml), and has no "#!" line`, name)
+		return "", fmt.Errorf(`%q is not a shell script (.sh), a Python script (.py), a playbook (.yml, .yaml) or a module (.tf), and has no "#!" line`, name)
 	default:
 		return kind, nil
 	}
@@ -142,6 +142,8 @@ func KindOf(file, artifactType, content string) executor.Kind {
 		switch {
 		case strings.Contains(sign, "ansible") || sign == ".yml" || sign == ".yaml":
 			return executor.Ansible
+		case strings.Contains(sign, "terraform") || strings.Contains(sign, "opentofu") || sign == ".tf":
+			return executor.Module
 		case strings.HasSuffix(sign, "python") || sign == ".py":
 			return executor.Python
 		case strings.HasSuffix(sign, "bash") || sign == ".sh":

@@ -18,6 +18,10 @@ var outputName = regexp.MustCompile(`([A-Za-z_][\w.-]*)\\?["']?\s*(?:=|:|<<)`)
 // its files write outputs and assign to a secret's name that is not one of its inputs.
 func (r *Run) MayReturnSecret(i int) bool {
 	step := &r.Plan.Steps[i]
+	if r.moduleAction(step) != "" {
+		// Package tofu holds back by itself what it must.
+		return false
+	}
 	if step.Action == flow.Task {
 		return slices.ContainsFunc(data.ListAt(data.MapAt(step.Data, graph.TaskKey), graph.WritesKey), r.hidesName)
 	}

@@ -113,9 +113,13 @@ func (f *Facts) Deployed() []Fact {
 	return slices.DeleteFunc(f.All(), func(fact Fact) bool { return fact.Deployed == nil })
 }
 
-// Forget drops an instance's record, whether or not it has been deleted.
+// Forget drops an instance's record, whether or not it has been deleted. While it has resources, it is only being deleted.
 func (f *Facts) Forget(e Entity) {
-	if f.Instance(e) != nil {
+	switch {
+	case f.Instance(e) == nil:
+	case f.Workspace(e) != nil:
+		f.Edit(e).Stage = Deleting
+	default:
 		f.edit(e).Deployed = nil
 	}
 }
@@ -167,5 +171,5 @@ func (s *State) RecordedClouts() []string {
 
 // IsDeployed reports whether there is anything to update or to uninstall.
 func (s *State) IsDeployed() bool {
-	return s.Deployed.Clout != "" || len(s.Facts.Deployed()) > 0
+	return s.Deployed.Clout != "" || len(s.Facts.Deployed())+len(s.Facts.Made()) > 0
 }

@@ -36,11 +36,15 @@ func (r *Run) lifecycleName(step *data.Map) string {
 		return ""
 	}
 	o := r.topologyOf(step).operationOf(step)
-	isStandard := func(name string) bool { return bareName(name) == "standard" || bareName(name) == "lifecycle" }
-	if _, known := stagesOf[o.name]; known && (isStandard(o.interfaceName) || slices.ContainsFunc(data.MapAt(o.shared, graph.TypesKey).Keys(), isStandard)) {
+	if _, known := stagesOf[o.name]; known && o.isStandard() {
 		return o.name
 	}
 	return ""
+}
+
+func (o operation) isStandard() bool {
+	isStandard := func(name string) bool { return bareName(name) == "standard" || bareName(name) == "lifecycle" }
+	return isStandard(o.interfaceName) || slices.ContainsFunc(data.MapAt(o.shared, graph.TypesKey).Keys(), isStandard)
 }
 
 func operationName(step *data.Map) string {
@@ -170,8 +174,8 @@ func (r *Run) noteHost(step *data.Map, host inventory.Host) {
 }
 
 func (r *Run) machineOf(host inventory.Host) inventory.Machine {
-	if r.options.Machine == nil {
-		return inventory.Machine{}
+	if machine, isMade := r.State.Facts.MadeMachine(host); isMade || r.options.Machine == nil {
+		return machine
 	}
 	return r.options.Machine(host)
 }
@@ -194,6 +198,8 @@ func (r *Run) noteBegin(i int) {
 	case record == nil && !r.comesUp(step) && name != "create":
 	case keepsRunning(record, name):
 		r.touch(step)
+	case name == "create" && r.reapplies(step):
+		r.reach(step, Configuring)
 	case name != "":
 		r.reach(step, stagesOf[name][0])
 	case r.comesUp(step) && (state == Configuring || state == Starting), r.goesDown(step) && (state == Stopping || state == Deleting):
@@ -306,6 +312,9 @@ func (r *Run) settle() {
 		e, record := fact.Of, fact.Deployed
 		if len(fact.Links) > 0 {
 			facts.edit(e).Links = nil
+		}
+		if fact.Module != nil {
+			facts.edit(e).Module.Unread = nil
 		}
 		if record == nil {
 			continue

@@ -35,17 +35,27 @@ func (r *Run) Deletions() (deletions []Deletion) {
 			deletions = append(deletions, Deletion{e, data.StringAt(change, graph.ActionKey), data.StringAt(change, graph.ReasonKey), data.StringAt(change, graph.ResemblesKey)})
 		}
 	}
-	return deletions
+	return append(deletions, r.moduleDeletions(deletions)...)
 }
 
 // IsProtected reports whether an instance has the mark, as it is deployed or in the run's Clout.
 func (r *Run) IsProtected(e Entity) bool {
-	return r.State.Facts.Instance(e).Protected || r.State.Run.Workflow == Update && r.current.protects(e)
+	record := r.State.Facts.Instance(e)
+	return record != nil && record.Protected || r.State.Run.Workflow == Update && r.current.protects(e)
 }
 
 // isExcused reports whether --force lets a run go on as if a step had succeeded.
 func (r *Run) isExcused(step *flow.Step) bool {
-	return r.State.Run.Force && step.Action == flow.Operation && r.goesDown(step.Data) && r.lifecycleName(step.Data) != "delete"
+	if !r.State.Run.Force || step.Action != flow.Operation || !r.goesDown(step.Data) || r.moduleAction(step) != "" {
+		return false
+	}
+	// A delete that fails must not keep resources from being destroyed, its own or those of its machine.
+	return r.lifecycleName(step.Data) != "delete" || r.isDestroyed(subjectOf(step.Data)) || r.isDestroyed(entityOf(hostOf(step.Data)))
+}
+
+func (r *Run) isDestroyed(e Entity) bool {
+	goes, _ := r.Fates()
+	return goes[e] && r.State.Facts.Workspace(e) != nil
 }
 
 // hold keeps an uninstall, which carries on past a failed step, away from that step's instances and their hosts.
@@ -82,7 +92,7 @@ func (r *Run) recordedTopology(e Entity) *topology {
 }
 
 func (r *Run) isHeld(step *flow.Step) bool {
-	if data.StringAt(step.Data, graph.DelegateKey) == "release" {
+	if data.StringAt(step.Data, graph.DelegateKey) == release {
 		return r.heldHosts[hostOf(step.Data)]
 	}
 	// A relationship can be removed whatever becomes of its ends, and a handler is meant for the failure.
@@ -98,7 +108,7 @@ func targetOfStep(step *data.Map) Entity {
 // HostFor returns where a step's request goes: what is deployed is taken down on the machine that has it.
 func (r *Run) HostFor(i int, host inventory.Host) inventory.Host {
 	step := r.Plan.Steps[i].Data
-	if !data.BoolAt(step, graph.OldKey) || host.Name == "" {
+	if !data.BoolAt(step, graph.OldKey) || host.Name == "" || r.State.Facts.connectionOf(host) != nil {
 		return host
 	}
 	machine, isMoving := r.formerMachines()[host]

@@ -69,12 +69,16 @@ func (r *Run) outline(step *flow.Step) (request executor.Request, err error) {
 		err = cmp.Or(t.followOpenTOSCA(&request, o, step.Data), t.addCode(&request, o))
 	}
 	deployed, undeliverable := r.deployedArtifacts(step)
+	err = cmp.Or(err, undeliverable, r.moduleOutline(step, &request))
 	request.Host, request.Files = r.executingHost(step), append(request.Files, deployed...)
-	return request, cmp.Or(err, undeliverable)
+	return request, err
 }
 
 // executingHost returns the host of a step that executes.
 func (r *Run) executingHost(step *flow.Step) inventory.Host {
+	if r.moduleAction(step) != "" {
+		return inventory.Host{}
+	}
 	switch step.Action {
 	case flow.Delegate:
 		return delegatedHost(step)
@@ -85,6 +89,14 @@ func (r *Run) executingHost(step *flow.Step) inventory.Host {
 }
 
 func (r *Run) request(i int) (executor.Request, error) {
+	request, err := r.withInputs(i)
+	if err == nil && request.Module != nil {
+		err = r.completeModule(&r.Plan.Steps[i], &request)
+	}
+	return request, err
+}
+
+func (r *Run) withInputs(i int) (executor.Request, error) {
 	step := &r.Plan.Steps[i]
 	request, err := r.outline(step)
 	switch {

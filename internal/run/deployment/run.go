@@ -31,6 +31,7 @@ import (
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/flow"
 	"github.com/partitura/partitura/internal/run/inventory"
+	"github.com/partitura/partitura/internal/run/tofu"
 )
 
 // The workflows that change what is deployed.
@@ -100,6 +101,9 @@ type Run struct {
 	hosts, providers map[string]bool
 	notices          []Notice
 	deliveries       map[*flow.Step]delivery
+	// moduleActions and applied are found when they are first needed.
+	moduleActions map[*flow.Step]tofu.Action
+	applied       map[Entity]bool
 	// remote has the files to fetch that requests have named, by digest.
 	remote map[string]remoteFile
 }
@@ -146,6 +150,7 @@ func NewRun(ctx context.Context, root *data.Map, state *State, options Options) 
 			r.hosts[host.Name] = true
 		}
 	}
+	r.moduleActions = map[*flow.Step]tofu.Action{}
 	r.planDeliveries()
 	r.learnSecrets()
 	return r, nil
@@ -218,6 +223,7 @@ func (r *Run) begin(work []Work, i int) []Work {
 	case r.isHeld(step):
 		r.machine.Hold(i)
 		return work
+	case r.skipsModule(i):
 	case r.isSupplied(step):
 		r.supply(i)
 	case step.Action == flow.SetState && !r.executes(step):
@@ -237,6 +243,9 @@ func (r *Run) begin(work []Work, i int) []Work {
 				r.begun[i] = true
 				r.noteBegin(i)
 			}
+			if request.Connection = r.State.Facts.connectionOf(request.Host); request.Module != nil {
+				r.beginModule(i, &request)
+			}
 			seconds, _ := data.IntAt(step.Data, graph.PatienceKey)
 			patience := time.Duration(seconds) * time.Second
 			request.Host, request.Timeout = r.HostFor(i, request.Host), cmp.Or(request.Timeout, patience)
@@ -252,10 +261,13 @@ func (r *Run) Finish(i int, result executor.Result) string {
 	step := &r.Plan.Steps[i]
 	outputs, err := outputsOf(result)
 	r.learnOutputs(step, outputs)
+	r.noteModule(step, result)
 	switch {
 	case result.Failure != "":
 		err = errors.New(result.Failure)
 	case err != nil:
+	case result.Module != nil:
+		err = r.finishModule(i, result.Module)
 	case step.Action == flow.Delegate:
 		r.finishDelegate(step, result.Address)
 	case step.Action == flow.SetState:
@@ -271,7 +283,11 @@ func (r *Run) Finish(i int, result executor.Result) string {
 
 // Pretend ends a step of a dry run well.
 func (r *Run) Pretend(i int) {
-	if step := &r.Plan.Steps[i]; step.Action == flow.Delegate {
+	if step := &r.Plan.Steps[i]; r.moduleAction(step) == tofu.Destroy {
+		_ = r.finishModule(i, nil)
+	} else if r.moduleAction(step) != "" {
+		r.setStateAfter(step)
+	} else if step.Action == flow.Delegate {
 		address := unknownText
 		if r.options.Address != nil {
 			address = cmp.Or(r.options.Address(delegatedHost(step)), address)
@@ -285,6 +301,7 @@ func (r *Run) Pretend(i int) {
 func (r *Run) MaskedLog(i int, result executor.Result) string {
 	outputs, _ := outputsOf(result)
 	r.learnOutputs(&r.Plan.Steps[i], outputs)
+	r.noteModule(&r.Plan.Steps[i], result)
 	return r.Masker.Text(result.Log)
 }
 

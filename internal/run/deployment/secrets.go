@@ -19,6 +19,11 @@ func (r *Run) learnSecrets() {
 	for _, fact := range r.State.Facts.All() {
 		r.Masker.Learn(fact.Of.Variable, fact.Attributes.Map)
 		r.Masker.Learn("", fact.Outputs.Map)
+		if fact.Module != nil {
+			for _, value := range fact.Module.Secrets.All() {
+				r.Masker.Add(value)
+			}
+		}
 	}
 }
 

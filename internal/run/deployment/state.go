@@ -8,6 +8,7 @@ import (
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/run/flow"
+	"github.com/partitura/partitura/internal/run/inventory"
 )
 
 // The JSON of the types in this file and in facts.go is stored, so a key keeps
@@ -45,6 +46,8 @@ type Hosts struct {
 	File  string `json:"file,omitempty"`
 	Text  string `json:"text,omitempty"`
 	Local bool   `json:"local,omitempty"`
+	// Makers is what the inventory says of modules, with the digests of their copies.
+	Makers inventory.Makers `json:"makers,omitzero"`
 }
 
 // Version names a Clout by two digests.
@@ -88,6 +91,9 @@ type Summary struct {
 	Cause string `json:"cause,omitempty"`
 	// Shown has the "inputs" that were given and the "arguments", as plain data with the secrets masked.
 	Shown Map `json:"shown,omitzero"`
+	// Yes is --yes, and Plans has what was shown of OpenTofu's, by workspace.
+	Yes   bool             `json:"yes,omitempty"`
+	Plans map[string]Shown `json:"plans,omitempty"`
 	// Arguments are those of -a, and Inputs the plan's, as plain data.
 	Arguments map[string]string `json:"arguments,omitempty"`
 	Inputs    Map               `json:"inputs,omitzero"`

@@ -153,10 +153,13 @@ func (t *topology) address(node Entity) string {
 	bound := inventory.Host{Name: name, Instance: node.Instance}
 	if name == data.StringAt(t.subject, graph.ProviderKey) {
 		bound = hostOf(t.subject)
+		if machine, isMade := t.run.State.Facts.MadeMachine(bound); isMade {
+			return machine.PublicName()
+		}
 	} else if known, ok := t.run.State.Facts.attribute(node, privateAddress); ok {
 		address, _ := known.(string)
 		return address
-	} else if !t.isCompute(name) {
+	} else if !t.isCompute(name) || t.isMade(node) && t.run.State.Facts.State(node) != string(Started) {
 		return ""
 	}
 	if t.run.options.Address == nil {

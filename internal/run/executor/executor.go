@@ -14,11 +14,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"sync"
 	"time"
 
 	"github.com/partitura/partitura/internal/base/checksum"
 	"github.com/partitura/partitura/internal/run/inventory"
+	"github.com/partitura/partitura/internal/run/tofu"
 )
 
 // Kind is what runs an implementation.
@@ -30,6 +33,7 @@ const (
 	Python     Kind = "python"
 	Ansible    Kind = "ansible"
 	Executable Kind = "executable"
+	Module     Kind = "module"
 )
 
 // WorkFolder stands in an input's text for the folder that holds a request's Files.
@@ -49,6 +53,9 @@ type Request struct {
 	// Checksums are of files that the host has, by their absolute paths.
 	Checksums map[string]checksum.Sum `json:"checksums,omitempty"`
 	OpenTOSCA *OpenTOSCA              `json:"openTOSCA,omitempty"`
+	Module    *ModuleRequest          `json:"module,omitempty"`
+	// Connection is that of a Host that a module has made, whatever the inventory says.
+	Connection *inventory.Connection `json:"connection,omitempty"`
 	// Watch, if set, gets whole lines as the operation prints them, one call at a time.
 	Watch func(lines string) `json:"-"`
 }
@@ -87,7 +94,8 @@ type Result struct {
 	// Stats is what a playbook gave to set_stats, as a JSON object.
 	Stats string `json:"stats,omitempty"`
 	// Address is the host's, from the inventory.
-	Address string `json:"address,omitempty"`
+	Address string        `json:"address,omitempty"`
+	Module  *ModuleResult `json:"module,omitempty"`
 }
 
 // The limits of a Result, in bytes.
@@ -98,10 +106,17 @@ const (
 
 // Executor runs requests. It is safe for concurrent use.
 type Executor struct {
+	// Modules needs its Folder before a request has a Module.
+	Modules tofu.Runner
+
 	files     *Files
 	inventory *inventory.Inventory
 
 	links links
+	keys  struct {
+		sync.Mutex
+		folder string
+	}
 }
 
 // New returns an Executor, which must be closed.
@@ -112,14 +127,27 @@ func New(files *Files, hosts *inventory.Inventory) *Executor {
 // Close ends the connections. No request may be running.
 func (e *Executor) Close() {
 	e.links.close()
+	os.RemoveAll(e.keys.folder)
+}
+
+// Connection returns how a request reaches its host, if that is bound.
+func (e *Executor) Connection(request Request) (inventory.Connection, bool) {
+	if request.Connection != nil {
+		return *request.Connection, true
+	}
+	return e.inventory.Connection(request.Host)
 }
 
 // Run runs a request. When ctx ends, it stops the operation with all that it
 // has started, and returns once they are gone.
 func (e *Executor) Run(ctx context.Context, request Request) Result {
-	connection, bound := e.inventory.Connection(request.Host)
+	connection, bound := e.Connection(request)
 	if !bound {
 		return Result{Failure: fmt.Sprintf("host %q has no connection", request.Host)}
+	}
+	connection, err := e.withKeyFiles(connection)
+	if err != nil {
+		return Result{Failure: err.Error()}
 	}
 	if request.Timeout > 0 {
 		var cancel context.CancelFunc
@@ -127,8 +155,11 @@ func (e *Executor) Run(ctx context.Context, request Request) Result {
 		defer cancel()
 	}
 	run := e.runScript
-	if request.Kind == Ansible {
+	switch {
+	case request.Kind == Ansible:
 		run = e.runPlaybook
+	case request.Module != nil:
+		run = e.runModule
 	}
 	result, err := run(ctx, request, connection)
 	switch {
@@ -164,18 +195,21 @@ func (e *Executor) runJob(ctx context.Context, j *job, connection inventory.Conn
 
 // AllPrograms returns all that Programs can.
 func AllPrograms() []string {
-	return []string{"sh", "ssh", "ansible-playbook"}
+	return []string{"sh", "ssh", "ansible-playbook", tofu.Name}
 }
 
 // Programs returns the programs that a request needs on this machine.
 func (e *Executor) Programs(request Request) []string {
 	var programs []string
-	connection, _ := e.inventory.Connection(request.Host)
+	connection, _ := e.Connection(request)
 	if !connection.Local {
 		programs = append(programs, "ssh")
 	}
 	if request.Kind == Ansible {
 		programs = append(programs, "ansible-playbook")
+	}
+	if request.Kind == Module {
+		programs = append(programs, tofu.Name)
 	}
 	if request.Kind == Ansible || connection.Local && request.Kind != "" {
 		programs = append(programs, "sh")
@@ -186,5 +220,8 @@ func (e *Executor) Programs(request Request) []string {
 // IsInstalled reports whether this machine has a program.
 func IsInstalled(program string) bool {
 	_, err := exec.LookPath(program)
+	if program == tofu.Name {
+		_, err = tofu.Program()
+	}
 	return err == nil
 }

@@ -7,10 +7,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/partitura/partitura/internal/run/child"
 	"github.com/partitura/partitura/internal/run/inventory"
 )
 
@@ -44,7 +46,8 @@ type master struct {
 // take returns the options for ssh to open one session, through a master where that can be.
 func (l *links) take(ctx context.Context, connection inventory.Connection) (options []string, release func(), err error) {
 	options = sshOptions(connection)
-	if !canShareConnections {
+	if runtime.GOOS == "windows" {
+		// OpenSSH has no ControlMaster there.
 		return options, func() {}, nil
 	}
 	m, door := l.reserve(connection, connection.Route().FirstServer)
@@ -138,11 +141,11 @@ func (m *master) start(ctx context.Context, connection inventory.Connection) (er
 	m.cancel = cancel
 	options := append(sshOptions(connection), "-oControlMaster=yes", "-oControlPersist=no", m.socketOption())
 	command := sshCommand(life, connection, options, "echo "+greeting+"; exec cat")
-	detach(command)
+	child.Detach(command)
 	messages := &tail{limit: MaxLog}
 	command.Stderr, command.WaitDelay = messages, grace
 	command.Cancel = func() error {
-		killGroup(command.Process)
+		child.KillGroup(command.Process)
 		return nil
 	}
 	_, stdinErr := command.StdinPipe()

@@ -9,10 +9,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/partitura/partitura/internal/run/child"
 )
 
 func (j *job) runLocally(ctx context.Context) (Result, error) {
@@ -29,22 +30,15 @@ func (j *job) runIn(ctx context.Context, folder string) (Result, error) {
 		return Result{}, err
 	}
 	command := exec.CommandContext(ctx, "sh", "./run")
-	command.Dir, command.Env = folder, inherited()
+	command.Dir, command.Env = folder, child.Environment()
 	s := j.supervise(command, nil)
 	if errors.Is(s.err, errNoReport) {
 		if command.Process != nil {
-			killGroup(command.Process)
+			child.KillGroup(command.Process)
 		}
 		s.err = fmt.Errorf("%w: %s", s.err, explain(s.messages, s.ended))
 	}
 	return s.Result, s.err
-}
-
-// inherited returns the runner's environment without the runner's own secrets.
-func inherited() []string {
-	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "PARTITURA_KEY=") || strings.HasPrefix(variable, "PARTITURA_INPUT_")
-	})
 }
 
 // session is what came of a command that leads to the wrapper.
@@ -62,7 +56,7 @@ type session struct {
 // writes, and closes its standard input when the command's context ends.
 func (j *job) supervise(command *exec.Cmd, send func(io.Writer) error) (s session) {
 	command.WaitDelay = grace + 2*time.Second
-	detach(command)
+	child.Detach(command)
 	stdin, stdout, stderr, err := startPiped(command)
 	if err != nil {
 		return session{err: errNoReport, ended: err}

@@ -36,6 +36,9 @@ type Connection struct {
 	// Key and KnownHosts are absolute paths, or empty for what ssh would use.
 	Key        string `json:"key,omitempty"`
 	KnownHosts string `json:"knownHosts,omitempty"`
+	// KeyText and KnownHostsText stand for those files, where a module has made the host.
+	KeyText        string `json:"keyText,omitempty"`
+	KnownHostsText string `json:"knownHostsText,omitempty"`
 	// Address is what other nodes are told, or empty if that follows from Hostname.
 	Address string `json:"address,omitempty"`
 }
@@ -46,6 +49,8 @@ type Inventory struct {
 	Local bool
 	// Supplied has the nodes that exist already, each with its attributes.
 	Supplied map[string]map[string]string
+	// Makers is empty unless a file was read.
+	Makers Makers
 
 	// listed is nil unless a file was read.
 	listed map[Host]Connection
@@ -54,7 +59,7 @@ type Inventory struct {
 
 // ListsHosts reports whether a file has said how any host is reached.
 func (inv *Inventory) ListsHosts() bool {
-	return len(inv.listed)+len(inv.queues) > 0
+	return len(inv.listed)+len(inv.queues)+len(inv.Makers.Creates) > 0
 }
 
 const loopback = "127.0.0.1"

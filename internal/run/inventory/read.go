@@ -30,10 +30,11 @@ func Read(file string, src []byte) (*Inventory, diag.Problems) {
 	root, problems := yamltree.Parse(file, src)
 	r := reader{Inventory: &Inventory{listed: map[Host]Connection{}, queues: map[Host]string{}}, folder: filepath.Dir(file), problems: problems}
 	if !problems.HasErrors() {
-		r.checkKeys(root, "the inventory", "providers", "computes", "supplied")
+		r.checkKeys(root, "the inventory", "providers", "computes", "creates", "existing", "supplied")
 		r.supplied(root.Get("supplied"))
 		r.computes(root.Get("computes"))
 		r.providers(root.Get("providers"))
+		r.makers(root)
 	}
 	if r.problems.HasErrors() {
 		return nil, secret.Unquote(r.problems.WithExcerpts(func(string) []byte { return yamltree.Decode(src) }), false)

@@ -11,6 +11,7 @@ import (
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/inventory"
+	"github.com/partitura/partitura/internal/run/tofu"
 )
 
 const hostsShown = 10
@@ -18,6 +19,9 @@ const hostsShown = 10
 func (l *launcher) newRun(root *data.Map, state *deployment.State) *deployment.Run {
 	options := deployment.Options{Dry: l.Dry, Address: l.launch.Inventory.Address, Supplied: l.launch.Inventory.Supplied, Machine: l.machineOf, Clouts: l.clouts}
 	extra := map[string][]byte{}
+	for _, digest := range state.ModuleCopies() {
+		extra[digest] = l.clouts(digest)
+	}
 	if l.Tasks.File != "" {
 		file := executor.File{Path: filepath.Base(l.Tasks.File), Digest: executor.Digest(l.Tasks.Data)}
 		options.Tasks = executor.Request{Kind: deployment.KindOf(file.Path, "", string(l.Tasks.Data)), Program: file.Path, Files: []executor.File{file}}
@@ -44,7 +48,7 @@ func (l *launcher) check() bool {
 		outlines[i].Request.Host = run.HostFor(work.Step, work.Request.Host)
 	}
 	l.launch.Outlines = outlines
-	l.gatherFiles(outlines)
+	l.gatherFiles(run, outlines)
 	if !l.Elsewhere {
 		l.report(CheckHosts(run, outlines, l.launch.Inventory, executor.IsInstalled, l.Dry)...)
 	}
@@ -53,19 +57,19 @@ func (l *launcher) check() bool {
 
 // CheckHosts reports the hosts and the programs that the machine lacks which is to execute outlines.
 func CheckHosts(run *deployment.Run, outlines []deployment.Work, hosts *inventory.Inventory, isInstalled func(program string) bool, isDry bool) (problems diag.Problems) {
-	programsOf, seen := executor.New(&run.Files, hosts).Programs, once{}
+	here, seen := executor.New(&run.Files, hosts), once{}
 	var unbound []inventory.Host
 	for _, work := range outlines {
-		if _, bound := hosts.Connection(work.Request.Host); !bound {
+		if _, bound := here.Connection(work.Request); !bound {
 			if seen.isNew(work.Request.Host) {
 				unbound = append(unbound, work.Request.Host)
 			}
 			continue
 		}
-		for _, program := range programsOf(work.Request) {
+		for _, program := range here.Programs(work.Request) {
 			if seen.isNew(program) && !isInstalled(program) {
 				message := fmt.Sprintf("step %q needs the program %s, which is not installed", run.Plan.Steps[work.Step].ID, program)
-				problems = append(problems, diag.Problem{Code: diag.CodeCannotRun, Message: message})
+				problems = append(problems, diag.Problem{Code: diag.CodeCannotRun, Message: message, Hint: map[string]string{tofu.Name: tofu.HowToGet}[program]})
 			}
 		}
 	}
@@ -92,7 +96,7 @@ func unboundHosts(hosts []inventory.Host, isDry bool) diag.Problem {
 	}
 	problem := diag.Problem{
 		Code: diag.CodeUnboundHost, Message: "the plan needs hosts that have no connection: " + strings.Join(names, ", "),
-		Hint: `bind each under "computes" in the file given as --with inventory=FILE, or add --local to run their operations on this machine`,
+		Hint: `bind each under "computes", or name its module under "creates", in the file given as --with inventory=FILE, or add --local to run their operations on this machine`,
 	}
 	if isDry {
 		problem.Severity = diag.Warning

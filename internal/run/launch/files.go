@@ -12,8 +12,8 @@ import (
 )
 
 // gatherFiles fetches the remote files of the steps, and reports each file that is not at hand.
-func (l *launcher) gatherFiles(outlines []deployment.Work) {
-	run, seen := l.launch.Run, once{}
+func (l *launcher) gatherFiles(run *deployment.Run, outlines []deployment.Work) {
+	seen := once{}
 	for _, work := range outlines {
 		refuse := func(hint string, err error) {
 			message := fmt.Sprintf("step %q cannot run: %v", run.Plan.Steps[work.Step].ID, err)

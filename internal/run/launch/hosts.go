@@ -54,9 +54,11 @@ func (l *launcher) bindHosts() bool {
 	deployed := l.state.Facts.Deployed()
 	slices.SortStableFunc(deployed, func(a, b deployment.Fact) int { return b.Deployed.Made - a.Deployed.Made })
 	for _, fact := range deployed {
-		bound.Remember(fact.Deployed.Host, fact.Deployed.Machine)
+		if _, isMade := l.state.Facts.MadeMachine(fact.Deployed.Host); !isMade {
+			bound.Remember(fact.Deployed.Host, fact.Deployed.Machine)
+		}
 	}
-	return true
+	return l.bindMakers(bound.Makers, isGiven)
 }
 
 // checkNames refuses an entry for no node: with --local, such a slip would run a host's operations on this machine.
@@ -67,6 +69,7 @@ func (l *launcher) checkNames(document host.Document) bool {
 		isKnown[name] = true
 	}
 	root, _ := yamltree.Parse(document.File, document.Data)
+	l.checkMakerNames(root, known)
 	for key := range root.Get("computes").Entries() {
 		provider := key.Text[:max(0, strings.LastIndexByte(key.Text, '/'))]
 		if !isKnown[key.Text] && (!isKnown[provider] || root.Get("providers").Get(provider) == nil) {
@@ -81,7 +84,9 @@ func (l *launcher) checkNames(document host.Document) bool {
 
 // machineOf returns where a host is bound now. On Temporal, only the workers know.
 func (l *launcher) machineOf(h inventory.Host) inventory.Machine {
-	switch {
+	switch made, isMade := l.state.Facts.MadeMachine(h); {
+	case isMade:
+		return made
 	case l.Sites != nil:
 		return l.Sites(l.launch.Inventory, h)
 	case l.Elsewhere:
@@ -126,7 +131,7 @@ func (l *launcher) followBindings() bool {
 				facts.Edit(fact.Of).Machine = bound
 			}
 			if order == Replace && l.orders[fact.Of].Action == "" && record.Host.Provider != "" {
-				l.orders[fact.Of] = Order{Replace, "--replace names its host"}
+				l.orders[fact.Of] = Order{Action: Replace, Reason: "--replace names its host"}
 			}
 		case order == Keep:
 			if record.Machine.PublicName() != bound.PublicName() {
@@ -151,7 +156,7 @@ func (l *launcher) orderMove(fact deployment.Fact, bound inventory.Machine) {
 	former := record.Host
 	former.Former = record.Machine.String()
 	l.launch.Inventory.Remember(former, record.Machine)
-	l.orders[fact.Of] = Order{Replace, fmt.Sprintf("its machine changes from %s to %s", record.Machine, bound)}
+	l.orders[fact.Of] = Order{Action: Replace, Reason: fmt.Sprintf("its machine changes from %s to %s", record.Machine, bound)}
 }
 
 // CheckBindings reports the deployed hosts that are bound to other machines, but for the instances that move.
@@ -159,6 +164,9 @@ func CheckBindings(state *deployment.State, machineOf func(inventory.Host) inven
 	found := map[string]diag.Problem{}
 	for _, fact := range state.Facts.Deployed() {
 		record := fact.Deployed
+		if _, isMade := state.Facts.MadeMachine(record.Host); isMade {
+			continue
+		}
 		if bound := machineOf(record.Host); record.Host.Name != "" && bound.IsReachable() && !record.Machine.Is(bound) && !moves(fact.Of) {
 			found[record.Host.String()] = diag.Problem{
 				Code:    diag.CodeStateConflict,

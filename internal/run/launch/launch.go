@@ -45,6 +45,10 @@ type Command struct {
 	Tasks host.Document
 	// Restart abandons the latest run, or repeats it. Force goes on after an instance has failed to stop.
 	Restart, Force bool
+	// Yes says that the operator agrees beforehand to what the run deletes.
+	Yes bool
+	// Inspect asks OpenTofu for the plans of an update.
+	Inspect Inspector
 	// Stateless says that a Dry run has been given no state.
 	Dry, Stateless bool
 	// Offline takes remote files from the cache alone.
@@ -87,6 +91,8 @@ type Launch struct {
 	Outlines []deployment.Work
 
 	orders map[deployment.Entity]Order
+	// resources has an entry for each that OpenTofu would change.
+	resources []any
 }
 
 // Moves reports whether an instance is replaced on the operator's word, and so may change its machine.
@@ -102,6 +108,7 @@ type launcher struct {
 	launch   Launch
 	problems diag.Problems
 	orders   map[deployment.Entity]Order
+	shown    map[string]deployment.Shown
 	// version is the Clout of the run. Its Clout is set once it is planned.
 	version deployment.Version
 	// rebound says that the Clout's inputs have changed since it was resolved.
@@ -115,7 +122,7 @@ func WorkflowNamed(name string) string {
 
 func newLauncher(ctx context.Context, command Command, state *deployment.State, stored deployment.Clouts) *launcher {
 	command.Workflow = WorkflowNamed(command.Workflow)
-	l := &launcher{Command: command, ctx: ctx, state: state, orders: map[deployment.Entity]Order{}}
+	l := &launcher{Command: command, ctx: ctx, state: state, orders: map[deployment.Entity]Order{}, shown: map[string]deployment.Shown{}}
 	l.launch.Clouts, l.launch.orders = map[string][]byte{}, l.orders
 	l.clouts = func(digest string) []byte {
 		if encoded, isNew := l.launch.Clouts[digest]; isNew {
@@ -145,11 +152,11 @@ func Prepare(ctx context.Context, command Command, state *deployment.State, clou
 func Diff(ctx context.Context, command Command, state *deployment.State, clouts deployment.Clouts) (*data.Map, diag.Problems) {
 	command.Workflow = deployment.Update
 	l := newLauncher(ctx, command, state, clouts)
-	if !l.bind() || !l.mayFollow() || !l.followOrders() {
+	if !l.bind() || !l.mayFollow() || !l.followOrders() || !l.judgeResources() {
 		return nil, l.problems
 	}
 	changes := l.planFromRecord("diff")
-	return changes, l.problems
+	return l.launch.withResources(changes), l.problems
 }
 
 // report reports whether there is no error so far.
@@ -241,6 +248,7 @@ func (l *launcher) prepare(now time.Time) bool {
 func (l *launcher) summarize(now time.Time) bool {
 	next := deployment.Summary{
 		Number: l.state.Run.Number + 1, Workflow: l.Workflow, Arguments: l.Script.Arguments, Orders: l.words(), Force: l.Force,
+		Yes: l.Yes, Plans: l.shown,
 		Status: deployment.Running, Started: now,
 	}
 	var ok bool

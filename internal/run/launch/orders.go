@@ -83,7 +83,7 @@ func (l *launcher) readOrders() bool {
 				if l.orders[e].Action == Keep && action == Replace {
 					return l.refuse("", "both --keep and --replace name %q", e.Name())
 				}
-				l.orders[e] = Order{action, "--" + action + " names it"}
+				l.orders[e] = Order{Action: action, Reason: "--" + action + " names it"}
 			}
 		}
 	}
@@ -94,6 +94,11 @@ func (l *launcher) readOrders() bool {
 func (l *launcher) abandonKept() {
 	for _, name := range l.Keep {
 		if !hasNode(l.Root, name) && slices.Contains(l.deployedNodes(), name) {
+			for _, fact := range l.state.Facts.Made() {
+				if fact.Of.Vertex == graph.NodeID(name) {
+					l.launch.Notices = append(l.launch.Notices, fmt.Sprintf("the resources of %s stay, and their OpenTofu state is the workspace %s", fact.Of, fact.Module.ID))
+				}
+			}
 			l.state.Facts.Abandon(graph.NodeID(name))
 			l.launch.Notices = append(l.launch.Notices, fmt.Sprintf("node %q is left as it is, and is no longer part of the deployment", name))
 		}
@@ -213,6 +218,10 @@ func (l *launcher) moveHosts(renaming deployment.Renaming) {
 	for section, entries := range document.All() {
 		if byNode, ok := entries.(*data.Map); ok {
 			document = deployment.With(document, renaming.Keys(byNode), section)
+		}
+		names, _ := entries.([]any)
+		for i, name := range names {
+			names[i] = renaming.Name(fmt.Sprint(name))
 		}
 	}
 	hosts.Text = deployment.JSON(document)

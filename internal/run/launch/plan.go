@@ -36,7 +36,7 @@ func (l *launcher) resolve() bool {
 func (l *launcher) plan() bool {
 	switch {
 	case l.Workflow == deployment.Update:
-		return l.takePlan(l.planFromRecord(l.Workflow))
+		return l.judgeResources() && l.takePlan(l.planFromRecord(l.Workflow))
 	case l.Workflow == deployment.Uninstall && l.state.IsDeployed():
 		return l.planUninstall()
 	}
@@ -116,7 +116,7 @@ func (l *launcher) planUninstall() bool {
 // giveUpDeletions forgets the instances whose deletion has failed.
 func (l *launcher) giveUpDeletions() {
 	for _, fact := range l.state.Facts.Deployed() {
-		if fact.Deployed.Stage == deployment.Deleting && fact.Deployed.Fault != "" {
+		if fact.Deployed.Stage == deployment.Deleting && fact.Deployed.Fault != "" && l.state.Facts.Workspace(fact.Of) == nil {
 			l.state.Facts.Forget(fact.Of)
 			l.launch.Notices = append(l.launch.Notices, "the deletion of "+fact.Of.String()+" has failed, and is given up")
 		}

@@ -21,5 +21,5 @@ func (l *Launch) Preview() *data.Map {
 	plan.Set(graph.StepsKey, steps)
 	plan.Delete(graph.PreviousKey)
 	plan.Delete(graph.OptionsKey)
-	return secret.Plan(plan, func() *secret.Masker { return l.Run.Masker })
+	return l.withResources(secret.Plan(plan, func() *secret.Masker { return l.Run.Masker }))
 }

@@ -22,6 +22,9 @@ const (
 type Order struct {
 	Action string `json:"action"`
 	Reason string `json:"reason"`
+	// IsJudged says that OpenTofu has planned its module, and Changes has the attributes that get new values by that.
+	IsJudged bool     `json:"isJudged,omitempty"`
+	Changes  []string `json:"changes,omitempty"`
 }
 
 type recordDocument struct {
@@ -30,6 +33,7 @@ type recordDocument struct {
 	Deployed  string             `json:"deployed"`
 	Clouts    []string           `json:"clouts"`
 	Instances []recordedInstance `json:"instances"`
+	Hosts     []recordedHost     `json:"hosts,omitempty"`
 	Subject   *Subject           `json:"subject,omitempty"`
 }
 
@@ -38,8 +42,14 @@ type recordedInstance struct {
 	Index        int    `json:"instance"`
 	Installation string `json:"installation,omitempty"`
 	deployment.Instance
-	Links []recordedLink `json:"links,omitempty"`
-	Order Order          `json:"order,omitzero"`
+	Links  []recordedLink  `json:"links,omitempty"`
+	Order  Order           `json:"order,omitzero"`
+	Module *recordedModule `json:"module,omitempty"`
+}
+
+// recordedModule says that OpenTofu has made an instance.
+type recordedModule struct {
+	ReadsTosca bool `json:"readsTosca,omitempty"`
 }
 
 type recordedLink struct {
@@ -63,7 +73,11 @@ func (l *launcher) recordedInstances() []recordedInstance {
 	instances := []recordedInstance{}
 	for _, fact := range facts {
 		if e := fact.Of; fact.Deployed != nil {
-			instances = append(instances, recordedInstance{e.Name(), e.Instance, e.Installation, *fact.Deployed, links[e], l.orders[e]})
+			var module *recordedModule
+			if w := l.state.Facts.Workspace(e); w != nil {
+				module = &recordedModule{w.ReadsTosca}
+			}
+			instances = append(instances, recordedInstance{e.Name(), e.Instance, e.Installation, *fact.Deployed, links[e], l.orders[e], module})
 		}
 	}
 	return instances
@@ -72,7 +86,7 @@ func (l *launcher) recordedInstances() []recordedInstance {
 // withRecord returns the options of a script that plans from the record.
 func (l *launcher) withRecord(command string) (host.Options, bool) {
 	options, digests := l.scriptOptions(), l.state.RecordedClouts()
-	text, err := json.Marshal(recordDocument{Command: command, Deployed: digests[0], Clouts: digests, Instances: l.recordedInstances(), Subject: l.Subject})
+	text, err := json.Marshal(recordDocument{Command: command, Deployed: digests[0], Clouts: digests, Instances: l.recordedInstances(), Hosts: l.recordedHosts(), Subject: l.Subject})
 	if err != nil {
 		return options, l.report(diag.Problem{Code: diag.CodeDamagedState, Message: err.Error()})
 	}

@@ -39,7 +39,9 @@ func (l *launcher) repeats(last deployment.Summary) bool {
 	}
 	// Asking again would not help an instance that has failed its check.
 	needsRestart := l.Workflow == deployment.Update && slices.ContainsFunc(l.state.Facts.Deployed(), func(fact deployment.Fact) bool { return fact.Deployed.FailedCheck })
-	return isSame && l.continues(last) && !needsRestart
+	// OpenTofu's plans are spent, and must be made and shown anew.
+	hasResources := l.Workflow == deployment.Update && len(l.state.Facts.Made()) > 0
+	return isSame && l.continues(last) && !needsRestart && !hasResources
 }
 
 // mends reports whether the run goes on from the steps of the latest, with another Clout. An update or an uninstall is planned anew.

@@ -36,9 +36,7 @@ func Failures(run *deployment.Run, logOf func(id string) string) (problems diag.
 			problem.Hint += "; a Clout holds its scripts, so compile it again after changing one"
 		}
 		problem.Message += ": " + record.Notes[step].Cause
-		if lines := strings.Split(strings.TrimSpace(logOf(d.ID)), "\n"); lines[0] != "" {
-			problem.Notes = []diag.Note{{Message: "its output ends:\n" + strings.Join(lines[max(0, len(lines)-linesShown):], "\n")}}
-		}
+		problem.Notes = LogNotes(logOf(d.ID))
 		problems = append(problems, problem)
 	}
 	blocked := run.Blocked()
@@ -48,10 +46,22 @@ func Failures(run *deployment.Run, logOf func(id string) string) (problems diag.
 		problems[0].Notes = append(problems[0].Notes, diag.Note{Message: message})
 	case len(blocked) > 0:
 		problems = diag.Problems{{Code: diag.CodeStepBlocked, Message: message}}
+	case len(problems) == 0 && run.State.Run.Workflow == deployment.Uninstall && len(run.State.Facts.Made()) > 0:
+		message = "no step has destroyed the resources of " + run.NameOf(run.State.Facts.Made()[0].Of)
+		problems = diag.Problems{{Code: diag.CodeStepBlocked, Message: message, Hint: `give uninstall a Clout whose workflow sets that node's state to "deleted"`}}
 	case len(problems) == 0:
 		problems = diag.Problems{{Code: diag.CodeStepBlocked, Message: "a participant was skipped, so the plan has not succeeded"}}
 	}
 	return problems
+}
+
+// LogNotes returns the end of a log, for a problem.
+func LogNotes(log string) []diag.Note {
+	lines := strings.Split(strings.TrimSpace(log), "\n")
+	if lines[0] == "" {
+		return nil
+	}
+	return []diag.Note{{Message: "its output ends:\n" + strings.Join(lines[max(0, len(lines)-linesShown):], "\n")}}
 }
 
 // Some lists the first few names.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/engine"
+	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/internal/run/launch"
 	"github.com/partitura/partitura/internal/run/progress"
@@ -24,6 +25,8 @@ type Engine interface {
 	Open(ctx context.Context, link Link) (Deployment, error)
 	// Work decides runs and executes operations until ctx ends.
 	Work(ctx context.Context, worker Worker) error
+	// Rescue stores the workspace of a module that a worker had when it was killed.
+	Rescue(ctx context.Context, folder string) error
 }
 
 // Deployment is a connection to one deployment.
@@ -34,6 +37,8 @@ type Deployment interface {
 	Store() *state.Store
 	// Survey returns what asks the workers where a host is bound, and then what tells whether that has failed.
 	Survey(ctx context.Context, queue string, tell func(notice string)) (Sites, func() error)
+	// Inspect lets the workers of a queue, by default the deployment's, run the previews of modules.
+	Inspect(ctx context.Context, queue string, files *executor.Files, requests []executor.Request, tell func(notice string)) ([]executor.Result, error)
 	// Stage checks that workers can execute a launch, and gives the server all that they need.
 	Stage(ctx context.Context, l *launch.Launch, job Job, teller *progress.Teller) error
 	// Start starts the run that is staged, unless another has started since Open.

@@ -71,6 +71,11 @@ func Exists(folder string) bool {
 	})
 }
 
+// ModulesIn returns the folder of a state that has OpenTofu's workspaces.
+func ModulesIn(folder string) string {
+	return filepath.Join(folder, "modules")
+}
+
 // Empty returns the state of a deployment that has had no run. It cannot be stored.
 func Empty() *Store {
 	return &Store{State: &deployment.State{}, table: &table{}}
@@ -204,7 +209,7 @@ func (s *Store) Begin(clouts map[string][]byte, keepLogs bool) error {
 			b.entries[key] = nil
 		}
 	}
-	needed := s.State.RecordedClouts()
+	needed := append(s.State.RecordedClouts(), s.State.ModuleCopies()...)
 	for _, run := range append(s.archive(b), s.State.Run) {
 		needed = append(append(needed, run.Clout, run.Plan), run.Needs...)
 	}

@@ -28,7 +28,7 @@ func Checks(run *deployment.Run, logOf func(id string) string) (entries []any, f
 		d, e := run.Describe(i), run.Subject(i)
 		row := instanceEntry(run, e)
 		if d.Delegate != "" && step.Data.Has(graph.ProviderKey) {
-			row = data.NewMap("name", d.Host)
+			row = data.NewMap("name", data.StringAt(step.Data, graph.ProviderKey)+"/"+data.StringAt(step.Data, graph.HostKey))
 		} else if record := run.State.Facts.Instance(e); record != nil {
 			data.Put(row, "host", run.HostName(record.Host))
 			row.Set("state", string(record.Stage))

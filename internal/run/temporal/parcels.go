@@ -36,8 +36,11 @@ var compressors sync.Pool
 
 // pack makes a parcel for a run, which holds at most inline bytes itself.
 func (s *server) pack(ctx context.Context, run runName, content io.Reader, inline int) (parcel, error) {
-	w := &chunkWriter{ctx: ctx, server: s}
-	w.Name = fmt.Sprintf("%s%d/%s", parcelPrefix(run.Deployment), run.Number, rand.Text())
+	return s.packAs(ctx, fmt.Sprintf("%s%d/%s", parcelPrefix(run.Deployment), run.Number, rand.Text()), content, inline)
+}
+
+func (s *server) packAs(ctx context.Context, name string, content io.Reader, inline int) (parcel, error) {
+	w := &chunkWriter{ctx: ctx, server: s, parcel: parcel{Name: name}}
 	compressor, ok := compressors.Get().(*gzip.Writer)
 	if !ok {
 		compressor, _ = gzip.NewWriterLevel(nil, gzip.BestSpeed)

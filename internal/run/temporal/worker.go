@@ -87,6 +87,8 @@ func (w *worker) newPoller(queue string, fail func(error)) sdk.Worker {
 	poller.RegisterActivityWithOptions(w.decide, activity.RegisterOptions{Name: decideType})
 	poller.RegisterWorkflowWithOptions(surveyWorkflow, workflow.RegisterOptions{Name: surveyType})
 	poller.RegisterActivityWithOptions(w.survey, activity.RegisterOptions{Name: surveyType})
+	poller.RegisterWorkflowWithOptions(inspectWorkflow, workflow.RegisterOptions{Name: inspectType})
+	poller.RegisterActivityWithOptions(w.inspect, activity.RegisterOptions{Name: inspectType})
 	poller.RegisterWorkflowWithOptions(sweepWorkflow, workflow.RegisterOptions{Name: sweepType})
 	poller.RegisterActivityWithOptions(w.sweep, activity.RegisterOptions{Name: sweepType})
 	return poller

@@ -34,7 +34,7 @@ type workshops struct {
 func (ws *workshops) run(ctx context.Context, w *worker, t task, request executor.Request) (executor.Result, error) {
 	shop := ws.enter(t.runName)
 	defer ws.leave(t.runName, shop)
-	if err := shop.stock(ctx, w, t.Brief, request.Files); err != nil {
+	if err := shop.stock(ctx, w, t, request.Files); err != nil {
 		return executor.Result{}, err
 	}
 	return shop.executor.Run(ctx, request), nil
@@ -79,11 +79,11 @@ func (ws *workshops) close() {
 }
 
 // stock fetches what is missing of files.
-func (shop *workshop) stock(ctx context.Context, w *worker, packed parcel, files []executor.File) (err error) {
+func (shop *workshop) stock(ctx context.Context, w *worker, t task, files []executor.File) (err error) {
 	shop.mutex.Lock()
 	defer shop.mutex.Unlock()
 	if shop.executor == nil {
-		if err := w.unpackJSON(ctx, packed, &shop.brief); err != nil {
+		if err := w.unpackJSON(ctx, t.Brief, &shop.brief); err != nil {
 			return err
 		}
 		if err := w.unpackJSON(ctx, shop.brief.Small, &shop.files.Extra); err != nil {
@@ -92,7 +92,7 @@ func (shop *workshop) stock(ctx context.Context, w *worker, packed parcel, files
 		if shop.files.Folder, err = os.MkdirTemp("", "clout-files-"); err != nil {
 			return err
 		}
-		shop.executor = executor.New(&shop.files, w.Inventory)
+		shop.executor = w.newExecutor(&shop.files, t.Deployment)
 	}
 	if files, err = shop.files.Plain(files); err != nil {
 		return err

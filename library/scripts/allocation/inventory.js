@@ -10,7 +10,7 @@ const { show, showPath } = require('../base/text');
 /** @typedef {(string | number)[]} Path */
 
 const CONNECTION_KEYS = ['ssh', 'key', 'known_hosts', 'local', 'address', 'queue'];
-const KEYS = { hosts: ['name', 'attributes', ...CONNECTION_KEYS], offerings: ['name', 'attributes', 'limit'] };
+const KEYS = { hosts: ['name', 'attributes', ...CONNECTION_KEYS], offerings: ['name', 'attributes', 'limit', 'module', 'variables'] };
 
 /**
  * @param {Path} path
@@ -45,7 +45,7 @@ function mapAt(datum, path, keys) {
  * @returns {Named<Provider>}
  */
 function readInventory(document) {
-  const inventory = mapAt(document, [], ['providers', 'computes', 'supplied']);
+  const inventory = mapAt(document, [], ['providers', 'computes', 'creates', 'existing', 'supplied']);
   mapAt(inventory.computes, ['computes']);
   return Object.fromEntries(Object.entries(mapAt(inventory.providers, ['providers'])).map(([name, datum]) => {
     const path = ['providers', name];

@@ -18,6 +18,7 @@ const { addBarriers, beginningsOf, endsOf, place, placeIdle, weave } = require('
  * @param {Map<Unit, Life>} lives
  * @param {'provision' | 'release'} workflow
  * @param {(host: Planning.Host) => boolean} [wanted]
+ * @returns {Map<Planning.Host, number>} The steps that it has added.
  */
 function addProviderSteps(draft, lives, workflow, wanted) {
   /** @type {Map<Planning.Host, number>} */
@@ -39,6 +40,7 @@ function addProviderSteps(draft, lives, workflow, wanted) {
     }
     between(at, undefined, life);
   });
+  return added;
 }
 
 /**

@@ -17,6 +17,9 @@ const BY_CONVENTION = new Map([
   ['configure', CONFIGURE],
 ]);
 
+/** The artifact types of OpenTofu's modules. */
+const MODULE = /terraform|opentofu/i;
+
 /** @type {Planning.Implemented[]} */
 const NO_OPERATIONS = [];
 
@@ -53,7 +56,8 @@ function implementedBy({ interfaces }) {
     for (const name of Object.keys(operations)) {
       const definition = operations[name];
       if (definition.implementation === undefined) continue;
-      implemented.push({ interfaceName, name, fullName: `${interfaceName}.${name}`, aliases, host: definition.host });
+      const isModule = MODULE.test(definition.files[definition.implementation]?.type ?? '') || /\.tf$/i.test(definition.implementation);
+      implemented.push({ interfaceName, name, fullName: `${interfaceName}.${name}`, aliases, host: isModule ? 'ORCHESTRATOR' : definition.host, isModule });
     }
   }
   return implemented;

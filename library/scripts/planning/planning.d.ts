@@ -17,6 +17,8 @@ declare namespace Planning {
     /** Every name that its interface answers to. */
     aliases: string[];
     host?: string;
+    /** OpenTofu applies it. */
+    isModule?: boolean;
   }
 
   interface Node {
@@ -69,7 +71,7 @@ declare namespace Planning {
     owesNotice?: boolean;
   }
 
-  interface Topology { root: Clout; document?: string; nodes: Map<string, Node>; units: Unit[]; parts?: Map<string, Unit[]>; isRecord?: boolean }
+  interface Topology { root: Clout; document?: string; nodes: Map<string, Node>; units: Unit[]; parts?: Map<string, Unit[]>; isRecord?: boolean; madeHosts?: MadeHost[] }
 
   interface Options { concurrent: boolean; woven: boolean; batch?: number; surge?: number; patience: number; given: Named<string>; args: Named<string> }
 
@@ -138,11 +140,13 @@ declare namespace Planning {
     round: number;
     /** The new Clout asks nothing else of what has run, and `successor` is its unit where that is not `unit`. */
     isAsDeployed?: boolean; successor?: Unit;
+    /** Its module gets values that OpenTofu has not planned with. */
+    isUnforeseen?: boolean;
   }
-  interface Comparison { fates: Fate[]; ofOld: Map<Unit, Fate>; ofNew: Map<Unit, Fate> }
+  interface Comparison { fates: Fate[]; ofOld: Map<Unit, Fate>; ofNew: Map<Unit, Fate>; madeHosts?: MadeHost[] }
 
   /** The document "record". internal/run/deployment/record.go explains its keys. */
-  interface DeploymentRecord { command: string; deployed: string; instances: Recorded[]; subject?: CommandSubject }
+  interface DeploymentRecord { command: string; deployed: string; instances: Recorded[]; hosts?: MadeHost[]; subject?: CommandSubject }
   /** What a call, a check or a notification is given. `now` is in milliseconds. */
   interface CommandSubject { names: string[]; operation: string; now: number }
   interface Recorded extends Subject {
@@ -150,8 +154,12 @@ declare namespace Planning {
     host?: { name: string }; made?: number; read?: number; up?: number; addressed?: number;
     spare?: Omit<Spared, 'node' | 'instance'>; links?: RecordedLink[];
     /** What the operator, or a tool that made it, has decided. */
-    order?: { action: 'replace' | 'keep' | 'adjust'; reason: string };
+    order?: Ruling;
+    module?: { readsTosca?: boolean };
   }
+  interface Ruling { action: 'replace' | 'keep' | 'adjust' | ''; reason: string; isJudged?: boolean; changes?: string[] }
+  /** An allocated host that OpenTofu has made. */
+  interface MadeHost { id: string; name: string; provider: string; order?: Ruling }
   interface RecordedLink extends Subject { clout: string; stage: 'adding' | 'added' | 'removing' | 'removed'; at: number }
 
   /** What a written step acts on. */

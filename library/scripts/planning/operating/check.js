@@ -1,4 +1,4 @@
-// Plans `clout check`: each instance's check, and a visit to each of their hosts.
+// Plans `clout check`: each instance's check, a visit to each of their hosts, and a look for drift in what OpenTofu has made.
 'use strict';
 
 const { watchErrors } = require('../../base/problems');
@@ -6,6 +6,7 @@ const { Draft } = require('../draft');
 const { findCheck } = require('../operations');
 const { delegateStep, hostOf, operationStep, providerStep, stepOn } = require('../steps');
 const { machineOf } = require('../topology');
+const { loneHostStep } = require('../updating/modules');
 const { unitsNamed, withItsClout } = require('./instances');
 
 /**
@@ -42,7 +43,10 @@ function planCheck(_args, deployed, { names }) {
     const [check, host] = [findCheck(unit.node), hostInUse(unit)];
     const step = check === undefined ? stepOn('unchecked', unit) : operationStep(check, undefined, hostOf(check, unit), unit);
     draft.add(withItsClout(step, unit, deployed), host === undefined ? [] : visit(host));
+    if (unit.record?.module !== undefined) draft.add(withItsClout(delegateStep('drift', unit), unit, deployed), []);
   }
+  const used = new Set(Array.from(units, ({ machine }) => machine?.id));
+  for (const host of deployed.madeHosts ?? []) if (names.length === 0 || used.has(host.id)) draft.add(loneHostStep('drift', host), []);
   const { steps } = draft.finish();
   return failed() || steps === undefined ? undefined : { name: 'check', carryOn: true, steps };
 }

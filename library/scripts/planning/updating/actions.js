@@ -12,6 +12,9 @@ const GIVEN_ATTRIBUTES = ['tosca_id', 'tosca_name', 'state', ...ADDRESSES];
 /** @type {(attribute: string) => boolean} */
 const isAddress = (attribute) => ADDRESSES.includes(attribute);
 
+/** @type {(node: Planning.Node) => boolean} */
+const hasModule = ({ operations }) => operations.some(({ isModule, name }) => isModule && name === 'create');
+
 /**
  * @param {Planning.Topology} topology
  * @param {Planning.Node} node
@@ -21,7 +24,9 @@ function installCalls(topology, node) {
   const recipe = /** @type {Planning.Recipe} */ (recipeOf(topology, node, 'install'));
   const created = recipe.events.findIndex((event) => event.state === 'created');
   const calls = callsOf(node, recipe);
-  return { all: calls.filter((call) => call !== undefined), again: calls.slice(created + 1).filter((call) => call !== undefined) };
+  const all = calls.filter((call) => call !== undefined);
+  // A module is applied again, and OpenTofu judges what that takes.
+  return { all, again: all.filter((call) => call.isModule || calls.includes(call, created + 1)) };
 }
 
 /**
@@ -63,6 +68,7 @@ function reachesRestart(topology, node, path) {
  * @returns {Action} What it takes to make a changed value take effect.
  */
 function actionOn(topology, node, path) {
+  if (path[0] === 'artifacts' && hasModule(node)) return 'reconfigure';
   // What runs nothing, such as a host that is only named, is no different for being made anew.
   if (path[0] === 'type' || path[0] === 'artifacts') return node.operations.length > 0 ? 'replace' : 'keep';
   if (path[0] === 'interfaces') {
@@ -81,18 +87,20 @@ function actionOn(topology, node, path) {
  * @param {Planning.Topology} topology
  * @param {Planning.Node} node
  * @param {string} name An attribute's, or INTERFACE.OPERATION.OUTPUT.
+ * @param {boolean} isModuleKnown OpenTofu has said what its module changes.
  * @returns {boolean} Whether an operation that runs again may give it a new value.
  */
-function restartMaySet(topology, node, name) {
+function restartMaySet(topology, node, name, isModuleKnown) {
   if (GIVEN_ATTRIBUTES.includes(name)) return false;
   /** @param {Planning.Implemented} call */
   const maps = (call) => {
     const { outputs } = node.properties.interfaces[call.interfaceName].operations[call.name];
     return name.startsWith(`${call.fullName}.`) || Object.values(outputs).some((path) => path.includes(name, 1));
   };
-  const { all, again } = installCalls(topology, node);
+  const { all, again: repeated } = installCalls(topology, node);
+  const again = repeated.filter(({ isModule }) => !(isModule && isModuleKnown));
   // With no mapping, any operation can set it through an output of the same name.
   return again.some(maps) || (again.length > 0 && !all.some(maps));
 }
 
-module.exports = { actionOn, hasInstallWork, isAddress, reachesRestart, restartMaySet };
+module.exports = { actionOn, hasInstallWork, hasModule, isAddress, reachesRestart, restartMaySet };

@@ -5,10 +5,11 @@ const { addTo } = require('../../base/lists');
 const { reportOnce } = require('../../base/problems');
 const { TARGET_CHANGED, find, implementsLifecycle } = require('../operations');
 const { recipeOf } = require('../recipes');
-const { actionOn, hasInstallWork, isAddress, reachesRestart, restartMaySet } = require('./actions');
+const { actionOn, hasInstallWork, hasModule, isAddress, reachesRestart } = require('./actions');
 const { isComplete, mayRun, troubleOf } = require('./condition');
 const { keyOf } = require('./keys');
 const { compareLinks } = require('./links');
+const { followTargets, maySet } = require('./modules');
 const { isScript } = require('./texts');
 const { Pair } = require('./values');
 
@@ -50,7 +51,7 @@ class Comparer {
     this.topology = topology;
     this.isRolling = isRolling;
     /** @type {Planning.Comparison} */
-    this.result = { fates: [], ofOld: new Map(), ofNew: new Map() };
+    this.result = { fates: [], ofOld: new Map(), ofNew: new Map(), madeHosts: old.madeHosts };
     /**
      * The nodes that were last compared, whose instances come in a row.
      * @type {{old: Planning.Node, node: Planning.Node, pair: InstanceType<typeof Pair>} | undefined}
@@ -147,8 +148,9 @@ class Comparer {
    * @returns {Fate['action']}
    */
   actionOn({ old, unit }, path) {
-    // Nothing of ours has made it, so there is nothing to make again.
-    if (old.node.isDelegate && unit.node.isDelegate) return this.watched.has(unit) && path[1] !== 'scalable' ? 'reconfigure' : 'keep';
+    // Nothing of ours has made it, or OpenTofu judges it, so there is nothing to make again.
+    const isSeen = this.watched.has(unit) || old.record?.module?.readsTosca;
+    if (old.node.isDelegate && unit.node.isDelegate) return isSeen && path[1] !== 'scalable' ? 'reconfigure' : 'keep';
     // A create that has not finished runs again anyway, and may be mended meanwhile.
     if (old.record?.stage === 'creating' && isScript(path)) return 'keep';
     if (path[0] === 'type' && old.node.operations.length > 0) return 'replace';
@@ -172,6 +174,7 @@ class Comparer {
     if (old.node.isDelegate !== node.isDelegate && (implementsLifecycle(old.node) || implementsLifecycle(node))) {
       this.raise(fate, 'replace', 'it changes between being supplied and being implemented');
     }
+    if (hasModule(old.node) !== hasModule(node)) this.raise(fate, 'replace', 'its create changes between a module and something else');
     for (const difference of differences) {
       const { path } = difference;
       difference.sides = [{ entity: old.node.properties, root }, { entity: node.properties, root: this.topology.root }];
@@ -235,6 +238,18 @@ class Comparer {
     }
   }
 
+  /**
+   * Brings up to date what reads an attribute that OpenTofu's plan changes.
+   * @param {Staying} fate Of the unit that has it.
+   */
+  followPlan({ old: { record }, unit }) {
+    const changes = record?.order?.changes;
+    if (changes === undefined) return;
+    for (const reading of this.readers.get(`${unit.instance ?? 0} ${unit.node.vertexID}`) ?? []) {
+      if (reading.fate.unit !== unit && reading.names.some((name) => changes.includes(name))) this.refresh(reading, unit, 'changes');
+    }
+  }
+
   /** Replaces what is hosted on a replaced unit, and brings up to date what reads attributes that are set anew. */
   spread() {
     /** @type {Map<Unit | undefined, Staying[]>} */
@@ -248,6 +263,7 @@ class Comparer {
         if (fate.action !== 'reconfigure' || reading.fate.old.record?.settled !== undefined) this.refresh(reading, unit, 'is replaced');
       }
     }
+    for (const [fate, reason] of followTargets(this.result)) this.raise(/** @type {Staying} */ (fate), 'reconfigure', reason);
     for (const fate of this.restarted) {
       const unit = /** @type {Unit} */ (fate.unit);
       for (const reading of fate.action === 'reconfigure' ? this.takeReadings(unit) : []) this.followRestart(reading, unit, 'is restarted');
@@ -280,7 +296,7 @@ class Comparer {
   followRestart(reading, unit, event) {
     const { fate, path, names } = reading;
     if (fate.unit === unit || this.actionOnReading(reading) === 'keep' || !reachesRestart(this.topology, fate.unit.node, path)) return;
-    if (this.canReconfigure(fate) && names.some((name) => restartMaySet(this.topology, unit.node, name))) this.refresh(reading, unit, event, true);
+    if (this.canReconfigure(fate) && names.some((name) => maySet(this.topology, this.result.ofNew.get(unit), name))) this.refresh(reading, unit, event, true);
   }
 
   /**
@@ -339,6 +355,7 @@ function compare(old, topology, isRolling) {
   const staying = fates.filter(stays);
   for (const fate of staying) comparer.compareUnit(fate);
   for (const fate of staying) comparer.catchUp(fate);
+  for (const fate of staying) comparer.followPlan(fate);
   comparer.spread();
   for (const fate of fates) compareLinks(comparer, fate);
   return comparer.result;

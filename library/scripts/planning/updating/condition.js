@@ -37,7 +37,8 @@ function troubleOf({ record }) {
  */
 function resumesAfter({ old, differences }) {
   const record = old?.record;
-  if (old?.node.isDelegate || record?.stage === 'creating') return undefined;
+  const isApplied = record?.module !== undefined || record?.order?.action === 'adjust' || old?.node.operations.some(({ isModule }) => isModule);
+  if (old?.node.isDelegate || isApplied || record?.stage === 'creating') return undefined;
   const onlyLacksStart = record?.complete && (record.stage === 'configured' || record.stage === 'starting') && !record.failedCheck;
   return onlyLacksStart && differences.length === 0 ? 'configured' : 'created';
 }

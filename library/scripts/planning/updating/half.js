@@ -111,7 +111,7 @@ class Down extends Half {
     const unit = successor === undefined ? old : { ...old, node: successor.node, origin: this.request.topology };
     const recipe = this.recipeFor(unit);
     const deletes = fate.action !== 'reconfigure';
-    const stops = mayRun(old) && (deletes || resumesAfter(fate) === 'created');
+    const stops = mayRun(old) && (deletes || resumesAfter(fate) !== 'configured');
     const early = eventsUpTo(recipe, unit.node.isDelegate ? undefined : 'stopped');
     /** @param {number} at */
     const happens = (at) => {

@@ -3,8 +3,9 @@
 
 const { groupBy } = require('../../base/lists');
 const { CONFIGURE, TARGET_CHANGED, find } = require('../operations');
-const { isAddress, restartMaySet } = require('./actions');
+const { isAddress } = require('./actions');
 const { keyOf } = require('./keys');
+const { maySet } = require('./modules');
 const { Pair } = require('./values');
 
 /**
@@ -46,7 +47,9 @@ function differencesOf({ old: before, topology, result }, old, link) {
   const hasMoved = [old.target, old.source].some((end) => hasMissed({ ...old, target: end }, 'addressed'));
   /** @param {Unknown} read */
   const mayChange = ({ vertex, name }) =>
-    (hasMoved && isAddress(name)) || (isRestarted && vertex === target.node.vertexID && restartMaySet(topology, target.node, name));
+    (hasMoved && isAddress(name)) ||
+    [old.source, old.target].some(({ node, record }) => node.vertexID === vertex && record?.order?.changes?.includes(name)) ||
+    (isRestarted && vertex === target.node.vertexID && maySet(topology, result.ofNew.get(target), name));
   const stale = waiting.filter(({ path, reads }) => path[0] !== 'attributes' && reads.some(mayChange));
   return [...differences, ...stale.map(({ path }) => ({ path, reads: target.id }))];
 }

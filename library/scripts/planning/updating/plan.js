@@ -12,6 +12,7 @@ const { beginningsOf, endsOf } = require('../weave');
 const { compare } = require('./compare');
 const { isComplete, mayRun } = require('./condition');
 const { Down, Up } = require('./half');
+const { inOrder, loneHostStep, outlastsApply } = require('./modules');
 
 /**
  * @typedef {Planning.Fate} Fate
@@ -41,6 +42,10 @@ class Update {
     this.newHosts = provisionedFor(request.units);
     /** @type {Set<Planning.Host>} */
     this.provisioned = new Set();
+    /** What OpenTofu's plans ask for the hosts that it has made, by their IDs. */
+    this.hostOrders = new Map((comparison.madeHosts ?? []).map(({ id, order }) => [id, order?.action]));
+    /** @type {Set<string>} Those of the hosts that have a step. */
+    this.stepped = new Set();
   }
 
   /**
@@ -77,7 +82,9 @@ class Update {
       const host = action === 'remove' && old.hostedOn !== undefined ? comparison.ofOld.get(old.hostedOn) : undefined;
       if (host?.action === 'keep') beforeTurn(host, life);
     }
+    const outlasting = dropped.filter((link) => down.lives.has(link.target) && outlastsApply(comparison, link));
     for (const link of dropped) {
+      if (outlasting.includes(link)) continue;
       const life = down.drop(link);
       const source = comparison.ofOld.get(link.source);
       if (source?.action === 'keep') beforeTurn(source, life);
@@ -91,6 +98,7 @@ class Update {
       afterTurn(fate, life);
       if (action === 'add' && unit.hostedOn !== undefined) afterTurn(comparison.ofNew.get(unit.hostedOn), life);
     }
+    for (const { source, target } of outlasting) inOrder(draft, up.lifeOf(/** @type {Unit} */ (comparison.ofOld.get(source)?.unit)), down.lifeOf(target));
     written?.keepOrder(draft);
     for (const { unit, awaits } of fates.filter((fate) => fate.action === 'reconfigure')) {
       const ends = awaits.flatMap((other) => (up.lives.has(other) ? endsOf(up.lifeOf(other)) : []));
@@ -140,18 +148,24 @@ class Update {
    */
   addHosts(down, up) {
     const { draft, comparison } = this;
+    /** @type {(host: Planning.Host, of: Map<Unit, Fate>) => boolean} */
+    const isReplaced = ({ id, provider }, of) => this.hostOrders.get(id) === 'replace' || of.get(/** @type {Unit} */ (provider))?.action === 'replace';
+    /** @type {Map<string, number>} */
+    const releases = new Map();
     if (this.oldHosts.size > 0) {
       /** @param {Planning.Host} host */
-      const goes = ({ id, provider }) =>
-        !this.newHosts.has(id) || comparison.ofOld.get(/** @type {Unit} */ (provider))?.action === 'replace';
-      down.marked(undefined, false, () => addProviderSteps(draft, down.lives, 'release', goes));
+      const goes = (host) => !this.newHosts.has(host.id) || isReplaced(host, comparison.ofOld);
+      for (const [{ id }, at] of down.marked(undefined, false, () => addProviderSteps(draft, down.lives, 'release', goes))) releases.set(id, at);
     }
+    for (const id of releases.keys()) this.stepped.add(id);
     if (this.newHosts.size === 0) return;
     /** @param {Planning.Host} host */
     const comes = (host) =>
-      !this.provisioned.has(host) &&
-      (!this.oldHosts.has(host.id) || comparison.ofNew.get(/** @type {Unit} */ (host.provider))?.action === 'replace');
-    addProviderSteps(draft, up.lives, 'provision', comes);
+      !this.provisioned.has(host) && (!this.oldHosts.has(host.id) || this.hostOrders.get(host.id) === 'adjust' || isReplaced(host, comparison.ofNew));
+    for (const [{ id }, at] of addProviderSteps(draft, up.lives, 'provision', comes)) {
+      this.stepped.add(id);
+      if (releases.has(id)) draft.link(Number(releases.get(id)), at);
+    }
     for (const { machine } of up.lives.keys()) if (machine !== undefined) this.provisioned.add(machine);
   }
 
@@ -177,6 +191,11 @@ class Update {
       const last = [];
       for (let at = first; at < draft.steps.length; at++) if (!awaited.has(at)) last.push(at);
       if (last.length > 0) previous = draft.add(undefined, last);
+    }
+    for (const host of this.comparison.madeHosts ?? []) {
+      if (this.stepped.has(host.id)) continue;
+      if (!this.newHosts.has(host.id)) draft.add(loneHostStep('release', host), []);
+      else if (host.order?.action === 'adjust') draft.add(loneHostStep('provision', host), []);
     }
     return finishDraft(draft, this.request, this.old.isRecord ? undefined : this.old);
   }
@@ -251,7 +270,8 @@ function planUpdate(request, old, writtenInstall) {
   const comparison = compare(old, request.topology, batch !== undefined);
   /** @type {Plan} */
   const plan = { name: request.name, features: undefined, inputs: undefined, changes: undefined, spares: undefined, steps: [] };
-  if (!comparison.fates.some(needsWork)) return plan;
+  const wanted = old.madeHosts && provisionedFor(request.units);
+  if (!comparison.fates.some(needsWork) && !old.madeHosts?.some(({ id, order }) => order?.action === 'adjust' || !wanted?.has(id))) return plan;
   if (old.isRecord) plan.changes = require('./changes').listActions(comparison);
 
   const install = comparison.fates.some(installs) ? writtenInstall() : undefined;
@@ -272,10 +292,11 @@ function planUpdate(request, old, writtenInstall) {
  * @param {Planning.Topology} old
  * @param {Fate[]} fates They are removed.
  * @param {Link[]} dropped
+ * @param {Planning.MadeHost[]} [madeHosts] Those that go, though nothing may be on them.
  * @returns {Step[] | undefined} Undefined after reporting a loop.
  */
-function stepsToRemove(request, old, fates, dropped) {
-  const comparison = { fates, ofOld: new Map(fates.map((fate) => [/** @type {Unit} */ (fate.old), fate])), ofNew: new Map() };
+function stepsToRemove(request, old, fates, dropped, madeHosts) {
+  const comparison = { fates, ofOld: new Map(fates.map((fate) => [/** @type {Unit} */ (fate.old), fate])), ofNew: new Map(), madeHosts };
   return new Update(request, old, comparison).stepsOf([{ fates, dropped, added: [], kept: [] }]);
 }
 

@@ -7,6 +7,7 @@ const { hostOf, operationStep } = require('../steps');
 const { compare, newFate } = require('./compare');
 const { mayRun } = require('./condition');
 const { keyOf, keyOfSubject } = require('./keys');
+const { loneHostStep } = require('./modules');
 const { stepsToRemove } = require('./plan');
 
 /**
@@ -90,7 +91,10 @@ function aroundWritten(request, old, fates, written) {
   const unknownLinks = Array.from(covered.values()).flatMap((fate) => deployedOf(fate).outgoing.filter((link) => link.successor === undefined));
   const [first, last] = [generated('before/', false, unknownLinks), generated('after/', true, [])];
   const steps = Array.from(written.steps, (step) => (step.node === undefined ? { ...step } : asDeployed(step, covered.get(keyOfSubject(step)))));
-  return first && last && inTurn(inTurn(first, steps, 'before/done'), last, 'after/ready');
+  const all = first && last && inTurn(inTurn(first, steps, 'before/done'), last, 'after/ready');
+  const released = new Set(all?.filter(({ delegate }) => delegate === 'release').map(({ provider, host }) => `${provider}/${host}`));
+  const left = (old.madeHosts ?? []).filter(({ provider, name }) => !released.has(`${provider}/${name}`));
+  return all && inTurn(all, left.map((host) => ({ ...loneHostStep('release', host), after: [] })), 'hosts/ready');
 }
 
 /**
@@ -104,7 +108,7 @@ function planRemoval(request, old, written) {
     .fates.filter((fate) => fate.old !== undefined)
     .map((fate) => ({ ...newFate(fate.old, undefined, 'remove'), isAsDeployed: fate.isAsDeployed, successor: fate.unit }));
   if (written === undefined) {
-    const steps = stepsToRemove({ ...request, units: [] }, old, fates, old.units.flatMap((unit) => unit.outgoing));
+    const steps = stepsToRemove({ ...request, units: [] }, old, fates, old.units.flatMap((unit) => unit.outgoing), old.madeHosts);
     return steps && { name: request.name, carryOn: true, steps };
   }
   const steps = aroundWritten(request, old, fates, written);

@@ -32,7 +32,7 @@ function isRolled({ action }) {
  * @param {Planning.Comparison} comparison
  * @returns {Map<Fate, Fate | undefined>}
  */
-function replacedBases({ fates, ofOld, ofNew }) {
+function replacedBases({ fates, ofOld, ofNew, madeHosts = [] }) {
   /** @param {Fate} fate */
   const hostOf = ({ old, unit }) =>
     old === undefined ? unit?.hostedOn && ofNew.get(unit.hostedOn) : old.hostedOn && ofOld.get(old.hostedOn);
@@ -51,6 +51,10 @@ function replacedBases({ fates, ofOld, ofNew }) {
       if (member.action === 'replace') base ??= member;
       bases.set(member, base);
     }
+  }
+  for (const { id } of madeHosts.filter(({ order }) => order?.action === 'replace')) {
+    const guests = fates.filter(({ old, unit }) => (old ?? unit)?.machine?.id === id);
+    for (const guest of guests) bases.set(guest, guests[0]);
   }
   return bases;
 }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package executor
+package child
 
 import (
 	"os"
@@ -8,14 +8,13 @@ import (
 	"syscall"
 )
 
-const canShareConnections = true
-
-// detach gives a command its own session. It then leads a process group, gets
+// Detach gives a command its own session. It then leads a process group, gets
 // no Ctrl-C but through us, and has no terminal to wait on for a password.
-func detach(command *exec.Cmd) {
+func Detach(command *exec.Cmd) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 }
 
-func killGroup(leader *os.Process) {
+// KillGroup ends a process that is detached, with all that it has started.
+func KillGroup(leader *os.Process) {
 	_ = syscall.Kill(-leader.Pid, syscall.SIGKILL)
 }

@@ -1,0 +1,227 @@
+//go:build unix
+
+package run_test
+
+import (
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/partitura/partitura/internal/dev/testenv"
+)
+
+func (u user) says(text string, wanted ...string) {
+	u.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			u.Fatalf("got %s\nwant %s", text, want)
+		}
+	}
+}
+
+// withProviders returns the start of a command line on which OpenTofu takes its providers from beside the program, and downloads none.
+func (u user) withProviders(names ...string) string {
+	u.Helper()
+	folder := filepath.Join(filepath.Dir(testenv.Program(u, "tofu")), "..", "plugins")
+	for _, name := range names {
+		if _, err := os.Stat(filepath.Join(folder, "registry.terraform.io", "hashicorp", name)); err != nil {
+			testenv.Missing(u, "terraform-provider-"+name)
+		}
+	}
+	return "env PARTITURA_CACHE=" + u.path("cache") + " TF_CLI_ARGS_init=-plugin-dir=" + folder + " "
+}
+
+// compileModule makes app.clout, whose node "it" has the module as its create.
+func (u user) compileModule(module, more string) {
+	testenv.Program(u, "tofu")
+	u.check(os.MkdirAll(u.path("it"), 0o700))
+	u.write("it/main.tf", module)
+	u.write("app.yaml", `
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  node_templates:
+    it:
+      type: Compute
+      interfaces: {Standard: {operations: {create: it/main.tf}}}
+`+more)
+	u.expect(0, "tosca compile app.yaml -o app.clout")
+}
+
+func TestShopFromNoMachine(t *testing.T) {
+	u, shop := newUser(t), filepath.Join(testenv.Root(t), "examples", "shop")
+	for _, program := range []string{"tofu", "/usr/sbin/sshd", "ssh", "python3", "ps"} {
+		testenv.Program(t, program)
+	}
+	var addresses []string
+	expectPage := func(outputs, want string) {
+		t.Helper()
+		response, err := http.Get(strings.TrimSpace(strings.TrimPrefix(outputs, "url: ")))
+		u.check(err)
+		defer response.Body.Close()
+		if page, _ := io.ReadAll(response.Body); string(page) != want {
+			t.Fatalf("the page is %q, want %q", page, want)
+		}
+		for _, node := range u.status("state").Nodes {
+			attributes, _ := node["attributes"].(map[string]any)
+			for _, name := range []string{"ssh", "url"} {
+				if text, ok := attributes[name].(string); ok {
+					addresses = append(addresses, strings.Trim(text[strings.LastIndexAny(strings.TrimSuffix(text, "/"), "@/"):], "@/"))
+				}
+			}
+		}
+	}
+	const uninstall = "clout run uninstall --deployed --state state"
+	t.Cleanup(func() { _ = u.command(uninstall + " --force").Run() })
+	u.expect(0, "tosca compile -o shop.clout", shop+"/serving.yaml")
+	outputs, _ := u.expect(0, "clout run install shop.clout --state state --with", "inventory="+shop+"/inventory.yaml")
+	expectPage(outputs, "storefront 0\napi 0\n")
+	outputs, _ = u.expect(0, "clout run update --deployed --state state -i api_servers=2")
+	expectPage(outputs, "storefront 0\napi 0\napi 1\n")
+	u.expect(0, uninstall)
+	if slices.Sort(addresses); len(slices.Compact(slices.Clone(addresses))) != 6 {
+		t.Fatalf("the machines and the servers are %v", addresses)
+	}
+	for _, address := range addresses {
+		u.await(address+" to close", func() bool {
+			connection, err := net.Dial("tcp", address)
+			if err == nil {
+				connection.Close()
+			}
+			return err != nil
+		})
+	}
+}
+
+// slowModule makes one resource, and then lasts while the file "hold" exists.
+const slowModule = `
+resource "terraform_data" "first" {
+  provisioner "local-exec" { command = "echo make >>$WORK/trace" }
+  provisioner "local-exec" {
+    when    = destroy
+    command = "echo destroy >>$WORK/trace"
+  }
+}
+resource "terraform_data" "second" {
+  depends_on = [terraform_data.first]
+  provisioner "local-exec" { command = "echo $PPID >$WORK/tofu.pid; while [ -e $WORK/hold ]; do sleep 0.1; done" }
+}`
+
+func TestStoppedDuringAnApply(t *testing.T) {
+	const install, uninstall = "clout run install app.clout --state state --local", "clout run uninstall --deployed --state state"
+	interrupted := func(t *testing.T, stop func(runner *os.Process, tofu int) error) user {
+		u := newUser(t)
+		u.compileModule(slowModule, "")
+		u.write("hold", "")
+		p := u.start(install)
+		u.await("the second resource", func() bool { return strings.HasSuffix(u.read("tofu.pid"), "\n") })
+		tofu, err := strconv.Atoi(strings.TrimSpace(u.read("tofu.pid")))
+		u.check(err)
+		u.check(stop(p.Process, tofu))
+		p.finish()
+		u.await("OpenTofu's end", func() bool { return !isAlive(tofu) })
+		u.check(os.Remove(u.path("hold")))
+		return u
+	}
+	for name, signal := range map[string]os.Signal{"Ctrl-C": os.Interrupt, "killed": os.Kill} {
+		for _, commands := range [][]string{{install, uninstall}, {uninstall}} {
+			t.Run(name+" then "+commands[0], func(t *testing.T) {
+				u := interrupted(t, func(runner *os.Process, _ int) error { return runner.Signal(signal) })
+				for _, command := range commands {
+					u.expect(0, command)
+				}
+				if got := u.read("trace"); got != "make\ndestroy\n" {
+					t.Errorf("the trace is %q", got)
+				}
+			})
+		}
+	}
+	t.Run("OpenTofu is killed", func(t *testing.T) {
+		u := interrupted(t, func(_ *os.Process, tofu int) error { return syscall.Kill(tofu, syscall.SIGKILL) })
+		u.expectError("terraform_data.second, which it may have created", install)
+		u.expect(0, install)
+	})
+}
+
+func TestDriftIsFoundAndFixed(t *testing.T) {
+	u := newUser(t)
+	clout := u.withProviders("local") + "clout "
+	u.write("op.sh", `echo "${TOSCA_OPERATION#*.}" >>"$WORK/trace"`)
+	u.compileModule(strings.ReplaceAll(`
+terraform {
+  required_providers { local = { source = "registry.terraform.io/hashicorp/local" } }
+}
+resource "local_file" "settings" {
+  filename = "WORK/settings"
+  content  = "right"
+}
+resource "local_file" "machine" {
+  filename = "WORK/machine"
+  content  = "up"
+}
+output "machine_id" { value = local_file.machine.id }
+output "local" { value = true }`, "WORK", u.folder), `
+    app: {type: SoftwareComponent, requirements: [host: it], interfaces: {Standard: {operations: {create: op.sh, delete: op.sh}}}}`)
+	u.expect(0, clout+"run install app.clout --state state --local")
+	u.expect(0, clout+"check --state state")
+
+	u.write("settings", "wrong")
+	table, _ := u.expect(1, clout+"check --state state")
+	u.says(table, "its resources have drifted: OpenTofu would create local_file.settings")
+	plan, _ := u.expect(0, clout+"plan update --deployed --state state")
+	u.says(plan, "+ resource local_file.settings of it: create")
+	u.expect(0, clout+"run update --deployed --state state")
+	if u.read("settings") != "right" || u.read("trace") != "create\n" {
+		t.Fatalf("the settings are %q, and the trace is %q", u.read("settings"), u.read("trace"))
+	}
+
+	// Nothing can be deleted on a machine that is gone.
+	u.check(os.Remove(u.path("machine")))
+	_, progress := u.expect(0, clout+"run update --deployed --state state")
+	u.says(progress, `the machine of "it" is gone, so these are installed again: app`)
+	if u.expect(0, clout+"check --state state"); u.read("trace") != "create\ncreate\n" {
+		t.Fatalf("the trace is %q", u.read("trace"))
+	}
+
+	states, err := filepath.Glob(u.path("state/modules/*/module/it/terraform.tfstate"))
+	u.check(err)
+	u.check(os.Rename(states[0], u.path("away")))
+	u.expectError("its OpenTofu state is missing", clout+"run uninstall --deployed --state state")
+	u.check(os.Rename(u.path("away"), states[0]))
+	if u.expect(0, clout+"run uninstall --deployed --state state"); u.read("settings")+u.read("machine") != "" {
+		t.Error("a resource is left")
+	}
+}
+
+func TestModuleKeepsItsBackend(t *testing.T) {
+	u := newUser(t)
+	module := "terraform {\n  backend \"local\" { path = \"" + u.path("own.tfstate") + "\" }\n}\nresource \"terraform_data\" \"only\" {}"
+	u.compileModule(module, "")
+	u.expect(0, "clout run install app.clout --state state --local")
+	u.says(u.read("own.tfstate"), `"name":"only"`)
+
+	u.compileModule(module, "    twin: {copy: it}")
+	u.expectError("its module's backend holds the state of it", "clout run update app.clout --state state")
+	if u.expect(0, "clout run uninstall --deployed --state state"); strings.Contains(u.read("own.tfstate"), "only") {
+		t.Error("the resource is left")
+	}
+}
+
+func TestUninstallThatLeavesAResourceFails(t *testing.T) {
+	u := newUser(t)
+	u.compileModule(slowModule, `
+  workflows:
+    uninstall: {steps: {only: {target: it, filter: [state: [equal: stopped]], activities: [set_state: deleted]}}}`)
+	u.expect(0, "clout run install app.clout --state state --local")
+	u.expectError("no step has destroyed the resources of it", "clout run uninstall --deployed --state state")
+	u.compileModule(slowModule, "")
+	if u.expect(0, "clout run uninstall app.clout --state state"); u.read("trace") != "make\ndestroy\n" {
+		t.Errorf("the trace is %q", u.read("trace"))
+	}
+}

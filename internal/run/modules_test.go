@@ -217,7 +217,7 @@ func TestUninstallThatLeavesAResourceFails(t *testing.T) {
 	u := newUser(t)
 	u.compileModule(slowModule, `
   workflows:
-    uninstall: {steps: {only: {target: it, filter: [state: [equal: stopped]], activities: [set_state: deleted]}}}`)
+    uninstall: {steps: {only: {target: it, filter: [private_address: [equal: elsewhere]], activities: [set_state: deleted]}}}`)
 	u.expect(0, "clout run install app.clout --state state --local")
 	u.expectError("no step has destroyed the resources of it", "clout run uninstall --deployed --state state")
 	u.compileModule(slowModule, "")

@@ -79,6 +79,7 @@ func (f topologyReader) readTopology(types *usage) *normal.Template {
 	} else {
 		f.declareNodes(m.need("node_templates", all, f.topologyKey))
 	}
+	f.admitSources()
 	f.declareRelationshipTemplates(m.get("relationship_templates", all))
 	t.Nodes = make([]*normal.Node, 0, top.nodes.Len())
 	for _, template := range top.nodes.All() {

@@ -24,6 +24,41 @@ func (def *requirementDef) admitCapability() {
 	}
 }
 
+// admitSources lets a 1.x library's node types reach the type that they ask for, where the
+// library's own valid sources rule that out. Their tools never read such lists.
+func (f topologyReader) admitSources() {
+	for _, source := range f.topology.nodeTypes {
+		for name, def := range source.requirements.All() {
+			if !f.dialect.lenient || def.unit == nil || def.nodeType == nil || def.capability == nil {
+				continue
+			}
+			for _, target := range f.topology.nodeTypes {
+				if !target.broken && target.derivesFrom(def.nodeType) {
+					f.admitSource(source, name, target)
+				}
+			}
+		}
+	}
+}
+
+func (f topologyReader) admitSource(source *entityType, requirement string, target *entityType) {
+	def := source.requirements.Get(requirement)
+	hasRequirement := func(valid *entityType) bool { return valid.complete().requirements.Get(requirement) == def }
+	for name, c := range target.capabilities.All() {
+		if c.unit == nil || c.isUncertain() || !c.typ.derivesFrom(def.capability) || source.isAmong(c.validSources) {
+			continue
+		}
+		// A derived type may narrow the list on purpose, but not by repeating what the specification lists for a Compute.
+		repeatsListing := target.isNamed("tosca.nodes.Compute") && c.validSources[0].name == "tosca.nodes.SoftwareComponent"
+		isNeverMet := def.nodeType.complete().capabilities.Get(name) == c && !slices.ContainsFunc(c.validSources, hasRequirement)
+		if repeatsListing || isNeverMet {
+			f.warnf(source.key, diag.CodeInvalidTarget, "%s is admitted to %s, whose valid sources leave it out", source, memberOf("capability", name, target.String())).
+				Hint = `add it to "valid_source_types"`
+			c.validSources, c.unassigned = append(slices.Clip(c.validSources), source), nil
+		}
+	}
+}
+
 // demandsNothing reports whether a type could never be deployed if its
 // requirements were demands, and so cannot mean them as such.
 func (t *entityType) demandsNothing() bool {

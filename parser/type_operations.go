@@ -79,7 +79,7 @@ func (f typeReader) readOperationBody(i *interfaceDef, op *operationDef, name, b
 	if kind == "notification" {
 		inputsIn = v20
 		if run := cmp.Or(implementation.Get("timeout"), implementation.Get("operation_host")); run != nil && f.dialect.lenient {
-			f.warnf(run, diag.CodeUnknownKey, "%s is not run, so a timeout or an operation_host has no effect", owner.what)
+			f.warnf(run, diag.CodeUnknownKey, "TOSCA gives %s no timeout or operation_host", owner.what)
 		}
 	}
 	op.inputs = f.refineInputs(op.inputs, i.inputs, m.get("inputs", inputsIn), owner)

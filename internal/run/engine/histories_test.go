@@ -243,3 +243,25 @@ func TestRandomHistories(t *testing.T) {
 		})
 	}
 }
+
+func TestHistoryIsBounded(t *testing.T) {
+	h := &history{T: t, random: rand.New(rand.NewPCG(0, 0)), hosts: hosts{programs: map[string]*program{}}}
+	var first string
+	for setting := range 22 {
+		workflow := map[bool]string{true: deployment.Install, false: deployment.Update}[setting == 0]
+		h.lead(order{launch.Command{Workflow: workflow}, h.add(design{{name: "a", host: "vm0", setting: setting}})}, 0)
+		first = cmp.Or(first, h.open().State.Run.Clout)
+	}
+	for range 32 {
+		h.run(order{Command: launch.Command{Workflow: deployment.Check, Subject: &launch.Subject{Names: []string{"a"}}}}, 0)
+	}
+	store := h.open()
+	runs := store.History()
+	if len(runs) != 50 || runs[0].Number != 3 || runs[19].Number != 22 || runs[20].Number != 25 || store.Clout(first) != nil {
+		t.Fatalf("it keeps %d runs from number %d, and %d bytes of the first Clout", len(runs), runs[0].Number, len(store.Clout(first)))
+	}
+	for _, run := range runs {
+		_, err := deployment.Clouts(store.Clout).Planned(run)
+		h.check(err)
+	}
+}

@@ -74,7 +74,7 @@ func CheckHosts(run *deployment.Run, outlines []deployment.Work, hosts *inventor
 		}
 	}
 	if len(unbound) > 0 {
-		problems = append(problems, unboundHosts(unbound, isDry))
+		problems = append(problems, unboundHosts(run, unbound, isDry))
 	}
 	return problems
 }
@@ -86,10 +86,10 @@ func (o once) isNew(key any) bool {
 	return !o[key]
 }
 
-func unboundHosts(hosts []inventory.Host, isDry bool) diag.Problem {
+func unboundHosts(run *deployment.Run, hosts []inventory.Host, isDry bool) diag.Problem {
 	var names []string
 	for _, host := range hosts[:min(len(hosts), hostsShown)] {
-		names = append(names, host.String())
+		names = append(names, run.HostName(host))
 	}
 	if more := len(hosts) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("and %d more", more))

@@ -16,6 +16,11 @@ import (
 // takeUpSuspended lets a run go on that checks have followed, as those change nothing. It gets a new number.
 func (l *launcher) takeUpSuspended() {
 	s := l.Suspended
+	// To resume an install would pass over what has died since it was started.
+	hasDied := func(fact deployment.Fact) bool { return fact.Deployed.Complete && fact.Deployed.FailedCheck }
+	if l.Workflow == deployment.Install && slices.ContainsFunc(l.state.Facts.Deployed(), hasDied) {
+		return
+	}
 	if s != nil && !l.Attaches && l.continues(s.Run) && l.Workflow != deployment.Update && l.Workflow != deployment.Uninstall {
 		s.Run.Number = l.state.Run.Number + 1
 		l.state.Run, l.state.Record = s.Run, s.Record

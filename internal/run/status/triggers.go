@@ -3,6 +3,8 @@ package status
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
@@ -12,27 +14,15 @@ import (
 
 // Triggers describes a run of clout notify that has ended, with an entry for each trigger of the topology.
 func Triggers(run *deployment.Run) []any {
-	entries, record := []any{}, run.State.Record
+	entries := []any{}
 	for _, item := range data.ListAt(run.Plan.Data, graph.TriggersKey) {
 		entry := item.(*data.Map).Clone()
 		step, isPlanned := run.Plan.Find(data.StringAt(entry, "step"))
 		entry.Delete("step")
-		entry.Set("fired", isPlanned && record.IsDone(step))
-		var instances []any
-		for _, id := range data.ListAt(run.Plan.Steps[step].Data, graph.AfterKey) {
-			gate, _ := run.Plan.Find(id.(string))
-			if written := run.Plan.Steps[gate].Data; isPlanned && record.IsDone(gate) && written.Has(graph.NodeKey) && written.Get(graph.OriginKey) == run.Plan.Steps[step].Data.Get(graph.OriginKey) {
-				instances = append(instances, run.NameOf(run.Subject(gate)))
-			}
-		}
-		switch {
-		case !isPlanned:
-		case record.IsDone(step):
-			entry.Set("instances", instances)
-		case record.IsStopping():
-			entry.Set("reason", "a step before it has failed")
-		default:
-			entry.Set("reason", "its condition does not hold")
+		if entry.Set("fired", isPlanned && run.State.Record.IsDone(step)); isPlanned {
+			instances, reason := verdictOf(run, step)
+			data.Put(entry, "instances", instances)
+			data.Put(entry, "reason", reason)
 		}
 		for _, s := range run.Scalings() {
 			if s.Trigger == fmt.Sprint(entry.Get("policy"), "/", entry.Get("trigger")) {
@@ -42,6 +32,27 @@ func Triggers(run *deployment.Run) []any {
 		entries = append(entries, entry)
 	}
 	return entries
+}
+
+// verdictOf reads the steps that a trigger's own waits for, of which each tests the condition for one instance.
+func verdictOf(run *deployment.Run, step int) (instances []any, reason string) {
+	record, written := run.State.Record, run.Plan.Steps[step].Data
+	reason = "its condition does not hold"
+	for _, id := range data.ListAt(data.MapAt(written, graph.JoinKey), "or") {
+		gate, _ := run.Plan.Find(id.(string))
+		switch note := record.Notes[gate]; {
+		case note.Cause != "":
+			return nil, note.Cause
+		case record.IsDone(gate) && record.IsDone(step):
+			instances = append(instances, run.NameOf(run.Subject(gate)))
+		case !slices.Contains(slices.Collect(maps.Values(note.Links)), false):
+			reason = "a step before it has failed"
+		}
+	}
+	if instances != nil {
+		return instances, ""
+	}
+	return nil, reason
 }
 
 // WriteTriggers writes what Triggers returns for people.

@@ -38,11 +38,11 @@ function operationOf({ node }, root, name) {
   if (found !== undefined) return found;
   const isDeclared = declaredNames(root, node.properties, 'operations').includes(name);
   const names = node.operations.map(({ fullName }) => fullName);
-  const meant = names.find((each) => each.endsWith(`.${operation}`)) ?? name;
+  const meant = isDeclared ? undefined : names.find((each) => each.endsWith(`.${operation}`));
   reportOnce({
     code: 'unknown-operation',
     message: isDeclared ? `operation "${name}" of node "${node.name}" has no implementation` : `node "${node.name}" has no operation "${name}"`,
-    hint: suggestOrList(isDeclared ? '' : meant, names, 'implemented operations'),
+    hint: meant === undefined ? suggestOrList(isDeclared ? '' : name, names, 'implemented operations') : `did you mean "${meant}"?`,
   });
   return undefined;
 }

@@ -1,8 +1,9 @@
 // Finds the policies' triggers that a notification may fire, and says why the others stay still.
 'use strict';
 
-const { copy, evaluate } = require('partitura');
-const { isA, kindOf, typeMember, vertexesOfKind } = require('../../graph/graph');
+const { clout, copy, evaluate } = require('partitura');
+const { isA, kindOf, nodeID, typeMember, vertexesOfKind } = require('../../graph/graph');
+const { bareName } = require('../operations');
 const { rewrite } = require('../written/bindings');
 const { unitsOf } = require('../written/targets');
 
@@ -47,13 +48,24 @@ function outOfSchedule({ definition: { schedule }, policyID }, now) {
 }
 
 /**
+ * A filter keeps its text as written, where the Clout has its own names for the normative and the imported types.
+ * @param {Planning.Node} node
+ * @param {string} wanted A node or a type.
+ */
+function isNamed({ name, properties }, wanted) {
+  if (Object.hasOwn(clout.vertexes, nodeID(wanted))) return name === wanted;
+  if (Object.hasOwn(clout.properties.tosca.definitions.nodes, wanted)) return isA(properties, wanted);
+  return Object.keys(properties.types).some((type) => bareName(type) === bareName(wanted));
+}
+
+/**
  * @param {any} filter A trigger's.
  * @param {Planning.Unit} unit
  * @returns {string | undefined}
  */
 function outOfFilter(filter, { node, outgoing }) {
   const { node: wanted, requirement, capability } = filter ?? {};
-  if (wanted !== undefined && wanted !== node.name && !isA(node.properties, wanted)) return `its target filter is for "${wanted}"`;
+  if (wanted !== undefined && !isNamed(node, wanted)) return `its target filter is for "${wanted}"`;
   const ends = requirement === undefined ? [node] : outgoing.filter((link) => link.relation.name === requirement).map((link) => link.target.node);
   if (ends.length === 0) return `its target filter needs the requirement "${requirement}"`;
   const hasIt = capability === undefined || ends.some((end) => Object.hasOwn(end.properties.capabilities, capability));

@@ -1,15 +1,13 @@
 package codec
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
-	"maps"
+	"hash/maphash"
 	"math"
-	"reflect"
-	"slices"
+	"strings"
 	"sync"
-	"sync/atomic"
+	"unsafe"
 
 	"github.com/fxamacker/cbor/v2"
 
@@ -22,9 +20,10 @@ const (
 	cborMagic = "\xd9\xd9\xf7"
 	// The major types of collections, which an item's first byte holds.
 	cborArray, cborMap = 4 << 5, 5 << 5
-	// Down to this depth a collection is split into its members' bytes, so that
-	// repeats need no decoding. Each level scans those bytes again.
-	cborSplitDepth = 12
+	// The rest of that byte tells the size. A collection that has none ends with a break.
+	cborSizeBits, cborBreak = 1<<5 - 1, 0xff
+	// cborTelling is how many bytes tell most collections of a Clout apart.
+	cborTelling = 64
 )
 
 func majorType(first byte) byte { return first & (7 << 5) }
@@ -39,7 +38,7 @@ var (
 		simpleValues, _ := cbor.NewSimpleValueRegistryFromDefaults(cbor.WithRejectedSimpleValue(23)) // undefined
 		mode, _ := cbor.DecOptions{
 			MaxNestedLevels: MaxDepth, MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32,
-			TagsMd: cbor.TagsForbidden, SimpleValues: simpleValues, DefaultMapType: reflect.TypeFor[map[cborKey]any](),
+			TagsMd: cbor.TagsForbidden, SimpleValues: simpleValues,
 		}.DecMode()
 		return mode
 	})
@@ -80,88 +79,110 @@ func (e *encoder) cborHead(major byte, size int) {
 	e.buf[start] |= major
 }
 
-// cborItem is the bytes of one item, inside those of the file.
-type cborItem []byte
-
-func (item *cborItem) UnmarshalCBOR(encoded []byte) error {
-	*item = encoded
-	return nil
-}
-
-// cborKey keeps its place in a Go map, by a number that rises from key to key.
-type cborKey struct {
-	encoded string
-	arrival uint64
-}
-
-var cborArrivals atomic.Uint64
-
-func (key *cborKey) UnmarshalCBOR(encoded []byte) error {
-	*key = cborKey{string(encoded), cborArrivals.Add(1)}
-	return nil
-}
-
 func readCBOR(src string) (any, error) {
 	if len(src) < len(cborMagic) && src[0] == cborMagic[0] {
 		src = ""
 	}
-	r, item := cborReader{newRepeats(len(src))}, bytes.TrimPrefix([]byte(src), []byte(cborMagic))
-	err := cborDecoding().Wellformed(item)
+	src = strings.TrimPrefix(src, cborMagic)
+	err := cborDecoding().Wellformed(toRead(src))
 	if _, ok := errors.AsType[*cbor.MaxNestedLevelError](err); ok {
 		return nil, tooDeep(0)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return r.plain(cborItem(item), 0)
+	return (&cborReader{repeats: newRepeats(len(src)), guesses: newRepeats(len(src)).slots, rest: src}).item()
 }
 
-type cborReader struct{ repeats }
+// toRead saves a copy of the file, for a library that only reads it.
+func toRead(src string) []byte {
+	return unsafe.Slice(unsafe.StringData(src), len(src))
+}
 
-func (r *cborReader) decode(item cborItem, depth int) (any, error) {
-	var decoded any
-	var err error
-	switch major := majorType(item[0]); {
-	case major == cborMap && depth < cborSplitDepth:
-		decoded, err = unmarshal[map[cborKey]cborItem](item)
-	case major == cborArray && depth < cborSplitDepth:
-		decoded, err = unmarshal[[]cborItem](item)
-	default:
-		decoded, err = unmarshal[any](item)
+// cborReader reads what is well-formed. It opens collections itself, as the library has no map that keeps its order.
+type cborReader struct {
+	repeats
+	// guesses holds items by their first bytes. No item is the start of another,
+	// so one that the rest begins with is the next, and needs no decoding.
+	guesses []reading
+	rest    string
+	// members holds those of the open collections, so that each is allocated once.
+	members []any
+}
+
+func (r *cborReader) item() (datum any, err error) {
+	start := r.rest
+	isCollection := majorType(start[0]) == cborArray || majorType(start[0]) == cborMap
+	// This is all of a short text.
+	telling := 1 + int(start[0]&cborSizeBits)
+	if isCollection {
+		telling = cborTelling
 	}
+	guess := &r.guesses[maphash.String(r.seed, start[:min(telling, len(start))])&uint64(len(r.guesses)-1)]
+	if rest, isNext := strings.CutPrefix(start, guess.source); isNext && guess.source != "" {
+		r.rest = rest
+		return guess.datum, nil
+	}
+	if isCollection {
+		datum, err = r.collection()
+	} else {
+		datum, err = r.scalar()
+	}
+	*guess = reading{start[:len(start)-len(r.rest)], datum}
+	return datum, err
+}
+
+func (r *cborReader) collection() (any, error) {
+	start, first := r.rest, len(r.members)
+	isMap := majorType(start[0]) == cborMap
+	size := r.head()
+	if isMap {
+		size *= 2
+	}
+	for len(r.members)-first < size || size < 0 && r.rest[0] != cborBreak {
+		member, err := r.item()
+		if err != nil {
+			return nil, err
+		}
+		r.members = append(r.members, member)
+	}
+	if size < 0 {
+		r.rest = r.rest[1:]
+	}
+	members := r.members[first:]
+	r.members = r.members[:first]
+	return r.read(start[:len(start)-len(r.rest)], func() (any, error) {
+		if isMap {
+			return newMap(members, 0)
+		}
+		return append(make([]any, 0, len(members)), members...), nil
+	})
+}
+
+// head returns the size of the collection that starts here, or -1 if a break ends it (RFC 8949, 3).
+func (r *cborReader) head() (size int) {
+	const firstWidth = 24
+	bits := int(r.rest[0] & cborSizeBits)
+	switch r.rest = r.rest[1:]; {
+	case bits < firstWidth:
+		return bits
+	case bits == cborSizeBits:
+		return -1
+	}
+	for range 1 << (bits - firstWidth) {
+		size, r.rest = size<<8|int(r.rest[0]), r.rest[1:]
+	}
+	return size
+}
+
+func (r *cborReader) scalar() (any, error) {
+	var decoded any
+	rest, err := cborDecoding().UnmarshalFirst(toRead(r.rest), &decoded)
 	if err != nil {
 		return nil, err
 	}
-	return r.plain(decoded, depth)
-}
-
-func unmarshal[T any](item cborItem) (decoded T, err error) {
-	err = cborDecoding().Unmarshal(item, &decoded)
-	return decoded, err
-}
-
-// plain makes data of what the library has decoded.
-func (r *cborReader) plain(decoded any, depth int) (any, error) {
+	r.rest = r.rest[len(r.rest)-len(rest):]
 	switch v := decoded.(type) {
-	case cborItem:
-		if len(v) > longestRepeat {
-			return r.decode(v, depth)
-		}
-		return r.read(string(v), func() (any, error) { return r.decode(v, depth) })
-	case map[cborKey]cborItem:
-		return r.plainMap(inOrder(v), depth)
-	case map[cborKey]any:
-		return r.plainMap(inOrder(v), depth)
-	case []cborItem:
-		return r.plain(data.List(v), depth)
-	case []any:
-		for i, item := range v {
-			var err error
-			if v[i], err = r.plain(item, depth+1); err != nil {
-				return nil, err
-			}
-		}
-		return v, nil
 	case uint64:
 		if v <= math.MaxInt64 {
 			return int64(v), nil
@@ -171,20 +192,4 @@ func (r *cborReader) plain(decoded any, depth int) (any, error) {
 		return v, nil
 	}
 	return nil, &fault{0, diag.CodeInvalidValue, "byte strings, integers beyond 64 bits and unnamed simple values of CBOR are not plain data"}
-}
-
-func (r *cborReader) plainMap(members []any, depth int) (any, error) {
-	if _, err := r.plain(members, depth); err != nil {
-		return nil, err
-	}
-	return newMap(members, 0)
-}
-
-// inOrder returns keys and values in turn.
-func inOrder[V any](m map[cborKey]V) []any {
-	members := make([]any, 0, 2*len(m))
-	for _, key := range slices.SortedFunc(maps.Keys(m), func(a, b cborKey) int { return cmp.Compare(a.arrival, b.arrival) }) {
-		members = append(members, cborItem(key.encoded), m[key])
-	}
-	return members
 }

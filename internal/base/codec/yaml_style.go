@@ -18,6 +18,14 @@ const (
 	controls       uint64 = 1<<' ' - 1
 )
 
+// isOrdinary tells with one look, which the processor predicts, the bytes that are plain anywhere. Base64 has no others.
+var isOrdinary = func() (table [256]bool) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+/_.$" {
+		table[c] = true
+	}
+	return table
+}()
+
 // plainPrefix returns the length of the longest start of text that can stand
 // without quotes, and is then no number, date or indicator.
 func plainPrefix(text string, flow bool) int {
@@ -31,6 +39,9 @@ func plainPrefix(text string, flow bool) int {
 	end := 0
 	for i := 0; i < len(text); {
 		switch c := text[i]; {
+		case isOrdinary[c]:
+			i++
+			end = i
 		case c >= utf8.RuneSelf:
 			size := printableRune(text[i:])
 			if size == 0 {

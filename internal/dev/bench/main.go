@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command bench measures the programs as whole processes, and prints the
-// tables of docs/performance.md. Run it from the root of the repository.
+// table of docs/performance.md. Run it from the root of the repository.
 package main
 
 import (
@@ -13,51 +13,42 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 )
 
-// bench is one run, with the programs built into dir.
+// bench is one run, with its workloads in dir.
 type bench struct {
-	dir, puccini string
-	passes, runs int
-	patience     time.Duration
-	only         *regexp.Regexp
-	sizes        []int
+	dir, programs     string
+	puccini, turandot string
+	patience          time.Duration
 }
 
 func main() {
 	log.SetFlags(0)
 	b := &bench{}
 	flag.StringVar(&b.puccini, "puccini", "", "the `path` of a puccini-tosca to compare with")
-	flag.IntVar(&b.passes, "passes", 3, "how often each command is taken up, so that a slow minute of the machine spoils no figure")
-	flag.IntVar(&b.runs, "runs", 5, "the most turns that a command gets in one pass")
-	flag.DurationVar(&b.patience, "patience", time.Second, "the time after which a command gets no further turn in a pass")
-	only := flag.String("only", "", "measure only the rows that match this `regexp`, such as '^stacks (compile|plan)'")
-	sizes := flag.String("sizes", "1000,10000,100000", "the sizes for the table of growth; empty leaves it out")
+	flag.StringVar(&b.turandot, "turandot", "", "a `folder` with Turandot's repository, for the language server's row")
+	flag.StringVar(&b.programs, "programs", "", "measure the tosca and clout in this `folder`, and build none")
+	flag.DurationVar(&b.patience, "patience", 15*time.Second, "the time after which the commands of a row get no further turn")
+	only := flag.String("only", "", "measure only the rows that match this `regexp`, such as 'plan|diff'")
+	pgo := flag.Bool("pgo", false, "measure nothing, and write the programs' default.pgo")
 	flag.Parse()
-	if err := b.run(*only, *sizes); err != nil {
+	if err := b.run(*only, *pgo); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func (b *bench) run(only, sizes string) (err error) {
-	if b.passes < 1 {
-		return errors.New("-passes must be at least 1")
-	}
-	if b.only, err = regexp.Compile(only); err != nil {
+func (b *bench) run(only string, pgo bool) (err error) {
+	wanted, err := regexp.Compile(only)
+	if err != nil {
 		return err
 	}
-	for field := range strings.FieldsFuncSeq(sizes, func(c rune) bool { return c == ',' }) {
-		size, err := strconv.Atoi(field)
-		if err != nil || size < 5 {
-			return fmt.Errorf("%q is no size: give numbers from 5 up", field)
+	for _, path := range []*string{&b.puccini, &b.turandot, &b.programs} {
+		if *path == "" {
+			continue
 		}
-		b.sizes = append(b.sizes, size)
-	}
-	if strings.ContainsRune(b.puccini, filepath.Separator) {
-		if b.puccini, err = filepath.Abs(b.puccini); err != nil {
+		if *path, err = filepath.Abs(*path); err != nil {
 			return err
 		}
 	}
@@ -65,62 +56,67 @@ func (b *bench) run(only, sizes string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
-	build := exec.Command("go", "build", "-o", b.dir, "./cmd/tosca", "./cmd/clout", "./internal/dev/bench/floor")
-	if output, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("cannot build the programs: %w\n%s", err, output)
+	if pgo {
+		return b.writeProfiles()
 	}
-	if err := b.compare(); err != nil {
-		return err
+	if b.programs == "" {
+		b.programs = b.dir
+		if err := goTool("build", "-o", b.dir, "./cmd/tosca", "./cmd/clout"); err != nil {
+			return err
+		}
 	}
-	return b.growth()
+	return b.printTable(wanted)
 }
 
-// write puts a workload into a folder of its own, and returns that.
-func (b *bench) write(w workload, size int) (string, error) {
-	dir := filepath.Join(b.dir, fmt.Sprint(w.name, size))
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return "", err
+func (b *bench) printTable(wanted *regexp.Regexp) error {
+	fmt.Println("| Work | Measured | Aim |\n|---|---|---|")
+	for _, r := range b.rows() {
+		if !wanted.MatchString(r.work) {
+			continue
+		}
+		measured, err := r.measure()
+		if err != nil {
+			return fmt.Errorf("%s: %w", r.work, err)
+		}
+		if measured.isMiss {
+			measured.text += " **(missed)**"
+		}
+		fmt.Printf("| %s | %s | %s |\n", r.work, measured.text, r.aim)
 	}
-	return dir, w.write(dir, size)
+	return nil
+}
+
+func goTool(arguments ...string) error {
+	if output, err := exec.Command("go", arguments...).CombinedOutput(); err != nil {
+		return fmt.Errorf("go %s: %w\n%s", arguments[0], err, output)
+	}
+	return nil
 }
 
 // command turns a command line that starts with one of our programs into its words.
 func (b *bench) command(line string) []string {
 	words := strings.Fields(line)
-	words[0] = filepath.Join(b.dir, words[0])
+	words[0] = filepath.Join(b.programs, words[0])
 	return words
 }
 
-func printRow(cells ...string) {
-	fmt.Println("| " + strings.Join(cells, " | ") + " |")
-}
-
-func printHead(cells ...string) {
-	fmt.Println()
-	printRow(cells...)
-	fmt.Println(strings.Repeat("|---", len(cells)) + "|")
-}
-
 func showTime(d time.Duration) string {
-	if d < time.Second {
-		return fmt.Sprintf("%.0f ms", d.Seconds()*1000)
-	}
-	if d < 10*time.Second {
+	switch {
+	case d < 100*time.Millisecond:
+		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+	case d < 10*time.Second:
 		return fmt.Sprintf("%.2f s", d.Seconds())
 	}
 	return fmt.Sprintf("%.1f s", d.Seconds())
 }
 
 func showBytes(n int64) string {
-	if n < 10e6 {
-		return fmt.Sprintf("%.1f MB", float64(n)/1e6)
-	}
 	if n < 1e9 {
 		return fmt.Sprintf("%.0f MB", float64(n)/1e6)
 	}
 	return fmt.Sprintf("%.1f GB", float64(n)/1e9)
 }
 
-func showRatio[T ~int64](a, b T) string {
-	return fmt.Sprintf("%.1f", float64(a)/float64(b))
+func ratio[T ~int64](a, b T) float64 {
+	return float64(a) / float64(b)
 }

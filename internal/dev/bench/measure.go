@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os/exec"
 	"runtime"
@@ -11,10 +12,11 @@ import (
 	"time"
 )
 
+const mostTurns = 100
+
 // sample is what one process cost.
 type sample struct {
-	// cpu includes system, the time in the kernel.
-	wall, cpu, system time.Duration
+	wall, cpu time.Duration
 	// peak is the largest resident size, and output what it printed, in bytes.
 	peak, output int64
 }
@@ -26,32 +28,35 @@ func (c *byteCounter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// measure runs a command until it has had its turns or patience has run out.
-// It returns the quickest of those turns and best: other work on the machine only ever adds time.
-func (b *bench) measure(dir string, command []string, best sample) (sample, error) {
-	for turn, start := 0, time.Now(); turn == 0 || turn < b.runs && time.Since(start) < b.patience; turn++ {
-		s, err := measureOnce(dir, command)
-		if err != nil {
-			return sample{}, err
-		}
-		if best.wall == 0 || s.wall < best.wall {
-			best = s
+// race runs the commands in turn until patience runs out, so that all meet the same moods of the machine.
+// It returns the quickest turn of each, as other work only ever adds time.
+func (b *bench) race(ctx context.Context, commands ...[]string) ([]sample, error) {
+	best := make([]sample, len(commands))
+	for turn, start := 0, time.Now(); turn == 0 || turn < mostTurns && time.Since(start) < b.patience; turn++ {
+		for i, command := range commands {
+			s, err := b.once(ctx, command)
+			if err != nil {
+				return nil, err
+			}
+			if turn == 0 || s.wall < best[i].wall {
+				best[i] = s
+			}
 		}
 	}
 	return best, nil
 }
 
-func measureOnce(dir string, command []string) (sample, error) {
+func (b *bench) once(ctx context.Context, command []string) (sample, error) {
 	var printed byteCounter
 	var messages bytes.Buffer
-	process := exec.Command(command[0], command[1:]...)
-	process.Dir, process.Stdout, process.Stderr = dir, &printed, &messages
+	process := exec.CommandContext(ctx, command[0], command[1:]...)
+	process.Dir, process.Stdout, process.Stderr = b.dir, &printed, &messages
 	start := time.Now()
 	if err := process.Run(); err != nil {
 		return sample{}, fmt.Errorf("%v: %w: %.300s", command, err, messages.String())
 	}
 	state := process.ProcessState
-	s := sample{wall: time.Since(start), cpu: state.UserTime() + state.SystemTime(), system: state.SystemTime(), output: int64(printed)}
+	s := sample{wall: time.Since(start), cpu: state.UserTime() + state.SystemTime(), output: int64(printed)}
 	if s.peak = state.SysUsage().(*syscall.Rusage).Maxrss; runtime.GOOS != "darwin" {
 		s.peak *= 1024
 	}

@@ -86,9 +86,14 @@ type compilation struct {
 	parsed parser.Result
 	// unbound is the Clout before its inputs are given.
 	unbound *data.Map
+	// trees is kept only if the parser has found problems, as scrub then reads their files again.
+	trees *yamltree.Cache
 }
 
 func (c *compilation) compile(ctx context.Context, entry string) *clout.Clout {
+	if !c.options.Unresolved {
+		host.Preload("tosca.resolve")
+	}
 	root := c.read(ctx, entry)
 	if ctx.Err() != nil {
 		// What was not read in time would only cause false problems.
@@ -130,7 +135,7 @@ func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 	}
 	c.entry = file.Name
 	reading := parser.Options{Quirks: quirks, Allow: o.Allow}
-	c.parsed = parser.Parse(ctx, loader, file, reading)
+	c.parse(ctx, loader, file, reading)
 	template := c.parsed.Template
 	if c.problems, c.parsed.Template = c.parsed.Problems, nil; template == nil {
 		return nil
@@ -141,6 +146,13 @@ func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 		c.carryImplementations(ctx, root, loader, file, reading)
 	}
 	return eval.Allow(root, c.parsed.Allowed)
+}
+
+func (c *compilation) parse(ctx context.Context, loader *source.Loader, file *source.File, options parser.Options) {
+	options.Trees = yamltree.CacheOf(ctx)
+	if c.parsed = parser.Parse(ctx, loader, file, options); len(c.parsed.Problems) > 0 {
+		c.trees = options.Trees
+	}
 }
 
 // checkAndResolve binds the inputs, and then resolves while it checks the calls.

@@ -20,13 +20,13 @@ func (c *compilation) scrub(problems diag.Problems) {
 	}
 	for name := range files {
 		if file := c.parsed.Sources[name]; file != nil {
-			masker.Scrub(problems, name, file.Data, nil)
+			masker.Scrub(problems, name, file.Data, c.trees, nil)
 		}
 	}
 	// What stands under a misspelt name may be any input's value.
 	declared := graph.Inputs(graph.Topology(c.unbound))
 	mayBeSecret := func(name string) bool { return !declared.Has(name) || masker.HidesInput(name) }
 	for _, document := range c.options.Inputs.Files {
-		masker.Scrub(problems, document.File, document.Data, mayBeSecret)
+		masker.Scrub(problems, document.File, document.Data, nil, mayBeSecret)
 	}
 }

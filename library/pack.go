@@ -39,12 +39,12 @@ var own = sync.OnceValue(func() Pack { return NewPack(packed) })
 
 // NewPack returns the Pack of a compressed archive.
 func NewPack(compressed []byte) Pack {
-	text := base64.StdEncoding.EncodeToString(compressed)
-	return Pack{text, digestOf(text)}
+	text := base64.StdEncoding.AppendEncode(nil, compressed)
+	return Pack{string(text), digestOf(text)}
 }
 
-func digestOf(text string) string {
-	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text)))
+func digestOf(text []byte) string {
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(text))
 }
 
 // Verify returns what is wrong with a pack.
@@ -52,7 +52,7 @@ func (p Pack) Verify() error {
 	switch {
 	case p == Own():
 		return nil
-	case digestOf(p.Text) != p.Digest:
+	case digestOf([]byte(p.Text)) != p.Digest:
 		return errors.New("the scripts do not have the digest that is given")
 	}
 	_, err := p.Unpack()

@@ -21,9 +21,19 @@ func Script(name string) (string, bool) {
 	if !ok || strings.Contains(rest, "/") {
 		return "", false
 	}
-	source, err := files.ReadFile(folder + strings.ReplaceAll(rest, ".", "/") + extension)
-	return string(source), err == nil
+	if known, ok := sources.Load(name); ok {
+		return known.(string), true
+	}
+	content, err := files.ReadFile(folder + strings.ReplaceAll(rest, ".", "/") + extension)
+	if err != nil {
+		return "", false
+	}
+	source, _ := sources.LoadOrStore(name, string(content))
+	return source.(string), true
 }
+
+// sources holds the scripts that have been read, as each reading makes two copies.
+var sources sync.Map
 
 // ScriptNames returns the names of all scripts, in the order of their files.
 func ScriptNames() []string {

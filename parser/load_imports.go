@@ -215,7 +215,7 @@ func (f *file) originFor(clause *importClause) *repository {
 
 // parseYAML may run beside others.
 func (r *run) parseYAML(src *source.File) (*node, diag.Problems) {
-	root, problems := yamltree.Parse(src.Name, src.Data)
+	root, problems := r.trees.Parse(src.Name, src.Data)
 	if root != nil || !r.isSDC() || problems[0].Code != diag.CodeEncoding {
 		return root, problems
 	}

@@ -48,27 +48,20 @@ type Options struct {
 	Allow  diag.Allowed
 	// Listener is nil unless an editor asks about a place.
 	Listener Listener
+	// Trees may be nil.
+	Trees *yamltree.Cache
+}
+
+// Sources returns the files that Parse would read, after no more than its first phase.
+func Sources(ctx context.Context, loader *source.Loader, entry *source.File, options Options) map[string]*source.File {
+	r := newRun(ctx, loader, options)
+	r.load(entry)
+	return r.sources
 }
 
 // Parse reads the template that starts at entry.
 func Parse(ctx context.Context, loader *source.Loader, entry *source.File, options Options) Result {
-	r := &run{
-		ctx:         ctx,
-		loader:      loader,
-		quirks:      options.Quirks,
-		allow:       options.Allow,
-		reach:       reach{schemas: map[*values.Definition]*unit{}, lost: map[*values.Definition]*unit{}, readers: map[string]*unit{}},
-		calledWith:  map[emptyInput]bool{},
-		editor:      editor{options.Listener},
-		bySource:    map[*source.File]*file{},
-		sources:     map[string]*source.File{},
-		scripts:     &data.Ordered[normal.Script]{},
-		attachments: &data.Ordered[[]byte]{},
-	}
-	if r.isSDC() {
-		r.allow = append(allowedBySDC(), r.allow...)
-	}
-	r.table = values.TableOf(r.dataTypeByName)
+	r := newRun(ctx, loader, options)
 	for _, problem := range loader.CheckManifest(entry) {
 		if problem.Code == diag.CodeChecksum {
 			problem = r.allow.Judge(problem)
@@ -87,11 +80,34 @@ func Parse(ctx context.Context, loader *source.Loader, entry *source.File, optio
 	return Result{Template: template, Allowed: r.allow, Problems: r.problems, Sources: r.sources, explained: r.explained}
 }
 
+func newRun(ctx context.Context, loader *source.Loader, options Options) *run {
+	r := &run{
+		ctx:         ctx,
+		loader:      loader,
+		trees:       options.Trees,
+		quirks:      options.Quirks,
+		allow:       options.Allow,
+		reach:       reach{schemas: map[*values.Definition]*unit{}, lost: map[*values.Definition]*unit{}, readers: map[string]*unit{}},
+		calledWith:  map[emptyInput]bool{},
+		editor:      editor{options.Listener},
+		bySource:    map[*source.File]*file{},
+		sources:     map[string]*source.File{},
+		scripts:     &data.Ordered[normal.Script]{},
+		attachments: &data.Ordered[[]byte]{},
+	}
+	if r.isSDC() {
+		r.allow = append(allowedBySDC(), r.allow...)
+	}
+	r.table = values.TableOf(r.dataTypeByName)
+	return r
+}
+
 // run is the state that the files of one template share.
 type run struct {
 	// ctx ends the run's downloads.
 	ctx      context.Context
 	loader   *source.Loader
+	trees    *yamltree.Cache
 	quirks   quirk.Set
 	allow    diag.Allowed
 	problems diag.Problems

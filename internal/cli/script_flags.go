@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/partitura/partitura/internal/script/host"
 	"github.com/partitura/partitura/js"
 )
 
@@ -60,6 +61,7 @@ func (f *scriptFlags) registerBuiltin(command *cobra.Command) {
 // read returns the options for a run of script, which is a name or a file.
 func (f *scriptFlags) read(s *session, script string) (js.Options, error) {
 	options := js.Options{Arguments: f.arguments.byName(), Builtin: f.builtin, Allow: s.allowed, Timeout: time.Duration(f.timeout)}
+	host.Preload(script)
 	if isScriptFile(script) {
 		document, err := s.readDocument(script)
 		if err != nil {

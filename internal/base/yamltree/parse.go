@@ -47,6 +47,10 @@ func ParseAll(file string, src []byte) ([]*Node, diag.Problems) {
 
 func parseOne(file string, src []byte, most limits) (*Node, diag.Problems) {
 	documents, problems := parse(file, src, most)
+	return onlyDocument(file, documents, problems)
+}
+
+func onlyDocument(file string, documents []*Node, problems diag.Problems) (*Node, diag.Problems) {
 	switch {
 	case len(documents) > 1:
 		return nil, append(problems, diag.Problem{

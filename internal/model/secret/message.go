@@ -55,16 +55,16 @@ func BlankText(text string) string {
 	})
 }
 
-// Scrub takes the secrets that a YAML file holds out of the problems that lie in it.
+// Scrub takes the secrets that a YAML file holds out of the problems that lie in it. cache may be nil.
 // isInput is nil for a template. For a file of inputs it tells the names that may be secret.
-func (m *Masker) Scrub(problems diag.Problems, file string, content []byte, isInput func(name string) bool) {
+func (m *Masker) Scrub(problems diag.Problems, file string, content []byte, cache *yamltree.Cache, isInput func(name string) bool) {
 	var places *secretPlaces
 	isOn := func(at diag.Range, excerpt string) bool {
 		if at.File != file || at.Line == 0 {
 			return false
 		}
 		if places == nil {
-			places = m.findPlaces(file, content, isInput)
+			places = m.findPlaces(file, content, cache, isInput)
 			places.addMisspelt(problems, file, isInput != nil)
 		}
 		return places.lines[at.Line] || places.unread && (isInput != nil || m.MayHold(excerpt))
@@ -121,8 +121,8 @@ type secretPlaces struct {
 	unread bool
 }
 
-func (m *Masker) findPlaces(file string, content []byte, isInput func(string) bool) *secretPlaces {
-	trees, problems := yamltree.ParseAll(file, content)
+func (m *Masker) findPlaces(file string, content []byte, cache *yamltree.Cache, isInput func(string) bool) *secretPlaces {
+	trees, problems := cache.ParseAll(file, content)
 	p := &secretPlaces{Masker: m, lines: map[int]bool{}, starts: map[[2]int]bool{}, keys: map[[2]int]bool{}, seen: map[*yamltree.Node]bool{}, unread: problems.HasErrors()}
 	for _, tree := range trees {
 		if isInput == nil || tree == nil || tree.Kind != yamltree.Map {

@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
@@ -163,8 +162,7 @@ func (s *session) require(from module, reference string) goja.Value {
 				Hint:    "put that script into the Clout, and require its dotted name",
 			})
 		}
-		folder := path.Dir(strings.ReplaceAll(from.name, ".", "/"))
-		name = strings.ReplaceAll(path.Join(folder, strings.TrimSuffix(reference, ".js")), "/", ".")
+		name = relativeName(from.name, reference)
 		// The library's scripts were written against each other, not against a Clout's older copies.
 		if from.fromLibrary {
 			find = libraryModule
@@ -177,20 +175,19 @@ func (s *session) require(from module, reference string) goja.Value {
 	return s.load(found)
 }
 
-// libraryPrograms holds the library's compiled scripts by name, for all runtimes.
-var libraryPrograms sync.Map
-
 func (h *host) program(m module) *goja.Program {
 	h.sources[m.name] = m.source
 	if program, ok := h.programs[m]; ok {
 		return program
 	}
-	original, ok := library.Script(m.name)
-	isOriginal := ok && original == m.source
-	if program, ok := libraryPrograms.Load(m.name); ok && isOriginal {
-		return program.(*goja.Program)
+	if original, ok := library.Script(m.name); ok && original == m.source {
+		program, err := libraryProgram(m.name)
+		if err != nil {
+			h.throwProblem(syntaxProblem(m.name, m.source, err))
+		}
+		return program
 	}
-	if containing && !isOriginal {
+	if containing {
 		h.metForeign = true
 		panic(errForeign)
 	}
@@ -198,13 +195,15 @@ func (h *host) program(m module) *goja.Program {
 	if err != nil {
 		h.throwProblem(syntaxProblem(m.name, m.source, err))
 	}
-	if isOriginal {
-		libraryPrograms.Store(m.name, program)
-	} else {
-		h.programs[m] = program
-		h.puccini().OfferGlobals()
-	}
+	h.programs[m] = program
+	h.puccini().OfferGlobals()
 	return program
+}
+
+// relativeName returns the dotted name that a path means in the script from.
+func relativeName(from, reference string) string {
+	folder := path.Dir(strings.ReplaceAll(from, ".", "/"))
+	return strings.ReplaceAll(path.Join(folder, strings.TrimSuffix(reference, ".js")), "/", ".")
 }
 
 func compile(name, source string) (*goja.Program, error) {

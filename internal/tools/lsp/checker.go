@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -13,9 +12,6 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/load/source"
 )
-
-// pause lets a burst of keystrokes end before a check starts.
-const pause = 50 * time.Millisecond
 
 // checker keeps the editor's problems up to date. It works in rounds, on one
 // goroutine, and a change cancels the round that is under way.
@@ -73,14 +69,11 @@ func (c *checker) interrupt(note func()) {
 }
 
 func (c *checker) run(ctx context.Context) {
-	var due <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-c.wake:
-			due = time.After(pause)
-		case <-due:
 			c.round(ctx)
 		}
 	}
@@ -150,7 +143,7 @@ func (c *checker) survey(ctx context.Context, open documents, path string, d *do
 		return open.buffer(path)
 	})
 	t.imports = map[string]bool{}
-	for _, file := range c.workspace.reader.parse(ctx, path, true).Sources {
+	for _, file := range c.workspace.reader.sources(ctx, path) {
 		t.imports[file.Display] = true
 	}
 	return t

@@ -5,6 +5,7 @@ import (
 
 	"github.com/partitura/partitura/compiler"
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/quirk"
 	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/parser"
@@ -15,6 +16,8 @@ import (
 type reader struct {
 	options compiler.Options
 	quirks  quirk.Set
+	// trees spares a keystroke the YAML of the files that it has not changed.
+	trees *yamltree.Cache
 }
 
 func (r reader) loader(offline bool) *source.Loader {
@@ -27,13 +30,22 @@ func (r reader) parse(ctx context.Context, entry string, offline bool) parser.Re
 	if err != nil {
 		return parser.Result{}
 	}
-	return parser.Parse(ctx, loader, file, parser.Options{Quirks: r.quirks})
+	return parser.Parse(ctx, loader, file, parser.Options{Quirks: r.quirks, Trees: r.trees})
+}
+
+func (r reader) sources(ctx context.Context, entry string) map[string]*source.File {
+	loader := r.loader(true)
+	file, err := loader.Entry(ctx, entry)
+	if err != nil {
+		return nil
+	}
+	return parser.Sources(ctx, loader, file, parser.Options{Quirks: r.quirks, Trees: r.trees})
 }
 
 func (r reader) validate(ctx context.Context, entry string) diag.Problems {
 	options := r.options
 	options.Offline = true
-	return compiler.Validate(ctx, entry, options)
+	return compiler.Validate(yamltree.WithCache(ctx, r.trees), entry, options)
 }
 
 func (r reader) inspect(ctx context.Context, entry string, at diag.Range) spot {
@@ -43,5 +55,5 @@ func (r reader) inspect(ctx context.Context, entry string, at diag.Range) spot {
 		return spot{}
 	}
 	x := &index{cursor: at}
-	return x.finish(parser.Parse(ctx, loader, file, parser.Options{Quirks: r.quirks, Listener: x}).Sources)
+	return x.finish(parser.Parse(ctx, loader, file, parser.Options{Quirks: r.quirks, Listener: x, Trees: r.trees}).Sources)
 }

@@ -17,6 +17,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/partitura/partitura/compiler"
+	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/quirk"
 )
 
@@ -64,7 +65,7 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, version string, optio
 		ctx:       ctx,
 		conn:      jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(stream)),
 		version:   version,
-		workspace: &workspace{reader: reader{options, quirks}},
+		workspace: &workspace{reader: reader{options, quirks, &yamltree.Cache{}}},
 		exit:      sync.OnceFunc(func() { close(exited) }),
 	}
 	s.checker = newChecker(s)

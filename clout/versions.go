@@ -49,10 +49,11 @@ func fileOf(root *data.Map) (*data.Map, []graph.Flaw) {
 	if isForeign(root) {
 		return root, graph.CheckOutline(root)
 	}
-	if flaws := graph.Check(root); flaws != nil {
-		return nil, flaws
-	}
-	return withOrder(root), nil
+	// Both walk the whole Clout, and neither changes it.
+	checked := make(chan []graph.Flaw, 1)
+	go func() { checked <- graph.Check(root) }()
+	file := withOrder(root)
+	return file, <-checked
 }
 
 // isForeign reports whether a Clout has none of our marks.

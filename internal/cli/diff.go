@@ -9,6 +9,7 @@ import (
 	"github.com/partitura/partitura/internal/cli/plantext"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/launch"
+	"github.com/partitura/partitura/internal/script/host"
 	"github.com/partitura/partitura/internal/script/planner"
 )
 
@@ -74,11 +75,12 @@ func (s *session) diffClouts(ctx context.Context, flags *changeFlags, args []str
 	if err != nil {
 		return nil, err
 	}
-	c, _, err := s.readClout(args[1:])
+	old, err := s.readDocument(args[0])
 	if err != nil {
 		return nil, err
 	}
-	old, err := s.readDocument(args[0])
+	old = host.ReadAhead(old)
+	c, _, err := s.readClout(args[1:])
 	if err != nil {
 		return nil, err
 	}

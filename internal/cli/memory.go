@@ -4,20 +4,39 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-// A command builds one graph and keeps it to the end, so collecting garbage
-// early finds little.
 const (
-	firstCollection = 64 << 20
-	smallestHeap    = 4 << 20
+	// A command builds one graph and keeps it to the end, so collecting garbage early finds little.
+	leastHeap = 64 << 20
+	// Go lets a heap double between collections. Beyond this size, memory is dearer than the collector's time.
+	amplestHeap = 1800 << 20
+	leastGrowth = 20
 )
 
-// delayCollection puts the first garbage collection off, unless the user has tuned the collector.
-func delayCollection() {
+// paceCollector sets when the next garbage collection is due, and does so again after each, unless the user has tuned the collector.
+func paceCollector() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	usual := debug.SetGCPercent(100 * firstCollection / smallestHeap)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	var pace func(size int64)
+	pace = func(size int64) {
+		debug.SetGCPercent(growthFrom(size))
+		runtime.AddCleanup(new([64]byte), func(struct{}) {
+			metrics.Read(live)
+			pace(int64(live[0].Value.Uint64()))
+		}, struct{}{})
+	}
+	pace(0)
+}
+
+// growthFrom returns by how many percent a heap with that many live bytes may grow.
+func growthFrom(live int64) int {
+	// Go's own least heap is this size, times the percentage.
+	const unit = 4 << 20
+	live = max(live, unit)
+	goal := min(max(2*live, leastHeap), amplestHeap)
+	return max(int(100*(goal-live)/live), leastGrowth)
 }

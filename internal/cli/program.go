@@ -52,7 +52,7 @@ func (s *session) action(run func(ctx context.Context, args []string) error) fun
 // execute runs the command that the arguments name, and returns the exit status.
 func (s *session) execute(root *cobra.Command) int {
 	host.Contain()
-	delayCollection()
+	paceCollector()
 	completeChoices(root)
 	return s.dispatch(root)
 }

@@ -25,6 +25,16 @@ type Document struct {
 	Name string
 	File string
 	Data []byte
+
+	// ahead is set by ReadAhead.
+	ahead func() (*document, error)
+}
+
+// ReadAhead starts to read a document on another core. The result serves one run, and only its Name may change.
+func ReadAhead(given Document) Document {
+	ahead := sync.OnceValues(func() (*document, error) { return readDocument(given) })
+	go ahead() //nolint:errcheck // The run gets the error.
+	return Document{given.Name, given.File, given.Data, ahead}
 }
 
 func (d Document) displayName() string {
@@ -73,6 +83,9 @@ func (h *host) readDocuments() {
 }
 
 func readDocument(given Document) (*document, error) {
+	if given.ahead != nil {
+		return given.ahead()
+	}
 	name := given.displayName()
 	read := &document{file: name, locator: sync.OnceValue(func() func(codec.Path) diag.Range {
 		return codec.Locator(name, string(given.Data))

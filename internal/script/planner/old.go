@@ -18,7 +18,9 @@ func runAgainst(ctx context.Context, root *data.Map, script string, old *host.Do
 	if old == nil {
 		return host.Run(ctx, root, script, options)
 	}
-	options.Documents = append(slices.Clone(options.Documents), host.Document{Name: "old", File: old.File, Data: old.Data})
+	named := *old
+	named.Name = "old"
+	options.Documents = append(slices.Clone(options.Documents), named)
 	result, problems := host.Run(ctx, root, script, options)
 	// Most old Clouts are ready, and are then read only once.
 	if !slices.ContainsFunc(problems, func(p diag.Problem) bool { return p.Code == diag.CodeUnusableOld }) {
@@ -28,7 +30,7 @@ func runAgainst(ctx context.Context, root *data.Map, script string, old *host.Do
 	if ready == nil {
 		return nil, earlier
 	}
-	options.Documents[len(options.Documents)-1].Data = ready
+	options.Documents[len(options.Documents)-1] = host.Document{Name: named.Name, File: named.File, Data: ready}
 	result, problems = host.Run(ctx, root, script, options)
 	return result, append(earlier, problems...)
 }

@@ -1,32 +1,43 @@
-// Pieces of the JSON in the page. The engine's JSON.stringify takes ten times as long as a template.
+// Writes the JSON in the page. Many records go as columns, as the engine is slow to make and to write objects.
 'use strict';
+
+const { write } = require('partitura');
 
 const MAY_BE_SPECIAL = /[^ !#-;=-[\]-~]/;
 
 /**
- * @param {string} text
+ * @param {unknown} data
  * @returns {string} JSON with no "<", so that nothing in it can end its script element.
  */
+function json(data) {
+  const text = JSON.stringify(data);
+  return text.includes('<') ? text.replaceAll('<', '\\u003c') : text;
+}
+
+/**
+ * @param {string} text
+ * @returns {string} As `json` gives it, but sooner.
+ */
 function quoted(text) {
-  return MAY_BE_SPECIAL.test(text) ? JSON.stringify(text).replaceAll('<', '\\u003c') : `"${text}"`;
+  return MAY_BE_SPECIAL.test(text) ? json(text) : `"${text}"`;
 }
 
 /**
- * @param {readonly string[]} texts
- * @returns {string}
+ * Writes Page.Columns, and holds only one at a time.
+ * @param {readonly string[]} keys
+ * @param {(key: string) => unknown[] | undefined} columnOf
  */
-function quotedList(texts) {
-  return texts.length === 0 ? '[]' : `[${texts.map(quoted).join()}]`;
+function writeColumns(keys, columnOf) {
+  let separator = '';
+  write('{');
+  for (const key of keys) {
+    const column = columnOf(key);
+    if (column === undefined) continue;
+    write(`${separator}"${key}":`);
+    write(json(column));
+    separator = ',';
+  }
+  write('}');
 }
 
-/**
- * @param {string} key
- * @param {string | number | undefined} value
- * @returns {string} A further member of an object, with its comma, or nothing.
- */
-function optional(key, value) {
-  if (value === undefined) return '';
-  return `,"${key}":${typeof value === 'number' ? value : quoted(value)}`;
-}
-
-module.exports = { quoted, quotedList, optional };
+module.exports = { json, quoted, writeColumns };

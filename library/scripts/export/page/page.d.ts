@@ -1,15 +1,56 @@
-// What the page of tosca.visualize is given. Every text is ready to show.
+// What the page of tosca.visualize is given. Every text is masked and ready to show.
 
 declare namespace Page {
-  /** A name, its value, and a remark such as the place in the source. */
-  type Row = [string, string, (string | null)?];
-  interface Section { title: string; rows: Row[] }
+  /** Many records, as one list for each key. A key that no record has is absent, and null means not set. */
+  type Columns<T> = { [K in keyof T]?: (T[K] | null)[] };
+  /** A name, its value, a remark such as the place in the source, and a description. */
+  type Row = [string, string, (string | null)?, string?];
+  type Section = [title: string, rows: Row[]];
 
-  interface Entity { name: string; type: string; kind: string; place?: string; description?: string; sections: Section[] }
-  interface Node extends Entity { count?: number; host?: number }
-  interface Link extends Entity { from: number; to: number; count: number; isHosting: boolean }
-  interface Step { id: string; subject: string; action: string; kind: string; terms: string[]; details: string[]; node?: number; place?: string; participant?: string }
-  interface Point { position?: number; before: number[] }
-  interface Plan { name: string; description?: string; needs: string[]; steps: Step[]; withStates: Point[]; withoutStates: Point[] }
-  interface Model { topology: Entity; nodes: Node[]; links: Link[]; plans: Plan[] }
+  interface NodeRecord extends Partial<SourceLocation> {
+    id: string; kind: string; name: string; type?: string; description?: string; part?: string; count?: number;
+    /** For an allocated host, its provider's name. */
+    provider?: string; provision?: boolean;
+    /** Positions in the graph's sheets, between commas. */
+    sheets: string;
+  }
+  interface LinkRecord extends Partial<SourceLocation> {
+    from: number; to: number; name: string; type?: string; count: number; sheets: string;
+    kind: 'hosting' | 'relationship' | 'reference' | 'unresolved';
+  }
+  interface GraphData {
+    /** Sections, of which many nodes share one list. */
+    sheets: Section[][];
+    nodes: Columns<NodeRecord>; links: Columns<LinkRecord>;
+  }
+
+  /** What only few steps have. */
+  interface StepExtras extends Pick<Step, 'wait' | 'afterFailure' | 'atLeast' | 'race' | 'join' | 'filteredWith'> {
+    action?: string; isTask: boolean; tests: string[]; rows: Row[];
+  }
+  type StepRecord = Omit<Step, 'after'> & Partial<SourceLocation>;
+  interface PlanData {
+    name: string; description?: string; needs: string[]; scopes: Scope[];
+    steps: Columns<StepRecord>; after: { starts: number[]; items: number[] }; extras: Record<number, StepExtras>;
+  }
+
+  interface Problem { code: string; message: string; place?: string; hint?: string; notes: string[] }
+  interface Omission { what: string; problems: Problem[] }
+
+  interface Difference { path: string; old?: string; new?: string; reads?: string; files?: { name: string; old: string; new: string }[] }
+  interface NodeChange extends Subject { action: string; reason?: string; values: Difference[]; connects: Subject[]; disconnects: Subject[] }
+  interface Changes {
+    old: GraphData; inputs: Difference[]; outputs: Difference[]; nodes: NodeChange[];
+    others: { kind: string; name: string; action: string }[];
+  }
+
+  interface Instance extends Subject { state: string; rows: Row[] }
+  interface StepRun { id: string; status: string; cause?: string; started?: string; seconds?: number; attempts?: number; log?: string }
+  interface Status { workflow: string; status: string; sections: Section[]; outputs: Row[]; instances: Instance[]; steps: Columns<StepRun> }
+
+  interface Model {
+    name: string; description?: string; inputs: Row[]; outputs: Row[]; metadata: Row[];
+    parts: { name: string; description?: string; implementation?: string }[];
+    graph: GraphData; plans: PlanData[]; omissions: Omission[]; changes?: Changes; status?: Status;
+  }
 }

@@ -1,101 +1,80 @@
-// Describes a plan for the page, with its secrets masked.
+// Describes a plan for the page, with its secrets masked. The browser finds its rows and stages, and lays them out.
 'use strict';
 
-const { write } = require('partitura');
-const { orderOf, pointsOf } = require('../order');
-const { detailsOf, termsOf } = require('../steps');
-const { actionOf, placeOf, showTest, subjectOf } = require('../wording');
-const { optional, quoted, quotedList } = require('./json');
+const { pluck, write } = require('partitura');
+const { showTest, showValue, subjectOf } = require('../wording');
+const { json, writeColumns } = require('./json');
+const { plainRows } = require('./sheets');
+const { PLACE_KEYS } = require('./topology');
 
-/** @typedef {import('../indexed').IndexedPlan} IndexedPlan */
+/** The keys that hold a name or a number, and so no secret. */
+const PLAIN_KEYS = [
+  'id', 'node', 'instance', 'installation', 'requirement', 'target', 'targetInstance', 'targetInstallation', 'group', 'old',
+  'state', 'operation', 'delegate', 'raise', 'host', 'hostInstance', 'provider', 'scope', 'origin',
+];
 
-/** When a step is drawn. One that neither acts nor has terms never is. */
-const WITH_STATES = 1;
-const ALWAYS = 2;
+/**
+ * @param {string} variable
+ * @returns {string | undefined} The name of the data, if the variable is in a message.
+ */
+function nameInMessage(variable) {
+  return /\/send\/.*>([^>]*)$/.exec(variable)?.[1];
+}
+
+/**
+ * @param {Copy[]} copies
+ * @returns {string}
+ */
+function actionOfCopies(copies) {
+  const sent = copies.map(({ to }) => nameInMessage(to));
+  if (!sent.includes(undefined)) return `send ${sent.join(', ')}`;
+  const received = copies.map(({ from }) => nameInMessage(from ?? ''));
+  return received.includes(undefined) ? `set ${copies.map(({ to }) => to).join(', ')}` : `receive ${received.join(', ')}`;
+}
+
+/**
+ * @param {Copy} copy
+ * @returns {Page.Row}
+ */
+function rowOfCopy({ to, from, value, expression }) {
+  const source = from !== undefined && nameInMessage(from) !== undefined ? 'from the message' : (from ?? expression ?? '');
+  return [nameInMessage(to) ?? to, value === undefined ? source : showValue(value, to)];
+}
 
 /**
  * @param {Step} step
- * @returns {string}
+ * @returns {Page.StepExtras}
  */
-function kindOf(step) {
-  if (step.state !== undefined) return 'state';
-  if (step.delegate !== undefined) return 'delegate';
-  return (step.operation ?? step.task) === undefined ? 'control' : 'operation';
+function extrasOf(step) {
+  const { wait, afterFailure, atLeast, race, join, filteredWith, task } = step;
+  const copies = Array.from(step.copy ?? []);
+  const tests = [...Object.values(step.when ?? {}).flat(), ...(step.filter ?? [])].map((test) => showTest(test, subjectOf(step)));
+  const action = copies.length > 0 ? actionOfCopies(copies) : task?.name;
+  const rows = [...plainRows(step.inputs), ...copies.map(rowOfCopy)];
+  return { wait, afterFailure, atLeast, race, join, filteredWith, action, isTask: task !== undefined, tests, rows };
 }
 
 /**
- * @param {Plan} plan
- * @returns {Map<string | undefined, {participant?: string, term?: string}>} What each scope says about its steps.
+ * Writes a Page.PlanData.
+ * @param {import('../indexed').IndexedPlan} plan
  */
-function scopesOf(plan) {
-  const scopes = new Map();
-  for (const { id, parent, participant, handles, fault } of plan.scopes ?? []) {
-    const around = scopes.get(handles ?? parent);
-    scopes.set(id, { participant: participant ?? around?.participant, term: handles === undefined ? around?.term : `on ${fault ?? 'any fault'}` });
-  }
-  return scopes;
-}
-
-/**
- * Writes each Page.Step.
- * @param {IndexedPlan} plan
- * @param {Map<string | undefined, number>} nodes
- * @returns {Uint8Array} When each is drawn.
- */
-function writeSteps(plan, nodes) {
-  const { steps, ids, isControlled } = plan;
-  const scopes = scopesOf(plan);
-  const drawn = new Uint8Array(ids.length);
-  /** @type {Map<string, number>} The last step of each subject, or -1 if it has work. */
-  const lastOf = new Map();
-  for (let at = 0, count = ids.length; at < count; at++) {
-    const step = steps[at];
-    const scope = scopes.get(step.scope);
-    const subject = subjectOf(step) || (scope?.participant ?? '');
-    const action = actionOf(step) || (step.origin ?? '');
-    const kind = kindOf(step);
-    const terms = isControlled[at] || scope?.term !== undefined ? quotedList(termsOf(step).concat(scope?.term ?? [])) : '[]';
-    const node = optional('node', step.old ? undefined : nodes.get(step.node));
-    const rest = `"details":${quotedList(detailsOf(step))}${node}${optional('place', placeOf(step.location))}${optional('participant', scope?.participant)}`;
-    write(`${at === 0 ? '' : ','}{"id":${quoted(ids[at])},"subject":${quoted(subject)},"action":${quoted(action)},"kind":"${kind}","terms":${terms},${rest}}`);
-    if (terms !== '[]') drawn[at] = ALWAYS;
-    else if (action !== '') drawn[at] = kind === 'state' ? WITH_STATES : ALWAYS;
-    if (lastOf.get(subject) !== -1) lastOf.set(subject, kind === 'operation' || kind === 'delegate' ? -1 : at);
-  }
-  // A node that only changes its state would vanish with the states, so its last one stays.
-  lastOf.forEach((at) => {
-    if (at >= 0 && drawn[at] === WITH_STATES) drawn[at] = ALWAYS;
-  });
-  return drawn;
-}
-
-/**
- * Writes each Page.Point.
- * @param {import('../order').Points} points
- */
-function writePoints({ positions, before: { starts, items } }) {
-  for (let at = 0, count = positions.length; at < count; at++) {
-    const start = starts[at];
-    const before = starts[at + 1] === start + 1 ? items[start] : items.slice(start, starts[at + 1]).join();
-    write(`${at === 0 ? '' : ','}{${positions[at] === undefined ? '' : `"position":${positions[at]},`}"before":[${before}]}`);
-  }
-}
-
-/**
- * Writes a Page.Plan.
- * @param {IndexedPlan} plan
- * @param {Map<string | undefined, number>} nodes The number of each node template in the model.
- */
-function writePlan(plan, nodes) {
+function writePlan(plan) {
+  const { name, description, steps, ids, after, isControlled } = plan;
   const needs = (plan.preconditions ?? []).map((test) => showTest(test));
-  write(`{"name":${quoted(plan.name)}${optional('description', plan.description)},"needs":${quotedList(needs)},"steps":[`);
-  const drawn = writeSteps(plan, nodes);
-  const order = orderOf(plan);
-  write('],"withStates":[');
-  writePoints(pointsOf(order, (at) => drawn[at] >= WITH_STATES));
-  write('],"withoutStates":[');
-  writePoints(pointsOf(order, (at) => drawn[at] === ALWAYS));
-  write(']}');
+  const scopes = (plan.scopes ?? []).map(({ id, parent, participant, start, end, handles, fault }) => ({ id, parent, participant, start, end, handles, fault }));
+  write(`${json({ name, description, needs, scopes }).slice(0, -1)},"after":${json(after)},"steps":`);
+  writeColumns([...PLAIN_KEYS, ...PLACE_KEYS], (key) => (key === 'id' ? ids : pluck(steps, PLACE_KEYS.includes(key) ? ['*', 'location', key] : ['*', key])));
+  const hasExtras = isControlled.slice();
+  for (const key of ['inputs', 'copy', 'task']) {
+    pluck(steps, ['*', key])?.forEach((/** @type {unknown} */ value, /** @type {number} */ at) => {
+      if (value !== undefined) hasExtras[at] = 1;
+    });
+  }
+  write(',"extras":{');
+  for (let at = hasExtras.indexOf(1), separator = ''; at >= 0; at = hasExtras.indexOf(1, at + 1), separator = ',') {
+    write(`${separator}"${at}":${json(extrasOf(steps[at]))}`);
+  }
+  write('}}');
 }
 
 module.exports = { writePlan };

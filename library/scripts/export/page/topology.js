@@ -1,113 +1,210 @@
-// Describes the nodes and links of the topology for the page.
+// Describes the nodes and links of a Clout for the page. It reads columns, and opens a vertex only for what is particular to it.
 'use strict';
 
-const { clout, copy, pluck, write } = require('partitura');
-const { kindOf } = require('../../graph/graph');
-const { readTopology } = require('../../planning/topology');
-const { placeOf, typeName } = require('../wording');
-const { optional, quoted } = require('./json');
-const { sectionsOf, sectionsOfTopology } = require('./sections');
-
-/** @typedef {{to: number, name: string, count: number, isHosting: boolean, edge: Edge}} Link */
+const { copy, pluck, write } = require('partitura');
+const { relationTraits } = require('../../planning/traits');
+const { writeColumns } = require('./json');
+const { SHEET_KEYS, Sheets } = require('./sheets');
 
 const KINDS = new Map([['NodeTemplate', 'node'], ['SubstitutedNode', 'substituted'], ['Host', 'host'], ['Group', 'group'], ['Policy', 'policy']]);
-const LINK_NAMES = new Map([['Member', 'member'], ['NodeTemplateTarget', 'target'], ['GroupTarget', 'target'], ['Installation', 'installed on']]);
+const REFERENCES = new Map([['Member', 'member'], ['NodeTemplateTarget', 'target'], ['GroupTarget', 'target'], ['Installation', 'installed on']]);
+const PLACE_KEYS = ['url', 'row', 'column'];
+const NODE_KEYS = ['name', 'type', 'description', 'part', 'provider', 'provision'];
+
+/** The vertexes of a Clout that the page shows. */
+class Shown {
+  /**
+   * @param {Clout} root
+   * @param {string} [document]
+   */
+  constructor(root, document) {
+    this.root = root;
+    this.document = document;
+    this.sheets = new Sheets();
+    /** @type {string[]} */
+    const kinds = pluck(root.vertexes, ['*', 'metadata', 'puccini', 'kind']) ?? [];
+    const ids = Object.keys(root.vertexes);
+    /** @type {number[]} */
+    this.positions = [];
+    /** @type {Named<number>} */
+    this.numbers = Object.create(null);
+    for (let at = 0; at < ids.length; at++) if (KINDS.has(kinds[at])) this.numbers[ids[at]] = this.positions.push(at) - 1;
+    this.ids = this.positions.map((at) => ids[at]);
+    this.kinds = this.positions.map((at) => KINDS.get(kinds[at]));
+  }
+
+  /**
+   * @param {string[]} path
+   * @returns {any[] | undefined} What each has there.
+   */
+  column(...path) {
+    const all = pluck(this.root.vertexes, ['*', ...path]);
+    return all && this.positions.map((at) => all[at]);
+  }
+
+  /**
+   * @param {string[]} path To what has the sheets' keys.
+   * @returns {{key: string, fingerprints: any[]}[]}
+   */
+  contents(...path) {
+    return SHEET_KEYS.map((key) => ({ key, fingerprints: this.column(...path, key) ?? [] })).filter(({ fingerprints }) => fingerprints.length > 0);
+  }
+
+  /**
+   * @param {number} at
+   * @returns {Vertex} A copy, whose views are freed with it.
+   */
+  open(at) {
+    return copy(this.root.vertexes[this.ids[at]]);
+  }
+}
 
 /**
- * @param {Vertex} vertex
- * @param {Map<string, number>} numbers
- * @param {Planning.Unit[]} units Those of the vertex.
- * @returns {Link[]} The edges of all instances to one node make one link.
+ * @param {Shown} shown
+ * @param {(id: string) => boolean} hasValues
+ * @returns {Named<unknown[]>} The columns of a Page.NodeRecord that the Clout does not have as they are.
  */
-function linksOf(vertex, numbers, units) {
-  /** @type {boolean[]} By the position of the edge. */
-  const hosting = [];
-  units.forEach((unit) => unit.outgoing.forEach(({ relation }) => {
-    hosting[relation.position] = relation.isHosting;
-  }));
-  /** @type {Link[]} */
-  const links = [];
-  const byKey = new Map();
-  vertex.edgesOut.forEach((edge, position) => {
-    const to = numbers.get(edge.targetID);
-    const name = kindOf(edge) === 'Relationship' ? String(edge.properties.name) : LINK_NAMES.get(kindOf(edge));
-    if (to === undefined || name === undefined) return;
-    const key = `${to} ${edge.properties.requirement} ${name}`;
-    if (!byKey.has(key)) byKey.set(key, links.push({ to, name, count: 0, isHosting: hosting[position] === true, edge }) - 1);
-    links[byKey.get(key)].count++;
+function describeNodes(shown, hasValues) {
+  const { ids, sheets, document } = shown;
+  const contents = shown.contents('properties');
+  const instances = shown.column('properties', 'instances');
+  const types = shown.column('properties', 'type') ?? [];
+  /** @type {Named<boolean>} */
+  const isMachine = Object.create(null);
+  const count = ids.map((_, at) => (instances?.[at] === undefined ? undefined : shown.open(at).properties.instances.length));
+  const kind = shown.kinds.map((own, at) => {
+    if (own !== 'node') return own;
+    isMachine[types[at]] ??= 'tosca::Compute' in shown.open(at).properties.types;
+    return isMachine[types[at]] ? 'machine' : own;
   });
-  return links;
-}
-
-/**
- * @param {Link} link
- * @param {number} from
- * @param {string} id
- * @param {Vertex} vertex
- * @returns {string} A Page.Link.
- */
-function describeLink({ to, name, count, isHosting, edge }, from, id, vertex) {
-  const { type, requirement, sourceIndex } = edge.properties;
-  const isRelationship = kindOf(edge) === 'Relationship';
-  const kind = `"type":${quoted(typeName(type))},"kind":"${isRelationship ? 'relationship' : 'reference'}","isHosting":${isHosting}`;
-  const place = optional('place', placeOf(vertex.properties.requirements?.[requirement]?.location));
-  const sections = isRelationship ? sectionsOf(edge.properties, { vertex: id, index: sourceIndex, edge }) : '[]';
-  return `{"from":${from},"to":${to},"name":${quoted(name)},"count":${count},${kind}${place},"sections":${sections}}`;
-}
-
-/**
- * @param {string} id
- * @param {any} node
- * @param {string} kind
- * @param {number | undefined} host
- * @returns {string} A Page.Node.
- */
-function describeNode(id, node, kind, host) {
-  const count = node.instances?.length;
-  const type = kind === 'host' ? `${node.provision ? 'new ' : ''}host` : typeName(node.type);
-  const isMachine = kind === 'node' && 'tosca::Compute' in node.types;
-  const about = `${optional('count', count)}${optional('place', placeOf(node.location))}${optional('description', node.description)}`;
-  const sections = sectionsOf(node, { vertex: id, index: count === undefined ? undefined : 0 });
-  return `{"name":${quoted(node.name)},"type":${quoted(type)},"kind":"${isMachine ? 'machine' : kind}"${about},"sections":${sections}${optional('host', host)}}`;
-}
-
-/**
- * Writes the members `topology`, `nodes` and `links` of a Page.Model.
- * @param {Page.Row[]} omissions
- * @returns {Map<string | undefined, number>} The number of each node template.
- */
-function writeTopology(omissions) {
-  const { tosca } = clout.properties;
-  const name = quoted(String(tosca.metadata.template_name ?? 'Topology'));
-  write(`"topology":{"name":${name},"type":"","kind":"topology"${optional('description', tosca.description)},`);
-  write(`"sections":${sectionsOfTopology(tosca, omissions)}},"nodes":[`);
-
-  const { vertexes } = clout;
-  const planned = readTopology(clout).nodes;
-  const kinds = pluck(vertexes, ['*', 'metadata', 'puccini', 'kind']);
-  const ids = Object.keys(vertexes).filter((_, at) => KINDS.has(kinds[at]));
-  /** @type {Map<string, number>} */
-  const numbers = new Map();
-  ids.forEach((id, at) => numbers.set(id, at));
-  const templates = new Map();
-  /** @type {string[]} */
-  const described = [];
-  ids.forEach((id, at) => {
-    // The views of a copy are freed with it.
-    const vertex = copy(vertexes[id]);
-    const node = vertex.properties;
-    const kind = KINDS.get(kindOf(vertex)) ?? '';
-    if (kind === 'node') templates.set(node.name, at);
-    const links = linksOf(vertex, numbers, (kind === 'node' && planned.get(node.name)?.units) || []);
-    const hosts = links.filter((link) => link.isHosting);
-    const host = kind === 'host' ? numbers.get(`node:${node.provider}`) : hosts.length === 1 ? hosts[0].to : undefined;
-    write(`${at === 0 ? '' : ','}${describeNode(id, node, kind, host)}`);
-    links.forEach((link) => described.push(describeLink(link, at, id, vertex)));
+  const lists = ids.map((vertex, at) => {
+    if (!hasValues(vertex)) return '';
+    /** @type {{owner: any, site: Site} | undefined} */
+    let opened;
+    const open = () => {
+      opened ??= { owner: shown.open(at).properties, site: { document, vertex, index: count[at] === undefined ? undefined : 0, masked: true } };
+      return opened;
+    };
+    const positions = [];
+    for (let key = 0; key < contents.length; key++) {
+      const fingerprint = contents[key].fingerprints[at];
+      if (fingerprint !== undefined) positions.push(sheets.positionOf(contents[key].key, fingerprint, open));
+    }
+    return positions.join();
   });
-  write('],"links":[');
-  described.forEach((link, at) => write(at === 0 ? link : `,${link}`));
-  write(']');
-  return templates;
+  return { id: ids, kind, count, sheets: lists };
 }
 
-module.exports = { writeTopology };
+/** The columns of Page.LinkRecord. The edges of all instances to one node make one link. */
+class Links {
+  /** @param {Shown} shown */
+  constructor(shown) {
+    /** @type {Named<any[]>} */
+    this.columns = { from: [], to: [], name: [], type: [], kind: [], count: [], sheets: [], url: [], row: [], column: [] };
+    this.places = PLACE_KEYS.map((key) => shown.column('properties', 'requirements', '*', 'location', key) ?? []);
+  }
+
+  /**
+   * @param {number} from
+   * @param {number} to
+   * @param {string} name
+   * @param {string} kind
+   * @param {number} requirement Its position, for its place.
+   * @returns {number}
+   */
+  add(from, to, name, kind, requirement) {
+    const { columns, places } = this;
+    const at = columns.from.push(from) - 1;
+    columns.to[at] = to;
+    columns.name[at] = name;
+    columns.kind[at] = kind;
+    columns.count[at] = 1;
+    columns.type[at] = undefined;
+    columns.sheets[at] = '';
+    for (let key = 0; key < places.length; key++) columns[PLACE_KEYS[key]][at] = places[key][from]?.[requirement];
+    return at;
+  }
+}
+
+/**
+ * @param {Shown} shown
+ * @param {Links} links
+ * @param {(id: string) => boolean} hasValues
+ */
+function addEdges(shown, links, hasValues) {
+  const { ids, numbers, sheets, document } = shown;
+  const targets = shown.column('edgesOut', '*', 'targetID') ?? [];
+  const kinds = shown.column('edgesOut', '*', 'metadata', 'puccini', 'kind') ?? [];
+  const [names, types, requirements] = ['name', 'type', 'requirement'].map((key) => shown.column('edgesOut', '*', 'properties', key) ?? []);
+  const contents = shown.contents('edgesOut', '*', 'properties');
+  /** @type {Named<Planning.RelationTraits>} */
+  const traitsOf = Object.create(null);
+  targets.forEach((/** @type {string[] | undefined} */ own, from) => {
+    /** @type {Named<number>} */
+    const bundles = Object.create(null);
+    own?.forEach((target, position) => {
+      const isRelationship = kinds[from][position] === 'Relationship';
+      const name = isRelationship ? names[from][position] : REFERENCES.get(kinds[from][position]);
+      if (numbers[target] === undefined || name === undefined) return;
+      const requirement = requirements[from]?.[position];
+      const bundle = `${target} ${requirement} ${name}`;
+      if (bundle in bundles) {
+        links.columns.count[bundles[bundle]]++;
+        return;
+      }
+      const at = links.add(from, numbers[target], name, 'reference', requirement);
+      bundles[bundle] = at;
+      if (!isRelationship) return;
+      const open = () => {
+        const edge = shown.open(from).edgesOut[position];
+        return { owner: edge.properties, site: { document, vertex: ids[from], index: edge.properties.sourceIndex, edge, masked: true } };
+      };
+      const type = types[from]?.[position];
+      traitsOf[type] ??= relationTraits(shown.root, open().owner);
+      const { isHosting, isPlain } = traitsOf[type];
+      links.columns.kind[at] = isHosting || (name === 'host' && isPlain) ? 'hosting' : 'relationship';
+      links.columns.type[at] = type;
+      const present = hasValues(ids[from]) ? contents.filter(({ fingerprints }) => fingerprints[from]?.[position] !== undefined) : [];
+      links.columns.sheets[at] = present.map(({ key, fingerprints }) => sheets.positionOf(key, fingerprints[from][position], open)).join();
+    });
+  });
+}
+
+/**
+ * An unresolved Clout has no relationships, but many of its requirements name their targets.
+ * @param {Shown} shown
+ * @param {Links} links
+ */
+function addNamedTargets(shown, links) {
+  const names = shown.column('properties', 'requirements', '*', 'name') ?? [];
+  shown.column('properties', 'requirements', '*', 'nodeTemplateName')?.forEach((/** @type {string[] | undefined} */ targets, from) => {
+    targets?.forEach((target, position) => {
+      const to = target === undefined ? undefined : shown.numbers[`node:${target}`];
+      if (to !== undefined) links.add(from, to, names[from][position], 'unresolved', position);
+    });
+  });
+}
+
+/**
+ * Writes a Page.GraphData.
+ * @param {Clout} root
+ * @param {string} [document] The name of the document, if `root` is one.
+ * @param {(id: string) => boolean} [hasValues] Whether a vertex's values are wanted.
+ */
+function writeGraph(root, document, hasValues = () => true) {
+  const shown = new Shown(root, document);
+  write('{"sheets":[');
+  const described = describeNodes(shown, hasValues);
+  const links = new Links(shown);
+  addEdges(shown, links, hasValues);
+  if (!root.metadata.partitura.stages?.includes('resolve')) addNamedTargets(shown, links);
+  write('],"nodes":');
+  writeColumns([...Object.keys(described), ...NODE_KEYS, ...PLACE_KEYS], (key) => {
+    return described[key] ?? (PLACE_KEYS.includes(key) ? shown.column('properties', 'location', key) : shown.column('properties', key));
+  });
+  write(',"links":');
+  writeColumns(Object.keys(links.columns), (key) => links.columns[key]);
+  write('}');
+}
+
+module.exports = { PLACE_KEYS, writeGraph };

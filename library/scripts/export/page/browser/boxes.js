@@ -26,10 +26,10 @@ function forwardOrder(before) {
 }
 
 /**
- * @param {{width: number, height: number}[]} sizes
+ * @param {Page.Size[]} sizes
  * @param {number[][]} before The boxes from which an arrow leads to each. One that closes a cycle is left out.
  * @param {number} gap
- * @returns {{width: number, height: number, boxes: Page.Box[], arrows: {from: number, to: number, points: number[][]}[]}}
+ * @returns {{width: number, height: number, boxes: Page.Box[], arrows: {from: number, to: number, points: Page.Point[]}[]}}
  */
 function placeBoxes(sizes, before, gap) {
   const order = forwardOrder(before);
@@ -45,9 +45,18 @@ function placeBoxes(sizes, before, gap) {
   const boxes = sizes.map(({ width, height }, at) => ({ x: lefts[rankOf[at]], y: middles[rankOf[at]] - height / 2, width, height }));
   const arrows = Array.from(layout.order).flatMap((to) => sources[to].map((from) => {
     const corners = middles[from] === middles[to] ? [] : [[turns[to], middles[from]], [turns[to], middles[to]]];
-    return { from: order[from], to: order[to], points: [[lefts[from] + sizes[order[from]].width, middles[from]], ...corners, [lefts[to], middles[to]]] };
+    const points = [[lefts[from] + sizes[order[from]].width, middles[from]], ...corners, [lefts[to], middles[to]]];
+    return { from: order[from], to: order[to], points: /** @type {Page.Point[]} */ (points) };
   }));
   return { width: layout.width, height: layout.height, boxes, arrows };
 }
 
-module.exports = { forwardOrder, placeBoxes };
+/** @type {typeof placeBoxes} From the top down, in place of from left to right. */
+function placeDownward(sizes, before, gap) {
+  const mirrored = placeBoxes(sizes.map(({ width, height }) => ({ width: height, height: width })), before, gap);
+  const boxes = mirrored.boxes.map(({ x, y, width, height }) => ({ x: y, y: x, width: height, height: width }));
+  const arrows = mirrored.arrows.map((arrow) => ({ ...arrow, points: arrow.points.map(([x, y]) => /** @type {Page.Point} */ ([y, x])) }));
+  return { width: mirrored.height, height: mirrored.width, boxes, arrows };
+}
+
+module.exports = { forwardOrder, placeBoxes, placeDownward };

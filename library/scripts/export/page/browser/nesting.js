@@ -1,32 +1,21 @@
-// Places nodes inside their hosts, and those that are side by side in the direction of their relationships.
+// Places boxes inside their parents, and those that are side by side in the direction of their arrows.
 'use strict';
 
-const { placeBoxes } = require('./boxes');
-
-/** @typedef {{width: number, height: number, boxes: Page.Box[]}} Cluster Its boxes are placed from its own corner. */
+const { placeBoxes, placeDownward } = require('./boxes');
+const { CELL, snapped } = require('./grid');
 
 /**
- * @param {Page.Node[]} nodes
- * @returns {{order: number[], hostOf: number[], depthOf: number[]}} Hosts come before their guests. One
- *   more node, after the last, stands for the page. A loop of hosts is cut.
+ * @typedef {Page.Size & {boxes: Page.Box[]}} Cluster Its boxes are placed from its own corner.
+ * @typedef {{from: number, to: number, labelWidth: number}} Tie An arrow between two boxes.
+ * @typedef {object} Ties What the arrows ask of the boxes. One between the guests of two hosts counts for the hosts.
+ * @property {Set<number>[]} sourcesOf
+ * @property {number[][]} neighboursOf
+ * @property {number[]} roomOf The width that the labels of a box's arrows need beside it.
+ * @property {Set<number>} crossed The parents in which an arrow runs.
  */
-function hierarchyOf(nodes) {
-  const page = nodes.length;
-  const hostOf = nodes.map(({ host }) => host ?? page);
-  const depthOf = [...nodes.map(() => -1), 0];
-  const order = [page];
-  for (let start = 0; start < page; start++) {
-    const path = new Set();
-    for (let at = start; depthOf[at] < 0; at = hostOf[at]) {
-      if (path.add(at).has(hostOf[at])) hostOf[at] = page;
-    }
-    for (const at of Array.from(path).reverse()) {
-      depthOf[at] = depthOf[hostOf[at]] + 1;
-      order.push(at);
-    }
-  }
-  return { order, hostOf, depthOf };
-}
+
+/** The usual room for a diagram. What is wider may run from the top down. */
+const WINDOW = { width: 900, height: 600 };
 
 /**
  * Fills rows, so that the whole is somewhat wider than high.
@@ -49,28 +38,36 @@ function shelve(clusters, gap) {
 }
 
 /**
- * @param {number[]} members Connected nodes with one host.
- * @param {Set<number>[]} sourcesOf
+ * @param {number[]} members Connected boxes with one parent.
+ * @param {Ties} ties
  * @param {Page.Box[]} boxOf
  * @returns {Cluster}
  */
-function arrange(members, sourcesOf, boxOf) {
+function arrange(members, { sourcesOf, roomOf }, boxOf) {
   const boxes = members.map((at) => boxOf[at]);
+  if (members.length === 1) return { width: boxes[0].width, height: boxes[0].height, boxes };
   const places = new Map(members.map((at, place) => [at, place]));
-  // The extra width is room for the labels of relationships.
-  const room = members.length > 1 ? 70 : 0;
-  const sizes = boxes.map(({ width, height }) => ({ width: width + room, height }));
-  const layout = placeBoxes(sizes, members.map((at) => Array.from(sourcesOf[at], (from) => places.get(from) ?? 0)), 24);
-  const isStrip = Math.max(layout.width / layout.height, layout.height / layout.width) > 8 && members.length > 30;
-  if (isStrip) return shelve(boxes.map((box) => ({ width: box.width, height: box.height, boxes: [box] })), 60);
-  layout.boxes.forEach(({ x, y }, place) => Object.assign(boxes[place], { x, y }));
-  return { width: layout.width - room, height: layout.height, boxes };
+  const before = members.map((at) => Array.from(sourcesOf[at], (from) => places.get(from) ?? 0));
+  const across = placeBoxes(members.map((at) => ({ width: boxOf[at].width + roomOf[at] - CELL, height: boxOf[at].height })), before, 3 * CELL);
+  const downward = across.width > WINDOW.width ? placeDownward(boxes, before, 4 * CELL) : across;
+  /** @type {(size: Page.Size) => number} */
+  const windowsFor = ({ width, height }) => Math.max(width / WINDOW.width, height / WINDOW.height);
+  const layout = windowsFor(downward) < windowsFor(across) ? downward : across;
+  const isStrip = Math.max(layout.width / layout.height, layout.height / layout.width) > 4 && members.length > 16;
+  if (isStrip) return shelve(boxes.map((box) => ({ width: box.width, height: box.height, boxes: [box] })), 5 * CELL);
+  const cluster = { width: 0, height: 0, boxes };
+  layout.boxes.forEach(({ x, y }, place) => {
+    const box = Object.assign(boxes[place], { x: snapped(x), y: snapped(y) });
+    cluster.width = Math.max(cluster.width, box.x + box.width);
+    cluster.height = Math.max(cluster.height, box.y + box.height);
+  });
+  return cluster;
 }
 
 /**
  * @param {number[]} guests
  * @param {number[][]} neighboursOf
- * @returns {number[][]} The sets that links connect.
+ * @returns {number[][]} The sets that arrows connect.
  */
 function componentsOf(guests, neighboursOf) {
   const seen = new Set();
@@ -86,39 +83,54 @@ function componentsOf(guests, neighboursOf) {
 }
 
 /**
- * @param {Page.Model} model
- * @param {{width: number, height: number}[]} labels The room that each node needs for itself.
- * @returns {Cluster & {order: number[], hostOf: number[]}}
+ * @param {number[]} parents
+ * @param {Tie[]} arrows
+ * @returns {Ties}
  */
-function nest({ nodes, links }, labels) {
-  const padding = 12;
-  const { order, hostOf, depthOf } = hierarchyOf(nodes);
-  const boxes = [...labels, { width: 0, height: 0 }].map((size) => ({ x: 0, y: 0, ...size }));
-  const guestsOf = boxes.map(() => /** @type {number[]} */ ([]));
-  const neighboursOf = boxes.map(() => /** @type {number[]} */ ([]));
-  const sourcesOf = boxes.map(() => new Set());
-  hostOf.forEach((host, at) => guestsOf[host].push(at));
-  for (let { from, to } of links) {
-    while (hostOf[from] !== hostOf[to]) {
-      if (depthOf[from] > depthOf[to]) from = hostOf[from];
-      else to = hostOf[to];
+function tiesOf(parents, arrows) {
+  /** @type {Ties} */
+  const ties = { sourcesOf: parents.map(() => new Set()), neighboursOf: parents.map(() => []), roomOf: parents.map(() => 0), crossed: new Set() };
+  for (let { from, to, labelWidth } of arrows) {
+    ties.crossed.add(parents[from]).add(parents[to]);
+    // A parent comes before its guests, so the later of two parents is not around the other.
+    while (parents[from] !== parents[to]) {
+      if (parents[from] > parents[to]) from = parents[from];
+      else to = parents[to];
+      ties.crossed.add(parents[from]).add(parents[to]);
     }
     if (from === to) continue;
-    sourcesOf[to].add(from);
-    neighboursOf[to].push(from);
-    neighboursOf[from].push(to);
+    ties.sourcesOf[to].add(from);
+    ties.neighboursOf[to].push(from);
+    ties.neighboursOf[from].push(to);
+    ties.roomOf[from] = Math.max(ties.roomOf[from], labelWidth);
   }
-  for (const at of order.toReversed()) {
-    if (guestsOf[at].length === 0) continue;
-    const clusters = componentsOf(guestsOf[at], neighboursOf).map((members) => arrange(members, sourcesOf, boxes));
-    const inside = shelve(clusters, at === nodes.length ? 40 : padding);
-    for (const box of inside.boxes) Object.assign(box, { x: box.x + padding, y: box.y + boxes[at].height });
-    boxes[at].width = Math.max(boxes[at].width, inside.width + 2 * padding);
-    boxes[at].height += inside.height + padding;
-  }
-  for (const at of order.slice(1)) Object.assign(boxes[at], { x: boxes[at].x + boxes[hostOf[at]].x, y: boxes[at].y + boxes[hostOf[at]].y });
-  const { width, height } = boxes[nodes.length];
-  return { width, height, boxes, order: order.slice(1), hostOf };
+  return ties;
 }
 
-module.exports = { hierarchyOf, shelve, arrange, componentsOf, nest };
+/**
+ * @param {number[]} parents The position of each box's parent, which is an earlier one, or -1.
+ * @param {Page.Size[]} sizes The room that each box needs for itself, in whole cells.
+ * @param {Tie[]} arrows
+ * @returns {Cluster} On the grid, with a margin for arrows.
+ */
+function nest(parents, sizes, arrows) {
+  const ties = tiesOf(parents, arrows);
+  const boxes = sizes.map((size) => ({ x: 0, y: 0, ...size }));
+  const page = { x: 0, y: 0, width: 0, height: 3 * CELL };
+  const guestsOf = Map.groupBy(parents.keys(), (at) => parents[at]);
+  for (const [at, guests] of Array.from(guestsOf).sort(([a], [b]) => b - a)) {
+    const holder = boxes[at] ?? page;
+    const padding = CELL * (at < 0 ? 3 : ties.crossed.has(at) ? 2 : 1);
+    const inside = shelve(componentsOf(guests, ties.neighboursOf).map((members) => arrange(members, ties, boxes)), padding);
+    for (const box of inside.boxes) Object.assign(box, { x: box.x + padding, y: box.y + holder.height });
+    holder.width = Math.max(holder.width, inside.width + 2 * padding);
+    holder.height += inside.height + padding;
+  }
+  boxes.forEach((box, at) => {
+    const { x, y } = boxes[parents[at]] ?? page;
+    Object.assign(box, { x: box.x + x, y: box.y + y });
+  });
+  return { width: page.width, height: page.height, boxes };
+}
+
+module.exports = { WINDOW, shelve, arrange, componentsOf, tiesOf, nest };

@@ -1,94 +1,143 @@
-// Draws the topology.
+// The view of the topology: what can be selected in it, and what the panel says of each.
 'use strict';
 
-const { button, describeEntity, drawBox, listed, measurer, shortened, svg } = require('./elements');
-const { nest } = require('./nesting');
+const { counted } = require('../../../base/text');
+const { linkTo } = require('./address');
+const { html } = require('./elements');
+const { partsDownTo } = require('./frames');
+const { badge, describeSections, heading, listed, remark } = require('./panel');
+const { drawTopology } = require('./topology-drawing');
+
+/** @typedef {(node: Page.Node) => Page.Child[]} StepLinks Gives the links to a node's steps in the plans. */
 
 /**
- * @param {Page.Entity} entity
- * @returns {string} All that a search looks at.
+ * @param {Page.Node} node
+ * @returns {HTMLElement}
  */
-function wordsOf({ name, type, sections }) {
-  return [name, type, ...sections.flatMap(({ rows }) => rows.map(([key, value]) => `${key}: ${value}`))].join('\n');
+function linkToNode(node) {
+  return linkTo(node.name, { select: node.key });
 }
 
 /**
- * @param {Page.Box} from
- * @param {Page.Box} to
- * @param {number} rank Among the links between these two, which must not cover each other.
- * @returns {{path: string, x: number, y: number}} A curve between the names of two boxes, and its middle.
+ * @param {Page.Node} node
+ * @param {Page.Node[]} inside The nodes that implement it.
+ * @param {StepLinks} stepLinks
+ * @returns {Page.Item}
  */
-function curveOf(from, to, rank) {
-  const isForward = from.x + from.width < to.x;
-  const isBackward = to.x + to.width < from.x;
-  const [x1, y1] = [isBackward ? from.x : from.x + from.width, from.y + 22];
-  const [x2, y2] = [isForward ? to.x : to.x + to.width, to.y + (from === to ? 36 : 22)];
-  const reach = isForward || isBackward ? Math.abs(x2 - x1) / 2 : 60;
-  const [bend1, bend2] = [isBackward ? x1 - reach : x1 + reach, isForward ? x2 - reach : x2 + reach];
-  const sag = 44 * rank;
-  const path = `M${x1} ${y1}C${bend1} ${y1 + sag} ${bend2} ${y2 + sag} ${x2} ${y2}`;
-  return { path, x: (x1 + x2 + 3 * (bend1 + bend2)) / 8, y: (y1 + y2) / 2 + 0.75 * sag };
+function nodeItem(node, inside, stepLinks) {
+  const { key, name, type, count, outgoing, incoming, sections } = node;
+  /** @type {(link: Page.Link) => HTMLElement} */
+  const linkOf = (link) => linkTo(link.name, { select: link.key });
+  const facts = [type, node.kind === 'substituted' && 'substituted', count !== undefined && counted(count, 'instance')];
+  return {
+    key,
+    title: name,
+    subtitle: type,
+    rows: () => [...node.reported, ...sections.flatMap(([, rows]) => rows), ['', node.description ?? ''], ['', node.mark?.label ?? '']],
+    neighbours() {
+      const keys = [...outgoing.map(({ to }) => to.key), ...incoming.map(({ from }) => from.key)];
+      for (let host = node.host; host !== undefined; host = host.host) keys.push(host.key);
+      return keys;
+    },
+    describe: () => [
+      ...heading({ ...node, type: facts.filter(Boolean).join(', ') }),
+      ...node.reports.flatMap((report) => report()),
+      ...listed('Outgoing', outgoing, (link) => [badge(link.mark), linkOf(link), ' → ', linkToNode(link.to)]),
+      ...listed('Incoming', incoming, (link) => [badge(link.mark), linkToNode(link.from), ' by ', linkOf(link)]),
+      ...listed('Implemented by', inside, (member) => [linkToNode(member)]),
+      ...describeSections(sections),
+      ...stepLinks(node),
+    ],
+  };
+}
+
+/**
+ * @param {Page.Link} link
+ * @returns {Page.Item}
+ */
+function linkItem(link) {
+  const { key, from, to, name, sections, count = 1 } = link;
+  const title = `${from.name}: ${name} → ${to.name}`;
+  const type = [link.type, link.kind === 'unresolved' && 'not resolved', count > 1 && counted(count, 'link')].filter(Boolean).join(', ');
+  return {
+    key,
+    title,
+    subtitle: link.type,
+    isLink: true,
+    rows: () => sections.flatMap(([, rows]) => rows),
+    neighbours: () => [from.key, to.key],
+    describe: () => [
+      ...heading({ ...link, name: title, type }),
+      ...listed('From', [from], (node) => [linkToNode(node)]),
+      ...listed('To', [to], (node) => [linkToNode(node)]),
+      ...describeSections(sections),
+    ],
+  };
+}
+
+/**
+ * @param {'input' | 'output'} kind
+ * @param {Page.Row} row
+ * @returns {Page.Item}
+ */
+function parameterItem(kind, [name, value, origin, description = '']) {
+  const describe = () => [...heading({ name, type: kind, description }), html('h3', ['Value']), html('p', [value, remark(origin)])];
+  return { key: `${kind}:${name}`, title: name, subtitle: kind, rows: () => [[name, value], ['', description]], describe };
+}
+
+/**
+ * @param {Page.Model['parts'][number]} part
+ * @param {Page.Node[]} members
+ * @returns {Page.Item}
+ */
+function partItem({ name, description = '' }, members) {
+  const describe = () => [...heading({ name, type: 'part', description }), ...listed('Nodes', members, (node) => [linkToNode(node)])];
+  return { key: `part:${name}`, title: name, subtitle: 'part', rows: () => [['', description]], neighbours: () => members.map(({ key }) => key), describe };
 }
 
 /**
  * @param {Page.Model} model
- * @param {Page.Navigation} navigation
- * @returns {Page.Scene} Its first items are the nodes, in the model's order.
+ * @param {Page.Graph} graph
+ * @param {StepLinks} stepLinks
+ * @returns {Page.View}
  */
-function drawTopology(model, navigation) {
-  const { nodes, links } = model;
-  const labels = nodes.map(({ name, type, count }) => [count === undefined ? name : `${name} ×${count}`, type]);
-  const { width, height, boxes, order, hostOf } = nest(model, labels.map(measurer()));
-  const holders = new Set(hostOf);
-  const outgoing = nodes.map(() => /** @type {Page.Item[]} */ ([]));
-  const incoming = nodes.map(() => /** @type {Page.Item[]} */ ([]));
-  /** @param {Page.Item} item */
-  const linkTo = (item) => button(`${item.title} ${item.subtitle && `(${item.subtitle})`}`, () => navigation.select(item));
-
-  /** @type {Page.Item[]} */
-  const items = nodes.map((node, at) => ({
-    title: node.name,
-    subtitle: node.type,
-    box: boxes[at],
-    element: drawBox(boxes[at], labels[at], holders.has(at) ? `holder ${node.kind}` : node.kind),
-    lines: [],
-    words: wordsOf(node),
-    describe: () => [...describeEntity(node), ...listed('Outgoing', outgoing[at].map(linkTo)), ...listed('Incoming', incoming[at].map(linkTo))],
-  }));
-  const element = svg('g', {}, order.map((at) => items[at].element));
-
-  /** @type {Map<string, number>} */
-  const ranks = new Map();
-  for (const link of links) {
-    const [from, to] = [items[link.from], items[link.to]];
-    const pair = [link.from, link.to].sort().join();
-    const line = svg('g', { class: `item line ${link.kind}` });
-    const isNesting = link.isHosting && hostOf[link.from] === link.to;
-    const { path, x, y } = curveOf(from.box, to.box, ranks.get(pair) ?? 0);
-    if (!isNesting) {
-      ranks.set(pair, (ranks.get(pair) ?? 0) + 1);
-      const label = `${link.type || link.name}${link.count > 1 ? ` ×${link.count}` : ''}`;
-      line.append(svg('path', { d: path }), svg('text', { x, y: y - 6 }, [shortened(label)]));
-      element.append(line);
-    }
-    const title = `${from.title}: ${link.name} → ${to.title}`;
-    const item = {
-      title,
-      subtitle: link.type,
-      box: isNesting ? from.box : { x, y, width: 0, height: 0 },
-      element: line,
-      lines: [],
-      words: wordsOf(link),
-      describe: () => [...describeEntity({ ...link, name: title }), ...listed('From', [linkTo(from)]), ...listed('To', [linkTo(to)])],
-    };
-    items.push(item);
-    outgoing[link.from].push(item);
-    incoming[link.to].push(item);
-    from.lines.push(line);
-    to.lines.push(line);
-  }
-  const type = `Nodes: ${nodes.filter(({ kind }) => kind === 'node' || kind === 'machine').length}. Relationships: ${links.filter(({ kind }) => kind === 'relationship').length}.`;
-  return { width, height, element, items, describe: () => describeEntity({ ...model.topology, type }) };
+function topologyView(model, graph, stepLinks) {
+  const { name, description = '', inputs, metadata } = model;
+  const outputs = model.status?.outputs.length ? model.status.outputs : model.outputs;
+  const nodes = Array.from(graph.nodes.values());
+  const links = Array.from(graph.links.values());
+  const membersOfPart = Map.groupBy(nodes.flatMap((node) => partsDownTo(node.part).map((part) => ({ part, node }))), ({ part }) => part);
+  /** @param {string} part */
+  const nodesIn = (part) => (membersOfPart.get(part) ?? []).map(({ node }) => node);
+  const parts = new Map(model.parts.map((part) => [part.name, part]));
+  const describe = () => {
+    const nodeCount = nodes.filter(({ kind, mark }) => (kind === 'node' || kind === 'machine') && mark?.tone !== 'remove').length;
+    const linkCount = links.filter(({ kind, mark }) => (kind === 'relationship' || kind === 'hosting') && mark?.tone !== 'remove').length;
+    return [
+      ...heading({ name, type: `${counted(nodeCount, 'node')}, ${counted(linkCount, 'relationship')}`, description }),
+      ...graph.reports.flatMap((report) => report()),
+      ...describeSections([['Inputs', inputs], ['Outputs', outputs], ['Metadata', metadata]]),
+    ];
+  };
+  const all = [
+    ...nodes.map((node) => nodeItem(node, node.kind === 'substituted' ? nodesIn(node.name) : [], stepLinks)),
+    ...Array.from(membersOfPart.keys(), (part) => partItem(parts.get(part) ?? { name: part }, nodesIn(part))),
+    ...inputs.map((row) => parameterItem('input', row)),
+    ...outputs.map((row) => parameterItem('output', row)),
+    ...links.map(linkItem),
+    { key: 'template', title: name, subtitle: 'template', rows: () => /** @type {Page.Row[]} */ ([['', description], ...metadata]), describe },
+  ];
+  const items = new Map(all.map((item) => [item.key, item]));
+  return {
+    label: model.changes ? 'Changes' : model.status ? 'Instances' : 'Topology',
+    items: () => items,
+    describe,
+    draw({ select = '' }, present) {
+      const wanted = graph.nodes.get(select) ?? graph.links.get(select)?.from;
+      const serves = present !== undefined && (wanted === undefined || present.shapes.some(({ key }) => key === wanted.key));
+      return serves ? present : drawTopology(graph, wanted);
+    },
+  };
 }
 
-module.exports = { wordsOf, curveOf, drawTopology };
+module.exports = { linkToNode, nodeItem, linkItem, parameterItem, partItem, topologyView };

@@ -1,0 +1,172 @@
+// Describes the values and operations of nodes and relationships for the page, with secrets masked.
+//
+// A sheet has the sections for one key of its owner, such as `capabilities`. Most come from a type, and are the
+// same on many nodes. So each content is put into words once, and only calls and places are looked up again.
+'use strict';
+
+const { evaluate, find, write } = require('partitura');
+const { placeOf, showValue } = require('../wording');
+const { quoted } = require('./json');
+
+/**
+ * @typedef {string | ((content: any, site: Site) => string)} Row The JSON of a Page.Row, or how to get it for one owner.
+ * @typedef {{title: string, rows: Row[]}} Section
+ */
+
+/**
+ * @param {string} name
+ * @param {string} value
+ * @param {string} [remark]
+ * @returns {string}
+ */
+function row(name, value, remark) {
+  return remark ? `[${quoted(name)},${quoted(value)},${quoted(remark)}]` : `[${quoted(name)},${quoted(value)}]`;
+}
+
+/**
+ * @param {any} value Plain data in a coerced Clout.
+ * @returns {boolean}
+ */
+function hasCall(value) {
+  if (value === null || typeof value !== 'object') return false;
+  return value.$functionCall !== undefined || ((value.$list ?? value.$map) !== undefined && find(value, '$functionCall').length > 0);
+}
+
+/**
+ * @param {string} name
+ * @param {Value} value One with a call.
+ * @param {string} written
+ * @param {Site} site
+ * @param {'inputs' | 'outputs'} [parameters]
+ * @returns {[string, string]} The result where it is known now, and the call that gives it, with its place.
+ */
+function resultOf(name, value, written, site, parameters) {
+  const result = evaluate(value, site).value;
+  const text = result === undefined ? written : showValue(/** @type {Value} */ (result), name, parameters);
+  const origin = text === written ? '' : `${site.index === undefined ? '' : `instance ${site.index} of `}${written}`;
+  const place = placeOf(value.$functionCall) ?? '';
+  return [text, origin === '' || place === '' ? origin + place : `${origin} at ${place}`];
+}
+
+/**
+ * @param {any} content
+ * @param {string[]} path
+ * @returns {any}
+ */
+function follow(content, path) {
+  let found = content;
+  for (let at = 0; at < path.length; at++) found = found[path[at]];
+  return found;
+}
+
+/**
+ * @param {Named<Value>} values
+ * @param {string[]} path To those, in the sheet's content.
+ * @returns {Row[]}
+ */
+function valueRows(values, path) {
+  return Object.keys(values).map((name) => {
+    const value = values[name] ?? { $primitive: null };
+    const written = showValue(value, name);
+    if (!hasCall(value)) return row(name, written);
+    return (content, site) => row(name, ...resultOf(name, follow(content, path)[name], written, site));
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {string | undefined} file
+ * @param {string[]} path To what has the file and its location.
+ * @returns {Row}
+ */
+function fileRow(name, file, path) {
+  const shown = showValue({ $primitive: file });
+  return (content) => row(name, shown, placeOf(follow(content, path).location));
+}
+
+/**
+ * @param {string} name
+ * @param {Interface} definition
+ * @returns {Section[]}
+ */
+function interfaceSections(name, { inputs, operations }) {
+  const own = Object.keys(operations).map((operationName) => {
+    const { implementation, inputs: given } = operations[operationName];
+    const path = [name, 'operations', operationName];
+    const file = implementation === undefined ? [] : [fileRow('implementation', implementation, path)];
+    return { title: `Operation ${name}.${operationName}`, rows: file.concat(valueRows(given, [...path, 'inputs'])) };
+  });
+  return [{ title: `Inputs of ${name}`, rows: valueRows(inputs, [name, 'inputs']) }, ...own];
+}
+
+/** @type {Named<(content: any) => Section[]>} */
+const SECTIONS = {
+  properties: (values) => [{ title: 'Properties', rows: valueRows(values, []) }],
+  attributes: (values) => [{ title: 'Attributes', rows: valueRows(values, []) }],
+  capabilities: (all) => Object.keys(all).map((name) => ({ title: `Capability ${name}`, rows: valueRows(all[name].properties, [name, 'properties']) })),
+  interfaces: (all) => Object.keys(all).flatMap((name) => interfaceSections(name, all[name])),
+  artifacts: (all) => [{ title: 'Artifacts', rows: Object.keys(all).map((name) => fileRow(name, all[name].filename, [name])) }],
+  metadata: (values) => [{ title: 'Metadata', rows: valueRows(values, []) }],
+};
+const SHEET_KEYS = Object.keys(SECTIONS);
+
+/** Writes the items of a list of sheets, as they are asked for. */
+class Sheets {
+  constructor() {
+    this.count = 0;
+    /** @type {Named<number | Section[]>} By key and fingerprint: the position of a sheet that is the same for every owner, or its sections. */
+    this.known = Object.create(null);
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} fingerprint That of what the owner has under the key.
+   * @param {() => {owner: any, site: Site}} open Called only if the owner must be read.
+   * @returns {number} The position of the sheet.
+   */
+  positionOf(key, fingerprint, open) {
+    const known = this.known[key + fingerprint];
+    if (typeof known === 'number') return known;
+    const { owner, site } = open();
+    const content = owner[key];
+    const sections = known ?? SECTIONS[key](content).filter(({ rows }) => rows.length > 0);
+    let isConstant = true;
+    let text = '';
+    for (let at = 0; at < sections.length; at++) {
+      const rows = sections[at].rows.map((entry) => {
+        if (typeof entry === 'string') return entry;
+        isConstant = false;
+        return entry(content, site);
+      });
+      text += `${at === 0 ? '' : ','}[${quoted(sections[at].title)},[${rows.join()}]]`;
+    }
+    write(`${this.count === 0 ? '' : ','}[${text}]`);
+    this.known[key + fingerprint] = isConstant ? this.count : sections;
+    return this.count++;
+  }
+}
+
+/**
+ * @param {Clout['properties']['tosca']} topology
+ * @param {'inputs' | 'outputs'} key
+ * @returns {Page.Row[]}
+ */
+function parameterRows(topology, key) {
+  return Object.keys(topology[key]).map((name) => {
+    const value = topology[key][name] ?? { $primitive: null };
+    const written = showValue(value, name, key);
+    const [text, remark] = hasCall(value) ? resultOf(name, value, written, { masked: true }, key) : [written, null];
+    return [name, text, remark, topology.definitions[key][name]?.description ?? ''];
+  });
+}
+
+/**
+ * @param {Named<any> | undefined} plain
+ * @param {string} [prefix]
+ * @returns {Page.Row[]}
+ */
+function plainRows(plain, prefix = '') {
+  return Object.entries(plain ?? {}).map(([name, value]) => [prefix + name, showValue(value, name)]);
+}
+
+module.exports = { SHEET_KEYS, Sheets, parameterRows, plainRows };

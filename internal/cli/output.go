@@ -132,10 +132,16 @@ type reportFlags struct {
 	outputFlags
 }
 
-func (o *reportFlags) register(command *cobra.Command) {
+// register takes the formats that only this command has.
+func (o *reportFlags) register(command *cobra.Command, own ...string) {
 	o.registerPath(command)
 	choiceFlag(command, &o.format, "format", "f", "the output's format (default: by the -o extension, else text)",
-		"text", codec.YAML, codec.JSON, codec.CBOR)
+		append([]string{"text", codec.YAML, codec.JSON, codec.CBOR}, own...)...)
+}
+
+// asksFor reports whether -f, or else the extension of -o, names one of the command's own formats.
+func (o *reportFlags) asksFor(format string) bool {
+	return o.format == format || o.format == "" && strings.EqualFold(filepath.Ext(o.path), "."+format)
 }
 
 func (s *session) writeReport(ctx context.Context, o reportFlags, report *data.Map, asText func(io.Writer, *data.Map) error) error {

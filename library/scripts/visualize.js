@@ -70,7 +70,7 @@ function update() {
 function deployment() {
   const { status } = documents;
   const id = `plan:${status?.workflow}`;
-  if (Array.isArray(status?.nodes) && Array.isArray(status.steps) && id in clout.vertexes) return { status, plans: [() => readPlan(id, true)] };
+  if (Array.isArray(status?.steps) && id in clout.vertexes) return { status, plans: [() => readPlan(id, true)] };
   report({ code: 'invalid-argument', message: 'the document "status" is not that of a run of this Clout', hint: 'use clout status --state DIR -f html' });
   return undefined;
 }

@@ -74,4 +74,4 @@ function showTest(test, known = '') {
   return word('test', { ...test, condition: test.condition && concealed('', test.condition) }, known);
 }
 
-module.exports = { instanceName, subjectOf, hostOf, actionOf, labelOf, typeName, placeOf, showValue, showTest };
+module.exports = { subjectOf, hostOf, actionOf, labelOf, typeName, placeOf, showValue, showTest };

@@ -48,6 +48,11 @@ func export(tb testing.TB, c *clout.Clout, script string, arguments ...string) s
 		options.Arguments[name] = value
 	}
 	result, _ := run(tb, c, script, options)
+	return textOf(tb, result)
+}
+
+func textOf(tb testing.TB, result *js.Result) string {
+	tb.Helper()
 	var text strings.Builder
 	if err := result.Write(&text, clout.JSON); err != nil {
 		tb.Fatal(err)

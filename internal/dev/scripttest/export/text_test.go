@@ -103,7 +103,7 @@ func TestTextStaysText(t *testing.T) {
 					t.Errorf("%s has %q, of a user's making", name, node.Data)
 				}
 			}
-			// The page keeps the text as JSON. TestPageInChromium sees it drawn.
+			// The page keeps the text as JSON. TestPageInBrowsers sees it drawn.
 			wantPart(t, texts, "img src=x onerror=alert(2)")
 		}
 	})

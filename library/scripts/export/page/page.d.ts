@@ -44,9 +44,12 @@ declare namespace Page {
     others: { kind: string; name: string; action: string }[];
   }
 
-  interface Instance extends Subject { state: string; rows: Row[] }
+  interface Instance extends Subject { name: string; state: string; rows: Row[] }
   interface StepRun { id: string; status: string; cause?: string; started?: string; seconds?: number; attempts?: number; log?: string }
-  interface Status { workflow: string; status: string; sections: Section[]; outputs: Row[]; instances: Instance[]; steps: Columns<StepRun> }
+  interface Status {
+    workflow: string; title: string; status: string; isPast: boolean; sections: Section[];
+    outputs: Row[]; hosts: Row[]; instances: Instance[]; steps: Columns<StepRun>;
+  }
 
   interface Model {
     name: string; description?: string; inputs: Row[]; outputs: Row[]; metadata: Row[];

@@ -3,10 +3,10 @@
 'use strict';
 
 const { counted } = require('../../base/text');
-const { actionOf, hostOf, instanceName, placeOf, subjectOf, typeName } = require('../wording');
+const { placeOf, typeName } = require('../wording');
 
 const MODULES = [
-  'elements', 'panel', 'shapes', 'boxes', 'nesting', 'frames', 'grid', 'routing', 'labels',
+  'names', 'elements', 'panel', 'shapes', 'boxes', 'nesting', 'frames', 'grid', 'routing', 'labels',
   'graph', 'problems', 'changes', 'status', 'topology', 'topology-drawing',
   'rows', 'chains', 'plan', 'plan-drawing', 'overview',
   'address', 'search', 'matches', 'viewport', 'gestures', 'keyboard', 'diagram', 'page',
@@ -14,7 +14,7 @@ const MODULES = [
 
 /** @returns {string} */
 function programText() {
-  const shared = { counted, actionOf, hostOf, instanceName, placeOf, subjectOf, typeName };
+  const shared = { counted, placeOf, typeName };
   const exported = [shared, require('../layout'), ...MODULES.map((name) => require(`./browser/${name}`))].flatMap(Object.entries);
   return exported.map(([name, value]) => (typeof value === 'function' ? String(value) : `const ${name} = ${JSON.stringify(value)};`)).join('\n\n');
 }

@@ -2,11 +2,11 @@
 'use strict';
 
 const { mask, pluck } = require('partitura');
-const { placeOf, showValue, subjectOf } = require('../wording');
+const { placeOf, showValue } = require('../wording');
 const { plainRows } = require('./sheets');
 
 const RUN_KEYS = ['id', 'status', 'cause', 'started', 'seconds', 'attempts', 'log'];
-const SUMMARY_KEYS = ['run', 'workflow', 'status', 'started', 'ended'];
+const SUMMARY_KEYS = ['workflow', 'subject', 'cause', 'status', 'started', 'ended', 'unfinished'];
 
 /**
  * @param {Problem} problem
@@ -42,14 +42,23 @@ function describeChanges({ inputs, outputs, nodes, others }) {
 }
 
 /**
+ * @param {Named<unknown>} record
+ * @param {string[]} keys
+ * @returns {Page.Row[]} For those that are set.
+ */
+function givenRows(record, keys) {
+  return keys.filter((key) => record[key] !== undefined).map((key) => [key, String(record[key])]);
+}
+
+/**
  * @param {any} entry One of the nodes of clout status.
  * @returns {Page.Instance}
  */
-function describeInstance({ node, instance, installation, state, attributes, capabilities = [], relationships = [] }) {
-  const rows = plainRows(attributes);
+function describeInstance({ name, node, instance, installation, state, host, failed, attributes, capabilities = [], relationships = [] }) {
+  const rows = [...givenRows({ host, failed }, ['host', 'failed']), ...plainRows(attributes)];
   for (const own of capabilities) rows.push(...plainRows(own.attributes, `${own.capability}.`));
-  for (const own of relationships) rows.push(...plainRows(own.attributes, `${own.requirement} → ${subjectOf({ node: own.target, instance: own.targetInstance || undefined })}: `));
-  return { node, instance, installation, state, rows };
+  for (const own of relationships) rows.push(...plainRows(own.attributes, `${own.requirement} → ${own.targetName}: `));
+  return { name, node, instance, installation, state, rows };
 }
 
 /**
@@ -57,14 +66,15 @@ function describeInstance({ node, instance, installation, state, attributes, cap
  * @returns {Page.Status}
  */
 function describeStatus(status) {
-  /** @type {Page.Row[]} */
-  const summary = SUMMARY_KEYS.filter((key) => status[key] !== undefined).map((key) => [key, String(status[key])]);
   return {
     workflow: status.workflow,
+    title: `Run ${status.number ?? 1}, ${status.workflow}`,
     status: status.status,
-    sections: [['Run', summary], ['Participants', plainRows(status.outcomes)]],
+    isPast: status.nodes === undefined,
+    sections: [['Run', givenRows(status, SUMMARY_KEYS)], ['Given', [...plainRows(status.inputs), ...plainRows(status.arguments)]], ['Participants', plainRows(status.outcomes)]],
     outputs: plainRows(status.outputs),
-    instances: status.nodes.map(describeInstance),
+    hosts: (status.hosts ?? []).map((/** @type {Named<string>} */ { host, machine }) => [host, machine]),
+    instances: (status.nodes ?? []).map(describeInstance),
     steps: Object.fromEntries(RUN_KEYS.map((key) => [key, pluck(status.steps, ['*', key])])),
   };
 }

@@ -1,13 +1,11 @@
 // Reads diagrams as JSON, has Mermaid draw each in headless Chromium, and prints the texts and the kinds of element in its labels.
+// With `parseOnly` it prints only why Mermaid refuses a diagram, as a large one takes long to draw.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { chromium } from 'playwright-core';
+import { launchers } from './browsers.mjs';
 
-const { program, diagrams } = JSON.parse(readFileSync(0, 'utf8'));
-const browser = await chromium.launch({
-  executablePath: program,
-  args: ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync'],
-});
+const { program, diagrams, parseOnly = [] } = JSON.parse(readFileSync(0, 'utf8'));
+const browser = await launchers.chromium(program);
 
 async function draw(diagram) {
   document.body.innerHTML = (await globalThis.mermaid.render('picture', diagram)).svg;
@@ -15,13 +13,16 @@ async function draw(diagram) {
   return { texts: all('.nodeLabel', (label) => label.textContent.replaceAll('\u2060', '')), elements: all('.nodeLabel *', (element) => element.localName) };
 }
 
+function parse(diagram) {
+  return globalThis.mermaid.parse(diagram).then(() => ({ texts: [] }), (error) => ({ texts: [error.message] }));
+}
+
 const results = [];
 try {
-  for (const diagram of diagrams) {
-    const page = await browser.newPage();
-    await page.addScriptTag({ path: createRequire(import.meta.url).resolve('@mermaid-js/tiny/dist/mermaid.tiny.js') });
-    results.push(await page.evaluate(draw, diagram));
-  }
+  const page = await browser.newPage();
+  await page.addScriptTag({ path: createRequire(import.meta.url).resolve('@mermaid-js/tiny/dist/mermaid.tiny.js') });
+  for (const diagram of diagrams) results.push(await page.evaluate(draw, diagram));
+  for (const diagram of parseOnly) results.push(await page.evaluate(parse, diagram));
 } finally {
   await browser.close();
 }

@@ -1,10 +1,10 @@
 // Shows on the topology what an update changes.
 'use strict';
 
-const { instanceName, subjectOf } = require('../../wording');
 const { linkTo } = require('./address');
 const { html } = require('./elements');
 const { addLink, nodeNamed, readGraph, setHost, tally } = require('./graph');
+const { linkName, subjectName } = require('./names');
 const { badge, listed, remark, tabled } = require('./panel');
 
 /** @type {Record<string, Page.Mark>} The gravest first. */
@@ -61,11 +61,11 @@ function describeDifferences(title, differences) {
  */
 function describeNodeChanges(changes) {
   /** @type {(verb: string, links: Subject[]) => HTMLElement[]} */
-  const wiring = (verb, links) => links.map((link) => html('p', [`${verb} ${link.requirement} → ${instanceName(link.target, link.targetInstance, link.targetInstallation)}`]));
+  const wiring = (verb, links) => links.map((link) => html('p', [`${verb} ${linkName(link)}`]));
   const alike = Map.groupBy(changes, (change) => JSON.stringify({ ...change, instance: 0, installation: '' }));
   return listed('What will change', Array.from(alike.values()), (same) => {
     const { action, reason, values, connects, disconnects } = same[0];
-    const names = `${same.slice(0, 8).map(subjectOf).join(', ')}${same.length > 8 ? ` and ${same.length - 8} more` : ''}`;
+    const names = `${same.slice(0, 8).map(subjectName).join(', ')}${same.length > 8 ? ` and ${same.length - 8} more` : ''}`;
     return [html('p', [badge(ACTIONS[action]), names, remark(reason)]), ...describeDifferences('', values), ...wiring('Disconnects', disconnects), ...wiring('Connects', connects)];
   });
 }

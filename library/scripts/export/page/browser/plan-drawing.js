@@ -50,8 +50,8 @@ function drawTasks({ chains, longest }, tasks, notice) {
   const { width, height, boxes, arrows: ways } = placeDownward(sizes, [...stages.map((_, at) => (at === 0 ? [] : [at - 1])), ...before], 18);
   const titles = stages.map((stage, at) => svg('text', { x: boxes[at].x, y: boxes[at].y + 12, class: 'stage' }, [`Stage ${stage}`]));
   const shapes = tasks.map(({ key, title, action, row, kind, mark }, at) => {
-    const spoken = [title, action, `stage ${row.stage}`, ...row.notes, mark?.label].filter(Boolean).join(', ');
-    return { key, box: boxes[stages.length + at], element: drawBox(boxes[stages.length + at], labels[at], classesOf(kind, mark), spoken) };
+    const box = boxes[stages.length + at];
+    return { key, box, element: drawBox(box, labels[at], classesOf(kind, mark), `${title} ${action}`, `stage ${row.stage}`) };
   });
   const arrows = ways.filter(({ from }) => from >= stages.length).map((arrow) => {
     const [from, to] = [tasks[arrow.from - stages.length], tasks[arrow.to - stages.length]];

@@ -2,14 +2,15 @@
 'use strict';
 
 const { counted } = require('../../../base/text');
-const { hostOf, placeOf } = require('../../wording');
+const { placeOf } = require('../../wording');
 const { linkTo } = require('./address');
 const { Chains } = require('./chains');
 const { html } = require('./elements');
 const { recordsOf } = require('./graph');
+const { hostName, wordsOf } = require('./names');
 const { describeSections, heading, listed, remark } = require('./panel');
 const { drawPlan } = require('./plan-drawing');
-const { Rows, wordsOf } = require('./rows');
+const { Rows } = require('./rows');
 const { describeRun, describeTimes, markOfRun, markOfState } = require('./status');
 
 const NO_HOST = '(no host)';
@@ -20,7 +21,7 @@ const NO_HOST = '(no host)';
  * @returns {string} Where its work runs, or else the machine that its node is on.
  */
 function hostOfRow({ work, steps }, graph) {
-  if (work?.host !== undefined) return work.provider === undefined ? work.host : hostOf({ ...work, after: [] });
+  if (work?.host !== undefined) return work.provider === undefined ? work.host : hostName(work);
   let node = graph.nodes.get(`node:${steps[0].node}`);
   while (node?.host !== undefined && node.kind !== 'machine') node = node.host;
   return node?.name ?? NO_HOST;
@@ -36,7 +37,7 @@ function taskOf(row, graph) {
   const main = work ?? steps.find(({ state }) => state === undefined) ?? steps[steps.length - 1];
   const kind = work?.delegate !== undefined ? 'delegate' : work !== undefined ? 'work' : main.state === undefined ? 'data' : 'states';
   const words = wordsOf(main) || (main.origin === undefined ? 'wait' : `step ${main.origin}`);
-  const action = `${kind === 'states' ? 'becomes ' : ''}${words}${main.operation && main.host ? ` on ${hostOf({ ...main, after: [] })}` : ''}`;
+  const action = `${kind === 'states' ? 'becomes ' : ''}${words}${main.operation && main.host ? ` on ${hostName(main)}` : ''}`;
   const title = `${subject}${steps[0].old ? ' (old)' : ''}`;
   return { key: (work ?? steps[0]).id, row, title: title || action, action: title && action, kind, host: hostOfRow(row, graph), mark: markOfRun(row) };
 }
@@ -150,7 +151,7 @@ function planView(plan, graph, status) {
   };
   return {
     name: plan.name,
-    label: status === undefined ? plan.name : `Run of ${plan.name}`,
+    label: status === undefined ? plan.name : status.title,
     items() {
       items ??= new Map(scheduled().tasks.map((task) => [task.key, taskItem(task, scheduled(), graph)]));
       return items;

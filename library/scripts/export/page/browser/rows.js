@@ -1,8 +1,8 @@
 // Puts a plan's steps into rows and stages: the same as in the table of clout plan, so that a reader can compare the two.
 'use strict';
 
-const { actionOf, subjectOf } = require('../../wording');
 const { recordsOf } = require('./graph');
+const { subjectName, wordsOf } = require('./names');
 
 /**
  * @param {Page.PlanStep} step
@@ -10,14 +10,6 @@ const { recordsOf } = require('./graph');
  */
 function isWork({ operation, delegate, extras }) {
   return (operation ?? delegate) !== undefined || extras?.isTask === true;
-}
-
-/**
- * @param {Page.PlanStep} step
- * @returns {string} What it does; empty if it only synchronizes.
- */
-function wordsOf(step) {
-  return step.extras?.action ?? actionOf({ ...step, after: [] });
 }
 
 class Rows {
@@ -63,7 +55,7 @@ class Rows {
       const step = steps[at];
       if ((!isWork(step) && !announces[at]) || step.requirement !== undefined) continue;
       for (const source of step.sources) {
-        if (steps[source].state !== undefined && successors[source] === 1 && subjectOf(steps[source]) === subjectOf(step)) announces[source] = 1;
+        if (steps[source].state !== undefined && successors[source] === 1 && subjectName(steps[source]) === subjectName(step)) announces[source] = 1;
       }
     }
     return announces;
@@ -143,7 +135,7 @@ class Rows {
   place(at) {
     const step = this.steps[at];
     const scopes = this.scopesAround(step);
-    const subject = subjectOf(step) || (scopes.find(({ participant }) => participant !== undefined)?.participant ?? '');
+    const subject = subjectName(step) || (scopes.find(({ participant }) => participant !== undefined)?.participant ?? '');
     const notes = this.notesOn(at);
     const row = (notes.length === 0 && this.rowToJoin(at, subject)) || this.newRow(at, subject, notes);
     row.steps.push(step);
@@ -177,4 +169,4 @@ class Rows {
   }
 }
 
-module.exports = { isWork, wordsOf, Rows };
+module.exports = { isWork, Rows };

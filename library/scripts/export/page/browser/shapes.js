@@ -59,13 +59,15 @@ function classesOf(kind, mark) {
  * @param {Page.Box} box
  * @param {Line[]} lines
  * @param {string} classes
- * @param {string} spoken Its name for a screen reader, and its tooltip.
+ * @param {string} tooltip
+ * @param {string} [position] What a screen reader says after the lines, as it cannot see where the box is.
  * @returns {SVGElement}
  */
-function drawBox({ x, y, width, height }, lines, classes, spoken) {
-  const texts = lines.map(({ text, style }, at) => svg('text', { x: 12, y: 19 + 15 * at, class: style }, [text]));
+function drawBox({ x, y, width, height }, lines, classes, tooltip, position) {
+  const texts = lines.flatMap(({ text, style }, at) => [svg('text', { x: 12, y: 19 + 15 * at, class: style }, [text]), ' ']);
+  const spoken = [...lines.map(({ text }) => text), position].filter(Boolean).join(', ');
   const attributes = { class: `item ${classes}`, transform: `translate(${x} ${y})`, role: 'button', tabindex: -1, 'aria-label': visible(spoken) };
-  return svg('g', attributes, [svg('rect', { width, height, rx: 7 }), ...texts, svg('title', {}, [spoken])]);
+  return svg('g', attributes, [svg('rect', { width, height, rx: 7 }), ...texts, svg('title', {}, [tooltip])]);
 }
 
 /**

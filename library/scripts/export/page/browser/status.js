@@ -1,7 +1,6 @@
 // Shows a deployment: the states of its instances, and how the steps of its run went.
 'use strict';
 
-const { subjectOf } = require('../../wording');
 const { linkTo } = require('./address');
 const { html } = require('./elements');
 const { nodeNamed, tally } = require('./graph');
@@ -44,7 +43,7 @@ function durationOf(seconds) {
  * @param {Page.Graph} graph
  * @param {Page.Status} status
  */
-function markInstances(graph, { workflow, status, sections, instances }) {
+function markInstances(graph, { workflow, title, status, sections, instances, isPast, hosts }) {
   // An instance that is allocated has its state in its installations.
   const installed = new Set(instances.flatMap(({ node, instance, installation }) => (installation === undefined ? [] : [`${instance} ${node}`])));
   const present = instances.filter(({ node, instance, installation }) => installation !== undefined || !installed.has(`${instance} ${node}`));
@@ -56,17 +55,15 @@ function markInstances(graph, { workflow, status, sections, instances }) {
     // What a run has set takes the place of what the template says.
     const known = new Set(node.reported.map(([name]) => name));
     node.sections = node.sections.map(([title, rows]) => [title, title === 'Attributes' ? rows.filter(([name]) => !known.has(name)) : rows]);
-    node.reports.push(() => listed('What is there now', own, (entry) => {
-      const name = subjectOf({ ...entry, instance: node.count === undefined ? entry.instance || undefined : entry.instance });
-      return [html('p', [badge(markOfState(entry.state)), name]), ...describeSections([['', entry.rows]])];
-    }));
+    node.reports.push(() => listed('What is there now', own, ({ name, state, rows }) => [html('p', [badge(markOfState(state)), name]), ...describeSections([['', rows]])]));
   });
   const troubled = Array.from(instancesOf.keys()).filter(({ mark }) => mark?.tone === 'bad' || mark?.tone === 'busy');
-  graph.summary = `${workflow}: ${status}. Instances: ${tally(present.map(({ state }) => state)) || 'none'}.`;
+  graph.summary = `${title}: ${status}. ${isPast ? 'Later runs have followed, so the states are not shown.' : `Instances: ${tally(present.map(({ state }) => state)) || 'none'}.`}`;
   graph.reports.push(() => [
     ...describeSections(sections),
     html('p', [linkTo('Show its steps and logs', { view: workflow })]),
     ...listed('Failed or unfinished', troubled, (node) => [badge(node.mark), linkTo(node.name, { select: node.key })]),
+    ...describeSections([['Hosts', hosts]]),
   ]);
   graph.legend.push(['marked good', 'started'], ['marked busy', 'on the way'], ['marked bad', 'failed'], ['marked idle', 'not there']);
 }

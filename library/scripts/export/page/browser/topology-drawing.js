@@ -129,9 +129,9 @@ function drawTopology(graph, wanted) {
   });
   const layout = nest(parents, sizes, ties);
   const shapes = members.map(({ key, node, part }, at) => {
-    const spoken = node ? [node.name, node.type, node.host && `on ${node.host.name}`, node.mark?.label].filter(Boolean).join(', ') : `part ${part}`;
     const classes = `${classesOf(node?.kind ?? 'part', node?.mark)}${holders.has(at) ? ' holder' : ''}${node?.host === undefined ? ' outermost' : ''}`;
-    return { key, box: layout.boxes[at], isHolder: holders.has(at), element: drawBox(layout.boxes[at], labels[at], classes, spoken) };
+    const element = drawBox(layout.boxes[at], labels[at], classes, node?.name ?? `part ${part}`, node ? node.host && `on ${node.host.name}` : 'a part');
+    return { key, box: layout.boxes[at], isHolder: holders.has(at), element };
   });
   const arrows = drawTies(ties, layout, layout.boxes.map((box, at) => ({ ...box, ...sizes[at] })), parents, ends);
   const distant = members.map(({ node }, at) => node !== undefined && node.host === undefined && node.kind !== 'substituted' && distantName(node.name, layout.boxes[at]));

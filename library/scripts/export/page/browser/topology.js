@@ -129,7 +129,7 @@ function topologyView(model, graph, stepLinks) {
   ];
   const items = new Map(all.map((item) => [item.key, item]));
   return {
-    label: model.changes ? 'Changes' : model.status ? 'Instances' : 'Topology',
+    label: model.changes ? 'Changes' : model.status?.isPast === false ? 'Instances' : 'Topology',
     items: () => items,
     describe,
     draw({ select = '' }, present) {

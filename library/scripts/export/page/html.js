@@ -24,7 +24,7 @@ const { writeGraph } = require('./topology');
  */
 function titleOf(parts) {
   const merged = parts.filter(({ name, implementation }) => implementation === undefined && !name.includes('/')).map(({ name }) => name);
-  const file = () => pluck(clout.vertexes, ['*', 'properties', 'location', 'url'])?.find(Boolean);
+  const file = () => pluck(clout.vertexes, ['*', 'properties', 'location', 'url'])?.find((/** @type {string | undefined} */ url) => url && url !== 'stdin');
   return String(clout.properties.tosca.metadata.template_name ?? (merged.join(' + ') || file() || 'Topology'));
 }
 

@@ -12,7 +12,8 @@ const COLOURS = `
 .item { --fill: var(--surface); --stroke: var(--edge) }
 .holder, .states { --fill: light-dark(#f1f3f7, #1d2430) }
 .machine, .host, .delegate { --fill: light-dark(#e6effd, #15233b); --stroke: light-dark(#6d97d9, #4d75b3) }
-.group, .policy, .data { --fill: light-dark(#e3f6f6, #12292c); --stroke: light-dark(#4d9fa3, #3f8589) }
+.policy { --fill: light-dark(#fbeef7, #301a2b); --stroke: light-dark(#c27bb0, #a05f90) }
+.group, .data { --fill: light-dark(#e3f6f6, #12292c); --stroke: light-dark(#4d9fa3, #3f8589) }
 .part, .substituted { --fill: transparent }
 .good, .add { --tone: light-dark(#146c36, #6fdc97); --tint: light-dark(#e2f7e9, #12301e) }
 .bad, .remove { --tone: light-dark(#b42318, #ff9d94); --tint: light-dark(#fdeae8, #3b1918) }

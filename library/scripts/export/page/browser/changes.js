@@ -56,17 +56,25 @@ function describeDifferences(title, differences) {
 }
 
 /**
+ * @param {Subject[]} disconnects
+ * @param {Subject[]} connects
+ * @returns {HTMLElement[]}
+ */
+function describeWiring(disconnects, connects) {
+  const [going, coming] = [disconnects, connects].map((links) => new Set(links.map(linkName)));
+  return Array.from(new Set([...going, ...coming]), (name) => html('p', [`${!coming.has(name) ? 'Disconnects' : going.has(name) ? 'Reconnects' : 'Connects'} ${name}`]));
+}
+
+/**
  * @param {Page.NodeChange[]} changes Those of one node.
  * @returns {Page.Child[]} Instances that change alike stand together.
  */
 function describeNodeChanges(changes) {
-  /** @type {(verb: string, links: Subject[]) => HTMLElement[]} */
-  const wiring = (verb, links) => links.map((link) => html('p', [`${verb} ${linkName(link)}`]));
   const alike = Map.groupBy(changes, (change) => JSON.stringify({ ...change, instance: 0, installation: '' }));
   return listed('What will change', Array.from(alike.values()), (same) => {
     const { action, reason, values, connects, disconnects } = same[0];
     const names = `${same.slice(0, 8).map(subjectName).join(', ')}${same.length > 8 ? ` and ${same.length - 8} more` : ''}`;
-    return [html('p', [badge(ACTIONS[action]), names, remark(reason)]), ...describeDifferences('', values), ...wiring('Disconnects', disconnects), ...wiring('Connects', connects)];
+    return [html('p', [badge(ACTIONS[action]), names, remark(reason)]), ...describeDifferences('', values), ...describeWiring(disconnects, connects)];
   });
 }
 
@@ -130,4 +138,4 @@ function markChanges(graph, { old, inputs, outputs, nodes, others }) {
   graph.legend.push(['line add', 'new link'], ['line remove', 'link that goes']);
 }
 
-module.exports = { ACTIONS, oldAndNew, describeFile, describeDifferences, describeNodeChanges, addWhatGoes, markOfChanges, markChanges };
+module.exports = { ACTIONS, oldAndNew, describeFile, describeDifferences, describeWiring, describeNodeChanges, addWhatGoes, markOfChanges, markChanges };

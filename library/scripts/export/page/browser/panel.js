@@ -45,7 +45,7 @@ function listed(title, entries, describe, tag = 'ul') {
  * @template T
  * @param {string} title
  * @param {T[]} entries
- * @param {(entry: T) => [Page.Child, ...Page.Child[]]} describe Gives a name, and what stands beside it.
+ * @param {(entry: T) => [string, ...Page.Child[]]} describe Gives a name, and what stands beside it.
  * @returns {Page.Child[]} Nothing if there are no entries.
  */
 function tabled(title, entries, describe) {
@@ -53,7 +53,8 @@ function tabled(title, entries, describe) {
   const list = html('dl', []);
   const more = inBatches(list, entries, (entry) => {
     const [name, ...value] = describe(entry);
-    return html('div', [html('dt', [name]), html('dd', value)]);
+    const pieces = name.split(/(?<=[./])/).flatMap((piece) => [piece, html('wbr', [])]);
+    return html('div', [html('dt', pieces), html('dd', value)]);
   }, 100);
   return [title && html('h3', [title]), list, more];
 }

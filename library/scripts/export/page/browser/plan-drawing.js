@@ -61,7 +61,7 @@ function drawTasks({ chains, longest }, tasks, notice) {
   const element = svg('g', {}, [...titles, ...[...arrows, ...shapes].map((drawn) => drawn.element)]);
   const legend = legendFor(PLAN_LEGEND, element);
   if (arrows.length > 0) legend.push(['line chain', 'longest chain']);
-  return { width, height, element, shapes, arrows, legend, notice, leastScale: 0.85, chain: longest.map(({ key }) => key) };
+  return { width, height, element, shapes, arrows, legend, notice, leastScale: 1, chain: longest.map(({ key }) => key) };
 }
 
 /**

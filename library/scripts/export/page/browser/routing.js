@@ -3,10 +3,13 @@
 
 const { CELL, USES } = require('./grid');
 
-/** @typedef {InstanceType<typeof import('./grid').Grid>} Grid */
+/**
+ * @typedef {InstanceType<typeof import('./grid').Grid>} Grid
+ * @typedef {Page.Box & {isAround: boolean}} End A box that is around the other end is met from the inside.
+ */
 
 /** What a way costs beyond its length, in cells. */
-const COSTS = { bend: 4, crossing: 5, border: 2, besideArrow: 0.6, besideBorder: 0.5, offCentre: 0.4 };
+const COSTS = { bend: 4, crossing: 5, border: 2, besideArrow: 1, besideBorder: 0.5, offCentre: 0.4 };
 /** How many steps the searches may take. They are counted and not timed, so that a page looks the same everywhere. */
 const BUDGETS = { arrow: 60000, all: 1500000 };
 
@@ -54,18 +57,19 @@ class Router {
   }
 
   /**
-   * @param {Page.Box} box
+   * @param {End} end
    * @param {number[]} directions
    * @returns {Map<number, number>} The cost of each state in which a way can leave the box.
    */
-  exitsOf({ x, y, width, height }, directions) {
+  exitsOf({ x, y, width, height, isAround }, directions) {
     const exits = new Map();
     for (const direction of directions) {
       const length = direction % 2 === 0 ? height : width;
       // The corners are round.
       for (let along = 1.5 * CELL; along < length - CELL; along += CELL) {
         const [left, top] = [[x + width, y + along], [x + along, y + height], [x - 1, y + along], [x + along, y - 1]][direction];
-        exits.set(4 * this.grid.cellAt(left, top) + direction, (COSTS.offCentre * Math.abs(along - length / 2)) / CELL);
+        const outside = this.grid.cellAt(left, top);
+        exits.set(isAround ? 4 * (outside - this.moves[direction]) + (direction ^ 2) : 4 * outside + direction, (COSTS.offCentre * Math.abs(along - length / 2)) / CELL);
       }
     }
     return exits;
@@ -90,14 +94,14 @@ class Router {
   }
 
   /**
-   * @param {Page.Box} from
-   * @param {Page.Box} to
+   * @param {End} from
+   * @param {End} to
    * @param {Set<number>} open
    * @returns {number[] | undefined} The states of a short way, if one is found within the budget.
    */
   search(from, to, open) {
     const { grid, moves } = this;
-    const isLoop = from === to;
+    const isLoop = from.x === to.x && from.y === to.y;
     const entries = new Map(Array.from(this.exitsOf(to, isLoop ? [1] : [0, 1, 2, 3]), ([state, cost]) => [state ^ 2, cost]));
     if (!Array.from(entries.keys()).some((state) => this.costOf(state, open) < Infinity)) return undefined;
     /** @type {Map<number, {cost: number, previous: number, isDone: boolean}>} */
@@ -132,8 +136,8 @@ class Router {
   }
 
   /**
-   * @param {Page.Box} from
-   * @param {Page.Box} to
+   * @param {End} from
+   * @param {End} to
    * @param {Set<number>} open
    * @returns {{points: Page.Point[], cells: number[]} | undefined} A way from border to border, which is then taken.
    */

@@ -113,7 +113,7 @@ function legendEntry([classes, meaning]) {
  * @returns {[string, string][]} The entries that the element has a use for.
  */
 function legendFor(legend, element) {
-  return legend.filter(([classes]) => element.querySelector(`.${classes.replaceAll(' ', '.')}`) !== null);
+  return legend.filter(([classes]) => element.querySelector(`.${classes.replaceAll(' ', '.')}${classes.startsWith('marked') ? '' : ':not(.marked)'}`) !== null);
 }
 
 module.exports = { FONTS, shortened, linesOf, measurer, sizeOf, classesOf, drawBox, roundedPath, drawArrow, legendEntry, legendFor };

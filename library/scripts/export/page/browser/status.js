@@ -88,7 +88,7 @@ function describeRun({ cause, started, seconds, attempts, log }) {
   const facts = [['started', started], ['took', seconds === undefined ? undefined : durationOf(seconds)], ['attempts', attempts?.toString()]];
   return [
     cause && html('div', [html('p', [cause])], { class: 'problem bad' }),
-    ...tabled('Run', facts.filter(([, value]) => value !== undefined), ([name, value]) => [name, value]),
+    ...tabled('Run', facts.filter(([, value]) => value !== undefined), ([name = '', value]) => [name, value]),
     ...(log ? [html('h3', ['Log']), html('pre', [log.replaceAll('\r\n', '\n')])] : []),
   ];
 }

@@ -84,8 +84,7 @@ function drawTies(ties, layout, names, parents, ends) {
   const lengthOf = ({ from, to }) => Math.hypot(boxes[from].x - boxes[to].x, boxes[from].y - boxes[to].y);
   const routes = ties.toSorted((a, b) => lengthOf(a) - lengthOf(b)).map((tie) => {
     const open = new Set([...around(tie.from), ...around(tie.to)]);
-    // An arrow between a box and something inside it ends at its name.
-    const [from, to] = [tie.from, tie.to].map((at) => (open.has(at) ? names[at] : boxes[at]));
+    const [from, to] = [tie.from, tie.to].map((at) => ({ ...boxes[at], isAround: open.has(at) }));
     const way = Math.max(ends[tie.from], ends[tie.to]) > MOST_ENDS ? undefined : router.route(from, to, open);
     return { tie, way, points: way?.points ?? directLine(from, to) };
   });
@@ -124,7 +123,7 @@ function drawTopology(graph, wanted) {
   const labels = members.map(({ node, part = '' }) => (node ? linesOf(node.count === undefined ? node.name : `${node.name} ×${node.count}`, [node.type], node.mark) : linesOf(part, [])));
   const sizes = labels.map((lines, at) => {
     const { width, height } = sizeOf(lines, widthOf);
-    const forEnds = holders.has(at) || ends[at] > MOST_ENDS ? 0 : (ends[at] + 2) * CELL;
+    const forEnds = holders.has(at) || ends[at] > MOST_ENDS ? 0 : (ends[at] + 3) * CELL;
     return { width: snapped(width), height: snapped(Math.max(height, forEnds)) };
   });
   const layout = nest(parents, sizes, ties);

@@ -1,7 +1,7 @@
 // Which part of the diagram is seen, and how large.
 'use strict';
 
-const SCALES = { least: 0.001, most: 4, largestFit: 1.25, readable: 0.85, withText: 0.33 };
+const SCALES = { least: 0.001, most: 4, largestFit: 1.25, readable: 1, legible: 0.7, withText: 0.33 };
 const MARGIN = 16;
 
 class Viewport {
@@ -90,7 +90,7 @@ class Viewport {
     const { width, height } = this.canvas.getBoundingClientRect();
     const [left, top] = [box.x * this.scale + this.x, box.y * this.scale + this.y];
     const isInside = left >= 0 && top >= 0 && left + box.width * this.scale <= width && top + box.height * this.scale <= height;
-    if (!isInside || this.scale < 0.6) this.show(box, 0.6, Math.max(this.scale, SCALES.readable));
+    if (!isInside || this.scale < SCALES.legible) this.show(box, SCALES.legible, Math.max(this.scale, SCALES.readable));
   }
 }
 

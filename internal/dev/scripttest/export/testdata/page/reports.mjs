@@ -18,7 +18,7 @@ export const reports = {
     includes((await reader.select('proxy')).panel, 'Disconnects uses → legacy', 'Connects uses → cache');
     await reader.select('db');
     assert.deepEqual(await reader.page.locator('#panel pre > *').allTextContents(), ['echo version 1', 'echo version 2']);
-    await reader.select('web');
+    includes((await reader.select('web')).panel, 'Reconnects uses → db');
     assert.deepEqual(await reader.page.locator('#panel dd :is(del, ins)').allTextContents().then((texts) => texts.slice(0, 2)), ['80', '8080']);
   },
 

@@ -100,6 +100,7 @@ func TestAPI(t *testing.T) {
 		{`const d = {a: {n: [1, {k: 'x', j: 2}]}, b: {n: []}, c: {n: [{j: 2}]}}, found = host.pluck(d, ['*', 'n', '*'], 'k');
 		  output(JSON.stringify([host.pluck(d, ['*', 'n', '*', 'j']), found[0][1] === found[2][0], host.pluck(d, ['*', 'z']) === undefined]))`,
 			`[[[null,2],null,[2]],true,true]`},
+		{`output(host.keysIn([{b: 1}, 7, {a: {c: 1}, b: 2}, null]).join())`, `b,a`},
 		{`const f = host.fingerprint, other = call('f', 1); other.$functionCall.row = 9;
 		  output([f(call('f', 1)) === f(other), f({a: 1, b: 2}) === f({b: 2, a: 1}), f({location: {url: 'a', row: 1, column: 1}}) === f({}),
 		    f({location: 'Oslo'}) === f({}), f({url: 'a'}) === f({}), f(['a', 'b']) === f(['ab']), f(1) === f('1')].join())`,

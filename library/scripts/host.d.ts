@@ -182,6 +182,8 @@ declare module 'partitura' {
    * Null, what is absent, and an array with nothing in it are undefined.
    */
   export function pluck(data: unknown, path: string[], without?: string): any;
+  /** Returns each key that any map in a list has, in the order of their first use. */
+  export function keysIn(list: unknown[]): string[];
   /** Returns plain data or values with the secrets of the Clout, and of Clouts in `documents`, masked. */
   export function mask<T>(data: T, options?: MaskOptions): T;
   /** Returns a digest that only the holder of the user's key can make, or reports that there is no key. */

@@ -31,6 +31,7 @@ func (s *session) newAPI() *goja.Object {
 		{"find", s.findMaps},
 		{"fingerprint", s.fingerprint},
 		{"pluck", s.pluck},
+		{"keysIn", s.keysIn},
 		{"mask", s.mask},
 		{"keyedDigest", s.keyedDigest},
 		{"nearest", s.nearest},

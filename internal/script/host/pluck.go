@@ -30,6 +30,21 @@ func (h *host) pluck(call goja.FunctionCall) goja.Value {
 	return goja.Undefined()
 }
 
+// keysIn tells in one pass which keys of a list's maps are worth plucking.
+func (h *host) keysIn(call goja.FunctionCall) goja.Value {
+	var keys []any
+	seen := map[string]bool{}
+	for _, item := range h.list(call.Argument(0), "keysIn", "list") {
+		entries, _ := item.(*data.Map)
+		for key := range entries.All() {
+			if !seen[key] {
+				seen[key], keys = true, append(keys, key)
+			}
+		}
+	}
+	return h.vm.NewArray(keys...)
+}
+
 type plucker struct {
 	*host
 	without string

@@ -1,13 +1,14 @@
 // Reads a Plan vertex, and indexes its steps.
 'use strict';
 
-const { clout, copy, pluck, report } = require('partitura');
+const { clout, copy, keysIn, pluck, report } = require('partitura');
 const { FEATURES, predecessors, sort } = require('../planning/model');
 const { newLists } = require('./lists');
 
 /**
  * @typedef {object} Index
  * @property {string[]} ids
+ * @property {string[]} keys Those that any step has.
  * @property {Map<string, number>} positions
  * @property {import('./lists').Lists} after The positions that each step's `after` names.
  * @property {Uint8Array} isControlled Whether a step has one of the CONTROL_KEYS.
@@ -37,14 +38,15 @@ function indexOf(steps) {
     positions.set(ids[at], at);
   }
   const isControlled = new Uint8Array(count);
-  for (const key of CONTROL_KEYS) {
+  const keys = keysIn(steps);
+  for (const key of CONTROL_KEYS.filter((own) => keys.includes(own))) {
     pluck(steps, ['*', key])?.forEach((/** @type {unknown} */ value, /** @type {number} */ at) => {
       if (value !== undefined) isControlled[at] = 1;
     });
   }
   const controlled = [];
   for (let at = isControlled.indexOf(1); at >= 0; at = isControlled.indexOf(1, at + 1)) controlled.push(steps[at]);
-  return { ids, positions, after, isControlled, controlled };
+  return { ids, keys, positions, after, isControlled, controlled };
 }
 
 /**

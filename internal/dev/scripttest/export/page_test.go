@@ -51,7 +51,7 @@ func TestPageInBrowsers(t *testing.T) {
 				"browser": browser, "program": testenv.Program(t, browser), "folder": pages.folder,
 				"expected": map[string]any{"hostile": shown, "stages": stages},
 			}
-			for _, result := range runNode[[]struct{ Title, Failure string }](t, "page/run.mjs", input, "playwright-core", "axe-core") {
+			for _, result := range runNode[[]struct{ Title, Failure string }](t, "page/run.mjs", input, "puppeteer-core", "axe-core") {
 				t.Run(result.Title, func(t *testing.T) {
 					if result.Failure != "" {
 						t.Error(result.Failure)
@@ -92,7 +92,7 @@ func TestMermaidWarnsOfItsLimits(t *testing.T) {
 	wantPart(t, []string{overEdgeLimit[0].Hint}, "use tosca.visualize or tosca.dot")
 
 	input := map[string]any{"program": testenv.Program(t, "chromium"), "diagrams": []string{longest, tooLong}, "parseOnly": []string{most, tooMany}}
-	verdicts := runNode[[]struct{ Texts []string }](t, "mermaid.mjs", input, "playwright-core", "@mermaid-js/tiny")
+	verdicts := runNode[[]struct{ Texts []string }](t, "mermaid.mjs", input, "puppeteer-core", "@mermaid-js/tiny")
 	wantPart(t, verdicts[0].Texts, "xxxx")
 	wantPart(t, verdicts[1].Texts, "Maximum text size")
 	if len(verdicts[2].Texts) > 0 {

@@ -145,7 +145,8 @@ func newShelf(t *testing.T) (shelf, []stagesOf) {
 	for name, file := range map[string]string{
 		"shop": example("shop/app.yaml"), "backup": example("backup/service.yaml"), "rolling": example("cluster/service.yaml"),
 		"abstract": example("substitution/app.yaml"), "single": example("substitution/single.yaml"), "cluster": example("substitution/cluster.yaml"),
-		"web": example("allocation/service.yaml"), "tangle": s.path("tangle.yaml"), "old": s.path("old.yaml"), "update": s.path("new.yaml"),
+		"web": example("allocation/service.yaml"), "tangle": s.path("tangle.yaml"), "partial": s.path("partial.yaml"),
+		"old": s.path("old.yaml"), "update": s.path("new.yaml"),
 	} {
 		s.compile(name, file, compiler.Options{})
 	}
@@ -157,7 +158,7 @@ func newShelf(t *testing.T) (shelf, []stagesOf) {
 	s.store("huge", compile(t, webStacks(520)))
 	s.clout(0, "exec", "tosca.substitute", "@abstract.clout", "-i", "db_size=large", "--with", "single=@single.clout", "--with", "cluster=@cluster.clout", "-o", "@substituted.clout")
 	s.clout(0, "exec", "tosca.allocate", "@web.clout", "--with", "inventory="+example("allocation/inventory.yaml"), "-o", "@allocated.clout")
-	for name := range strings.FieldsSeq("shop backup tangle unresolved lamp hostile substituted allocated") {
+	for name := range strings.FieldsSeq("shop backup tangle partial unresolved lamp hostile substituted allocated") {
 		s.draw(name)
 	}
 	s.draw("large", "-a", "workflow=deploy")

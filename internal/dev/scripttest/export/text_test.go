@@ -68,7 +68,7 @@ func TestTextStaysText(t *testing.T) {
 			diagrams = append(diagrams, export(t, c, "tosca.mermaid", subject...))
 		}
 		input := map[string]any{"program": testenv.Program(t, "chromium"), "diagrams": diagrams}
-		for _, picture := range runNode[[]struct{ Texts, Elements []string }](t, "mermaid.mjs", input, "playwright-core", "@mermaid-js/tiny") {
+		for _, picture := range runNode[[]struct{ Texts, Elements []string }](t, "mermaid.mjs", input, "puppeteer-core", "@mermaid-js/tiny") {
 			wantPart(t, picture.Texts, drawn)
 			if slices.ContainsFunc(picture.Elements, func(name string) bool { return name != "p" && name != "b" && name != "br" }) {
 				t.Errorf("the labels have the elements %q", picture.Elements)

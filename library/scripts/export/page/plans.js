@@ -59,13 +59,16 @@ function extrasOf(step) {
  * @param {import('../indexed').IndexedPlan} plan
  */
 function writePlan(plan) {
-  const { name, description, steps, ids, after, isControlled } = plan;
+  const { name, description, steps, ids, keys, after, isControlled } = plan;
   const needs = (plan.preconditions ?? []).map((test) => showTest(test));
   const scopes = (plan.scopes ?? []).map(({ id, parent, participant, start, end, handles, fault }) => ({ id, parent, participant, start, end, handles, fault }));
   write(`${json({ name, description, needs, scopes }).slice(0, -1)},"after":${json(after)},"steps":`);
-  writeColumns([...PLAIN_KEYS, ...PLACE_KEYS], (key) => (key === 'id' ? ids : pluck(steps, PLACE_KEYS.includes(key) ? ['*', 'location', key] : ['*', key])));
+  /** @param {string[]} wanted */
+  const present = (wanted) => wanted.filter((key) => keys.includes(key));
+  const columns = [...present(PLAIN_KEYS), ...(keys.includes('location') ? PLACE_KEYS : [])];
+  writeColumns(columns, (key) => (key === 'id' ? ids : pluck(steps, PLACE_KEYS.includes(key) ? ['*', 'location', key] : ['*', key])));
   const hasExtras = isControlled.slice();
-  for (const key of ['inputs', 'copy', 'task']) {
+  for (const key of present(['inputs', 'copy', 'task'])) {
     pluck(steps, ['*', key])?.forEach((/** @type {unknown} */ value, /** @type {number} */ at) => {
       if (value !== undefined) hasExtras[at] = 1;
     });

@@ -1,10 +1,10 @@
 // Reads diagrams as JSON, has Mermaid draw each in headless Chromium, and prints the texts and the kinds of element in its labels.
 // With `parseOnly` it prints only why Mermaid refuses a diagram, as a large one takes long to draw.
-import { readFileSync } from 'node:fs';
+import { json } from 'node:stream/consumers';
 import { createRequire } from 'node:module';
 import { launchers } from './browsers.mjs';
 
-const { program, diagrams, parseOnly = [] } = JSON.parse(readFileSync(0, 'utf8'));
+const { program, diagrams, parseOnly = [] } = await json(process.stdin);
 const browser = await launchers.chromium(program);
 
 async function draw(diagram) {

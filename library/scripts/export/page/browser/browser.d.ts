@@ -58,14 +58,15 @@ declare namespace Page {
     summary?: string;
   }
 
-  interface PlanStep extends StepRecord { extras?: StepExtras; run?: StepRun; sources: number[] }
-  type LinkKind = 'plain' | 'message' | 'failure';
+  interface PlanStep extends StepRecord { extras?: StepExtras; run?: StepRun; position: number; sources: number[] }
+  /** A row may wait for only a part of another: up to the step at the position `until`. */
+  interface Wait { kind: 'plain' | 'message' | 'failure'; until: number }
   /** A piece of work with the states around it, or a run of states: a row of clout plan. */
   interface PlanRow {
     subject: string; steps: PlanStep[]; work?: PlanStep; notes: string[];
     /** A row that only synchronizes is not shown. */
     isShown: boolean; isRecovery: boolean; stage: number;
-    before: Map<PlanRow, LinkKind>; after: Set<PlanRow>;
+    before: Map<PlanRow, Wait>; after: Set<PlanRow>;
   }
   /** A row that is shown. */
   interface Task { key: string; row: PlanRow; title: string; action: string; host: string; kind: string; mark?: Mark }

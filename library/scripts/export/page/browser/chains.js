@@ -1,6 +1,8 @@
 // Answers what a row of a plan waits for, what follows it, and which chain through it is the longest.
 'use strict';
 
+const { addWait } = require('./rows');
+
 /** @typedef {Map<Page.PlanRow, {length: number, via?: Page.PlanRow}>} Paths The longest from each row in one direction. */
 
 /** How many rows are searched for a path that makes a link redundant. */
@@ -31,30 +33,34 @@ class Chains {
     this.rows = rows;
     this.backward = longestPaths(rows, (row) => row.before.keys());
     this.forward = longestPaths(rows.toReversed(), (row) => row.after);
-    /** @type {Map<Page.PlanRow, Map<Page.PlanRow, Page.LinkKind>>} */
+    /** @type {Map<Page.PlanRow, Map<Page.PlanRow, Page.Wait>>} */
     this.known = new Map();
   }
 
   /**
    * @param {Page.PlanRow} row
-   * @returns {Map<Page.PlanRow, Page.LinkKind>} The rows that are shown, less those that it waits for anyway through others.
+   * @returns {Map<Page.PlanRow, Page.Wait>} The rows that are shown, less those that it waits for anyway through others.
    */
   waitsFor(row) {
     const known = this.known.get(row);
     if (known !== undefined) return known;
     const sources = new Map(row.before);
-    for (const [source, kind] of sources) {
+    for (const [source, { kind }] of sources) {
       if (source.isShown) continue;
-      for (const [earlier, own] of source.before) if (!sources.has(earlier)) sources.set(earlier, own === 'plain' ? kind : own);
+      for (const [earlier, own] of source.before) addWait(sources, earlier, own.kind === 'plain' ? { ...own, kind } : own);
     }
     for (const source of sources.keys()) if (!source.isShown) sources.delete(source);
     // Where a row has terms, each of its links may matter.
     if (sources.size > 1 && row.notes.length === 0) {
-      const reached = new Set(Array.from(sources.keys()).flatMap((source) => Array.from(source.before.keys())));
+      const reached = new Set(sources.keys());
       const most = reached.size + LOOK_BACK;
-      for (const earlier of reached) {
-        if (sources.get(earlier) === 'plain') sources.delete(earlier);
-        if (reached.size < most) for (const further of earlier.before.keys()) reached.add(further);
+      for (const later of reached) {
+        for (const [earlier, { kind, until }] of later.before) {
+          if (kind === 'failure') continue;
+          const direct = sources.get(earlier);
+          if (direct?.kind === 'plain' && direct.until <= until) sources.delete(earlier);
+          if (reached.size < most) reached.add(earlier);
+        }
       }
     }
     this.known.set(row, sources);

@@ -56,7 +56,7 @@ function drawTasks({ chains, longest }, tasks, notice) {
   const arrows = ways.filter(({ from }) => from >= stages.length).map((arrow) => {
     const [from, to] = [tasks[arrow.from - stages.length], tasks[arrow.to - stages.length]];
     const { points } = arrow;
-    return { key: to.key, from: from.key, to: to.key, points, element: drawArrow(points, chains.waitsFor(to.row).get(from.row) ?? '', `${to.title} waits for ${from.title}`) };
+    return { key: to.key, from: from.key, to: to.key, points, element: drawArrow(points, chains.waitsFor(to.row).get(from.row)?.kind ?? '', `${to.title} waits for ${from.title}`) };
   });
   const element = svg('g', {}, [...titles, ...[...arrows, ...shapes].map((drawn) => drawn.element)]);
   const legend = legendFor(PLAN_LEGEND, element);

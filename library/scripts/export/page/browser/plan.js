@@ -86,6 +86,17 @@ class Schedule {
 }
 
 /**
+ * @param {Page.PlanRow} row
+ * @param {Page.Wait | undefined} wait For that row.
+ * @returns {string} Empty if it is simply for the row's end.
+ */
+function termsOfWait({ steps }, wait) {
+  if (wait?.kind !== 'plain') return wait?.kind === 'failure' ? 'if that fails' : 'by a message';
+  const step = steps.slice(0, -1).find(({ position }) => position === wait.until);
+  return step === undefined ? '' : `only as far as ${wordsOf(step)}`;
+}
+
+/**
  * @param {Page.Task} task
  * @param {Schedule} schedule
  * @param {Page.Graph} graph
@@ -97,15 +108,14 @@ function describeTask(task, schedule, graph) {
   const node = graph.nodes.get(`node:${main.node}`);
   const [earlier, later] = schedule.neighboursOf(task);
   const chain = schedule.tasksOf(schedule.chains.through(row));
-  const kinds = schedule.chains.waitsFor(row);
-  const remarks = { plain: '', message: 'by a message', failure: 'if that fails' };
+  const waits = schedule.chains.waitsFor(row);
   return [
     ...heading({ name: title, type: action, place: placeOf(main), mark }),
     html('p', [`Stage ${row.stage} of ${schedule.stages}${schedule.longest.includes(task) ? ', on the longest chain' : ''}.`, main.old && ' It runs as the deployed Clout has it.']),
     node && html('p', [linkTo(`Show ${node.name} in the topology`, { select: node.key })]),
     ...row.steps.flatMap(({ run }) => (run === undefined ? [] : describeRun(run))),
     ...listed('Runs', row.notes, (note) => [note]),
-    ...listed('Waits for', earlier.length > 0 ? earlier : [undefined], (other) => (other ? [schedule.linkOf(other), remark(remarks[kinds.get(other.row) ?? 'plain'])] : ['nothing'])),
+    ...listed('Waits for', earlier.length > 0 ? earlier : [undefined], (other) => (other ? [schedule.linkOf(other), remark(termsOfWait(other.row, waits.get(other.row)))] : ['nothing'])),
     ...listed('Followed by', later.length > 0 ? later : [undefined], (other) => [other ? schedule.linkOf(other) : 'nothing']),
     ...describeSections([['Values', row.steps.flatMap(({ extras }) => extras?.rows ?? [])]]),
     ...(row.steps.length > 1 ? [html('h3', ['In order']), html('p', [row.steps.map(wordsOf).join(' › ')])] : []),
@@ -178,4 +188,4 @@ function planView(plan, graph, status) {
   };
 }
 
-module.exports = { NO_HOST, hostOfRow, taskOf, Schedule, describeTask, taskItem, planView };
+module.exports = { NO_HOST, hostOfRow, taskOf, Schedule, termsOfWait, describeTask, taskItem, planView };

@@ -12,6 +12,16 @@ function isWork({ operation, delegate, extras }) {
   return (operation ?? delegate) !== undefined || extras?.isTask === true;
 }
 
+/**
+ * @param {Map<Page.PlanRow, Page.Wait>} waits
+ * @param {Page.PlanRow} row
+ * @param {Page.Wait} wait It is joined with any that is there for the row.
+ */
+function addWait(waits, row, { kind, until }) {
+  const known = waits.get(row) ?? { kind, until };
+  waits.set(row, { kind: kind === 'plain' ? known.kind : kind, until: Math.max(until, known.until) });
+}
+
 class Rows {
   /**
    * @param {Page.PlanData} plan
@@ -24,7 +34,8 @@ class Rows {
     /** @type {Page.PlanStep[]} */
     this.steps = records.map((record, at) => {
       const others = this.positionsOf([...(extras[at]?.afterFailure ?? []), ...(extras[at]?.wait ?? [])]);
-      return Object.assign(record, { extras: extras[at], run: runOf.get(record.id), sources: [...items.slice(starts[at], starts[at + 1]), ...others] });
+      const sources = [...items.slice(starts[at], starts[at + 1]), ...others];
+      return Object.assign(record, { extras: extras[at], run: runOf.get(record.id), position: at, sources });
     });
     this.afterCounts = records.map((_, at) => starts[at + 1] - starts[at]);
     this.successors = new Int32Array(records.length);
@@ -141,16 +152,17 @@ class Rows {
     row.steps.push(step);
     if (isWork(step)) row.work = step;
     this.rowOf[at] = row;
-    /** @type {(earlier: Page.PlanRow | undefined, kind?: Page.LinkKind) => void} */
-    const follow = (earlier, kind = 'plain') => {
+    /** @type {(earlier: Page.PlanRow | undefined, wait?: Page.Wait) => void} */
+    const follow = (earlier, wait = { kind: 'plain', until: Infinity }) => {
       if (earlier === undefined || earlier === row) return;
-      if (kind !== 'plain' || !row.before.has(earlier)) row.before.set(earlier, kind);
+      addWait(row.before, earlier, wait);
       earlier.after.add(row);
       row.stage = Math.max(row.stage, earlier.stage + Number(row.isShown));
     };
     for (const source of step.sources) {
       const { id } = this.steps[source];
-      follow(this.rowOf[source], step.extras?.afterFailure?.includes(id) ? 'failure' : step.extras?.wait?.includes(id) ? 'message' : 'plain');
+      const kind = step.extras?.afterFailure?.includes(id) ? 'failure' : step.extras?.wait?.includes(id) ? 'message' : 'plain';
+      follow(this.rowOf[source], { kind, until: source });
     }
     for (const tip of this.tips.get(this.ended.get(step.id)) ?? []) follow(tip);
     for (const { start = '', handles } of scopes) {
@@ -169,4 +181,4 @@ class Rows {
   }
 }
 
-module.exports = { isWork, Rows };
+module.exports = { isWork, addWait, Rows };

@@ -26,7 +26,7 @@ function leastContrast() {
 
 async function audit(reader, colorScheme) {
   const { page } = reader;
-  await page.emulateMedia({ colorScheme });
+  await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: colorScheme }]);
   try {
     for (const [name, address] of AUDITED) {
       await reader.open(name, address);
@@ -40,7 +40,7 @@ async function audit(reader, colorScheme) {
       assert.deepEqual(violations.map(({ id, nodes }) => `${name}${address}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), []);
     }
   } finally {
-    await page.emulateMedia({ colorScheme: 'light' });
+    await page.emulateMediaFeatures([]);
   }
 }
 
@@ -71,9 +71,10 @@ export const access = {
 
   async 'a screen reader gets names, and can press them (Chromium)'(reader) {
     await reader.open('shop');
-    await reader.page.getByRole('application', { name: 'Topology' }).getByRole('button', { name: 'api, shop.Api, on east' }).dispatchEvent('click');
-    assert.equal(await reader.page.getByRole('button', { pressed: true }).getAttribute('aria-label'), 'api, shop.Api, on east');
-    assert.equal(await reader.page.getByRole('status').textContent(), 'Selected api, shop.Api');
+    const button = await reader.page.$('::-p-aria(Topology[role="application"]) ::-p-aria(api, shop.Api, on east)');
+    await button.evaluate((element) => element.dispatchEvent(new MouseEvent('click', { bubbles: true })));
+    const { role, pressed } = await reader.page.accessibility.snapshot({ root: button });
+    assert.deepEqual([role, pressed, await reader.texts('[role=status]')], ['button', true, ['Selected api, shop.Api']]);
   },
 
   'axe-core finds no fault in the light theme (Chromium)': (reader) => audit(reader, 'light'),
@@ -81,7 +82,7 @@ export const access = {
 
   async 'a narrower window is fitted again'(reader) {
     const wide = await reader.open('shop');
-    await reader.page.setViewportSize({ width: 500, height: 800 });
+    await reader.page.setViewport({ width: 500, height: 800 });
     const narrow = await reader.lookAfter((scale) => document.getElementById('scene').transform.baseVal.consolidate().matrix.a < 0.8 * scale, wide.scale);
     assert.ok(narrow.boxes.every(({ edges }) => holds(narrow.canvas, edges)));
     assert.ok(await reader.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
@@ -90,7 +91,7 @@ export const access = {
   async 'a pinch zooms (Chromium)'(reader) {
     await reader.open('shop');
     const before = await reader.select('api');
-    const session = await reader.page.context().newCDPSession(reader.page);
+    const session = await reader.page.createCDPSession();
     const touch = (type, ...places) => session.send('Input.dispatchTouchEvent', { type, touchPoints: places.map((x, id) => ({ x, y: 300, id })) });
     await touch('touchStart', 400, 500);
     await touch('touchMove', 375, 525);

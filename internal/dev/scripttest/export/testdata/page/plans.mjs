@@ -35,19 +35,24 @@ export const plans = {
     assert.ok(sight.sections['Only if'].includes('db: is_master = true'));
   },
 
+  async 'a wait for a part of a step says so, and hides no other'(reader) {
+    await reader.open('partial');
+    await reader.follow('install', 'nav');
+    assert.deepEqual((await reader.select('early')).sections['Waits for'], ['first: becomes started only as far as created']);
+    assert.deepEqual((await reader.select('late')).sections['Waits for'], ['early: becomes started', 'first: becomes started']);
+  },
+
   async 'a large plan opens as an overview by stage and host'(reader) {
-    const cells = (row) => reader.page.locator('#overview tr').nth(row).locator('th, td').allTextContents();
     await reader.open('large', '#view=install');
-    assert.deepEqual(await cells(0), ['Host200 hosts', 'Stage 1200 steps', 'Stage 2400 steps', 'Stage 3200 steps', 'Stage 4200 steps']);
-    assert.deepEqual(await cells(4), ['vm3', 'vm3', 'dbms3, web3', 'db3', 'app3']);
+    assert.deepEqual(await reader.texts('#overview thead th'), ['Host200 hosts', 'Stage 1200 steps', 'Stage 2400 steps', 'Stage 3200 steps', 'Stage 4200 steps']);
+    assert.deepEqual(await reader.texts('#overview tr:nth-child(4) > *'), ['vm3', 'vm3', 'dbms3, web3', 'db3', 'app3']);
     const host = await reader.follow('vm3', '#overview th');
     assert.deepEqual(host.boxes.map(({ name }) => name), ['vm3', 'dbms3', 'web3', 'db3', 'app3']);
     includes(host.notice, '5 of 1000 steps, on vm3');
     await reader.search('app137');
     const found = await reader.press('Enter');
     assert.deepEqual([found.named('selected'), found.named('near')], [['app137'], ['web137', 'db137']]);
-    await reader.follow('Overview', '#notice');
-    assert.ok(await reader.page.isVisible('#overview table'));
+    includes((await reader.follow('Overview', '#notice')).notice, '1000 steps, by host and stage');
   },
 
   async 'the stages are those of clout plan (Chromium)'(reader, { stages }) {

@@ -14,8 +14,10 @@ function look() {
   const edges = (element) => element.getBoundingClientRect().toJSON();
   const all = (selector, read) => Array.from(document.querySelectorAll(selector), read);
   const text = (element) => element.textContent;
+  // biome-ignore lint/performance/useDomNodeTextContent: a reader sees the text as it is laid out
+  const seen = (element) => element.innerText;
   const scale = document.getElementById('scene').transform.baseVal.consolidate()?.matrix.a;
-  const sections = all('#panel h3', (title) => [title.textContent, Array.from(title.nextElementSibling.children, (entry) => entry.innerText.replace(/\s+/g, ' ').trim())]);
+  const sections = all('#panel h3', (title) => [title.textContent, Array.from(title.nextElementSibling.children, (entry) => seen(entry).replace(/\s+/g, ' ').trim())]);
   return {
     title: document.title,
     heading: text(document.querySelector('h1')),
@@ -24,10 +26,10 @@ function look() {
     notice: text(document.getElementById('notice')),
     legend: all('#legend li', text),
     subject: text(document.querySelector('#panel h2')),
-    panel: document.getElementById('panel').innerText,
+    panel: seen(document.getElementById('panel')),
     sections: Object.fromEntries(sections),
     matches: all('#matches a', (link) => link.firstChild.textContent),
-    focus: document.activeElement.getAttribute('aria-label') ?? document.activeElement.innerText,
+    focus: document.activeElement.getAttribute('aria-label') ?? seen(document.activeElement),
     canvas: edges(document.getElementById('canvas')),
     scale,
     boxes: all('#scene .item', (item) => ({
@@ -63,7 +65,7 @@ export class Reader {
   async attempt(check) {
     this.troubles.length = 0;
     try {
-      await this.page.setViewportSize({ width: 1280, height: 720 });
+      await this.page.setViewport({ width: 1280, height: 720 });
       await check();
       assert.deepEqual(this.troubles, []);
       return '';
@@ -92,7 +94,7 @@ export class Reader {
 
   /** Looks once the page has answered something that it learns of later. */
   async lookAfter(condition, argument) {
-    await this.page.waitForFunction(condition, argument);
+    await this.page.waitForFunction(condition, { polling: 50 }, argument);
     return this.look();
   }
 
@@ -107,17 +109,29 @@ export class Reader {
   }
 
   async follow(text, within = '#panel') {
-    await this.page.locator(`${within} a`).getByText(text, { exact: true }).first().click();
+    const link = await this.page.evaluateHandle((scope, wanted) => Array.from(document.querySelectorAll(`${scope} a`)).find((own) => own.textContent === wanted), within, text);
+    await (link.asElement() ?? assert.fail(`there is no link "${text}"`)).click();
     return this.look();
   }
 
   async search(text) {
-    await this.page.fill('#search', text);
+    await this.page.$eval('#search', (input) => input.focus() ?? input.select());
+    await this.page.keyboard.type(text);
     return this.look();
   }
 
+  texts(selector) {
+    return this.page.$$eval(selector, (elements) => elements.map((element) => element.textContent));
+  }
+
   async press(...keys) {
-    for (const key of keys) await this.page.keyboard.press(key);
+    const { keyboard } = this.page;
+    for (const key of keys) {
+      const shifted = /^Shift\+(.+)/.exec(key)?.[1];
+      if (shifted) await keyboard.down('Shift');
+      await keyboard.press(shifted ?? key);
+      if (shifted) await keyboard.up('Shift');
+    }
     return this.look();
   }
 }

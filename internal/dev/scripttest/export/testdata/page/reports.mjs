@@ -17,9 +17,9 @@ export const reports = {
     includes((await reader.select('legacy')).panel, 'old and slow');
     includes((await reader.select('proxy')).panel, 'Disconnects uses → legacy', 'Connects uses → cache');
     await reader.select('db');
-    assert.deepEqual(await reader.page.locator('#panel pre > *').allTextContents(), ['echo version 1', 'echo version 2']);
+    assert.deepEqual(await reader.texts('#panel pre > *'), ['echo version 1', 'echo version 2']);
     includes((await reader.select('web')).panel, 'Reconnects uses → db');
-    assert.deepEqual(await reader.page.locator('#panel dd :is(del, ins)').allTextContents().then((texts) => texts.slice(0, 2)), ['80', '8080']);
+    assert.deepEqual((await reader.texts('#panel dd :is(del, ins)')).slice(0, 2), ['80', '8080']);
   },
 
   async 'an update has its plan'(reader) {

@@ -121,7 +121,7 @@ export const topology = {
     await mouse.up();
     const dragged = await reader.look();
     assert.deepEqual([Math.round(dragged.box('api').edges.left - before.box('api').edges.left), dragged.subject], [50, 'api']);
-    await mouse.wheel(0, -200);
+    await mouse.wheel({ deltaY: -200 });
     const zoomed = await reader.lookAfter((scale) => document.getElementById('scene').transform.baseVal.consolidate().matrix.a > 1.1 * scale, before.scale);
     await reader.page.click('#larger');
     assert.ok((await reader.look()).scale > 1.4 * zoomed.scale);
@@ -160,9 +160,9 @@ export const topology = {
     await reader.search('</script>');
     await reader.press('Enter');
     await reader.visit(await reader.page.evaluate(() => location.href));
-    const panel = await reader.page.textContent('#panel');
+    const [panel] = await reader.texts('#panel');
     assert.ok(panel.split(hostile).length > 4, panel);
-    await reader.page.locator('nav a').last().click();
+    await reader.page.click('nav a:last-child');
     assert.equal((await reader.look()).boxes.length, 1);
   },
 };

@@ -10,14 +10,13 @@ import (
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
-	"github.com/partitura/partitura/internal/model/values"
 )
 
 // In memory, the maps of a Clout have the order of the source. Other tools do
 // not keep the order of keys, so a file states it under the key "order": for
 // the vertexes, for each set of keys, and for the maps that differ from others
 // with the same keys. It also lists the floats that a tool may print as
-// integers. This file writes that down and restores it.
+// integers, and the integers that it may round. This file writes that down and restores it.
 
 var keySeed = maphash.MakeSeed()
 
@@ -79,6 +78,7 @@ func withOrder(root *data.Map) *data.Map {
 	data.Put(order, graph.KeysKey, r.lists)
 	data.Put(order, graph.ExceptKey, r.exceptions)
 	data.Put(order, graph.FloatsKey, r.floats)
+	data.Put(order, graph.IntegersKey, r.integers)
 	file.Set(graph.OrderKey, order)
 	// Without a library of its own, a Clout runs the program's.
 	library := cmp.Or(data.MapAt(root, graph.LibraryKey), graph.Library())
@@ -89,10 +89,14 @@ func withOrder(root *data.Map) *data.Map {
 type recorder struct {
 	path []step
 	// first has the order in which each set of keys was first met.
-	first                     map[keySet][]string
-	lists, exceptions, floats []any
-	// regular holds shared maps that have no exception and no whole float in them.
+	first                               map[keySet][]string
+	lists, exceptions, floats, integers []any
+	// regular holds shared maps that have no place in them to record.
 	regular data.Memo[struct{}]
+}
+
+func (r *recorder) places() int {
+	return len(r.exceptions) + len(r.floats) + len(r.integers)
 }
 
 func (r *recorder) record(datum any) {
@@ -100,6 +104,10 @@ func (r *recorder) record(datum any) {
 	case float64:
 		if datum == math.Trunc(datum) {
 			r.floats = append(r.floats, r.here())
+		}
+	case int64, uint64:
+		if mayBeRounded(datum) {
+			r.integers = append(r.integers, data.NewMap(graph.PathKey, r.here(), graph.DigitsKey, fmt.Sprint(datum)))
 		}
 	case []any:
 		for i, item := range datum {
@@ -109,9 +117,9 @@ func (r *recorder) record(datum any) {
 		if _, isRegular := r.regular.Lookup(datum); isRegular {
 			return
 		}
-		before := len(r.exceptions) + len(r.floats)
+		before := r.places()
 		r.recordKeys(datum)
-		if r.recordMembers(datum); len(r.exceptions)+len(r.floats) == before {
+		if r.recordMembers(datum); r.places() == before {
 			r.regular.Store(datum, struct{}{})
 		}
 	}
@@ -119,8 +127,7 @@ func (r *recorder) record(datum any) {
 
 func (r *recorder) recordMembers(m *data.Map) {
 	for key, value := range m.All() {
-		// Every quantity has that float, so unrounded needs no record of it.
-		if key != values.ScalarKey || values.KindOf(m) != values.Scalar {
+		if !needsNoRecord(m, key, value) {
 			r.recordAt(step{key: key}, value)
 		}
 	}
@@ -170,6 +177,7 @@ type step struct {
 // exception has what is recorded of one place, and the exceptions below it.
 type exception struct {
 	isFloat bool
+	digits  string
 	keys    []string
 	below   map[step]*exception
 }
@@ -227,6 +235,9 @@ func withoutOrder(file *data.Map) (*data.Map, []graph.Flaw) {
 	for _, path := range data.ListAt(order, graph.FloatsKey) {
 		exceptions.add(path.([]any)).isFloat = true
 	}
+	for _, item := range data.ListAt(order, graph.IntegersKey) {
+		exceptions.add(data.ListAt(item.(*data.Map), graph.PathKey)).digits = data.StringAt(item.(*data.Map), graph.DigitsKey)
+	}
 	exceptions.add([]any{graph.VertexesKey}).keys = ids
 	return r.restoreMap(root, exceptions), nil
 }
@@ -242,9 +253,9 @@ func texts(list any) []string {
 // restore copies only what it changes, as parts of the data are shared.
 func (r *restorer) restore(datum any, special *exception) (restored any, changed bool) {
 	switch v := datum.(type) {
-	case int64:
-		if special != nil && special.isFloat {
-			return float64(v), true
+	case int64, uint64, float64:
+		if special != nil {
+			return special.number(v), true
 		}
 	case []any:
 		for i, item := range v {

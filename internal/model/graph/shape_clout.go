@@ -73,6 +73,7 @@ func (f *format) clout() *Shape {
 			"keys":     listOf(names),
 			"except":   listOf(record(fields{"path": path.must(), "keys": names.must()})),
 			"floats":   listOf(path),
+			"integers": listOf(record(fields{"path": path.must(), "digits": text.must()})),
 		}).plain(),
 		"library": record(needs("packed", "digest")).ruled(isSoundLibrary).plain(),
 	}).named(cloutName)

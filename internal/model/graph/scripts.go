@@ -73,11 +73,23 @@ func Script(root *data.Map, name string) (string, bool) {
 	if source, ok := scriptlet(root, name); ok {
 		return source, true
 	}
+	if HasOldLibrary(root) {
+		return "", false
+	}
 	return packOf(data.MapAt(root, LibraryKey)).Script(name)
+}
+
+// HasOldLibrary reports whether a Clout holds the library of format 1 as text, which it tells by a module
+// that no later one has. The packed scripts would not work with those modules, so the program's stand in for them.
+func HasOldLibrary(root *data.Map) bool {
+	return HasScript(root, "tosca.resolution.tables")
 }
 
 // PackedNames returns the names of a Clout's packed scripts.
 func PackedNames(root *data.Map) []string {
+	if HasOldLibrary(root) {
+		return nil
+	}
 	return packOf(data.MapAt(root, LibraryKey)).Names()
 }
 

@@ -100,6 +100,13 @@ func Operate(ctx context.Context, root *data.Map, options host.Options) (resolve
 	if !isMap {
 		return nil, nil, append(problems, faultOfOwn(OperateScript, "outputs no map"))
 	}
+	if graph.HasOldLibrary(root) && !options.Builtin {
+		problems = append(problems, diag.Problem{
+			Severity: diag.Warning, Code: diag.CodeIgnored,
+			Message: "this Clout's changed scripts are of format 1 and cannot plan from a deployment's record, so the program's own plan this",
+			Hint:    "compile the template again, and make your changes to the current scripts",
+		})
+	}
 	return result.Root, output, problems
 }
 

@@ -94,12 +94,7 @@ starts what was stopped. Standard.delete asks first.`,
 		ValidArgsFunction: flags.where.completeNodeThen(graph.OperationsKey),
 		RunE: s.action(func(ctx context.Context, args []string) error {
 			flags.conclude = func(run *deployment.Run, logOf func(string) string) error {
-				outputs := run.CallOutputs()
-				for name := range outputs.All() {
-					if !flags.showSecrets {
-						outputs.Set(name, run.Masker.Data(outputs.Get(name)))
-					}
-				}
+				outputs := run.CallOutputs(flags.showSecrets)
 				if outputs.Len() == 0 && flags.output.format == "" && flags.output.isStdout() {
 					return failuresOf(run, logOf)
 				}

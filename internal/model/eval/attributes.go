@@ -20,7 +20,7 @@ func (c *call) fromRuntime(of entity, name string) (any, bool) {
 		return nil, false
 	}
 	value, ok := c.Runtime.Attribute(of.export(), name)
-	return c.searched(value), ok
+	return c.searchedResult(of, value), ok
 }
 
 // attribute returns what the running deployment says, else the template's
@@ -163,7 +163,7 @@ func (c *call) operationOutput() outcome {
 	}
 	if c.Runtime != nil && of.index != anyIndex {
 		if value, ok := c.Runtime.OperationOutput(of.export(), interfaceName, operation, output); ok {
-			return outcome{value: c.searched(value)}
+			return outcome{value: c.searchedResult(of, value)}
 		}
 	}
 	return halted(awaitingAttribute(of, interfaceName+"."+operation+"."+output))

@@ -80,6 +80,8 @@ type Entity struct {
 type Runtime interface {
 	Attribute(of Entity, name string) (value any, ok bool)
 	OperationOutput(of Entity, interfaceName, operation, output string) (value any, ok bool)
+	// IsExposed says whether an operation of an entity has been given a secret, which its results may then hold.
+	IsExposed(of Entity) bool
 	// ArtifactPath says where an operation will find an artifact. place is "" unless
 	// the call names one, and then isLent says that the copy is to be removed afterwards.
 	ArtifactPath(of Entity, artifact, place string, isLent bool) (path string, ok bool)

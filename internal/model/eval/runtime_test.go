@@ -76,6 +76,10 @@ func (f facts) ArtifactPath(of eval.Entity, name, place string, _ bool) (string,
 	return f.lookup(of, name)
 }
 
+func (facts) IsExposed(eval.Entity) bool {
+	return true
+}
+
 func (f facts) OperationOutput(of eval.Entity, interfaceName, operation, output string) (any, bool) {
 	return f.lookup(of, interfaceName, operation, output)
 }

@@ -94,7 +94,15 @@ func (e *Evaluator) hide(isSecret bool, keys []any, read outcome) outcome {
 	return read
 }
 
-// searched masks a value that has been through an operation or a script, where only its text can tell a secret.
+// searchedResult masks what the deployment has found out about an entity.
+func (e *Evaluator) searchedResult(of entity, plain any) any {
+	if !e.masks {
+		return plain
+	}
+	return e.masker.Result(plain, e.Runtime.IsExposed(of.export()))
+}
+
+// searched masks a value that has been through a workflow or a script, where only its text can tell a secret.
 func (e *Evaluator) searched(plain any) any {
 	if !e.masks {
 		return plain
@@ -156,8 +164,14 @@ func (e *Evaluator) discreetVerdict(b *breach, validator, subject *values.Value,
 			verdict.Actual = secret.BlankText(b.actual)
 		}
 	}
-	if !subject.Has(graph.PrimitiveKey) && secret.HoldsMask(e.Masked(func() Result { return e.Evaluate(subject, subjectSite) }).Value) {
+	if subject.Has(graph.PrimitiveKey) {
+		return verdict
+	}
+	if shown := e.Masked(func() Result { return e.Evaluate(subject, subjectSite) }).Value; secret.HoldsMask(shown) {
 		verdict.Actual = secret.Mask
+	} else if secret.HoldsMask(e.secrets().Written(shown)) {
+		// What a record with a secret is compared with has that secret too.
+		verdict.Actual, verdict.Needs = secret.Mask, secret.BlankText(b.needs)
 	}
 	return verdict
 }

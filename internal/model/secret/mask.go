@@ -7,14 +7,15 @@ import (
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret/sign"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
 // Mask is what stands in a secret's place.
-const Mask = "********"
+const Mask = sign.Mask
 
 // Masker masks secrets by their names and, where asked, by their text. The zero
-// value knows the names of IsName alone. It is safe for concurrent use.
+// value knows the names of sign.IsName alone. It is safe for concurrent use.
 type Masker struct {
 	lock  sync.Mutex
 	names map[label]bool
@@ -23,6 +24,8 @@ type Masker struct {
 	texts    map[string]bool
 	replacer *strings.Replacer
 	hasShort bool
+	// long knows the secrets that would hardly turn up by chance.
+	long *Masker
 	// pasted knows the secrets that a template spells. Its author may have copied one, which leaves no call to follow.
 	pasted *Masker
 	// coerced is set for a Clout whose values no longer tell where they came from.
@@ -31,18 +34,37 @@ type Masker struct {
 
 // Data returns a copy of plain data or of a VALUE, with its secrets masked by their names and by their text.
 func (m *Masker) Data(datum any) any {
-	return pass{m, true}.data(datum)
+	return pass{m, m}.data(datum)
+}
+
+// Result is Data for what a deployment has found out about a node. A short secret would match
+// by chance, so it is sought only if the node is exposed, which means that a secret has flowed to it.
+func (m *Masker) Result(datum any, isExposed bool) any {
+	if isExposed {
+		return m.Data(datum)
+	}
+	m.lock.Lock()
+	long := m.long
+	m.lock.Unlock()
+	return pass{m, long}.data(datum)
+}
+
+func (m *Masker) overWritten() pass {
+	if m.coerced {
+		return pass{m, m}
+	}
+	return pass{m, nil}
 }
 
 // Written is Data for what the Clout holds, or a masking evaluation has made. No secret
 // has flowed into that unseen, so a text that merely equals one stays, and does not give it away.
 func (m *Masker) Written(datum any) any {
-	return pass{m, m.coerced}.data(datum)
+	return m.overWritten().data(datum)
 }
 
 // Named is Written for what stands under a name: plain data, a VALUE or a DEFINITION.
 func (m *Masker) Named(name string, datum any) any {
-	return pass{m, m.coerced}.named(m.Hides(name), datum)
+	return m.overWritten().named(m.Hides(name), datum)
 }
 
 // Section is Written for the inputs or the outputs of a topology or a workflow, as key says.
@@ -53,7 +75,7 @@ func (m *Masker) Section(key string, section *data.Map) *data.Map {
 		if key == graph.OutputsKey {
 			isSecret = m.hides(label{output, name})
 		}
-		masked.Set(name, pass{m, m.coerced}.named(isSecret, item))
+		masked.Set(name, m.overWritten().named(isSecret, item))
 	}
 	return masked
 }
@@ -78,7 +100,8 @@ func HoldsMask(plain any) bool {
 // pass is one walk over data.
 type pass struct {
 	*Masker
-	searches bool
+	// sought has the texts to search for, or is nil.
+	sought *Masker
 }
 
 func (p pass) named(isSecret bool, datum any) any {
@@ -108,12 +131,12 @@ func (p pass) data(datum any) any {
 	case nil, bool:
 		return datum
 	case string:
-		if p.searches {
-			return p.Text(datum)
+		if p.sought != nil {
+			return p.sought.Text(datum)
 		} else if p.pasted != nil {
 			return p.pasted.Text(datum)
 		}
-		return maskURLs(datum)
+		return sign.MaskURLs(datum)
 	case []any:
 		masked := make([]any, len(datum))
 		for i, item := range datum {
@@ -138,7 +161,7 @@ func (p pass) data(datum any) any {
 		}
 		return masked
 	}
-	if text := values.Text(datum); p.searches && len(text) >= shortestPart && p.Text(text) == Mask {
+	if text := values.Text(datum); p.sought != nil && len(text) >= shortestPart && p.sought.Text(text) == Mask {
 		return Mask
 	}
 	return datum

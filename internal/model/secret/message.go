@@ -9,6 +9,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/model/secret/sign"
 )
 
 // A message shows text in quotes and numbers bare. What follows "is not" is what was wanted.
@@ -24,7 +25,7 @@ func Blank(problem *diag.Problem) {
 	if kind, _, _ := strings.Cut(problem.Code, "-"); kind == "unknown" || kind == "missing" || kind == "unbound" || problem.Code == diag.CodeInvalidTarget {
 		// These quote names, but with a slip in the separator the value has become part of one.
 		problem.Message = joinedValue.ReplaceAllStringFunc(problem.Message, func(quoted string) string {
-			if end := strings.IndexAny(quoted, ":="); IsName(quoted[1:end]) {
+			if end := strings.IndexAny(quoted, ":="); sign.IsName(quoted[1:end]) {
 				return quoted[:end+1] + Mask + `"`
 			}
 			return quoted
@@ -65,6 +66,7 @@ func (m *Masker) Scrub(problems diag.Problems, file string, content []byte, cach
 		}
 		if places == nil {
 			places = m.findPlaces(file, content, cache, isInput)
+			places.addMisfits(problems, file)
 			places.addMisspelt(problems, file, isInput != nil)
 		}
 		return places.lines[at.Line] || places.unread && (isInput != nil || m.MayHold(excerpt))
@@ -72,7 +74,7 @@ func (m *Masker) Scrub(problems diag.Problems, file string, content []byte, cach
 	for i := range problems {
 		problem := &problems[i]
 		if isOn(problem.Range, problem.Excerpt) {
-			problem.Excerpt, problem.Message = "", maskURLs(problem.Message)
+			problem.Excerpt, problem.Message = "", sign.MaskURLs(problem.Message)
 			BlankSyntax(problem)
 			if places.starts[[2]int{problem.Range.Line, problem.Range.Column}] {
 				Blank(problem)
@@ -139,6 +141,15 @@ func (m *Masker) findPlaces(file string, content []byte, cache *yamltree.Cache, 
 	return p
 }
 
+// addMisfits adds the lines of the values that their messages mask. In the wrong shape, no name tells that they are secrets.
+func (p *secretPlaces) addMisfits(problems diag.Problems, file string) {
+	for _, problem := range problems {
+		if at := problem.Range; at.File == file && problem.Code != diag.CodeConstraint && strings.Contains(problem.Message, Mask) {
+			p.lines[at.Line] = true
+		}
+	}
+}
+
 var suggestion = regexp.MustCompile(`did you mean "([^"]+)"`)
 
 // addMisspelt adds the lines whose unknown key may be meant as a secret's name.
@@ -162,7 +173,7 @@ func (p *secretPlaces) walk(n *yamltree.Node, isSecret bool) {
 	case isSecret && n.Kind != yamltree.Null && n.Kind != yamltree.Bool:
 		p.starts[[2]int{int(n.Line), int(n.Column)}] = true
 		p.lines[int(n.Line)] = p.lines[int(n.Line)] || n.IsScalar()
-	case n.IsScalar() && maskURLs(n.Text) != n.Text:
+	case n.IsScalar() && sign.MaskURLs(n.Text) != n.Text:
 		p.lines[int(n.Line)] = true
 	}
 	if n.Kind == yamltree.List {
@@ -200,6 +211,6 @@ var writtenKey = regexp.MustCompile(`([\w.-]+)["']?\s*:`)
 
 // MayHold reports whether a text, which need not be valid YAML, has a secret's name as a key or a URL with a password.
 func (m *Masker) MayHold(text string) bool {
-	return maskURLs(text) != text ||
+	return sign.MaskURLs(text) != text ||
 		slices.ContainsFunc(writtenKey.FindAllStringSubmatch(text, -1), func(match []string) bool { return m.HidesInput(match[1]) })
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret/sign"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -55,10 +56,9 @@ func (m *Masker) hides(l label) bool {
 	case isKnown:
 		return hides
 	case l.family == output:
-		// An output is there to be shown, so its name has to say what it is: db_password, but not token1_output.
-		hides = endsInSecret(wordsOf(l.name))
+		hides = sign.IsOutputName(l.name)
 	default:
-		hides = IsName(l.name)
+		hides = sign.IsName(l.name)
 	}
 	m.setHidden(l, hides)
 	return hides

@@ -10,16 +10,17 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/secret"
+	"github.com/partitura/partitura/internal/model/secret/sign"
 )
 
 func TestNames(t *testing.T) {
 	for _, name := range strings.Fields("password db_password rootPassword DB_PASS adminpassword password2 api-key private_key client.secret tokens credential ssh_key sshKey signing_key db_pw shop/password") {
-		if !secret.IsName(name) {
+		if !sign.IsName(name) {
 			t.Errorf("%s is not taken for a secret", name)
 		}
 	}
 	for _, name := range strings.Fields("port token_type password_length private_key_file secret_name public_key key bypass passes_left secretary ssh_key_name ssh_public_key sort_key token_count secrets/region") {
-		if secret.IsName(name) {
+		if sign.IsName(name) {
 			t.Errorf("%s is taken for a secret", name)
 		}
 	}

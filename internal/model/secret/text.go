@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/secret/sign"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -23,7 +24,8 @@ import (
 // A shorter secret is masked only where it is a whole word: inside one it would match by chance all the time.
 const shortestPart = 3
 
-var word = regexp.MustCompile(`[\pL\pN]+`)
+// An address or a version is one word.
+var word = regexp.MustCompile(`\d+(?:\.\d+)+|[\pL\pN]+`)
 
 // Add learns a secret's value, as plain data.
 func (m *Masker) Add(plain any) {
@@ -44,14 +46,27 @@ func (m *Masker) Add(plain any) {
 			}
 		}
 	default:
-		m.lock.Lock()
-		defer m.lock.Unlock()
-		if text := values.Text(plain); text != "" && !m.texts[text] {
-			if m.texts == nil {
-				m.texts = map[string]bool{}
+		text := values.Text(plain)
+		m.addText(text)
+		if len(text) >= shortestPasted {
+			m.lock.Lock()
+			defer m.lock.Unlock()
+			if m.long == nil {
+				m.long = &Masker{}
 			}
-			m.texts[text], m.replacer = true, nil
+			m.long.addText(text)
 		}
+	}
+}
+
+func (m *Masker) addText(text string) {
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	if text != "" && !m.texts[text] {
+		if m.texts == nil {
+			m.texts = map[string]bool{}
+		}
+		m.texts[text], m.replacer = true, nil
 	}
 }
 
@@ -63,12 +78,9 @@ func (m *Masker) Learn(name string, plain any) {
 	}
 	switch plain := plain.(type) {
 	case string:
-		if !strings.Contains(plain, "://") {
-			return
-		}
-		for _, match := range urlPassword.FindAllStringSubmatch(plain, -1) {
-			unescaped, _ := url.PathUnescape(match[2])
-			m.Add([]any{match[2], unescaped})
+		for _, password := range sign.URLPasswords(plain) {
+			unescaped, _ := url.PathUnescape(password)
+			m.Add([]any{password, unescaped})
 		}
 	case []any:
 		for _, item := range plain {
@@ -100,7 +112,7 @@ func (m *Masker) Text(text string) string {
 			return word
 		})
 	}
-	return maskURLs(text)
+	return sign.MaskURLs(text)
 }
 
 // IsIn reports whether a known secret is in a text.

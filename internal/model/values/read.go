@@ -58,6 +58,8 @@ type walk struct {
 	*Reader
 	what string
 	path []step
+	// schema is that of the part being read.
+	schema *Schema
 	// inKey is set while a map's key is read.
 	inKey bool
 	// filled counts the parts that defaults have added.
@@ -102,12 +104,14 @@ func (w *walk) literal(p part, s *Schema) *Value {
 		s = nil
 	}
 	var v *Value
-	misfits := w.misfits
+	misfits, outer := w.misfits, w.schema
+	w.schema = s
 	if s.untyped() {
 		v = w.untyped(p, s)
 	} else {
 		v = w.typed(p.spelledFor(s.Type), s)
 	}
+	w.schema = outer
 	// No validator can test a value of another kind than it is meant for.
 	if w.misfits == misfits && !w.holds(p, v, s) {
 		return Invalid
@@ -181,7 +185,7 @@ func (w *walk) broken(subject any, s *Schema) []*fault {
 	for _, validators := range [][]*Value{inherited, s.Validators} {
 		for _, validator := range validators {
 			if needs := w.Validate(validator, subject, s); needs != "" {
-				f := newFault(diag.CodeConstraint, "%s is not %s", Show(subject), needs)
+				f := newFault(diag.CodeConstraint, "%s is not %s", s.show(Show(subject)), needs)
 				faults = append(faults, f.withNote("the constraint is here", RangeOf(data.MapAt(validator, graph.CallKey))))
 			}
 		}
@@ -201,6 +205,10 @@ func (w *walk) warn(p part, f *fault) {
 func (w *walk) problem(p part, f *fault, severity diag.Severity) diag.Problem {
 	problem := diag.Problem(*f)
 	problem.Severity, problem.Range = severity, p.Range()
+	if f.Code == diag.CodeWrongType && p.Kind != yamltree.Null && p.Kind != yamltree.Bool {
+		shown := p.show()
+		problem.Message = strings.Replace(problem.Message, shown+" is not", w.schema.show(shown)+" is not", 1)
+	}
 	if w.inKey {
 		problem.Message = "in a key, " + problem.Message
 	}

@@ -1,6 +1,8 @@
 package values
 
 import (
+	"strings"
+
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/spell"
@@ -27,7 +29,7 @@ func (w *walk) record(p part, t *Type) *Value {
 		index := t.Fields.Index(name)
 		if index < 0 || !key.IsScalar() {
 			kept := Invalid
-			if w.unknownField(key, t) && key.IsScalar() {
+			if w.unknownField(key, content, t) && key.IsScalar() {
 				kept = w.valueAt(step{-1, name}, content, nil)
 			} else if meant := t.Fields.Index(spell.Nearest(key.Text, t.Fields.Keys())); meant >= 0 {
 				settled[meant] = true
@@ -53,8 +55,13 @@ func (w *walk) record(p part, t *Type) *Value {
 }
 
 // unknownField reports a key, and whether that is forgiven.
-func (w *walk) unknownField(key part, t *Type) bool {
-	return w.forgives(key, newFault(diag.CodeUnknownProperty, "%s has no property %s", t.Name, key.show()).withHint(spell.Hint(key.Text, t.Fields.Keys())))
+func (w *walk) unknownField(key, content part, t *Type) bool {
+	shown, hint := key.show(), spell.Hint(key.Text, t.Fields.Keys())
+	if content.Kind == yamltree.Null && hint == "" && !strings.ContainsAny(key.Text, ":=") {
+		// It may be a value whose key is left out.
+		shown = w.schema.show(shown)
+	}
+	return w.forgives(key, newFault(diag.CodeUnknownProperty, "%s has no property %s", t.Name, shown).withHint(hint))
 }
 
 // leavesUnset reports whether p is a blank that counts as leaving the field out.

@@ -25,7 +25,7 @@ func (r *Reader) ReadText(text string, s *Schema, what string) *Value {
 	if s.untyped() {
 		return r.Read(asString, s, what)
 	}
-	f := newFault(diag.CodeInvalidValue, "%s is not %s in YAML", Show(text), s.Type.Kind)
+	f := newFault(diag.CodeInvalidValue, "%s is not %s in YAML", s.show(Show(text)), s.Type.Kind)
 	if len(problems) > 0 {
 		f.Message += ": " + problems[0].Message
 	}

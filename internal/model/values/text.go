@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/secret/sign"
 )
 
 // Show cuts a string, and a whole value, after about this many bytes.
@@ -27,9 +28,9 @@ func Text(plain any) string {
 	return w.String()
 }
 
-// Show returns plain data as a user would write it, cut short for a message.
+// Show returns plain data as a user would write it, for a message: cut short, and with the secrets masked that names give away.
 func Show(plain any) string {
-	w := flowWriter{limit: shownLength, asWritten: true}
+	w := flowWriter{limit: shownLength, forMessage: true}
 	w.value(plain)
 	return w.String()
 }
@@ -37,8 +38,8 @@ func Show(plain any) string {
 // flowWriter writes data on one line, leaving out what comes after limit bytes.
 type flowWriter struct {
 	strings.Builder
-	limit     int
-	asWritten bool
+	limit      int
+	forMessage bool
 }
 
 func (w *flowWriter) value(plain any) {
@@ -46,6 +47,9 @@ func (w *flowWriter) value(plain any) {
 	case nil:
 		w.WriteString("null")
 	case string:
+		if w.forMessage {
+			plain = sign.MaskSetting(plain)
+		}
 		w.WriteString(strconv.Quote(shorten(plain, w.limit)))
 	case bool:
 		w.WriteString(strconv.FormatBool(plain))
@@ -67,7 +71,7 @@ func (w *flowWriter) value(plain any) {
 
 func (w *flowWriter) object(m *data.Map) {
 	switch kind := kindOfMap(m); {
-	case kind.spelled() && w.asWritten:
+	case kind.spelled() && w.forMessage:
 		w.WriteString(shorten(data.StringAt(m, OriginalKey), w.limit))
 	case kind.spelled():
 		w.value(m.Get(StringKey))
@@ -80,6 +84,9 @@ func (w *flowWriter) object(m *data.Map) {
 	default:
 		w.sequence("{", "}", m.Len(), func(i int) {
 			key, value := m.At(i)
+			if _, isBoolean := value.(bool); w.forMessage && value != nil && !isBoolean && sign.IsName(key) {
+				value = sign.Mask
+			}
 			w.value(key)
 			w.WriteString(": ")
 			w.value(value)

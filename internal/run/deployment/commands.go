@@ -128,13 +128,16 @@ func (r *Run) Scalings() (scalings []Scaling) {
 	return scalings
 }
 
-// CallOutputs returns, by instance, the outputs of the operations that have succeeded in this run. They are not masked.
-func (r *Run) CallOutputs() *data.Map {
+// CallOutputs returns, by instance, the outputs of the operations that have succeeded in this run.
+func (r *Run) CallOutputs(showSecrets bool) *data.Map {
 	all := &data.Map{}
 	for i, step := range r.Plan.Steps {
 		fact, _ := r.State.Facts.Get(r.Subject(i))
 		if outputs := data.MapAt(fact.Outputs.Map, data.StringAt(step.Data, graph.OperationKey)); outputs.Len() > 0 && r.State.Record.IsDone(i) {
-			all.Set(r.NameOf(r.Subject(i)), SimplifiedEntries(outputs))
+			if outputs = SimplifiedEntries(outputs); !showSecrets {
+				outputs = r.ShownResults(r.Subject(i), outputs)
+			}
+			all.Set(r.NameOf(r.Subject(i)), outputs)
 		}
 	}
 	return all

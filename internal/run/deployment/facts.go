@@ -62,6 +62,8 @@ type Fact struct {
 	Attributes Map    `json:"attributes,omitzero"`
 	// Outputs has a map for each INTERFACE.OPERATION that has any.
 	Outputs Map `json:"outputs,omitzero"`
+	// Exposed is set on an instance once a secret has flowed to one of its operations.
+	Exposed bool `json:"exposed,omitempty"`
 	// Deployed is the record of an instance that exists, and Links has those of a relationship.
 	Deployed *Instance  `json:"deployed,omitempty"`
 	Links    []Link     `json:"links,omitempty"`

@@ -39,6 +39,10 @@ func (s *State) RecordFormat1(clouts Clouts) error {
 	s.Run.Number, s.Run.Source, s.Deployed.Source = 1, "", ""
 	s.Deployed.Given, s.Run.Given = s.Inputs, s.Inputs
 	s.locateHosts()
+	// That format does not say which operations were given secrets.
+	for _, fact := range s.Facts.All() {
+		r.expose(fact.Of)
+	}
 	r.Summarize()
 	s.Facts.takeChanged()
 	return nil

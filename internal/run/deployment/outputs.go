@@ -98,6 +98,7 @@ func (r *Run) storeOutputs(i int, outputs *data.Map, areStats bool) error {
 		r.setAttribute(t.entity(assignment.Of), assignment.Name, assignment.Value)
 	}
 	self, key := t.entity(eval.Entity{Vertex: site.Vertex, Index: site.Index, Edge: site.Edge}), o.interfaceName+"."+o.name
+	r.noteSecretOutputs(t, self, outputs, assignments)
 	for _, e := range []Entity{self, self.anywhere()} {
 		if earlier, _ := r.State.Facts.Get(e); outputs.Len() > 0 || earlier.Outputs.Has(key) {
 			r.State.Facts.edit(e).Outputs.set(key, outputs)

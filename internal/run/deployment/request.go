@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/flow"
@@ -126,11 +127,13 @@ func (r *Run) withInputs(i int) (executor.Request, error) {
 		case err != nil:
 			return request, fmt.Errorf("input %q: %w", name, err)
 		}
-		r.learn(name, value)
+		r.Masker.Learn(name, value)
 		request.Inputs = append(request.Inputs, inputOf(name, value))
 	}
 	request.Inputs, request.Files = t.withSubject(request.Inputs, step.Data), append(request.Files, t.artifacts...)
-	return request, t.undeliverable
+	err = t.undeliverable
+	r.noteSecretInputs(i, t.entity(eval.Entity{Vertex: site.Vertex, Index: site.Index}), request.Inputs)
+	return request, err
 }
 
 func (o operation) inputs(step *data.Map) *data.Map {

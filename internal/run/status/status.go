@@ -84,7 +84,7 @@ func (s Source) attributes(fact deployment.Fact) *data.Map {
 	attributes.Delete("state")
 	shown := deployment.SimplifiedEntries(attributes)
 	if !s.ShowSecrets {
-		shown, _ = s.Run.Masker.Data(shown).(*data.Map)
+		shown = s.Run.ShownResults(fact.Of, shown)
 	}
 	return shown
 }

@@ -28,6 +28,10 @@ func (t *readTracer) OperationOutput(of eval.Entity, interfaceName, operation, o
 	return t.Attribute(of, interfaceName+"."+operation+"."+output)
 }
 
+func (*readTracer) IsExposed(eval.Entity) bool {
+	return false
+}
+
 func (*readTracer) ArtifactPath(eval.Entity, string, string, bool) (string, bool) {
 	return "", false
 }

@@ -31,7 +31,7 @@ func hasWrittenWorkflow(root *data.Map) bool {
 	for range graph.Vertexes(root, graph.Workflow) {
 		return true
 	}
-	for _, family := range []string{"nodes", "relationships"} {
+	for _, family := range []string{graph.NodesKey, graph.RelationshipsKey} {
 		for _, definition := range data.MapAt(graph.Definitions(root), family).All() {
 			if definition, _ := definition.(*data.Map); definition.Has(graph.WorkflowsKey) {
 				return true

@@ -1,6 +1,7 @@
 package frozen_test
 
 import (
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -106,4 +107,25 @@ func TestFormat1KeepsALibraryThatAUserHasChanged(t *testing.T) {
 	moved := run(t, textOf(t, changed), "clout", "exec", "tosca.resolve", "-i", "db_port=6000", "-i", "api_zone=west")
 	checkOutputs(t, run(t, moved, "clout", "exec", "tosca.outputs", "-f", "json"))
 	checkPlan(t, run(t, moved, "clout", "plan", "install", "-f", "json"))
+}
+
+func TestFormat1RunsWithALibraryThatAUserHasChanged(t *testing.T) {
+	t.Parallel()
+	stored := format1(t, "shop-updated.cbor.gz")
+	const warning = "require('partitura').report({severity: 'warning', code: 'mine', message: 'my module has run'});"
+	changed := textOf(t, withScript(stored, "tosca.graph.stages", graph.Scriptlets(stored)["tosca.graph.stages"]+warning))
+	state := filepath.Join(t.TempDir(), "state")
+	for _, step := range []struct{ words, want string }{
+		{"exec tosca.resolve -f json", "my module has run"},
+		{"run install --local --state " + state, "install: succeeded"},
+		{"run update --local --yes -i db_port=6001 --state " + state, "api.start on"},
+		{"run uninstall --local --state " + state, "without your changes"},
+	} {
+		command := exec.CommandContext(t.Context(), "clout", append(strings.Fields(step.words), "-")...)
+		var messages strings.Builder
+		command.Stdin, command.Stderr = strings.NewReader(changed), &messages
+		if err := command.Run(); err != nil || !strings.Contains(messages.String(), step.want) {
+			t.Fatalf("%s: %v, and its messages should have %q:\n%s", step.words, err, step.want, messages.String())
+		}
+	}
 }

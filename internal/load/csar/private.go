@@ -56,6 +56,8 @@ func privacyOfName(file string) string {
 		return ""
 	case extension == ".env" || name == ".envrc" || strings.HasPrefix(name, ".env."):
 		return envFile
+	case strings.HasSuffix(strings.TrimSuffix(name, ".backup"), ".tfstate"):
+		return stateFolder
 	case slices.Contains([]string{".p12", ".pfx", ".jks", ".keystore", ".ppk"}, extension),
 		slices.Contains([]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}, name), strings.HasSuffix("/"+file, "/partitura/key"):
 		return keyFile

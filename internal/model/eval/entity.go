@@ -113,7 +113,7 @@ func (n entity) typeName() string {
 func (n entity) family() string {
 	switch {
 	case n.link != nil || n.vertex.kind == graph.RelationshipTemplate:
-		return "relationships"
+		return graph.RelationshipsKey
 	case n.capability != "":
 		return "capabilities"
 	case n.vertex.kind == graph.Group:

@@ -47,7 +47,7 @@ func (c *call) start(r *route, path []any) *halt {
 		if name == self {
 			return c.follow(r, c.selfFor(rest), rest)
 		}
-		if c.self.family() != "relationships" {
+		if c.self.family() != graph.RelationshipsKey {
 			return c.fault(faulty, diag.CodeMisplacedKeyword, "%s can only be used in a relationship", name)
 		}
 		return c.follow(r, c.self, path)

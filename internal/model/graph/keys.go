@@ -73,6 +73,7 @@ const (
 	FaultKey                          = "fault"
 	FileExtensionsKey                 = "fileExtensions"
 	FilenameKey                       = "filename"
+	FeaturesKey                       = "features"
 	FilesKey                          = "files"
 	FilterKey                         = "filter"
 	FilteredWithKey                   = "filteredWith"

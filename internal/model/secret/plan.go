@@ -35,11 +35,11 @@ func maskValues(datum any, masker func() *Masker) any {
 				item = masker().Section(key, asMap(item))
 			case graph.ConditionKey:
 				item = masker().Written(item)
-			case "value":
+			case graph.ValueKey:
 				item = masker().Named(data.StringAt(datum, graph.ToKey), item)
-			case "steps", "preconditions", "filter", "copy":
+			case graph.StepsKey, graph.PreconditionsKey, graph.FilterKey, graph.CopyKey:
 				item = maskValues(item, masker)
-			case "when":
+			case graph.WhenKey:
 				tests := data.MapAt(datum, key).Clone()
 				for id, list := range data.MapAt(datum, key).All() {
 					tests.Set(id, maskValues(list, masker))

@@ -58,12 +58,12 @@ func (w Words) instanceName(m *data.Map, nameKey, indexKey, installationKey stri
 
 // Subject names the instance that a step, a test or a change is about, or is "".
 func (w Words) Subject(m *data.Map) string {
-	return w.instanceName(m, "node", "instance", "installation")
+	return w.instanceName(m, graph.NodeKey, graph.InstanceKey, graph.InstallationKey)
 }
 
 // Link names a relationship by its requirement and its target.
 func (w Words) Link(m *data.Map) string {
-	return w.name(data.StringAt(m, graph.RequirementKey)) + " -> " + w.instanceName(m, "target", "targetInstance", "targetInstallation")
+	return w.name(data.StringAt(m, graph.RequirementKey)) + " -> " + w.instanceName(m, graph.TargetKey, graph.TargetInstanceKey, graph.TargetInstallationKey)
 }
 
 // Host names where a step runs, or is "".
@@ -71,7 +71,7 @@ func (w Words) Host(step *data.Map) string {
 	if provider := data.StringAt(step, graph.ProviderKey); provider != "" {
 		return w.name(provider + "/" + data.StringAt(step, graph.HostKey))
 	}
-	return w.instanceName(step, "host", "hostInstance", "")
+	return w.instanceName(step, graph.HostKey, graph.HostInstanceKey, "")
 }
 
 // Action returns what a step does, or "" for one that only synchronizes and is not worth a row.

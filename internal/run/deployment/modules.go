@@ -266,6 +266,8 @@ func (r *Run) finishModule(i int, told *executor.ModuleResult) error {
 	case tofu.Check:
 		return nil
 	}
+	// A module can read all the properties of its node.
+	r.expose(e)
 	w, outputs := facts.edit(e).Module, readObject(told.Outputs)
 	address := data.StringAt(outputs, "address")
 	if w.Connection != nil {

@@ -38,6 +38,11 @@ func (r *Run) learnOutputs(step *flow.Step, outputs *data.Map) {
 	}
 }
 
+// learn notes the secrets in a value that stands under a name.
+func (r *Run) learn(name string, plain any) {
+	r.Masker.Learn(name, plain)
+}
+
 // OpenedSecrets returns the sealed inputs of the run's Clouts in the clear, for workers that have no key.
 func (r *Run) OpenedSecrets() secret.Opened {
 	opened := secret.Opened{}

@@ -12,7 +12,10 @@ var features = []any{
 	"preconditions", "filters", "conditions", "joins", "waits", "failures", "scopes", "data", "tasks", "spares", "expressions",
 }
 
-var actionKeys = [...]string{SetState: "state", Copy: "copy", Raise: "raise", Operation: "operation", Delegate: "delegate", Task: "task"}
+var actionKeys = [...]string{
+	SetState: graph.StateKey, Copy: graph.CopyKey, Raise: graph.RaiseKey,
+	Operation: graph.OperationKey, Delegate: graph.DelegateKey, Task: graph.TaskKey,
+}
 
 // reader indexes a plan that has been checked.
 type reader struct {
@@ -27,7 +30,7 @@ func Read(plan *data.Map) (*Plan, error) {
 		Plan:           &Plan{Data: plan, positions: map[string]int{}, races: map[string][]int{}},
 		scopePositions: map[string]int{},
 	}
-	for _, feature := range data.ListAt(plan, "features") {
+	for _, feature := range data.ListAt(plan, graph.FeaturesKey) {
 		if name, _ := feature.(string); !slices.Contains(features, any(name)) {
 			return nil, fmt.Errorf("the plan needs the feature %q, which this release does not have", name)
 		}
@@ -77,10 +80,10 @@ func (r *reader) addScope(written *data.Map) {
 		ID:          graph.ID(written),
 		Participant: data.StringAt(written, graph.ParticipantKey),
 		Data:        written,
-		Parent:      max(find(r.scopePositions, written, "parent"), 0),
-		handles:     find(r.scopePositions, written, "handles"),
-		start:       find(r.positions, written, "start"),
-		end:         find(r.positions, written, "end"),
+		Parent:      max(find(r.scopePositions, written, graph.ParentKey), 0),
+		handles:     find(r.scopePositions, written, graph.HandlesKey),
+		start:       find(r.positions, written, graph.StartKey),
+		end:         find(r.positions, written, graph.EndKey),
 	}
 	r.scopePositions[scope.ID] = position
 	parent := &r.Scopes[scope.Parent]
@@ -101,10 +104,10 @@ func (r *reader) addScope(written *data.Map) {
 
 func (r *reader) linkStep(i int) {
 	step := &r.Steps[i]
-	step.Scope = max(find(r.scopePositions, step.Data, "scope"), 0)
+	step.Scope = max(find(r.scopePositions, step.Data, graph.ScopeKey), 0)
 	r.Scopes[step.Scope].steps = append(r.Scopes[step.Scope].steps, i)
-	step.after, step.afterFailure, step.wait = r.sources(i, "after"), r.sources(i, "afterFailure"), r.sources(i, "wait")
-	step.filteredWith = r.sources(i, "filteredWith")
+	step.after, step.afterFailure, step.wait = r.sources(i, graph.AfterKey), r.sources(i, graph.AfterFailureKey), r.sources(i, graph.WaitKey)
+	step.filteredWith = r.sources(i, graph.FilteredWithKey)
 	step.isRecovery = len(step.afterFailure) > 0 || r.Scopes[step.Scope].handles != None ||
 		len(step.after) > 0 && !slices.ContainsFunc(step.after, func(source int) bool { return !r.Steps[source].isRecovery })
 	for _, source := range step.after {

@@ -60,8 +60,8 @@ func Preview(ctx context.Context, root *data.Map, workflow string, old *host.Doc
 	}
 	plan := planOf(root, workflow).Clone()
 	previous := data.MapAt(plan, graph.PreviousKey)
-	plan.Delete("previous")
-	plan.Delete("options")
+	plan.Delete(graph.PreviousKey)
+	plan.Delete(graph.OptionsKey)
 	return secret.Plan(plan, sync.OnceValue(func() *secret.Masker {
 		masker := &secret.Masker{}
 		for _, source := range []*data.Map{root, previous} {
@@ -103,7 +103,7 @@ func Operate(ctx context.Context, root *data.Map, options host.Options) (resolve
 	if graph.HasOldLibrary(root) && !options.Builtin {
 		problems = append(problems, diag.Problem{
 			Severity: diag.Warning, Code: diag.CodeIgnored,
-			Message: "this Clout's changed scripts are of format 1 and cannot plan from a deployment's record, so the program's own plan this",
+			Message: "this plan is made without your changes to the Clout's scripts, as scripts of format 1 cannot read a deployment's record",
 			Hint:    "compile the template again, and make your changes to the current scripts",
 		})
 	}

@@ -59,9 +59,10 @@ function isClout(document) {
   return document !== null && typeof document === 'object' && Object.hasOwn(document, 'vertexes') && Object.hasOwn(document, 'metadata');
 }
 
-/** @returns {string[]} The documents that are other services: Clouts, but for implementations and the one that an update starts from. */
+/** @returns {string[]} The documents that are other services: Clouts, but for implementations and those that are deployed. */
 function otherServices() {
-  return Object.keys(documents).filter((name) => name !== 'old' && isClout(documents[name]) && !('substitution' in documents[name].vertexes));
+  const deployed = ['old', ...(documents.record?.clouts ?? [])];
+  return Object.keys(documents).filter((name) => !deployed.includes(name) && isClout(documents[name]) && !('substitution' in documents[name].vertexes));
 }
 
 /** @returns {boolean} Whether a node waits to be selected, and there are services to select from. */

@@ -109,6 +109,19 @@ func TestFormat1KeepsALibraryThatAUserHasChanged(t *testing.T) {
 	checkPlan(t, run(t, moved, "clout", "plan", "install", "-f", "json"))
 }
 
+func TestFormat1KeepsALibraryThatAUsersScriptReachesInto(t *testing.T) {
+	stored := format1(t, "shop-updated.cbor.gz")
+	for source, want := range map[string]bool{
+		"require('tosca.planning.topology')":                      true,
+		"const { get, verify } = require('tosca.planning.plans')": true,
+		"require('tosca.planning.plans').get('install', {})":      false,
+	} {
+		if got := graph.HasOldLibrary(upgraded(t, withScript(stored, "acme.report", source))); got != want {
+			t.Errorf("%s: it keeps the library: %v", source, got)
+		}
+	}
+}
+
 func TestFormat1RunsWithALibraryThatAUserHasChanged(t *testing.T) {
 	t.Parallel()
 	stored := format1(t, "shop-updated.cbor.gz")

@@ -9,7 +9,6 @@ import (
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
-	"github.com/partitura/partitura/library"
 )
 
 // format1Digests has a line for each script of the library of format 1: its
@@ -63,10 +62,22 @@ func (old oldLibrary) isNeededBy(name, source string) bool {
 		return true
 	}
 	for _, match := range regexp.MustCompile("\\brequire\\s*\\(\\s*['\"`]([^'\"`]+)").FindAllStringSubmatch(source, -1) {
-		_, remains := library.Script(match[1])
-		if old[match[1]] != "" && !remains || isReplacement && strings.HasPrefix(match[1], ".") {
+		required := match[1]
+		lost, isDocumented := documentedModules[required]
+		switch {
+		case isReplacement && strings.HasPrefix(required, "."),
+			old[required] != "" && strings.Count(required, ".") > 1 && !isDocumented,
+			lost != "" && regexp.MustCompile(`[.{,]\s*(`+lost+`)\s*[(,:}]`).MatchString(source):
 			return true
 		}
 	}
 	return false
+}
+
+// documentedModules remain. Each has a pattern of the undocumented functions that it has lost.
+var documentedModules = map[string]string{
+	"tosca.graph.graph":    "nearest",
+	"tosca.graph.stages":   "",
+	"tosca.planning.model": "",
+	"tosca.planning.plans": "prepare|topology|verify|writtenNames",
 }

@@ -25,7 +25,8 @@ const { writeGraph } = require('./topology');
 function titleOf(parts) {
   const merged = parts.filter(({ name, implementation }) => implementation === undefined && !name.includes('/')).map(({ name }) => name);
   const file = () => pluck(clout.vertexes, ['*', 'properties', 'location', 'url'])?.find((/** @type {string | undefined} */ url) => url && url !== 'stdin');
-  return String(clout.properties.tosca.metadata.template_name ?? (merged.join(' + ') || file() || 'Topology'));
+  const { metadata } = clout.properties.tosca;
+  return String(metadata.template_name ?? metadata.name ?? (merged.join(' + ') || file() || 'Topology'));
 }
 
 /**

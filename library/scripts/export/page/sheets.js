@@ -153,8 +153,8 @@ class Sheets {
  */
 function parameterRows(topology, key) {
   return Object.keys(topology[key]).map((name) => {
-    const value = topology[key][name] ?? { $primitive: null };
-    const written = showValue(value, name, key);
+    const value = topology[key][name] ?? null;
+    const written = value === null ? '(no value)' : showValue(value, name, key);
     const [text, remark] = hasCall(value) ? resultOf(name, value, written, { masked: true }, key) : [written, null];
     return [name, text, remark, topology.definitions[key][name]?.description ?? ''];
   });

@@ -4,7 +4,7 @@
 const { counted } = require('../../../base/text');
 const { linkTo } = require('./address');
 const { html } = require('./elements');
-const { remark } = require('./panel');
+const { listed, remark } = require('./panel');
 
 /**
  * @param {Page.Problem} problem
@@ -38,7 +38,7 @@ function markProblems(graph, omissions) {
   const messagesOf = new Map();
   for (const { what, problems } of omissions) {
     const nodes = problems.map((problem) => nodeAtFault(graph, problem));
-    graph.reports.push(() => [html('h3', [`The page lacks ${what}`]), ...problems.map((problem, at) => describeProblem(problem, nodes[at]))]);
+    graph.reports.push(() => listed(`The page lacks ${what}`, Array.from(problems.keys()), (at) => [describeProblem(problems[at], nodes[at])]));
     problems.forEach((problem, at) => {
       const node = nodes[at];
       if (node === undefined || messagesOf.get(node)?.has(problem.message)) return;

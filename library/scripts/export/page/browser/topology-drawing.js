@@ -15,6 +15,8 @@ const { classesOf, drawArrow, drawBox, legendFor, linesOf, measurer, shortened, 
 const MOST_NODES = 2500;
 /** A box has no room for the ends of more arrows than this, so they are drawn straight and faint. */
 const MOST_ENDS = 16;
+/** So are all arrows if the grid would take longer to fill than this many cells do. */
+const MOST_CELLS = 5e7;
 /** @type {[string, string][]} */
 const TOPOLOGY_LEGEND = [
   ['machine', 'machine'], ['host', 'allocated host'], ['node', 'node, inside its host'], ['part', 'part'], ['substituted', 'substituted node'],
@@ -70,10 +72,9 @@ function tiesBetween(members, widthOf) {
  * @returns {Page.Arrow[]}
  */
 function drawTies(ties, layout, names, parents, ends) {
-  if (ties.length === 0) return [];
   const { boxes } = layout;
-  const grid = new Grid(layout, names);
-  const router = new Router(grid);
+  const cells = [layout, ...boxes].reduce((sum, { width, height }) => sum + (width * height) / CELL ** 2, 0);
+  const router = ties.length > 0 && cells <= MOST_CELLS ? new Router(new Grid(layout, names)) : undefined;
   /** @type {(at: number) => number[]} */
   const around = (at) => {
     const outer = [];
@@ -85,12 +86,12 @@ function drawTies(ties, layout, names, parents, ends) {
   const routes = ties.toSorted((a, b) => lengthOf(a) - lengthOf(b)).map((tie) => {
     const open = new Set([...around(tie.from), ...around(tie.to)]);
     const [from, to] = [tie.from, tie.to].map((at) => ({ ...boxes[at], isAround: open.has(at) }));
-    const way = Math.max(ends[tie.from], ends[tie.to]) > MOST_ENDS ? undefined : router.route(from, to, open);
+    const way = Math.max(ends[tie.from], ends[tie.to]) > MOST_ENDS ? undefined : router?.route(from, to, open);
     return { tie, way, points: way?.points ?? directLine(from, to) };
   });
   return routes.map(({ tie: { link, label, labelWidth }, way, points }) => {
     const element = drawArrow(points, `${link.kind} ${link.mark?.tone ?? ''} ${way ? '' : 'direct'}`, `${link.from.name}: ${link.name} → ${link.to.name}`);
-    if (way !== undefined) element.append(...placeLabel(grid, way.cells, label, labelWidth));
+    if (router && way) element.append(...placeLabel(router.grid, way.cells, label, labelWidth));
     return { key: link.key, from: link.from.key, to: link.to.key, points, element };
   });
 }
@@ -140,4 +141,4 @@ function drawTopology(graph, wanted) {
   return { width: layout.width, height: layout.height, element, shapes, arrows, legend, notice: [graph.summary, cut], leastScale: 0 };
 }
 
-module.exports = { MOST_NODES, MOST_ENDS, TOPOLOGY_LEGEND, nodesToDraw, tiesBetween, drawTies, distantName, drawTopology };
+module.exports = { MOST_NODES, MOST_ENDS, MOST_CELLS, TOPOLOGY_LEGEND, nodesToDraw, tiesBetween, drawTies, distantName, drawTopology };

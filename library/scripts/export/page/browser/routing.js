@@ -9,7 +9,7 @@ const { CELL, USES } = require('./grid');
  */
 
 /** What a way costs beyond its length, in cells. */
-const COSTS = { bend: 4, crossing: 5, border: 2, besideArrow: 1, besideBorder: 0.5, offCentre: 0.4 };
+const COSTS = { bend: 4, crossing: 5, border: 2, besideArrow: 2.5, besideBorder: 0.5, offCentre: 0.4 };
 /** How many steps the searches may take. They are counted and not timed, so that a page looks the same everywhere. */
 const BUDGETS = { arrow: 60000, all: 1500000 };
 

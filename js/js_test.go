@@ -101,6 +101,17 @@ func TestAPI(t *testing.T) {
 		  output(JSON.stringify([host.pluck(d, ['*', 'n', '*', 'j']), found[0][1] === found[2][0], host.pluck(d, ['*', 'z']) === undefined]))`,
 			`[[[null,2],null,[2]],true,true]`},
 		{`output(host.keysIn([{b: 1}, 7, {a: {c: 1}, b: 2}, null]).join())`, `b,a`},
+		{`const d = {a: {n: [{k: 'x'}, {j: 2}]}, b: {'#': 7}, c: {n: [{j: 3}]}};
+		  output(JSON.stringify([host.columns(d, ['*', 'n', '*'], [['j'], ['z']]), host.columns(d, ['*'], [['n', '#']]), host.pluck(d, ['b', '#'])]))`,
+			`[[[null,2,3],[null,null,null]],[[2,0,1]],7]`},
+		{`const port = call('tosca.function.get_input', 'port'), moved = call('tosca.function.get_input', 'port'), key = call('tosca.function.get_input', 'key');
+		  const name = call('tosca.function.get_attribute', 'SELF', 'tosca_name'), [web, db] = [{vertex: 'node:web'}, {vertex: 'node:db'}];
+		  moved.$functionCall.row = 9;
+		  output([host.same({a: [port], b: 1}, {b: 1, a: [moved]}), host.same(name, name, web, web), host.same(name, name, web, db), host.same(key, key),
+		    host.same({...port, $key: key}, {...port, $key: key}), host.same(port, {$primitive: 80}), host.same({a: 1}, {b: 1}), host.same([1], [1, 2])].join())`,
+			`true,true,false,false,false,false,false,false`},
+		{`output(['-a é🛒b.', '', 'ab'].map((text) => host.squeeze(text, 'ab', '_')).join())`, `_a_b_,,ab`},
+		{`host.squeeze('a', 'é', '')`, `squeeze: the characters to keep must be ASCII`},
 		{`const f = host.fingerprint, other = call('f', 1); other.$functionCall.row = 9;
 		  output([f(call('f', 1)) === f(other), f({a: 1, b: 2}) === f({b: 2, a: 1}), f({location: {url: 'a', row: 1, column: 1}}) === f({}),
 		    f({location: 'Oslo'}) === f({}), f({url: 'a'}) === f({}), f(['a', 'b']) === f(['ab']), f(1) === f('1')].join())`,

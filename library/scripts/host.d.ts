@@ -184,6 +184,15 @@ declare module 'partitura' {
   export function pluck(data: unknown, path: string[], without?: string): any;
   /** Returns each key that any map in a list has, in the order of their first use. */
   export function keysIn(list: unknown[]): string[];
+  /**
+   * Reads a table in one pass. Its rows are all that the path `rows` leads to, through any number of '*'. Each of
+   * `paths` gives an array with what `pluck` finds in each row. A last step '#' gives the number of entries.
+   */
+  export function columns(data: unknown, rows: string[], paths: string[][]): any[][];
+  /** Tells whether two parts of Clouts are written alike, and each call in them has the same known result at its site. */
+  export function same(first: unknown, second: unknown, firstSite?: Site, secondSite?: Site): boolean;
+  /** Puts `filler` in the place of each run of characters other than the ASCII ones in `kept`. It is far quicker than a pattern. */
+  export function squeeze(text: string, kept: string, filler: string): string;
   /** Returns plain data or values with the secrets of the Clout, and of Clouts in `documents`, masked. */
   export function mask<T>(data: T, options?: MaskOptions): T;
   /** Returns a digest that only the holder of the user's key can make, or reports that there is no key. */

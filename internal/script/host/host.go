@@ -80,6 +80,9 @@ type host struct {
 	evaluatedAt int
 	maskers     maskers
 	digester    digester
+	sizes       data.Memo[size]
+	// twins holds maps with no call in them, each with one that was found equal.
+	twins data.Memo[*data.Map]
 
 	problems diag.Problems
 	failed   bool

@@ -8,7 +8,7 @@ import (
 // Assignment shares data, so a few assignments can make a vast result.
 const maxValues = 200_000_000
 
-// checkSize throws if datum is too deep or too large to be written.
+// checkSize throws if datum, which must not change afterwards, is too deep or too large to be written.
 func (h *host) checkSize(datum any) {
 	(&sizer{host: h}).measure(datum, 0)
 }
@@ -17,7 +17,6 @@ func (h *host) checkSize(datum any) {
 type sizer struct {
 	*host
 	values int
-	known  data.Memo[size]
 }
 
 // size is how many values a map holds, and a depth at which it is not too deep.
@@ -35,7 +34,7 @@ func (s *sizer) measure(datum any, depth int) {
 	}
 	switch datum := datum.(type) {
 	case *data.Map:
-		if known, ok := s.known.Lookup(datum); ok && depth <= known.depth {
+		if known, ok := s.sizes.Lookup(datum); ok && depth <= known.depth {
 			s.count(known.values)
 			return
 		}
@@ -44,7 +43,7 @@ func (s *sizer) measure(datum any, depth int) {
 			_, value := datum.At(i)
 			s.measure(value, depth+1)
 		}
-		s.known.Store(datum, size{s.values - before, depth})
+		s.sizes.Store(datum, size{s.values - before, depth})
 	case []any:
 		for _, item := range datum {
 			s.measure(item, depth+1)

@@ -14,24 +14,23 @@ func (r *Realm) Find(value goja.Value, key string) ([]any, bool) {
 	if v == nil {
 		return nil, false
 	}
-	f := finder{key: key, start: v.base().object}
+	f := finder{key: key, start: v.base().object, barren: &r.barren}
 	f.walk(v.share())
 	return f.found, true
 }
 
 type finder struct {
-	key   string
-	start *goja.Object
-	path  []findStep
-	found []any
-	// barren holds maps in which there is nothing to find.
-	barren data.Memo[struct{}]
+	key    string
+	start  *goja.Object
+	path   []findStep
+	found  []any
+	barren *data.Memo[string]
 }
 
 func (f *finder) walk(datum any) {
 	switch datum := datum.(type) {
 	case *data.Map:
-		if _, barren := f.barren.Lookup(datum); barren {
+		if key, known := f.barren.Lookup(datum); known && key == f.key {
 			return
 		}
 		before := len(f.found)
@@ -44,7 +43,7 @@ func (f *finder) walk(datum any) {
 			}
 		}
 		if len(f.found) == before {
-			f.barren.Store(datum, struct{}{})
+			f.barren.Store(datum, f.key)
 		}
 	case []any:
 		for i, item := range datum {

@@ -26,6 +26,8 @@ type Realm struct {
 	mapPrototype, listPrototype *goja.Object
 	// The prototypes of maps with the shape Ordinary, and of object literals.
 	ordinaryPrototype, objectPrototype *goja.Object
+	// barren holds maps, each with a key that Find has sought in it in vain.
+	barren data.Memo[string]
 }
 
 // NewRealm prepares vm for views.

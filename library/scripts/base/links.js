@@ -59,8 +59,8 @@ function sort(before) {
   const marks = new Uint8Array(count);
   const visited = new Int32Array(count);
   const path = new Int32Array(count);
-  /** @type {number[]} */
-  const order = [];
+  // Each place is overwritten, which is much quicker than adding it.
+  const order = /** @type {number[]} */ (before.slice());
   for (let root = 0, placed = 0; root < count; root++) {
     if (marks[root] === PLACED) continue;
     const only = before[root];

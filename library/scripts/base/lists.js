@@ -24,7 +24,7 @@ function addTo(lists, key, item) {
 function groupBy(items, keyOf) {
   /** @type {Map<K, V[]>} */
   const groups = new Map();
-  for (const item of items) addTo(groups, keyOf(item), item);
+  for (let at = 0; at < items.length; at++) addTo(groups, keyOf(items[at]), items[at]);
   return groups;
 }
 

@@ -13,6 +13,10 @@ export interface Part {
   /** The IDs of its vertexes in the result, and of the nodes among them. */
   vertexes: string[];
   nodes: string[];
+  /** Gives one of its names the prefix. */
+  qualify: (name: string) => string;
+  /** Tells the IDs of the vertexes that have yet to move. */
+  has: (id: string) => boolean;
 }
 
 /** Gives the name that a type, a function or a script has in the result. */

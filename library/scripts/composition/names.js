@@ -14,7 +14,7 @@ const NAMED_KINDS = new Set(['NodeTemplate', 'SubstitutedNode', 'Group', 'Policy
  * @returns {string} The vertex's ID in the result.
  */
 function qualifiedID(part, id) {
-  return renameID(id, (name) => `${part.name}/${name}`);
+  return renameID(id, part.qualify);
 }
 
 /**
@@ -23,7 +23,7 @@ function qualifiedID(part, id) {
  * @param {string} kind
  */
 function qualifyVertex(part, vertex, kind) {
-  renameVertex(vertex, kind, (name) => `${part.name}/${name}`, (id) => id in part.clout.vertexes);
+  renameVertex(vertex, kind, part.qualify, part.has);
   vertex.properties.part ??= part.name;
 }
 

@@ -44,7 +44,8 @@ function checkJoinable(source, what, location) {
 function newPart(name, source) {
   const fresh = copy(source);
   dropDerived(fresh, 'resolve');
-  return { name, source, clout: copy(fresh), mapping: undefined, vertexes: [], nodes: [] };
+  const own = copy(fresh);
+  return { name, source, clout: own, mapping: undefined, vertexes: [], nodes: [], qualify: (inner) => `${name}/${inner}`, has: (id) => id in own.vertexes };
 }
 
 /**

@@ -1,14 +1,16 @@
 // Makes any text safe to stand in XML: as an attribute, as text or as a name.
 'use strict';
 
+const { squeeze } = require('partitura');
 const { unicodeEscape } = require('../base/text');
 
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>';
 
 /** @type {Named<string>} */
 const ENTITIES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\t': '&#9;', '\n': '&#10;', '\r': '&#13;' };
-// Most texts need no escape, which a pattern without flags tells several times sooner.
-const MAY_BE_SPECIAL = /[^ !#-%'-;=?-~\u00a0-\u2027\u202a-\ud7ff]/;
+const ALPHANUMERIC = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
+// Most texts have nothing else, which the host tells several times sooner than a pattern does.
+const USUAL = `${ALPHANUMERIC} ._-:/[]()@,=`;
 // Besides markup, these match what XML cannot hold, and the line ends that only some parsers know.
 const SPECIAL_IN_ATTRIBUTE = /[&<>"\u2028\u2029]|[^ -~\u00a0-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 const SPECIAL_IN_TEXT = /[&<>\u2028\u2029]|[^\t\n -~\u00a0-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
@@ -27,7 +29,7 @@ function escapeCharacter(character) {
  */
 function escapeAttribute(value) {
   const text = `${value}`;
-  return MAY_BE_SPECIAL.test(text) ? text.replace(SPECIAL_IN_ATTRIBUTE, escapeCharacter) : text;
+  return squeeze(text, USUAL, '') === text ? text : text.replace(SPECIAL_IN_ATTRIBUTE, escapeCharacter);
 }
 
 /**
@@ -35,7 +37,7 @@ function escapeAttribute(value) {
  * @returns {string} Safe between tags.
  */
 function escapeText(text) {
-  return MAY_BE_SPECIAL.test(text) ? text.replace(SPECIAL_IN_TEXT, escapeCharacter) : text;
+  return squeeze(text, USUAL, '') === text ? text : text.replace(SPECIAL_IN_TEXT, escapeCharacter);
 }
 
 /**
@@ -56,7 +58,7 @@ function namer() {
   /** @type {Map<string, number>} */
   const counts = new Map();
   return (text) => {
-    const stem = text.slice(0, 80).replace(/[^A-Za-z0-9]+/g, '_');
+    const stem = squeeze(text.slice(0, 80), ALPHANUMERIC, '_');
     const name = stem === '' || stem[0] <= '9' ? `_${stem}` : stem;
     const count = (counts.get(name) ?? 0) + 1;
     counts.set(name, count);

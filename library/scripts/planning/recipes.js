@@ -21,7 +21,7 @@ function recipeOfEvents(events) {
     for (const state of reached) if (!states.has(state)) states.set(state, at);
   });
   const isSequence = events.every((event, at) => at === 0 || (event.before.length === 1 && event.before[0] === at - 1));
-  return { events, isSequence, states, barriers: [], calls: new Map() };
+  return { events, blanks: events.map(() => undefined), isSequence, states, barriers: [], calls: new Map() };
 }
 
 /**

@@ -1,7 +1,7 @@
 // Reads a resolved Clout into the units and links that plans are made for.
 'use strict';
 
-const { pluck } = require('partitura');
+const { columns } = require('partitura');
 const { waysOf } = require('../graph/directives');
 const { kindOf } = require('../graph/graph');
 const { NO_OPERATIONS, implementedBy, implementsLifecycle } = require('./operations');
@@ -25,15 +25,11 @@ const RELATION = {
   },
 };
 
-/**
- * @param {Clout} root
- * @param {number} count How many vertexes it has.
- * @returns {(...path: string[]) => any[]} Gives what each vertex has at a path.
- */
-function columnsOf(root, count) {
-  // Reading past the end of an array is slow.
-  const absent = new Array(count).fill(undefined);
-  return (...path) => pluck(root.vertexes, ['*', ...path]) ?? absent;
+const KIND = ['metadata', 'puccini', 'kind'];
+
+/** @param {...string} keys */
+function inProperties(...keys) {
+  return keys.map((key) => ['properties', key]);
 }
 
 /** Reads what is the same for many nodes, or for many relations, once. */
@@ -77,11 +73,11 @@ class Shared {
 function readNodes(root) {
   const vertexes = root.vertexes;
   const ids = Object.keys(vertexes);
-  const column = columnsOf(root, ids.length);
-  const kinds = column('metadata', 'puccini', 'kind');
-  const keys = ['name', 'type', 'interfaces', 'workflows', 'directives', 'count', 'instances'];
-  const [names, types, interfaces, workflows, directives, counts, instances] = keys.map((key) => column('properties', key));
-  const concurrent = column('properties', 'metadata', 'partitura.concurrent');
+  const [kinds, concurrent, names, types, interfaces, workflows, directives, counts, instances] = columns(vertexes, ['*'], [
+    KIND,
+    ['properties', 'metadata', 'partitura.concurrent'],
+    ...inProperties('name', 'type', 'interfaces', 'workflows', 'directives', 'count', 'instances'),
+  ]);
   const shared = new Shared(root, nodeTraits);
   return ids.map((vertexID, at) => {
     // Where something is missing, the view says what is wrong.
@@ -115,29 +111,30 @@ function instancesOf(node) {
  * @param {(Planning.Node | undefined)[]} nodes For each vertex.
  */
 function addLinks(root, nodes) {
-  const column = columnsOf(root, nodes.length);
-  const kinds = column('edgesOut', '*', 'metadata', 'puccini', 'kind');
-  const targetIDs = column('edgesOut', '*', 'targetID');
-  const keys = ['name', 'type', 'interfaces', 'workflows', 'sourceIndex', 'targetIndex'];
-  const [names, types, interfaces, workflows, sourceIndexes, targetIndexes] = keys.map((key) => column('edgesOut', '*', 'properties', key));
+  const [edgeCounts] = columns(root.vertexes, ['*'], [['edgesOut', '#']]);
+  const [kinds, targetIDs, names, types, interfaces, workflows, sourceIndexes, targetIndexes] = columns(root.vertexes, ['*', 'edgesOut', '*'], [
+    KIND,
+    ['targetID'],
+    ...inProperties('name', 'type', 'interfaces', 'workflows', 'sourceIndex', 'targetIndex'),
+  ]);
   const shared = new Shared(root, relationTraits);
   /** @type {Map<string | undefined, Planning.Node | undefined>} */
   const byID = new Map();
   for (let at = 0; at < nodes.length; at++) byID.set(nodes[at]?.vertexID, nodes[at]);
-  for (let at = 0; at < nodes.length; at++) {
+  for (let at = 0, row = 0; at < nodes.length; at++) {
     const node = nodes[at];
-    if (node === undefined) continue;
-    for (let position = 0, count = (targetIDs[at] ?? kinds[at])?.length ?? 0; position < count; position++) {
+    for (let position = 0, count = edgeCounts[at]; position < count; position++, row++) {
+      if (node === undefined) continue;
       /** @type {Planning.Relation} */
-      const relation = /** @type {any} */ ({ __proto__: RELATION, node, position, name: names[at]?.[position] });
-      if ((kinds[at]?.[position] ?? kindOf(relation.edge)) !== 'Relationship') continue;
-      const source = node.units[sourceIndexes[at]?.[position] ?? 0];
-      const target = byID.get(targetIDs[at]?.[position])?.units[targetIndexes[at]?.[position] ?? 0];
+      const relation = /** @type {any} */ ({ __proto__: RELATION, node, position, name: names[row] });
+      if ((kinds[row] ?? kindOf(relation.edge)) !== 'Relationship') continue;
+      const source = node.units[sourceIndexes[row] ?? 0];
+      const target = byID.get(targetIDs[row])?.units[targetIndexes[row] ?? 0];
       if (source === undefined || target === undefined) throw new Error(`a relationship of node "${node.name}" has no end`);
       relation.name ??= relation.properties.name;
-      shared.complete(relation, types[at]?.[position], interfaces[at]?.[position]);
+      shared.complete(relation, types[row], interfaces[row]);
       relation.isHosting = relation.traits.isHosting || (relation.name === 'host' && relation.traits.isPlain);
-      if (workflows[at]?.[position] !== undefined) relation.workflows = relation.properties.workflows;
+      if (workflows[row] !== undefined) relation.workflows = relation.properties.workflows;
       source.outgoing.push({ relation, source, target });
       if (relation.isHosting) source.hostedOn ??= target;
     }

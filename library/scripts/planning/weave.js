@@ -21,7 +21,7 @@ function place(draft, unit, recipe, happens) {
   const { events, isSequence } = recipe;
   const calls = callsOf(unit.node, recipe);
   /** @type {number[]} */
-  const points = [];
+  const points = recipe.blanks.slice();
   // goja slows a function down whose variables a closure holds, so the busiest ones have none.
   for (let i = 0, count = events.length, last = -1; i < count; i++) {
     const event = events[i];

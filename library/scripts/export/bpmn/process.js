@@ -32,10 +32,10 @@ const NAMESPACES = [
  * @param {Graph} flow
  * @param {number} start
  * @param {import('../order').Points} points
- * @param {(position: number) => Node[]} nodesOf Those of a point, in a row.
+ * @param {(position: number, source: number) => number} addNodes Adds those of a point in a row, and returns the last.
  * @returns {number} The last node.
  */
-function addPoints(flow, start, { positions, before: { starts, items } }, nodesOf) {
+function addPoints(flow, start, { positions, before: { starts, items } }, addNodes) {
   const count = positions.length;
   const uses = new Int32Array(count);
   for (let at = 0, total = items.length; at < total; at++) uses[items[at]]++;
@@ -57,7 +57,7 @@ function addPoints(flow, start, { positions, before: { starts, items } }, nodesO
   for (let at = 0; at < count; at++) {
     const position = positions[at];
     let exit = join(items, starts[at], starts[at + 1]);
-    if (position !== undefined) for (const node of nodesOf(position)) exit = flow.add(node, exit);
+    if (position !== undefined) exit = addNodes(position, exit);
     exits[at] = uses[at] > 1 ? gateway('fork', exit) : exit;
     if (uses[at] === 0) lasts.push(at);
   }
@@ -109,17 +109,18 @@ function writeDefinitions(plan) {
   const { order, gated, releases, entangled } = hasRules ? gatesOf(plan) : ungated(plan);
   /** @param {number} at */
   const works = (at) => at < steps.length && isWork(steps[at]);
-  /** @type {(at: number) => Node[]} */
-  const nodesOf = (at) => {
+  /** @type {(at: number, source: number) => number} */
+  const addNodes = (at, source) => {
     const released = releases.get(at);
-    if (released !== undefined) return [control.release(released, steps[released[0]])];
-    if (!gated.has(at)) return [nodeOf(at)];
-    return works(at) ? [control.gate(at, steps[at]), nodeOf(at)] : [control.gate(at, steps[at])];
+    if (released !== undefined) return flow.add(control.release(released, steps[released[0]]), source);
+    if (!gated.has(at)) return flow.add(nodeOf(at), source);
+    const gate = flow.add(control.gate(at, steps[at]), source);
+    return works(at) ? flow.add(nodeOf(at), gate) : gate;
   };
 
   let start = flow.add({ kind: 'startEvent', id: 'plan-begin', name: 'start' });
   if (hasRules) start = flow.add(control.loadingOfRules(plan), start);
-  const last = addPoints(flow, start, pointsOf(order, (at) => works(at) || gated.has(at) || releases.has(at)), nodesOf);
+  const last = addPoints(flow, start, pointsOf(order, (at) => works(at) || gated.has(at) || releases.has(at)), addNodes);
   if (hasRules) control.addOutcome(flow, last);
   else flow.add({ kind: 'endEvent', id: 'plan-end', name: 'end' }, last);
 

@@ -1,7 +1,7 @@
 // Lists, for a reader, what differs between what is deployed and a Clout.
 'use strict';
 
-const { fingerprint, mask } = require('partitura');
+const { fingerprint, mask, pluck } = require('partitura');
 const { groupBy } = require('../../base/lists');
 const { concealed } = require('../../base/secrets');
 const { bareName } = require('../operations');
@@ -55,7 +55,10 @@ function unlessEmpty(list) {
  */
 function countsOn(fates, side) {
   const counts = new Map();
-  for (const { [side]: unit } of fates) if (unit && !unit.record?.spare) counts.set(unit.node.name, (counts.get(unit.node.name) ?? 0) + 1);
+  for (let at = 0; at < fates.length; at++) {
+    const unit = fates[at][side];
+    if (unit && !unit.record?.spare) counts.set(unit.node.name, (counts.get(unit.node.name) ?? 0) + 1);
+  }
   return counts;
 }
 
@@ -84,27 +87,39 @@ function lookAlikes(fates, before, now) {
 /** @type {(link: Planning.Link) => boolean} */
 const isThere = (link) => link.presence !== 'absent';
 
+/** @type {(pair: [Planning.Link | undefined, Planning.Link]) => boolean} */
+const owesNotice = (pair) => pair[1].owesNotice === true;
+
+/** @param {Planning.Fate} fate */
+function isRewired({ dropped, added, kept }) {
+  return dropped.some(isThere) || added.length > 0 || kept.some(owesNotice);
+}
+
+/** @param {Planning.Fate} fate */
+function isChanged(fate) {
+  return fate.action !== 'keep' || isRewired(fate) || fate.differences.length > 0 || fate.reason !== undefined;
+}
+
 /**
  * @param {Planning.Comparison} comparison
  * @returns {[Planning.Fate, Change][]} What is done to each unit that is not as it was, and why.
  */
 function actionsOf({ fates }) {
   const [before, now] = [countsOn(fates, 'old'), countsOn(fates, 'unit')];
-  const alike = lookAlikes(fates, before, now);
-  return fates.flatMap((fate) => {
-    const { old, action, differences, dropped, added, kept } = fate;
+  const changed = fates.filter(isChanged);
+  const alike = lookAlikes(changed, before, now);
+  return changed.map((fate) => {
+    const { old, action } = fate;
     const unit = /** @type {Planning.Unit} */ (fate.unit ?? old);
     const { name } = unit.node;
-    const isRewired = dropped.some(isThere) || added.length > 0 || kept.some(([, link]) => link.owesNotice);
-    if (action === 'keep' && !isRewired && differences.length === 0 && fate.reason === undefined) return [];
     const scales = (action === 'add' || action === 'remove') && before.has(name) && now.has(name) && before.get(name) !== now.get(name);
     /** @type {Change} */
     const change = { ...about({}, unit), action, reason: scales ? `it scales from ${before.get(name)} to ${now.get(name)}` : fate.reason };
-    if (action === 'keep' && isRewired) change.action = 'rewire';
+    if (action === 'keep' && isRewired(fate)) change.action = 'rewire';
     if (action === 'reconfigure' && old !== undefined && !isComplete(old)) change.action = 'finish';
     if (action === 'remove' && old?.record?.spare) change.reason = 'it is a spare that an earlier update has left';
     else if (action === 'remove' && old?.record !== undefined) change.resembles = alike.get(name);
-    return [/** @type {[Planning.Fate, Change]} */ ([fate, change])];
+    return [fate, change];
   });
 }
 
@@ -162,8 +177,11 @@ function othersOf({ root }) {
   const partsOf = (id, kind) =>
     vertexes[id].edgesOut.filter((edge) => edge.metadata.puccini.kind === kind).map((edge) => edge.targetID);
   const others = new Map();
-  for (const id of Object.keys(vertexes)) {
-    const kind = vertexes[id].metadata.puccini.kind;
+  const kinds = pluck(vertexes, ['*', 'metadata', 'puccini', 'kind']) ?? [];
+  for (let at = 0, all = Object.keys(vertexes); at < all.length; at++) {
+    const id = all[at];
+    // Where the kind is missing, the view says what is wrong.
+    const kind = kinds[at] ?? vertexes[id].metadata.puccini.kind;
     if (kind !== 'Group' && kind !== 'Policy' && kind !== 'Workflow') continue;
     const steps = partsOf(id, 'WorkflowStep');
     const ids = [id, ...steps, ...steps.flatMap((step) => partsOf(step, 'WorkflowActivity'))];

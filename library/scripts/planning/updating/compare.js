@@ -1,6 +1,7 @@
 // Decides what an update must do to each unit.
 'use strict';
 
+const { same } = require('partitura');
 const { addTo } = require('../../base/lists');
 const { reportOnce } = require('../../base/problems');
 const { TARGET_CHANGED, find, implementsLifecycle } = require('../operations');
@@ -80,7 +81,9 @@ class Comparer {
 
   match() {
     const { fates, ofOld, ofNew } = this.result;
-    const unmatched = new Map(this.old.units.map((unit) => [keyOf(unit), unit]));
+    /** @type {Map<string, Unit>} */
+    const unmatched = new Map();
+    this.old.units.forEach((unit) => unmatched.set(keyOf(unit), unit));
     for (const unit of this.topology.units) {
       const key = keyOf(unit);
       const old = unmatched.get(key);
@@ -161,31 +164,42 @@ class Comparer {
   compareUnit(fate) {
     const { old, unit } = fate;
     const { node } = unit;
-    const { root, document } = old.origin ?? this.old;
     if (old.record?.spare) {
       this.replace(fate, 'a spare has its index');
       return;
     }
-    if (this.latest?.node !== node || this.latest.old !== old.node)
-      this.latest = { old: old.node, node, pair: new Pair(old.node.properties, node.properties) };
-    const oldSite = { document, vertex: old.node.vertexID, index: old.instance };
-    const { differences, waiting } = this.latest.pair.compare(oldSite, { vertex: node.vertexID, index: unit.instance });
-    fate.differences = differences;
     if (old.node.isDelegate !== node.isDelegate && (implementsLifecycle(old.node) || implementsLifecycle(node))) {
       this.raise(fate, 'replace', 'it changes between being supplied and being implemented');
     }
     if (hasModule(old.node) !== hasModule(node)) this.raise(fate, 'replace', 'its create changes between a module and something else');
-    for (const difference of differences) {
-      const { path } = difference;
-      difference.sides = [{ entity: old.node.properties, root }, { entity: node.properties, root: this.topology.root }];
-      this.raise(fate, this.actionOn(fate, path), `${path.join('.')} changes`, path);
-    }
-    const [from, to] = [old.hostedOn, unit.hostedOn];
+    const oldSite = { document: (old.origin ?? this.old).document, vertex: old.node.vertexID, index: old.instance };
+    const site = { vertex: node.vertexID, index: unit.instance };
+    if (!same(old.node.properties, node.properties, oldSite, site)) this.compareValues(fate, oldSite, site);
+    const from = old.hostedOn;
+    const to = unit.hostedOn;
     if ((from && keyOf(from)) !== (to && keyOf(to)))
       this.raise(fate, 'replace', to === undefined ? 'it is no longer hosted' : `it moves to ${to.id}`);
     fate.isAsDeployed = fate.action === 'keep';
-    for (const { path, reads } of waiting) this.noteReads(fate, path, reads);
     if (old.record !== undefined) this.followRecord(fate, old.record);
+  }
+
+  /**
+   * @param {Staying} fate
+   * @param {Site} oldSite
+   * @param {Site} site
+   */
+  compareValues(fate, oldSite, site) {
+    const { old, unit: { node } } = fate;
+    if (this.latest?.node !== node || this.latest.old !== old.node)
+      this.latest = { old: old.node, node, pair: new Pair(old.node.properties, node.properties) };
+    const { differences, waiting } = this.latest.pair.compare(oldSite, site);
+    fate.differences = differences;
+    for (const difference of differences) {
+      const { path } = difference;
+      difference.sides = [{ entity: old.node.properties, root: (old.origin ?? this.old).root }, { entity: node.properties, root: this.topology.root }];
+      this.raise(fate, this.actionOn(fate, path), `${path.join('.')} changes`, path);
+    }
+    for (const { path, reads } of waiting) this.noteReads(fate, path, reads);
   }
 
   /**

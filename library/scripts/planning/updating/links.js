@@ -1,6 +1,7 @@
 // Decides which relationships of a unit an update removes, adds or keeps.
 'use strict';
 
+const { same } = require('partitura');
 const { groupBy } = require('../../base/lists');
 const { CONFIGURE, TARGET_CHANGED, find } = require('../operations');
 const { isAddress } = require('./actions');
@@ -29,6 +30,21 @@ function hasMissed({ target, at }, event) {
   return (target.record?.[event] ?? 0) > (at ?? 0);
 }
 
+/** @type {(of: Link, document?: string) => Site & {edge: Edge}} */
+const siteOf = ({ source, relation }, document) => ({ document, vertex: source.node.vertexID, index: source.instance, edge: relation.edge });
+
+/**
+ * @param {Context} context
+ * @param {Link} old
+ * @param {Link} link
+ * @returns {boolean} Whether their values are all known and equal.
+ */
+function isAsItWas(context, old, link) {
+  const oldSite = siteOf(old, (old.origin ?? context.old).document);
+  const site = siteOf(link);
+  return same(oldSite.edge.properties, site.edge.properties, oldSite, site);
+}
+
 /**
  * @param {Context} context
  * @param {Link} old
@@ -36,8 +52,6 @@ function hasMissed({ target, at }, event) {
  * @returns {Planning.Difference[]} Also the values that read what the target has anew.
  */
 function differencesOf({ old: before, topology, result }, old, link) {
-  /** @type {(of: Link, document?: string) => Site} */
-  const siteOf = ({ source, relation }, document) => ({ document, vertex: source.node.vertexID, index: source.instance, edge: relation.edge });
   const { root, document } = old.origin ?? before;
   const { target, relation } = link;
   const { differences, waiting } = new Pair(old.relation.properties, relation.properties).compare(siteOf(old, document), siteOf(link));
@@ -65,23 +79,36 @@ function drains({ result, isRolling }, { relation, target }) {
 }
 
 /**
+ * @param {Planning.Fate} fate It gets the differences.
+ * @param {Link} link
+ * @param {Planning.Difference[]} differences
+ * @returns {boolean} Whether the relationship must be made again for them.
+ */
+function noteDifferences(fate, link, differences) {
+  for (const difference of differences) fate.differences.push({ ...difference, requirement: link.relation.name });
+  // How many hosts are wanted, and which, shows in the installations that come and go.
+  const isAllocation = link.relation.edge.metadata.partitura?.installations !== undefined;
+  return differences.some(({ path }) => !(path[0] === 'interfaces' ? LATER_OPERATIONS.includes(path[3]) : isAllocation));
+}
+
+/**
  * @param {Context} context
  * @param {Planning.Fate} fate It gets its `dropped`, `added` and `kept`.
  */
 function compareLinks(context, fate) {
   const unmatched = groupBy(fate.old?.outgoing ?? [], linkKey);
-  for (const link of fate.unit?.outgoing ?? []) {
+  const links = fate.unit?.outgoing ?? [];
+  let left = fate.old?.outgoing.length ?? 0;
+  for (let at = 0; at < links.length; at++) {
+    const link = links[at];
     const old = unmatched.get(linkKey(link))?.shift();
+    if (old !== undefined) left--;
     if (old === undefined || old.presence === 'absent') {
       if (old !== undefined) fate.dropped.push(old);
       fate.added.push(link);
       continue;
     }
-    const differences = differencesOf(context, old, link);
-    for (const difference of differences) fate.differences.push({ ...difference, requirement: link.relation.name });
-    // How many hosts are wanted, and which, shows in the installations that come and go.
-    const isAllocation = link.relation.edge.metadata.partitura?.installations !== undefined;
-    const matters = differences.some(({ path }) => !(path[0] === 'interfaces' ? LATER_OPERATIONS.includes(path[3]) : isAllocation));
+    const matters = !isAsItWas(context, old, link) && noteDifferences(fate, link, differencesOf(context, old, link));
     if (context.old.isRecord && !matters) old.successor = link;
     const ofTarget = context.result.ofNew.get(link.target)?.action;
     const losesAnEnd = fate.action === 'replace' || ofTarget === 'replace' || ofTarget === 'add' || hasMissed(old, 'made');
@@ -93,7 +120,7 @@ function compareLinks(context, fate) {
     }
     fate.added.push(link);
   }
-  for (const links of unmatched.values()) fate.dropped.push(...links);
+  if (left > 0) for (const gone of unmatched.values()) fate.dropped.push(...gone);
 }
 
 module.exports = { compareLinks };

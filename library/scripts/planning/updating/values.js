@@ -163,7 +163,7 @@ function isIdleCompanion([section, , , , key, folder]) {
   return section === 'interfaces' && key === 'companions' && !folder.endsWith('_vars');
 }
 
-/** Compares one pair of nodes or relationships, for each of their instances. */
+/** Compares one pair of nodes or relationships, for each of their instances that the host's `same` does not vouch for. */
 class Pair {
   /**
    * @param {any} before The old one's properties.
@@ -172,8 +172,6 @@ class Pair {
   constructor(before, now) {
     this.before = before;
     this.now = now;
-    /** If the two are written alike, only their calls can differ. */
-    this.calls = fingerprint(before) === fingerprint(now) ? find(now, '$functionCall') : undefined;
     /** @type {string[] | undefined} */
     this.sections = undefined;
   }
@@ -184,7 +182,7 @@ class Pair {
    */
   mayDiffer(section) {
     const { before, now } = this;
-    if (this.calls === undefined && pluck(before, [section]) !== pluck(now, [section])) return true;
+    if (pluck(before, [section]) !== pluck(now, [section])) return true;
     return section !== 'type' && section in now && find(now[section], '$functionCall').length > 0;
   }
 
@@ -194,12 +192,6 @@ class Pair {
    * @returns {{differences: Planning.Difference[], waiting: Fact[]}} `waiting` are the equal values that read attributes.
    */
   compare(oldSite, site) {
-    /** @param {Value} call */
-    const agrees = (call) => {
-      const result = evaluate(call, site).value;
-      return result !== undefined && isSame(result, evaluate(call, oldSite).value);
-    };
-    if (this.calls?.every(agrees)) return { differences: [], waiting: [] };
     this.sections ??= SECTIONS.filter((section) => this.mayDiffer(section));
     const before = new Facts(this.before, oldSite, this.sections).byPath;
     /** @type {Planning.Difference[]} */

@@ -129,11 +129,11 @@ class LifecycleCheck {
     const own = review.ofUnits.get(unit) ?? [];
     let recipe = /** @type {Planning.Recipe} */ (recipeOf(review.request.topology, unit.node, kind));
     if (review.isWritten) recipe = this.recipeInWritten(recipe, own);
-    const { events, states } = recipe;
+    const { states } = recipe;
     const calls = callsOf(unit.node, recipe);
     const links = this.order.links;
     /** @type {Course['found']} */
-    const found = new Array(events.length).fill(undefined);
+    const found = recipe.blanks.slice();
     // In the usual case, a sequence, each step is simply linked to that of the event before.
     let isChain = recipe.isSequence;
     let last;

@@ -1,0 +1,28 @@
+package host
+
+import (
+	"unicode/utf8"
+
+	"github.com/dop251/goja"
+)
+
+// squeeze does for a script what a pattern would do many times more slowly.
+func (h *host) squeeze(call goja.FunctionCall) goja.Value {
+	text, filler := h.text(call.Argument(0), "squeeze", "text"), h.text(call.Argument(2), "squeeze", "filler")
+	var isKept [256]bool
+	for _, c := range h.text(call.Argument(1), "squeeze", "characters") {
+		if c >= utf8.RuneSelf {
+			h.throw("squeeze: the characters to keep must be ASCII")
+		}
+		isKept[c] = true
+	}
+	squeezed := make([]byte, 0, len(text))
+	for i := range len(text) {
+		if isKept[text[i]] {
+			squeezed = append(squeezed, text[i])
+		} else if i == 0 || isKept[text[i-1]] {
+			squeezed = append(squeezed, filler...)
+		}
+	}
+	return h.vm.ToValue(string(squeezed))
+}

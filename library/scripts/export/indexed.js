@@ -1,7 +1,7 @@
 // Reads a Plan vertex, and indexes its steps.
 'use strict';
 
-const { clout, copy, keysIn, pluck, report } = require('partitura');
+const { clout, columns, copy, keysIn, pluck, report } = require('partitura');
 const { FEATURES, predecessors, sort } = require('../planning/model');
 const { newLists } = require('./lists');
 
@@ -23,17 +23,14 @@ const CONTROL_KEYS = ['when', 'join', 'atLeast', 'joinFailure', 'afterFailure', 
  * @returns {Index}
  */
 function indexOf(steps) {
-  /** @type {string[]} */
-  const ids = pluck(steps, ['*', 'id']) ?? [];
-  /** @type {(string[] | undefined)[]} */
-  const links = pluck(steps, ['*', 'after', '*']) ?? [];
+  const [ids, sizes] = columns(steps, ['*'], [['id'], ['after', '#']]);
+  const [sources] = columns(steps, ['*', 'after', '*'], [[]]);
   const count = ids.length;
   const positions = new Map();
   const after = newLists();
   const { starts, items } = after;
   for (let at = 0, total = 0; at < count; at++) {
-    const sources = links[at];
-    for (let link = 0, size = sources?.length ?? 0; link < size; link++) items[total++] = positions.get(sources?.[link]);
+    for (const end = total + sizes[at]; total < end; total++) items[total] = positions.get(sources[total]);
     starts[at + 1] = total;
     positions.set(ids[at], at);
   }

@@ -1,6 +1,7 @@
 // What the exporters of whole plans need to know about a step.
 'use strict';
 
+const { memoized } = require('../base/tables');
 const { hostOf, showTest, showValue, subjectOf } = require('./wording');
 const { escapeAttribute } = require('./xml');
 
@@ -35,17 +36,20 @@ function referenceTo(step, position) {
 }
 
 /**
- * @param {Step} step
- * @param {number} position
- * @returns {string} Those, and the attributes that tell it the step's work.
+ * @param {import('./indexed').IndexedPlan} plan
+ * @returns {(step: Step, position: number) => string} Gives those, and the attributes that tell it the step's work.
  */
-function bindingOf(step, position) {
-  let attributes = referenceTo(step, position);
-  for (let at = 0, count = BOUND_KEYS.length; at < count; at++) {
-    const value = step[BOUND_KEYS[at]];
-    if (value !== undefined) attributes = `${attributes} partitura:${BOUND_KEYS[at]}="${escapeAttribute(value)}"`;
-  }
-  return step.task === undefined ? attributes : `${attributes} partitura:task="${escapeAttribute(step.task.name)}"`;
+function binderFor(plan) {
+  const keys = BOUND_KEYS.filter((key) => plan.keys.includes(key));
+  const attributeOf = keys.map((key) => memoized((/** @type {string | number} */ value) => ` partitura:${key}="${escapeAttribute(value)}"`));
+  return (step, position) => {
+    let attributes = referenceTo(step, position);
+    for (let at = 0, count = keys.length; at < count; at++) {
+      const value = step[keys[at]];
+      if (value !== undefined) attributes = `${attributes}${attributeOf[at](value)}`;
+    }
+    return step.task === undefined ? attributes : `${attributes} partitura:task="${escapeAttribute(step.task.name)}"`;
+  };
 }
 
 /**
@@ -102,4 +106,4 @@ function detailsOf(step) {
   return details;
 }
 
-module.exports = { NAMESPACE, isWork, isForgivable, referenceTo, bindingOf, termsOf, detailsOf };
+module.exports = { NAMESPACE, isWork, isForgivable, referenceTo, binderFor, termsOf, detailsOf };

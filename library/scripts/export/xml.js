@@ -28,7 +28,7 @@ function escapeCharacter(character) {
  * @returns {string} Safe between double quotes.
  */
 function escapeAttribute(value) {
-  const text = `${value}`;
+  const text = typeof value === 'string' ? value : `${value}`;
   return squeeze(text, USUAL, '') === text ? text : text.replace(SPECIAL_IN_ATTRIBUTE, escapeCharacter);
 }
 

@@ -93,8 +93,8 @@ declare namespace Planning {
   /** A node's own workflow: events in an order that can be run, and where its states are set. */
   interface Recipe {
     events: Event[]; isSequence: boolean; states: Map<string, number>; barriers: string[]; location?: SourceLocation;
-    /** An empty place for each event. In goja, a copy of this is much quicker than an array that grows. */
-    blanks: any[];
+    /** What `blanksFor` copies. */
+    blanks: undefined[];
     /** What `callsOf` has found so far. */
     calls: Map<Implemented[], (Implemented | undefined)[]>;
   }

@@ -25,6 +25,15 @@ function recipeOfEvents(events) {
 }
 
 /**
+ * @param {Planning.Recipe} recipe
+ * @returns {any[]} An empty place for each event.
+ */
+function blanksFor(recipe) {
+  // Of all ways to make an array of some length, this is by far the quickest in goja.
+  return recipe.blanks.toReversed();
+}
+
+/**
  * @param {Planning.Node} node
  * @param {Planning.Recipe} recipe
  * @returns {(Planning.Implemented | undefined)[]} What each event calls, if the node implements that.
@@ -241,4 +250,4 @@ function isInside(event, thread) {
   return thread.state !== STATES.get(event.delegate)?.at(thread.isAfter ? -1 : 0);
 }
 
-module.exports = { recipeOf, recipeOfEvents, callsOf, standardRecipe, patternOf, withoutJoins, isInside };
+module.exports = { recipeOf, recipeOfEvents, blanksFor, callsOf, standardRecipe, patternOf, withoutJoins, isInside };

@@ -4,7 +4,7 @@
 const { NO_LINKS } = require('../base/links');
 const { reportOnce, warnOnce } = require('../base/problems');
 const { find, show } = require('./operations');
-const { callsOf, isInside } = require('./recipes');
+const { blanksFor, callsOf, isInside } = require('./recipes');
 const { delegateStep, hostOf, operationStep, stateStep } = require('./steps');
 const { locationOfLink } = require('./topology');
 
@@ -21,7 +21,7 @@ function place(draft, unit, recipe, happens) {
   const { events, isSequence } = recipe;
   const calls = callsOf(unit.node, recipe);
   /** @type {number[]} */
-  const points = recipe.blanks.slice();
+  const points = blanksFor(recipe);
   // goja slows a function down whose variables a closure holds, so the busiest ones have none.
   for (let i = 0, count = events.length, last = -1; i < count; i++) {
     const event = events[i];

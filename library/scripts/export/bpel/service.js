@@ -2,7 +2,7 @@
 'use strict';
 
 const { write } = require('partitura');
-const { NAMESPACE, bindingOf, detailsOf, isWork, referenceTo } = require('../steps');
+const { NAMESPACE, binderFor, detailsOf, isWork, referenceTo } = require('../steps');
 const { labelOf, showTest } = require('../wording');
 const { DECLARATION, documentation, escapeAttribute } = require('../xml');
 const { Names, PRECONDITIONS, SCHEMA, WSDL } = require('./names');
@@ -30,7 +30,9 @@ function writeTest(name, tests, binding) {
  * @param {IndexedPlan} plan
  * @param {InstanceType<typeof Names>} names
  */
-function writeOperations({ preconditions, steps }, names) {
+function writeOperations(plan, names) {
+  const { preconditions, steps } = plan;
+  const bindingOf = binderFor(plan);
   if (preconditions?.length) writeTest(PRECONDITIONS, preconditions);
   steps.forEach((step, position) => {
     for (const link in step.when) {

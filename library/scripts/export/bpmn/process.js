@@ -4,7 +4,7 @@
 const { write } = require('partitura');
 const { reportDifferences } = require('../inexact');
 const { pointsOf } = require('../order');
-const { NAMESPACE, bindingOf, detailsOf, isForgivable, isWork, termsOf } = require('../steps');
+const { NAMESPACE, binderFor, detailsOf, isForgivable, isWork, termsOf } = require('../steps');
 const { labelOf, showTest } = require('../wording');
 const { DECLARATION, documentation, escapeAttribute, namer } = require('../xml');
 const control = require('./control');
@@ -92,6 +92,7 @@ function writeInnerDiagrams({ kinds, ids, names }, wrap) {
 function writeDefinitions(plan) {
   const { steps, isControlled, carryOn } = plan;
   const nameOf = namer();
+  const bindingOf = binderFor(plan);
   const flow = new Flow(`${nameOf(plan.name)}-process`, '    ');
   const hasRules = control.needsRules(plan);
   const wrap = hasRules ? control.ruled : control.forgiven;

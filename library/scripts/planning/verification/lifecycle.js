@@ -5,7 +5,7 @@ const { listOf, withLink } = require('../../base/links');
 const { reportOnce, warnOnce } = require('../../base/problems');
 const { STATES } = require('../normative');
 const { implementsLifecycle } = require('../operations');
-const { callsOf, recipeOf, standardRecipe } = require('../recipes');
+const { blanksFor, callsOf, recipeOf, standardRecipe } = require('../recipes');
 const { hostKey } = require('../steps');
 const { describe } = require('../wording');
 
@@ -133,7 +133,7 @@ class LifecycleCheck {
     const calls = callsOf(unit.node, recipe);
     const links = this.order.links;
     /** @type {Course['found']} */
-    const found = recipe.blanks.slice();
+    const found = blanksFor(recipe);
     // In the usual case, a sequence, each step is simply linked to that of the event before.
     let isChain = recipe.isSequence;
     let last;

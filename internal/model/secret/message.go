@@ -187,6 +187,12 @@ func (p *secretPlaces) walk(n *yamltree.Node, isSecret bool) {
 		if hidden && value.Kind == yamltree.Null && strings.ContainsAny(key.Text, ":=") {
 			p.walk(key, true)
 		}
+		if slices.Contains(comparisons, key.Text) && slices.ContainsFunc(value.Items, p.readsSecret) {
+			for _, item := range value.Items {
+				p.walk(item, !p.readsSecret(item))
+			}
+			continue
+		}
 		if !hidden || isSecret || value.Kind != yamltree.Map {
 			p.walk(value, hidden)
 			continue
@@ -196,6 +202,21 @@ func (p *secretPlaces) walk(n *yamltree.Node, isSecret bool) {
 			p.walk(part, slices.Contains(holdersOfSecrets, cmp.Or(spell.Nearest(key.Text, holdersOfSecrets), key.Text)) || p.Hides(key.Text))
 		}
 	}
+}
+
+// What a secret is compared with gives it away.
+var comparisons = []string{"$equal", "$valid_values", "$matches", "$has_prefix", "$has_suffix", "$contains"}
+
+func (p *secretPlaces) readsSecret(n *yamltree.Node) bool {
+	for function, path := range n.Entries() {
+		if path.Kind == yamltree.List && len(path.Items) > 0 {
+			path = path.Items[len(path.Items)-1]
+		}
+		if strings.HasPrefix(function.Text, "$get_") && p.HidesInput(path.Text) {
+			return true
+		}
+	}
+	return false
 }
 
 var holdersOfSecrets = []string{"default", "value", "keys", "token", "equal", "valid_values"}

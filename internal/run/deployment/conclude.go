@@ -50,7 +50,7 @@ func (r *Run) Summarize() {
 	}
 	arguments := &data.Map{}
 	for _, name := range slices.Sorted(maps.Keys(run.Arguments)) {
-		arguments.Set(name, r.Masker.Named(name, r.Masker.Text(run.Arguments[name])))
+		arguments.Set(name, r.Masker.Named(name, r.Masker.Result(run.Arguments[name], false)))
 	}
 	run.Shown = Map{data.NewMap(graph.InputsKey, r.ShownInputs(run.Given.Keys()), graph.ArgumentsKey, arguments)}
 }

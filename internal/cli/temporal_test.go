@@ -54,8 +54,8 @@ func runWithWorker() int {
 	}
 	// A real worker keeps its hosts from one run to the next.
 	kept := filepath.Join(os.Getenv("WORK"), ".hosts")
-	if earlier, _ := os.ReadFile(kept); hosts == nil {
-		hosts = strings.Fields(string(earlier))
+	if earlier, _ := os.ReadFile(kept); !slices.Contains(hosts, "--with") {
+		hosts = append(hosts, strings.Fields(string(earlier))...)
 	}
 	if err := os.WriteFile(kept, []byte(strings.Join(hosts, " ")), 0o600); err != nil {
 		return 99

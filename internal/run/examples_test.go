@@ -4,10 +4,12 @@ package run_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -93,5 +95,45 @@ topology_template:
 	}
 	if left, _ := filepath.Glob(u.path("tmp/clout.*")); len(left) > 0 {
 		t.Errorf("%v is left", left)
+	}
+}
+
+func TestHostsOverSSHAreCheckedAndMoved(t *testing.T) {
+	u, first, second := newUser(t), sshtest.Start(t), sshtest.Start(t)
+	u.write("first.yaml", string(first.Inventory("vm0")))
+	u.write("second.yaml", string(second.Inventory("vm0")))
+	u.write("op.sh", fmt.Sprintf("echo $TOSCA_OPERATION >>'%s'\n", u.path("trace")))
+	u.write("app.yaml", `
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  node_templates:
+    vm0: {type: Compute}
+    app: {type: SoftwareComponent, requirements: [host: vm0], interfaces: {Standard: {operations: {create: op.sh, delete: op.sh}}}}
+`)
+	u.expect(0, "tosca compile app.yaml -o app.clout")
+	u.expect(0, "clout run install app.clout --state state --with inventory=first.yaml")
+	first.Refuse(1000)
+	if stdout, _ := u.expect(1, "clout check --state state --timeout 3"); !regexp.MustCompile(`vm0 +vm0 +failed.*\napp +vm0 +failed: its host does not answer`).MatchString(stdout) {
+		t.Errorf("the check says\n%s", stdout)
+	}
+	first.Refuse(0)
+	u.expect(0, "clout check --state state")
+
+	const move = "clout run update --deployed --state state --with inventory=second.yaml"
+	u.expectError("and this run binds it to", move)
+	reaches := func(line string) [2]bool {
+		before := [2]int{first.Connections(), second.Connections()}
+		u.expect(0, line)
+		return [2]bool{first.Connections() > before[0], second.Connections() > before[1]}
+	}
+	if got := reaches(move + " --replace vm0 --yes"); got != [2]bool{true, true} {
+		t.Errorf("the move reaches %v", got)
+	}
+	// --local must not displace the machine that the state remembers.
+	if got := reaches("clout run uninstall app.clout --state state --local"); got != [2]bool{false, true} {
+		t.Errorf("the uninstall reaches %v", got)
+	}
+	if got := u.read("trace"); got != strings.Repeat("Standard.create\nStandard.delete\n", 2) {
+		t.Errorf("the operations are\n%s", got)
 	}
 }

@@ -139,3 +139,24 @@ func TestStops(t *testing.T) {
 		t.Errorf("the trace is\n%s", r.read("trace"))
 	}
 }
+
+func TestCallOutlivesItsClient(t *testing.T) {
+	t.Parallel()
+	const call = "clout call n0 Standard.create --state state"
+	r := newRig(t, temporaltest.Options{})
+	r.compile(traced, 1, 1)
+	r.worker("a", "--local")
+	r.start(install).wait(0)
+	r.write("hold.n0", "")
+	client := r.start(call)
+	client.awaitOutput("n0.create on n0: started")
+	client.kill()
+	r.start("clout check --state state").wait(1).says(`another run, of "call", is using this state`)
+	client = r.start(call)
+	client.awaitOutput("attaching to the run")
+	r.remove("hold.n0")
+	client.wait(0).says("by n0")
+	if count := strings.Count(r.read("trace"), "start n0 "); count != 2 {
+		t.Errorf("the operation has run %d times", count)
+	}
+}

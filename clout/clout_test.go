@@ -92,7 +92,7 @@ func TestFaultyStructureIsRefusedAtItsPlace(t *testing.T) {
 		{"edgesOut: []", "edgesOut: {}", "invalid-clout", `app.clout:14:17: vertexes["node:server"].edgesOut is a map, but must be a list`},
 		{"edgesOut: []", "edgesOut: [1]", "invalid-clout", `app.clout:14:28: vertexes["node:server"].edgesOut[0] is an integer, but must be a map`},
 		{"kind: NodeTemplate", "kind: 1", "invalid-clout", `app.clout:8:42: vertexes["node:web"].metadata.puccini.kind is an integer, but must be a string`},
-		{small[strings.Index(small, "vertexes:"):], "", "invalid-clout", "app.clout: vertexes is missing"},
+		{"vertexes:" + strings.SplitN(small, "vertexes:", 2)[1], "", "invalid-clout", "app.clout: vertexes is missing"},
 		{", outputs: {}", "", "invalid-clout", "app.clout:5:3: properties.tosca.outputs is missing"},
 		{"[resolve]", "[[]]", "invalid-clout", "app.clout:3:35: metadata.partitura.stages[0] is a list, but must be a string"},
 		{"format: 1, stages: [resolve]", "format: 3, stages: 1", "newer-format",

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"sync"
+	"slices"
 	"time"
 
 	"github.com/partitura/partitura/clout"
@@ -118,7 +119,7 @@ func (c *compilation) compile(ctx context.Context, entry string) *clout.Clout {
 // read returns the unresolved Clout, which is partial where there are errors.
 func (c *compilation) read(ctx context.Context, entry string) *data.Map {
 	quirks, problems := quirk.NewSet(c.options.Quirks)
-	if c.problems = append(problems, c.options.Allow.Check()...); c.problems != nil {
+	if c.problems = slices.Concat(problems, c.options.Allow.Check()); len(c.problems) > 0 {
 		return nil
 	}
 	o := c.options

@@ -51,7 +51,7 @@ func (r *run) hintAtQuirks() {
 		})
 	}
 	first := slices.IndexFunc(r.problems, func(p diag.Problem) bool { return p.Severity == diag.Error })
-	hint := ""
+	var hint string
 	switch {
 	case first < 0 || r.isETSI() || r.isSDC():
 		return

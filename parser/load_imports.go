@@ -189,11 +189,12 @@ func (job *fetch) fetch(repositoryURL string, origin *repository) {
 	if origin != nil {
 		ctx = source.WithCredential(ctx, origin.url, origin.httpCredential())
 	}
-	if job.clause.found != nil {
+	switch {
+	case job.clause.found != nil:
 		job.source = job.clause.found
-	} else if job.clause.profile != nil {
+	case job.clause.profile != nil:
 		job.source, job.err = loader.Profile(ctx, from, job.clause.profile.Text)
-	} else {
+	default:
 		job.source, job.err = loader.Import(ctx, from, repositoryURL, job.clause.url.Text)
 	}
 }

@@ -67,7 +67,7 @@ func (f *changeFlags) check(workflow string, file []string) error {
 	isMalformed := func(move string) bool {
 		old, renamed, _ := strings.Cut(move, "=")
 		stars := strings.Count(old, "*")
-		return old == "" || renamed == "" || stars != strings.Count(renamed, "*") || stars > 1 || stars == 1 && !(strings.HasSuffix(old, "*") && strings.HasSuffix(renamed, "*"))
+		return old == "" || renamed == "" || stars != strings.Count(renamed, "*") || stars > 1 || stars == 1 && (!strings.HasSuffix(old, "*") || !strings.HasSuffix(renamed, "*"))
 	}
 	switch {
 	case f.to < 0:

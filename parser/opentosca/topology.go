@@ -174,7 +174,8 @@ func (t *translator) addRelation(r *relation) {
 // stack yields the node, and then those that it is hosted on.
 func (n *nodeTemplate) stack() iter.Seq[*nodeTemplate] {
 	return func(yield func(*nodeTemplate) bool) {
-		for ; n != nil && yield(n); n = n.host {
+		for at := n; at != nil && yield(at); {
+			at = at.host
 		}
 	}
 }

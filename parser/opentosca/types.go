@@ -67,7 +67,8 @@ type entityType struct {
 // ancestry yields the type itself, and then its ancestors.
 func (e *entityType) ancestry() iter.Seq[*entityType] {
 	return func(yield func(*entityType) bool) {
-		for ; e != nil && yield(e); e = e.parent {
+		for at := e; at != nil && yield(at); {
+			at = at.parent
 		}
 	}
 }

@@ -101,7 +101,7 @@ func (e *Evaluator) collect(v *values.Value, sc *scope, part func(key any, item 
 			keyValue := data.MapAt(asValue(item), graph.EntryKey)
 			key := e.evaluate(keyValue, sc)
 			text := values.Text(key.value)
-			if key.halt == nil && entries.Has(text) && !(e.masks && secret.HoldsMask(text)) {
+			if key.halt == nil && entries.Has(text) && (!e.masks || !secret.HoldsMask(text)) {
 				key.halt = newFault(faulty, rangeOfCall(firstCall(v)), diag.CodeDuplicateKey, "two keys of a map come to %q", text)
 				e.discreet(key.halt.problem, keyValue, sc)
 			}

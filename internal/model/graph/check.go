@@ -98,7 +98,12 @@ func (c *checker) holder(key string) *data.Map {
 }
 
 // report notes a flaw at the datum under test, or below it, and returns it for more detail.
-func (c *checker) report(complaint string, below ...any) *diag.Problem {
+func (c *checker) report(complaint string, below ...any) {
+	_ = c.problem(complaint, below...)
+}
+
+// problem is report for a caller that adds to the problem. It returns nil once there are too many.
+func (c *checker) problem(complaint string, below ...any) *diag.Problem {
 	if c.faults++; len(c.flaws) == mostFlaws {
 		return nil
 	}
@@ -118,7 +123,7 @@ func (c *checker) path(below ...any) (path codec.Path) {
 }
 
 func (c *checker) reportDangling(id string) {
-	if problem := c.report(fmt.Sprintf("is %.80q, but no vertex has that ID: the edge dangles", id)); problem != nil {
+	if problem := c.problem(fmt.Sprintf("is %.80q, but no vertex has that ID: the edge dangles", id)); problem != nil {
 		problem.Code, problem.Hint = diag.CodeDanglingEdge, spell.Hint(id, AllVertexes(c.clout).Keys())
 	}
 }

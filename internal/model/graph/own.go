@@ -65,7 +65,7 @@ func (c *checker) checkOwn(name string, beside *data.Map, known fields, complain
 	const shortestSlip = 6
 	if c.adopts && (nearest == "" || len(name) < shortestSlip) {
 		c.own[name] = true
-	} else if problem := c.report(complaint, below...); problem != nil && nearest != "" {
+	} else if problem := c.problem(complaint, below...); problem != nil && nearest != "" {
 		problem.Hint = fmt.Sprintf("did you mean %q?", nearest)
 	} else if problem != nil {
 		problem.Hint = `keep data of your own under "metadata", or list the name in metadata.partitura.own`

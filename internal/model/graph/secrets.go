@@ -1,4 +1,4 @@
 package graph
 
-// SecretsKey, in the metadata of a coerced Clout, lists the names of the values that functions made of secrets.
+// SecretsKey is in the metadata of a coerced Clout, and lists the names of the values that functions made of secrets.
 const SecretsKey = "secrets"

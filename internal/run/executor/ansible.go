@@ -145,7 +145,7 @@ func readAnsibleReport(file string) (stats string, err error) {
 	case len(text) > MaxOutputs:
 		return "", errors.New("its outputs are larger than 1 MiB")
 	case err != nil || json.Unmarshal(text, &report) != nil:
-		return "", errors.New("Ansible has not told how the playbook ended, or what it gave to set_stats is not JSON")
+		return "", errors.New("there is no report from Ansible on how the playbook ended, or what it gave to set_stats is not JSON")
 	case report.MatchedNothing:
 		return "", errors.New(`no play of the playbook applies to the host; write "hosts: all"`)
 	case string(report.Stats) == "{}":

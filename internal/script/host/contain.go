@@ -138,7 +138,7 @@ func (h *host) runInChild(script string) (*Result, diag.Problems) {
 	options.Timeout = h.timeout()
 	if options.Inputs.given(h.initial) {
 		// The child cannot make a key, so this does if one is needed. The child reports any fault.
-		options.Inputs.bind(eval.Allow(h.initial, options.Allow), nil)
+		_, _ = options.Inputs.bind(eval.Allow(h.initial, options.Allow), nil)
 	}
 	c, err := startChild(h.ctx, h.initial, options)
 	if err != nil {

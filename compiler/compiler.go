@@ -6,8 +6,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"sync"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/partitura/partitura/clout"

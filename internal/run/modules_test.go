@@ -3,6 +3,7 @@
 package run_test
 
 import (
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -14,6 +15,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/partitura/partitura/internal/dev/sshtest"
 	"github.com/partitura/partitura/internal/dev/testenv"
 )
 
@@ -220,8 +222,52 @@ func TestUninstallThatLeavesAResourceFails(t *testing.T) {
     uninstall: {steps: {only: {target: it, filter: [private_address: [equal: elsewhere]], activities: [set_state: deleted]}}}`)
 	u.expect(0, "clout run install app.clout --state state --local")
 	u.expectError("no step has destroyed the resources of it", "clout run uninstall --deployed --state state")
-	u.compileModule(slowModule, "")
+	u.compileModule(slowModule, `
+  workflows:
+    uninstall: {steps: {only: {target: it, activities: [set_state: deleted]}}}`)
 	if u.expect(0, "clout run uninstall app.clout --state state"); u.read("trace") != "make\ndestroy\n" {
 		t.Errorf("the trace is %q", u.read("trace"))
+	}
+}
+
+func TestMadeMachineMustShowItsKey(t *testing.T) {
+	u, server := newUser(t), sshtest.Start(t)
+	outputs := func(hostKey string) string {
+		key, err := os.ReadFile(hostKey)
+		u.check(err)
+		return fmt.Sprintf("output \"ssh\" { value = %q }\noutput \"key\" { value = %q }\noutput \"host_key\" { value = %q }\n", server.Destination, server.Key, key)
+	}
+	const app = "    app: {type: SoftwareComponent, requirements: [host: it], interfaces: {Standard: {operations: {create: op.sh}}}}"
+	u.write("op.sh", `echo "${SSH_CONNECTION:+ssh}" >`+u.path("trace"))
+	u.compileModule(outputs(server.Key+".pub"), app)
+	u.expectError("Host key verification failed", "clout run install app.clout --state state --local")
+	u.compileModule(outputs(server.KnownHosts), app)
+	if u.expect(0, "clout run install app.clout --state state --local"); u.read("trace") != "ssh\n" {
+		t.Errorf("the trace is %q", u.read("trace"))
+	}
+}
+
+func TestPlanShowsValuesAndNoSecret(t *testing.T) {
+	u := newUser(t)
+	u.compileModule(`
+variable "word" {}
+variable "count_of" {}
+resource "terraform_data" "word" { input = var.word }
+resource "terraform_data" "number" { input = var.count_of }`, `
+  inputs: {db_password: {type: string}, n: {type: integer}}`)
+	u.write("app.yaml", strings.Replace(u.read("app.yaml"), "it/main.tf", "{implementation: it/main.tf, inputs: {word: {get_input: db_password}, count_of: {get_input: n}}}", 1))
+	u.expect(0, "tosca compile app.yaml -o app.clout")
+	u.expect(0, "clout run install app.clout --state state --local -i db_password=hush<one> -i n=1")
+	plan, _ := u.expect(0, "clout plan update --deployed --state state -i db_password=hush<two> -i n=2")
+	if u.says(plan, "~ resource terraform_data.word of it: update\n    input\n"); strings.Contains(plan, "hush") {
+		t.Errorf("the plan is\n%s", plan)
+	}
+
+	// The deployed value is still a secret when the new Clout has none.
+	u.write("app.yaml", strings.NewReplacer("{get_input: db_password}", "plain", "db_password: {type: string}, ", "").Replace(u.read("app.yaml")))
+	u.expect(0, "tosca compile app.yaml -o app.clout")
+	plan, _ = u.expect(0, "clout plan update app.clout --state state -i n=2")
+	if u.says(plan, "    input: 1 -> 2\n", "    input: ******** -> plain\n"); strings.Contains(plan, "hush") {
+		t.Errorf("the plan is\n%s", plan)
 	}
 }

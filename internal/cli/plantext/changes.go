@@ -55,8 +55,12 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 		action := data.StringAt(resource, graph.ActionKey)
 		sign := map[string]string{"create": "+", "update": "~", "replace": "!", "destroy": "-", "forget": "="}[action]
 		fmt.Fprintf(out, "%s resource %s of %s: %s\n", sign, wording.Printable(data.StringAt(resource, "address")), wording.Printable(data.StringAt(resource, "of")), action)
-		for _, attribute := range data.ListAt(resource, graph.AttributesKey) {
-			fmt.Fprintf(out, "    %s\n", diag.Printable(fmt.Sprint(attribute)))
+		for attribute := range wording.MapsAt(resource, graph.AttributesKey) {
+			text := wording.Printable(graph.Name(attribute))
+			if attribute.Has("new") {
+				text += ": " + wording.Terminal.Value(attribute.Get("old")) + " -> " + wording.Terminal.Value(attribute.Get("new"))
+			}
+			fmt.Fprintf(out, "    %s\n", text)
 		}
 	}
 	for difference := range wording.MapsAt(changes, "outputs") {

@@ -19,7 +19,9 @@ type Question struct {
 	Request executor.Request
 	// Names has, for each output that is known by other names too, what readers call it.
 	Names func(output string) []string
-	Err   error
+	// HasSecret says that one is among the variables, so that any value of a resource may be made of it.
+	HasSecret bool
+	Err       error
 }
 
 // StepAbout returns the keys that name an instance or an allocated host in a step.
@@ -72,6 +74,13 @@ func (r *Run) Questions(ctx context.Context, entities []Entity) ([]Question, *Ru
 	if err != nil {
 		return nil, nil, err
 	}
+	// The resources hold values of the deployed Clouts too.
+	for _, digest := range state.RecordedClouts() {
+		if err := asking.openRecorded(digest); err != nil {
+			return nil, nil, err
+		}
+	}
+	asking.learnSecrets()
 	asking.Files, asking.hosts, asking.providers = r.Files, r.hosts, r.providers
 	clear(asking.deliveries)
 	questions := make([]Question, len(entities))
@@ -104,6 +113,10 @@ func (r *Run) question(i int, e Entity) Question {
 		q.Err = err
 	default:
 		q.Request, request.Module.Action = request, tofu.Preview
+		variables := readObject(request.Module.Variables)
+		q.HasSecret = !data.Equal(r.Masker.Data(variables), variables) || slices.ContainsFunc(variables.Keys(), func(name string) bool {
+			return o.inputs(r.Plan.Steps[i].Data).Has(name) && r.ShownInput(i, executor.Input{Name: name}) != ""
+		})
 	}
 	return q
 }

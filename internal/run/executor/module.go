@@ -43,6 +43,8 @@ const (
 	bootPatience    = 10 * time.Minute
 	loginPatience   = 2 * time.Minute
 	hostKeyPatience = 10 * time.Second
+	// idlePatience is for one that OpenTofu has not touched.
+	idlePatience = 30 * time.Second
 )
 
 // runModule applies, destroys or examines a module. After an apply it waits for the machine, and puts the artifacts there.
@@ -82,7 +84,11 @@ func (e *Executor) runModule(ctx context.Context, request Request, here inventor
 	if !here.Local {
 		linesTo(live)("waiting for " + here.Hostname + " to answer")
 	}
-	delivered, err := e.await(ctx, delivery, here)
+	patience := bootPatience
+	if len(made.Changes) == 0 {
+		patience = idlePatience
+	}
+	delivered, err := e.await(ctx, delivery, here, patience)
 	result.Log = delivered.Log
 	return result, err
 }
@@ -111,7 +117,7 @@ func (e *Executor) moduleFiles(request Request) (tofu.Files, error) {
 }
 
 // await runs a request on a machine that may still be starting.
-func (e *Executor) await(ctx context.Context, request Request, connection inventory.Connection) (Result, error) {
+func (e *Executor) await(ctx context.Context, request Request, connection inventory.Connection, toAnswer time.Duration) (Result, error) {
 	connection, err := e.withKeyFiles(connection)
 	if err != nil {
 		return Result{}, err
@@ -123,7 +129,7 @@ func (e *Executor) await(ctx context.Context, request Request, connection invent
 		if !isUnreached {
 			return result, err
 		}
-		since, patience := started, bootPatience
+		since, patience := started, toAnswer
 		for words, wait := range map[string]time.Duration{"Permission denied": loginPatience, "Host key verification failed": hostKeyPatience} {
 			if strings.Contains(failure.reason, words) {
 				if refused.IsZero() {
@@ -137,7 +143,7 @@ func (e *Executor) await(ctx context.Context, request Request, connection invent
 		case patience == hostKeyPatience:
 			return result, fmt.Errorf(`%w; its module must give the machine's public key as the output "host_key"`, err)
 		default:
-			return result, fmt.Errorf("the machine has not answered in %s: %w", patience, err)
+			return result, fmt.Errorf("the machine has not answered in %s: %w; if it is lost, update with --replace NODE --force makes another", patience, err)
 		}
 		select {
 		case <-time.After(2 * time.Second):

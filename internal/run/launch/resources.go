@@ -21,13 +21,11 @@ import (
 // Inspector runs previews where a deployment's workspaces are. Its error is not about any one of them.
 type Inspector func(ctx context.Context, files *executor.Files, requests []executor.Request) ([]executor.Result, error)
 
-// ResourcesKey lists the changes to resources, beside those of a diff or a plan.
-const ResourcesKey = "resources"
-
 // judgeResources previews each module under the new Clout, and reports whether there is no error.
 func (l *launcher) judgeResources() bool {
 	made := l.state.Facts.Made()
-	if len(made)+len(l.state.Hosts.Makers.All()) == 0 && !(l.Dry && deployment.HasModules(l.Root)) || l.Inspect == nil {
+	hasModules := len(made)+len(l.state.Hosts.Makers.All()) > 0 || l.Dry && deployment.HasModules(l.Root)
+	if !hasModules || l.Inspect == nil {
 		return true
 	}
 	run := l.draftUpdate()
@@ -68,7 +66,7 @@ func (l *launcher) judgeResources() bool {
 			l.judge(run, q, result.Module)
 		}
 		if ok && result.Failure == "" && result.Module != nil {
-			l.listResources(asking, q.Of, result.Module.Changes)
+			l.listResources(asking, q, result.Module.Changes)
 		}
 	}
 	return l.report()
@@ -148,7 +146,8 @@ func (l *launcher) reportUnplanned(run *deployment.Run, e deployment.Entity, res
 	l.report(problem)
 }
 
-func (l *launcher) listResources(run *deployment.Run, e deployment.Entity, changes []tofu.Change) {
+func (l *launcher) listResources(run *deployment.Run, q deployment.Question, changes []tofu.Change) {
+	e := q.Of
 	if w := l.state.Facts.Workspace(e); w != nil && l.shown[w.ID].IsKept {
 		return
 	}
@@ -156,7 +155,17 @@ func (l *launcher) listResources(run *deployment.Run, e deployment.Entity, chang
 		entry := data.NewMap("of", run.NameOf(e), "address", run.Masker.Text(change.Address), graph.ActionKey, change.Action)
 		var attributes []any
 		for _, attribute := range change.Attributes {
-			attributes = append(attributes, run.Masker.Text(attribute))
+			shown := data.NewMap(graph.NameKey, attribute.Name)
+			for i, value := range attribute.Values {
+				if q.HasSecret {
+					break
+				}
+				if number, ok := value.(float64); ok && number == float64(int64(number)) {
+					value = int64(number)
+				}
+				shown.Set([]string{"old", "new"}[i], run.Masker.Data(run.Masker.Named(attribute.Name, value)))
+			}
+			attributes = append(attributes, shown)
 		}
 		data.Put(entry, graph.AttributesKey, attributes)
 		l.launch.resources = append(l.launch.resources, entry)
@@ -259,5 +268,5 @@ func (l *Launch) withResources(shown *data.Map) *data.Map {
 	if shown == nil || len(l.resources) == 0 {
 		return shown
 	}
-	return deployment.With(shown, l.resources, ResourcesKey)
+	return deployment.With(shown, l.resources, "resources")
 }

@@ -28,11 +28,17 @@ const (
 type Change struct {
 	Address string `json:"address"`
 	Action  string `json:"action"`
-	// Attributes describe those that differ, and hold nothing that is marked sensitive.
-	Attributes []string `json:"attributes,omitempty"`
+	// Attributes are those that differ.
+	Attributes []Attribute `json:"attributes,omitempty"`
 	// IsTainted says that it is replaced because its creation did not finish, and IsLost that it was deleted by other means.
 	IsTainted bool `json:"isTainted,omitempty"`
 	IsLost    bool `json:"isLost,omitempty"`
+}
+
+// Attribute has Values, the old and the new, unless they are unknown, large or sensitive.
+type Attribute struct {
+	Name   string `json:"name"`
+	Values []any  `json:"values,omitempty"`
 }
 
 // Deletes reports whether the resource is destroyed or replaced.
@@ -120,8 +126,7 @@ func isMarked(marks any) bool {
 }
 
 // attributes gives values only where nothing is sensitive, as a provider may copy a secret into an attribute that has no mark.
-func (c change) attributes(hasSecrets bool) (described []string) {
-	const longest = 60
+func (c change) attributes(hasSecrets bool) (differing []Attribute) {
 	before, _ := c.Before.(map[string]any)
 	after, _ := c.After.(map[string]any)
 	unknown, _ := c.Unknown.(map[string]any)
@@ -130,14 +135,24 @@ func (c change) attributes(hasSecrets bool) (described []string) {
 		if before == nil || reflect.DeepEqual(before[name], after[name]) {
 			continue
 		}
-		old, _ := json.Marshal(before[name])
-		now, _ := json.Marshal(after[name])
-		if !hasSecrets && !isMarked(unknown[name]) && max(len(old), len(now)) <= longest {
-			name = fmt.Sprintf("%s: %s -> %s", name, old, now)
+		attribute := Attribute{Name: name}
+		if !hasSecrets && !isMarked(unknown[name]) && isShort(before[name]) && isShort(after[name]) {
+			attribute.Values = []any{before[name], after[name]}
 		}
-		described = append(described, name)
+		differing = append(differing, attribute)
 	}
-	return described
+	return differing
+}
+
+func isShort(value any) bool {
+	const longest = 60
+	switch value := value.(type) {
+	case []any, map[string]any:
+		return false
+	case string:
+		return len(value) <= longest
+	}
+	return true
 }
 
 func (p *plan) declares(variable string) bool {

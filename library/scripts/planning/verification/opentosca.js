@@ -19,11 +19,11 @@ function serviceOf({ node, edge, operation = '' }) {
 
 /** @param {Plan} plan */
 function checkServices({ steps }) {
-  const { computes, supplied } = documents.inventory ?? {};
+  const { computes, creates, supplied } = documents.inventory ?? {};
   for (const step of steps) {
     if (step.node === undefined || step.old || Object.hasOwn(supplied ?? {}, step.node)) continue;
     const { metadata, location } = clout.vertexes[nodeID(step.node)].properties;
-    const creator = step.delegate === 'install' && !Object.hasOwn(computes ?? {}, step.node) ? metadata['opentosca.created_by'] : undefined;
+    const creator = step.delegate === 'install' && creates === undefined && !Object.hasOwn(computes ?? {}, step.node) ? metadata['opentosca.created_by'] : undefined;
     const service = step.operation === undefined ? undefined : serviceOf(step);
     if (creator !== undefined) {
       const message = `node "${step.node}" is made by ${creator}, which only OpenTOSCA's container can run`;

@@ -53,7 +53,7 @@ func (f topologyReader) normalOperations(i *interfaceDef, operations *data.Order
 			plain, _ := yamltree.Data(path)
 			n.Outputs.Set(output, plain)
 		}
-		if op.implementation != nil && f.dialect.lenient {
+		if op.implementation != nil {
 			f.noteEmptyInputs(name, op, i)
 		}
 		list = append(list, n)

@@ -43,7 +43,7 @@ func (f topologyReader) mapInputs(inputs *node) {
 		case template == nil || template.isUncertain():
 		case path.Len() > 2:
 			f.errorf(path, diag.CodeWrongShape, "%s must name a node and one of its own attributes", what).Hint = "assign deeper values with $get_input"
-		case !template.typ.attributes.Has(member.Text):
+		case !template.typ.attributes.Has(member.Text) && !template.typ.properties.Has(member.Text):
 			f.unknown(member, diag.CodeUnknownAttribute, named("node", template.name.Text)+" has no "+named("attribute", member.Text), template.typ.attributes.Keys)
 		default:
 			n := template.normal

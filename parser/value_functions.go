@@ -126,6 +126,8 @@ func (fn *function) readSignatures(signatures []*signature) []*signature {
 	for i, n := range f.list(list, m.section("signatures")) {
 		if i == len(signatures) {
 			signatures = append(signatures, &signature{})
+		} else if isEmpty(n) {
+			continue
 		}
 		f.readSignature(signatures[i], n, fmt.Sprintf("signature %d of %s", i+1, m.what))
 	}
@@ -197,10 +199,7 @@ func (s *signature) schemaOf(i, count int) (*values.Schema, bool) {
 func (f valueReader) callDefined(fn *function, at *node, arguments []*node) *values.Value {
 	fn.complete()
 	f.need(fn.unit)
-	for _, s := range fn.signatures {
-		if _, fits := s.schemaOf(0, len(arguments)); !fits || len(fn.signatures) > 1 && !f.argumentsFit(s, arguments) {
-			continue
-		}
+	if s := f.signatureFor(fn.signatures, arguments); s != nil {
 		if s.foreign != nil && !f.hasScript(values.FunctionPrefix, fn.name) {
 			f.warnf(at, diag.CodeUnknownFunction, "%s cannot be evaluated: its implementation is %q, and only JavaScript can be run", at.Text, s.foreign.Text).
 				Hint = "name a .js file that exports evaluate(...arguments)"
@@ -219,11 +218,23 @@ func (f valueReader) callDefined(fn *function, at *node, arguments []*node) *val
 	return values.Invalid
 }
 
-func (f valueReader) argumentsFit(s *signature, arguments []*node) bool {
+// signatureFor reads an integer as a float only if no signature takes it as it is.
+func (f valueReader) signatureFor(signatures []*signature, arguments []*node) *signature {
+	for _, widens := range []bool{false, true} {
+		for _, s := range signatures {
+			if _, fits := s.schemaOf(0, len(arguments)); fits && (len(signatures) == 1 || f.argumentsFit(s, arguments, widens)) {
+				return s
+			}
+		}
+	}
+	return nil
+}
+
+func (f valueReader) argumentsFit(s *signature, arguments []*node, widens bool) bool {
 	for i, argument := range arguments {
 		schema, _ := s.schemaOf(i, len(arguments))
 		isWidened := argument.Kind == yamltree.Int && schema != nil && schema.Type != nil && schema.Type.Kind == values.Float
-		if !isWidened && f.tryWith(f.callReader, argument, schema) == nil {
+		if isWidened && !widens || !isWidened && f.tryWith(f.callReader, argument, schema) == nil {
 			return false
 		}
 	}

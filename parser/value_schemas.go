@@ -102,7 +102,7 @@ func (t *entityType) warnIfVague(m *fields) {
 	f, content := t.file, t.data
 	switch {
 	case f.source == nil || m.node == nil:
-	case !m.has("derived_from") && !m.has("properties") && m.node.Len() > 0:
+	case !m.has("derived_from") && !m.has("properties") && (m.node.Len() > 0 || !f.dialect.lenient):
 		f.warnf(t.key, diag.CodeMissingKey, "%s has neither \"derived_from\" nor \"properties\"", t)
 	case !f.dialect.lenient && m.has("properties") && m.node.Get("properties").Len() == 0:
 		f.warnf(m.key("properties"), diag.CodeEmptySection, "%s should have at least one property under \"properties\"", t)

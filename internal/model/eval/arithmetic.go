@@ -130,16 +130,17 @@ func combine(operation string, a, b amount) (amount, error) {
 		return amount{}, errors.New("division by zero")
 	}
 	var whole func(z, x, y *big.Int) *big.Int
+	var fractional func(z, x, y *big.Rat) *big.Rat
 	var result amount
 	switch operation {
 	case "sum":
-		whole, result.float = (*big.Int).Add, a.float+b.float
+		whole, fractional, result.float = (*big.Int).Add, (*big.Rat).Add, a.float+b.float
 	case "difference":
-		whole, result.float = (*big.Int).Sub, a.float-b.float
+		whole, fractional, result.float = (*big.Int).Sub, (*big.Rat).Sub, a.float-b.float
 	case "product":
-		whole, result.float = (*big.Int).Mul, a.float*b.float
+		whole, fractional, result.float = (*big.Int).Mul, (*big.Rat).Mul, a.float*b.float
 	case "quotient":
-		whole, result.float = (*big.Int).Quo, a.float/b.float
+		whole, fractional, result.float = (*big.Int).Quo, (*big.Rat).Quo, a.float/b.float
 		exact = exact && a.unit != nil && a.unit.Units.Integral
 	default:
 		if b.exact == nil || a.exact == nil && a.unit == nil {
@@ -153,8 +154,17 @@ func combine(operation string, a, b amount) (amount, error) {
 			return amount{}, errors.New("the result does not fit in 64 bits")
 		}
 		result.float, _ = result.exact.Float64()
+	} else if x, y := a.decimal(), b.decimal(); (a.unit != nil || b.unit != nil) && fractional != nil && x != nil && y != nil {
+		// Quantities are decimals, so 10 cm and 20 cm make 30 cm, which binary fractions would miss.
+		result.float, _ = fractional(x, x, y).Float64()
 	}
 	return result, nil
+}
+
+// decimal returns the number as it is written, or nil if it is not finite.
+func (a amount) decimal() *big.Rat {
+	number, _ := new(big.Rat).SetString(strconv.FormatFloat(a.float, 'g', -1, 64))
+	return number
 }
 
 func (a amount) plain() (any, error) {

@@ -55,20 +55,46 @@ func equal(c *call) (any, error) {
 // checkComparable refuses a test of equality that the types alone make false.
 func (c *call) checkComparable(a, b outcome) *halt {
 	nounA, nounB := sortOf(a), sortOf(b)
-	if nounA == "" || nounB == "" || nounA == nounB {
+	if nounA == "" || nounB == "" || nounA == nounB || canSpell(a, b) || canSpell(b, a) {
 		return nil
 	}
 	return c.fault(faulty, diag.CodeWrongType, "%s never equals %s", nounA, nounB)
 }
 
-// sortOf names what an operand can equal. It is empty where that is not known, or is several things:
-// a quantity, a version or a timestamp may be written as text or a number, and a range as a list.
-func sortOf(operand outcome) string {
-	kind := values.KindOf(operand.value)
-	if operand.schema != nil && operand.schema.Type != nil {
-		kind = operand.schema.Type.Kind
+// canSpell reports whether text or a number may stand for a value of the other's type: a quantity, a version or a timestamp.
+func canSpell(written, typed outcome) bool {
+	kind := kindOf(typed)
+	if kind != values.Scalar && kind != values.Version && kind != values.Timestamp {
+		return false
 	}
-	switch kind {
+	switch own := kindOf(written); {
+	case own != values.String && own != values.Integer && own != values.Float:
+		return false
+	case written.halt != nil || written.value == nil || !isKind(typed.schema, kind), values.Equal(written.value, int64(0), nil):
+		return true
+	}
+	_, err := values.Conform(written.value, &values.Schema{Type: typed.schema.Type}, nil)
+	return err == nil
+}
+
+func kindOf(operand outcome) values.Kind {
+	if operand.schema != nil && operand.schema.Type != nil {
+		return operand.schema.Type.Kind
+	}
+	return values.KindOf(operand.value)
+}
+
+// sortOf names an operand's type. It is empty where that is not known, and for a range, which equals a list.
+func sortOf(operand outcome) string {
+	switch kindOf(operand) {
+	case values.Scalar:
+		if isKind(operand.schema, values.Scalar) && operand.schema.Type.Units != nil {
+			return "a quantity in " + operand.schema.Type.Units.Canonical
+		}
+	case values.Version:
+		return "a version"
+	case values.Timestamp:
+		return "a timestamp"
 	case values.String, values.Bytes:
 		return "a string"
 	case values.Integer, values.Float:

@@ -86,20 +86,29 @@ func (c *call) implementation(name string) (script, export string) {
 	return "", ""
 }
 
-// matchSignature returns the first signature that the arguments fit, and conforms
-// them to it. If some are not known, only their number counts.
+// matchSignature returns the first signature that the arguments fit as they are, or else
+// once converted, and conforms them to it. If some are not known, only their number counts.
 func (c *call) matchSignature(signatures []any, partial bool) (*data.Map, *halt) {
-	var firstErr error
+	var (
+		firstErr  error
+		loose     *data.Map
+		converted []any
+	)
 	for _, item := range signatures {
 		signature, _ := item.(*data.Map)
-		conformed, err := c.fitSignature(signature, partial)
-		if err == nil {
+		switch conformed, err := c.fitSignature(signature, partial); {
+		case err != nil:
+			firstErr = cmp.Or(firstErr, err)
+		case !isConverted(c.args, conformed):
 			c.args = conformed
 			return signature, nil
+		case loose == nil:
+			loose, converted = signature, conformed
 		}
-		if firstErr == nil {
-			firstErr = err
-		}
+	}
+	if loose != nil {
+		c.args = converted
+		return loose, nil
 	}
 	switch len(signatures) {
 	case 0:
@@ -108,6 +117,19 @@ func (c *call) matchSignature(signatures []any, partial bool) (*data.Map, *halt)
 		return nil, c.fault(faulty, diag.CodeInvalidArgument, "%v", firstErr)
 	}
 	return nil, c.fault(faulty, diag.CodeInvalidArgument, "the arguments fit none of its %d signatures; for the first: %v", len(signatures), firstErr)
+}
+
+// isConverted reports whether conforming has changed the type of anything but text, which can spell any type.
+func isConverted(given, conformed any) bool {
+	if list, ok := given.([]any); ok && isList(conformed) {
+		other, _ := conformed.([]any)
+		return !slices.EqualFunc(list, other, func(a, b any) bool { return !isConverted(a, b) })
+	}
+	if m := mapOf(given); m != nil {
+		return slices.ContainsFunc(m.Keys(), func(key string) bool { return isConverted(m.Get(key), mapOf(conformed).Get(key)) })
+	}
+	kind := values.KindOf(given)
+	return kind != values.String && kind != values.KindOf(conformed)
 }
 
 func (c *call) fitSignature(signature *data.Map, partial bool) ([]any, error) {

@@ -1,7 +1,7 @@
 // tosca.resolve: gives nodes their instances, and requirements their targets.
 'use strict';
 
-const { args, check, clout, documents, failed } = require('partitura');
+const { args, check, clout, documents, failed, pluck } = require('partitura');
 const stages = require('./graph/stages');
 const { resolve } = require('./resolution/resolution');
 
@@ -20,6 +20,7 @@ function compose() {
 if (stages.begin('resolve') && compose()) {
   const topology = resolve();
   if (!failed() && topology.kinds.includes('SubstitutedNode')) require('./composition/forwarding').forward(topology);
+  if (!failed() && pluck(clout.vertexes, ['*', 'properties', 'selected']) !== undefined) require('./composition/bindings').checkServiceBindings(topology);
   if (!failed()) require('./resolution/scaling').scale();
   if (!failed()) {
     stages.finish('resolve');

@@ -12,7 +12,8 @@ import (
 // indexes are what an Evaluator has looked up. Each is built on first use.
 type indexes struct {
 	vertexes  map[string]*vertex
-	incoming  map[capabilityKey][]entity
+	incoming  incomingIndex
+	abstract  incomingIndex
 	policies  map[string][]*vertex
 	templates map[string]entity
 	exposed   map[requirementKey]bool

@@ -183,19 +183,56 @@ type capabilityKey struct {
 // relationshipsTo returns the relationships that end at a capability.
 func (e *Evaluator) relationshipsTo(capability entity) []entity {
 	if e.incoming == nil {
-		e.incoming = map[capabilityKey][]entity{}
-		for id := range graph.Vertexes(e.root, graph.NodeTemplate) {
-			source := e.vertex(id)
-			for _, l := range source.links().edges {
-				if l != nil {
-					index, _ := data.IntAt(l.properties, graph.TargetIndexKey)
-					key := capabilityKey{graph.TargetID(l.edge), data.StringAt(l.properties, graph.CapabilityKey), index}
-					e.incoming[key] = append(e.incoming[key], entity{vertex: source, index: l.sourceIndex(), link: l})
-				}
+		e.incoming = e.indexIncoming(graph.NodeTemplate)
+	}
+	return e.incoming[capabilityKey{capability.vertex.id, capability.capability, capability.index}]
+}
+
+// allocators returns the relationships that take from a capability's property.
+// What an abstract node allocates covers the nodes that implement it.
+func (e *Evaluator) allocators(capability entity, property string) []entity {
+	if e.abstract == nil {
+		e.abstract = e.indexIncoming(graph.SubstitutedNode)
+	}
+	takesNone := func(user entity) bool { return !data.MapAt(user.link.requirement, graph.AllocationKey).Has(property) }
+	outer := slices.DeleteFunc(slices.Clone(e.abstract[capabilityKey{capability.vertex.id, capability.capability, capability.index}]), takesNone)
+	return slices.DeleteFunc(slices.Concat(outer, e.relationshipsTo(capability)), func(user entity) bool {
+		return takesNone(user) || slices.ContainsFunc(outer, func(whole entity) bool { return strings.HasPrefix(user.vertex.id, whole.vertex.id+"/") })
+	})
+}
+
+// incomingIndex has the relationships that end at each capability.
+type incomingIndex map[capabilityKey][]entity
+
+func (e *Evaluator) indexIncoming(sourceKind string) incomingIndex {
+	incoming := incomingIndex{}
+	for id := range graph.Vertexes(e.root, sourceKind) {
+		source := e.vertex(id)
+		for _, l := range source.links().edges {
+			if l != nil {
+				incoming.add(entity{vertex: source, index: l.sourceIndex(), link: l})
 			}
 		}
 	}
-	return e.incoming[capabilityKey{capability.vertex.id, capability.capability, capability.index}]
+	return incoming
+}
+
+// add enters a relationship at its target, and at the abstract node that passed it on.
+func (incoming incomingIndex) add(relationship entity) {
+	l := relationship.link
+	index, _ := data.IntAt(l.properties, graph.TargetIndexKey)
+	key := capabilityKey{graph.TargetID(l.edge), data.StringAt(l.properties, graph.CapabilityKey), index}
+	incoming[key] = append(incoming[key], relationship)
+	if l.via() == nil {
+		return
+	}
+	key = capabilityKey{vertex: data.StringAt(l.via(), graph.VertexKey), capability: data.StringAt(l.via(), graph.CapabilityKey)}
+	earlier := incoming[key]
+	// One relationship to a whole node has become one to each inner node.
+	if last := len(earlier) - 1; key.capability == "feature" && last >= 0 && earlier[last].link.requirement == l.requirement && earlier[last].index == relationship.index {
+		return
+	}
+	incoming[key] = append(earlier, relationship)
 }
 
 // relationshipTemplate returns the first use of a relationship template.

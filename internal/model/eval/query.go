@@ -178,11 +178,8 @@ func (c *call) availableAllocation(m member) outcome {
 	if !c.resolved && !c.filtering {
 		return outcome{schema: left.schema, halt: awaitingRelationship(m.owner, m.owner.capability)}
 	}
-	for _, user := range c.relationshipsTo(m.owner) {
+	for _, user := range c.allocators(m.owner, m.name) {
 		amount := c.valueIn(data.MapAt(user.link.requirement, graph.AllocationKey), m.name)
-		if amount == nil {
-			continue
-		}
 		taken := c.settle(c.cellOf(user, "allocation", m.name, amount, nil))
 		if taken.halt != nil {
 			return taken

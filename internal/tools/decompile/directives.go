@@ -13,20 +13,23 @@ func (p *packer) checkDirectives() (failures diag.Problems) {
 	for name := range data.MapAt(graph.Topology(p.root), graph.ImplementationsKey).All() {
 		p.warnings.add(diag.CodeLeftOut, diag.Range{}, "the substitution template %q is not in the archive", name)
 	}
-	refuse := func(node *data.Map, what, script string) {
-		failures = append(failures, diag.Problem{
-			Code: diag.CodeUnsupported, Range: placeOf(node), Hint: "package the Clout as it was before " + script,
-			Message: fmt.Sprintf("node %q %s, which a template cannot say", graph.Name(node), what),
-		})
-	}
 	for _, vertex := range graph.Vertexes(p.root, graph.NodeTemplate) {
 		if node := graph.Properties(vertex); node.Has(graph.SelectedKey) {
-			refuse(node, "is bound to a node of another Clout", "tosca.select")
+			failures = append(failures, diag.Problem{
+				Code: diag.CodeUnsupported, Range: placeOf(node), Hint: "package the Clout as it was before tosca.select",
+				Message: fmt.Sprintf("node %q is bound to a node of another Clout, which a template cannot say", graph.Name(node)),
+			})
 		}
 	}
 	for _, vertex := range graph.Vertexes(p.root, graph.SubstitutedNode) {
-		if node := graph.Properties(vertex); node.Has(graph.CountKey) {
-			refuse(node, "has a copy of its implementation for each instance", "tosca.substitute")
+		switch node := graph.Properties(vertex); {
+		case !node.Has(graph.CountKey):
+		case !graph.HasStage(p.root, graph.Resolve):
+			failure := refusal(placeOf(node), "node %q has no copies of its implementation yet, as the Clout is not resolved", graph.Name(node))
+			failure.Hint = "give its inputs to clout exec tosca.resolve"
+			failures = append(failures, failure)
+		case readsInput(node.Get(graph.CountKey)):
+			p.warnings.add(diag.CodeInexactPackage, placeOf(node), "node %q keeps its present number of copies under all inputs", graph.Name(node))
 		}
 	}
 	return failures

@@ -1,6 +1,7 @@
 package decompile
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -31,6 +32,11 @@ func newFlattener(root *data.Map, warnings *problemSet) *flattener {
 	for id, vertex := range graph.Vertexes(root, graph.NodeTemplate) {
 		for part := data.StringAt(graph.Properties(vertex), graph.PartKey); part != ""; part = part[:max(0, strings.LastIndexByte(part, '/'))] {
 			f.inner[part] = append(f.inner[part], id)
+			if strings.HasSuffix(part, "]") {
+				// The copies of an implementation are together the part of their node.
+				whole := part[:max(0, strings.LastIndexByte(part, '['))]
+				f.inner[whole] = append(f.inner[whole], id)
+			}
 		}
 	}
 	return f
@@ -98,7 +104,7 @@ func (f *flattener) vertex(id string, vertex *data.Map) *data.Map {
 		case graph.Kind(vertex) == graph.Substitution:
 			edges = append(edges, f.passedOn(edge, 0)...)
 		case f.isSubstituted(graph.TargetID(edge)):
-			for _, inner := range f.inner[nameOf(f.root, graph.TargetID(edge))] {
+			for _, inner := range f.behind(graph.TargetID(edge), own) {
 				edges = append(edges, with(edge, "targetID", inner))
 			}
 		default:
@@ -106,6 +112,31 @@ func (f *flattener) vertex(id string, vertex *data.Map) *data.Map {
 		}
 	}
 	return with(with(vertex, "properties", own), "edgesOut", edges)
+}
+
+// behind returns the nodes that take the place of a substituted or selected one, where holder names it.
+func (f *flattener) behind(id string, holder *data.Map) []string {
+	selected := data.MapAt(graph.Properties(graph.Vertex(f.root, id)), graph.SelectedKey)
+	if selected == nil {
+		return f.inner[nameOf(f.root, id)]
+	}
+	bound := graph.NodeID(data.StringAt(selected, graph.NodeKey))
+	index, isOneOfMany := data.IntAt(selected, "index")
+	if f.isSubstituted(bound) {
+		return f.inner[nameOf(f.root, f.copyOf(bound, index))]
+	}
+	if isOneOfMany {
+		f.warnings.add(diag.CodeInexactPackage, placeOf(holder), "%q has all instances of node %q, and not only the one that is selected", graph.Name(holder), nameOf(f.root, bound))
+	}
+	return []string{bound}
+}
+
+// copyOf returns the abstract node of one instance of a substituted node with a count, and any other node itself.
+func (f *flattener) copyOf(id string, index int) string {
+	if own := fmt.Sprintf("%s[%d]", id, index); f.isSubstituted(id) && f.isSubstituted(own) {
+		return own
+	}
+	return id
 }
 
 func (f *flattener) isSubstituted(id string) bool {
@@ -170,6 +201,10 @@ func (f *flattener) pin(id string, r *data.Map, edges []*data.Map) (pinned []any
 	for _, edge := range edges {
 		counts.Set(graph.TargetID(edge), counts.Get(graph.TargetID(edge))+1)
 	}
+	siblings := f.siblings(id, edges[0])
+	if slices.ContainsFunc(siblings, func(edge *data.Map) bool { return !counts.Has(graph.TargetID(edge)) }) {
+		f.failures.add(diag.CodeUnsupported, placeOf(r), "requirement %q leads the instances of node %q to different nodes, which one requirement cannot name", graph.Name(r), nameOf(f.root, id))
+	}
 	for _, edge := range edges {
 		count := counts.Get(graph.TargetID(edge))
 		if count == 0 {
@@ -182,6 +217,13 @@ func (f *flattener) pin(id string, r *data.Map, edges []*data.Map) (pinned []any
 			own = without(own, "nodeTemplatePropertyValidators", "capabilityPropertyValidators", "targetIndex")
 		}
 		own.Set("nodeTemplateName", nameOf(f.root, graph.TargetID(edge)))
+		leadsElsewhere := func(other *data.Map) bool {
+			return graph.TargetID(other) == graph.TargetID(edge) && !same(graph.Properties(other).Get(graph.TargetIndexKey), made.Get(graph.TargetIndexKey))
+		}
+		if index, _ := data.IntAt(made, graph.TargetIndexKey); index > 0 && count == 1 && !own.Has(graph.TargetIndexKey) && !slices.ContainsFunc(siblings, leadsElsewhere) {
+			// What chose that instance, such as an abstract node's requirement, is not in the archive.
+			own.Set(graph.TargetIndexKey, values.NewPrimitive(int64(index)))
+		}
 		data.Put(own, "capabilityName", made.Get(graph.CapabilityKey))
 		if count > 1 {
 			own.Set("count", values.NewPrimitive(count))
@@ -190,6 +232,16 @@ func (f *flattener) pin(id string, r *data.Map, edges []*data.Map) (pinned []any
 		pinned = append(pinned, f.inlined(own, relationshipSite(id, edge)))
 	}
 	return pinned
+}
+
+// siblings returns the edges that the requirement behind an edge has made, from all instances of its node.
+func (f *flattener) siblings(id string, edge *data.Map) (edges []*data.Map) {
+	for other := range graph.Edges(graph.Vertex(f.root, id), graph.Relationship) {
+		if same(graph.Properties(other).Get(graph.RequirementKey), graph.Properties(edge).Get(graph.RequirementKey)) {
+			edges = append(edges, other)
+		}
+	}
+	return edges
 }
 
 func readsInput(v any) (found bool) {

@@ -96,7 +96,10 @@ func (f *flattener) inlined(v any, at site) any {
 		if !isAttribute && name != values.FunctionPrefix+"get_property" || len(path) < 2 {
 			return call
 		}
-		id, capability, rest := f.follow(path, at)
+		if v := f.ofCopies(call, path, at); v != nil {
+			return v
+		}
+		id, capability, rest, last := f.follow(path, at)
 		switch vertex := graph.Vertex(f.root, id); {
 		case f.isSubstituted(id) && graph.Properties(vertex).Has(graph.SelectedKey):
 			return asMap(f.inlined(withArguments(call, f.selectedPath(graph.Properties(vertex), capability, rest)), at))
@@ -108,12 +111,43 @@ func (f *flattener) inlined(v any, at site) any {
 				"a call reads %q of the substituted node %q, for which its implementation has no value", literal(rest[len(rest)-1]), nameOf(f.root, id))
 		case vertex != nil && (f.isSubstituted(at.self) || f.isSubstituted(startOf(path, at))):
 			// The node where its path starts is gone, so it must name the one that it reads.
-			return withArguments(call, f.shortPath(id, capability, rest))
+			return withArguments(call, withIndex(f.shortPath(id, capability, rest), graph.Properties(last), graph.TargetIndexKey))
 		case capability != "" && literal(path[1]) == "CAPABILITY":
 			return withArguments(call, slices.Delete(slices.Clone(path), 1, 2))
 		}
 		return call
 	})
+}
+
+// ofCopies returns what stands for a call that starts at a substituted node with a count, or nil for any other call.
+func (f *flattener) ofCopies(call *data.Map, path []any, at site) *data.Map {
+	id := graph.NodeID(literal(path[0]))
+	if !f.isSubstituted(id) || !graph.Properties(graph.Vertex(f.root, id)).Has(graph.CountKey) {
+		return nil
+	}
+	index, hasIndex := data.IntAt(asMap(path[1]), graph.PrimitiveKey)
+	isComputed, isAll := asMap(path[1]).Has(graph.CallKey), literal(path[1]) == "ALL"
+	rest := path[1:]
+	if hasIndex || isAll || isComputed {
+		rest = path[2:]
+	}
+	var each []*values.Value
+	for i := 0; f.copyOf(id, i) != id; i++ {
+		if isAll || isComputed || i == index {
+			start := []any{values.NewPrimitive(nameOf(f.root, f.copyOf(id, i)))}
+			each = append(each, asMap(f.inlined(withArguments(call, slices.Concat(start, rest)), at)))
+		}
+	}
+	switch {
+	case isComputed || !isAll && each == nil:
+		f.failures.add(diag.CodeUnsupported, values.RangeOf(data.MapAt(call, graph.CallKey)), "a call reads an instance of node %q that is not one of its copies by a plain number", nameOf(f.root, id))
+		return call
+	case !isAll:
+		return each[0]
+	case each != nil && slices.ContainsFunc(rest, func(step any) bool { return literal(step) == "ALL" }):
+		return values.NewCall(values.FunctionPrefix+"concat", each, values.RangeOf(data.MapAt(call, graph.CallKey)))
+	}
+	return values.NewList(each)
 }
 
 func (f *flattener) shortPath(id, capability string, rest []any) []any {
@@ -129,8 +163,13 @@ func (f *flattener) shortPath(id, capability string, rest []any) []any {
 func (f *flattener) selectedPath(standIn *data.Map, capability string, rest []any) []any {
 	selected := data.MapAt(standIn, graph.SelectedKey)
 	path := f.shortPath(graph.NodeID(data.StringAt(selected, graph.NodeKey)), capability, rest)
-	if index, ok := selected.Lookup("index"); ok {
-		return slices.Insert(path, 1, any(values.NewPrimitive(index)))
+	return withIndex(path, selected, "index")
+}
+
+// withIndex leads a path to the instance that holder names, unless that is the first.
+func withIndex(path []any, holder *data.Map, key string) []any {
+	if index, _ := data.IntAt(holder, key); index > 0 {
+		return slices.Insert(path, 1, any(values.NewPrimitive(int64(index))))
 	}
 	return path
 }
@@ -144,29 +183,30 @@ func startOf(path []any, at site) string {
 }
 
 // follow walks a path to a node, and perhaps one of its capabilities. rest is never empty.
-func (f *flattener) follow(path []any, at site) (id, capability string, rest []any) {
+// last is the edge that has led to that node, if any has.
+func (f *flattener) follow(path []any, at site) (id, capability string, rest []any, last *data.Map) {
 	id = startOf(path, at)
 	for rest = path[1:]; len(rest) > 1; {
 		vertex, step := graph.Vertex(f.root, id), literal(rest[0])
 		switch {
 		case step == "CAPABILITY" && len(rest) > 2:
-			return id, literal(rest[1]), rest[2:]
+			return id, literal(rest[1]), rest[2:], last
 		case graph.Capabilities(graph.Properties(vertex)).Has(step):
-			return id, step, rest[1:]
+			return id, step, rest[1:], last
 		case step == "RELATIONSHIP":
 			edge, after := relationshipAt(vertex, rest)
 			if len(after) < 2 || literal(after[0]) != "TARGET" {
-				return id, "", rest
+				return id, "", rest, last
 			}
-			id, rest = readTarget(edge), after[1:]
+			id, rest, last = readTarget(edge), after[1:], edge
 		case firstEdge(vertex, step) != nil && !data.MapAt(graph.Properties(vertex), graph.PropertiesKey).Has(step):
 			edge := graph.Properties(firstEdge(vertex, step))
-			return readTarget(firstEdge(vertex, step)), data.StringAt(cmp.Or(data.MapAt(edge, graph.ViaKey), edge), graph.CapabilityKey), rest[1:]
+			return readTarget(firstEdge(vertex, step)), data.StringAt(cmp.Or(data.MapAt(edge, graph.ViaKey), edge), graph.CapabilityKey), rest[1:], firstEdge(vertex, step)
 		default:
-			return id, "", rest
+			return id, "", rest, last
 		}
 	}
-	return id, "", rest
+	return id, "", rest, last
 }
 
 // relationshipAt reads [RELATIONSHIP, REQUIREMENT, INDEX] at the start of path, where INDEX may be left out.

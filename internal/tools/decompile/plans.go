@@ -101,7 +101,7 @@ func leansOnParts(root, workflow *data.Map) bool {
 		for _, edge := range graph.EdgesOut(step) {
 			target := graph.Vertex(root, graph.TargetID(asMap(edge)))
 			inlinesGenerated := graph.Properties(target).Has(graph.InlineKey) && len(graph.EdgesOut(target)) == 0
-			if graph.Kind(target) == graph.SubstitutedNode || inlinesGenerated {
+			if graph.Kind(target) == graph.SubstitutedNode || hasStandIn(root, target) || inlinesGenerated {
 				return true
 			}
 			searches = searches && graph.Kind(target) != graph.NodeTemplate && graph.Kind(target) != graph.Group
@@ -111,6 +111,13 @@ func leansOnParts(root, workflow *data.Map) bool {
 		}
 	}
 	return hasPart && data.BoolAt(graph.Properties(workflow), graph.PartialKey)
+}
+
+// hasStandIn reports whether a group has a member that is bound to a node of another part.
+func hasStandIn(root, group *data.Map) bool {
+	return graph.Kind(group) == graph.Group && slices.ContainsFunc(graph.EdgesOut(group), func(edge any) bool {
+		return graph.Properties(graph.Vertex(root, graph.TargetID(asMap(edge)))).Has(graph.SelectedKey)
+	})
 }
 
 // planAll plans and exports each workflow. It fails on one that can neither be written as it is nor planned.

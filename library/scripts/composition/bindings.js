@@ -27,7 +27,7 @@ function reportUnsuited({ name, selected, location }, cause) {
     code: 'unsatisfied-requirement',
     message: `node "${name}" can no longer stand for "${selected?.node}": ${cause}`,
     location,
-    hint: 'give these inputs to the parts, and merge them again',
+    hint: selected?.document === undefined ? 'give these inputs to the parts, and merge them again' : 'give these inputs to the Clout as it was compiled, and select again',
   });
 }
 
@@ -64,4 +64,15 @@ function checkBindings(topology) {
   };
 }
 
-module.exports = { boundInstance, checkBindings };
+/**
+ * Checks the filters of the stand-ins for nodes of other services, on the values that were taken from those.
+ * @param {Topology} topology
+ */
+function checkServiceBindings(topology) {
+  for (const { id, template } of topology.allNodes()) {
+    const { miss } = template.selected?.document === undefined ? { miss: undefined } : applyFilter(id, template);
+    if (miss !== undefined) reportUnsuited(template, miss);
+  }
+}
+
+module.exports = { boundInstance, checkBindings, checkServiceBindings };

@@ -6,6 +6,7 @@ const { addTo } = require('../base/lists');
 const { isClout, otherServices, unselected } = require('../graph/directives');
 const { SUBSTITUTION_ID, checkJoinable } = require('./parts');
 const { compositionOf } = require('./record');
+const { isStatus } = require('./statuses');
 
 /** @import { Catalogue } from './model' */
 
@@ -14,6 +15,7 @@ function checkDocuments() {
   const services = otherServices();
   const needsServices = services.length > 0 && [clout, ...Object.values(documents).filter(isClout)].some((owner) => unselected(owner).length > 0);
   for (const [name, document] of Object.entries(documents)) {
+    if (isStatus(name)) continue;
     const location = locate(name, []);
     if (!isClout(document)) {
       report({ code: 'invalid-clout', message: `implementation "${name}" is not a Clout`, location, hint: 'make one with `tosca compile`' });

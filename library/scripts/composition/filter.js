@@ -22,6 +22,15 @@ function filterOf(mapping, node) {
 }
 
 /**
+ * @param {NodeTemplate} node
+ * @param {string} name Of a capability, or of its type.
+ * @returns {Capability | undefined}
+ */
+function capabilityNamed(node, name) {
+  return node.capabilities[name] ?? Object.values(node.capabilities).find((other) => isA(other, name));
+}
+
+/**
  * @param {string} id
  * @param {Filter} filter
  * @param {number} [index] The instance, on a node with a count.
@@ -33,7 +42,7 @@ function applyFilter(id, filter, index) {
   /** @type {[string, Named<Value> | undefined, Named<Value[]>][]} */
   const owners = [['', node.properties, filter.nodeTemplatePropertyValidators]];
   for (const [name, validators] of Object.entries(filter.capabilityPropertyValidators)) {
-    const capability = node.capabilities[name] ?? Object.values(node.capabilities).find((other) => isA(other, name));
+    const capability = capabilityNamed(node, name);
     if (capability === undefined && Object.keys(validators).length === 0) return { miss: `it has no capability ${name}` };
     owners.push([`${name}.`, capability?.properties, validators]);
   }
@@ -54,4 +63,4 @@ function applyFilter(id, filter, index) {
   return { unknown: waitsFor };
 }
 
-module.exports = { filterOf, applyFilter };
+module.exports = { filterOf, capabilityNamed, applyFilter };

@@ -14,6 +14,7 @@ const { readShape } = require('../resolution/shapes');
 const { siteOf, slotsOf } = require('../resolution/topology');
 const { judge } = require('../resolution/verdicts');
 const { placeOf, requirementName } = require('../resolution/wording');
+const { checkAllocations } = require('./allocations');
 const { checkBindings } = require('./bindings');
 const { applyFilter } = require('./filter');
 const { redirectIncoming } = require('./incoming');
@@ -38,6 +39,7 @@ function forward(topology) {
   const checkCapacities = checkBindings(topology);
   if (!failed()) redirectIncoming(topology, placeholders);
   if (!failed()) checkCapacities();
+  if (!failed()) checkAllocations(topology);
 }
 
 /**

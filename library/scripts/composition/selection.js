@@ -1,16 +1,18 @@
 // Binds a node with the directive `select` to the node that it stands for: one of another part, or of another Clout.
 'use strict';
 
-const { clout, copy, documents, evaluate, failed, fingerprint, locate, report } = require('partitura');
+const { clout, copy, documents, evaluate, failed, fingerprint, locate } = require('partitura');
 const { reportUnknown } = require('../base/known');
+const { concealed } = require('../base/secrets');
 const { canSelect, otherServices, unselected, waysOf } = require('../graph/directives');
-const { kindOf, vertexesOfKind } = require('../graph/graph');
 const { begin } = require('../graph/stages');
 const { membersOf } = require('../graph/types');
-const { callsIn } = require('./calls');
+const { CONDITIONS } = require('../resolution/filters');
+const { callsIn, startsAtANode } = require('./calls');
+const { capabilityNamed } = require('./filter');
 const { chooseNodes } = require('./matches');
 const { addParts, aside, checkJoinable, newPart } = require('./parts');
-const { pointersOf } = require('./stitching');
+const { storedAttributes } = require('./statuses');
 const { call, fromPlain, primitive, read, readThrough } = require('./values');
 
 /** @import { Match } from './model' */
@@ -41,7 +43,6 @@ function selectFromParts(isLate = false) {
     vertex.metadata.puccini.kind = 'SubstitutedNode';
     standFor(vertex.properties, { node: name, index }, []);
     readThrough(vertex.properties, real, [vertex.properties.name]);
-    redirectCalls(seeker, real);
   }
 }
 
@@ -53,21 +54,6 @@ function selectFromParts(isLate = false) {
 function standFor(node, selected, directives) {
   Object.assign(node, { selected, directives, count: undefined, attributes: {}, requirements: [], interfaces: {}, artifacts: {}, workflows: undefined });
   for (const capability of Object.values(node.capabilities)) Object.assign(capability, { attributes: {}, minRelationshipCount: undefined });
-}
-
-/**
- * A written step that calls an operation on the stand-in calls it on the selected node.
- * @param {string} id
- * @param {NodeTemplate} real
- */
-function redirectCalls(id, real) {
-  for (const [, step] of vertexesOfKind('WorkflowStep')) {
-    const aim = step.edgesOut.find((edge) => kindOf(edge) === 'NodeTemplateTarget' && edge.targetID === id);
-    if (aim === undefined || !pointersOf(step, 'WorkflowActivity').some(({ targetID }) => 'callOperation' in clout.vertexes[targetID].properties)) continue;
-    aim.targetID = `node:${real.name}`;
-    if (real.count === undefined) continue;
-    report({ code: 'unsupported', message: `step "${step.properties.name}" calls an operation on one selected instance of node "${real.name}"`, location: step.properties.location });
-  }
 }
 
 /**
@@ -114,27 +100,38 @@ function withValuesOf({ template, node: real, index }, secrets) {
   const kept = (how, path) => {
     const reading = read(how, path);
     const value = settled(reading);
-    if (value === undefined || fingerprint(fromPlain(evaluate(reading, { masked: true }).value ?? null)) === fingerprint(value)) return value;
+    return value === undefined || !isSecret(reading, value) ? value : sealed(path, value);
+  };
+  /** @type {(path: (string | number)[], value: Value) => Value} */
+  const sealed = (path, value) => {
     const input = path.filter((step) => step !== 'CAPABILITY').join('/');
     secrets.set(input, value);
     return call('get_input', [primitive(input)], node.location);
   };
-  /** @type {(own: NodeTemplate | Capability, other: NodeTemplate | Capability, family: string, path: (string | number)[]) => void} */
-  const take = (own, other, family, path) => {
+  /** @type {(other: NodeTemplate | Capability, capability?: string) => void} */
+  const take = (other, capability) => {
+    const own = capability === undefined ? node : node.capabilities[capability];
+    const [family, path] = capability === undefined ? ['nodes', start] : ['capabilities', [...start, 'CAPABILITY', capability]];
     for (const name of membersOf(family, own.type, 'properties').keys()) {
       const written = other.properties[name];
       const value = written !== undefined && callsIn(written).length === 0 ? written : kept('get_property', [...path, name]);
       own.properties[name] = /** @type {Value} */ (value);
     }
     for (const name of membersOf(family, own.type, 'attributes').keys()) own.attributes[name] = /** @type {Value} */ (kept('get_attribute', [...path, name]));
+    for (const [name, plain] of stored(capability)) {
+      const value = plain === undefined ? undefined : fromPlain(plain);
+      own.attributes[name] = /** @type {Value} */ (value !== undefined && holdsSecretName(name, plain) ? sealed([...path, name], value) : value);
+    }
   };
 
   standFor(node, { document: real.name.slice(SERVICE_MARK.length, slash), node: real.name.slice(slash + 1), index }, ['select']);
-  take(node, real, 'nodes', start);
+  const stored = storedAttributes(node);
+  take(real);
+  settleFilter(node, real, index);
   /** @type {Named<Named<Value>>} */
   const available = copy({});
   for (const [name, capability] of Object.entries(node.capabilities)) {
-    take(capability, real.capabilities[name], 'capabilities', [...start, 'CAPABILITY', name]);
+    take(real.capabilities[name], name);
     for (const property of Object.keys(capability.properties)) {
       const path = [...start, 'CAPABILITY', name, property].map(primitive);
       const left = call('available_allocation', path);
@@ -143,6 +140,52 @@ function withValuesOf({ template, node: real, index }, secrets) {
   }
   if (node.selected !== undefined && Object.keys(available).length > 0) node.selected.available = available;
   return node;
+}
+
+/**
+ * @param {Value} reading
+ * @param {Value} value What it gives.
+ * @param {Site} [site]
+ * @returns {boolean} Whether that is made from a secret.
+ */
+function isSecret(reading, value, site) {
+  return fingerprint(fromPlain(evaluate(reading, { ...site, masked: true }).value ?? null)) !== fingerprint(value);
+}
+
+/**
+ * @param {string} name
+ * @param {Plain | undefined} plain
+ * @returns {boolean}
+ */
+function holdsSecretName(name, plain) {
+  return JSON.stringify(concealed(name, plain)) !== JSON.stringify(plain);
+}
+
+/**
+ * Puts in what the filter reads of the selected node, so that it can be checked under new inputs once that node is gone.
+ * @param {NodeTemplate} node The stand-in, which has its own copy of any secret.
+ * @param {NodeTemplate} real
+ * @param {number | undefined} index
+ */
+function settleFilter(node, real, index) {
+  const site = { vertex: `node:${real.name}`, index };
+  // A 1.x filter may name what only a derived type has.
+  /** @type {(validators: Named<Value[]>, values: Named<Value> | undefined) => void} */
+  const dropUntaken = (validators, values) => {
+    for (const name of Object.keys(validators)) if (name !== CONDITIONS && values?.[name] === undefined) delete validators[name];
+  };
+  dropUntaken(node.nodeTemplatePropertyValidators, node.properties);
+  for (const [name, validators] of Object.entries(node.capabilityPropertyValidators)) {
+    const capability = capabilityNamed(node, name);
+    if (capability === undefined) delete node.capabilityPropertyValidators[name];
+    else dropUntaken(validators, capability.properties);
+  }
+  for (const reading of callsIn(node.nodeTemplatePropertyValidators)) {
+    if (!startsAtANode(reading.$functionCall) || reading.$functionCall.arguments[0]?.$primitive !== 'SELF') continue;
+    const { value, unknown, problem } = evaluate(reading, site);
+    const plain = fromPlain(value ?? null);
+    if ((unknown ?? problem) === undefined && !isSecret(reading, plain, site)) Object.assign(reading, { $functionCall: undefined }, plain);
+  }
 }
 
 module.exports = { selectFromParts, selectFromServices };

@@ -238,6 +238,12 @@ class Expansion {
     const group = groupOf(written);
     const ofGroup = group && link === undefined ? find(implementedBy(group), call) : undefined;
     const operation = ofGroup ?? find(link?.relation.operations ?? unit.node.operations, call);
+    const { selected } = unit.node.properties;
+    if (operation === undefined && link === undefined && selected !== undefined) {
+      const message = `step "${written.name}" calls "${show(call)}" on node "${unit.node.name}", whose operations are in the service "${selected.document}"`;
+      reportOnce({ code: 'unsupported', message, location, hint: 'run it there with clout call, or join the two with clout merge' });
+      return undefined;
+    }
     if (operation === undefined) {
       // The compiler has checked the operations of a target that is named.
       const isChecked = group === undefined && written.target !== undefined;

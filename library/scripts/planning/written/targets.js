@@ -19,13 +19,18 @@ const HOST_WORDS = ['SELF', 'HOST', 'SOURCE', 'TARGET', 'ORCHESTRATOR'];
 /**
  * @param {Planning.Topology} topology
  * @param {string} id Of a node or a group.
+ * @param {boolean} [reachesSelected] Whether a stand-in means the node of another part that it is bound to.
  * @returns {Unit[]}
  */
-function unitsOf(topology, id) {
+function unitsOf(topology, id, reachesSelected = true) {
   const vertex = clout.vertexes[id];
   if (kindOf(vertex) === 'Group')
-    return vertex.edgesOut.flatMap((edge) => (kindOf(edge) === 'Member' ? unitsOf(topology, edge.targetID) : []));
-  const name = vertex.properties.name;
+    return vertex.edgesOut.flatMap((edge) => (kindOf(edge) === 'Member' ? unitsOf(topology, edge.targetID, reachesSelected) : []));
+  const { name, selected } = vertex.properties;
+  if (reachesSelected && selected !== undefined && selected.document === undefined) {
+    const units = topology.nodes.get(selected.node)?.units.filter((unit) => (unit.instance ?? 0) === (selected.index ?? 0));
+    return units ?? partsOf(topology).get(selected.index === undefined ? selected.node : `${selected.node}[${selected.index}]`) ?? [];
+  }
   // A node that has been substituted stands for the nodes that implement it.
   return topology.nodes.get(name)?.units ?? partsOf(topology).get(name) ?? [];
 }
@@ -162,7 +167,9 @@ function pick(candidates, step) {
 function targetsOf(request, step) {
   const { subset: instances, relationship, operationHost, location } = step.properties;
   if (step.target === undefined && instances === undefined) return undefined;
-  let units = step.target === undefined ? request.units : unitsOf(request.topology, step.target);
+  // A selected node's own part installs it and sets its states.
+  const doesWork = step.activities.some((activity) => activity.delegate === undefined && activity.setNodeState === undefined);
+  let units = step.target === undefined ? request.units : unitsOf(request.topology, step.target, doesWork);
   if (groupOf(step) !== undefined && operationHost !== undefined && !HOST_WORDS.includes(operationHost)) {
     units = units.filter(({ node }) => `/${node.name}`.endsWith(`/${operationHost}`) || isA(node.properties, operationHost));
     if (units.length === 0) {

@@ -81,8 +81,10 @@ func (h *history) run(o order, chance float64) string {
 	store := h.open()
 	if o.Local, o.Suspended = true, store.Suspended(); o.Subject == nil {
 		o.Root = h.clouts[o.design]
+		h.note("%s %v %v %+v", o.Workflow, o.Script.Arguments, o.Replace, h.designs[o.design])
+	} else {
+		h.note("%s %v", o.Workflow, o.Subject)
 	}
-	h.note("%s %v %v %v %+v", o.Workflow, o.Subject, o.Script.Arguments, o.Replace, h.designs[o.design])
 	l, problems := launch.Prepare(h.Context(), o.Command, store.State, store.Clout, time.Time{})
 	if problems.HasErrors() {
 		h.note("  refused: %v", problems)
@@ -100,7 +102,8 @@ func (h *history) run(o order, chance float64) string {
 	h.journal = store.Snapshot()
 	wasHurt := h.execute(l.Run, store, chance, unasked)
 	status := store.State.Run.Status
-	if h.note("  %s", status); !wasHurt && status != deployment.Succeeded && o.Workflow != deployment.Check {
+	// A check may find a dead instance, and a call may need the attribute of a deleted one.
+	if h.note("  %s", status); !wasHurt && status != deployment.Succeeded && o.Subject == nil {
 		h.fail("the run has not succeeded, with no failure injected: %v", progress.Failures(l.Run, func(string) string { return "" }))
 	}
 	return string(status)

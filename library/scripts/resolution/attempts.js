@@ -4,7 +4,7 @@
 const { args, report } = require('partitura');
 const { entry } = require('../base/tables');
 const { mayTake } = require('./candidates');
-const { capacityOf, fitsIn } = require('./capacity');
+const { capacityOf, fitsIn, shareOf } = require('./capacity');
 const { demandNotes, slotNotes } = require('./contention');
 const { onePerRequirement, reportOn, reportTooFew } = require('./misses');
 const { REQUIRED } = require('./ranks');
@@ -12,10 +12,12 @@ const { Search } = require('./search');
 const { placeOf, requirementName } = require('./wording');
 
 /** @import { Candidates } from './candidates' */
-/** @import { Demand, Group, Options, Slot, Topology } from './model' */
+/** @import { Amount, Demand, Group, Options, Slot, Topology } from './model' */
 
 const BASE_STEPS = 500000;
 const STEPS_PER_RELATIONSHIP = 500;
+/** The packer looks at about this many allocations in the time of one step. */
+const LOOKS_PER_STEP = 8;
 
 /**
  * @param {Topology} topology
@@ -34,27 +36,27 @@ function decide(topology, demands, tangled, candidates) {
   const forced = demands.filter(isForced);
   const free = demands.filter((demand) => tangled.has(demand.group) && !isForced(demand));
   const flowed = new Map(free.map((demand) => [demand, demand.chosen]));
-  const shares = new Map(free.map((demand) => [demand, shareOf(demand)]));
-  const attempts = [
-    // Source order, which is what users expect.
-    {
-      order: free.toSorted((a, b) => a.rank - b.rank),
-      prefers: (/** @type {Slot} */ slot) => slot.sought > 0,
-      steps: Math.floor(budget / 2),
-    },
-    // The largest allocations first, and where the flow found room: this packs better.
-    {
-      order: free.toSorted((a, b) => a.rank - b.rank || Number(shares.get(b)) - Number(shares.get(a))),
-      prefers: (/** @type {Slot} */ slot) => slot.sought > 0 || !slot.uneven,
-      steps: Math.ceil(budget / 2),
-    },
-  ];
-  for (const { order, prefers, steps } of attempts) {
-    const search = new Search(topology, demands, candidates, (demand) => (flowed.get(demand) ?? []).filter(prefers));
+  const shares = new Map(free.map((demand) => [demand, shareOf(demand, demand.options.slots[0])]));
+  const largestFirst = free.toSorted((a, b) => a.rank - b.rank || Number(shares.get(b)) - Number(shares.get(a)));
+  /** @type {(order: Demand[], preferredBy: (demand: Demand) => Slot[] | undefined, steps: number) => boolean} */
+  const decides = (order, preferredBy, steps) => {
+    const search = new Search(topology, demands, candidates, (demand) => preferredBy(demand) ?? []);
     const outcome = search.run(forced.concat(order), steps);
     if (outcome === 'impossible') reportImpossible(search, free[0] ?? forced[0]);
-    if (outcome !== 'undecided') return;
-  }
+    return outcome !== 'undecided';
+  };
+
+  // Source order, which is what users expect.
+  if (decides(free.toSorted((a, b) => a.rank - b.rank), (demand) => flowed.get(demand)?.filter((slot) => slot.sought > 0), Math.floor(budget / 2))) return;
+  // The largest allocations first, and where the flow found room: this packs better.
+  /** @type {(demand: Demand) => Slot[] | undefined} */
+  const asFlowed = (demand) => flowed.get(demand)?.filter((slot) => slot.sought > 0 || !slot.uneven);
+  if (decides(largestFirst, asFlowed, Math.ceil(budget / 2))) return;
+  // Host by host, which packs best but owes nothing to the source order.
+  const packed = packHosts(required, budget);
+  if (packed === undefined) return;
+  if (packed.size > 0 && decides(largestFirst, (demand) => packed.get(demand) ?? asFlowed(demand), Math.ceil(budget / 2))) return;
+
   const { source, position } = free[0] ?? forced[0];
   report({
     code: 'undecided',
@@ -73,15 +75,6 @@ function budgetFor(demands) {
   if (/^\d+$/.test(args.budget)) return Number(args.budget);
   report({ code: 'invalid-argument', message: `argument "budget": "${args.budget}" is not a number of steps` });
   return undefined;
-}
-
-/**
- * @param {Demand} demand
- * @returns {number} The largest part that it takes of its first candidate.
- */
-function shareOf({ allocation, options: { slots } }) {
-  if (allocation === undefined || slots.length === 0) return 0;
-  return Math.max(...allocation.amounts.map(({ property, size }) => size / (capacityOf(slots[0], property)?.size || 1)));
 }
 
 /**
@@ -112,22 +105,58 @@ function haveEnoughCapacity(demands) {
   const properties = new Set(demands.flatMap(({ allocation }) => allocation?.amounts.map(({ property }) => property) ?? []));
   let enough = true;
   for (const property of properties) {
-    /** @type {(demand: Demand) => import('./model').Amount | undefined} */
+    /** @type {(demand: Demand) => Amount | undefined} */
     const amountOf = ({ allocation }) => allocation?.amounts.find((amount) => amount.property === property);
     for (const { members, slots } of sharingCandidates(demands.filter(amountOf))) {
       const needed = members.reduce((sum, demand) => sum + demand.count * Number(amountOf(demand)?.size), 0);
       const available = slots.reduce((sum, slot) => sum + Number(capacityOf(slot, property)?.size), 0);
       if (fitsIn(needed, available)) continue;
       enough = false;
-      const notes = [
-        ...demandNotes(members, (demand) => `allocates ${demand.count > 1 ? `${demand.count} times ` : ''}${amountOf(demand)?.text}`),
-        ...slotNotes(slots, (slot) => `has ${capacityOf(slot, property)?.text}`),
-      ];
-      const cause = `${members.length} requirements allocate more ${property} than their candidates have together`;
-      reportOn(members[members.length - 1], 'capacity-exceeded', cause, { notes });
+      reportExcess(members, slots, `${members.length} requirements allocate more ${property} than their candidates have together`, property);
     }
   }
   return enough;
+}
+
+/**
+ * @param {Demand[]} demands
+ * @param {number} steps
+ * @returns {Map<Demand, Slot[]> | undefined} Targets for the unequal allocations that it could pack. Undefined after a report.
+ */
+function packHosts(demands, steps) {
+  const budget = { looks: steps * LOOKS_PER_STEP };
+  /** @type {Map<Demand, Slot[]>} */
+  const packed = new Map();
+  for (const { members, slots } of sharingCandidates(demands.filter((demand) => demand.allocation !== undefined))) {
+    if (!slots.some((slot) => slot.uneven)) continue;
+    const targets = require('./packer').pack(members, slots, budget);
+    if (targets === undefined && budget.looks > 0) {
+      reportExcess(members, slots, `the allocations of ${members.length} requirements fit into their candidates in no arrangement`);
+      return undefined;
+    }
+    for (const [demand, chosen] of targets ?? []) packed.set(demand, chosen);
+  }
+  return packed;
+}
+
+/**
+ * @param {Demand[]} members
+ * @param {Slot[]} slots
+ * @param {string} cause
+ * @param {string} [only] The property that is short, if one alone is.
+ */
+function reportExcess(members, slots, cause, only) {
+  /** @type {(amounts: (Amount | undefined)[]) => string} */
+  const shown = (amounts) => amounts.flatMap((amount) => {
+    if (amount === undefined) return [];
+    if (only === undefined) return `${amount.property} ${amount.text}`;
+    return amount.property === only ? amount.text : [];
+  }).join(' and ');
+  const notes = [
+    ...demandNotes(members, ({ count, allocation }) => `allocates ${count > 1 ? `${count} times ` : ''}${shown(allocation?.amounts ?? [])}`),
+    ...slotNotes(slots, ({ capacities }) => `has ${shown(Array.from(capacities?.values() ?? []))}`),
+  ];
+  reportOn(members[members.length - 1], 'capacity-exceeded', cause, { notes });
 }
 
 /**

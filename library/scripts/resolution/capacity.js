@@ -212,4 +212,14 @@ function roomFor(slot, totals) {
   return Math.min(...(slot.smallest ?? []).map((amount) => timesFitting(slot, amount, totals?.get(amount.property) ?? 0)));
 }
 
-module.exports = { applyCapacities, capacityOf, fitsIn, roomFor, shortfall };
+/**
+ * @param {Demand} demand
+ * @param {Slot | undefined} slot
+ * @returns {number} The largest part of the slot that it would take.
+ */
+function shareOf({ allocation }, slot) {
+  if (allocation === undefined || slot === undefined) return 0;
+  return Math.max(...allocation.amounts.map(({ property, size }) => size / (capacityOf(slot, property)?.size || 1)));
+}
+
+module.exports = { ROUNDING, applyCapacities, capacityOf, fitsIn, roomFor, shareOf, shortfall };

@@ -76,12 +76,7 @@ function mayTake({ pin, source, group }, { target }) {
  * @returns {boolean} Whether one did.
  */
 function someSlot(options, test) {
-  const { ladder, least = 0 } = options;
-  if (ladder === undefined) return options.slots.some(test);
-  for (let at = ladder.next(ladder.tree, 0, least); at < ladder.slots.length; at = ladder.next(ladder.tree, at + 1, least)) {
-    if (test(ladder.slots[at])) return true;
-  }
-  return false;
+  return (options.region ?? options.slots).some(test);
 }
 
 exports.Candidates = Candidates;

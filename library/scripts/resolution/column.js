@@ -4,27 +4,26 @@
 
 const { evaluate, fingerprint } = require('partitura');
 const { isScripted } = require('./filters');
-const { siteOf } = require('./topology');
-const { subjectOf } = require('./verdicts');
-
-/** @import { Slot, Subject } from './model' */
 
 /**
  * @typedef {object} Bucket The candidates with one value.
- * @property {Plain | undefined} value
+ * @property {any} value
  * @property {number[]} positions In the pool.
- */
-
-/**
- * @typedef {object} Shortlist Buckets outside which validators cannot hold.
- * @property {boolean} exact Whether they hold for all inside.
+ * @property {number} rank Its place among the column's amounts, or -1.
+ *
+ * @typedef {object} Shortlist Buckets outside which a validator cannot hold.
  * @property {number} share Of all buckets, from 0 to 1.
  * @property {() => Bucket[]} buckets
- * @property {{ from: number, to: number }} [range] Of the column's numbers, if the validators are bounds.
+ *
+ * @typedef {object} Range The ranks within some bounds, without `to` itself.
+ * @property {Column} column
+ * @property {number} from
+ * @property {number} to
  */
 
-/** @type {Named<[number | undefined, number | undefined]>} Which arguments are the lower and upper bounds. */
+/** @type {Named<(number | undefined)[]>} Which arguments are the lower and upper bounds. */
 const BOUNDS = {
+  'tosca.validation.equal': [0, 0],
   'tosca.validation.greater_than': [0, undefined],
   'tosca.validation.greater_or_equal': [0, undefined],
   'tosca.validation.less_than': [undefined, 0],
@@ -33,110 +32,138 @@ const BOUNDS = {
 };
 
 /**
- * @param {unknown} value
- * @returns {'string' | 'number' | undefined} The sort of value, if JavaScript compares it as TOSCA does.
+ * @param {any} value
+ * @returns {string | undefined} The data type of a quantity, or empty for a number. Undefined unless JavaScript can order it.
  */
-function sortOf(value) {
-  if (typeof value === 'string') return 'string';
-  return typeof value === 'number' && !Number.isNaN(value) ? 'number' : undefined;
+function scaleOf(value) {
+  const number = value?.$number ?? value;
+  if (typeof number !== 'number' || Number.isNaN(number)) return undefined;
+  return number === value ? '' : value.dataTypeName;
 }
+
+/** @type {(amount: any) => number} */
+const numberOf = (amount) => amount.$number ?? amount;
 
 class Column {
   /**
-   * @param {Slot[]} slots
-   * @param {Subject} property
+   * @param {string} key
+   * @param {Evaluation[]} values Of the pool's slots.
    */
-  constructor(slots, property) {
-    /** @type {Bucket[]} */
+  constructor(key, values) {
+    this.key = key;
+    /** @type {Bucket[]} Without those that pass no comparison, for want of a value. */
     this.buckets = [];
     /** @type {Map<unknown, Bucket>} By the value itself where it is no object. */
     this.byValue = new Map();
     /** @type {Map<unknown, Bucket>} */
     const byFingerprint = new Map();
-    this.bucketAt = slots.map((slot, position) => {
-      const subject = subjectOf(property, slot);
-      const { value, unknown, problem } = subject === undefined ? {} : evaluate(subject, siteOf(slot.target));
+    this.bucketAt = values.map((evaluation, position) => {
+      const { value, unknown, problem } = evaluation;
       const compound = value !== null && typeof value === 'object';
       const table = compound ? byFingerprint : this.byValue;
       // A value that cannot be had equals no other.
-      const key = unknown || problem ? slot : compound ? fingerprint(value) : value;
-      let bucket = table.get(key);
+      const identity = unknown || problem ? evaluation : compound ? fingerprint(value) : value;
+      let bucket = table.get(identity);
       if (bucket === undefined) {
-        bucket = { value, positions: [] };
-        table.set(key, bucket);
-        this.buckets.push(bucket);
+        bucket = { value, positions: [], rank: -1 };
+        table.set(identity, bucket);
+        if ((value ?? unknown) !== undefined) this.buckets.push(bucket);
       }
       bucket.positions.push(position);
       return bucket;
     });
 
-    /** @param {string} sort */
-    const apartFrom = (sort) => this.buckets.filter((bucket) => sortOf(bucket.value) !== sort);
-    this.others = { string: apartFrom('string'), number: apartFrom('number') };
-    this.numbers = this.buckets.filter(({ value }) => sortOf(value) === 'number').sort((a, b) => Number(a.value) - Number(b.value));
+    const scales = this.buckets.map(({ value }) => scaleOf(value));
+    this.scale = scales.find((scale) => scale !== undefined) ?? '';
+    /** The numbers, or the quantities of one type, from the least up. */
+    this.amounts = this.buckets.filter((_, at) => scales[at] === this.scale)
+      .map((bucket) => ({ bucket, number: numberOf(bucket.value) }))
+      .sort((a, b) => a.number - b.number);
+    for (const [rank, { bucket }] of this.amounts.entries()) bucket.rank = rank;
+    // Only the host can compare these with an amount, and those with a string.
+    this.unranked = this.buckets.filter(({ rank }) => rank < 0);
+    this.notStrings = this.buckets.filter(({ value }) => typeof value !== 'string');
   }
 
   /**
-   * @param {Value[]} validators
+   * @param {Value} validator
+   * @returns {Range | undefined} The amounts for which it holds, if it is a bound on them.
+   */
+  rangeOf({ $functionCall: call }) {
+    if (call === undefined || this.amounts.length === 0 || !Object.hasOwn(BOUNDS, call.name) || isScripted(call.name)) return undefined;
+    const [lower, upper] = BOUNDS[call.name];
+    if (call.arguments.length !== (upper ?? 0) + 1) return undefined;
+    const bounds = call.arguments.map((argument) => argument.$primitive);
+    const strict = call.name.endsWith('_than');
+    const from = lower === undefined ? 0 : this.countBelow(bounds[lower], strict);
+    const to = upper === undefined || bounds[1] === 'UNBOUNDED' ? this.amounts.length : this.countBelow(bounds[upper], !strict);
+    return from === undefined || to === undefined ? undefined : { column: this, from, to };
+  }
+
+  /**
+   * @param {Range} range
    * @returns {Shortlist}
    */
-  shortlist(validators) {
-    let from = 0;
-    let to = this.numbers.length;
-    let bounds = 0;
-    for (const { $functionCall: call } of validators) {
-      if (call === undefined || isScripted(call.name)) continue;
-      const values = call.arguments.map((argument) => argument.$primitive);
-      const sort = sortOf(values[0]);
-      if (sort === undefined || values.some((value) => sortOf(value) !== sort)) continue;
-
-      if (call.name === 'tosca.validation.equal' || call.name === 'tosca.validation.valid_values') {
-        const equal = Array.from(new Set(values)).flatMap((value) => this.byValue.get(value) ?? []);
-        return this.around(equal.length, () => equal, sort, validators.length === 1);
-      }
-      if (sort !== 'number' || !Object.hasOwn(BOUNDS, call.name)) continue;
-      const [lower, upper] = BOUNDS[call.name].map((at) => (at === undefined ? undefined : values[at]));
-      const strict = call.name.endsWith('_than');
-      if (lower !== undefined) from = Math.max(from, this.countBelow(Number(lower), strict));
-      if (upper !== undefined) to = Math.min(to, this.countBelow(Number(upper), !strict));
-      bounds++;
-    }
-    if (bounds === 0) return { exact: false, share: 1, buckets: () => this.buckets };
-    const shortlist = this.around(Math.max(0, to - from), () => this.numbers.slice(from, to), 'number', bounds === validators.length);
-    shortlist.range = { from, to };
-    return shortlist;
+  within({ from, to }) {
+    return this.listOf(Math.max(0, to - from), () => this.amounts.slice(from, to).map(({ bucket }) => bucket), this.unranked);
   }
 
   /**
-   * Adds the values of other sorts, which only the host can compare.
+   * @param {Value} validator
+   * @returns {Shortlist | undefined} If it names the values that it allows.
+   */
+  among({ $functionCall: call }) {
+    if ((call?.name !== 'tosca.validation.equal' && call?.name !== 'tosca.validation.valid_values') || isScripted(call.name)) return undefined;
+    const values = Array.from(new Set(call.arguments.map((argument) => argument.$primitive)));
+    const areStrings = values.every((value) => typeof value === 'string');
+    if (!areStrings && !(this.scale === '' && values.every((value) => scaleOf(value) === ''))) return undefined;
+    const equal = values.flatMap((value) => this.byValue.get(value) ?? []);
+    return this.listOf(equal.length, () => equal, areStrings ? this.notStrings : this.unranked);
+  }
+
+  /**
    * @param {number} size
    * @param {() => Bucket[]} found
-   * @param {'string' | 'number'} sort
-   * @param {boolean} exact
+   * @param {Bucket[]} others Those that the index cannot tell.
    * @returns {Shortlist}
    */
-  around(size, found, sort, exact) {
-    const others = this.others[sort];
-    const share = (size + others.length) / this.buckets.length;
-    return { exact: exact && others.length === 0, share, buckets: () => found().concat(others) };
+  listOf(size, found, others) {
+    return { share: (size + others.length) / (this.buckets.length || 1), buckets: () => found().concat(others) };
   }
 
   /**
-   * @param {number} bound
+   * @param {Plain | undefined} bound
    * @param {boolean} orEqual
-   * @returns {number}
+   * @returns {number | undefined} Undefined if the amounts cannot be compared with it.
    */
   countBelow(bound, orEqual) {
+    const scale = scaleOf(bound);
+    if (scale === undefined && typeof bound !== 'string') return undefined;
+    const limit = scale === this.scale ? numberOf(bound) : undefined;
     let low = 0;
-    let high = this.numbers.length;
+    let high = this.amounts.length;
     while (low < high) {
       const middle = (low + high) >> 1;
-      const value = Number(this.numbers[middle].value);
-      if (value < bound || (orEqual && value === bound)) low = middle + 1;
+      const { bucket, number } = this.amounts[middle];
+      const below = limit === undefined ? isBelow(bucket.value, bound, orEqual) : number < limit || (orEqual && number === limit);
+      if (below === undefined) return undefined;
+      if (below) low = middle + 1;
       else high = middle;
     }
     return low;
   }
+}
+
+/**
+ * Asks the host, which can read a text such as "4 GB" in the amount's units.
+ * @param {Plain} amount
+ * @param {Plain | undefined} bound
+ * @param {boolean} orEqual
+ * @returns {Plain | undefined} Undefined if the two have no order.
+ */
+function isBelow(amount, bound, orEqual) {
+  const name = orEqual ? 'tosca.function.less_or_equal' : 'tosca.function.less_than';
+  return evaluate({ $functionCall: { name, arguments: [{ $primitive: amount }, { $primitive: bound }] } }).value;
 }
 
 exports.Column = Column;

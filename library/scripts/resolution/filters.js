@@ -141,6 +141,7 @@ function literal(plain) {
  * @typedef {object} BoundClause A clause with its source's values put in.
  * @property {Clause} clause
  * @property {string} key Equal for those that every candidate answers alike.
+ * @property {boolean} personal Whether its validators may still depend on the source.
  * @property {() => Value[]} validators
  */
 
@@ -151,7 +152,7 @@ function literal(plain) {
  * @returns {BoundClause | Unknown} What it waits for, if that is a relationship.
  */
 function bind(clause, site, owner) {
-  if (clause.reads.length === 0 && !clause.personal) return { clause, key: clause.key, validators: () => clause.validators };
+  if (clause.reads.length === 0 && !clause.personal) return { clause, key: clause.key, personal: false, validators: () => clause.validators };
   const results = clause.reads.map((read) => evaluate(read, site));
   const waiting = results.find(({ unknown }) => unknown?.reason === 'relationship');
   if (waiting?.unknown !== undefined) return waiting.unknown;
@@ -160,12 +161,13 @@ function bind(clause, site, owner) {
   const values = results.map(({ value, unknown, problem }) => (unknown || problem ? undefined : literal(value ?? null)));
   let key = clause.key;
   if (values.length > 0) key += `\n${fingerprint(values.map((value) => value ?? null))}`;
-  if (clause.personal || values.includes(undefined)) key += `\n${owner}`;
+  const personal = clause.personal || values.includes(undefined);
+  if (personal) key += `\n${owner}`;
   const validators = () => {
     let next = 0;
     return values.length === 0 ? clause.validators : replaceReads(clause, (read) => values[next++] ?? read);
   };
-  return { clause, key, validators };
+  return { clause, key, personal, validators };
 }
 
 module.exports = { CONDITIONS, PRESENCE, readClauses, bind, isScripted };

@@ -6,11 +6,11 @@ const { entry } = require('../base/tables');
 const { mayTake } = require('./candidates');
 
 /** @import { Followers } from './followers' */
-/** @import { Ladder } from './ladder' */
 /** @import { Demand, Options, Rank, Slot } from './model' */
+/** @import { Region, Space } from './space' */
 
-/** @type {(ladder: Ladder) => Int32Array} */
-const copyOfTree = ({ tree }) => tree.slice();
+/** @type {(space: Space) => Int32Array} */
+const copyOfFirsts = ({ firsts }) => firsts.slice();
 
 /** What the slots have left, as demands of one rank take them in turn. */
 class Room {
@@ -19,8 +19,8 @@ class Room {
     this.rank = rank;
     /** @type {Map<Options, number>} How many of its leading slots are full. */
     this.full = new Map();
-    /** @type {Map<Ladder, Int32Array>} Its tree, in which the slots that were found full are closed. */
-    this.trees = new Map();
+    /** @type {Map<Space, Int32Array>} Its table, in which the slots that were found full are closed. */
+    this.firsts = new Map();
     /** @type {Map<Slot, number>} */
     this.loads = new Map();
     /** @param {Slot} slot */
@@ -33,7 +33,7 @@ class Room {
    */
   takeFirst({ options, group, rank, shape }) {
     if (group.size > 1 || rank !== this.rank || (shape.allocation ?? options.doubtful ?? options.lacks) !== undefined) return undefined;
-    const slot = options.ladder === undefined ? this.firstListed(options) : this.firstOnLadder(options.ladder, options.least ?? 0);
+    const slot = options.region === undefined ? this.firstListed(options) : this.firstIn(options.region);
     if (slot !== undefined) this.loads.set(slot, (this.loads.get(slot) ?? 0) + 1);
     return slot;
   }
@@ -51,13 +51,12 @@ class Room {
   }
 
   /**
-   * @param {Ladder} ladder
-   * @param {number} least
+   * @param {Region} region
    * @returns {Slot | undefined}
    */
-  firstOnLadder(ladder, least) {
-    const { slots } = ladder;
-    return slots[ladder.nextOpen(entry(this.trees, ladder, copyOfTree), 0, least, slots, this.isFull)];
+  firstIn(region) {
+    const { space } = region;
+    return space.slots[region.nextOpen(entry(this.firsts, space, copyOfFirsts), 0, space.slots, this.isFull)];
   }
 }
 

@@ -13,9 +13,9 @@ const { entry } = require('../base/tables');
 const { mayTake } = require('./candidates');
 const { firstOpen, newRow, newTable } = require('./rows');
 
-/** @import { Ladder } from './ladder' */
 /** @import { Demand, Group, Options, Slot } from './model' */
 /** @import { Row } from './rows' */
+/** @import { Space } from './space' */
 
 /**
  * @typedef {object} Seat A slot in the flow.
@@ -60,7 +60,7 @@ class Flow {
   constructor(demands) {
     /** @type {Map<Slot, Seat>} */
     this.seats = new Map();
-    /** @type {Map<Options | Ladder, Row>} */
+    /** @type {Map<Options | Space, Row>} */
     this.rows = new Map();
     /** @type {Map<Group, Map<Seat, Link>>} */
     this.held = new Map();
@@ -80,7 +80,7 @@ class Flow {
    */
   claimOf(demand) {
     const { options, group } = demand;
-    const row = this.rows.get(options.ladder ?? options) ?? this.addRow(options);
+    const row = this.rows.get(options.region?.space ?? options) ?? this.addRow(options);
     const held = demand.distinct && group.size > 1 ? entry(this.held, group, () => new Map()) : undefined;
     return { demand, row, links: [], held, nextFree: 0, nextSearched: 0, phase: 0, closed: false };
   }
@@ -90,9 +90,9 @@ class Flow {
    * @returns {Row}
    */
   addRow(options) {
-    const { ladder } = options;
-    const row = newRow((ladder ?? options).slots.map((slot) => entry(this.seats, slot, newSeat)), ladder);
-    this.rows.set(ladder ?? options, row);
+    const space = options.region?.space;
+    const row = newRow((space ?? options).slots.map((slot) => entry(this.seats, slot, newSeat)), space);
+    this.rows.set(space ?? options, row);
     return row;
   }
 

@@ -1,6 +1,6 @@
 // What the modules of the resolver share. docs/resolution.md explains the rules.
 
-import type { Ladder } from './ladder';
+import type { Region } from './space';
 
 export type { Topology } from './topology';
 
@@ -137,9 +137,8 @@ export interface Options {
   doubtful?: Set<Slot> | true;
   /** An input or attribute without which the filter cannot be told. */
   lacks?: Unknown;
-  /** Where set, the candidates are this ladder's from the height `least` up, and reading `slots` is costly. */
-  ladder?: Ladder;
-  least?: number;
+  /** Where set, the candidates are those in it, and reading `slots` is costly. */
+  region?: Region;
 }
 
 /** A number, or a quantity of the data type `type` in its canonical unit. */

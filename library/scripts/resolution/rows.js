@@ -2,12 +2,12 @@
 'use strict';
 
 /** @import { Claim, Seat } from './flow' */
-/** @import { Ladder } from './ladder' */
+/** @import { Space } from './space' */
 
 /**
  * @typedef {object} Row A list of candidates in the flow.
  * @property {Seat[]} seats
- * @property {Ladder | undefined} ladder With one the tables are copies of its tree, and without they hold jumps.
+ * @property {Space | undefined} space With one the tables are copies of its own, and without they hold jumps.
  * @property {Int32Array} pastFull
  * @property {Int32Array} pastSearched
  * @property {number} phase The one that `pastSearched` belongs to.
@@ -15,11 +15,11 @@
 
 const NO_TABLE = new Int32Array(0);
 
-/** @type {(seats: Seat[], ladder: Ladder | undefined) => Row} */
-const newRow = (seats, ladder) => ({ seats, ladder, pastFull: NO_TABLE, pastSearched: NO_TABLE, phase: 0 });
+/** @type {(seats: Seat[], space: Space | undefined) => Row} */
+const newRow = (seats, space) => ({ seats, space, pastFull: NO_TABLE, pastSearched: NO_TABLE, phase: 0 });
 
 /** @type {(row: Row) => Int32Array} */
-const newTable = ({ seats, ladder }) => ladder?.tree.slice() ?? new Int32Array(seats.length);
+const newTable = ({ seats, space }) => space?.firsts.slice() ?? new Int32Array(seats.length);
 
 /**
  * Returns the first position from `from` on whose seat is the claim's candidate and not closed. Closed seats must stay so.
@@ -29,9 +29,8 @@ const newTable = ({ seats, ladder }) => ladder?.tree.slice() ?? new Int32Array(s
  * @param {(seat: Seat) => boolean} isClosed
  * @returns {number}
  */
-function firstOpen({ row: { seats, ladder }, demand }, table, from, isClosed) {
-  if (ladder === undefined) return jumpToOpen(seats, table, from, isClosed);
-  return ladder.nextOpen(table, from, Number(demand.options.least), seats, isClosed);
+function firstOpen({ row: { seats }, demand: { options: { region } } }, table, from, isClosed) {
+  return region === undefined ? jumpToOpen(seats, table, from, isClosed) : region.nextOpen(table, from, seats, isClosed);
 }
 
 /**

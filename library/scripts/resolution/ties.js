@@ -19,7 +19,7 @@ function restoreOrder(demands) {
   const positionsIn = new Map();
   for (const [options, equal] of byOptions) {
     if (equal.length === 1) continue;
-    const positions = entry(positionsIn, (options.ladder ?? options).slots, (slots) => new Map(slots.map((slot, position) => [slot, position])));
+    const positions = entry(positionsIn, (options.region?.space ?? options).slots, (slots) => new Map(slots.map((slot, position) => [slot, position])));
     /** @type {(a: Slot, b: Slot) => number} */
     const inOrder = (a, b) => Number(positions.get(a)) - Number(positions.get(b));
     for (const rank of new Set(equal.map((demand) => demand.rank))) {

@@ -1,11 +1,12 @@
 // TOSCA 2.0 allocations: what a demand takes from a capability's properties, and what those can give.
 'use strict';
 
-const { evaluate, report } = require('partitura');
+const { report } = require('partitura');
 const { known } = require('../base/known');
 const { entry } = require('../base/tables');
 const { show } = require('../base/text');
 const { isAbstract, isStandIn } = require('../graph/directives');
+const { inUnitsOf } = require('./quantities');
 const { siteOf } = require('./topology');
 const { placeOf, requirementName, slotName } = require('./wording');
 
@@ -91,10 +92,7 @@ function asQuantity(demand, property, text) {
   for (const slot of demand.options.slots) {
     const capacity = propertyOf(slot, property);
     if (capacity === undefined) continue;
-    /** @type {(name: string, operands: Value[]) => Value} */
-    const call = (name, operands) => ({ $functionCall: { name: `tosca.function.${name}`, arguments: operands } });
-    const zero = call('difference', [capacity, capacity]);
-    const { value } = evaluate(call('sum', [zero, { $primitive: text }]), siteOf(slot.target));
+    const value = inUnitsOf(capacity, text, siteOf(slot.target));
     return typeof value === 'object' ? { ...value, $originalString: text } : undefined;
   }
   // No candidate has the property, and each is dropped for that.

@@ -2,8 +2,9 @@
 // tested once, and the usual comparisons find theirs without looking at the rest.
 'use strict';
 
-const { evaluate, fingerprint } = require('partitura');
+const { fingerprint } = require('partitura');
 const { isScripted } = require('./filters');
+const { areEqual, inUnitsOf } = require('./quantities');
 
 /**
  * @typedef {object} Bucket The candidates with one value.
@@ -137,33 +138,20 @@ class Column {
    * @returns {number | undefined} Undefined if the amounts cannot be compared with it.
    */
   countBelow(bound, orEqual) {
-    const scale = scaleOf(bound);
-    if (scale === undefined && typeof bound !== 'string') return undefined;
-    const limit = scale === this.scale ? numberOf(bound) : undefined;
+    const amount = scaleOf(bound) === this.scale ? bound : inUnitsOf({ $primitive: this.amounts[0].bucket.value }, bound);
+    // Whole units may have rounded it.
+    if (scaleOf(amount) === undefined || (amount !== bound && !areEqual(amount, bound))) return undefined;
+    const limit = numberOf(amount);
     let low = 0;
     let high = this.amounts.length;
     while (low < high) {
       const middle = (low + high) >> 1;
-      const { bucket, number } = this.amounts[middle];
-      const below = limit === undefined ? isBelow(bucket.value, bound, orEqual) : number < limit || (orEqual && number === limit);
-      if (below === undefined) return undefined;
-      if (below) low = middle + 1;
+      const { number } = this.amounts[middle];
+      if (number < limit || (orEqual && number === limit)) low = middle + 1;
       else high = middle;
     }
     return low;
   }
-}
-
-/**
- * Asks the host, which can read a text such as "4 GB" in the amount's units.
- * @param {Plain} amount
- * @param {Plain | undefined} bound
- * @param {boolean} orEqual
- * @returns {Plain | undefined} Undefined if the two have no order.
- */
-function isBelow(amount, bound, orEqual) {
-  const name = orEqual ? 'tosca.function.less_or_equal' : 'tosca.function.less_than';
-  return evaluate({ $functionCall: { name, arguments: [{ $primitive: amount }, { $primitive: bound }] } }).value;
 }
 
 exports.Column = Column;

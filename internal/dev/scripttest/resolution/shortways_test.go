@@ -10,7 +10,7 @@ import (
 	"github.com/partitura/partitura/internal/model/graph"
 )
 
-// repetitive returns a problem in which many nodes of one type ask the same, by enough bounds for a ladder.
+// repetitive returns a problem in which many nodes of one type ask the same, by enough bounds to share a space.
 func (g generator) repetitive() problem {
 	const sizes = 40
 	var p problem

@@ -162,8 +162,10 @@ func TestThePackerAgreesWithExhaustiveSearch(t *testing.T) {
 	solved, refuted, total := 0, 0, *problems/16
 	for seed := range total {
 		random := rand.New(rand.NewPCG(uint64(seed), 10))
-		c := tightCargo(random, []load{{40, 2}, {40, 2}, {40, 2}, {40 + 4*random.IntN(2), 2}})
-		c.hosts[0].tenths += random.IntN(4)
+		c := tightCargo(random, []load{{80, 2}, {80, 2}, {80, 2}, {80 + 4*random.IntN(2), 2}})
+		c.hosts[0].tenths += random.IntN(2)
+		c.parcels[3].tenths++
+		c.parcels[4].tenths--
 		c.parcels[0].zone, c.parcels[1].zone = random.IntN(3)-1, random.IntN(3)-1
 		if random.IntN(2) == 0 {
 			c.parcels[2].load = load{(c.parcels[2].tenths + c.parcels[11].tenths) / 2, (c.parcels[2].disks + c.parcels[11].disks) / 2}

@@ -139,7 +139,7 @@ class Column {
    */
   countBelow(bound, orEqual) {
     const amount = scaleOf(bound) === this.scale ? bound : inUnitsOf({ $primitive: this.amounts[0].bucket.value }, bound);
-    // Whole units may have rounded it.
+    // A quantity of another type may have been rounded.
     if (scaleOf(amount) === undefined || (amount !== bound && !areEqual(amount, bound))) return undefined;
     const limit = numberOf(amount);
     let low = 0;

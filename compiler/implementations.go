@@ -47,7 +47,7 @@ func (c *compilation) readImplementation(ctx context.Context, loader *source.Loa
 	for _, problem := range problems {
 		if problem.Severity == diag.Error {
 			problem.Severity = diag.Warning
-			problem.Notes = append(problem.Notes, diag.Note{Message: fmt.Sprintf("so %s is no implementation", file.Display)})
+			problem.Notes = append(problem.Notes, diag.Note{Message: fmt.Sprintf("so %s is not an implementation", file.Display)})
 		}
 		c.problems = append(c.problems, problem)
 	}

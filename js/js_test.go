@@ -305,7 +305,7 @@ func TestPutScript(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"b": `there is a script "b.c"`, "a.x": `there is a script "a"`, "tosca.resolve.x": `there is a script "tosca.resolve"`,
-		"tosca.graph": `there is a script "tosca.graph.`, "x..y": "is empty", "x.js": "stands for a file", "ok": "not valid JavaScript",
+		"tosca.graph": `there is a script "tosca.graph.`, "x..y": "is empty", "x.js": "means a file", "ok": "not valid JavaScript",
 	} {
 		_, err := js.PutScript(c, name, "(")
 		expect(t, name, fmt.Sprint(err), want)

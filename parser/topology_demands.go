@@ -82,6 +82,6 @@ func (f topologyReader) standsAlone(t *entityType, def *requirementDef, name str
 		slices.ContainsFunc(f.topology.nodeTypes, func(other *entityType) bool { return other.derivesFrom(def.nodeType) }) {
 		return false
 	}
-	f.warnf(owner.at, diag.CodeUnsatisfiedRequirement, "%s has no host, and is taken to be a platform that exists", owner.what)
+	f.warnf(owner.at, diag.CodeUnsatisfiedRequirement, "%s has no host, and is assumed to be an existing platform", owner.what)
 	return true
 }

@@ -150,7 +150,7 @@ func (s *mapper) mapConstant(name, body *node, d *values.Definition, what string
 		s.result.Inputs.Set(name.Text, body.Items[1].Text)
 		return
 	}
-	s.warnf(body, diag.CodeNonStandard, "%s is a constant, which only says what this template can stand in for", what).
+	s.warnf(body, diag.CodeNonStandard, "%s is a constant, which only says which nodes this template can substitute", what).
 		Hint = `write a "substitution_filter", or map the property to an input with [NAME]`
 	var schema *values.Schema
 	if d != nil {

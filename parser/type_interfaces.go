@@ -194,6 +194,6 @@ func (f typeReader) isBareOperation(name, body *node, operations *data.Ordered[*
 		m.refuse(name)
 		return false
 	}
-	problem := f.bendf(name, diag.CodeWrongVersion, "in %s, the operation %q stands under \"operations\"", f.dialect.version, name.Text)
+	problem := f.bendf(name, diag.CodeWrongVersion, "in %s, the operation %q belongs under \"operations\"", f.dialect.version, name.Text)
 	return problem.Severity == diag.Warning
 }

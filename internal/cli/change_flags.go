@@ -34,15 +34,15 @@ func (f *changeFlags) register(command *cobra.Command, stateUsage string) {
 	flags := command.Flags()
 	f.inputs.register(command)
 	f.script.arguments.register(command, "argument", "a", "KEY=VALUE", "set an input of the workflow, or an option of the planner")
-	f.script.documents.register(command, "with", "", "NAME=FILE", "give a document; inventory=FILE says how hosts are reached")
+	f.script.documents.register(command, "with", "", "inventory=FILE", "say how hosts are reached; another name gives the planner a document")
 	f.script.registerBuiltin(command)
 	f.where.register(command, stateUsage)
 	flags.BoolVar(&f.local, "local", false, "bind to this machine all hosts that no inventory binds")
 	flags.BoolVar(&f.deployed, "deployed", false, "take the Clout that is deployed, in place of FILE")
 	flags.IntVar(&f.to, "to", 0, "go back to the Clout and the inputs of run `N`, in place of FILE")
-	flags.StringArrayVar(&f.orders.Moved, "moved", nil, "rename a deployed node, as `OLD=NEW`; * stands for the rest of a name (repeatable)")
-	flags.StringArrayVar(&f.orders.Keep, "keep", nil, "accept a change without deleting the `NODE` (repeatable)")
-	flags.StringArrayVar(&f.orders.Replace, "replace", nil, "delete the `NODE` and install it anew (repeatable)")
+	flags.StringArrayVar(&f.orders.Moved, "moved", nil, "rename a deployed node, as `OLD=NEW`; * matches the rest of a name (repeatable)")
+	flags.StringArrayVar(&f.orders.Keep, "keep", nil, "accept a change without deleting `NODE` (repeatable)")
+	flags.StringArrayVar(&f.orders.Replace, "replace", nil, "delete `NODE` and install it again (repeatable)")
 	flags.StringArrayVar(&f.forget, "forget-input", nil, "drop the remembered value of the input `NAME` (repeatable)")
 	registerFiles(command, &f.files)
 	for _, name := range []string{"keep", "replace"} {
@@ -107,7 +107,7 @@ func (f *changeFlags) read(s *session, workflow string, file []string) (command 
 	if f.deployed || f.to > 0 {
 		return command, nil
 	}
-	c, _, err := s.readClout(file)
+	c, err := s.readCloutOr("name a Clout, or give --deployed for the one that the state has", file)
 	if err == nil {
 		command.Root, err = secret.SealBound((*data.Map)(c))
 	}

@@ -24,12 +24,13 @@ func (s *session) cloutCommand() *cobra.Command {
 		Use:   "clout",
 		Short: "Work with Clouts, which tosca compile makes",
 		Long: `A Clout is a compiled TOSCA template: a flat graph that carries its own
-JavaScript. clout runs those scripts, so that one file can be resolved again
-under new inputs with no source at hand. It reads YAML, JSON and CBOR.
+JavaScript. clout plans, runs, updates, merges and exports it, also under new
+inputs, and needs no source for that. It reads YAML, JSON and CBOR.
 
 ` + conventions,
-		Example: `  clout exec tosca.outputs app.clout -i db_port=6000
-  clout convert app.clout -o app.cbor`,
+		Example: `  clout plan install app.clout
+  clout run install app.clout --state state --local
+  clout exec tosca.outputs app.clout -i db_port=6000`,
 	}
 	root.AddCommand(
 		s.execCommand(),

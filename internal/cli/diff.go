@@ -80,7 +80,7 @@ func (s *session) diffClouts(ctx context.Context, flags *changeFlags, args []str
 		return nil, err
 	}
 	old = host.ReadAhead(old)
-	c, _, err := s.readClout(args[1:])
+	c, err := s.readCloutOr("name a second Clout, or give --state DIR to compare with what is deployed", args[1:])
 	if err != nil {
 		return nil, err
 	}

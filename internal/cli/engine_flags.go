@@ -30,7 +30,7 @@ type engineFlags struct {
 func (f *engineFlags) register(command *cobra.Command, stateUsage string) {
 	command.Flags().StringVar(&f.state, "state", "", stateUsage)
 	choiceFlag(command, &f.name, "engine", "", "what runs the plan (default: the one that the state has, or else embedded)", embeddedEngine, temporalEngine)
-	command.Flags().StringVar(&f.deployment, "deployment", "", "the deployment's `NAME` on Temporal, which can stand for --state")
+	command.Flags().StringVar(&f.deployment, "deployment", "", "the deployment's `NAME` on Temporal, in place of --state")
 }
 
 func (f *engineFlags) namesState() bool {
@@ -91,7 +91,7 @@ func (f *engineFlags) link() (remote.Link, error) {
 	}
 	link, err := remote.ReadLink(f.state)
 	if err == nil && f.deployment != "" && f.deployment != link.Deployment {
-		err = f.conflict("", "this state stands for the deployment %q, not %q", link.Deployment, f.deployment)
+		err = f.conflict("", "this state belongs to the deployment %q, not %q", link.Deployment, f.deployment)
 	}
 	return link, err
 }

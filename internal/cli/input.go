@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -80,6 +81,18 @@ func (s *session) readClout(args []string) (c *clout.Clout, format clout.Format,
 		return err
 	})
 	return c, format, err
+}
+
+// readCloutOr is readClout for a call that has likely forgotten a flag if it has no FILE. The advice names that flag.
+func (s *session) readCloutOr(advice string, args []string) (*clout.Clout, error) {
+	if len(args) == 0 && isTerminal(s.stdin) {
+		return nil, wrongCall("missing FILE; " + advice)
+	}
+	c, _, err := s.readClout(args)
+	if problems, ok := errors.AsType[diag.Problems](err); ok && len(args) == 0 && problems[0].Hint == "" && problems[0].Line == 0 {
+		problems[0].Hint = "with no FILE, standard input is read; " + advice
+	}
+	return c, err
 }
 
 func (s *session) readDocument(file string) (document js.Document, err error) {

@@ -73,12 +73,16 @@ func (s *session) outputsCommand() *cobra.Command {
 		Short: "Print the outputs of a deployment as they are now",
 		Long: `Evaluate the outputs of the deployed Clout with the attributes that runs have
 stored, and print them. With NAME, print that output alone as bare text, or as
-JSON if it is a list or a map.`,
+JSON if it is a list or a map. For a Clout that is not deployed, use
+"clout exec tosca.outputs".`,
 		Example: `  clout outputs --state state -f json
   curl "$(clout outputs url --state state)"`,
 		Args:              arguments(1),
 		ValidArgsFunction: where.completeOutputs,
 		RunE: s.action(func(ctx context.Context, args []string) error {
+			if !where.namesState() {
+				return wrongCall(`missing --state DIR; for a Clout that is not deployed, use "clout exec tosca.outputs FILE"`)
+			}
 			store, err := s.readDeployedState(ctx, &where)
 			if err != nil {
 				return err

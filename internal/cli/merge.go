@@ -80,6 +80,8 @@ func (s *session) readParts(args []string, with pairs) ([]js.Document, error) {
 	for _, argument := range args {
 		name, file := partName(argument)
 		switch {
+		case name == compositionDocument && argument == file:
+			return nil, wrongCallf("%q cannot be the name of a part; write --with composition=%s, or NAME=%[2]s if it is a Clout", name, file)
 		case name == "" || name == compositionDocument || strings.Contains(name, "/"):
 			return nil, wrongCallf("%q cannot be the name of a part; write NAME=%s", name, file)
 		case taken[name]:

@@ -36,7 +36,7 @@ func (s *session) registerCommand(command *cobra.Command, f *runFlags, argumentU
 		f.script.arguments.register(command, "argument", "a", "NAME=VALUE", argumentUsage)
 	}
 	f.where.register(command, stateUsage)
-	f.script.documents.register(command, "with", "", "NAME=FILE", "inventory=FILE replaces the inventory that the state remembers")
+	f.script.documents.register(command, "with", "", "inventory=FILE", "replace the inventory that the state remembers")
 	f.script.registerBuiltin(command)
 	command.Flags().BoolVar(&f.local, "local", false, "bind to this machine all hosts that no inventory binds")
 	f.registerExecution(command)
@@ -83,7 +83,7 @@ func (s *session) callCommand() *cobra.Command {
 		Use:   "call NODE INTERFACE.OPERATION --state DIR",
 		Short: "Run one operation on the instances of a node",
 		Long: `Run an operation on all deployed instances of a node, or on NODE[INDEX], and
-print its outputs by instance. Those that are mapped are stored as attributes.
+print its outputs by instance. Mapped outputs are stored as attributes.
 
 A Standard operation also moves the instance's recorded state, so the next update
 starts what was stopped. Standard.delete asks first.`,
@@ -119,9 +119,9 @@ func (s *session) checkCommand() *cobra.Command {
 		Use:   "check [NODE]... --state DIR",
 		Short: "Test that the deployed instances are healthy",
 		Long: `Run each instance's operation named check, in any interface, and test that its
-host answers. The exit status is 1 if any has failed. Those are recorded, and
-clout run update --deployed restarts them. A check has 60 seconds, unless it has
-a timeout of its own or --timeout is given.`,
+host answers. The exit status is 1 if any has failed. Failures are recorded, and
+clout run update --deployed restarts those instances. A check has 60 seconds,
+unless it has a timeout of its own or --timeout is given.`,
 		Example: `  clout check --state state || clout run update --deployed --state state
   clout check web --state state -f json`,
 		Args:              cobra.ArbitraryArgs,
@@ -155,8 +155,8 @@ func (s *session) notifyCommand() *cobra.Command {
 		Long: `Deliver a notification to all instances of a node, or to NODE[INDEX]. This runs
 its implementation and stores its mapped outputs. Then it runs the actions of each
 policy trigger whose event, targets, filter, schedule and condition fit, and says
-why the others have not fired. An event that only triggers name can stand for the
-notification.
+why the others have not fired. You can also deliver an event that a trigger names
+and no interface declares.
 
 If an action scales a node, an update follows. That deletes only the instances
 that are scaled in.`,

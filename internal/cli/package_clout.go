@@ -25,7 +25,7 @@ func (s *session) packageCloutCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "package [FILE]",
 		Short: "Turn a Clout back into a standard CSAR",
-		Long: `Write a Clout, merged, substituted or neither, as a CSAR with one service
+		Long: `Write a Clout, also a merged or substituted one, as a CSAR with one service
 template, its types, artifacts, scripts and plans. The archive is written only
 if compiling it gives the same topology and the same order of operations. The
 same Clout gives the same bytes.`,
@@ -35,7 +35,7 @@ same Clout gives the same bytes.`,
 		RunE: s.action(func(ctx context.Context, args []string) error { return s.packClout(ctx, args, &f) }),
 	}
 	f.output.register(command)
-	command.Flags().StringArrayVar(&f.folders, "files", nil, "seek artifacts above 1 MiB in `DIR`, a template's folder (repeatable)")
+	command.Flags().StringArrayVar(&f.folders, "files", nil, "look for artifacts above 1 MiB in `DIR`, a template's folder (repeatable)")
 	f.script.registerTimeout(command)
 	s.problemFlags(command)
 	return command

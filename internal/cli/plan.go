@@ -29,8 +29,8 @@ func (s *session) planCommand() *cobra.Command {
 		Short: "Show what a workflow will do",
 		Long: `Plan a workflow, verify the plan and show it, with secrets masked. WORKFLOW is
 install, uninstall, one that the template writes, or update. With --state, it is
-exactly what clout run would do with the same flags. Without, an update leads
-from the Clout given with --from to this one.
+exactly what clout run would do with the same flags. With no state, an update
+starts from the Clout given with --from.
 
 The planner's arguments:
   -a concurrent=true   let operations overlap on one host

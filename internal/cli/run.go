@@ -30,8 +30,8 @@ func (s *session) runCommand() *cobra.Command {
 		Use:   "run WORKFLOW [FILE]",
 		Short: "Run a workflow on real hosts",
 		Long: `Plan a workflow and execute it, then print the topology's outputs. WORKFLOW is
-install, uninstall, one that the template writes, or update, which leads from
-whatever is deployed to this Clout. An update asks before it deletes anything.
+install, uninstall, one that the template writes, or update, which changes
+what is deployed to match this Clout. An update asks before it deletes anything.
 
 Nothing runs until each host that the plan needs is bound, by an inventory or
 by --local. The folder of --state records every step, and remembers the hosts

@@ -24,7 +24,7 @@ func (f *sourceFlags) register(command *cobra.Command) {
 	flags.StringVarP(&f.template, "template", "t", "", "in a CSAR, take the Other-Definitions file with this `PATH` or number")
 	flags.StringArrayVarP(&f.paths, "path", "b", nil, "also look for imports and profiles in `DIR` (repeatable)")
 	flags.StringSliceVarP(&f.quirks, "quirk", "x", nil, "turn on the quirk `NAME` (repeatable, or with commas)")
-	f.urlMap.register(command, "map-url", "u", "FROM=TO", "read the URL FROM, and what lies below it, at TO")
+	f.urlMap.register(command, "map-url", "u", "FROM=TO", "replace the URL FROM by TO, also in the URLs below it")
 	flags.BoolVar(&f.offline, "offline", false, "take remote files from the cache only")
 }
 

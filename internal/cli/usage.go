@@ -85,6 +85,10 @@ func elsewhere(program, word string) string {
 		return fmt.Sprintf(`"tosca %s" does that`, word)
 	case program == "clout" && slices.Contains([]string{"install", "uninstall", "update", "deploy", "undeploy"}, word):
 		return fmt.Sprintf(`"clout plan %s" shows that workflow, and "clout run %[1]s" executes it`, word)
+	case program == "clout" && (word == "resolve" || word == "coerce" || word == "visualize"):
+		return fmt.Sprintf(`"clout exec tosca.%s" does that`, word)
+	case program == "clout" && word == "rollback":
+		return `"clout run update --to N" goes back to a run that "clout history" lists`
 	}
 	return ""
 }
@@ -96,6 +100,9 @@ func explainFlag(command *cobra.Command, err error) error {
 		return fmt.Errorf(`invalid argument for "-i, --input" flag: %w`, invalid.Unwrap())
 	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if ok && unknown.GetSpecifiedName() == "i" && command.Flags().Lookup("argument") != nil {
+		return errors.New("unknown flag: -i; this command takes its values with -a NAME=VALUE")
+	}
 	if !ok || unknown.GetSpecifiedShortnames() != "" {
 		return err
 	}

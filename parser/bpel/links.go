@@ -46,7 +46,7 @@ func (r *reader) readFlow(e *xmltree.Element, activity *data.Map, around surroun
 	data.Put(activity, graph.ActivitiesKey, r.readActivities(e, around))
 	for name, link := range own.links.All() {
 		if link.source == nil && link.target != nil {
-			r.Errorf(link.target, diag.CodeInvalidLink, "link %q has no source, so its target would wait for ever", name)
+			r.Errorf(link.target, diag.CodeInvalidLink, "link %q has no source, so its target would wait forever", name)
 		} else if link.target == nil {
 			r.Warnf(link.declaration, diag.CodeNoEffect, "link %q has no target", name)
 		}

@@ -118,7 +118,7 @@ var refused = []struct{ src, want string }{
 	{"- &a " + nested(150, "") + "\n- " + nested(50, "*a"), "f:2:53: lists and maps are nested too deeply"},
 	{"a:\n  b: 1\n  c:\n    d: 1\n  - f\n", "f:5:3: expected a key of a map, but found a list item"},
 	{"a:\n    b: 1\n  c: 1\n", "f:3:3: this line's indentation matches no"},
-	{"a:\n  b: 1\n    c: 1\n", "f:3:5: a key cannot stand here"},
+	{"a:\n  b: 1\n    c: 1\n", "f:3:5: a key is not allowed here"},
 	{"a:\n  - b\n  c: 1\n", "f:3:3: expected a list item"},
 	{"a: |\n  x\n\t\nb: 1", "f:3:1: this blank line has a tab"},
 	{"a: 'b'#c", `f:1:7: a comment needs a space`},

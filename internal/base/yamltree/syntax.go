@@ -237,7 +237,7 @@ func (f *fault) strayColon(before string) diag.Problem {
 	place.Column = indentation(before) + 1
 	place.Length = f.at.Column - place.Column
 	return diag.Problem{
-		Range: place, Message: "a key cannot stand here, because this line continues the value above it",
+		Range: place, Message: "a key is not allowed here, because this line continues the value above it",
 		Hint: `check this line's indentation, and that the key above is followed by ": "; ` + quoteHint,
 	}
 }

@@ -29,7 +29,7 @@ func DescribeFolder(name string, folder fs.FS) (Meta, error) {
 	l := layout{
 		name: name, kind: "folder",
 		open: func(file string) (io.ReadCloser, error) {
-			// Opening a pipe would wait for ever.
+			// Opening a pipe would wait forever.
 			if info, err := fs.Stat(folder, file); err != nil || !info.Mode().IsRegular() {
 				return nil, fs.ErrNotExist
 			}

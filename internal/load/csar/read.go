@@ -213,7 +213,7 @@ func (a *Archive) admit(written string, size int64) (string, error) {
 	a.size += size
 	name, inside := cleanName(written)
 	if !inside {
-		return "", fault(a.name, "the entry %q would lie outside the archive", written)
+		return "", fault(a.name, "the entry %q would be outside the archive", written)
 	}
 	return name, nil
 }

@@ -18,7 +18,7 @@ const (
 )
 
 // ErrFolder is matched by the error of a folder that is there, and cannot travel.
-var ErrFolder = errors.New("the folder cannot travel in a Clout")
+var ErrFolder = errors.New("the folder cannot be embedded in a Clout")
 
 var errLargeFolder = fmt.Errorf("%w: the limit is %d files, and %d MiB in those of up to 1 MiB", ErrFolder, maxFolderEntries, maxFolderSize>>20)
 

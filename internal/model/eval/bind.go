@@ -37,7 +37,7 @@ func Bind(root *data.Map, inputs []Input, options Options) (*data.Map, diag.Prob
 		return nil, diag.Problems{{
 			Code:    diag.CodeCoercedClout,
 			Message: "this Clout is coerced, so its values are final and it takes no inputs",
-			Hint:    "compile it without --coerce, and coerce it after the inputs are given",
+			Hint:    "give the inputs to the Clout from before tosca.coerce or --coerce",
 		}}
 	}
 	latest := &data.Ordered[Input]{}

@@ -102,7 +102,7 @@ func (e *Evaluator) collect(v *values.Value, sc *scope, part func(key any, item 
 			key := e.evaluate(keyValue, sc)
 			text := values.Text(key.value)
 			if key.halt == nil && entries.Has(text) && (!e.masks || !secret.HoldsMask(text)) {
-				key.halt = newFault(faulty, rangeOfCall(firstCall(v)), diag.CodeDuplicateKey, "two keys of a map come to %q", text)
+				key.halt = newFault(faulty, rangeOfCall(firstCall(v)), diag.CodeDuplicateKey, "two keys of a map evaluate to %q", text)
 				e.discreet(key.halt.problem, keyValue, sc)
 			}
 			out := part(text, asValue(item))

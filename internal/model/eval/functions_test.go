@@ -101,7 +101,7 @@ func TestFunctions(t *testing.T) {
 		`{$valid_values: [2, [1, 2]]}`:               `true`,
 		`{$in_range: [2, [3, 4]]}`:                   `false`,
 		`{{$concat: [a, b]}: 1, c: 2}`:               `{"ab": 1, "c": 2}`,
-		`{{$concat: [a, b]}: 1, ab: 2}`:              `duplicate-key: two keys of a map come to "ab"`,
+		`{{$concat: [a, b]}: 1, ab: 2}`:              `duplicate-key: two keys of a map evaluate to "ab"`,
 		`$value`:                                     `misplaced-keyword: value: there is no value under test outside a validation clause`,
 	} {
 		if got := describe(New(data.NewMap(), Options{}).Evaluate(expression(t, text), Site{})); got != want {

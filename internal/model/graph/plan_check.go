@@ -32,7 +32,7 @@ func CheckPlan(plan *data.Map) error {
 		c.add(c.scopes, scope, "scope", i)
 		parents[ID(scope)] = data.StringAt(scope, ParentKey)
 		if scope.Has(HandlesKey) && parents[data.StringAt(scope, HandlesKey)] != parents[ID(scope)] {
-			c.fail("the handler %q does not lie beside its scope", ID(scope))
+			c.fail("the handler %q is not a sibling of its scope", ID(scope))
 		}
 	}
 	for i, item := range c.list(plan, StepsKey) {

@@ -94,7 +94,7 @@ func (r *Run) deliveryAt(step *flow.Step, host inventory.Host) delivery {
 	case r.moduleAction(step) != "" && r.current.isCompute(subjectOf(step.Data).Name()):
 		return delivery{}
 	case r.moduleAction(step) != "":
-		return delivery{err: errors.New("a module makes its node, which is no host")}
+		return delivery{err: errors.New("a module makes its node, which is not a host")}
 	case step.Action == flow.Delegate && r.reachesHost(step):
 		return delivery{host: delegatedHost(step)}
 	case step.Action == flow.Operation, host.Name != "":
@@ -120,7 +120,7 @@ func (r *Run) deployedArtifacts(step *flow.Step) (files []executor.File, err err
 		}
 		file, err := r.current.fileOf(data.StringAt(artifact, graph.FilenameKey), artifact)
 		if file.Place, file.IsArtifact = data.StringAt(artifact, graph.TargetPathKey), true; !path.IsAbs(file.Place) && step.Action != flow.Operation {
-			err = errors.New("the path is relative, and the node has no create in whose folder it could lie")
+			err = errors.New("the path is relative, and the node has no create operation to give it a folder")
 		}
 		if err = cmp.Or(delivery.err, err); err != nil {
 			return nil, fmt.Errorf("the artifact %q cannot be put at its deploy_path: %w", name, err)

@@ -47,7 +47,7 @@ func (r *Run) skipDelegate(i int) {
 	case Install:
 		r.setAttribute(subjectOf(step), "state", "started")
 		if node := data.StringAt(step, graph.NodeKey); !r.providers[node] && !r.State.Hosts.Makers.Existing[node] {
-			r.notice(i, "it is taken to exist, as it has no operations")
+			r.notice(i, "it is assumed to exist, as it has no operations")
 		}
 	case Uninstall:
 		r.setAttribute(subjectOf(step), "state", "deleted")

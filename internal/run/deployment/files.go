@@ -28,7 +28,7 @@ func (t *topology) fileOf(name string, described *data.Map) (executor.File, erro
 	switch file.IsFolder = data.BoolAt(described, graph.FolderKey); {
 	case file.Digest != "":
 	case file.IsFolder:
-		return file, fmt.Errorf("the folder %q could not be taken into the Clout, as compiling it has said", name)
+		return file, fmt.Errorf("the folder %q is not in the Clout; tosca compile has a warning that says why", name)
 	case source.IsFetchable(from):
 		// Its content is not known yet, so it goes by what is asked of it.
 		file.Digest = "url:" + executor.Digest([]byte(from+"\n"+data.StringAt(described, graph.ChecksumKey)))
@@ -36,7 +36,7 @@ func (t *topology) fileOf(name string, described *data.Map) (executor.File, erro
 	case strings.Contains(from, "://"):
 		return file, fmt.Errorf("the file %q is not at an http or https URL, and a run fetches no others", name)
 	default:
-		return file, fmt.Errorf("the file %q did not lie with the template when it was compiled", name)
+		return file, fmt.Errorf("the file %q was not found beside the template when it was compiled; put it there and compile again", name)
 	}
 	return file, nil
 }

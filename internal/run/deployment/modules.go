@@ -69,7 +69,7 @@ func (r *Run) moduleOutline(step *flow.Step, request *executor.Request) error {
 	action := r.moduleAction(step)
 	if action == "" {
 		if request.Kind == executor.Module {
-			return errors.New("a module can implement only create, which also stands for delete")
+			return errors.New("a module can implement only create, and then handles delete too")
 		}
 		return nil
 	}
@@ -88,10 +88,10 @@ func (r *Run) moduleOutline(step *flow.Step, request *executor.Request) error {
 		}
 		switch {
 		case request.Kind != executor.Module && action == tofu.Apply && w != nil && r.isDestroyed(e) && !r.State.Run.Plans[w.ID].Renews:
-			return errors.New(`its node is made anew, and the inventory no longer names a module for it under "creates"`)
+			return errors.New(`its node must be created again, and the inventory no longer names a module for it under "creates"`)
 		case request.Kind != executor.Module:
 		case path.IsAbs(request.Program):
-			return errors.New("a module must lie with the template, and this is an absolute path")
+			return errors.New("a module must be in the folder of the template, and this is an absolute path")
 		default:
 			if m.Folder = path.Dir(request.Program); len(request.Files) > 0 && request.Files[0].IsFolder {
 				m.Folder = request.Program

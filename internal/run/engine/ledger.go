@@ -93,7 +93,7 @@ func (l *Ledger) Enter(a Attempt) {
 	if !a.IsLast {
 		message := fmt.Sprintf("attempt %d of %d failed: %s; the next is in %s", a.Number, l.Retries+1, l.run.Masker.Text(a.Result.Failure), l.Delay(a.Number, 0))
 		if a.Patience > 0 {
-			message = fmt.Sprintf("it has not passed yet: %s; it has %s in all", l.run.Masker.Text(a.Result.Failure), a.Patience)
+			message = fmt.Sprintf("it has not passed yet: %s; it is retried for up to %s", l.run.Masker.Text(a.Result.Failure), a.Patience)
 		}
 		l.tellOutput()
 		l.teller.Tell(a.Step, progress.Event{Kind: progress.StepRetrying, Message: message, Log: log.Text})

@@ -136,7 +136,7 @@ func TestRefusals(t *testing.T) {
 	b.expect(b.request(executor.Shell, "", executor.Input{Name: "a-b"}, executor.Input{Name: "a.b"}), executor.Result{Failure: `the inputs "a-b" and "a.b" would both be the variable a_b`})
 	b.expect(b.request(executor.Shell, "", executor.Input{Name: "a", Text: "\x00"}), executor.Result{Failure: `input "a" has a NUL character, which an environment variable cannot hold`})
 	b.expect(b.request(executor.Shell, `seq 300000 >"$TOSCA_OUTPUTS"`), executor.Result{Failure: "its outputs are larger than 1 MiB"})
-	b.expect(executor.Request{Kind: executor.Shell, Files: []executor.File{b.file("../x", "")}}, executor.Result{Failure: `the file "../x" lies outside the template's folder`})
+	b.expect(executor.Request{Kind: executor.Shell, Files: []executor.File{b.file("../x", "")}}, executor.Result{Failure: `the file "../x" is outside the template's folder`})
 	changed := filepath.Join(b.files.Folder, "changed")
 	if err := os.WriteFile(changed, nil, 0o600); err != nil {
 		t.Fatal(err)

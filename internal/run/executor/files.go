@@ -176,7 +176,7 @@ func (c content) writeTo(w io.Writer) error {
 
 func (f *Files) find(file File) (content, error) {
 	if !filepath.IsLocal(filepath.FromSlash(file.Path)) {
-		return content{}, fmt.Errorf("the file %q lies outside the template's folder", file.Path)
+		return content{}, fmt.Errorf("the file %q is outside the template's folder", file.Path)
 	}
 	if text, ok := f.Embedded(file.Digest); ok || file.isEmptyFolder() {
 		return textContent(text), nil

@@ -74,7 +74,7 @@ func (l *launcher) checkNames(document host.Document) bool {
 		provider := key.Text[:max(0, strings.LastIndexByte(key.Text, '/'))]
 		if !isKnown[key.Text] && (!isKnown[provider] || root.Get("providers").Get(provider) == nil) {
 			l.report(diag.Problem{
-				Code: diag.CodeInvalidInventory, Message: fmt.Sprintf("the inventory binds %q, which is no node of the Clout or of the deployment", key.Text),
+				Code: diag.CodeInvalidInventory, Message: fmt.Sprintf("the inventory binds %q, which is not a node of the Clout or of the deployment", key.Text),
 				Range: key.Range(), Hint: spell.Hint(key.Text, known),
 			})
 		}

@@ -96,7 +96,7 @@ func (l *launcher) forgetInputs(remembered *data.Map) bool {
 	for _, name := range l.Forget {
 		if !remembered.Has(name) && !declared.Has(name) {
 			l.report(diag.Problem{
-				Code: diag.CodeUnknownInput, Message: fmt.Sprintf("--forget-input names %q, which is no input", name),
+				Code: diag.CodeUnknownInput, Message: fmt.Sprintf("--forget-input names %q, which is not an input", name),
 				Hint: spell.Hint(name, append(declared.Keys(), remembered.Keys()...)),
 			})
 		}
@@ -133,7 +133,7 @@ func (l *launcher) recallInputs(remembered, own *data.Map, named []string) *data
 		plain, _ := values.Plain(opened)
 		if definition := types.Definition(declared); definition != nil && unreadable == nil {
 			if _, err := values.Conform(plain, &definition.Schema, validate); err != nil {
-				l.refuse("give it anew with -i, or drop it with --forget-input "+name, "the value that an earlier run gave input %q does not fit this Clout", name)
+				l.refuse("give it again with -i, or drop it with --forget-input "+name, "the value that an earlier run gave input %q does not fit this Clout", name)
 			}
 		}
 		inputs.Set(name, earlier.Get(givenKey))

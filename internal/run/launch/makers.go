@@ -101,7 +101,7 @@ func (l *launcher) checkMakerNames(root *yamltree.Node, nodes []string) {
 	if existing := root.Get("existing"); existing != nil {
 		for _, name := range existing.Items {
 			if !slices.Contains(nodes, name.Text) {
-				wrong(name, spell.Hint(name.Text, nodes), `"existing" lists %q, which is no node of the Clout or of the deployment`)
+				wrong(name, spell.Hint(name.Text, nodes), `"existing" lists %q, which is not a node of the Clout or of the deployment`)
 			}
 		}
 	}
@@ -113,7 +113,7 @@ func (l *launcher) checkMakerNames(root *yamltree.Node, nodes []string) {
 			wrong(key, "", `"creates" names node %q, which has a create of its own`)
 		case isNormative || slices.Contains(nodes, key.Text) || slices.Contains(types, plain):
 		case hint != "" || !strings.ContainsAny(key.Text, ".:"):
-			wrong(key, hint, `"creates" names %q, which is no node and no type of the Clout`)
+			wrong(key, hint, `"creates" names %q, which is neither a node nor a type of the Clout`)
 		}
 	}
 }

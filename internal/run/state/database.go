@@ -25,7 +25,7 @@ func bucketOf(key string) []byte {
 
 var (
 	errLocked  = bolterrors.ErrTimeout
-	errGarbled = errors.New("its pages make no sense")
+	errGarbled = errors.New("its pages are corrupt")
 )
 
 // guarded runs bbolt on a file that may be damaged, where it panics or reads past the file's end.

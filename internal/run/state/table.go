@@ -100,7 +100,7 @@ func (t *table) unwritable(err error) error {
 	if path, ok := errors.AsType[*fs.PathError](err); ok {
 		err = path.Err
 	}
-	return t.problem(diag.CodeUnwritable, "", "all that was recorded is safe; mend the cause and run the same command again", "cannot write the state: %v", err)
+	return t.problem(diag.CodeUnwritable, "", "all that was recorded is safe; fix the cause and run the same command again", "cannot write the state: %v", err)
 }
 
 func openTable(folder string, readOnly bool) (*table, error) {

@@ -111,7 +111,7 @@ func (s *server) openRun(ctx context.Context, store *state.Store, packed parcel)
 // fetchFile writes a large file where an executor with that folder looks for it.
 func (s *server) fetchFile(ctx context.Context, packed parcel, folder string, file executor.File) error {
 	if !filepath.IsLocal(filepath.FromSlash(file.Path)) {
-		return fmt.Errorf("the file %q lies outside the template's folder", file.Path)
+		return fmt.Errorf("the file %q is outside the template's folder", file.Path)
 	}
 	path := filepath.Join(folder, filepath.FromSlash(file.Path))
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {

@@ -38,7 +38,7 @@ func (Engine) Open(ctx context.Context, link remote.Link) (remote.Deployment, er
 	}
 	h := &handle{reader: reader{server: s, run: runName{Deployment: link.Deployment}}}
 	if err = h.load(ctx); err == nil && link.Started && h.run.Number == 0 {
-		err = problem(diag.CodeStateConflict, "check TEMPORAL_ADDRESS and TEMPORAL_NAMESPACE; a development server forgets all unless it has --db-filename",
+		err = problem(diag.CodeStateConflict, "check TEMPORAL_ADDRESS and TEMPORAL_NAMESPACE; a development server forgets everything unless it has --db-filename",
 			"the deployment %q was started in namespace %q at %s, and namespace %q at %s does not have it",
 			link.Deployment, link.Namespace, link.Address, s.namespace, s.address)
 	}

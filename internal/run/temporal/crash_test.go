@@ -81,7 +81,7 @@ func TestKilledClient(t *testing.T) {
 	}
 	r, _, client := midRun(t, temporaltest.Options{Settings: []string{"limit.historyCount.suggestContinueAsNew=70"}}, "")
 	client.kill()
-	// A new history falls due, and must not wait for ever for n5.
+	// A new history falls due, and must not wait forever for n5.
 	r.remove("hold.n4")
 	r.awaitTrace("end n10")
 	r.start("clout status --state state -f json").wait(0).says(`"status": "running"`)

@@ -73,7 +73,7 @@ echo "$db_password" >"$RIG/got"
 	r.start(status, keyVariable+"="+r.folder+"/both.key").wait(0).says("the password is ********, and the token ********")
 	r.start(status, "TEMPORAL_NAMESPACE=absent").wait(1).says(`has no namespace "absent"`)
 	r.start("clout-temporal worker --local", "TEMPORAL_NAMESPACE=absent").wait(1).says(`has no namespace "absent"`)
-	r.start(status + " --deployment other").wait(1).says(`stands for the deployment "sites"`)
+	r.start(status + " --deployment other").wait(1).says(`belongs to the deployment "sites"`)
 	r.start(status + " --engine embedded").wait(1).says("this deployment's state is on Temporal")
 	r.write("state/temporal.json", strings.Replace(r.read("state/temporal.json"), "sites", "lost", 1))
 	r.start(install).wait(1).says(`the deployment "lost" was started in namespace "default"`, "does not have it")

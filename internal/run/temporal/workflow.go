@@ -71,7 +71,7 @@ func runWorkflow(ctx workflow.Context, input runInput) error {
 		case d.Status == deployment.Interrupted:
 			return temporal.NewCanceledError()
 		case d.Status == deployment.Failed:
-			return temporal.NewNonRetryableApplicationError("the plan has failed; clout status tells why", "plan-failed", nil)
+			return temporal.NewNonRetryableApplicationError("the plan has failed; clout status shows why", "plan-failed", nil)
 		case d.Journal != nil && ctx.Err() == nil:
 			return workflow.NewContinueAsNewError(ctx, runType, s.runInput)
 		}

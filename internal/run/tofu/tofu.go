@@ -104,7 +104,7 @@ type Runner struct {
 const Name = "tofu"
 
 // HowToGet is the hint for a machine without it.
-const HowToGet = "install OpenTofu, from https://opentofu.org or conda-forge's package opentofu; terraform serves too"
+const HowToGet = "install OpenTofu, from https://opentofu.org or conda-forge's package opentofu; terraform also works"
 
 // Program returns the path of tofu, or else of terraform.
 func Program() (string, error) {

@@ -134,7 +134,7 @@ func (w Workspace) lay(l layout) error {
 	}
 	now := laidOut{l.Folder, slices.Sorted(maps.Keys(l.Files)), layout{Files: l.Files}.digest(false)}
 	if slices.ContainsFunc(append(slices.Concat(now.Names, before.Names), l.Folder), func(name string) bool { return !fs.ValidPath(name) }) {
-		return errors.New("a file of the module lies outside its folder")
+		return errors.New("a file of the module is outside its folder")
 	}
 	stale := before.Names
 	if before.Digest != now.Digest {
@@ -207,7 +207,7 @@ func (w Workspace) Restore(files Files) error {
 	}
 	for name, content := range files {
 		if !fs.ValidPath(name) {
-			return errors.New("a file of the workspace lies outside its folder")
+			return errors.New("a file of the workspace is outside its folder")
 		}
 		err = errors.Join(err, disk.WritePrivate(w.path(name), content, true))
 	}

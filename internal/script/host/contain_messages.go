@@ -56,7 +56,7 @@ func unpackMap(packed []byte) (*data.Map, error) {
 	if m, ok := datum.(*data.Map); ok || err != nil {
 		return m, err
 	}
-	return nil, errors.New("the message is no map")
+	return nil, errors.New("the message is not a map")
 }
 
 func packCall(site eval.Site, arguments []any) ([]byte, error) {

@@ -58,7 +58,7 @@ func invalidName(name, fault string) *diag.Problem {
 func checkAmbiguity(name string) *diag.Problem {
 	switch {
 	case isFileName(name):
-		return invalidName(name, `a name with "/" or ".js" stands for a file`)
+		return invalidName(name, `a name with "/" or ".js" means a file`)
 	case name == apiModule:
 		return invalidName(name, "that is the name of the host API")
 	}
@@ -74,7 +74,7 @@ func checkName(root *data.Map, name string) *diag.Problem {
 	case len(parts) > maxNameParts:
 		fault = fmt.Sprintf("it has more than %d parts", maxNameParts)
 	case strings.ContainsAny(name, `/\`):
-		fault = `a name with "/" or "\" stands for a file`
+		fault = `a name with "/" or "\" means a file`
 	default:
 		other := clashingName(root, name)
 		if other == "" {

@@ -72,7 +72,7 @@ func ReadFolder(folder string) (Bundle, error) {
 			return nil
 		}
 		return bundle.add(name, display, func() (io.ReadCloser, error) {
-			// Opening a pipe would wait for ever.
+			// Opening a pipe would wait forever.
 			if info, err := os.Stat(display); err == nil && !info.Mode().IsRegular() {
 				return nil, errors.New("it is not a regular file")
 			}

@@ -123,7 +123,7 @@ func (im *importer) readParticipants(c *cast, list *xmltree.Element, setType str
 		}
 		process, known := c.types[typeName]
 		if !known {
-			im.Unknown(e, diag.CodeUnknownType, fmt.Sprintf("participant %q has the type %q, which is no participant type", name, typeName), typeName, sortedKeys(c.types))
+			im.Unknown(e, diag.CodeUnknownType, fmt.Sprintf("participant %q has the type %q, which is not a participant type", name, typeName), typeName, sortedKeys(c.types))
 		}
 		p := &participant{name, e, process}
 		c.all.Set(name, p)

@@ -38,7 +38,7 @@ func (p *packer) check(ctx context.Context, w *writer) diag.Problems {
 func uncompiled(v version, problems diag.Problems) (faults diag.Problems) {
 	for _, problem := range problems {
 		if problem.Severity == diag.Error && len(faults) < mostDifferences {
-			fault := refusal(diag.Range{}, "the Clout cannot be said in %s: %s", v, problem.Message)
+			fault := refusal(diag.Range{}, "the Clout cannot be expressed in %s: %s", v, problem.Message)
 			if line := strings.TrimSpace(problem.Excerpt); line != "" {
 				fault.Notes = []diag.Note{{Message: "the template would read: " + line}}
 			}
@@ -51,7 +51,7 @@ func uncompiled(v version, problems diag.Problems) (faults diag.Problems) {
 func (p *packer) topologyDifferences(w *writer, compiled *data.Map) (faults diag.Problems) {
 	compare := func(what string, at diag.Range, wanted, got any) {
 		if path, differs := (comparer{writer: w}).difference(wanted, got); differs {
-			faults = append(faults, refusal(at, "%s cannot be said in %s: it would compile to another %s", what, w.version, strings.TrimPrefix(path, ".")))
+			faults = append(faults, refusal(at, "%s cannot be expressed in %s: it would compile to another %s", what, w.version, strings.TrimPrefix(path, ".")))
 		}
 	}
 	parameters := func(root *data.Map) *data.Map {
@@ -122,7 +122,7 @@ func (p *packer) orderDifferences(w *writer, compiled *data.Map) (faults diag.Pr
 			fault = orderDifference(workflow.plan, plan)
 		}
 		if fault != "" {
-			faults = append(faults, refusal(placeOf(workflow.plan), "workflow %q cannot be said in %s: %s", workflow.name, w.version, fault))
+			faults = append(faults, refusal(placeOf(workflow.plan), "workflow %q cannot be expressed in %s: %s", workflow.name, w.version, fault))
 		}
 	}
 	return faults

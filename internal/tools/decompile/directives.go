@@ -17,7 +17,7 @@ func (p *packer) checkDirectives() (failures diag.Problems) {
 		if node := graph.Properties(vertex); node.Has(graph.SelectedKey) {
 			failures = append(failures, diag.Problem{
 				Code: diag.CodeUnsupported, Range: placeOf(node), Hint: "package the Clout as it was before tosca.select",
-				Message: fmt.Sprintf("node %q is bound to a node of another Clout, which a template cannot say", graph.Name(node)),
+				Message: fmt.Sprintf("node %q is bound to a node of another Clout, which a template cannot express", graph.Name(node)),
 			})
 		}
 	}

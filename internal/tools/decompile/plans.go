@@ -141,7 +141,7 @@ func (p *packer) planAll(root *data.Map, names *data.Ordered[bool]) (failures di
 		if workflow.unsayable = unsayable(plan); workflow.unsayable == "" {
 			continue
 		}
-		message := fmt.Sprintf("workflow %q has %s, which a TOSCA workflow cannot say", name, workflow.unsayable)
+		message := fmt.Sprintf("workflow %q has %s, which a TOSCA workflow cannot express", name, workflow.unsayable)
 		if workflow.bpmn == nil {
 			failure := refusal(placeOf(plan), "%s", message)
 			if workflow.isInexact {

@@ -37,7 +37,7 @@ func (w *writer) types(forProfile bool) *data.Map {
 		data.Put(sections, f.section, section)
 	}
 	if redefined != nil {
-		w.warnings.add(diag.CodeNonStandard, w.at, "the Clout's normative types %s are not those of %s, so the template defines them anew", list(redefined), v13)
+		w.warnings.add(diag.CodeNonStandard, w.at, "the Clout's normative types %s are not those of %s, so the template defines them itself", list(redefined), v13)
 	}
 	return sections
 }

@@ -30,7 +30,7 @@ func (w *writer) workflowOutput(v *data.Map) any {
 		return w.valueList(path)
 	}
 	if w.version == v13 {
-		w.extension("an output that is no attribute")
+		w.extension("an output that is not an attribute")
 	}
 	return data.NewMap("value", w.value(v))
 }

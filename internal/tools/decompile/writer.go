@@ -103,7 +103,7 @@ func (w *writer) targets(vertex *data.Map, kinds ...string) (names []any) {
 func (w *writer) metadata(m *data.Map) *data.Map {
 	for key, value := range m.All() {
 		if _, isText := value.(string); !isText {
-			w.needs(v20, fmt.Sprintf("the metadata %q that is no text", key))
+			w.needs(v20, fmt.Sprintf("the metadata %q that is not text", key))
 		}
 	}
 	return m

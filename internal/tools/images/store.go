@@ -41,7 +41,7 @@ func (w *Workshop) Push(ctx context.Context, image Image, r Repository, c Creden
 	}
 	digest := regexp.MustCompile(`^sha256:[0-9a-f]{64}`).FindString(told)
 	if err == nil && digest == "" {
-		err = fmt.Errorf("%s did not tell the image's digest", w.builder)
+		err = fmt.Errorf("%s did not report the image's digest", w.builder)
 	}
 	return digest, err
 }

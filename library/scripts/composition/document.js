@@ -178,7 +178,7 @@ function readChoreography(value, path, parts) {
     const [part, rest] = workflow.split('/');
     if (rest !== undefined && parts.has(part)) continue;
     const hint = suggestion(part, parts) ?? 'write PART/WORKFLOW';
-    complain([...path, 'participants', name], 'unknown-workflow', `names "${workflow}", which is no workflow of a part`, hint);
+    complain([...path, 'participants', name], 'unknown-workflow', `names "${workflow}", which is not a workflow of a part`, hint);
   }
   const messages = readList(record.messages, [...path, 'messages'], (item, at) => readMessage(item, at, participants)).flat();
   const inputs = readList(record.inputs, [...path, 'inputs'], (item, at) => {

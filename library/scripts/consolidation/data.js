@@ -176,7 +176,7 @@ class DataFlow {
       addOutputs(workflow, new Set(names), passed, outputs);
     }
     for (const name of unused) {
-      report({ code: 'unknown-input', message: `the choreography takes "${name}" from outside, which is no input of a participant's workflow`, location, hint: 'write PARTICIPANT/INPUT' });
+      report({ code: 'unknown-input', message: `the choreography takes "${name}" from outside, which is not an input of a participant's workflow`, location, hint: 'write PARTICIPANT/INPUT' });
     }
     const named = (/** @type {Map<string, any>} */ entries) => (entries.size > 0 ? Object.fromEntries(entries) : undefined);
     return { inputs: named(inputs), outputs: named(outputs) };

@@ -60,7 +60,7 @@ function whyOpen({ node }, { name, nodeTemplateName, directives, implicit, optio
   if (nodeTemplateName) return optional && count === undefined ? `node "${nodeTemplateName}" does not fit` : 'its count is 0';
   if (exposed || node.exposed?.requirements.has(name)) return 'the substitution mapping leaves it to the outside';
   if (directives.includes('external')) return 'its directive leaves it to the outside';
-  return implicit ? 'the node stands for one outside the topology' : 'its count is 0';
+  return implicit ? 'the node represents one outside the topology' : 'its count is 0';
 }
 
 /**

@@ -137,7 +137,7 @@ function nearestMisses(topology, demand) {
     .sort((a, b) => b.nearness - a.nearness);
   /** @type {NonNullable<Problem['notes']>} */
   const notes = misses.slice(0, NEAREST_SHOWN).map(({ name, node, reason }) => ({ message: `${name}: ${reason}`, location: node.template.location }));
-  if (misses.length > NEAREST_SHOWN) notes.push({ message: `${misses.length - NEAREST_SHOWN} more came no nearer` });
+  if (misses.length > NEAREST_SHOWN) notes.push({ message: `${misses.length - NEAREST_SHOWN} more fit no better` });
   return notes;
 }
 

@@ -68,7 +68,7 @@ func TestCases(t *testing.T) {
 		scenario: scenario{"done": true},
 		want:     traces{"z() | a completed, b blocked"},
 	}, {
-		name:   "a receive that no round sends to waits for ever",
+		name:   "a receive that no round sends to waits forever",
 		bundle: pair(send, `<forEach name="k"><sequence>`+receive+task("z")+`</sequence></forEach>`, "a s b r"),
 		rounds: map[string]int{"k": 2},
 		want:   traces{"z() | a completed, b blocked"},

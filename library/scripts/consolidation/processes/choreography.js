@@ -160,7 +160,7 @@ function join(all) {
 }
 
 /**
- * A receive that no round of its sender is left for waits for ever.
+ * A receive that no round of its sender is left for waits forever.
  * @param {Port[]} ports
  */
 function starve(ports) {

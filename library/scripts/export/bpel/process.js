@@ -103,7 +103,7 @@ function differencesOf({ plan, regions, skipsBlocked, early }) {
     {
       kind: 'step',
       where: skipsBlocked ? [] : steps.filter((step) => step.wait?.length),
-      how: 'if a sender fails or is skipped, the process waits for ever where the plan would end as blocked',
+      how: 'if a sender fails or is skipped, the process waits forever where the plan would end as blocked',
     },
     { kind: 'step', where: steps.filter(losesFault), how: 'a handler that a link enters passes any fault on as "failure"' },
     { kind: 'scope', where: followed.flatMap(({ scope }) => scope ?? []), how: 'after a fault, a scope goes on without waiting for its running steps' },

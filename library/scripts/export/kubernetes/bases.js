@@ -51,7 +51,7 @@ function readOverrides() {
   for (const key of Object.keys(table)) {
     const { image, command, ...rest } = typeof table[key] === 'object' ? (table[key] ?? {}) : { image: table[key] };
     const hint = known.includes(key) || key.includes(':') ? undefined : suggestion(key, known);
-    if (hint !== undefined) complain([key], `${quoted(key)} is taken for a distribution`, { severity: 'warning', hint });
+    if (hint !== undefined) complain([key], `${quoted(key)} is read as a distribution`, { severity: 'warning', hint });
     if (typeof image !== 'string' || !isImageReference(image) || Object.keys(rest).length > 0) {
       complain([key], `the entry ${quoted(key)} must be an image's name, or a map of "image" and "command"`);
     } else if (command !== undefined && !(Array.isArray(command) && command.length > 0 && command.every((word) => typeof word === 'string'))) {

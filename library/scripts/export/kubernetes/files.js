@@ -123,7 +123,7 @@ class FileSet {
       fail(this.component, 'invalid-name', `the path ${quoted(place)} has a control character`, { location });
     }
     if (this.taken.has(place)) {
-      if (this.taken.get(place) !== source) fail(this.component, 'duplicate-name', `two of its files would lie at ${quoted(place)}`, { location });
+      if (this.taken.get(place) !== source) fail(this.component, 'duplicate-name', `two of its files would be at ${quoted(place)}`, { location });
       return;
     }
     this.taken.set(place, source);
@@ -193,7 +193,7 @@ function placesAskedFor(component) {
       if (isMoved) places.push([name, place.startsWith('/') ? place : inFolder(component, place)]);
     } else if (isMoved || !isHostOf(component, owner)) {
       warn(component, 'ignored', `the artifact ${quoted(name)} of ${quoted(owner)} will not be where get_artifact says`, {
-        hint: 'a node can ask for its own artifacts, and for its hosts\' where they lie',
+        hint: 'a node can ask for its own artifacts, and for those of its hosts if it gives no location',
       });
     }
   }

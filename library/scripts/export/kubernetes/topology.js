@@ -126,7 +126,7 @@ function findTops(all, guests) {
       warn(component, 'ignored', 'it gets no pod, as it hosts nothing');
       continue;
     }
-    const cause = component.host === undefined ? 'it has no host' : `its host ${quoted(component.host.name)} stands on no Compute`;
+    const cause = component.host === undefined ? 'it has no host' : `its host ${quoted(component.host.name)} is not hosted on a Compute`;
     fail(component, 'unhosted', cause, { hint: 'a chain of HostedOn relationships must lead from it to a Compute' });
   }
   return all.filter((component) => reached.has(component) && isTop(component));

@@ -10,7 +10,7 @@ const FORBIDDEN = /[^\t\n\r -\uFFFD]/g;
  * @returns {string}
  */
 function checked(name) {
-  if (!/^[A-Za-z_\u00C0-\uFFFD][\w.:\u00B7-\uFFFD-]*$/.test(name)) throw new Error(`${JSON.stringify(name)} is no name in XML`);
+  if (!/^[A-Za-z_\u00C0-\uFFFD][\w.:\u00B7-\uFFFD-]*$/.test(name)) throw new Error(`${JSON.stringify(name)} is not a name in XML`);
   return name;
 }
 

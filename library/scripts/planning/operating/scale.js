@@ -89,9 +89,9 @@ function scalingOf(topology, notified, inputs, location) {
   if (Object.hasOwn(inputs, 'by') === Object.hasOwn(inputs, 'to')) return refuse('"scale" needs one of the inputs "by" and "to"', 'write inputs: {by: 1}, or {by: -1}');
   const own = inputs.node === undefined ? notified : String(evaluate(inputs.node).value);
   const node = topology.nodes.get(notified.slice(0, notified.lastIndexOf('/') + 1) + own) ?? topology.nodes.get(own);
-  if (node === undefined) return refuse(`"scale" names "${own}", which is no node`, suggestOrList(own, Array.from(topology.nodes.keys()), 'nodes'));
+  if (node === undefined) return refuse(`"scale" names "${own}", which is not a node`, suggestOrList(own, Array.from(topology.nodes.keys()), 'nodes'));
   const input = countInput(counterOf(topology, node.properties));
-  if (input === undefined) return refuse(`node "${node.name}" cannot be scaled, as its count is no input`, 'write its count as {get_input: NAME}');
+  if (input === undefined) return refuse(`node "${node.name}" cannot be scaled, as its count is not an input`, 'write its count as {get_input: NAME}');
 
   const count = Number(evaluate(clout.properties.tosca.inputs[input]).value);
   const bounds = Array.from(topology.nodes.values()).filter((other) => countInput(other.properties) === input).map((other) => boundsOf(other.properties));

@@ -80,7 +80,7 @@ function outOfFilter(filter, { node, outgoing }) {
 function obstacleTo(trigger, { events, unit, topology, now }) {
   const { event, targetFilter, condition } = trigger.definition;
   if (!events.includes(event)) return `its event is "${event}"`;
-  if (!targetUnits(trigger, topology).includes(unit)) return `node "${unit.node.name}" is no target of its policy`;
+  if (!targetUnits(trigger, topology).includes(unit)) return `node "${unit.node.name}" is not a target of its policy`;
   const isText = Array.from(condition ?? []).some((test) => typeof test.$primitive === 'string');
   return outOfFilter(targetFilter, unit) ?? outOfSchedule(trigger, now) ?? (isText ? 'its condition is text, which cannot be evaluated' : undefined);
 }

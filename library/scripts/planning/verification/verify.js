@@ -30,7 +30,7 @@ function checkLinks({ plan, order }) {
   for (const { step, id } of unknown) {
     reportOnce({
       code: 'unknown-step',
-      message: `${describe(step)} waits for "${id}", which is no step of plan "${plan.name}"`,
+      message: `${describe(step)} waits for "${id}", which is not a step of plan "${plan.name}"`,
       location: step.location,
     });
   }

@@ -80,7 +80,7 @@ push() {
       ;;
     *) fail 'pushing needs skopeo, podman, buildah or docker' ;;
   esac
-  [ -s "$work/digest" ] || fail "$builder did not tell the digest of $target"
+  [ -s "$work/digest" ] || fail "$builder did not report the digest of $target"
   OLD="        image: $3" NEW="        image: \\"$target@$(cat "$work/digest")\\"" awk '
     $0 == ENVIRON["OLD"] { held = $0; next }
     held != "" && /^ *imagePullPolicy: Never$/ { held = ENVIRON["NEW"]; sub(/Never/, "IfNotPresent") }

@@ -89,7 +89,7 @@ func (s *session) readCloutOr(advice string, args []string) (*clout.Clout, error
 		return nil, wrongCall("missing FILE; " + advice)
 	}
 	c, _, err := s.readClout(args)
-	if problems, ok := errors.AsType[diag.Problems](err); ok && len(args) == 0 && problems[0].Hint == "" && problems[0].Line == 0 {
+	if problems, ok := errors.AsType[diag.Problems](err); ok && len(args) == 0 && problems[0].Hint == "" && problems[0].Range.Line == 0 {
 		problems[0].Hint = "with no FILE, standard input is read; " + advice
 	}
 	return c, err

@@ -268,3 +268,18 @@ func TestHistoryIsBounded(t *testing.T) {
 		h.check(err)
 	}
 }
+
+// Random histories seldom come here: a reader goes on running while an earlier run sets anew what it has read.
+func TestReadersCatchUp(t *testing.T) {
+	for _, operations := range []string{"stop start", "stop delete create configure start"} {
+		h := &history{T: t, random: rand.New(rand.NewPCG(0, 0)), hosts: hosts{programs: map[string]*program{}}}
+		h.lead(order{launch.Command{Workflow: deployment.Install}, h.add(design{{name: "a", host: "vm0"}, {name: "b", host: "vm1", reads: "a", uses: "a"}})}, 0)
+		for operation := range strings.FieldsSeq(operations) {
+			subject := &launch.Subject{Names: []string{"a"}, Operation: "Standard." + operation}
+			if status := h.run(order{Command: launch.Command{Workflow: deployment.Call, Subject: subject}}, 0); status != string(deployment.Succeeded) {
+				h.fail("the call ends as %s", status)
+			}
+		}
+		h.lead(order{Command: launch.Command{Workflow: deployment.Update}}, 0)
+	}
+}

@@ -158,7 +158,8 @@ func newShelf(t *testing.T) (shelf, []stagesOf) {
 	s.store("huge", compile(t, webStacks(520)))
 	s.clout(0, "exec", "tosca.substitute", "@abstract.clout", "-i", "db_size=large", "--with", "single=@single.clout", "--with", "cluster=@cluster.clout", "-o", "@substituted.clout")
 	s.clout(0, "exec", "tosca.allocate", "@web.clout", "--with", "inventory="+example("allocation/inventory.yaml"), "-o", "@allocated.clout")
-	for name := range strings.FieldsSeq("shop backup tangle partial unresolved lamp hostile substituted allocated") {
+	s.clout(0, "import", example("lamp/bpel4chor"), "-o", "@choreography.clout")
+	for name := range strings.FieldsSeq("shop backup tangle partial unresolved lamp hostile substituted allocated choreography") {
 		s.draw(name)
 	}
 	s.draw("large", "-a", "workflow=deploy")
@@ -170,6 +171,7 @@ func newShelf(t *testing.T) (shelf, []stagesOf) {
 
 	stages := []stagesOf{
 		s.stages("shop", "uninstall"), s.stages("lamp", "install"), s.stages("backup", "backup"), s.stages("allocated", "install"),
+		s.stages("choreography", "lamp"),
 		s.stages("update", "update", "--from", "@old.clout"), s.stages("rolling", "update", "--from", "@rolling.clout", "-i", "release=2.0", "-a", "surge=1"),
 	}
 	for at, scenario := range scenarios(t, 4) {

@@ -15,10 +15,10 @@ const PLAIN_KEYS = [
 
 /**
  * @param {string} variable
- * @returns {string | undefined} The name of the data, if the variable is in a message.
+ * @returns {string | undefined} The name of the data, if the variable is in a message. Those are named SENDER>NAME.
  */
 function nameInMessage(variable) {
-  return /\/send\/.*>([^>]*)$/.exec(variable)?.[1];
+  return />([^>]*)$/.exec(variable)?.[1];
 }
 
 /**

@@ -103,10 +103,10 @@ function addWhatGoes(graph, old) {
  */
 function markOfChanges(node, changes) {
   const actions = Object.keys(ACTIONS).filter((action) => changes.some((change) => change.action === action));
-  if (node.count === undefined && changes.length === 1) return ACTIONS[actions[0]];
-  const label = actions.map((action) => `${ACTIONS[action].label} ${changes.filter((change) => change.action === action).length}`).join(', ');
+  if (actions[0] === 'keep' || (node.count === undefined && changes.length === 1)) return ACTIONS[actions[0]];
+  const label = actions.filter((action) => action !== 'keep').map((action) => `${ACTIONS[action].label} ${changes.filter((change) => change.action === action).length}`).join(', ');
   // A node that loses some of its instances stays.
-  return { tone: node.mark?.tone ?? (actions.includes('replace') ? 'replace' : actions[0] === 'keep' ? 'idle' : 'change'), label };
+  return { tone: node.mark?.tone ?? (actions.includes('replace') ? 'replace' : 'change'), label };
 }
 
 /**

@@ -5,7 +5,7 @@ const { byID, fill, visible } = require('./elements');
 const { keyAt, listenToGestures } = require('./gestures');
 const { listenToKeys } = require('./keyboard');
 const { legendEntry } = require('./shapes');
-const { Viewport } = require('./viewport');
+const { MARGIN, SCALES, Viewport } = require('./viewport');
 
 class Diagram {
   /** @param {(key: string | undefined) => void} onSelect */
@@ -19,7 +19,7 @@ class Diagram {
     this.isCloseUp = false;
     this.viewport = new Viewport(this.canvas, byID('scene'), () => {
       const wasCloseUp = this.isCloseUp;
-      this.fit(this.drawing?.leastScale);
+      this.fitReadably();
       if (wasCloseUp) this.reveal();
     });
     listenToGestures(this.canvas, this.viewport, (point) => this.drawing && onSelect(keyAt(this.drawing, this.viewport, point)));
@@ -38,6 +38,13 @@ class Diagram {
   fit(leastScale = 0) {
     this.isCloseUp = false;
     this.viewport.show({ x: 0, y: 0, width: this.drawing?.width ?? 0, height: this.drawing?.height ?? 0 }, leastScale);
+  }
+
+  /** A drawing may be a little smaller than it asks for, if its whole width can then be seen. */
+  fitReadably() {
+    const { width = 0, leastScale = 0 } = this.drawing ?? {};
+    const fitting = (this.canvas.getBoundingClientRect().width - 2 * MARGIN) / width;
+    this.fit(Math.min(leastScale, Math.max(SCALES.legible, fitting)));
   }
 
   /** Brings the selection into view. For a link that is where it starts. */
@@ -66,7 +73,7 @@ class Diagram {
     fill(byID('overview'), [isTable && drawing.element]);
     fill(byID('scene'), [!isTable && drawing.element]);
     fill(byID('legend'), drawing.legend.map(legendEntry));
-    if (!isTable) this.fit(drawing.leastScale);
+    if (!isTable) this.fitReadably();
   }
 
   /**

@@ -23,7 +23,7 @@ const PLAN_LIMITS = { readable: 80, readableInStage: 8, drawn: 300, around: 24 }
 /** @type {[string, string][]} */
 const PLAN_LEGEND = [
   ['marked good', 'succeeded'], ['marked busy', 'running'], ['marked bad', 'failed'], ['marked idle', 'not run'],
-  ['work', 'operation'], ['delegate', 'done by the orchestrator'], ['states', 'only a change of state'], ['data', 'data or control'],
+  ['work', 'operation or task'], ['delegate', 'done by the orchestrator'], ['states', 'only a change of state'], ['data', 'data or control'],
   ['line plain', 'then'], ['line message', 'message'], ['line failure', 'on failure'],
 ];
 

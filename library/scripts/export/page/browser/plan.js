@@ -170,7 +170,7 @@ function planView(plan, graph, status) {
       const schedule = scheduled();
       const { tasks, stages, longest } = schedule;
       const operations = tasks.filter(({ row }) => row.work?.operation !== undefined).length;
-      const type = `${counted(tasks.length, 'step')} in ${counted(stages, 'stage')}, with ${counted(operations, 'operation')}`;
+      const type = `${counted(tasks.length, 'step')} in ${counted(stages, 'stage')}${operations === 0 ? '' : `, with ${counted(operations, 'operation')}`}`;
       return [
         ...heading({ ...plan, type, mark: status && markOfState(status.status) }),
         stages > 0 && status === undefined && html('p', ['The steps of one stage can run side by side.']),

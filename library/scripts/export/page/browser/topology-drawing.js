@@ -138,7 +138,7 @@ function drawTopology(graph, wanted) {
   const element = svg('g', {}, [...[...shapes, ...arrows].map((drawn) => drawn.element), ...distant]);
   const cut = nodes.length < graph.nodes.size && ` Only ${nodes.length} of ${graph.nodes.size} nodes are drawn at a time: search for any other.`;
   const legend = legendFor([...graph.legend, ...TOPOLOGY_LEGEND], element);
-  return { width: layout.width, height: layout.height, element, shapes, arrows, legend, notice: [graph.summary, cut], leastScale: 0 };
+  return { width: layout.width, height: layout.height, element, shapes, arrows, legend, notice: [graph.summary ?? (nodes.length === 0 && 'This Clout has no nodes.'), cut], leastScale: 0 };
 }
 
 module.exports = { MOST_NODES, MOST_ENDS, MOST_CELLS, TOPOLOGY_LEGEND, nodesToDraw, tiesBetween, drawTies, distantName, drawTopology };

@@ -1,7 +1,7 @@
 // Which part of the diagram is seen, and how large.
 'use strict';
 
-const SCALES = { least: 0.001, most: 4, largestFit: 1.25, readable: 1, legible: 0.7, withText: 0.33 };
+const SCALES = { least: 0.001, most: 4, largestFit: 1.25, readable: 1, legible: 0.75, withText: 0.33 };
 const MARGIN = 16;
 
 class Viewport {

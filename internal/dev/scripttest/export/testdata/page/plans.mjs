@@ -28,6 +28,12 @@ export const plans = {
     assert.doesNotMatch(JSON.stringify([sight.boxes, sight.arrows, sight.panel, wire.panel]), /:\/|->/);
   },
 
+  async 'an imported choreography has no nodes, and its messages are in words'(reader) {
+    assert.equal((await reader.open('choreography')).notice, 'This Clout has no nodes.');
+    const { boxes } = await reader.follow('lamp', 'nav');
+    assert.deepEqual(boxes.slice(0, 2).map(({ lines }) => lines), [['coordination', 'Start'], ['coordination', 'send cloud']]);
+  },
+
   async 'conditions and failures are in words'(reader) {
     const sight = await reader.open('backup', '#view=backup');
     assert.deepEqual(sight.box('step recover').lines, ['step recover', 'if back_up fails']);

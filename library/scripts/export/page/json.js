@@ -23,20 +23,17 @@ function quoted(text) {
 }
 
 /**
- * Writes Page.Columns, and holds only one at a time.
- * @param {readonly string[]} keys
- * @param {(key: string) => unknown[] | undefined} columnOf
+ * Writes Page.Columns as a further member of an object, with its comma.
+ * @param {string} name
+ * @param {Named<unknown[]>} table A column with nothing in it is left out.
  */
-function writeColumns(keys, columnOf) {
-  let separator = '';
-  write('{');
-  for (const key of keys) {
-    const column = columnOf(key);
-    if (column === undefined) continue;
-    write(`${separator}"${key}":`);
-    write(json(column));
-    separator = ',';
-  }
+function writeColumns(name, table) {
+  const keys = Object.keys(table).filter((key) => table[key].join('') !== '');
+  write(`,"${name}":{`);
+  keys.forEach((key, at) => {
+    write(`${at === 0 ? '' : ','}"${key}":`);
+    write(json(table[key]));
+  });
   write('}');
 }
 

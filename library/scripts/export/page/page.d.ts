@@ -7,21 +7,23 @@ declare namespace Page {
   type Row = [string, string, (string | null)?, string?];
   type Section = [title: string, rows: Row[]];
 
-  interface NodeRecord extends Partial<SourceLocation> {
-    id: string; kind: string; name: string; type?: string; description?: string; part?: string; count?: number;
+  /** Each record also has, under the sheets' keys, the positions of its sheets. */
+  interface VertexRecord extends Partial<SourceLocation> {
+    id: string; kind: string; name?: string; type?: string; description?: string; part?: string; count?: number;
     /** For an allocated host, its provider's name. */
     provider?: string; provision?: boolean;
-    /** Positions in the graph's sheets, between commas. */
-    sheets: string;
+    /** How many of the next rows of those tables are its own. */
+    edges: number; requirements: number;
   }
-  interface LinkRecord extends Partial<SourceLocation> {
-    from: number; to: number; name: string; type?: string; count: number; sheets: string;
-    kind: 'hosting' | 'relationship' | 'reference' | 'unresolved';
-  }
+  interface EdgeRecord { kind: string; to: string; name?: string; type?: string; requirement?: number }
+  interface RequirementRecord extends Partial<SourceLocation> { name: string; nodeTemplateName?: string }
   interface GraphData {
     /** Sections, of which many nodes share one list. */
-    sheets: Section[][];
-    nodes: Columns<NodeRecord>; links: Columns<LinkRecord>;
+    sheets: Section[][]; sheetKeys: string[];
+    isResolved?: boolean;
+    /** By the names of types. */
+    machines: [string, boolean][]; traits: [string, { isHosting: boolean; isPlain: boolean }][];
+    nodes: Columns<VertexRecord>; edges: Columns<EdgeRecord>; requirements: Columns<RequirementRecord>;
   }
 
   /** What only few steps have. */

@@ -5,11 +5,11 @@ const { pluck, write } = require('partitura');
 const { showTest, showValue, subjectOf } = require('../wording');
 const { json, writeColumns } = require('./json');
 const { plainRows } = require('./sheets');
-const { PLACE_KEYS } = require('./topology');
+const { pathsTo, pathsToPlace, readTable } = require('./topology');
 
 /** The keys that hold a name or a number, and so no secret. */
 const PLAIN_KEYS = [
-  'id', 'node', 'instance', 'installation', 'requirement', 'target', 'targetInstance', 'targetInstallation', 'group', 'old',
+  'node', 'instance', 'installation', 'requirement', 'target', 'targetInstance', 'targetInstallation', 'group', 'old',
   'state', 'operation', 'delegate', 'raise', 'host', 'hostInstance', 'provider', 'scope', 'origin',
 ];
 
@@ -62,11 +62,10 @@ function writePlan(plan) {
   const { name, description, steps, ids, keys, after, isControlled } = plan;
   const needs = (plan.preconditions ?? []).map((test) => showTest(test));
   const scopes = (plan.scopes ?? []).map(({ id, parent, participant, start, end, handles, fault }) => ({ id, parent, participant, start, end, handles, fault }));
-  write(`${json({ name, description, needs, scopes }).slice(0, -1)},"after":${json(after)},"steps":`);
+  write(json({ name, description, needs, scopes, after }).slice(0, -1));
   /** @param {string[]} wanted */
   const present = (wanted) => wanted.filter((key) => keys.includes(key));
-  const columns = [...present(PLAIN_KEYS), ...(keys.includes('location') ? PLACE_KEYS : [])];
-  writeColumns(columns, (key) => (key === 'id' ? ids : pluck(steps, PLACE_KEYS.includes(key) ? ['*', 'location', key] : ['*', key])));
+  writeColumns('steps', { id: ids, ...readTable(steps, ['*'], { ...pathsTo(present(PLAIN_KEYS)), ...(keys.includes('location') && pathsToPlace()) }) });
   const hasExtras = isControlled.slice();
   for (const key of present(['inputs', 'copy', 'task'])) {
     pluck(steps, ['*', key])?.forEach((/** @type {unknown} */ value, /** @type {number} */ at) => {

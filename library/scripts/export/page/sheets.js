@@ -11,6 +11,7 @@ const { quoted } = require('./json');
 /**
  * @typedef {string | ((content: any, site: Site) => string)} Row The JSON of a Page.Row, or how to get it for one owner.
  * @typedef {{title: string, rows: Row[]}} Section
+ * @typedef {{owner: any, site: Site}} Owner
  */
 
 /**
@@ -114,20 +115,38 @@ const SHEET_KEYS = Object.keys(SECTIONS);
 class Sheets {
   constructor() {
     this.count = 0;
-    /** @type {Named<number | Section[]>} By key and fingerprint: the position of a sheet that is the same for every owner, or its sections. */
-    this.known = Object.create(null);
+  }
+
+  /**
+   * Puts the position of a sheet in the place of each fingerprint.
+   * @param {any[]} column The fingerprint of what each owner has under the key.
+   * @param {string} key
+   * @param {(at: number) => boolean} isWanted
+   * @param {(at: number) => Owner} open Called only if the owner must be read.
+   */
+  number(column, key, isWanted, open) {
+    /** @type {Named<number | Section[]>} The position of a sheet that is the same for every owner, or else its sections. */
+    const known = Object.create(null);
+    for (let at = 0, count = column.length; at < count; at++) {
+      const fingerprint = column[at];
+      if (fingerprint === undefined) continue;
+      const found = known[fingerprint];
+      if (!isWanted(at)) column[at] = undefined;
+      else if (typeof found === 'number') column[at] = found;
+      else {
+        column[at] = this.count;
+        known[fingerprint] = this.add(key, open(at), found);
+      }
+    }
   }
 
   /**
    * @param {string} key
-   * @param {string} fingerprint That of what the owner has under the key.
-   * @param {() => {owner: any, site: Site}} open Called only if the owner must be read.
-   * @returns {number} The position of the sheet.
+   * @param {Owner} opened
+   * @param {Section[] | undefined} known
+   * @returns {number | Section[]} The sheet's position if it serves every owner, or else its sections.
    */
-  positionOf(key, fingerprint, open) {
-    const known = this.known[key + fingerprint];
-    if (typeof known === 'number') return known;
-    const { owner, site } = open();
+  add(key, { owner, site }, known) {
     const content = owner[key];
     const sections = known ?? SECTIONS[key](content).filter(({ rows }) => rows.length > 0);
     let isConstant = true;
@@ -141,8 +160,8 @@ class Sheets {
       text += `${at === 0 ? '' : ','}[${quoted(sections[at].title)},[${rows.join()}]]`;
     }
     write(`${this.count === 0 ? '' : ','}[${text}]`);
-    this.known[key + fingerprint] = isConstant ? this.count : sections;
-    return this.count++;
+    const position = this.count++;
+    return isConstant ? position : sections;
   }
 }
 

@@ -3,6 +3,11 @@
 
 const { placeOf, typeName } = require('../../wording');
 
+/** @type {Record<string, string>} */
+const NODE_KINDS = { NodeTemplate: 'node', SubstitutedNode: 'substituted', Host: 'host', Group: 'group', Policy: 'policy' };
+/** @type {Record<string, string>} */
+const REFERENCES = { Member: 'member', NodeTemplateTarget: 'target', GroupTarget: 'target', Installation: 'installed on' };
+
 /**
  * @template T
  * @param {Page.Columns<T>} columns
@@ -34,6 +39,7 @@ function newNode(key, name) {
  * @param {Page.Link} link
  */
 function addLink(graph, link) {
+  while (graph.links.has(link.key)) link.key += "'";
   graph.links.set(link.key, link);
   link.from.outgoing.push(link);
   link.to.incoming.push(link);
@@ -59,29 +65,63 @@ function isHosting({ kind, name }) {
 
 /**
  * @param {Page.GraphData} data
+ * @param {any} record
+ * @returns {Page.Section[]}
+ */
+function sectionsOf({ sheets, sheetKeys }, record) {
+  return sheetKeys.flatMap((key) => sheets[record[key]] ?? []);
+}
+
+/**
+ * The edges of all instances to one node make one link. An unresolved Clout has none, but many requirements name their targets.
+ * @param {Page.GraphData} data
+ * @param {Page.Graph} graph
+ * @param {Page.VertexRecord[]} vertexes
+ */
+function readLinks(data, graph, vertexes) {
+  const [allEdges, allRequirements] = [recordsOf(data.edges).values(), recordsOf(data.requirements).values()];
+  const traits = new Map(data.traits);
+  for (const vertex of vertexes) {
+    const edges = Array.from({ length: vertex.edges }, () => /** @type {Page.EdgeRecord} */ (allEdges.next().value));
+    const requirements = Array.from({ length: vertex.requirements }, () => /** @type {Page.RequirementRecord} */ (allRequirements.next().value));
+    /** @type {(target: string, name: string | undefined, rest: Omit<Page.Entity, 'key' | 'name'>) => void} */
+    const add = (target, name, rest) => {
+      const [from, to] = [graph.nodes.get(vertex.id), graph.nodes.get(target)];
+      if (from && to && name !== undefined) addLink(graph, { key: `${from.key}:${name}:${to.key}`, from, to, name, ...rest });
+    };
+    for (const same of Map.groupBy(edges, ({ kind, to, requirement }) => `${kind} ${requirement} ${to}`).values()) {
+      const { kind, to, name, type = '', requirement = -1 } = same[0];
+      const rest = { type: typeName(type), count: same.length, place: placeOf(requirements[requirement]), sections: sectionsOf(data, same[0]) };
+      const hosts = traits.get(type)?.isHosting || (name === 'host' && traits.get(type)?.isPlain);
+      if (kind === 'Relationship') add(to, name, { ...rest, kind: hosts ? 'hosting' : 'relationship' });
+      else add(to, REFERENCES[kind], { ...rest, kind: 'reference' });
+    }
+    for (const own of data.isResolved ? [] : requirements) {
+      if (own.nodeTemplateName !== undefined) add(`node:${own.nodeTemplateName}`, own.name, { kind: 'unresolved', type: '', place: placeOf(own), sections: [] });
+    }
+  }
+}
+
+/**
+ * @param {Page.GraphData} data
  * @returns {Page.Graph}
  */
-function readGraph({ sheets, nodes: nodeColumns, links: linkColumns }) {
-  /** @param {string} positions */
-  const sectionsAt = (positions) => (positions === '' ? [] : positions.split(',').flatMap((at) => sheets[Number(at)]));
-  const records = recordsOf(nodeColumns);
-  const nodes = records.map((record) => {
-    const { id, name, kind, count, description, part } = record;
+function readGraph(data) {
+  const vertexes = recordsOf(data.nodes);
+  const shown = vertexes.filter(({ kind }) => Object.hasOwn(NODE_KINDS, kind));
+  const machines = new Map(data.machines);
+  const nodes = shown.map((record) => {
+    const { id, name = '', count, description, part } = record;
+    const kind = record.kind === 'NodeTemplate' && machines.get(record.type ?? '') ? 'machine' : NODE_KINDS[record.kind];
     const type = kind === 'host' ? `${record.provision ? 'new ' : ''}host` : typeName(record.type);
-    return { ...newNode(id, name), kind, type, count, description, part, place: placeOf(record), sections: sectionsAt(record.sheets) };
+    return { ...newNode(id, name), kind, type, count, description, part, place: placeOf(record), sections: sectionsOf(data, record) };
   });
   /** @type {Page.Graph} */
   const graph = { nodes: new Map(nodes.map((node) => [node.key, node])), links: new Map(), reports: [], legend: [] };
-  for (const record of recordsOf(linkColumns)) {
-    const { name, kind, count } = record;
-    const [from, to] = [nodes[record.from], nodes[record.to]];
-    let key = `${from.key}:${name}:${to.key}`;
-    while (graph.links.has(key)) key += "'";
-    addLink(graph, { key, from, to, name, kind, count, type: typeName(record.type), place: placeOf(record), sections: sectionsAt(record.sheets) });
-  }
+  readLinks(data, graph, vertexes);
   nodes.forEach((node, at) => {
     const hosts = new Set(node.outgoing.filter(isHosting).map(({ to }) => to));
-    if (node.kind === 'host') setHost(node, graph.nodes.get(`node:${records[at].provider}`));
+    if (node.kind === 'host') setHost(node, graph.nodes.get(`node:${shown[at].provider}`));
     else if (hosts.size === 1) setHost(node, Array.from(hosts)[0]);
   });
   return graph;
@@ -106,4 +146,4 @@ function tally(words) {
   return Array.from(Map.groupBy(words, String), ([word, same]) => `${same.length} ${word}`).join(', ');
 }
 
-module.exports = { recordsOf, newNode, addLink, setHost, isHosting, readGraph, nodeNamed, tally };
+module.exports = { NODE_KINDS, REFERENCES, recordsOf, newNode, addLink, setHost, isHosting, sectionsOf, readLinks, readGraph, nodeNamed, tally };

@@ -28,7 +28,7 @@ function quoted(text) {
  * @param {Named<unknown[]>} table A column with nothing in it is left out.
  */
 function writeColumns(name, table) {
-  const keys = Object.keys(table).filter((key) => table[key].join('') !== '');
+  const keys = Object.keys(table).filter((key) => table[key][0] !== undefined || table[key].join('') !== '');
   write(`,"${name}":{`);
   keys.forEach((key, at) => {
     write(`${at === 0 ? '' : ','}"${key}":`);

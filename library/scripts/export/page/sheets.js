@@ -33,6 +33,22 @@ function hasCall(value) {
   return value.$functionCall !== undefined || ((value.$list ?? value.$map) !== undefined && find(value, '$functionCall').length > 0);
 }
 
+/** @type {Named<string>} By name and result. Many calls give the same, such as the value of an input. */
+const shownResults = Object.create(null);
+
+/**
+ * @param {string} name
+ * @param {Plain} result
+ * @param {'inputs' | 'outputs'} [parameters]
+ * @returns {string}
+ */
+function showResult(name, result, parameters) {
+  if (typeof result === 'object') return showValue(/** @type {Value} */ (result), name, parameters);
+  const key = `${parameters} ${typeof result} ${name.length} ${name}${result}`;
+  shownResults[key] ??= showValue(/** @type {any} */ (result), name, parameters);
+  return shownResults[key];
+}
+
 /**
  * @param {string} name
  * @param {Value} value One with a call.
@@ -43,7 +59,7 @@ function hasCall(value) {
  */
 function resultOf(name, value, written, site, parameters) {
   const result = evaluate(value, site).value;
-  const text = result === undefined ? written : showValue(/** @type {Value} */ (result), name, parameters);
+  const text = result === undefined ? written : showResult(name, result, parameters);
   const origin = text === written ? '' : `${site.index === undefined ? '' : `instance ${site.index} of `}${written}`;
   const place = placeOf(value.$functionCall) ?? '';
   return [text, origin === '' || place === '' ? origin + place : `${origin} at ${place}`];

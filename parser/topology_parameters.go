@@ -62,7 +62,7 @@ func (f topologyReader) readOutputs(n *node, section string) (*data.Map, *defini
 		switch {
 		case body.Kind == yamltree.Map && f.callName(body) == nil:
 			d = f.defineOutput(name, body, what)
-		case body.Kind == yamltree.List && !f.dialect.lenient:
+		case body.Kind == yamltree.List && !f.dialect.lenient && body.Len() > 1 && body.Items[0].Kind == yamltree.String && every(body.Items, (*node).IsScalar):
 			d = &values.Definition{Range: name.Range(), Default: f.mappedValue(body, what)}
 		default:
 			d = f.fix(nil, name, body, parameter, what)

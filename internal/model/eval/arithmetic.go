@@ -12,6 +12,8 @@ import (
 	"github.com/partitura/partitura/internal/model/values"
 )
 
+var errDivisionByZero = errors.New("division by zero")
+
 // amount is a number or a quantity.
 type amount struct {
 	// exact is set on integers, and on quantities of a whole number of canonical units.
@@ -93,6 +95,11 @@ func readQuantity(text any, t *values.Type) (any, error) {
 
 // arithmetic is sum, difference, product, quotient and remainder.
 func arithmetic(c *call) (any, error) {
+	return c.calculate(false)
+}
+
+// calculate takes quantities as decimals, so that 10 cm and 20 cm make 30 cm, and floats too if asked.
+func (c *call) calculate(inDecimals bool) (any, error) {
 	result, err := c.amountOf(c.args[0])
 	if err != nil {
 		return nil, err
@@ -106,7 +113,7 @@ func arithmetic(c *call) (any, error) {
 		if !ok {
 			return nil, fmt.Errorf("the units of %s and %s do not go together", values.Show(c.args[i]), values.Show(argument))
 		}
-		if result, err = combine(c.name, result, operand); err != nil {
+		if result, err = combine(c.name, result, operand, inDecimals || unit != nil); err != nil {
 			return nil, err
 		}
 		result.unit = unit
@@ -124,10 +131,10 @@ func resultUnit(operation string, a, b *values.Type) (*values.Type, bool) {
 	return a, b == nil
 }
 
-func combine(operation string, a, b amount) (amount, error) {
+func combine(operation string, a, b amount, inDecimals bool) (amount, error) {
 	exact := a.exact != nil && b.exact != nil
 	if (operation == "quotient" || operation == "remainder") && b.float == 0 {
-		return amount{}, errors.New("division by zero")
+		return amount{}, errDivisionByZero
 	}
 	var whole func(z, x, y *big.Int) *big.Int
 	var fractional func(z, x, y *big.Rat) *big.Rat
@@ -154,9 +161,10 @@ func combine(operation string, a, b amount) (amount, error) {
 			return amount{}, errors.New("the result does not fit in 64 bits")
 		}
 		result.float, _ = result.exact.Float64()
-	} else if x, y := a.decimal(), b.decimal(); (a.unit != nil || b.unit != nil) && fractional != nil && x != nil && y != nil {
-		// Quantities are decimals, so 10 cm and 20 cm make 30 cm, which binary fractions would miss.
-		result.float, _ = fractional(x, x, y).Float64()
+	} else if inDecimals && fractional != nil {
+		if x, y := a.decimal(), b.decimal(); x != nil && y != nil {
+			result.float, _ = fractional(x, x, y).Float64()
+		}
 	}
 	return result, nil
 }

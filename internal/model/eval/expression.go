@@ -230,6 +230,9 @@ func (c *call) apply(f builtin) outcome {
 	if c.filtering {
 		return f.miss()
 	}
+	if errors.Is(err, errDivisionByZero) {
+		return halted(c.fault(guardable, diag.CodeInvalidArgument, "%v", err))
+	}
 	return halted(c.fault(faulty, diag.CodeInvalidArgument, "%v", err))
 }
 

@@ -187,7 +187,7 @@ func (c *call) availableAllocation(m member) outcome {
 		subtraction := *c
 		subtraction.name, subtraction.args = "difference", []any{left.value, taken.value}
 		var err error
-		if left.value, err = arithmetic(&subtraction); err != nil {
+		if left.value, err = subtraction.calculate(true); err != nil {
 			return halted(c.fault(faulty, diag.CodeInvalidArgument, "%v", err))
 		}
 	}

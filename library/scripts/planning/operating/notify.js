@@ -187,10 +187,13 @@ function planNotify(args, deployed, { names: [name], operation: event, now }) {
   let earlier = Array.from(deliveries.values());
   const verdicts = triggers.map((trigger) => {
     const verdict = { policy: trigger.policy.name, trigger: trigger.name };
-    const reason = obstacleTo(trigger, { events, unit: units[0], topology: request.topology, now });
+    // A policy on a selected node has only one of these instances as its target.
+    const targets = new Set(targetUnits(trigger, request.topology));
+    const own = new Map(Array.from(deliveries).filter(([unit]) => targets.has(unit)));
+    const reason = obstacleTo(trigger, { events, unit: units.find((unit) => own.has(unit)) ?? units[0], topology: request.topology, now });
     if (reason !== undefined) return { ...verdict, reason };
     const firing = new Firing(expansion, trigger, payload);
-    const step = firing.open(deliveries, earlier);
+    const step = firing.open(own, earlier);
     for (const activity of trigger.definition.action ?? []) firing.add(activity);
     earlier = [firing.last];
     return { ...verdict, step };

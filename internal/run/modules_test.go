@@ -28,10 +28,13 @@ func (u user) says(text string, wanted ...string) {
 	}
 }
 
-// withProviders returns the start of a command line on which OpenTofu takes its providers from beside the program, and downloads none.
+// withProviders returns the start of a command line on which OpenTofu takes its providers from conda-forge's packages, and downloads none.
 func (u user) withProviders(names ...string) string {
 	u.Helper()
 	folder := filepath.Join(filepath.Dir(testenv.Program(u, "tofu")), "..", "plugins")
+	if _, err := os.Stat(folder); err != nil {
+		folder = filepath.Join(testenv.Root(u), ".ci", "tools", "plugins")
+	}
 	for _, name := range names {
 		if _, err := os.Stat(filepath.Join(folder, "registry.terraform.io", "hashicorp", name)); err != nil {
 			testenv.Missing(u, "terraform-provider-"+name)

@@ -98,7 +98,11 @@ class Space {
    */
   mark(firsts, position, isOpen) {
     firsts[this.leaves[position]] = isOpen ? position : this.slots.length;
-    for (let branch = this.leaves[position] >> 1; branch > 0; branch >>= 1) firsts[branch] = Math.min(firsts[2 * branch], firsts[2 * branch + 1]);
+    for (let branch = this.leaves[position]; branch > 1; branch >>= 1) {
+      const first = Math.min(firsts[branch], firsts[branch ^ 1]);
+      if (firsts[branch >> 1] === first) return;
+      firsts[branch >> 1] = first;
+    }
   }
 }
 

@@ -87,7 +87,7 @@ func newRun(ctx context.Context, loader *source.Loader, options Options) *run {
 		trees:       options.Trees,
 		quirks:      options.Quirks,
 		allow:       options.Allow,
-		reach:       reach{schemas: map[*values.Definition]*unit{}, lost: map[*values.Definition]*unit{}, readers: map[string]*unit{}},
+		reach:       newReach(),
 		calledWith:  map[emptyInput]bool{},
 		editor:      editor{options.Listener},
 		bySource:    map[*source.File]*file{},

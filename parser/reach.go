@@ -18,6 +18,8 @@ type unit struct {
 	// errors are indexes into the run's problems.
 	errors    []int
 	isReached bool
+	// calls is set on the unit of a default. That is not needed, since its faults only drop it, but its calls are.
+	calls *unit
 }
 
 // reach is what a run knows of its units.
@@ -30,8 +32,15 @@ type reach struct {
 	faulty []*unit
 	// schemas has the unit of each definition, and lost that of each default which is dropped for a fault.
 	schemas, lost map[*values.Definition]*unit
+	// calls has, for a default that may hold calls, a unit that needs the readers of what they read.
+	calls map[*values.Definition]*unit
 	// readers has, for each name, a unit that calls which read that name need.
 	readers map[string]*unit
+}
+
+func newReach() reach {
+	type units = map[*values.Definition]*unit
+	return reach{schemas: units{}, lost: units{}, calls: units{}, readers: map[string]*unit{}}
 }
 
 // enter makes u the current unit, and returns the one before: defer r.enter(r.enter(u)).
@@ -106,6 +115,15 @@ func (r *run) readersOf(name string) *unit {
 		r.reach.readers[name] = &unit{}
 	}
 	return r.reach.readers[name]
+}
+
+// needReaders notes that a call reads a name.
+func (r *run) needReaders(name string) {
+	if u := r.reach.current; u != nil && u.calls != nil {
+		u.calls.needs = append(u.calls.needs, r.readersOf(name))
+	} else {
+		r.need(r.readersOf(name))
+	}
 }
 
 // leaveOut notes that a template lacks a member, for the faults of u. These count if a call reads the member.

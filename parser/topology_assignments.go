@@ -82,6 +82,7 @@ func (r *run) noteLostDefaults(defs *definitions, given *data.Ordered[*values.Va
 	for name, d := range defs.All() {
 		if !given.Has(name) {
 			r.leaveOut(name, r.reach.lost[d])
+			r.need(r.reach.calls[d])
 		}
 	}
 }

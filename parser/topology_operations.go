@@ -67,6 +67,7 @@ func (f topologyReader) needInputs(inputs *definitions) {
 		if lost := f.reach.lost[d]; d.Default != nil || lost != nil {
 			f.needSchema(d)
 			f.need(lost)
+			f.need(f.reach.calls[d])
 		}
 	}
 }

@@ -227,6 +227,7 @@ func (a *artifactDef) attach(wanted *normal.File, repositoryURL string) (source.
 // locateLate describes a file whose name is not known yet, so nothing of it travels with the Clout.
 func (a *artifactDef) locateLate(located *normal.File) *normal.File {
 	a.file.need(a.file.reach.lost[a.computed])
+	a.file.need(a.file.reach.calls[a.computed])
 	located.Computed = values.Invalid
 	if a.computed.Default != nil {
 		located.Computed = a.computed.Default()

@@ -93,7 +93,7 @@ func (f valueReader) call(n *node) *values.Value {
 		return f.callDefined(fn, at, arguments)
 	}
 	f.noteReading(name, arguments)
-	read := f.readArguments(name, f.withoutSoleIndex(name, arguments))
+	read := f.readArguments(name, arguments)
 	switch {
 	case f.hasScript(values.FunctionPrefix, name):
 	case eval.IsFunction(name):
@@ -129,7 +129,7 @@ func (f valueReader) noteReading(function string, arguments []*node) {
 		f.inputCalls = append(f.inputCalls, inputCall{arguments[0], f.reach.current})
 	case (function == "get_property" || function == "get_attribute") && len(f.files) > 1 && len(arguments) > 1:
 		for _, step := range arguments[1:] {
-			f.need(f.readersOf(step.Text))
+			f.needReaders(step.Text)
 		}
 	}
 }
@@ -172,20 +172,6 @@ func (f valueReader) readArguments(name string, arguments []*node) []*values.Val
 func (f valueReader) countsInstances(input *node) bool {
 	d := f.topology.input(input.Text)
 	return f.dialect.version == v13 || f.dialect.lenient && d != nil && d.Type != nil && d.Type.Kind == values.List
-}
-
-// withoutSoleIndex drops the 0 from [NODE, public_address, 0]. Some tools keep a list where TOSCA has one address.
-func (f valueReader) withoutSoleIndex(function string, path []*node) []*node {
-	if function != "get_attribute" || !f.dialect.lenient || f.topology == nil || len(path) != 3 || path[2].Text != "0" || !strings.HasSuffix(path[1].Text, "_address") {
-		return path
-	}
-	if template := f.topology.nodes.Get(path[0].Text); template != nil {
-		if d := template.typ.inherited().attributes.Get(path[1].Text); d != nil && d.Type == values.Builtin("string") {
-			f.warnf(path[2], diag.CodeNonStandard, "%s is one address, and no list", named("attribute", path[1].Text)).Hint = "remove the 0"
-			return path[:2]
-		}
-	}
-	return path
 }
 
 // checkNearCall warns of data that was most likely meant as a call.

@@ -273,8 +273,12 @@ func (f valueReader) readDefault(d, inherited *values.Definition, m *fields, rol
 		f.setDefault(d, inherited, value, m.what)
 		d.Fixed = d.Fixed || fixed != nil
 	case f.reach.lost[inherited] != nil:
-		f.reach.lost[d] = f.reach.lost[inherited]
+		// As in checkInheritedDefault, which does this where the parent is defined further down.
+		d.Required, f.reach.lost[d] = false, f.reach.lost[inherited]
 	case d.Default != nil:
+		if calls := f.reach.calls[inherited]; calls != nil {
+			f.reach.calls[d] = calls
+		}
 		f.later(func() { f.checkInheritedDefault(d, inherited, m) })
 	}
 }
@@ -296,6 +300,10 @@ func (f valueReader) setDefault(d, inherited *values.Definition, n *node, what s
 	var u *unit
 	if f.topology == nil {
 		u = f.newUnit()
+	}
+	if u != nil && !n.IsScalar() {
+		u.calls = &unit{}
+		f.reach.calls[d] = u.calls
 	}
 	d.Default = func() *values.Value {
 		if value != nil {

@@ -19,7 +19,10 @@ import (
 
 type element = xmltree.Element
 
-const toscaNamespace = "http://docs.oasis-open.org/tosca/ns/2011/12"
+const (
+	toscaNamespace  = "http://docs.oasis-open.org/tosca/ns/2011/12"
+	wineryNamespace = "http://www.opentosca.org/winery/extensions/tosca/2013/02/12"
+)
 
 // Options change how a template is read.
 type Options struct {
@@ -80,6 +83,7 @@ func Translate(ctx context.Context, loader *source.Loader, entry *source.File, o
 func (t *translator) translate(root *element, options Options) *node {
 	file := placed(mapOf("tosca_definitions_version", "tosca_simple_yaml_1_3"), root.At)
 	services := slices.Collect(root.All("ServiceTemplate"))
+	t.warnOfUnknownDefinitions(root)
 	if len(services) == 0 {
 		for _, e := range root.Children {
 			if _, isType := sections[e.Name.Local]; isType {
@@ -139,11 +143,24 @@ func documentation(e *element) string {
 	return e.First("documentation").Content()
 }
 
-// metadataOf returns an element's tags, and under nameKey its name where that is not its ID.
+// wineryAttributes returns what Winery notes on an element, such as its location or participant, but not its place in the drawing.
+func wineryAttributes(e *element) []xml.Attr {
+	if e == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(e.Attributes), func(a xml.Attr) bool {
+		return a.Name.Space != wineryNamespace || a.Name.Local == "x" || a.Name.Local == "y" || a.Value == ""
+	})
+}
+
+// metadataOf returns an element's tags and Winery's attributes, and under nameKey its name where that is not its ID.
 func metadataOf(e *element, nameKey string) *node {
 	metadata := &data.Ordered[*node]{}
 	if name, id := e.Attribute("name"), e.Attribute("id"); name != "" && id != "" && name != id {
 		metadata.Set(nameKey, text(name))
+	}
+	for _, attribute := range wineryAttributes(e) {
+		metadata.Set("winery."+attribute.Name.Local, text(attribute.Value))
 	}
 	for tag := range e.All("Tags", "Tag") {
 		name := tag.Attribute("name")
@@ -156,17 +173,4 @@ func metadataOf(e *element, nameKey string) *node {
 		}
 	}
 	return mapFrom(metadata)
-}
-
-// warnOfUnread reports what is misspelt, misplaced or not supported in the service template.
-func (t *translator) warnOfUnread(e *element) {
-	for _, child := range e.Children {
-		switch name := child.Name.Local; {
-		case slices.Contains([]string{"documentation", "Properties", "Policy", "Plans", "BoundaryDefinitions"}, name):
-		case child.IsRead:
-			t.warnOfUnread(child)
-		case child.Name.Space == toscaNamespace && (len(child.Children) > 0 || len(child.Attributes) > 0):
-			t.Warnf(child, diag.CodeUnknownKey, "this %s is not read, and has no effect on the %s", name, e.Name.Local)
-		}
-	}
 }

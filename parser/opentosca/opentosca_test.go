@@ -181,6 +181,19 @@ var translations = []translation{
 		rest:   `<Tags><Tag name="template_version" value="next"/></Tags>`,
 		values: map[string]string{"policy:p edgesOut 0 targetID": "'node:a'", "policy:all properties type": "'P'"},
 	},
+	{
+		name: "what Winery notes on a node", types: plain, values: map[string]string{"node:a properties metadata": "{'winery.location':'edge'}"},
+		topology: `<NodeTemplate id="a" type="T" xmlns:w="http://www.opentosca.org/winery/extensions/tosca/2013/02/12" w:x="1" w:location="edge"/>`,
+	},
+	{name: "a misspelt definition", types: plain + `<ServiceTemplat/>`, topology: pair, problems: []string{"2 warning unknown-key"}},
+	{name: "a misspelt attribute", types: plain, topology: `<NodeTemplate id="a" type="T" minInstance="2"/>`, problems: []string{"3 warning unknown-key"}},
+	{name: "an extension among the nodes", types: plain, topology: pair + `<Group xmlns="urn:y" name="g"/>`, problems: []string{"3 warning unknown-key"}},
+	{
+		name: "a value in an attribute, and a boundary's constraint", types: plain, topology: `<NodeTemplate id="a" type="T"><Properties><p k="1"/></Properties></NodeTemplate>`,
+		rest:     `<BoundaryDefinitions><PropertyConstraints><PropertyConstraint/></PropertyConstraints></BoundaryDefinitions>`,
+		problems: []string{"3 warning unknown-key", "4 warning unknown-key"},
+	},
+	{name: "a repeated attribute", types: plain, topology: `<NodeTemplate id="a" id="b" type="T"/>`, problems: []string{"3 error syntax"}},
 	{name: "an unknown type", topology: `<NodeTemplate id="a" type="Gone"/>`, problems: []string{"3 error unknown-type"}},
 	{name: "nodes share an ID", types: plain, topology: pair + pair, problems: []string{"3 error duplicate-name", "3 error duplicate-name"}},
 	{name: "a loose end", types: plain, topology: pair + relationship("x", "HostedOn", "a", "c"), problems: []string{"3 error unknown-node"}},
@@ -203,6 +216,28 @@ func TestTranslation(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestFilesAsTheyAreSaved(t *testing.T) {
+	body := definitions(plain, nodeWith("a", "T", "<k>Gr<![CDATA[ü]]>n</k>"), "")
+	declared := func(encoding string) string { return `<?xml version="1.0" encoding="` + encoding + `"?>` + "\r\n" }
+	for name, text := range map[string]string{
+		"Latin-1":                        declared("ISO-8859-1") + strings.ReplaceAll(body, "ü", "\xFC"),
+		"a mark against the declaration": "\uFEFF" + declared("ISO-8859-1") + body,
+		"UTF-8 that is called ASCII":     declared("US-ASCII") + body,
+	} {
+		c, problems := compile(t, map[string]string{"app.tosca": text}, "app.tosca")
+		if len(problems) > 0 {
+			t.Fatalf("%s: %v", name, problems)
+		}
+		if got := valueAt(t, c, ownValue+"k"); got != "'Grün'" {
+			t.Errorf("%s: the value is %s", name, got)
+		}
+	}
+	_, problems := compile(t, map[string]string{"app.tosca": body + "\nleft over"}, "app.tosca")
+	if got := summary(problems); !slices.Equal(got, []string{"5 error syntax"}) {
+		t.Errorf("text after the root gave %q", got)
 	}
 }
 

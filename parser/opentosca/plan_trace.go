@@ -216,16 +216,18 @@ func (tr *trace) followInvoke(e *element) *step {
 		literal := request.element
 		id, interfaceName, name = literal.First("NodeTemplateID").Content(), literal.First("InterfaceName").Content(), literal.First("OperationName").Content()
 	}
-	s, isUnderstood := tr.stepFor(e, tr.nodes.Get(id), interfaceName, name)
+	n := tr.nodes.Get(id)
+	if n.isRemoteControl(interfaceName, name) {
+		s := tr.followRemoteControl(e, n, name, request)
+		tr.expectAnswer(e, s)
+		return s
+	}
+	s, isUnderstood := tr.stepFor(e, n, interfaceName, name)
 	if !isUnderstood {
 		tr.refuse(e, "this invoke calls %q on %q, which is no operation that a node implements", name, id)
 		return nil
 	}
-	result := &term{kind: answer, step: s}
-	if e.Attribute("outputVariable") == "" {
-		tr.awaited[e.Attribute("partnerLink")] = result
-	}
-	tr.set(e, e.Attribute("outputVariable"), result)
+	tr.expectAnswer(e, s)
 	if s == nil || s.op.kind == graph.OpenTOSCAService {
 		return s
 	}
@@ -243,6 +245,19 @@ func (tr *trace) followInvoke(e *element) *step {
 	return s
 }
 
+// expectAnswer notes where the answer of an invoke arrives. s may be nil.
+func (tr *trace) expectAnswer(e *element, s *step) {
+	result := &term{kind: answer, step: s}
+	if e.Attribute("outputVariable") == "" {
+		tr.awaited[e.Attribute("partnerLink")] = result
+	}
+	tr.set(e, e.Attribute("outputVariable"), result)
+}
+
+func newStep(e *element, n *nodeTemplate, name string, op *implemented) *step {
+	return &step{name: n.id + "." + name, element: e, node: n, op: op, inputs: mapOf()}
+}
+
 // stepFor returns no step for what the inventory stands in for: making a machine, and waiting for it.
 func (tr *trace) stepFor(e *element, n *nodeTemplate, interfaceName, name string) (s *step, isUnderstood bool) {
 	if n == nil {
@@ -256,13 +271,13 @@ func (tr *trace) stepFor(e *element, n *nodeTemplate, interfaceName, name string
 			return nil, n != nil
 		}
 		op = n.operations.Get(standard + "." + place)
-	case n.isMachine() && name == "waitForAvailability" && (op == nil || op.kind == graph.OpenTOSCAService):
+	case n.isMachine() && (name == "waitForAvailability" || name == "start") && (op == nil || op.kind == graph.OpenTOSCAService):
 		return nil, true
 	}
 	if op == nil {
 		return nil, false
 	}
-	return &step{name: n.id + "." + name, element: e, node: n, op: op, inputs: mapOf()}, true
+	return newStep(e, n, name, op), true
 }
 
 // guestOf returns the node that a host's operation is about: the one that a scope around it is named after, or its only one.

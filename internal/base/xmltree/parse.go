@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -44,19 +45,20 @@ func IsXML(src []byte) bool {
 	return opening.Match(yamltree.Decode(src[:min(len(src), 1024)]))
 }
 
-// Decode returns a file as UTF-8, by its byte order mark or the encoding that it declares.
+// Decode returns a file as UTF-8, by its byte order mark, or else by the encoding that it declares.
 func Decode(src []byte) []byte {
-	text := yamltree.Decode(src)
-	if declared := declaration.FindSubmatch(text); declared != nil && !isUnicode(string(declared[1])) {
+	if declared := declaration.FindSubmatch(src); declared != nil && !isUnicode(string(declared[1])) {
 		if encoding, _ := ianaindex.IANA.Encoding(string(declared[1])); encoding != nil {
-			text, _ = encoding.NewDecoder().Bytes(text)
+			src, _ = encoding.NewDecoder().Bytes(src)
 		}
 	}
-	return text
+	return yamltree.Decode(src)
 }
 
+// isUnicode takes ASCII for the part of UTF-8 that it is.
 func isUnicode(charset string) bool {
-	return strings.HasPrefix(strings.ToLower(charset), "utf")
+	charset = strings.ToLower(charset)
+	return strings.HasPrefix(charset, "utf") || strings.HasSuffix(charset, "ascii")
 }
 
 // alreadyDecoded accepts the encodings that Decode has dealt with.
@@ -125,6 +127,8 @@ func Parse(file string, text []byte, budget *Budget) (*Element, *diag.Problem) {
 				return fail(diag.CodeLimit, "elements are nested too deeply: the limit is %d levels", MaxDepth)
 			case len(token.Attr) > MaxAttributes:
 				return fail(diag.CodeLimit, "the element has too many attributes: the limit is %d", MaxAttributes)
+			case repeatedIn(token.Attr) != "":
+				return fail(diag.CodeSyntax, "the file is not valid XML: the element has the attribute %q twice", repeatedIn(token.Attr))
 			}
 			at := place.rangeOf(start, start+max(1, bytes.IndexAny(text[start:end], " \t\r\n/>")))
 			child := &Element{Name: token.Name, Attributes: token.Attr, Parent: open, Source: text[start:], At: at, startTag: end - start}
@@ -133,7 +137,21 @@ func Parse(file string, text []byte, budget *Budget) (*Element, *diag.Problem) {
 			open.Source = open.Source[:len(open.Source)-(len(text)-end)]
 			open, depth = open.Parent, depth-1
 		case xml.CharData:
+			if rest := bytes.TrimLeft(text[start:end], " \t\r\n"); open == document && len(rest) > 0 {
+				start = end - len(rest)
+				return fail(diag.CodeSyntax, "the file is not valid XML: there is text outside its root element")
+			}
 			open.Text = append(open.Text, token...)
 		}
 	}
+}
+
+// repeatedIn returns the name of an attribute that is given twice, or "".
+func repeatedIn(attributes []xml.Attr) string {
+	for i, attribute := range attributes {
+		if slices.ContainsFunc(attributes[:i], func(earlier xml.Attr) bool { return earlier.Name == attribute.Name }) {
+			return attribute.Name.Local
+		}
+	}
+	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
@@ -27,6 +28,7 @@ func (c *call) fromRuntime(of entity, name string) (any, bool) {
 // value, unless a deployment that is not running yet would change that.
 func (c *call) attribute(m member, keys []any) outcome {
 	definition := c.types.Definition(c.definition(m.owner, m.section, m.name))
+	keys = c.withoutSoleIndex(m.name, definition, keys)
 	if value, ok := c.fromRuntime(m.owner, m.name); ok {
 		return c.descend(outcome{value: value, schema: schemaOf(definition)}, keys)
 	}
@@ -44,6 +46,19 @@ func (c *call) attribute(m member, keys []any) outcome {
 		return c.descend(outcome{schema: schemaOf(definition), halt: awaitingAttribute(m.owner, m.name)}, keys)
 	}
 	return c.read(c.cellOf(m.owner, noun, m.name, value, definition), keys)
+}
+
+// withoutSoleIndex drops the 0 from [NODE, public_address, 0]. Some tools keep a list where TOSCA has one address.
+func (c *call) withoutSoleIndex(name string, d *values.Definition, keys []any) []any {
+	if len(keys) != 1 || keys[0] != any(int64(0)) || !strings.HasSuffix(name, "_address") || d == nil || d.Type != values.Builtin("string") {
+		return keys
+	}
+	at := rangeOfCall(c.source)
+	if !slices.ContainsFunc(c.warnings, func(p diag.Problem) bool { return p.Range == at }) {
+		message := fmt.Sprintf("attribute %q is one address, and no list", name)
+		c.warnings = append(c.warnings, diag.Problem{Severity: diag.Warning, Code: diag.CodeNonStandard, Message: message, Range: at, Hint: "remove the 0"})
+	}
+	return nil
 }
 
 // undeclaredAttribute returns the halt of a member that was not found, unless

@@ -26,14 +26,14 @@ func (o operation) ownNode() (nodeKey, instanceKey string) {
 
 // followOpenTOSCA gives a request OpenTOSCA's conventions if its script follows them, or says why it cannot run.
 func (t *topology) followOpenTOSCA(request *executor.Request, o operation, step *data.Map) error {
-	nodeKey, _ := o.ownNode()
+	nodeKey, instanceKey := o.ownNode()
 	node := data.StringAt(step, nodeKey)
 	switch o.artifactType() {
 	case graph.OpenTOSCAService:
 		file := path.Base(data.StringAt(o.data, graph.ImplementationKey))
 		return fmt.Errorf("only OpenTOSCA's container can run %q; if node %q exists already, list it under \"supplied\" in the inventory", file, node)
 	case graph.OpenTOSCABash, graph.OpenTOSCAPython:
-		request.OpenTOSCA = &executor.OpenTOSCA{Outputs: data.MapAt(o.data, graph.OutputsKey).Keys()}
+		request.OpenTOSCA = &executor.OpenTOSCA{Outputs: data.MapAt(o.data, graph.OutputsKey).Keys(), Node: toscaID(node, step, instanceKey)}
 	default:
 		return nil
 	}

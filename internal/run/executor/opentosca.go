@@ -14,6 +14,8 @@ import (
 type OpenTOSCA struct {
 	// Outputs are those that it prints as NAME=VALUE lines.
 	Outputs []string `json:"outputs,omitempty"`
+	// Node is the ID of the instance whose operation it is.
+	Node string `json:"node"`
 }
 
 // A script with outputs prints to a file, as a server that it leaves running would hold a pipe open.
@@ -59,5 +61,10 @@ func (j *job) adapt(request Request) ([]Input, error) {
 	}
 	j.add("opentosca", strings.Join(append(lines, `cd "$HOME"`, "set +e", run), "\n"))
 	j.settings += "\n" + `set -- sh "$top/opentosca" "$@"`
+	for _, id := range []Input{{Name: "NodeInstanceID", Text: request.OpenTOSCA.Node}, {Name: "ServiceInstanceID", Text: strings.TrimSuffix(archive, ".csar")}} {
+		if !slices.ContainsFunc(inputs, func(input Input) bool { return input.Name == id.Name }) {
+			inputs = append(inputs, id)
+		}
+	}
 	return inputs, nil
 }

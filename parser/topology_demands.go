@@ -72,7 +72,7 @@ func (t *entityType) demandsNothing() bool {
 
 // isLeftOpen reports whether a requirement that a node of the type leaves out stays without a target.
 func (f topologyReader) isLeftOpen(t *entityType, def *requirementDef) bool {
-	return f.isSDC() || f.isOpenLink(def) || !def.isBounded && def.unit != nil && t.demandsNothing()
+	return f.isSDC() || !def.isBounded && def.unit != nil && t.demandsNothing()
 }
 
 // standsAlone reports a container runtime that has no machine to run on, and so stands for a platform that exists.

@@ -43,7 +43,9 @@ func (f typeReader) refineRequirements(t *entityType, n *node) *data.Ordered[*re
 		}
 		var r *requirementDef
 		u := f.apart(cmp.Or(inherited, &requirementDef{}).unit, func() { r = f.refineRequirement(inherited, name, body, what) })
-		r.unit = u
+		if r.unit = u; f.isOpenLink(r) {
+			r.bounds.Min = 0
+		}
 		requirements.Set(name.Text, r)
 	}
 	return requirements

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/partitura/partitura/compiler"
@@ -23,7 +24,8 @@ func (p *packer) check(ctx context.Context, w *writer) diag.Problems {
 		return diag.Problems{{Code: diag.CodeArchive, Message: err.Error()}}
 	}
 	isResolved := graph.HasStage(w.root, graph.Resolve)
-	compiled, problems := compiler.Compile(ctx, "-", compiler.Options{Stdin: &packed, Offline: true, Unresolved: !isResolved, Timeout: p.options.Timeout})
+	options := compiler.Options{Stdin: &packed, Offline: true, Unresolved: !isResolved, Timeout: p.options.Timeout, Allow: p.options.Allow}
+	compiled, problems := compiler.Compile(ctx, "-", options)
 	if compiled == nil {
 		return uncompiled(w.version, problems)
 	}
@@ -32,13 +34,27 @@ func (p *packer) check(ctx context.Context, w *writer) diag.Problems {
 	if faults == nil {
 		faults = append(p.valueDifferences(w, root), p.orderDifferences(w, root)...)
 	}
-	return append(faults[:min(len(faults), mostDifferences)], definitionDifferences(w, root)...)
+	return slices.Concat(faults[:min(len(faults), mostDifferences)], definitionDifferences(w, root), p.allowedFaults(problems))
+}
+
+// allowedFaults returns a warning for each code that the archive may not compile without.
+func (p *packer) allowedFaults(problems diag.Problems) diag.Problems {
+	var found problemSet
+	for _, code := range p.options.Allow {
+		if i := slices.IndexFunc(problems, func(problem diag.Problem) bool { return problem.Code == code }); i >= 0 {
+			found.add(code, diag.Range{}, "compile the archive with --allow %s: %s", code, problems[i].Message)
+		}
+	}
+	return found.problems
 }
 
 func uncompiled(v version, problems diag.Problems) (faults diag.Problems) {
 	for _, problem := range problems {
 		if problem.Severity == diag.Error && len(faults) < mostDifferences {
 			fault := refusal(diag.Range{}, "the Clout cannot be expressed in %s: %s", v, problem.Message)
+			if strings.Contains(problem.Hint, "--allow "+problem.Code) {
+				fault.Hint = "--allow " + problem.Code + " writes the archive with this fault"
+			}
 			if line := strings.TrimSpace(problem.Excerpt); line != "" {
 				fault.Notes = []diag.Note{{Message: "the template would read: " + line}}
 			}

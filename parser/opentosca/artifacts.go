@@ -63,8 +63,26 @@ func (t *translator) fileNamed(e *element) *node {
 func (t *translator) filesOf(template *element) (files []*node) {
 	for e := range template.All("ArtifactReferences", "ArtifactReference") {
 		if e.Attribute("reference") != "" {
-			files = append(files, t.fileNamed(e))
+			files = append(files, t.includedIn(t.fileNamed(e), e)...)
 		}
+	}
+	return files
+}
+
+// includedIn returns the files that a reference picks from its folder by name, or else all that it names.
+func (t *translator) includedIn(whole *node, reference *element) (files []*node) {
+	for _, e := range reference.Children {
+		name := e.Attribute("pattern")
+		if e.Name.Local == "Exclude" || strings.ContainsAny(name, "*?[") {
+			t.Warnf(e, diag.CodeUnsupported, "this pattern is not applied, so the artifact is all of %q", whole.Text).Hint("give each file an Include with its name")
+			return []*node{whole}
+		}
+		if name != "" {
+			files = append(files, textAt(strings.TrimSuffix(whole.Text, "/")+"/"+name, e, "pattern"))
+		}
+	}
+	if files == nil {
+		return []*node{whole}
 	}
 	return files
 }

@@ -66,7 +66,10 @@ func (t *translator) writeSubstitution(b *boundary) *node {
 func (t *translator) writeOutputs(service *element) *node {
 	outputs, definitions := &data.Ordered[*node]{}, service.First("BoundaryDefinitions")
 	for _, key := range keysIn(definitions) {
-		if key.Content() != "" {
+		if input := inputNamed(key); input != "" {
+			t.noteValue(&property{dataType: new("string")}, key)
+			outputs.Set(key.Name.Local, placed(mapOf("value", callOf("get_input", key.ContentAt(), input)), key.At))
+		} else if key.Content() != "" {
 			outputs.Set(key.Name.Local, placed(mapOf("value", key.Content()), key.At))
 		}
 	}

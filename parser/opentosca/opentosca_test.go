@@ -193,6 +193,15 @@ var translations = []translation{
 		rest:     `<BoundaryDefinitions><PropertyConstraints><PropertyConstraint/></PropertyConstraints></BoundaryDefinitions>`,
 		problems: []string{"3 warning unknown-key", "4 warning unknown-key"},
 	},
+	{
+		name: "a file that is picked from a folder", topology: nodeWith("a", "App", "<Port>1</Port>"),
+		types:  strings.Replace(scripted, `reference="s.sh"/>`, `reference="."><Include pattern="s.sh"/></ArtifactReference>`, 1),
+		values: map[string]string{"node:a properties interfaces Standard operations create implementation": "'./s.sh'"},
+	},
+	{
+		name: "a pattern for files", topology: nodeWith("a", "App", "<Port>1</Port>"), problems: []string{"2 warning unsupported"},
+		types: strings.Replace(scripted, `"s.sh"/>`, `"s.sh"><Exclude pattern="*.txt"/></ArtifactReference>`, 1),
+	},
 	{name: "a repeated attribute", types: plain, topology: `<NodeTemplate id="a" id="b" type="T"/>`, problems: []string{"3 error syntax"}},
 	{name: "an unknown type", topology: `<NodeTemplate id="a" type="Gone"/>`, problems: []string{"3 error unknown-type"}},
 	{name: "nodes share an ID", types: plain, topology: pair + pair, problems: []string{"3 error duplicate-name", "3 error duplicate-name"}},

@@ -3,7 +3,7 @@
 'use strict';
 
 const { fingerprint } = require('partitura');
-const { isScripted } = require('./filters');
+const { HAS_COMPARERS, isScripted } = require('./filters');
 const { areEqual, inUnitsOf } = require('./quantities');
 
 /**
@@ -91,7 +91,7 @@ class Column {
    * @returns {Range | undefined} The amounts for which it holds, if it is a bound on them.
    */
   rangeOf({ $functionCall: call }) {
-    if (call === undefined || this.amounts.length === 0 || !Object.hasOwn(BOUNDS, call.name) || isScripted(call.name)) return undefined;
+    if (HAS_COMPARERS || call === undefined || this.amounts.length === 0 || !Object.hasOwn(BOUNDS, call.name) || isScripted(call.name)) return undefined;
     const [lower, upper] = BOUNDS[call.name];
     if (call.arguments.length !== (upper ?? 0) + 1) return undefined;
     const bounds = call.arguments.map((argument) => argument.$primitive);
@@ -114,6 +114,7 @@ class Column {
    * @returns {Shortlist | undefined} If it names the values that it allows.
    */
   among({ $functionCall: call }) {
+    if (HAS_COMPARERS) return undefined;
     if ((call?.name !== 'tosca.validation.equal' && call?.name !== 'tosca.validation.valid_values') || isScripted(call.name)) return undefined;
     const values = Array.from(new Set(call.arguments.map((argument) => argument.$primitive)));
     const areStrings = values.every((value) => typeof value === 'string');

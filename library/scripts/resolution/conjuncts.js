@@ -2,7 +2,6 @@
 // so that an index can answer them, or narrow the candidates down before they are evaluated.
 'use strict';
 
-const { clout } = require('partitura');
 const { isScripted } = require('./filters');
 
 const PREFIX = 'tosca.function.';
@@ -16,8 +15,6 @@ const MIRRORED = {
 };
 /** These compare their first operand with a list. */
 const LISTING = ['in_range', 'valid_values'];
-/** A condition compares by the script that a data type names, and an index cannot. */
-const HAS_COMPARERS = Object.values(clout.properties.tosca.definitions.data ?? {}).some((type) => type.metadata?.['puccini.comparer'] !== undefined);
 
 /**
  * @param {Value | undefined} value
@@ -47,7 +44,7 @@ function conjunctsOf(conditions) {
  * @returns {{ read: Value, validator: Value } | undefined} The same, as a test of one of the candidate's values.
  */
 function comparisonOf({ $functionCall: call }) {
-  if (HAS_COMPARERS || call === undefined || !call.name.startsWith(PREFIX) || isScripted(call.name)) return undefined;
+  if (call === undefined || !call.name.startsWith(PREFIX) || isScripted(call.name)) return undefined;
   const name = call.name.slice(PREFIX.length);
   const [first, ...rest] = call.arguments;
   /** @type {(read: Value, test: string, operands: Value[]) => { read: Value, validator: Value } | undefined} */

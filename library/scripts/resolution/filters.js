@@ -12,6 +12,8 @@ const CONDITIONS = '$node_filter';
 /** The property name of a clause that only asks for its capability to be there. */
 const PRESENCE = '';
 const PATH_FUNCTION = /^tosca\.function\.(get_(property|attribute|artifact|operation_output)|available_allocation)$/;
+/** Whether a data type names a script that orders its values, which no index can do. */
+const HAS_COMPARERS = Object.values(clout.properties.tosca.definitions.data ?? {}).some((type) => type.metadata?.['puccini.comparer'] !== undefined);
 
 /** @type {Map<string, Clause>} Different filters mostly share their clauses. */
 const CLAUSES = new Map();
@@ -170,4 +172,4 @@ function bind(clause, site, owner) {
   return { clause, key, personal, validators };
 }
 
-module.exports = { CONDITIONS, PRESENCE, readClauses, bind, isScripted };
+module.exports = { CONDITIONS, HAS_COMPARERS, PRESENCE, readClauses, bind, isScripted };

@@ -6,7 +6,7 @@ const { isSecretName } = require('../base/secrets');
 const { isStandIn } = require('../graph/directives');
 const { isA } = require('../graph/graph');
 const { edgeOf } = require('./edges');
-const { CONDITIONS, PRESENCE } = require('./filters');
+const { CONDITIONS, HAS_COMPARERS, PRESENCE } = require('./filters');
 const { NEARNESS } = require('./matching');
 const { siteOf } = require('./topology');
 
@@ -34,14 +34,15 @@ function capabilityMeant(slot, nameOrType) {
  */
 function subjectOf({ capability, property }, slot) {
   const { template } = slot.target.node;
-  let { properties } = template;
-  if (capability !== undefined) {
-    const name = capabilityMeant(slot, capability);
-    if (name === undefined) return undefined;
-    if (property === PRESENCE) return { $primitive: true };
-    properties = template.capabilities[name].properties;
-  }
-  return Object.hasOwn(properties, property) ? properties[property] : undefined;
+  const name = capability === undefined ? undefined : capabilityMeant(slot, capability);
+  if (capability !== undefined && name === undefined) return undefined;
+  if (property === PRESENCE) return { $primitive: true };
+  const { properties } = name === undefined ? template : template.capabilities[name];
+  if (!Object.hasOwn(properties, property)) return undefined;
+  if (!HAS_COMPARERS) return properties[property];
+  // Only a value that is read by its path has its type, and so its comparer.
+  const path = name === undefined ? ['SELF', property] : ['SELF', 'CAPABILITY', name, property];
+  return { $functionCall: { name: 'tosca.function.get_property', arguments: path.map((step) => ({ $primitive: step })) } };
 }
 
 /**

@@ -75,7 +75,7 @@ aside { position: relative; display: flex; flex-direction: column; min-height: 0
 #matches a { display: block; margin: 0 -6px; padding: 3px 6px; border-radius: 6px; text-decoration: none }
 #matches a[aria-current=true] { background: var(--wash) }
 h2 { margin: 0; font-size: 17px; line-height: 1.3 }
-#panel h2:focus-visible { outline-offset: 2px }
+#panel :is(a, h2):focus-visible { outline-offset: 2px }
 h3 { margin: 18px 0 4px; font-size: 12px }
 aside p { margin: 4px 0; white-space: pre-line }
 aside li { padding: 3px 0 }

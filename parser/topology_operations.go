@@ -122,7 +122,7 @@ func (f topologyReader) checkNodeOperations(t *entityType, interfaces *data.Orde
 		for _, operations := range []*data.Ordered[*operationDef]{i.operations, i.notifications} {
 			for _, op := range operations.All() {
 				if impl := op.implementation; impl != nil && impl.host != nil && (impl.host.Text == "SOURCE" || impl.host.Text == "TARGET") {
-					f.errorf(impl.host, diag.CodeInvalidValue, "%s has no meaning on %s, which is no relationship", impl.host.Text, what)
+					f.errorf(impl.host, diag.CodeInvalidValue, "%s has no meaning on %s, which is not a relationship", impl.host.Text, what)
 				}
 				for _, path := range op.mappings.All() {
 					f.checkOutputMapping(t, path.Items, what)
@@ -134,7 +134,7 @@ func (f topologyReader) checkNodeOperations(t *entityType, interfaces *data.Orde
 
 func (f topologyReader) checkOutputMapping(t *entityType, path []*node, what string) {
 	if path[0].Text != "SELF" {
-		f.errorf(path[0], diag.CodeInvalidValue, "%s has no meaning on %s, which is no relationship", path[0].Text, what)
+		f.errorf(path[0], diag.CodeInvalidValue, "%s has no meaning on %s, which is not a relationship", path[0].Text, what)
 		return
 	}
 	name := path[1].Text

@@ -199,7 +199,7 @@ func (f valueReader) checkNearCall(n *node) {
 	if f.dialect.dollarCalls {
 		meant = "$" + meant
 	}
-	f.warnf(key, diag.CodeUnknownFunction, "%q is no function in %s, and is read as data", key.Text, f.dialect.version).
+	f.warnf(key, diag.CodeUnknownFunction, "%q is not a function in %s, and is read as data", key.Text, f.dialect.version).
 		Hint = fmt.Sprintf("did you mean %q?", meant)
 }
 

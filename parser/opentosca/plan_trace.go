@@ -123,7 +123,7 @@ func (tr *trace) follow(e *element) *step {
 	case kind == "invoke":
 		return tr.followInvoke(e)
 	default:
-		tr.refuse(e, "this %s is no call of a node's operation", kind)
+		tr.refuse(e, "this %s is not a call of a node's operation", kind)
 	}
 	return nil
 }
@@ -138,7 +138,7 @@ func (tr *trace) answerWith(e *element, name string, value *term) {
 	case value.kind == known:
 		tr.outputs.Set(name, tr.use(value))
 	default:
-		tr.refuse(e, "the output %q is computed in a way that TOSCA's functions cannot say", name)
+		tr.refuse(e, "the output %q is computed in a way that TOSCA's functions cannot express", name)
 	}
 }
 
@@ -224,7 +224,7 @@ func (tr *trace) followInvoke(e *element) *step {
 	}
 	s, isUnderstood := tr.stepFor(e, n, interfaceName, name)
 	if !isUnderstood {
-		tr.refuse(e, "this invoke calls %q on %q, which is no operation that a node implements", name, id)
+		tr.refuse(e, "this invoke calls %q on %q, which is not an operation that a node implements", name, id)
 		return nil
 	}
 	tr.expectAnswer(e, s)
@@ -236,7 +236,7 @@ func (tr *trace) followInvoke(e *element) *step {
 	}
 	for input, value := range request.fields.All() {
 		if value.kind != known {
-			tr.refuse(e, "the input %q is computed in a way that TOSCA's functions cannot say", input)
+			tr.refuse(e, "the input %q is computed in a way that TOSCA's functions cannot express", input)
 			return nil
 		}
 		add(s.inputs, input, tr.use(value))

@@ -156,7 +156,7 @@ func (t *translator) assign(values *assignments, e *entityType, keys []*element)
 		p := e.property(name)
 		if p == nil {
 			if !isEmpty && name != runningKey && key.At.File == t.entry.Name && e.has(func(e *entityType) bool { return e.hasKeys }) {
-				t.Warnf(key, diag.CodeUnknownProperty, "the type %q has no property %q, which is taken for a string", e.name.Local, name).
+				t.Warnf(key, diag.CodeUnknownProperty, "the type %q has no property %q, which is read as a string", e.name.Local, name).
 					Hint(spell.Hint(name, e.properties.Keys()))
 			}
 			p = &property{name: name, at: key.At, dataType: new("string")}

@@ -21,7 +21,7 @@ var templateAttributes = []string{"minInstances", "maxInstances", "artifactRef",
 func (t *translator) warnOfUnknownDefinitions(root *element) {
 	for _, e := range root.Children {
 		if name := e.Name.Local; e.Name.Space == toscaNamespace && !slices.Contains(definitionKinds, name) {
-			t.Warnf(e, diag.CodeUnknownKey, "this %s is no definition of TOSCA 1.0, and is not read", name).Hint(spell.Hint(name, definitionKinds))
+			t.Warnf(e, diag.CodeUnknownKey, "this %s is not a definition of TOSCA 1.0, and is not read", name).Hint(spell.Hint(name, definitionKinds))
 		}
 	}
 }

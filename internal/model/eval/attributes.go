@@ -48,14 +48,15 @@ func (c *call) attribute(m member, keys []any) outcome {
 	return c.read(c.cellOf(m.owner, noun, m.name, value, definition), keys)
 }
 
-// withoutSoleIndex drops the 0 from [NODE, public_address, 0]. Some tools keep a list where TOSCA has one address.
+// withoutSoleIndex drops the 0 from [NODE, public_address, 0]. Some tools keep a list where TOSCA has one address,
+// so a call cannot know which another node has. It does know of its own.
 func (c *call) withoutSoleIndex(name string, d *values.Definition, keys []any) []any {
-	if len(keys) != 1 || keys[0] != any(int64(0)) || !strings.HasSuffix(name, "_address") || d == nil || d.Type != values.Builtin("string") {
+	if len(keys) != 1 || keys[0] != any(int64(0)) || c.args[0] == any(self) || !strings.HasSuffix(name, "_address") || d == nil || d.Type != values.Builtin("string") {
 		return keys
 	}
 	at := rangeOfCall(c.source)
 	if !slices.ContainsFunc(c.warnings, func(p diag.Problem) bool { return p.Range == at }) {
-		message := fmt.Sprintf("attribute %q is one address, and no list", name)
+		message := fmt.Sprintf("attribute %q is one address, not a list", name)
 		c.warnings = append(c.warnings, diag.Problem{Severity: diag.Warning, Code: diag.CodeNonStandard, Message: message, Range: at, Hint: "remove the 0"})
 	}
 	return nil

@@ -65,11 +65,13 @@ type Teller struct {
 	run         *deployment.Run
 	sink        Sink
 	done, total int
+	// foretold counts, for each step, how often each line has been told ahead of its attempt's log.
+	foretold map[string]map[string]int
 }
 
 // NewTeller must be called before the run has decided anything.
 func NewTeller(run *deployment.Run, sink Sink) *Teller {
-	t := &Teller{run: run, sink: sink}
+	t := &Teller{run: run, sink: sink, foretold: map[string]map[string]int{}}
 	for step := range run.Plan.Steps {
 		if run.Describe(step).Host == "" {
 			continue
@@ -103,10 +105,31 @@ func (t *Teller) tellLines(step *deployment.Description, lines string) {
 	}
 }
 
+// Foretell tells lines of an attempt whose end will be relayed.
+func (t *Teller) Foretell(step deployment.Description, lines string) {
+	if t.foretold[step.ID] == nil {
+		t.foretold[step.ID] = map[string]int{}
+	}
+	for line := range strings.Lines(lines) {
+		t.foretold[step.ID][line]++
+	}
+	t.tellLines(&step, lines)
+}
+
 // Relay sends an event that another Teller has made, and takes over its counts.
-// That one tells no lines, so those of the event's log come first.
+// That one tells no lines, so those of the event's log come first, unless they were foretold.
 func (t *Teller) Relay(event Event) {
-	t.tellLines(event.Description, event.Log)
+	foretold := t.foretold[event.ID]
+	for line := range strings.Lines(event.Log) {
+		if foretold[line] > 0 {
+			foretold[line]--
+		} else {
+			t.tellLines(event.Description, line)
+		}
+	}
+	if event.Log != "" {
+		delete(t.foretold, event.ID)
+	}
 	t.done, t.total = event.Done, event.Total
 	t.sink(event)
 }

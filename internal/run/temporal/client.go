@@ -150,8 +150,14 @@ func (h *handle) Start(ctx context.Context) error {
 func (h *handle) Follow(ctx context.Context, stop <-chan struct{}, teller *progress.Teller) (*deployment.Run, *state.Store, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	events, ended, refused := make(chan progress.Event), make(chan error), make(chan error, 1)
-	h.isPatient, h.tell = true, func(event progress.Event) { events <- event }
+	type told struct {
+		progress.Event
+		journal []byte
+	}
+	events, beats, ended, refused := make(chan told), make(chan []excerpt), make(chan error), make(chan error, 1)
+	h.isPatient, h.tell = true, func(event progress.Event) { events <- told{event, h.journal} }
+	l := &listener{server: h.server, brief: h.input.Brief, journal: h.journal}
+	go h.overhear(ctx, h.run, beats)
 	go func() { ended <- h.follow(ctx) }()
 	for {
 		select {
@@ -165,11 +171,13 @@ func (h *handle) Follow(ctx context.Context, stop <-chan struct{}, teller *progr
 			if err != nil && ctx.Err() == nil && !is[*serviceerror.NotFound](err) {
 				notify(teller, "the server refuses to stop the run: "+err.Error())
 			}
+		case excerpts := <-beats:
+			l.tell(ctx, excerpts, teller)
 		case event := <-events:
-			if event.Description == nil {
+			if l.journal = event.journal; event.Description == nil {
 				notify(teller, event.Message)
 			} else {
-				teller.Relay(event)
+				teller.Relay(event.Event)
 			}
 		case err := <-ended:
 			if err != nil {

@@ -43,7 +43,8 @@ type attemptName struct {
 
 type operation struct {
 	// claims has the token of an activity that takes it over.
-	claims chan []byte
+	claims  chan []byte
+	printed printed
 	// ended is closed once outcome and err are set.
 	ended   chan struct{}
 	outcome outcome
@@ -105,13 +106,14 @@ func (w *worker) operate(ctx context.Context, t task) (outcome, error) {
 		w.operations.release(name)
 		return outcome{}, err
 	}
+	op.printed.open(t)
 	executing, stop := context.WithCancel(w.operations.ctx)
 	defer stop()
 	go func() {
 		defer w.operations.release(name)
 		w.hold(op, info.TaskToken, info.HeartbeatTimeout, stop)
 	}()
-	op.outcome, op.err = w.execute(executing, t)
+	op.outcome, op.err = w.execute(executing, t, op.printed.add)
 	close(op.ended)
 	return outcome{}, activity.ErrResultPending
 }
@@ -165,15 +167,16 @@ func (w *worker) tell(op *operation, token []byte, hasEnded bool) error {
 	if hasEnded {
 		return w.CompleteActivity(ctx, token, op.outcome, op.err)
 	}
-	return w.RecordActivityHeartbeat(ctx, token, w.ownQueue)
+	return w.RecordActivityHeartbeat(ctx, token, w.ownQueue, op.printed.seal(w.keys))
 }
 
-func (w *worker) execute(ctx context.Context, t task) (outcome, error) {
+func (w *worker) execute(ctx context.Context, t task, watch func(lines string)) (outcome, error) {
 	log := w.log.With("run", t.workflowID(), "step", t.Label)
 	var request executor.Request
 	var result executor.Result
 	err := w.unpackJSON(ctx, t.Request, &request)
 	if err == nil {
+		request.Watch = watch
 		result, err = w.workshops.run(ctx, w, t, request)
 	}
 	hasFailed := err != nil || result.Failure != ""

@@ -42,10 +42,17 @@ function wantedBy(id, node) {
   // The type's defaults of 1 cannot be told from a 1 that is written, and many templates leave them beside a count.
   const bound = !(Number.isInteger(count) && count >= 0) ? 'is not an integer of 0 or more'
     : count < least && least !== 1 && !(name === 'count' && count === 1) ? `is below its min_instances of ${least}`
-    : count > most && (most !== 1 || name === 'default_instances') ? `is above its max_instances of ${most}` : undefined;
-  if (bound === undefined) return count === 1 ? Math.max(count, least) : count;
-  report({ code: 'invalid-count', message: `"${name}" of node "${node.name}": ${count} ${bound}`, location: node.location });
-  return 1;
+    : count > most && most !== 1 ? `is above its max_instances of ${most}` : undefined;
+  const said = `"${name}" of node "${node.name}": ${count}`;
+  if (bound !== undefined) {
+    report({ code: 'invalid-count', message: `${said} ${bound}`, location: node.location });
+    return 1;
+  }
+  if (count > most && name === 'default_instances') {
+    const message = `${said} is above its max_instances of 1, and is used all the same`;
+    report({ severity: 'warning', code: 'invalid-count', message, hint: 'set max_instances, which is 1 by default', location: node.location });
+  }
+  return count === 1 ? Math.max(count, least) : count;
 }
 
 /**

@@ -31,6 +31,12 @@ func (u user) says(text string, wanted ...string) {
 // withProviders returns the start of a command line on which OpenTofu takes its providers from conda-forge's packages, and downloads none.
 func (u user) withProviders(names ...string) string {
 	u.Helper()
+	return "env PARTITURA_CACHE=" + u.path("cache") + " TF_CLI_ARGS_init=-plugin-dir=" + u.providers(names...) + " "
+}
+
+// providers returns the folder of those packages.
+func (u user) providers(names ...string) string {
+	u.Helper()
 	folder := filepath.Join(filepath.Dir(testenv.Program(u, "tofu")), "..", "plugins")
 	if _, err := os.Stat(folder); err != nil {
 		folder = filepath.Join(testenv.Root(u), ".ci", "tools", "plugins")
@@ -40,7 +46,7 @@ func (u user) withProviders(names ...string) string {
 			testenv.Missing(u, "terraform-provider-"+name)
 		}
 	}
-	return "env PARTITURA_CACHE=" + u.path("cache") + " TF_CLI_ARGS_init=-plugin-dir=" + folder + " "
+	return folder
 }
 
 // compileModule makes app.clout, whose node "it" has the module as its create.
@@ -213,6 +219,12 @@ func TestModuleKeepsItsBackend(t *testing.T) {
 
 	u.compileModule(module, "    twin: {copy: it}")
 	u.expectError("its module's backend holds the state of it", "clout run update app.clout --state state")
+
+	// A worker that has not run the module has no such folder either.
+	folders, _ := filepath.Glob(u.path("state/modules/it_*/module/it/.terraform"))
+	u.check(os.RemoveAll(folders[0]))
+	u.compileModule(strings.Replace(module, "own.tfstate", "other.tfstate", 1), "")
+	u.expectError("its module's backend has changed and holds no state", "clout run update app.clout --state state")
 	if u.expect(0, "clout run uninstall --deployed --state state"); strings.Contains(u.read("own.tfstate"), "only") {
 		t.Error("the resource is left")
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/executor"
+	"github.com/partitura/partitura/internal/run/tofu"
 )
 
 func readObject(text string) *data.Map {
@@ -29,6 +30,36 @@ func variablesOf(inputs []executor.Input) *data.Map {
 		default:
 			variables.Set(input.Name, input.Text)
 		}
+	}
+	return variables
+}
+
+// secretsAmong names the variables that may hold a sealed input. With no such input, the user need not keep a key.
+func (r *Run) secretsAmong(variables *data.Map) (names []string) {
+	if len(r.OpenedSecrets()) == 0 {
+		return nil
+	}
+	for name, value := range variables.All() {
+		if r.Masker.Hides(name) || !data.Equal(r.Masker.Data(value), value) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// presentVariables returns those that a module would get now, as far as they can be evaluated.
+func (t *topology) presentVariables(step *data.Map) *data.Map {
+	e, variables := ownerOf(step), &data.Map{}
+	if len(t.run.OpenedSecrets()) == 0 || graph.Vertex(t.root, e.Vertex) == nil {
+		return variables
+	}
+	if maker := t.makerOf(e); maker != nil {
+		variables = readObject(string(maker.Variables))
+	} else if creation, isModule := t.creationOf(e); isModule {
+		variables = t.known(t.operationOf(data.NewMap(graph.NodeKey, e.Name(), graph.OperationKey, creation)).inputs(nil), t.focus(step, nil))
+	}
+	if !variables.Has(tofu.ToscaVariable) {
+		variables.Set(tofu.ToscaVariable, t.describe(step))
 	}
 	return variables
 }

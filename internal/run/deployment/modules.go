@@ -112,6 +112,7 @@ func (r *Run) completeModule(step *flow.Step, request *executor.Request) error {
 		w = &Workspace{}
 	}
 	if m.Action != tofu.Apply {
+		m.Present, m.IsRenewed = JSON(t.presentVariables(step.Data)), slices.ContainsFunc(r.State.Run.Given.Keys(), r.renews)
 		return nil
 	}
 	variables := variablesOf(inputs)
@@ -129,6 +130,7 @@ func (r *Run) completeModule(step *flow.Step, request *executor.Request) error {
 		variables.Set(tofu.ToscaVariable, t.describe(step.Data))
 	}
 	m.Variables, m.InventoryFolder = JSON(variables), filepath.Dir(r.State.Hosts.File)
+	m.Secrets = r.secretsAmong(variables)
 	m.IsHost = w.Connection != nil || e.Host().Provider != "" || t.isCompute(e.Name()) || t.hostsAny(e)
 	if slices.ContainsFunc(t.artifacts, func(file executor.File) bool { return file.Place != "" }) && step.Action == flow.Operation {
 		return errors.New("get_artifact takes no location in the inputs of a module")

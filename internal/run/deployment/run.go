@@ -165,7 +165,7 @@ func (r *Run) openRecorded(digest string) error {
 	}
 	root, err := r.options.Clouts.Root(digest)
 	if err == nil {
-		r.recorded[digest] = r.evaluatingIn(root)
+		r.recorded[digest] = r.evaluatingIn(r.withGivenSecrets(root))
 	}
 	return err
 }

@@ -43,6 +43,26 @@ func (r *Run) learn(name string, plain any) {
 	r.Masker.Learn(name, plain)
 }
 
+// withGivenSecrets returns a recorded Clout with this run's values for the secrets that have been renewed, or whose key is lost.
+func (r *Run) withGivenSecrets(root *data.Map) *data.Map {
+	for name := range graph.Inputs(graph.Topology(root)).All() {
+		recorded, given := data.MapAt(graph.Inputs(graph.Topology(root)), name), data.MapAt(graph.Inputs(graph.Topology(r.current.root)), name)
+		if !recorded.Has(graph.SealedKey) || !given.Has(graph.SealedKey) {
+			continue
+		}
+		if _, lost := secret.Open(recorded); lost != nil || r.renews(name) {
+			root = With(root, given, graph.PropertiesKey, graph.ToscaKey, graph.InputsKey, name)
+		}
+	}
+	return root
+}
+
+// renews reports whether this is an uninstall that has its own value for a secret input, as a credential may have expired since the install.
+func (r *Run) renews(input string) bool {
+	given := data.MapAt(r.State.Run.Given.Map, input, "given")
+	return r.State.Run.Workflow == Uninstall && given.Has(graph.SealedKey) && !data.Equal(given, data.MapAt(r.State.Inputs.Map, input, "given"))
+}
+
 // OpenedSecrets returns the sealed inputs of the run's Clouts in the clear, for workers that have no key.
 func (r *Run) OpenedSecrets() secret.Opened {
 	opened := secret.Opened{}

@@ -160,6 +160,11 @@ func (p *plan) declares(variable string) bool {
 	return ok
 }
 
+// hasState reports whether the state that the plan started from has a resource.
+func (p *plan) hasState() bool {
+	return len(p.Drift) > 0 || slices.ContainsFunc(p.Resources, func(r resourceChange) bool { return r.Change.Before != nil })
+}
+
 func (p *plan) hasSecretOutput() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(p.Outputs)), func(c change) bool { return isMarked(c.SensitiveBefore) || isMarked(c.SensitiveAfter) })
 }

@@ -53,8 +53,11 @@ func (s *session) run(wanted layout) (err error) {
 	if wanted.Folder == "" {
 		wanted.Folder, wanted.Files = s.applied.Folder, s.applied.Files
 	}
-	if len(wanted.Variables) == 0 {
-		wanted.Variables = s.applied.Variables
+	if err := s.openApplied(); len(wanted.Variables) == 0 {
+		if err != nil {
+			return err
+		}
+		wanted.Variables, wanted.Secrets = s.applied.Variables, s.applied.Secrets
 	}
 	// The runner may not have lived to record a destroy.
 	s.HasState = s.HasState && !s.workspace.has(destroyedFile)
@@ -69,15 +72,17 @@ func (s *session) run(wanted layout) (err error) {
 		return errors.New(`no module has been applied to it; name one under "creates" in the inventory`)
 	}
 	s.wanted, s.result.Folder = wanted, s.workspace.path(workFolder, wanted.Folder)
+	defer func() {
+		os.Remove(s.workspace.path(planFile))
+		os.Remove(s.workspace.path(workFolder, wanted.Folder, variablesFile))
+		if s.applied.Folder != "" {
+			public, _ := s.applied.split()
+			err = cmp.Or(err, s.workspace.lay(public))
+		}
+	}()
 	if err := s.workspace.lay(wanted); err != nil {
 		return err
 	}
-	defer func() {
-		os.Remove(s.workspace.path(planFile))
-		if s.applied.Folder != "" {
-			err = cmp.Or(err, s.workspace.lay(s.applied))
-		}
-	}()
 	if err := s.initialize(); err != nil {
 		return err
 	}
@@ -123,6 +128,9 @@ func (s *session) initialize() error {
 		return nil
 	}
 	if file, _ := backend.Config["path"].(string); backend.Type == "local" && !filepath.IsAbs(file) {
+		if s.HasState && !s.workspace.has(workFolder, s.wanted.Folder, cmp.Or(filepath.ToSlash(file), stateFile)) {
+			return s.missingState()
+		}
 		return nil
 	}
 	// It was read from JSON.
@@ -132,7 +140,7 @@ func (s *session) initialize() error {
 		return fmt.Errorf("its module's backend holds the state of %s, and each would undo the other's work; let the backend's key depend on a variable, such as tosca",
 			cmp.Or(s.Backends[digest], "another instance"))
 	}
-	s.result.Backend = digest
+	s.result.Backend, s.wanted.Backend = digest, digest
 	return nil
 }
 
@@ -148,6 +156,12 @@ func (s *session) readPlan() (*plan, error) {
 	p := &plan{}
 	if err := s.ask(s.ctx, p, "show", "-json", s.workspace.path(planFile)); err != nil {
 		return nil, err
+	}
+	// OpenTofu notices another backend only by a folder that stays on the machine where it last ran.
+	if s.HasState && s.wanted.Backend != s.applied.Backend && !p.hasState() {
+		// Or it would take the old backend for a change in turn.
+		os.Remove(s.workspace.path(workFolder, s.wanted.Folder, dataFolder, stateFile))
+		return nil, errors.New("its module's backend has changed and holds no state, so its resources would be made twice or left behind; copy the state there, or undo the change")
 	}
 	s.isDiscreet, s.result.Verdict = p.hasSecretOutput(), p.verdict()
 	s.result.IsAsApplied = s.wanted.digest(s.result.ReadsTosca) == s.applied.digest(s.result.ReadsTosca)
@@ -169,8 +183,13 @@ func (s *session) preview() error {
 		return err
 	}
 	content, err := os.ReadFile(s.workspace.path(planFile))
+	var stored json.RawMessage
 	if err == nil {
-		err = errors.Join(disk.WritePrivate(s.workspace.path(shownFile), content, true), s.workspace.writeJSON(shownForFile, s.wanted.digest(s.result.ReadsTosca)))
+		// A plan holds its variables.
+		stored, err = s.seal(content)
+	}
+	if err == nil {
+		err = errors.Join(disk.WritePrivate(s.workspace.path(shownFile), stored, true), s.workspace.writeJSON(shownForFile, s.wanted.digest(s.result.ReadsTosca)))
 	}
 	if s.result.Plan = digestOf(content); err == nil && s.Shelf != nil {
 		err = s.Shelf.Put(s.ctx, s.workspace)
@@ -194,8 +213,12 @@ func (s *session) check() error {
 func (s *session) takeShown() bool {
 	var madeFor string
 	content, err := os.ReadFile(s.workspace.path(shownFile))
+	if err == nil {
+		content, err = unseal(content)
+	}
 	isOurs := err == nil && digestOf(content) == s.Plan && s.workspace.readJSON(shownForFile, &madeFor) == nil
-	return os.Rename(s.workspace.path(shownFile), s.workspace.path(planFile)) == nil && isOurs && (madeFor == s.wanted.digest(true) || madeFor == s.wanted.digest(false))
+	isOurs = isOurs && (madeFor == s.wanted.digest(true) || madeFor == s.wanted.digest(false))
+	return os.Remove(s.workspace.path(shownFile)) == nil && isOurs && os.WriteFile(s.workspace.path(planFile), content, 0o600) == nil
 }
 
 func (s *session) apply() (err error) {
@@ -265,7 +288,7 @@ func (s *session) change(created []string, isAbsent func(address string) bool) (
 	if unfinished = slices.DeleteFunc(unfinished, func(address string) bool { return !isAbsent(address) }); len(unfinished) > 0 {
 		return killed(unfinished, s.result.Folder)
 	}
-	if err := errors.Join(s.workspace.writeJSON(appliedFile, s.wanted), s.workspace.writeJSON(unfinishedFile, created)); err != nil {
+	if err := errors.Join(s.storeApplied(), s.workspace.writeJSON(unfinishedFile, created)); err != nil {
 		return err
 	}
 	os.Remove(s.workspace.path(destroyedFile))

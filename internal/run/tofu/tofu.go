@@ -37,6 +37,12 @@ type Request struct {
 	Folder string `json:"folder,omitempty"`
 	// Variables is a JSON object, or empty for those that were last applied.
 	Variables string `json:"variables,omitempty"`
+	// Secrets names the variables that are stored only sealed.
+	Secrets []string `json:"secrets,omitempty"`
+	// Present is a JSON object with today's values of the variables. They stand in for the secret ones that
+	// were last applied if those cannot be opened, or if one IsRenewed.
+	Present   string `json:"present,omitempty"`
+	IsRenewed bool   `json:"isRenewed,omitempty"`
 	// Declared are variables that it is a slip for the module to lack.
 	Declared []string `json:"declared,omitempty"`
 	// HasState says that an earlier attempt has left a state, which must be there.
@@ -144,6 +150,6 @@ func (r *Runner) Run(ctx context.Context, request Request, files Files, live, lo
 		return Result{}, err
 	}
 	defer s.lock.Close()
-	err = s.run(layout{Folder: request.Folder, Files: files, Variables: json.RawMessage(request.Variables)})
+	err = s.run(layout{Folder: request.Folder, Files: files, Variables: json.RawMessage(request.Variables), Secrets: request.Secrets})
 	return s.result, err
 }

@@ -36,7 +36,7 @@ const (
 	destroyedFile = "destroyed"
 )
 
-// The files in a module's folder. OpenTofu reads the variables unasked, so it can also be run there by hand.
+// The files in a module's folder. OpenTofu reads the variables unasked, so by hand it asks only for the secret ones.
 const (
 	variablesFile = "zz_clout.auto.tfvars.json"
 	stateFile     = "terraform.tfstate"
@@ -49,6 +49,11 @@ type layout struct {
 	Folder    string          `json:"folder"`
 	Files     Files           `json:"files"`
 	Variables json.RawMessage `json:"variables,omitempty"`
+	// Secrets names some of the variables. In a file, Sealed has those.
+	Secrets []string        `json:"secrets,omitempty"`
+	Sealed  json.RawMessage `json:"sealed,omitempty"`
+	// Backend is a digest of the module's own.
+	Backend string `json:"backend,omitempty"`
 }
 
 func digestOf(content []byte) string {
@@ -57,12 +62,12 @@ func digestOf(content []byte) string {
 
 // digest leaves out the variable tosca unless the module reads it.
 func (l layout) digest(readsTosca bool) string {
-	var variables map[string]json.RawMessage
-	if _ = json.Unmarshal(l.Variables, &variables); !readsTosca {
-		delete(variables, ToscaVariable)
+	read := readVariables(l.Variables)
+	if !readsTosca {
+		delete(read, ToscaVariable)
 	}
 	// Both were read from JSON.
-	text, _ := json.Marshal([]any{l.Folder, l.Files, variables})
+	text, _ := json.Marshal([]any{l.Folder, l.Files, read})
 	return digestOf(text)
 }
 

@@ -51,7 +51,7 @@ func (r *Run) withGivenSecrets(root *data.Map) *data.Map {
 			continue
 		}
 		if _, lost := secret.Open(recorded); lost != nil || r.renews(name) {
-			root = With(root, given, graph.PropertiesKey, graph.ToscaKey, graph.InputsKey, name)
+			root = data.With(root, []string{graph.PropertiesKey, graph.ToscaKey, graph.InputsKey, name}, given)
 		}
 	}
 	return root

@@ -147,6 +147,61 @@ func leavesOthersAlone(p tenant, cluster []string) {
 	p.has(other.isRefused("-a", "name=blog"), "Secret/dns-secret was not made for any application")
 }
 
+// A folder remembers a template without a name, but another with that file name may be generated into it.
+func doubtsItsFolder(p tenant) {
+	p.deploys()
+	first := p.field("service/db-service", ".metadata.labels.partitura/application")
+	p.edit("{name: data,", "{name: others,")
+	p.generate()
+	shown := p.script(false, deploy)
+	p.has(shown, fmt.Sprintf("These were deployed as %q. Go on only if", first))
+	p.has(shown, "  PersistentVolumeClaim/data-claim\n")
+	p.has(p.script(false, undeploy, "--yes", "--delete-claims"), "nothing was removed; if they are this application's, give --adopt "+first+"\n")
+
+	p.edit("    dns:", "    blog:")
+	p.has(p.isRefused(), "give --adopt "+first+"\n")
+	p.has(p.script(false, undeploy, "--yes"), "nothing was removed")
+	p.stdin = "y\n"
+	p.has(p.script(true, deploy), "will be removed:\n  Deployment/dns-deployment\n")
+	p.equal("what is there", p.names(), "blog-deployment db-deployment blog-service db-service db-secret data-claim")
+}
+
+func showsWhatANamesakeHas(p tenant, cluster []string) {
+	p.lacks(p.deploys("-a", "name=shop"), "already")
+	other := newTenant(p.T, cluster, p.namespace)
+	other.edit("    dns:", "    blog:")
+	other.generate("-a", "name=shop")
+	shown := other.script(false, deploy)
+	p.has(shown, "part of shop already, and will be updated:\n  Deployment/db-deployment\n  Service/db-service\n  Secret/db-secret\n  PersistentVolumeClaim/data-claim\n")
+	p.has(shown, "will be removed:\n  Deployment/dns-deployment\n  Service/dns-service\n")
+	p.has(shown, "[y/N] nothing was deployed")
+}
+
+func pausesAtACountOfZero(p tenant) {
+	p.edit("max_instances: 5", "min_instances: 0, max_instances: 5")
+	p.deploys()
+	before := p.field(allKinds, ".items[*].metadata.uid")
+	p.has(p.deploys("-i", "replicas=0"), "will be stopped:\n  Deployment/db-deployment\n")
+	p.equal("the replicas", p.field("deployments", ".items[*].spec.replicas"), "0 1")
+	p.deploys()
+	p.equal("the replicas", p.field("deployments", ".items[*].spec.replicas"), "1 1")
+	p.equal("the resources", p.field(allKinds, ".items[*].metadata.uid"), before)
+	p.generate("-i", "replicas=0")
+	p.script(true, undeploy, "--yes")
+	p.equal("what is there", p.names(), "data-claim")
+}
+
+func keepsReplicasUnderAnAutoscaler(p tenant) {
+	p.edit("{mem_size:", "{num_cpus: 1, mem_size:")
+	p.deploys("-i", "replicas=3")
+	p.deploys("-a", "autoscale=true")
+	p.equal("the replicas", p.field("statefulset/db", ".spec.replicas"), "3")
+	// A larger volume makes the StatefulSet anew.
+	p.kubectl("scale", "statefulset/db", "--replicas=4")
+	p.deploys("-a", "autoscale=true", "-i", "size=2 GiB")
+	p.equal("the replicas and the size", p.field("statefulset/db", ".spec.replicas} {.spec.volumeClaimTemplates[0].spec.resources.requests.storage"), "4 2Gi")
+}
+
 func removesWhatIsGone(p tenant) {
 	p.deploys()
 	p.kubectl("create", "secret", "generic", "strangers")
@@ -234,4 +289,12 @@ func TestAnUnnamedApplicationIsKnownByItsTemplate(t *testing.T) {
 	p.equal("the owner under another secret", owner(), first)
 	p.edit("name: shop", "name: blog")
 	p.lacks(owner(), first)
+
+	const image = "    cache: {type: Container.Application, requirements: [host: engine], artifacts: {image: {type: tosca.artifacts.Deployment.Image, file: 'redis:7'}}}\n"
+	p.edit("  node_templates:\n", "  node_templates:\n    engine: {type: Container.Runtime}\n"+image)
+	withRedis := owner()
+	p.edit("redis:7", "redis:8")
+	p.equal("the owner under another tag", owner(), withRedis)
+	p.edit("redis:8", "postgres:8")
+	p.lacks(owner(), withRedis)
 }

@@ -9,6 +9,8 @@ export interface Options {
   /** The application that the resources belong to: its name, or what tells it from others that have none. */
   owner: string;
   isUnnamed: boolean;
+  /** What the pods of the nodes with a count of 0 are called. They have no resources, but keep those of a deployment. */
+  paused: string[];
   namespace?: string;
   /** Where the images are pushed, without a tag. */
   repository?: string;

@@ -3,6 +3,7 @@
 
 const { args, clout, documents, report } = require('partitura');
 const { suggestOrList } = require('../../base/problems');
+const { vertexesOfKind } = require('../../graph/graph');
 const { UNNAMED } = require('./metadata');
 const { labels } = require('./names');
 const { unnamedOwner } = require('./owner');
@@ -58,6 +59,7 @@ function readOptions() {
     name: name ?? UNNAMED,
     owner: name ?? unnamedOwner(),
     isUnnamed: name === undefined,
+    paused: vertexesOfKind('NodeTemplate').flatMap(([, { properties }]) => (properties.instances?.length === 0 ? labels([properties.name]) : [])),
     namespace: args.namespace,
     repository: args.repository,
     export: args.export === 'true',

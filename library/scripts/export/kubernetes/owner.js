@@ -7,6 +7,8 @@ const { vertexesOfKind } = require('../../graph/graph');
 const { labels } = require('./names');
 
 const FILE_STEM = /([^/!]*?)(\.[^./]*)?$/;
+// What follows is a tag or a query, and what precedes may hold a login.
+const BARE_NAME = /^(?:[^?]*\/)?([^/:@?]*)/;
 const DIGITS = 8;
 
 /**
@@ -26,10 +28,12 @@ function unnamedOwner() {
  * @param {NodeTemplate} node
  * @returns {string}
  */
-function nodeDigest({ name, type, properties }) {
-  if (Object.keys(properties).length === 0) return `${name} ${type}`;
+function nodeDigest({ name, type, properties, artifacts }) {
+  // An image is in none of the Clout's files.
+  const outline = [name, type, ...Object.values(artifacts).map(({ filename }) => BARE_NAME.exec(filename)?.[1]).sort()].join(' ');
+  if (Object.keys(properties).length === 0) return outline;
   // Only in a coerced Clout do properties hold what is made from secrets.
-  return `${name} ${type} ${fingerprint(clout.metadata.partitura.coerced ? mask(properties) : concealed('properties', properties))}`;
+  return `${outline} ${fingerprint(clout.metadata.partitura.coerced ? mask(properties) : concealed('properties', properties))}`;
 }
 
 module.exports = { unnamedOwner };

@@ -3,19 +3,22 @@
 
 const { evaluate } = require('partitura');
 const { isMySQL } = require('./kinds');
-const { fail } = require('./problems');
+const { fail, warn } = require('./problems');
 const { property, textOf } = require('./values');
 
 /** @import { Component, Word } from './model' */
 
 /** @typedef {(name: string, plain: any) => boolean} SecretTest */
 
-/** What the variables of the MySQL image cannot hold. The root's password also goes into a line of an option file. */
+/**
+ * What the variables of the MySQL image cannot hold. The root's password also goes into a line of an option file.
+ * After a statement fails, the image restarts with a database that is half made.
+ */
 const PASTED = new Map([
   ['MYSQL_ROOT_PASSWORD', { property: 'root_password', breaking: /['"\\\r\n]/, what: 'a quote, a backslash or a line break' }],
   ['MYSQL_PASSWORD', { property: 'password', breaking: /['\\]/, what: 'a single quote or a backslash' }],
-  ['MYSQL_USER', { property: 'user', breaking: /['\\]/, what: 'a single quote or a backslash' }],
-  ['MYSQL_DATABASE', { property: 'name', breaking: /`/, what: 'a backtick' }],
+  ['MYSQL_USER', { property: 'user', breaking: /['\\]/, what: 'a single quote or a backslash', longest: 32 }],
+  ['MYSQL_DATABASE', { property: 'name', breaking: /`| $/, what: 'a backtick or a space at its end', longest: 64 }],
 ]);
 
 /**
@@ -110,8 +113,14 @@ function checkMySQL(components) {
     if (inputs.some(({ name, text }) => name === 'MYSQL_USER' && text !== '') && isEmpty(component, 'password')) {
       fail(component, 'missing-property', 'the MySQL image does not create a "user" that has no "password"');
     }
+    if (component.kind === 'mysqlDatabase' && component.host?.kind === 'mysql' && hasSecondRootPassword(component, component.host)) {
+      warn(component, 'ignored', 'its "password" will not work, as the user root gets the "root_password" of its host');
+    }
     for (const { name, text } of inputs) {
       const rule = PASTED.get(name);
+      if (rule?.longest !== undefined && [...text].length > rule.longest) {
+        fail(component, 'invalid-value', `its "${rule.property}" has more than the ${rule.longest} characters that MySQL allows`);
+      }
       if (!rule?.breaking.test(text)) continue;
       fail(component, 'invalid-value', `its "${rule.property}" has ${rule.what}, which the MySQL image pastes into SQL unescaped`);
     }
@@ -119,13 +128,30 @@ function checkMySQL(components) {
 }
 
 /**
+ * @param {Component} database
+ * @param {Component} server
+ * @returns {boolean}
+ */
+function hasSecondRootPassword(database, server) {
+  return plainOf(database, 'user') === 'root' && !isEmpty(database, 'password') && plainOf(database, 'password') !== plainOf(server, 'root_password');
+}
+
+/**
  * @param {Component} component
  * @param {string} name
- * @returns {boolean} False for a property that is unknown or faulty, which has been reported.
+ * @returns {any} Undefined for a property that is unknown or faulty, which has been reported.
  */
-function isEmpty({ id, node }, name) {
-  const plain = node.properties[name] === undefined ? null : evaluate(node.properties[name], { vertex: id }).value;
-  return plain === null || plain === '';
+function plainOf({ id, node }, name) {
+  return node.properties[name] === undefined ? null : evaluate(node.properties[name], { vertex: id }).value;
+}
+
+/**
+ * @param {Component} component
+ * @param {string} name
+ * @returns {boolean}
+ */
+function isEmpty(component, name) {
+  return [null, ''].includes(plainOf(component, name));
 }
 
 module.exports = { productValues, namesJar, javaCommand, checkMySQL };

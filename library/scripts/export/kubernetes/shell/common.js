@@ -26,6 +26,17 @@ show() {
   [ -z "$(found "$2")" ] || say "$1" "$(found "$2" | sed 's/^/  /')"
 }
 
+tell_of_earlier() {
+  show "These were deployed as \\"$1\\". Go on only if that was this application, and not another:" "of-$1"
+}
+
+# refuse_guess WORDS REFUSAL: the folder may have served another template, so --yes does not answer for such findings.
+refuse_guess() {
+  [ -n "$answer" ] && [ -n "$(found "$1")" ] || return 0
+  say 'They may be those of another template with the same file name. Then generate this one into a folder of its own.'
+  fail "$2; if they are this application's, give$(found "$1" | sort -u | sed 's/^/ --adopt /' | tr -d '\\n')"
+}
+
 # confirm QUESTION REFUSAL
 confirm() {
   if [ -z "$answer" ]; then
@@ -70,6 +81,10 @@ const SHARED_FLAGS = `    -y | --yes) answer=y ;;
     --timeout=*) timeout=\${1#*=} ;;
     -h | --help) printf '%s\\n' "$usage" "$help"; exit ;;`;
 
+/** For a template without a name, before anything gets its label. */
+const REMEMBER = `
+grep -qsxF "$application" "$history" || printf '%s\\n' "$application" >>"$history" || :`;
+
 /**
  * @param {Options} options
  * @param {string} purpose
@@ -77,7 +92,7 @@ const SHARED_FLAGS = `    -y | --yes) answer=y ;;
  * @param {string[]} flags A line of help for each of the script's own.
  * @returns {string} All that comes before a script's own functions.
  */
-function preamble({ owner, isUnnamed, namespace }, purpose, usage, flags) {
+function preamble({ owner, isUnnamed, namespace, paused }, purpose, usage, flags) {
   const help = [
     '--yes              do not ask',
     ...flags,
@@ -87,7 +102,7 @@ function preamble({ owner, isUnnamed, namespace }, purpose, usage, flags) {
   const earlier = `
 # A template without a name is known by its content, so the folder remembers what it was known as.
 history=$scripts/../.deployed
-[ ! -f "$history" ] || adopted=$(grep '^${owner.split('.')[0]}[.]' "$history" | tr '\\n' ' ')`;
+[ ! -f "$history" ] || remembered=$(grep '^${owner.split('.')[0]}[.]' "$history" | tr '\\n' ' ')`;
   return `#!/bin/sh
 # ${purpose}
 set -eu
@@ -96,11 +111,14 @@ help='${help.map((line) => `  ${line}`).join('\n')}'
 
 application='${owner}'
 namespace='${namespace ?? ''}'
+# The pods that have a count of 0.
+paused='${paused.join(' ')}'
 # KUBECONFIG may be relative, so the working folder stays as it is.
 scripts=$(dirname "$0")
 resources=$scripts/../kubernetes-resources/complete.yml
 answer=
 adopted=
+remembered=
 timeout=600${isUnnamed ? earlier : ''}
 
 ${FUNCTIONS}
@@ -108,4 +126,4 @@ ${FUNCTIONS}
 ${SURVEY}`;
 }
 
-module.exports = { FAIL, SHARED_FLAGS, preamble };
+module.exports = { FAIL, REMEMBER, SHARED_FLAGS, preamble };

@@ -2,7 +2,7 @@
 'use strict';
 
 const { OWNER_LABEL } = require('../metadata');
-const { SHARED_FLAGS, preamble } = require('./common');
+const { REMEMBER, SHARED_FLAGS, preamble } = require('./common');
 
 /** @import { Options } from '../model' */
 
@@ -51,14 +51,16 @@ refuse_harm() {
 const CHANGES = `# documents WHICH: prints the "namespace" of complete.yml, the "rest", or the rest for a "trial". The server
 # lets no StatefulSet change its claim templates, so one that will be made anew is tried under another name.
 documents() {
-  RECREATED=" $(found recreate | tr '\\n' ' ')" awk -v which="$1" '
+  RECREATED=" $(found recreate | tr '\\n' ' ')" awk -v which="$1" -v scaled="$scaled" '
+    BEGIN { for (i = split(scaled, words); i > 0; i -= 2) replicas[words[i - 1]] = words[i] }
     function flush() { if ((kind == "Namespace") == (which == "namespace")) printf "%s---\\n", text; text = "" }
     /^---$/ { flush(); next }
     /^kind: / { kind = $2 }
-    /^  name: / && which == "trial" {
-      name = $2; gsub(/"/, "", name)
-      if (index(ENVIRON["RECREATED"], " " kind "/" name " ")) $0 = "  name: " name "-try"
+    /^  name: / {
+      name = $2; gsub(/"/, "", name); id = kind "/" name
+      if (which == "trial" && index(ENVIRON["RECREATED"], " " id " ")) $0 = "  name: " name "-try"
     }
+    /^spec:$/ && id in replicas { $0 = $0 "\\n  replicas: " replicas[id] }
     { text = text $0 "\\n" }
     END { flush() }' "$resources"
 }
@@ -83,6 +85,18 @@ take_over_fields() {
     {"op": "test", "path": "'"$entry"'/manager", "value": "kubectl-client-side-apply"},
     {"op": "replace", "path": "'"$entry"'/manager", "value": "partitura"},
     {"op": "replace", "path": "'"$entry"'/operation", "value": "Apply"}]' >/dev/null
+}
+
+# What has an autoscaler has no number in complete.yml, and would fall back to 1. At 0 no autoscaler acts.
+keep_replicas() {
+  for workload in $(found autoscaled); do
+    replicas=$(kube get "$workload" --output 'jsonpath={.spec.replicas}')
+    scaled="$scaled $workload $((replicas > 0 ? replicas : 1))"
+  done
+}
+
+pause() {
+  kube scale --replicas=0 "$1"
 }
 
 # resize CLAIM SIZE [FLAG]
@@ -143,9 +157,6 @@ if [ -n "$repository" ] || [ ! -f "$scripts/../kubernetes-resources/complete-ori
   sh "$scripts/push-images.sh" "$repository"
 fi`;
 
-const REMEMBER = `
-grep -qsxF "$application" "$history" || printf '%s\\n' "$application" >>"$history" || :`;
-
 /**
  * @param {Options} options
  * @param {boolean} pushes Whether there is a push-images.sh.
@@ -163,6 +174,7 @@ ${CHANGES}
 ${ROLLOUT}
 
 waits=true
+scaled=
 takes_new_claims=false${pushes ? '\nrepository=' : ''}
 while [ $# -gt 0 ]; do
   case $1 in
@@ -177,6 +189,10 @@ done
 connect
 survey
 refuse_harm
+each earlier tell_of_earlier
+refuse_guess doubtful 'nothing was deployed'
+show "These are part of $application already, and will be updated:" known
+show 'These have a count of 0, and will be stopped:' paused
 show "These are no longer part of $application, and will be removed:" 'gone|gone-with-volume'
 show 'These claims are no longer used, and stay with their data:' unused
 show 'These claims will grow:' resize
@@ -187,7 +203,9 @@ each client-side take_over_fields
 each resize try_resize
 documents trial | apply --dry-run=server >/dev/null || fail 'nothing was deployed, as the server would refuse a resource'
 ${options.isUnnamed ? REMEMBER : ''}
+keep_replicas
 each label label_claim
+each paused pause
 each gone-with-volume remove_with_pods
 each resize resize
 each recreate remove_without_pods

@@ -17,6 +17,7 @@ object {{$id}} {{or (index $labels "${OWNER_LABEL}") "-"}} {{or (and $managed (i
 {{range .metadata.ownerReferences}}dependent {{$id}}
 {{end}}{{range .metadata.managedFields}}manager {{$id}} {{urlquery (or .manager "-")}}
 {{end}}{{if eq .kind "PersistentVolumeClaim"}}claim {{$id}} {{.spec.resources.requests.storage}} {{or .spec.storageClassName "-"}}
+{{else if eq .kind "HorizontalPodAutoscaler"}}autoscaler {{.spec.scaleTargetRef.kind}}/{{.spec.scaleTargetRef.name}}
 {{else if eq .kind "Deployment"}}{{range .spec.template.spec.volumes}}{{with .persistentVolumeClaim}}mount {{$id}} {{.claimName}}
 {{end}}{{end}}{{else if eq .kind "StatefulSet"}}{{range .spec.volumeClaimTemplates}}template {{$id}} {{.metadata.name}}
 {{- " "}}{{.spec.resources.requests.storage}} {{or .spec.storageClassName "-"}}
@@ -40,8 +41,10 @@ function bytes(size,  unit, i) {
 $1 == "object" && $2 !~ /^Namespace\\// {
   ids[side, ++count[side]] = $2; has[side, $2] = 1; label[side, $2] = $3; partOf[side, $2] = $4; about[side, $2] = $5
   if (side == "new") isNewName[$5] = 1
+  if (isWorkload($2)) hasPod[side, $5] = 1
   if (isWorkload($2) && (side == "new" || ($3 == "-" && $4 == "${UNNAMED}"))) pods[$5, $6] += side == "new" ? 1 : -1
 }
+$1 == "autoscaler" && side == "new" { isAutoscaled[$2] = 1 }
 $1 == "dependent" { isDependent[$2] = 1 }
 $1 == "manager" { manages[$2, $3] = 1 }
 $1 == "claim" { size[side, $2] = $3; class[side, $2] = $4; volume[side, $2] = about[side, $2] }
@@ -65,7 +68,21 @@ function isOurs(id,  set) {
   # Without our label, all templates without a name have this one. Such resources are ours if they have just our pods.
   return (hasOurPods || "${UNNAMED}" in isOurName) && about["old", id] in isNewName
 }
-function isWanted(id) { return has["new", id] || (isClaim(id) && user["new", storeOf(id)] != "") }`;
+function isWanted(id) { return has["new", id] || (isClaim(id) && user["new", storeOf(id)] != "") }
+# Only the folder vouches for a guess. That is in doubt if each of the two has a pod that the other lacks.
+function reviewOwner(id,  owner) {
+  owner = ownerOf(id) == "-" ? ownerOf(user["old", storeOf(id)]) : ownerOf(id)
+  if (owner == application) { if (isWanted(id)) print "known", id; return }
+  if (!isTold[owner]++) print "earlier", owner
+  print "of-" owner, id
+  if (isGuess[owner] && isClaim(id)) print "guessed-claim", owner
+  if (isGuess[owner] && isWorkload(id) && addsPod && !hasPod["new", about["old", id]] && !isPaused[about["old", id]]) print "doubtful", owner
+}
+function reviewObsolete(id) {
+  if (isDependent[id]) return
+  if (isPaused[about["old", id]]) print (isWorkload(id) ? "paused" : "kept"), id
+  else print (hasVolume["old", id] ? "gone-with-volume" : "gone"), id
+}`;
 
 const VOLUMES = `
 function reviewClaim(id,  store, name) {
@@ -101,7 +118,10 @@ function reviewStore(store,  old) {
 
 const FINDINGS = `
 END {
-  for (i = split(application " " adopted, names); i > 0; i--) isOurName[names[i]] = 1
+  for (i = split(remembered, names); i > 0; i--) isOurName[names[i]] = isGuess[names[i]] = 1
+  for (i = split(application " " adopted, names); i > 0; i--) { isOurName[names[i]] = 1; isGuess[names[i]] = 0 }
+  for (i = split(paused, names); i > 0; i--) isPaused[names[i]] = !hasPod["new", names[i]]
+  for (i = 1; i <= count["new"]; i++) if (isWorkload(id = ids["new", i]) && !hasPod["old", about["new", id]]) addsPod = 1
   hasOurPods = 1
   for (pod in pods) if (pods[pod] != 0) hasOurPods = 0
   for (i = 1; i <= count["old"]; i++) {
@@ -110,9 +130,11 @@ END {
       if (isWanted(id)) print "foreign", id, ownerOf(id)
       continue
     }
+    reviewOwner(id)
+    if (isAutoscaled[id]) print "autoscaled", id
     if (has["new", id] && manages[id, "kubectl-client-side-apply"] && !manages[id, "partitura"]) print "client-side", id
     if (isClaim(id)) reviewClaim(id)
-    else if (!has["new", id]) { if (!isDependent[id]) print (hasVolume["old", id] ? "gone-with-volume" : "gone"), id }
+    else if (!has["new", id]) reviewObsolete(id)
     else print (templates["old", id] == templates["new", id] ? "current" : "recreate"), id
   }
   for (i = 1; i <= storeCount["new"]; i++) isNewVolume[volume["new", stores["new", i]]] = 1
@@ -132,7 +154,8 @@ survey() {
     --output go-template="$facts" >"$work/old"
   cat >"$work/survey.awk" <<'END_OF_PROGRAM'${READ_FACTS}${OWNERSHIP}${VOLUMES}${FINDINGS}
 END_OF_PROGRAM
-  awk -v application="$application" -v adopted="$adopted" -f "$work/survey.awk" side=new "$work/new" side=old "$work/old" >"$work/findings"
+  awk -v application="$application" -v adopted="$adopted" -v remembered="$remembered" -v paused="$paused" \\
+    -f "$work/survey.awk" side=new "$work/new" side=old "$work/old" >"$work/findings"
 }
 
 # found WORDS: prints the resources of the findings whose word matches.

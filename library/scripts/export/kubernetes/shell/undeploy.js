@@ -1,7 +1,7 @@
 // undeploy.sh
 'use strict';
 
-const { SHARED_FLAGS, preamble } = require('./common');
+const { REMEMBER, SHARED_FLAGS, preamble } = require('./common');
 
 /** @import { Options } from '../model' */
 
@@ -14,7 +14,8 @@ function undeployScript(options) {
   const flags = ['--delete-claims    also delete the claims, and with them the data'];
   return `${preamble(options, `Removes ${options.owner} from kubectl's current context.`, usage, flags)}
 
-doomed='current|recreate|gone|gone-with-volume'
+running='current|recreate|paused|kept|gone|gone-with-volume'
+doomed=$running
 deletes_claims=false
 while [ $# -gt 0 ]; do
   case $1 in
@@ -27,9 +28,12 @@ done
 
 connect
 survey
+each earlier tell_of_earlier
+refuse_guess doubtful 'nothing was removed'
 show "These are not resources of $application, and stay:" foreign
 show 'These will be removed:' "$doomed"
 if "$deletes_claims"; then
+  refuse_guess guessed-claim 'nothing was removed'
   show 'These claims will be deleted, with their data:' claim
   doomed="$doomed|claim"
 else
@@ -40,9 +44,9 @@ if [ -z "$(found "$doomed")" ]; then
   exit
 fi
 confirm "Remove $application from" 'nothing was removed'
-
+${options.isUnnamed ? REMEMBER : ''}
 each label label_claim
-each 'current|recreate|gone|gone-with-volume' remove_with_pods
+each "$running" remove_with_pods
 if "$deletes_claims"; then each claim remove; fi
 `;
 }

@@ -277,6 +277,26 @@ func TestTheDigestOfSecretsNeedsTheKey(t *testing.T) {
 	p.lacks(digest(), first)
 }
 
+// Without a digest, an image keeps its name when it is built anew.
+func TestAChangedImageRestartsItsPods(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "lamp")
+	templates := func(arguments ...string) (web, db string) {
+		p.generate(arguments...)
+		all := p.resources()
+		return fmt.Sprint(at(all["Deployment/web-app-deployment"], "spec", "template")), fmt.Sprint(at(all["Deployment/db-deployment"], "spec", "template"))
+	}
+	firstWeb, firstDB := templates()
+	web, db := templates("-i", "title=Other")
+	p.lacks(web, firstWeb)
+	p.equal("the database's pod", db, firstDB)
+	p.write("site/index.php", "changed")
+	p.compile()
+	web, db = templates()
+	p.lacks(web, firstWeb)
+	p.equal("the database's pod", db, firstDB)
+}
+
 func TestAnUnnamedApplicationIsKnownByItsTemplate(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "one-compute")
@@ -290,7 +310,7 @@ func TestAnUnnamedApplicationIsKnownByItsTemplate(t *testing.T) {
 	p.edit("name: shop", "name: blog")
 	p.lacks(owner(), first)
 
-	const image = "    cache: {type: Container.Application, requirements: [host: engine], artifacts: {image: {type: tosca.artifacts.Deployment.Image, file: 'redis:7'}}}\n"
+	const image = "    sessions: {type: Container.Application, requirements: [host: engine], artifacts: {image: {type: tosca.artifacts.Deployment.Image, file: 'redis:7'}}}\n"
 	p.edit("  node_templates:\n", "  node_templates:\n    engine: {type: Container.Runtime}\n"+image)
 	withRedis := owner()
 	p.edit("redis:7", "redis:8")

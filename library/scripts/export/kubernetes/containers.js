@@ -1,8 +1,10 @@
 // A stack as a container: its image and its environment.
 'use strict';
 
-const { documents, report } = require('partitura');
+const { documents, fingerprint, report } = require('partitura');
 const { chooseBase } = require('./bases');
+const { dockerfileOf } = require('./dockerfile');
+const { entrypointOf, needsEntrypoint } = require('./entrypoint');
 const { isMySQL } = require('./kinds');
 const { variableName } = require('./names');
 const { isPrebuilt, prebuiltImage } = require('./prebuilt');
@@ -12,6 +14,7 @@ const { recipeOf } = require('./recipe');
 /** @import { Component, Container, Input, Options, Pod, Stack, Step } from './model' */
 
 const TAG = /[:@][^/]*$/;
+const REVISION_DIGITS = 12;
 
 /**
  * @param {Stack[]} stacks
@@ -105,7 +108,15 @@ function builtContainer(stack) {
     if (isMySQL(component.kind)) impose(variables, component, 'product');
   }
   const carriers = carry(variables, recipe.postponed.concat(recipe.starts, recipe.joins));
-  return { stack, recipe, image: '', variables: Array.from(variables.values()), carriers };
+  /** @type {Container} */
+  const container = { stack, recipe, image: '', variables: Array.from(variables.values()), carriers };
+  container.dockerfile = dockerfileOf(container, recipe);
+  if (needsEntrypoint(container, recipe)) container.entrypoint = entrypointOf(container, recipe);
+  if (documents.digests?.[stack.top.fileName] === undefined) {
+    const digests = recipe.layers.flatMap(({ files }) => files.map(({ reference }) => reference.digest));
+    container.revision = fingerprint([container.dockerfile, container.entrypoint, ...digests].join(' ')).slice(0, REVISION_DIGITS);
+  }
+  return container;
 }
 
 /**

@@ -2,8 +2,7 @@
 'use strict';
 
 const { clout, failed, manifest, output, writeFile } = require('partitura');
-const { ENTRYPOINT, dockerfileOf } = require('./dockerfile');
-const { entrypointOf, needsEntrypoint } = require('./entrypoint');
+const { ENTRYPOINT } = require('./dockerfile');
 const { Readme } = require('./readme');
 const { deployScript } = require('./shell/deploy');
 const { pushScript } = require('./shell/push');
@@ -52,9 +51,9 @@ class Folder {
    * @param {Container} container
    * @param {Recipe} recipe
    */
-  writeContext(context, container, recipe) {
-    writeFile(`${context}/Dockerfile`, dockerfileOf(container, recipe));
-    if (needsEntrypoint(container, recipe)) writeFile(`${context}/${ENTRYPOINT}`, entrypointOf(container, recipe), EXECUTABLE);
+  writeContext(context, { dockerfile = '', entrypoint }, recipe) {
+    writeFile(`${context}/Dockerfile`, dockerfile);
+    if (entrypoint !== undefined) writeFile(`${context}/${ENTRYPOINT}`, entrypoint, EXECUTABLE);
     for (const { files } of recipe.layers) {
       for (const { path, reference, url } of files) {
         if (url !== undefined) continue;

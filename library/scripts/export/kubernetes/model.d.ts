@@ -125,6 +125,8 @@ export interface Layer { component: Component; files: ImageFile[]; steps: Step[]
 
 export interface Recipe {
   base: Base;
+  /** The node that the base image installs. */
+  stock?: Component;
   /** Shell commands that come before all nodes. */
   preparations: string[];
   layers: Layer[];
@@ -141,6 +143,10 @@ export interface Login { registry: string; user: string; password: string }
 export interface Container {
   stack: Stack;
   recipe?: Recipe;
+  dockerfile?: string;
+  entrypoint?: string;
+  /** A digest of what its image is built from, where the image's name does not change with that. */
+  revision?: string;
   image: string;
   pullPolicy?: string;
   login?: Login;

@@ -3,13 +3,14 @@
 
 const { evaluate } = require('partitura');
 const { isMySQL } = require('./kinds');
-const { fail, warn } = require('./problems');
+const { fail, quoted, warn } = require('./problems');
 const { property, textOf } = require('./values');
 
-/** @import { Component, Word } from './model' */
+/** @import { Component, Container, Mount, Word } from './model' */
 
 /** @typedef {(name: string, plain: any) => boolean} SecretTest */
 
+const MYSQL_DATA = '/var/lib/mysql';
 /**
  * What the variables of the MySQL image cannot hold. The root's password also goes into a line of an option file.
  * After a statement fails, the image restarts with a database that is half made.
@@ -128,6 +129,20 @@ function checkMySQL(components) {
 }
 
 /**
+ * The stock image declares its folder a volume, so not even a claim on a folder above it holds the data.
+ * @param {Container} container
+ * @param {Mount[]} mounts Those of its pod.
+ */
+function checkMySQLVolume({ stack, recipe }, mounts) {
+  if (recipe?.stock?.kind !== 'mysql') return;
+  const own = mounts.filter(({ source }) => stack.components.includes(source));
+  if (own.length === 0 || own.some(({ path }) => path.replace(/\/+$/, '') === MYSQL_DATA)) return;
+  warn(recipe.stock, 'ignored', `its data is lost when its pod restarts, as no volume is mounted at ${MYSQL_DATA}`, {
+    hint: `make that the location of ${quoted(own[0].volume.storage.name)}, or of another BlockStorage`,
+  });
+}
+
+/**
  * @param {Component} database
  * @param {Component} server
  * @returns {boolean}
@@ -154,4 +169,4 @@ function isEmpty(component, name) {
   return [null, ''].includes(plainOf(component, name));
 }
 
-module.exports = { productValues, namesJar, javaCommand, checkMySQL };
+module.exports = { productValues, namesJar, javaCommand, checkMySQL, checkMySQLVolume };

@@ -34,7 +34,7 @@ const isSecret = (input) => input.secret;
 function recipeOf(stack) {
   const { base, stock } = chooseBase(stack);
   /** @type {Recipe} */
-  const recipe = { base, preparations: [], layers: [], postponed: [], starts: [], joins: [] };
+  const recipe = { base, stock, preparations: [], layers: [], postponed: [], starts: [], joins: [] };
   for (const component of stack.components) {
     if (component.kind !== 'runtime') recipe.layers.push(layerOf(component, recipe, stock));
   }

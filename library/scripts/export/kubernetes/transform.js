@@ -13,6 +13,7 @@ const { OWNER_LABEL } = require('./metadata');
 const { networkResources } = require('./network');
 const { readOptions } = require('./options');
 const { assignDefaultPorts, readPorts } = require('./ports');
+const { checkMySQLVolume } = require('./products');
 const { scaleOf } = require('./sizing');
 const { mountsOf } = require('./storage');
 const { readTopology } = require('./topology');
@@ -80,6 +81,7 @@ function writePods(topology, options) {
  */
 function workloadOf(pod, bases, mounts, options) {
   const containers = containersOf(pod, bases, options);
+  for (const container of containers) checkMySQLVolume(container, mounts);
   const scale = scaleOf(pod, mounts, options);
   const isStateful = mounts.length > 0 && (scale.replicas > 1 || scale.automatic);
   return {

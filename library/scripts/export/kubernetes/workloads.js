@@ -36,8 +36,12 @@ function workloadResources(workload, awaited, options) {
   const login = loginSecretOf(workload, options);
   /** @type {Named<string>} */
   const annotations = {};
-  for (const { container, top } of pod.stacks) annotations[`partitura/node.${container}`] = top.name;
-  // A change to the template restarts the pods. The names keep equal secrets of other pods from showing.
+  // A change to these restarts the pods.
+  for (const { stack, revision } of workload.containers) {
+    annotations[`partitura/node.${stack.container}`] = stack.top.name;
+    if (revision !== undefined) annotations[`partitura/image.${stack.container}`] = revision;
+  }
+  // The names keep equal secrets of other pods from showing.
   if (secret !== undefined) annotations['partitura/secrets'] = keyedDigest(JSON.stringify([options.name, options.namespace, secret.data]));
   const pullSecrets = [];
   if (options.pullSecret) pullSecrets.push({ name: options.pullSecret });

@@ -4,6 +4,7 @@
 const { args, check, clout, documents, failed, pluck } = require('partitura');
 const stages = require('./graph/stages');
 const { resolve } = require('./resolution/resolution');
+const { scale } = require('./resolution/scaling');
 
 if (Object.keys(args).length > 0) require('./graph/arguments').warnOfMisspelt(['budget', 'explain', 'earlier']);
 if (Object.keys(documents).length > 0 && args.select !== 'false' && require('./graph/directives').canSelect()) require('./composition/selection').selectFromServices();
@@ -21,7 +22,7 @@ if (stages.begin('resolve') && compose()) {
   const topology = resolve();
   if (!failed() && topology.kinds.includes('SubstitutedNode')) require('./composition/forwarding').forward(topology);
   if (!failed() && pluck(clout.vertexes, ['*', 'properties', 'selected']) !== undefined) require('./composition/bindings').checkServiceBindings(topology);
-  if (!failed()) require('./resolution/scaling').scale();
+  if (!failed()) scale();
   if (!failed()) {
     stages.finish('resolve');
     check();

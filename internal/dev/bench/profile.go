@@ -15,7 +15,7 @@ func (b *bench) writeProfiles() error {
 	const size = 10_000
 	b.programs = b.dir
 	for _, program := range []string{"tosca", "clout"} {
-		if err := goTool("build", "-o", filepath.Join(b.dir, program), "./internal/dev/bench/profiled"); err != nil {
+		if err := goTool("build", "-trimpath", "-o", filepath.Join(b.dir, program), "./internal/dev/bench/profiled"); err != nil {
 			return err
 		}
 	}

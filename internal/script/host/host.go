@@ -198,4 +198,16 @@ func (h *host) run(script string, arguments *data.Map) {
 		return
 	}
 	h.newSession(arguments).load(found)
+	h.overwriteFrames(deadFrames)
+}
+
+// deadFrames is more try frames than the library's scripts have open at once.
+const deadFrames = 100
+
+// overwriteFrames frees the modules of a finished run. goja keeps the try frames
+// that it has left, and through their scopes all that those modules hold.
+func (h *host) overwriteFrames(count int) {
+	if count > 0 {
+		_ = h.vm.Try(func() { h.overwriteFrames(count - 1) })
+	}
 }

@@ -61,7 +61,7 @@ func (b *bench) run(only string, pgo bool) (err error) {
 	}
 	if b.programs == "" {
 		b.programs = b.dir
-		if err := goTool("build", "-o", b.dir, "./cmd/tosca", "./cmd/clout"); err != nil {
+		if err := goBuild("-o", b.dir, "./cmd/tosca", "./cmd/clout"); err != nil {
 			return err
 		}
 	}
@@ -86,9 +86,9 @@ func (b *bench) printTable(wanted *regexp.Regexp) error {
 	return nil
 }
 
-func goTool(arguments ...string) error {
-	if output, err := exec.Command("go", arguments...).CombinedOutput(); err != nil {
-		return fmt.Errorf("go %s: %w\n%s", arguments[0], err, output)
+func goBuild(arguments ...string) error {
+	if output, err := exec.Command("go", append([]string{"build"}, arguments...)...).CombinedOutput(); err != nil {
+		return fmt.Errorf("cannot build the programs: %w\n%s", err, output)
 	}
 	return nil
 }

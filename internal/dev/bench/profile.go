@@ -3,10 +3,14 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/google/pprof/profile"
 )
 
 // writeProfiles profiles the commands of the table, for the Go compiler to optimize by.
@@ -15,7 +19,7 @@ func (b *bench) writeProfiles() error {
 	const size = 10_000
 	b.programs = b.dir
 	for _, program := range []string{"tosca", "clout"} {
-		if err := goTool("build", "-trimpath", "-o", filepath.Join(b.dir, program), "./internal/dev/bench/profiled"); err != nil {
+		if err := goBuild("-trimpath", "-o", filepath.Join(b.dir, program), "./internal/dev/bench/profiled"); err != nil {
 			return err
 		}
 	}
@@ -31,16 +35,37 @@ func (b *bench) writeProfiles() error {
 			return err
 		}
 	}
-	profiles, err := filepath.Glob(filepath.Join(b.dir, "*.pprof"))
+	merged, err := mergeProfiles(b.dir)
 	if err != nil {
 		return err
 	}
-	if err := goTool(append([]string{"tool", "pprof", "-proto", "-output", "cmd/tosca/default.pgo"}, profiles...)...); err != nil {
-		return err
-	}
-	merged, err := os.ReadFile("cmd/tosca/default.pgo")
+	return errors.Join(os.WriteFile("cmd/tosca/default.pgo", merged, 0o644), os.WriteFile("cmd/clout/default.pgo", merged, 0o644))
+}
+
+// mergeProfiles joins those in a folder, without the paths of the programs that made them.
+func mergeProfiles(dir string) ([]byte, error) {
+	files, err := filepath.Glob(filepath.Join(dir, "*.pprof"))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return os.WriteFile("cmd/clout/default.pgo", merged, 0o644)
+	profiles := make([]*profile.Profile, len(files))
+	for i, file := range files {
+		content, err := os.ReadFile(file)
+		if err == nil {
+			profiles[i], err = profile.ParseData(content)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	merged, err := profile.Merge(profiles)
+	if err != nil {
+		return nil, err
+	}
+	for _, mapping := range merged.Mapping {
+		mapping.File = filepath.Base(mapping.File)
+	}
+	var encoded bytes.Buffer
+	err = merged.Write(&encoded)
+	return encoded.Bytes(), err
 }

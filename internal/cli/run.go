@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/signal"
@@ -65,10 +66,23 @@ same command attaches to a run that is under way.`,
 
 // run executes a command on the engine that onTemporal has found.
 func (s *session) run(ctx context.Context, command launch.Command, flags *runFlags) error {
+	runOn := s.runEmbedded
 	if flags.where.isOnTemporal {
-		return s.runOnTemporal(ctx, command, flags)
+		runOn = s.runOnTemporal
 	}
-	return s.runEmbedded(ctx, command, flags)
+	err := runOn(ctx, command, flags)
+	if unread, isUnread := errors.AsType[unreadError](err); isUnread {
+		flags.to = 0
+		return runOn(ctx, command.Sequel(unread.state), flags)
+	}
+	return err
+}
+
+// unreadError ends an update that has succeeded, and that another must follow.
+type unreadError struct{ state *deployment.State }
+
+func (unreadError) Error() string {
+	return "healing has changed what others read, so run update again"
 }
 
 func (s *session) runEmbedded(ctx context.Context, command launch.Command, flags *runFlags) error {
@@ -135,8 +149,9 @@ func (s *session) runWith(ctx context.Context, store *state.Store, command launc
 		end.Status, end.Seconds = l.Run.State.Run.Status, time.Since(started).Seconds()
 	}
 	return s.endRun(ctx, l.Run, end, flags, func(event progress.Event) {
-		teller.Tell(flow.None, event)
-		closeSink()
+		if teller.Tell(flow.None, event); event.Kind == progress.RunEnded {
+			closeSink()
+		}
 	}, func(id string) string {
 		log, _ := store.Log(id)
 		return log.Text
@@ -173,6 +188,11 @@ func (s *session) endRun(ctx context.Context, run *deployment.Run, end progress.
 		}
 		tell(end)
 		return context.Canceled
+	}
+	if unread := run.Unread(); unread != nil && !flags.dry {
+		tell(progress.Event{Kind: progress.Notice, Message: "the restart has changed " + progress.Some(unread) + ", so an update of the readers follows"})
+		tell(end)
+		return unreadError{run.State}
 	}
 	if flags.conclude != nil && !flags.dry {
 		tell(end)

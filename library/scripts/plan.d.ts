@@ -45,7 +45,7 @@ interface Scope {
   inputs?: Named<string>; carryOn?: boolean;
 }
 
-interface Change extends Subject { action: string; reason?: string; resembles?: string }
+interface Change extends Subject { action: string; reason?: string; resembles?: string; watched?: string[] }
 
 interface Scaling { node: string; input: string; count: number; least: number; most: number }
 

@@ -27,15 +27,15 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 		fmt.Fprint(out, "no changes\n")
 		return out.Flush()
 	}
-	for difference := range wording.MapsAt(changes, "inputs") {
+	for difference := range wording.MapsAt(changes, graph.InputsKey) {
 		fmt.Fprintf(out, "~ input %s\n", showDifference(difference))
 	}
-	for change := range wording.MapsAt(changes, "nodes") {
+	for change := range wording.MapsAt(changes, graph.NodesKey) {
 		action := data.StringAt(change, graph.ActionKey)
 		counts[action]++
 		fmt.Fprintf(out, "%s %s %s", signs[action], action, wording.Terminal.Subject(change))
-		if change.Has("reason") {
-			fmt.Fprint(out, ": "+wording.Printable(data.StringAt(change, "reason")))
+		if change.Has(graph.ReasonKey) {
+			fmt.Fprint(out, ": "+wording.Printable(data.StringAt(change, graph.ReasonKey)))
 		} else if action == "add" || action == "remove" {
 			fmt.Fprint(out, " ("+wording.Printable(graph.TypeName(change))+")")
 		}
@@ -43,30 +43,30 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 			fmt.Fprint(out, ", which looks like the new "+wording.Printable(data.StringAt(change, graph.ResemblesKey)))
 		}
 		fmt.Fprint(out, "\n")
-		for difference := range wording.MapsAt(change, "values") {
+		for difference := range wording.MapsAt(change, graph.ValuesKey) {
 			fmt.Fprintf(out, "    %s\n", showDifference(difference))
-			for file := range wording.MapsAt(difference, "files") {
+			for file := range wording.MapsAt(difference, graph.FilesKey) {
 				writeFileDiff(out, file)
 			}
 		}
 		writeLinks(out, change)
 	}
-	for resource := range wording.MapsAt(changes, "resources") {
+	for resource := range wording.MapsAt(changes, graph.ResourcesKey) {
 		action := data.StringAt(resource, graph.ActionKey)
 		sign := map[string]string{"create": "+", "update": "~", "replace": "!", "destroy": "-", "forget": "="}[action]
-		fmt.Fprintf(out, "%s resource %s of %s: %s\n", sign, wording.Printable(data.StringAt(resource, "address")), wording.Printable(data.StringAt(resource, "of")), action)
+		fmt.Fprintf(out, "%s resource %s of %s: %s\n", sign, wording.Printable(data.StringAt(resource, graph.AddressKey)), wording.Printable(data.StringAt(resource, graph.OfKey)), action)
 		for attribute := range wording.MapsAt(resource, graph.AttributesKey) {
 			text := wording.Printable(graph.Name(attribute))
-			if attribute.Has("new") {
-				text += ": " + wording.Terminal.Value(attribute.Get("old")) + " -> " + wording.Terminal.Value(attribute.Get("new"))
+			if attribute.Has(graph.NewKey) {
+				text += ": " + wording.Terminal.Value(attribute.Get(graph.OldKey)) + " -> " + wording.Terminal.Value(attribute.Get(graph.NewKey))
 			}
 			fmt.Fprintf(out, "    %s\n", text)
 		}
 	}
-	for difference := range wording.MapsAt(changes, "outputs") {
+	for difference := range wording.MapsAt(changes, graph.OutputsKey) {
 		fmt.Fprintf(out, "~ output %s\n", showDifference(difference))
 	}
-	for other := range wording.MapsAt(changes, "others") {
+	for other := range wording.MapsAt(changes, graph.OthersKey) {
 		fmt.Fprintf(out, "%s %s %s\n", signs[data.StringAt(other, graph.ActionKey)], data.StringAt(other, graph.KindKey), wording.Printable(graph.Name(other)))
 	}
 
@@ -76,7 +76,7 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 			parts = append(parts, fmt.Sprintf("%d to %s", counts[action], action))
 		}
 	}
-	if resources := len(data.ListAt(changes, "resources")); resources > 0 {
+	if resources := len(data.ListAt(changes, graph.ResourcesKey)); resources > 0 {
 		parts = append(parts, counted(resources, "resource")+" to change")
 	}
 	if parts == nil {
@@ -88,7 +88,7 @@ func WriteChanges(w io.Writer, changes *data.Map) error {
 
 func writeFileDiff(out *bufio.Writer, file *data.Map) {
 	name := graph.Name(file)
-	unified := diff.Diff("deployed/"+name, []byte(data.StringAt(file, "old")), "new/"+name, []byte(data.StringAt(file, "new")))
+	unified := diff.Diff("deployed/"+name, []byte(data.StringAt(file, graph.OldKey)), "new/"+name, []byte(data.StringAt(file, graph.NewKey)))
 	_, hunks, _ := strings.Cut(string(unified), "\n")
 	for line := range strings.Lines(hunks) {
 		fmt.Fprintf(out, "      %s\n", diag.Printable(strings.TrimSuffix(line, "\n")))
@@ -97,10 +97,10 @@ func writeFileDiff(out *bufio.Writer, file *data.Map) {
 
 func writeLinks(out *bufio.Writer, change *data.Map) {
 	coming := map[string]int{}
-	for link := range wording.MapsAt(change, "connects") {
+	for link := range wording.MapsAt(change, graph.ConnectsKey) {
 		coming[wording.Terminal.Link(link)]++
 	}
-	for link := range wording.MapsAt(change, "disconnects") {
+	for link := range wording.MapsAt(change, graph.DisconnectsKey) {
 		verb, name := "disconnect", wording.Terminal.Link(link)
 		if coming[name] > 0 {
 			coming[name]--
@@ -108,7 +108,7 @@ func writeLinks(out *bufio.Writer, change *data.Map) {
 		}
 		fmt.Fprintf(out, "    %s %s\n", verb, name)
 	}
-	for link := range wording.MapsAt(change, "connects") {
+	for link := range wording.MapsAt(change, graph.ConnectsKey) {
 		if name := wording.Terminal.Link(link); coming[name] > 0 {
 			coming[name]--
 			fmt.Fprintf(out, "    connect %s\n", name)
@@ -117,7 +117,7 @@ func writeLinks(out *bufio.Writer, change *data.Map) {
 }
 
 func showDifference(difference *data.Map) string {
-	path := wording.Printable(data.StringAt(difference, "path"))
+	path := wording.Printable(data.StringAt(difference, graph.PathKey))
 	if difference.Has(graph.ReadsKey) {
 		return path + ": reads an attribute of " + wording.Printable(data.StringAt(difference, graph.ReadsKey))
 	}
@@ -127,5 +127,5 @@ func showDifference(difference *data.Map) string {
 		}
 		return wording.Terminal.Value(difference.Get(key))
 	}
-	return path + ": " + side("old") + " -> " + side("new")
+	return path + ": " + side(graph.OldKey) + " -> " + side(graph.NewKey)
 }

@@ -46,7 +46,7 @@ func WritePlan(w io.Writer, plan *data.Map) error {
 func summary(plan *data.Map, stages int) string {
 	counts, hosts := map[string]int{}, map[string]bool{}
 	for step := range wording.MapsAt(plan, graph.StepsKey) {
-		for _, kind := range []string{"operation", "delegate", "task"} {
+		for _, kind := range []string{graph.OperationKey, graph.DelegateKey, graph.TaskKey} {
 			if step.Has(kind) {
 				counts[kind]++
 			}
@@ -55,15 +55,15 @@ func summary(plan *data.Map, stages int) string {
 			hosts[wording.Terminal.Host(step)] = true
 		}
 	}
-	parts := []string{counted(counts["operation"], "operation")}
+	parts := []string{counted(counts[graph.OperationKey], "operation")}
 	if len(hosts) > 0 {
 		parts[0] += " on " + counted(len(hosts), "host")
 	}
-	if counts["delegate"] > 0 {
-		parts = append(parts, counted(counts["delegate"], "delegated step"))
+	if counts[graph.DelegateKey] > 0 {
+		parts = append(parts, counted(counts[graph.DelegateKey], "delegated step"))
 	}
-	if counts["task"] > 0 {
-		parts = append(parts, counted(counts["task"], "task"))
+	if counts[graph.TaskKey] > 0 {
+		parts = append(parts, counted(counts[graph.TaskKey], "task"))
 	}
 	return strings.Join(append(parts, counted(stages, "stage")), ", ")
 }

@@ -10,4 +10,20 @@ const (
 	ReasonKey       = "reason"
 	ResemblesKey    = "resembles"
 	ScaleKey        = "scale"
+	LeastKey        = "least"
+	MostKey         = "most"
+	InputKey        = "input"
+	WatchedKey      = "watched"
+)
+
+// The keys that only a diff has.
+const (
+	AddressKey     = "address"
+	ConnectsKey    = "connects"
+	DisconnectsKey = "disconnects"
+	NewKey         = "new"
+	OfKey          = "of"
+	OthersKey      = "others"
+	ResourcesKey   = "resources"
+	ValuesKey      = "values"
 )

@@ -17,7 +17,7 @@ func (f *format) plan(clout *Shape) *Shape {
 	scopes := listOf(record(needs("id"), texts("participant", "fault", "parent", "handles", "start", "end"), flags("carryOn"),
 		fields{"inputs": mapOf(text)}))
 	spare := record(all(count.must(), "instance", "like"), fields{"node": node.must(), "targets": listOf(record(counts("edge", "targetInstance")))})
-	change := record(texts("node", "installation", "action", "reason", "resembles"), counts("instance"))
+	change := record(texts("node", "installation", "action", "reason", "resembles"), counts("instance"), textLists("watched"))
 	plan := plainRecord(needs("name"), f.located, texts("description"), flags("carryOn"), textLists("features", "plannedWith"), fields{
 		"steps": listOf(step).must(), "scopes": scopes, "preconditions": tests,
 		"inputs": mapOf(f.schema), "outputs": f.values, "options": mapOf(text),

@@ -41,7 +41,7 @@ func (clouts Clouts) Planned(run Summary) (*data.Map, error) {
 		return root, err
 	}
 	plan, _, err := codec.Read("the stored plan", clouts(run.Plan))
-	return With(root, plan, graph.VertexesKey, graph.PlanID(run.Workflow)), err
+	return data.With(root, []string{graph.VertexesKey, graph.PlanID(run.Workflow)}, plan), err
 }
 
 // Reopen returns the latest run of a state as it stands. An error means that the state is damaged.
@@ -61,10 +61,5 @@ func AtRest(ctx context.Context, state State, clouts Clouts) (*Run, error) {
 	}
 	state.Run, state.Record = Summary{Version: state.Deployed}, nil
 	plan := data.NewMap(graph.NameKey, "", graph.StepsKey, []any{})
-	return NewRun(ctx, With(root, plan, graph.VertexesKey, graph.PlanID(""), graph.PropertiesKey), &state, Options{Clouts: clouts})
-}
-
-// With returns a copy of m that has a value at a path.
-func With(m *data.Map, value any, path ...string) *data.Map {
-	return data.With(m, path, value)
+	return NewRun(ctx, data.With(root, []string{graph.VertexesKey, graph.PlanID(""), graph.PropertiesKey}, plan), &state, Options{Clouts: clouts})
 }

@@ -65,22 +65,32 @@ func (r *Run) noteAssignment(step *data.Map, of Entity, assignment eval.Assignme
 	}
 }
 
+// noteArguments lets the next update take back what a call of a lifecycle operation has set.
+func (r *Run) noteArguments(step *data.Map, operation string) {
+	if r.State.Run.Subject == "" || r.State.Run.Workflow != Call || operation != "configure" && operation != "start" || graph.Inputs(step).Len() == 0 {
+		return
+	}
+	if record := r.State.Facts.Edit(subjectOf(step)); record != nil {
+		record.Altered = true
+	}
+}
+
 // scale notes the count that a trigger asks for. Of the instances that fire one trigger, the first decides.
 func (r *Run) scale(i int) error {
 	step := r.Plan.Steps[i].Data
 	scaling, t := data.MapAt(step, graph.ScaleKey), r.topologyOf(step)
-	variable, origin := Entity{Variable: countPrefix + data.StringAt(scaling, "input")}, data.StringAt(step, graph.OriginKey)
+	variable, origin := Entity{Variable: countPrefix + data.StringAt(scaling, graph.InputKey)}, data.StringAt(step, graph.OriginKey)
 	numbers := map[string]int{}
-	for _, name := range []string{"count", "least", "most"} {
+	for _, name := range []string{graph.CountKey, graph.LeastKey, graph.MostKey} {
 		numbers[name], _ = data.IntAt(scaling, name)
 	}
 	if fact, isAsked := r.State.Facts.Get(variable); fact.Attributes.Get("cause") == origin {
 		return nil
 	} else if isAsked {
-		numbers["count"], _ = data.IntAt(fact.Attributes.Map, "value")
+		numbers[graph.CountKey], _ = data.IntAt(fact.Attributes.Map, "value")
 	}
-	from := numbers["count"]
-	numbers["to"], numbers["min"], numbers["max"] = from, numbers["least"], numbers["most"]
+	from := numbers[graph.CountKey]
+	numbers["to"], numbers["min"], numbers["max"] = from, numbers[graph.LeastKey], numbers[graph.MostKey]
 	for _, name := range []string{"by", "to", "min", "max"} {
 		written, isSet := graph.Inputs(step).Lookup(name)
 		if !isSet {
@@ -98,7 +108,7 @@ func (r *Run) scale(i int) error {
 	}
 	wanted := numbers["to"] + numbers["by"]
 	// A count that is outside the action's own bounds is not moved against the action's direction.
-	count := min(max(wanted, numbers["least"], min(numbers["min"], from)), numbers["most"], max(numbers["max"], from))
+	count := min(max(wanted, numbers[graph.LeastKey], min(numbers["min"], from)), numbers[graph.MostKey], max(numbers["max"], from))
 	if count != wanted {
 		r.notice(i, "it asks for %d instances of %q, and the bounds allow %d", wanted, data.StringAt(scaling, graph.NodeKey), count)
 	}
@@ -117,9 +127,9 @@ type Scaling struct {
 func (r *Run) Scalings() (scalings []Scaling) {
 	for _, step := range r.Plan.Steps {
 		written := data.MapAt(step.Data, graph.ScaleKey)
-		s := Scaling{Trigger: data.StringAt(step.Data, graph.OriginKey), Node: data.StringAt(written, graph.NodeKey), Input: data.StringAt(written, "input")}
+		s := Scaling{Trigger: data.StringAt(step.Data, graph.OriginKey), Node: data.StringAt(written, graph.NodeKey), Input: data.StringAt(written, graph.InputKey)}
 		fact, _ := r.State.Facts.Get(Entity{Variable: countPrefix + s.Input})
-		s.From, _ = data.IntAt(written, "count")
+		s.From, _ = data.IntAt(written, graph.CountKey)
 		s.To, _ = data.IntAt(fact.Attributes.Map, "value")
 		if written != nil && fact.Attributes.Get("cause") == s.Trigger && s.From != s.To && !slices.Contains(scalings, s) {
 			scalings = append(scalings, s)
@@ -145,6 +155,11 @@ func (r *Run) CallOutputs(showSecrets bool) *data.Map {
 
 // IsBeyondCount reports whether the run's Clout has no such instance.
 func (r *Run) IsBeyondCount(e Entity) bool {
-	vertex := graph.Vertex(r.current.root, e.Vertex)
-	return vertex == nil || e.Instance >= instanceCount(vertex)
+	return !e.IsIn(r.current.root)
+}
+
+// IsIn reports whether a resolved Clout has an instance.
+func (e Entity) IsIn(root *data.Map) bool {
+	vertex := graph.Vertex(root, e.Vertex)
+	return vertex != nil && e.Instance < instanceCount(vertex)
 }

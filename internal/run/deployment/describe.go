@@ -103,11 +103,16 @@ func nameOf(subject *data.Map) string {
 // NameOf returns an instance's name as plans write it.
 func (r *Run) NameOf(e Entity) string {
 	for _, t := range r.topologies() {
-		if vertex := graph.Vertex(t.root, e.Vertex); vertex != nil {
-			return e.spelt(e.Instance > 0 || graph.Properties(vertex).Has(graph.CountKey))
+		if graph.Vertex(t.root, e.Vertex) != nil {
+			return e.NameIn(t.root)
 		}
 	}
 	return e.String()
+}
+
+// NameIn returns an instance's name as the plans of a Clout write it.
+func (e Entity) NameIn(root *data.Map) string {
+	return e.spelt(e.Instance > 0 || graph.Properties(graph.Vertex(root, e.Vertex)).Has(graph.CountKey))
 }
 
 // HostName returns a host's name, spelt as that of its instance, or "" for none.

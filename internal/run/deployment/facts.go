@@ -47,10 +47,10 @@ func instanceOf(subject *data.Map, nodeKey, instanceKey string) Entity {
 
 // subjectOf returns the node or the relationship that a step or a test is about.
 func subjectOf(subject *data.Map) Entity {
-	e := instanceOf(subject, "node", "instance")
+	e := instanceOf(subject, graph.NodeKey, graph.InstanceKey)
 	e.Installation = data.StringAt(subject, graph.InstallationKey)
 	if e.Requirement = data.StringAt(subject, graph.RequirementKey); e.Requirement != "" {
-		target := instanceOf(subject, "target", "targetInstance")
+		target := instanceOf(subject, graph.TargetKey, graph.TargetInstanceKey)
 		e.Target, e.TargetInstance = target.Vertex, target.Instance
 	}
 	return e

@@ -121,7 +121,7 @@ func (r *Run) completeModule(step *flow.Step, request *executor.Request) error {
 		m.Declared = variables.Keys()
 	}
 	for name, value := range w.Called.All() {
-		if !step.Data.Has(graph.InputsKey) {
+		if !step.Data.Has(graph.InputsKey) || r.State.Run.Subject != "" && !graph.Inputs(step.Data).Has(name) {
 			variables.Set(name, value)
 		}
 	}
@@ -193,7 +193,8 @@ func (r *Run) beginModule(i int, request *executor.Request) {
 		fact.Module = &Workspace{ID: m.ID, Secrets: cmp.Or(fact.Module, &Workspace{}).Secrets}
 	}
 	w, record := facts.edit(e).Module, facts.Instance(e)
-	if w.Maker = maker; step.Data.Has(graph.InputsKey) {
+	// The arguments of a command are for that once.
+	if w.Maker = maker; step.Data.Has(graph.InputsKey) && r.State.Run.Subject == "" {
 		w.Called.Map = &data.Map{}
 		for name, value := range readObject(m.Variables).All() {
 			if graph.Inputs(step.Data).Has(name) {

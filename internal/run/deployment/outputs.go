@@ -95,10 +95,12 @@ func (r *Run) storeOutputs(i int, outputs *data.Map, areStats bool) error {
 	}
 	for _, assignment := range assignments {
 		r.noteAssignment(step, t.entity(assignment.Of), assignment)
+		r.watchAssignment(t.entity(assignment.Of), assignment)
 		r.setAttribute(t.entity(assignment.Of), assignment.Name, assignment.Value)
 	}
 	self, key := t.entity(eval.Entity{Vertex: site.Vertex, Index: site.Index, Edge: site.Edge}), o.interfaceName+"."+o.name
 	r.noteSecretOutputs(t, self, outputs, assignments)
+	r.watchOutputs(self, key, outputs)
 	for _, e := range []Entity{self, self.anywhere()} {
 		if earlier, _ := r.State.Facts.Get(e); outputs.Len() > 0 || earlier.Outputs.Has(key) {
 			r.State.Facts.edit(e).Outputs.set(key, outputs)

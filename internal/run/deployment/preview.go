@@ -70,7 +70,7 @@ func (r *Run) Questions(ctx context.Context, entities []Entity) ([]Question, *Ru
 	state, options := *r.State, r.options
 	state.Record, options.Dry = nil, false
 	plan := data.NewMap(graph.PropertiesKey, data.NewMap(graph.NameKey, state.Run.Workflow, graph.StepsKey, steps))
-	asking, err := NewRun(ctx, With(r.current.root, plan, graph.VertexesKey, graph.PlanID(state.Run.Workflow)), &state, options)
+	asking, err := NewRun(ctx, data.With(r.current.root, []string{graph.VertexesKey, graph.PlanID(state.Run.Workflow)}, plan), &state, options)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -52,6 +52,10 @@ type Instance struct {
 	FailedCheck bool   `json:"failedCheck,omitempty"`
 	Protected   bool   `json:"protected,omitempty"`
 	Spare       *Spare `json:"spare,omitempty"`
+	// Altered says that a call has configured or started it with values that no Clout has.
+	Altered bool `json:"altered,omitempty"`
+	// Unread has the attributes and outputs that healing has changed, until an update brings their readers up to date.
+	Unread []string `json:"unread,omitempty"`
 
 	// Host is where its operations have run, and Machine what that was bound to.
 	Host    inventory.Host    `json:"host,omitzero"`
@@ -124,9 +128,17 @@ func (f *Facts) Forget(e Entity) {
 	}
 }
 
-// Abandon forgets a node that stays where it is, with all that was known of it.
-func (f *Facts) Abandon(vertex string) {
-	maps.DeleteFunc(f.known, func(e Entity, _ *Fact) bool { return e.Vertex == vertex })
+// Abandon forgets an instance that stays where it is. Like one that is deleted, it keeps its attributes for those that let go of it.
+func (f *Facts) Abandon(instance Entity) {
+	for e := range f.known {
+		if e.Node() == instance {
+			fact := f.edit(e)
+			fact.Deployed, fact.Links, fact.Module = nil, nil, nil
+			if e.Capability == "" {
+				fact.Attributes.set("state", string(Deleted))
+			}
+		}
+	}
 }
 
 // Tick returns a moment that is later than all that are recorded.

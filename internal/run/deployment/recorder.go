@@ -2,6 +2,7 @@ package deployment
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -126,7 +127,8 @@ func (r *Run) touch(step *data.Map) *Instance {
 
 func (t *topology) protects(e Entity) bool {
 	mark := data.MapAt(graph.Properties(graph.Vertex(t.root, e.Vertex)), graph.MetadataKey).Get(protectKey)
-	return mark == true || mark == "true"
+	// A mark that is spelt otherwise than "true" must not lose data.
+	return mark != nil && !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(fmt.Sprint(mark)))
 }
 
 // reach moves a step's subject to a stage.
@@ -148,7 +150,7 @@ func (r *Run) reach(step *data.Map, stage Stage) {
 		record.Made = facts.Tick()
 	case Started:
 		if record.Complete = true; r.comesUp(step) {
-			record.Up = facts.Tick()
+			record.Up, record.Altered = facts.Tick(), false
 		}
 		record.Fault, record.FailedCheck = "", false
 	}
@@ -208,6 +210,7 @@ func (r *Run) noteBegin(i int) {
 		r.touch(step)
 	}
 	r.noteHost(step, hostOf(step))
+	r.noteArguments(step, name)
 }
 
 // noteEnd follows a step that has ended, well or not.
@@ -324,6 +327,7 @@ func (r *Run) settle() {
 		}
 		*facts.Edit(e) = Instance{
 			Clout: digest, Settled: digest, Stage: Started, Complete: true, Protected: r.current.protects(e), Host: record.Host, Machine: record.Machine,
+			Unread: slices.DeleteFunc(record.Unread, func(name string) bool { return !r.watches(e, name) }),
 		}
 		// A run that failed elsewhere may have announced what it never began.
 		if state := facts.State(e); r.State.Run.Workflow == Update && slices.Contains([]Stage{Configuring, Starting, Stopping, Deleting}, Stage(state)) {

@@ -1,6 +1,8 @@
 package deployment
 
 import (
+	"slices"
+
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/flow"
@@ -41,7 +43,23 @@ func (r *Run) Deletions() (deletions []Deletion) {
 // IsProtected reports whether an instance has the mark, as it is deployed or in the run's Clout.
 func (r *Run) IsProtected(e Entity) bool {
 	record := r.State.Facts.Instance(e)
-	return record != nil && record.Protected || r.State.Run.Workflow == Update && r.current.protects(e)
+	return record != nil && record.Protected || r.current.protects(e)
+}
+
+// Affects reports whether deleting an instance does more than to forget it, which is all that a supplied host needs.
+func (r *Run) Affects(e Entity) bool {
+	return r.State.Facts.Workspace(e) != nil || slices.ContainsFunc(r.Plan.Steps, func(step flow.Step) bool {
+		return step.Action == flow.Operation && subjectOf(step.Data) == e
+	})
+}
+
+// HostsIn returns what an instance is hosted on in a Clout, directly or not.
+func (e Entity) HostsIn(root *data.Map) (hosts []Entity) {
+	t := topology{root: root}
+	for host, isHosted := t.hostOf(e); isHosted && !slices.Contains(hosts, host); host, isHosted = t.hostOf(host) {
+		hosts = append(hosts, host)
+	}
+	return hosts
 }
 
 // isExcused reports whether --force lets a run go on as if a step had succeeded.

@@ -47,16 +47,16 @@ func (n Renaming) Clout(root *data.Map) *data.Map {
 		case graph.Kind(vertex) == graph.Plan:
 			continue
 		case strings.HasPrefix(id, graph.NodeID("")):
-			vertex = With(vertex, n.Name(graph.Name(properties)), graph.PropertiesKey, graph.NameKey)
+			vertex = data.With(vertex, []string{graph.PropertiesKey, graph.NameKey}, n.Name(graph.Name(properties)))
 		case strings.HasPrefix(id, "host:"):
-			vertex = With(vertex, n.Name(data.StringAt(properties, graph.ProviderKey)), graph.PropertiesKey, graph.ProviderKey)
+			vertex = data.With(vertex, []string{graph.PropertiesKey, graph.ProviderKey}, n.Name(data.StringAt(properties, graph.ProviderKey)))
 		}
 		vertexes.Set(n.vertex(id), vertex)
 	}
-	root = With(root, vertexes, graph.VertexesKey)
-	root = With(root, n.references(graph.Outputs(graph.Topology(root))), graph.PropertiesKey, graph.ToscaKey, graph.OutputsKey)
+	root = data.With(root, []string{graph.VertexesKey}, vertexes)
+	root = data.With(root, []string{graph.PropertiesKey, graph.ToscaKey, graph.OutputsKey}, n.references(graph.Outputs(graph.Topology(root))))
 	if providers := data.MapAt(graph.Topology(root), graph.AllocationKey, "providers"); providers != nil {
-		root = With(root, n.Keys(providers), graph.PropertiesKey, graph.ToscaKey, graph.AllocationKey, "providers")
+		root = data.With(root, []string{graph.PropertiesKey, graph.ToscaKey, graph.AllocationKey, "providers"}, n.Keys(providers))
 	}
 	return root
 }

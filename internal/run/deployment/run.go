@@ -104,6 +104,8 @@ type Run struct {
 	// moduleActions and applied are found when they are first needed.
 	moduleActions map[*flow.Step]tofu.Action
 	applied       map[Entity]bool
+	// watched has the names that healing leaves unread, by instance.
+	watched map[Entity][]any
 	// remote has the files to fetch that requests have named, by digest.
 	remote map[string]remoteFile
 }

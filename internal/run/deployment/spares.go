@@ -77,16 +77,16 @@ func addSpares(root *data.Map, spares map[Entity]Spare) *data.Map {
 		vertex.Set(graph.EdgesOutKey, edges)
 		vertexes.Set(e.Vertex, vertex)
 	}
-	return With(root, vertexes, graph.VertexesKey)
+	return data.With(root, []string{graph.VertexesKey}, vertexes)
 }
 
 // between returns an edge as it would be between two other instances of its nodes.
 func between(edge *data.Map, source, target int) *data.Map {
 	if own, _ := data.IntAt(graph.Properties(edge), graph.SourceIndexKey); own != source {
-		edge = With(edge, int64(source), graph.PropertiesKey, graph.SourceIndexKey)
+		edge = data.With(edge, []string{graph.PropertiesKey, graph.SourceIndexKey}, int64(source))
 	}
 	if targetOf(edge).Instance != target {
-		edge = With(edge, int64(target), graph.PropertiesKey, graph.TargetIndexKey)
+		edge = data.With(edge, []string{graph.PropertiesKey, graph.TargetIndexKey}, int64(target))
 	}
 	return edge
 }

@@ -106,6 +106,9 @@ func (h *history) run(o order, chance float64) string {
 	if h.note("  %s", status); !wasHurt && status != deployment.Succeeded && o.Subject == nil {
 		h.fail("the run has not succeeded, with no failure injected: %v", progress.Failures(l.Run, func(string) string { return "" }))
 	}
+	if l.Run.Unread() != nil {
+		return h.run(order{o.Sequel(store.State), o.design}, chance)
+	}
 	return string(status)
 }
 

@@ -143,7 +143,7 @@ func (e *Executor) Connection(request Request) (inventory.Connection, bool) {
 func (e *Executor) Run(ctx context.Context, request Request) Result {
 	connection, bound := e.Connection(request)
 	if !bound {
-		return Result{Failure: fmt.Sprintf("host %q has no connection", request.Host)}
+		return Result{Failure: "its host has no connection"}
 	}
 	connection, err := e.withKeyFiles(connection)
 	if err != nil {

@@ -68,9 +68,12 @@ func (r *reader) computes(n *yamltree.Node) {
 			instances = value.Items
 		}
 		for i, instance := range instances {
-			host := Host{Name: name.Text, Instance: i}
-			r.checkKeys(instance, fmt.Sprintf("host %q", host), connectionKeys...)
-			r.bind(host, instance)
+			spelt := name.Text
+			if value.Kind == yamltree.List {
+				spelt += fmt.Sprintf("[%d]", i)
+			}
+			r.checkKeys(instance, fmt.Sprintf("host %q", spelt), connectionKeys...)
+			r.bind(Host{Name: name.Text, Instance: i}, instance)
 		}
 	}
 }

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/partitura/partitura/internal/base/data"
-	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/deployment"
 )
 
@@ -57,7 +55,7 @@ func (l *launcher) prepareCommand(now time.Time) bool {
 	if plan == nil {
 		return false
 	}
-	l.Root = deployment.With(l.Root, data.NewMap(graph.PropertiesKey, plan), graph.VertexesKey, graph.PlanID(l.Workflow))
+	l.Root = withPlan(l.Root, l.Workflow, plan)
 	return l.summarize(now) && l.start(last) && l.findDeletions()
 }
 

@@ -8,9 +8,13 @@ import (
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/run/deployment"
+	"github.com/partitura/partitura/internal/run/inventory"
 )
 
-const deletionsShown = 40
+const (
+	deletionsShown = 40
+	unprotect      = "to delete it, first run an update that only removes its metadata partitura.protect"
+)
 
 // findDeletions refuses to delete what is protected, and notes what the operator must agree to.
 func (l *launcher) findDeletions() bool {
@@ -20,7 +24,7 @@ func (l *launcher) findDeletions() bool {
 		if name := deletion.Of.Name(); run.IsProtected(deletion.Of) && seen.isNew(name) {
 			problem := diag.Problem{
 				Code: diag.CodeProtected, Message: fmt.Sprintf("node %q is protected, and this run would delete it", name),
-				Hint: "to delete it, first run an update that only removes its metadata partitura.protect",
+				Hint: unprotect,
 			}
 			if deletion.Action == Replace {
 				problem.Message += ": " + deletion.Reason
@@ -29,10 +33,67 @@ func (l *launcher) findDeletions() bool {
 			l.report(problem)
 		}
 	}
+	if l.report() {
+		l.guardKept(deletions)
+		l.guardDependents(deletions)
+	}
 	if l.state.Run.Kind() != deployment.Uninstall {
 		l.launch.Deletions = deletions
 	}
 	return l.report()
+}
+
+// guardKept refuses to delete what --keep names. For a supplied host, that flag is about its machine.
+func (l *launcher) guardKept(deletions []deployment.Deletion) {
+	run := l.launch.Run
+	for _, deletion := range deletions {
+		if e := deletion.Of; l.orders[e].Action == Keep && run.Affects(e) {
+			hint := fmt.Sprintf("--keep '%s' leaves it running and forgets it; to let it go, give --keep only the other instances", indexed(e))
+			if l.Workflow != deployment.Update {
+				hint = "to leave it running, first update to a Clout that lacks it, with --keep"
+			}
+			l.refuse(hint, "--keep names %s, and this run would delete it", run.NameOf(e))
+			return
+		}
+	}
+}
+
+// dependent is an instance that would be lost with any of its hosts.
+type dependent struct {
+	name    string
+	hosts   []deployment.Entity
+	machine inventory.Host
+}
+
+func (l *launcher) dependent(e deployment.Entity) dependent {
+	return dependent{l.nameOf(e), e.HostsIn(l.cloutOf(e)), l.state.Facts.Instance(e).Host}
+}
+
+// guardDependents refuses to delete the host of what is kept or protected.
+func (l *launcher) guardDependents(deletions []deployment.Deletion) {
+	run := l.launch.Run
+	guard := func(guest dependent, code, why, hint string) {
+		at := slices.IndexFunc(deletions, func(d deployment.Deletion) bool {
+			isHost := slices.Contains(guest.hosts, deployment.Entity{Vertex: d.Of.Vertex, Instance: d.Of.Instance}) || guest.machine.Provider != "" && guest.machine == d.Of.Host()
+			// A change to some of a module's resources leaves its guests where they are.
+			return isHost && d.Action != "change" && run.Affects(d.Of)
+		})
+		if at >= 0 {
+			l.report(diag.Problem{Code: code, Message: fmt.Sprintf("%s is %s, and this run would delete its host %s", guest.name, why, run.NameOf(deletions[at].Of)), Hint: hint})
+		}
+	}
+	for _, guest := range l.abandoned {
+		guard(guest, diag.CodeStateConflict, "kept", "keep that too")
+	}
+	// An update or an uninstall deletes the guests with their hosts, which is refused already.
+	if len(deletions) == 0 || l.state.Run.IsLifecycle() {
+		return
+	}
+	for _, fact := range l.state.Facts.Deployed() {
+		if run.IsProtected(fact.Of) {
+			guard(l.dependent(fact.Of), diag.CodeProtected, "protected", unprotect)
+		}
+	}
 }
 
 // Question returns what must be agreed to before a launch with Deletions may start.

@@ -142,16 +142,16 @@ func (l *launcher) followBindings() bool {
 			l.orderMove(fact, bound)
 		}
 	}
-	return l.report(CheckBindings(l.state, l.machineOf, l.launch.Moves)...)
+	return l.report(CheckBindings(l.state, l.machineOf, l.launch.Moves, l.hostName)...)
 }
 
 func (l *launcher) orderMove(fact deployment.Fact, bound inventory.Machine) {
 	record := fact.Deployed
 	switch {
 	case !record.Machine.IsReachable():
-		l.refuse("run an update with the earlier inventory first, so that the state learns it", "the state does not know how the earlier machine of host %q is reached", record.Host)
+		l.refuse("run an update with the earlier inventory first, so that the state learns it", "the state does not know how the earlier machine of host %q is reached", l.hostName(record.Host))
 	case l.Elsewhere && record.Machine.Queue == bound.Queue && !record.Machine.SameDestination(bound):
-		l.refuse("route the new machine to another task queue", "the workers of one queue cannot reach both the earlier and the new machine of host %q", record.Host)
+		l.refuse("route the new machine to another task queue", "the workers of one queue cannot reach both the earlier and the new machine of host %q", l.hostName(record.Host))
 	}
 	former := record.Host
 	former.Former = record.Machine.String()
@@ -160,7 +160,7 @@ func (l *launcher) orderMove(fact deployment.Fact, bound inventory.Machine) {
 }
 
 // CheckBindings reports the deployed hosts that are bound to other machines, but for the instances that move.
-func CheckBindings(state *deployment.State, machineOf func(inventory.Host) inventory.Machine, moves func(deployment.Entity) bool) (problems diag.Problems) {
+func CheckBindings(state *deployment.State, machineOf func(inventory.Host) inventory.Machine, moves func(deployment.Entity) bool, nameOf func(inventory.Host) string) (problems diag.Problems) {
 	found := map[string]diag.Problem{}
 	for _, fact := range state.Facts.Deployed() {
 		record := fact.Deployed
@@ -168,10 +168,11 @@ func CheckBindings(state *deployment.State, machineOf func(inventory.Host) inven
 			continue
 		}
 		if bound := machineOf(record.Host); record.Host.Name != "" && bound.IsReachable() && !record.Machine.Is(bound) && !moves(fact.Of) {
-			found[record.Host.String()] = diag.Problem{
+			name := nameOf(record.Host)
+			found[name] = diag.Problem{
 				Code:    diag.CodeStateConflict,
-				Message: fmt.Sprintf("host %q is deployed on %s, and this run binds it to %s", record.Host, record.Machine, bound),
-				Hint:    fmt.Sprintf("add --keep '%s' if that is the same machine, or run update with --replace '%[1]s' to move what is on it", record.Host),
+				Message: fmt.Sprintf("host %q is deployed on %s, and this run binds it to %s", name, record.Machine, bound),
+				Hint:    fmt.Sprintf("add --keep '%s' if that is the same machine, or run update with --replace '%[1]s' to move what is on it", name),
 			}
 		}
 	}

@@ -26,7 +26,7 @@ const (
 )
 
 func withInputs(root, inputs *data.Map) *data.Map {
-	return deployment.With(root, inputs, graph.PropertiesKey, graph.ToscaKey, graph.InputsKey)
+	return data.With(root, []string{graph.PropertiesKey, graph.ToscaKey, graph.InputsKey}, inputs)
 }
 
 // bindInputs gives the topology the inputs of the earlier runs, then the command's.
@@ -60,7 +60,7 @@ func (l *launcher) bindInputs() bool {
 	inputs := graph.Inputs(graph.Topology(bound))
 	for name := range remembered.Clone().All() {
 		if inputs.Has(name) && !slices.Contains(named, name) {
-			remembered.Set(name, deployment.With(data.MapAt(remembered, name), inputs.Get(name), givenKey))
+			remembered.Set(name, data.With(data.MapAt(remembered, name), []string{givenKey}, inputs.Get(name)))
 			l.noteUndeployed(name, data.MapAt(remembered, name))
 		}
 	}
@@ -124,7 +124,7 @@ func (l *launcher) recallInputs(remembered, own *data.Map, named []string) *data
 			remembered.Delete(name)
 			continue
 		}
-		remembered.Set(name, deployment.With(earlier, value, wasKey))
+		remembered.Set(name, data.With(earlier, []string{wasKey}, value))
 		if slices.Contains(named, name) {
 			continue
 		}
@@ -161,8 +161,8 @@ func (l *launcher) bindArguments() (*data.Map, bool) {
 	}
 	// They are read as a topology's would be, in one that has no other inputs.
 	options := eval.Options{Scripts: host.NewScripts(l.ctx, l.Root, l.Script.Timeout)}
-	stand := deployment.With(deployment.With(l.Root, unset, graph.PropertiesKey, graph.ToscaKey, graph.InputsKey), definitions, graph.PropertiesKey, graph.ToscaKey, graph.DefinitionsKey, graph.InputsKey)
-	bound, problems := eval.Bind(deployment.With(stand, false, graph.MetadataKey, graph.PartituraKey, graph.CoercedKey), given, options)
+	stand := data.With(withInputs(l.Root, unset), []string{graph.PropertiesKey, graph.ToscaKey, graph.DefinitionsKey, graph.InputsKey}, definitions)
+	bound, problems := eval.Bind(data.With(stand, []string{graph.MetadataKey, graph.PartituraKey, graph.CoercedKey}, false), given, options)
 	if !l.report(problems...) {
 		return nil, false
 	}

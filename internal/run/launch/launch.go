@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -64,6 +65,14 @@ type Command struct {
 	Attaches bool
 }
 
+// Sequel returns the update that must follow one whose healing has changed what others read.
+func (c Command) Sequel(state *deployment.State) Command {
+	// What the first has forgotten can no longer be named.
+	keep := slices.DeleteFunc(slices.Clone(c.Keep), func(name string) bool { return instancesNamed(state, name) == nil })
+	c.Root, c.To, c.Scaling, c.Forget, c.Script.Inputs, c.Orders = nil, nil, nil, nil, host.Inputs{}, Orders{Keep: keep}
+	return c
+}
+
 // Mode says how a run relates to the one before.
 type Mode int
 
@@ -109,6 +118,10 @@ type launcher struct {
 	problems diag.Problems
 	orders   map[deployment.Entity]Order
 	shown    map[string]deployment.Shown
+	// read has the stored Clouts that cloutOf has needed, by digest.
+	read map[string]*data.Map
+	// abandoned has the instances that --keep leaves running and forgets.
+	abandoned []dependent
 	// version is the Clout of the run. Its Clout is set once it is planned.
 	version deployment.Version
 	// rebound says that the Clout's inputs have changed since it was resolved.
@@ -123,7 +136,7 @@ func WorkflowNamed(name string) string {
 func newLauncher(ctx context.Context, command Command, state *deployment.State, stored deployment.Clouts) *launcher {
 	command.Workflow = WorkflowNamed(command.Workflow)
 	l := &launcher{Command: command, ctx: ctx, state: state, orders: map[deployment.Entity]Order{}, shown: map[string]deployment.Shown{}}
-	l.launch.Clouts, l.launch.orders = map[string][]byte{}, l.orders
+	l.launch.Clouts, l.launch.orders, l.read = map[string][]byte{}, l.orders, map[string]*data.Map{}
 	l.clouts = func(digest string) []byte {
 		if encoded, isNew := l.launch.Clouts[digest]; isNew {
 			return encoded
@@ -194,10 +207,7 @@ func (l *launcher) followOrders() bool {
 	if !l.move() || !l.readOrders() || !l.bindHosts() || !l.followBindings() {
 		return false
 	}
-	if l.Workflow == deployment.Update || l.Workflow == deployment.Uninstall {
-		l.abandonKept()
-	}
-	return true
+	return l.Workflow != deployment.Update && l.Workflow != deployment.Uninstall || l.abandonKept()
 }
 
 func (l *launcher) prepare(now time.Time) bool {
@@ -259,7 +269,7 @@ func (l *launcher) summarize(now time.Time) bool {
 	vertexes := graph.AllVertexes(l.Root).Clone()
 	next.Plan = l.keep(deployment.EncodePart(data.MapAt(vertexes, id)))
 	if vertexes.Delete(id); l.Subject == nil {
-		l.version.Clout = l.keep(deployment.EncodeClout(deployment.With(l.Root, vertexes, graph.VertexesKey)))
+		l.version.Clout = l.keep(deployment.EncodeClout(data.With(l.Root, []string{graph.VertexesKey}, vertexes)))
 	} else {
 		next.Subject, next.Inputs.Map = l.Subject.String(), deployment.AsArguments(next.Inputs.Map)
 	}

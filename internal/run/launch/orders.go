@@ -55,17 +55,27 @@ func hasNode(root *data.Map, name string) bool {
 	return graph.Vertex(root, graph.NodeID(name)) != nil
 }
 
-// named returns the deployed instances that NODE or NODE[INDEX] stands for.
-func (l *launcher) named(flag, name string) (instances []deployment.Entity) {
-	known := l.deployedNodes()
-	for _, fact := range l.state.Facts.Deployed() {
-		e := fact.Of
-		indexed := fmt.Sprintf("%s[%d]", e.Name(), e.Instance)
-		if known = append(known, indexed); name == e.Name() || name == indexed {
-			instances = append(instances, e)
+func indexed(e deployment.Entity) string {
+	return fmt.Sprintf("%s[%d]", e.Name(), e.Instance)
+}
+
+// instancesNamed returns the deployed instances that NODE or NODE[INDEX] stands for.
+func instancesNamed(state *deployment.State, name string) (instances []deployment.Entity) {
+	for _, fact := range state.Facts.Deployed() {
+		if name == fact.Of.Name() || name == indexed(fact.Of) {
+			instances = append(instances, fact.Of)
 		}
 	}
+	return instances
+}
+
+func (l *launcher) named(flag, name string) []deployment.Entity {
+	instances := instancesNamed(l.state, name)
 	if instances == nil {
+		known := l.deployedNodes()
+		for _, fact := range l.state.Facts.Deployed() {
+			known = append(known, indexed(fact.Of))
+		}
 		l.wrongName(name, known, "%s names %q, which is not deployed", flag, name)
 	}
 	return instances
@@ -90,19 +100,26 @@ func (l *launcher) readOrders() bool {
 	return l.report()
 }
 
-// abandonKept forgets the nodes that --keep names and the Clout lacks.
-func (l *launcher) abandonKept() {
+// abandonKept forgets what --keep names and the Clout lacks. An instance that is scaled in must be named by its index.
+func (l *launcher) abandonKept() bool {
+	if len(l.Keep) > 0 && !l.resolve() {
+		return false
+	}
 	for _, name := range l.Keep {
-		if !hasNode(l.Root, name) && slices.Contains(l.deployedNodes(), name) {
-			for _, fact := range l.state.Facts.Made() {
-				if fact.Of.Vertex == graph.NodeID(name) {
-					l.launch.Notices = append(l.launch.Notices, fmt.Sprintf("the resources of %s stay, and their OpenTofu state is the workspace %s", fact.Of, fact.Module.ID))
-				}
+		for _, e := range instancesNamed(l.state, name) {
+			if hasNode(l.Root, e.Name()) && (name == e.Name() || e.IsIn(l.Root) || l.state.Facts.Instance(e).Spare != nil) {
+				continue
 			}
-			l.state.Facts.Abandon(graph.NodeID(name))
-			l.launch.Notices = append(l.launch.Notices, fmt.Sprintf("node %q is left as it is, and is no longer part of the deployment", name))
+			kept := l.dependent(e)
+			l.abandoned = append(l.abandoned, kept)
+			if w := l.state.Facts.Workspace(e); w != nil {
+				l.launch.Notices = append(l.launch.Notices, fmt.Sprintf("the resources of %s stay, and their OpenTofu state is the workspace %s", kept.name, w.ID))
+			}
+			l.launch.Notices = append(l.launch.Notices, kept.name+" is left as it is, and is no longer part of the deployment")
+			l.state.Facts.Abandon(e)
 		}
 	}
+	return l.report()
 }
 
 // moved returns the name that OLD=NEW gives to another, if it applies.
@@ -217,7 +234,7 @@ func (l *launcher) moveHosts(renaming deployment.Renaming) {
 	}
 	for section, entries := range document.All() {
 		if byNode, ok := entries.(*data.Map); ok {
-			document = deployment.With(document, renaming.Keys(byNode), section)
+			document = data.With(document, []string{section}, renaming.Keys(byNode))
 		}
 		names, _ := entries.([]any)
 		for i, name := range names {

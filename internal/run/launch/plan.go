@@ -78,11 +78,15 @@ func (l *launcher) planFromRecord(command string) *data.Map {
 	return output
 }
 
+func withPlan(root *data.Map, workflow string, plan *data.Map) *data.Map {
+	return data.With(root, []string{graph.VertexesKey, graph.PlanID(workflow)}, data.NewMap(graph.PropertiesKey, plan))
+}
+
 func (l *launcher) takePlan(plan *data.Map) bool {
 	if plan == nil || !l.report(planner.UnknownArguments(l.Script.Arguments, plan)...) {
 		return false
 	}
-	l.Root = deployment.With(l.Root, data.NewMap(graph.PropertiesKey, plan), graph.VertexesKey, graph.PlanID(l.Workflow))
+	l.Root = withPlan(l.Root, l.Workflow, plan)
 	return true
 }
 
@@ -118,7 +122,7 @@ func (l *launcher) giveUpDeletions() {
 	for _, fact := range l.state.Facts.Deployed() {
 		if fact.Deployed.Stage == deployment.Deleting && fact.Deployed.Fault != "" && l.state.Facts.Workspace(fact.Of) == nil {
 			l.state.Facts.Forget(fact.Of)
-			l.launch.Notices = append(l.launch.Notices, "the deletion of "+fact.Of.String()+" has failed, and is given up")
+			l.launch.Notices = append(l.launch.Notices, "the deletion of "+l.nameOf(fact.Of)+" has failed, and is given up")
 		}
 	}
 }

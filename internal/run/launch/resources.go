@@ -83,7 +83,7 @@ func (l *launcher) draftUpdate() *deployment.Run {
 	l.problems = l.problems[:known]
 	state := *l.state
 	state.Record, state.Run = nil, deployment.Summary{Workflow: deployment.Update, Version: l.version}
-	return l.newRun(deployment.With(l.Root, data.NewMap(graph.PropertiesKey, plan), graph.VertexesKey, graph.PlanID(deployment.Update)), &state)
+	return l.newRun(withPlan(l.Root, deployment.Update, plan), &state)
 }
 
 // orderNewlyMade deals with the deployed instances that the inventory now has a module for.
@@ -152,7 +152,7 @@ func (l *launcher) listResources(run *deployment.Run, q deployment.Question, cha
 		return
 	}
 	for _, change := range changes {
-		entry := data.NewMap("of", run.NameOf(e), "address", run.Masker.Text(change.Address), graph.ActionKey, change.Action)
+		entry := data.NewMap(graph.OfKey, run.NameOf(e), graph.AddressKey, run.Masker.Text(change.Address), graph.ActionKey, change.Action)
 		var attributes []any
 		for _, attribute := range change.Attributes {
 			shown := data.NewMap(graph.NameKey, attribute.Name)
@@ -163,7 +163,7 @@ func (l *launcher) listResources(run *deployment.Run, q deployment.Question, cha
 				if number, ok := value.(float64); ok && number == float64(int64(number)) {
 					value = int64(number)
 				}
-				shown.Set([]string{"old", "new"}[i], run.Masker.Data(run.Masker.Named(attribute.Name, value)))
+				shown.Set([]string{graph.OldKey, graph.NewKey}[i], run.Masker.Data(run.Masker.Named(attribute.Name, value)))
 			}
 			attributes = append(attributes, shown)
 		}
@@ -268,5 +268,5 @@ func (l *Launch) withResources(shown *data.Map) *data.Map {
 	if shown == nil || len(l.resources) == 0 {
 		return shown
 	}
-	return deployment.With(shown, l.resources, "resources")
+	return data.With(shown, []string{graph.ResourcesKey}, l.resources)
 }

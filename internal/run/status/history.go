@@ -42,8 +42,20 @@ func describeRun(run deployment.Summary, isLive bool) *data.Map {
 // History describes runs, of which the last may be live.
 func History(runs []deployment.Summary, isLive bool) []any {
 	entries := make([]any, len(runs))
+	var before *data.Map
 	for i, run := range runs {
-		entries[i] = describeRun(run, isLive && i == len(runs)-1)
+		entry := describeRun(run, isLive && i == len(runs)-1)
+		// Masked values look alike, so the stored ones are compared.
+		var changed []any
+		for name := range data.MapAt(entry, "inputs").All() {
+			if !data.Equal(data.MapAt(run.Given.Map, name).Get("given"), data.MapAt(before, name).Get("given")) {
+				changed = append(changed, name)
+			}
+		}
+		data.Put(entry, "changedInputs", changed)
+		if entries[i] = entry; run.Workflow == deployment.Install || run.Workflow == deployment.Update {
+			before = run.Given.Map
+		}
 	}
 	return entries
 }
@@ -55,17 +67,11 @@ func titleOf(run *data.Map) string {
 // WriteHistory writes what History returns for people. Of a run's inputs it shows those that it has changed.
 func WriteHistory(w io.Writer, entries []any) error {
 	rows := [][]string{{"RUN", "STARTED", "STATUS", "WHAT"}}
-	var before *data.Map
 	for _, item := range entries {
 		run := item.(*data.Map)
 		words, inputs := []string{titleOf(run)}, data.MapAt(run, "inputs")
-		for name, value := range inputs.All() {
-			if !data.Equal(value, before.Get(name)) {
-				words = append(words, "-i "+name+"="+oneLine(value))
-			}
-		}
-		if run.Get("workflow") == deployment.Install || run.Get("workflow") == deployment.Update {
-			before = inputs
+		for _, name := range data.ListAt(run, "changedInputs") {
+			words = append(words, "-i "+name.(string)+"="+oneLine(inputs.Get(name.(string))))
 		}
 		for name, value := range data.MapAt(run, "arguments").All() {
 			words = append(words, "-a "+name+"="+oneLine(value))

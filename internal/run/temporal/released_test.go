@@ -37,9 +37,25 @@ func TestReleasedStatesOpen(t *testing.T) {
 			r.check(s.putRecord(t.Context(), id, chunk, enums.WORKFLOW_ID_CONFLICT_POLICY_FAIL))
 		}
 		r.start("clout status --deployment sites -f json").wait(0).says(`"installed": true`, `"made": "by n2"`, `"attempts": 2`)
+		r.updatesSample()
 
 		r.check(s.putRecord(t.Context(), headID("later"), head{Format: format + 1}, enums.WORKFLOW_ID_CONFLICT_POLICY_FAIL))
 		r.start("clout status --deployment later").wait(1).says("error[newer-format]")
+	}
+}
+
+// updatesSample takes the deployment of TestSites through a second day.
+func (r *rig) updatesSample() {
+	// The released sample has the script of a rig that is gone, so its nodes are kept.
+	r.compile(traced, 4, 1)
+	r.worker("centre", "--local")
+	const update = "clout run update app.clout --deployment sites"
+	r.start(update).wait(1).says("error[would-delete]", "replace n0")
+	r.start(update + " --keep n0 --keep n1 --keep n2").wait(0).says("first: by n0")
+	r.start("clout diff app.clout --deployment sites --exit-code").wait(0)
+	r.start("clout history --deployment sites").wait(0).says("succeeded  install", "add n3")
+	if got, want := r.read("trace"), "start n3 centre\nend n3\n"; got != want {
+		r.Errorf("the trace is\n%swant\n%s", got, want)
 	}
 }
 

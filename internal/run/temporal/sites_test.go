@@ -80,3 +80,39 @@ echo "$db_password" >"$RIG/got"
 	r.Kill()
 	r.start(install).wait(1).says("cannot reach a Temporal server at "+r.Address, "temporal server start-dev")
 }
+
+func TestHostMovesToAnotherSite(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, temporaltest.Options{})
+	r.write("op.sh", `echo "$TOSCA_OPERATION $WORKER" >>"$RIG/trace"; [ ! -e "$RIG/fail.$TOSCA_OPERATION" ]`)
+	r.write("app.yaml", `tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  node_templates:
+    vm: {type: Compute}
+    app: {type: SoftwareComponent, requirements: [host: vm], interfaces: {Standard: {operations: {create: op.sh, delete: op.sh}}}}
+`)
+	r.start("tosca compile app.yaml -o app.clout").wait(0)
+	r.worker("centre", "--local")
+	for _, site := range []string{"paris", "rome"} {
+		r.write(site+".yaml", "computes: {vm: {queue: "+site+"}}")
+		r.worker(site, "--local --queue "+site)
+	}
+	r.start(install + " --with inventory=paris.yaml").wait(0)
+	const update = "clout run update --deployed --state state"
+	const move = update + " --with inventory=rome.yaml --replace vm"
+	r.start(update+" --with inventory=rome.yaml").wait(1).says(`host "vm" is deployed on the workers of queue paris`, "--replace 'vm'")
+	r.start(move).wait(1).says("error[would-delete]")
+
+	// A move that fails on either machine goes on there.
+	for _, operation := range []string{"delete", "create"} {
+		r.write("fail.Standard."+operation, "")
+		r.start(move + " --yes").wait(1).says("error[step-failed]")
+		r.remove("fail.Standard." + operation)
+	}
+	r.start(update + " --yes").wait(0)
+	r.start("clout run uninstall --deployed --state state").wait(0)
+	want := "create paris\ndelete paris\ndelete paris\ncreate rome\ncreate rome\ndelete rome\n"
+	if got := strings.ReplaceAll(r.read("trace"), "Standard.", ""); got != want {
+		t.Errorf("the trace is\n%swant\n%s", got, want)
+	}
+}

@@ -68,6 +68,13 @@ func (s *server) checkSites(ctx context.Context, run runName, l *launch.Launch, 
 		queue := b.queueOf(work.Request.Host)
 		outlines[queue] = append(outlines[queue], work)
 	}
+	// A host that is routed anew may be on another machine, though this run has no work for it.
+	for _, fact := range l.Run.State.Facts.Deployed() {
+		record := fact.Deployed
+		if queue := b.queueOf(record.Host); record.Machine.IsReachable() && record.Machine.Queue != b.Routes.Queue(record.Host) && outlines[queue] == nil {
+			outlines[queue] = nil
+		}
+	}
 	b.Sites = map[string]*inventory.Inventory{}
 	var problems diag.Problems
 	for _, queue := range slices.Sorted(maps.Keys(outlines)) {
@@ -82,7 +89,7 @@ func (s *server) checkSites(ctx context.Context, run runName, l *launch.Launch, 
 			problems = append(problems, p)
 		}
 	}
-	if problems = append(problems, launch.CheckBindings(l.Run.State, b.machineOf, l.Moves)...); len(problems) > 0 {
+	if problems = append(problems, launch.CheckBindings(l.Run.State, b.machineOf, l.Moves, l.Run.HostName)...); len(problems) > 0 {
 		return problems
 	}
 	return nil

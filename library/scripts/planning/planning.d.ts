@@ -144,6 +144,8 @@ declare namespace Planning {
     isAsDeployed?: boolean; successor?: Unit;
     /** Its module gets values that OpenTofu has not planned with. */
     isUnforeseen?: boolean;
+    /** It is only healed, and others read these attributes and outputs, which that may change. */
+    watched?: Set<string>;
   }
   interface Comparison { fates: Fate[]; ofOld: Map<Unit, Fate>; ofNew: Map<Unit, Fate>; madeHosts?: MadeHost[] }
 
@@ -153,7 +155,7 @@ declare namespace Planning {
   interface CommandSubject { names: string[]; operation: string; now: number }
   interface Recorded extends Subject {
     clout: string; settled?: string; stage: string; complete?: boolean; fault?: string; failedCheck?: boolean;
-    host?: { name: string }; made?: number; read?: number; up?: number; addressed?: number;
+    host?: { name: string }; made?: number; read?: number; up?: number; addressed?: number; unread?: string[]; altered?: boolean;
     spare?: Omit<Spared, 'node' | 'instance'>; links?: RecordedLink[];
     /** What the operator, or a tool that made it, has decided. */
     order?: Ruling;

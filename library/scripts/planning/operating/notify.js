@@ -12,7 +12,7 @@ const { keyOf } = require('../updating/keys');
 const { argumentValue, declaredNames, handedOn, inputsOf, optional, planInputs } = require('./arguments');
 const { unitsNamed } = require('./instances');
 const { scalingOf } = require('./scale');
-const { allTriggers, conditionsOf, forInstance, obstacleTo, targetUnits } = require('./triggers');
+const { allTriggers, conditionsOf, forInstance, obstacleTo, targetUnits, warnOfSampling } = require('./triggers');
 
 /**
  * @typedef {Planning.Unit} Unit
@@ -192,6 +192,7 @@ function planNotify(args, deployed, { names: [name], operation: event, now }) {
     const own = new Map(Array.from(deliveries).filter(([unit]) => targets.has(unit)));
     const reason = obstacleTo(trigger, { events, unit: units.find((unit) => own.has(unit)) ?? units[0], topology: request.topology, now });
     if (reason !== undefined) return { ...verdict, reason };
+    warnOfSampling(trigger);
     const firing = new Firing(expansion, trigger, payload);
     const step = firing.open(own, earlier);
     for (const activity of trigger.definition.action ?? []) firing.add(activity);

@@ -2,6 +2,7 @@
 'use strict';
 
 const { clout, copy, evaluate } = require('partitura');
+const { warnOnce } = require('../../base/problems');
 const { isA, kindOf, nodeID, typeMember, vertexesOfKind } = require('../../graph/graph');
 const { bareName } = require('../operations');
 const { rewrite } = require('../written/bindings');
@@ -120,4 +121,19 @@ function conditionsOf(trigger, unit) {
   });
 }
 
-module.exports = { allTriggers, targetUnits, obstacleTo, forInstance, conditionsOf };
+/**
+ * Each notification is one sample, so only the monitor that sends them can do as these keys say.
+ * @param {Trigger} trigger One whose condition is about to be tested.
+ */
+function warnOfSampling({ name, definition }) {
+  const keys = ['period', 'evaluations', 'method'].filter((key) => definition[key] !== undefined && definition[key] !== 1);
+  if (keys.length === 0) return;
+  warnOnce({
+    code: 'ignored',
+    message: `trigger "${name}" tests its condition once, and ignores its ${keys.map((key) => `"${key}"`).join(', ')}`,
+    hint: 'let your monitor take the samples, and notify with their result',
+    location: definition.location,
+  });
+}
+
+module.exports = { warnOfSampling, allTriggers, targetUnits, obstacleTo, forInstance, conditionsOf };

@@ -64,22 +64,35 @@ function countsOn(fates, side) {
 
 /**
  * Pairs each node that goes with one that comes and has the same type and operations, as it may only be renamed.
+ * The closest likeness counts first. Where two fit alike there is no pair, as a wrong one would mix up their data.
  * @param {Planning.Fate[]} fates
  * @param {Map<string, number>} before
  * @param {Map<string, number>} now
  * @returns {Map<string, string>}
  */
 function lookAlikes(fates, before, now) {
+  const going = new Map(fates.flatMap(({ old }) => (old?.record && !now.has(old.node.name) ? [[old.node.name, old.node]] : [])));
+  const coming = new Map(fates.flatMap(({ unit }) => (unit && !before.has(unit.node.name) ? [[unit.node.name, unit.node]] : [])));
   /** @type {(node: Planning.Node) => string} */
   const looksOf = ({ properties, operations }) => [bareName(properties.type ?? ''), ...operations.map(({ fullName }) => fullName).sort()].join();
-  const coming = groupBy(Array.from(new Set(fates.flatMap(({ unit }) => (unit && !before.has(unit.node.name) ? [unit.node] : [])))), looksOf);
+  /** @type {((node: Planning.Node) => unknown)[]} */
+  const [ownName, count, values, scripts] = [
+    ({ name }) => (coming.has(name) ? name.slice(name.indexOf('/') + 1) : name),
+    ({ name }) => before.get(name) ?? now.get(name),
+    ({ properties }) => fingerprint(properties.properties),
+    ({ properties }) => fingerprint(properties.interfaces),
+  ];
   const pairs = new Map();
-  for (const { old } of fates) {
-    if (old === undefined || now.has(old.node.name) || pairs.has(old.node.name)) continue;
-    const { name } = old.node;
-    const alike = coming.get(looksOf(old.node)) ?? [];
-    const [found] = alike.splice(Math.max(0, alike.findIndex((node) => node.name.endsWith(`/${name}`))), 1);
-    pairs.set(name, found?.name);
+  for (const traits of [[ownName], [ownName, values, scripts], [values, scripts], [count, values], []]) {
+    if (going.size === 0 || coming.size === 0) break;
+    const [olds, news] = [going, coming].map((nodes) => groupBy(Array.from(nodes.values()), (node) => [looksOf(node), ...traits.map((trait) => trait(node))].join('\n')));
+    for (const [key, [old, ...others]] of olds) {
+      const alike = news.get(key);
+      if (others.length > 0 || alike?.length !== 1) continue;
+      pairs.set(old.name, alike[0].name);
+      going.delete(old.name);
+      coming.delete(alike[0].name);
+    }
   }
   return pairs;
 }
@@ -128,7 +141,7 @@ function actionsOf({ fates }) {
  * @returns {Change[]}
  */
 function listActions(comparison) {
-  return actionsOf(comparison).map(([, change]) => change);
+  return actionsOf(comparison).map(([{ watched }, change]) => (watched ? { ...change, watched: Array.from(watched) } : change));
 }
 
 /**

@@ -7,7 +7,7 @@ const { reportOnce } = require('../../base/problems');
 const { TARGET_CHANGED, find, implementsLifecycle } = require('../operations');
 const { recipeOf } = require('../recipes');
 const { actionOn, hasInstallWork, hasModule, isAddress, reachesRestart } = require('./actions');
-const { isComplete, mayRun, troubleOf } = require('./condition');
+const { isComplete, mayRun, troubleOf, watchIfHealed } = require('./condition');
 const { keyOf } = require('./keys');
 const { compareLinks } = require('./links');
 const { followTargets, maySet } = require('./modules');
@@ -221,10 +221,11 @@ class Comparer {
    * @param {Staying} fate
    * @param {Planning.Recorded} record
    */
-  followRecord(fate, { stage, order }) {
+  followRecord(fate, { stage, order, altered }) {
     const host = fate.old.hostedOn;
     if (order?.action === 'replace') this.replace(fate, order.reason);
     if (order?.action === 'adjust') this.raise(fate, 'reconfigure', order.reason);
+    if (altered) this.raise(fate, 'reconfigure', 'a call has given it other inputs');
     if (stage === 'deleting') this.replace(fate, 'a run ended while it was being deleted');
     if (host !== undefined && host.record === undefined && hasInstallWork(host.origin ?? this.old, host.node))
       this.replace(fate, `its host ${host.id} has been deleted`);
@@ -240,7 +241,7 @@ class Comparer {
    * @param {Staying} fate Of the unit that has them.
    */
   catchUp({ old: { record }, unit }) {
-    if (record === undefined || !(record.made || record.up || record.addressed)) return;
+    if (record === undefined || !(record.made || record.up || record.addressed || record.unread)) return;
     for (const reading of this.readers.get(`${unit.instance ?? 0} ${unit.node.vertexID}`) ?? []) {
       const reader = reading.fate.old.record;
       const isCreatedWithIt = this.actionOnReading(reading) === 'replace';
@@ -249,6 +250,7 @@ class Comparer {
       if ((record.addressed ?? 0) > since && reading.names.some(isAddress)) this.refresh(reading, unit, 'has a new address');
       else if (isOther && (record.made ?? 0) > since) this.refresh(reading, unit, 'has been replaced');
       else if ((record.up ?? 0) > (reader?.read ?? 0)) this.followRestart(reading, unit, 'has been restarted');
+      else if (reading.names.some((name) => record.unread?.includes(name))) this.followRestart(reading, unit, 'has been healed');
     }
   }
 
@@ -280,7 +282,7 @@ class Comparer {
     for (const [fate, reason] of followTargets(this.result)) this.raise(/** @type {Staying} */ (fate), 'reconfigure', reason);
     for (const fate of this.restarted) {
       const unit = /** @type {Unit} */ (fate.unit);
-      for (const reading of fate.action === 'reconfigure' ? this.takeReadings(unit) : []) this.followRestart(reading, unit, 'is restarted');
+      for (const reading of fate.action === 'reconfigure' ? this.takeReadings(unit) : []) this.followRestart(reading, unit, 'is restarted', fate);
     }
   }
 
@@ -306,11 +308,13 @@ class Comparer {
    * @param {Reading} reading
    * @param {Unit} unit Whose attribute is read.
    * @param {string} event
+   * @param {Fate} [restarted] The unit's, if the restart is part of this update.
    */
-  followRestart(reading, unit, event) {
+  followRestart(reading, unit, event, restarted) {
     const { fate, path, names } = reading;
     if (fate.unit === unit || this.actionOnReading(reading) === 'keep' || !reachesRestart(this.topology, fate.unit.node, path)) return;
-    if (this.canReconfigure(fate) && names.some((name) => maySet(this.topology, this.result.ofNew.get(unit), name))) this.refresh(reading, unit, event, true);
+    const unsure = this.canReconfigure(fate) ? names.filter((name) => maySet(this.topology, this.result.ofNew.get(unit), name)) : [];
+    if (unsure.length > 0 && !watchIfHealed(restarted, unsure)) this.refresh(reading, unit, event, true);
   }
 
   /**

@@ -39,8 +39,22 @@ function resumesAfter({ old, differences }) {
   const record = old?.record;
   const isApplied = record?.module !== undefined || record?.order?.action === 'adjust' || old?.node.operations.some(({ isModule }) => isModule);
   if (old?.node.isDelegate || isApplied || record?.stage === 'creating') return undefined;
-  const onlyLacksStart = record?.complete && (record.stage === 'configured' || record.stage === 'starting') && !record.failedCheck;
+  const onlyLacksStart = record?.complete && (record.stage === 'configured' || record.stage === 'starting') && !record.failedCheck && !record.altered;
   return onlyLacksStart && differences.length === 0 ? 'configured' : 'created';
 }
 
-module.exports = { mayRun, isComplete, troubleOf, resumesAfter };
+/**
+ * Healing seldom changes a value, so it leaves the readers alone. The run notes what does change, for the update that follows.
+ * @param {Planning.Fate | undefined} fate Of an instance that is restarted.
+ * @param {string[]} names What a reader reads of it, and that may change.
+ * @returns {boolean} Whether the run watches those, so that the reader needs no work yet.
+ */
+function watchIfHealed(fate, names) {
+  const record = fate?.old?.record;
+  if (!record?.failedCheck || record.stage !== 'started' || record.module !== undefined || !fate?.isAsDeployed) return false;
+  fate.watched ??= new Set();
+  for (const name of names) fate.watched.add(name);
+  return true;
+}
+
+module.exports = { watchIfHealed, mayRun, isComplete, troubleOf, resumesAfter };

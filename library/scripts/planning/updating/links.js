@@ -5,6 +5,7 @@ const { same } = require('partitura');
 const { groupBy } = require('../../base/lists');
 const { CONFIGURE, TARGET_CHANGED, find } = require('../operations');
 const { isAddress } = require('./actions');
+const { watchIfHealed } = require('./condition');
 const { keyOf } = require('./keys');
 const { maySet } = require('./modules');
 const { Pair } = require('./values');
@@ -56,14 +57,19 @@ function differencesOf({ old: before, topology, result }, old, link) {
   const { target, relation } = link;
   const { differences, waiting } = new Pair(old.relation.properties, relation.properties).compare(siteOf(old, document), siteOf(link));
   for (const difference of differences) difference.sides = [{ entity: old.relation.properties, root }, { entity: relation.properties, root: topology.root }];
-  // A relationship that implements target_changed brings itself up to date.
-  const isRestarted = (result.ofNew.get(target)?.action === 'reconfigure' || hasMissed(old, 'up')) && find(relation.operations, TARGET_CHANGED) === undefined;
+  const ofTarget = result.ofNew.get(target);
+  /** @param {string} name */
+  const isSetAnew = (name) => {
+    // A relationship that implements target_changed brings itself up to date.
+    if (find(relation.operations, TARGET_CHANGED) !== undefined || !maySet(topology, ofTarget, name)) return false;
+    return hasMissed(old, 'up') || old.target.record?.unread?.includes(name) || (ofTarget?.action === 'reconfigure' && !watchIfHealed(ofTarget, [name]));
+  };
   const hasMoved = [old.target, old.source].some((end) => hasMissed({ ...old, target: end }, 'addressed'));
   /** @param {Unknown} read */
   const mayChange = ({ vertex, name }) =>
     (hasMoved && isAddress(name)) ||
     [old.source, old.target].some(({ node, record }) => node.vertexID === vertex && record?.order?.changes?.includes(name)) ||
-    (isRestarted && vertex === target.node.vertexID && maySet(topology, result.ofNew.get(target), name));
+    (vertex === target.node.vertexID && isSetAnew(name));
   const stale = waiting.filter(({ path, reads }) => path[0] !== 'attributes' && reads.some(mayChange));
   return [...differences, ...stale.map(({ path }) => ({ path, reads: target.id }))];
 }

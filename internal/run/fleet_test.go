@@ -115,7 +115,7 @@ func TestWholeLife(t *testing.T) {
 
 	f.underLoad(1, "clout run update --deployed --state state -i release=bad -a batch=1 -a patience=2")
 	f.serves("release 1 from web1", "release 1 from web2")
-	f.underLoad(0, "clout run update --to 6 --state state")
+	f.underLoad(0, "clout run update --to 7 --state state")
 	f.serves("release 1 from web0", "release 1 from web1", "release 1 from web2")
 
 	f.expect(0, "clout run uninstall --deployed --state state")

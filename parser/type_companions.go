@@ -2,9 +2,13 @@ package parser
 
 import (
 	"bytes"
+	"maps"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/normal"
 )
 
@@ -35,7 +39,7 @@ func (a *artifactDef) typeNameHas(word string) bool {
 	return t != nil && strings.Contains(strings.ToLower(t.Name), word)
 }
 
-// findCompanions returns the folders that an implementation uses without naming them.
+// findCompanions returns what an implementation uses without naming them.
 func (a *artifactDef) findCompanions() []*normal.File {
 	if a.companions != nil {
 		return a.companions
@@ -43,16 +47,60 @@ func (a *artifactDef) findCompanions() []*normal.File {
 	var names []string
 	switch a.companions = []*normal.File{}; {
 	case a.isModule():
-		names = []string{"."}
+		names = a.moduleEntries()
 	case a.isPlaybook():
 		names = playbookFolders()
 	}
 	for _, name := range names {
-		if folder := a.beside(name); folder != nil && folder.IsFolder {
-			a.companions = append(a.companions, folder)
+		if found := a.beside(name); found != nil && (found.IsFolder || a.isModule()) {
+			a.companions = append(a.companions, found)
 		}
 	}
 	return a.companions
+}
+
+// moduleEntries returns "." or else the entries of a module's folder that travel. What a user keeps there for other
+// ends may hold secrets: a .env file, or beside the template any file, such as its inputs. Those travel only if the code names them.
+func (a *artifactDef) moduleEntries() []string {
+	located := a.locate()
+	if a.repository != nil {
+		return []string{"."}
+	}
+	folder, _, _ := a.file.loader.Attach(a.file.source, "", path.Dir(located.Name))
+	listing, _ := source.ReadListing(string(folder.Data))
+	contents, entries := map[string][]byte{}, map[string]bool{}
+	for _, member := range folder.Members {
+		contents[member.Digest] = member.Data
+	}
+	var code []byte
+	for name, digest := range listing {
+		entry, _, isFolder := strings.Cut(name, "/")
+		if entries[entry] = isFolder; isOfOpenTofu(name) {
+			code = append(code, contents[digest]...)
+		}
+	}
+	isShared := path.Dir(located.SourcePath) == "."
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(entries)), func(name string) bool {
+		if isOfOpenTofu(name) || !isShared && !strings.HasPrefix(name, ".env") {
+			return false
+		}
+		mention := `[^\w.-]` + regexp.QuoteMeta(name) + `[^\w.-]`
+		if entries[name] {
+			mention = `/` + regexp.QuoteMeta(name) + `"|[^\w.-]` + regexp.QuoteMeta(name) + `/`
+		}
+		isNamed, _ := regexp.Match(mention, code)
+		return !isNamed
+	})
+	if len(names) == len(entries) {
+		return []string{"."}
+	}
+	return names
+}
+
+// isOfOpenTofu reports whether OpenTofu reads a file of a module unasked.
+func isOfOpenTofu(name string) bool {
+	name = strings.TrimSuffix(name, ".json")
+	return slices.Contains([]string{".tf", ".tofu"}, path.Ext(name)) || name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars") || name == ".terraform.lock.hcl"
 }
 
 // beside returns what lies in the folder of the artifact's file, or nil.

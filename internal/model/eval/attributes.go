@@ -81,6 +81,8 @@ func automaticAttribute(of entity, name string) outcome {
 	case name == "tosca_name":
 	case of.link != nil || of.index == anyIndex:
 		return outcome{schema: builtinSchema("string"), halt: awaitingAttribute(of, name)}
+	case of.index == 0 && of.vertex.properties.Has(graph.ScaledWithKey):
+		// It is the same instance as when the node has only one, and no count.
 	case of.vertex.hasCount():
 		text = fmt.Sprintf("%s_%d", text, of.index)
 	}

@@ -33,7 +33,7 @@ func (t *topology) followOpenTOSCA(request *executor.Request, o operation, step 
 		file := path.Base(data.StringAt(o.data, graph.ImplementationKey))
 		return fmt.Errorf("only OpenTOSCA's container can run %q; if node %q exists already, list it under \"supplied\" in the inventory", file, node)
 	case graph.OpenTOSCABash, graph.OpenTOSCAPython:
-		request.OpenTOSCA = &executor.OpenTOSCA{Outputs: data.MapAt(o.data, graph.OutputsKey).Keys(), Node: toscaID(node, step, instanceKey)}
+		request.OpenTOSCA = &executor.OpenTOSCA{Outputs: data.MapAt(o.data, graph.OutputsKey).Keys(), Node: t.toscaID(node, step, instanceKey)}
 	default:
 		return nil
 	}

@@ -29,7 +29,7 @@ func (t *topology) withSubject(inputs []executor.Input, step *data.Map) []execut
 	if requirement == "" {
 		return inputs
 	}
-	source, target := toscaID(node, step, graph.InstanceKey), toscaID(data.StringAt(step, graph.TargetKey), step, graph.TargetInstanceKey)
+	source, target := t.toscaID(node, step, graph.InstanceKey), t.toscaID(data.StringAt(step, graph.TargetKey), step, graph.TargetInstanceKey)
 	add("SOURCE", source)
 	add("TARGET", target)
 	ends := t.endsOf(node, requirement)
@@ -46,8 +46,9 @@ func (t *topology) withSubject(inputs []executor.Input, step *data.Map) []execut
 }
 
 // toscaID returns the attribute tosca_id of a node whose index a holder may have.
-func toscaID(node string, holder *data.Map, indexKey string) string {
-	if index, counted := data.IntAt(holder, indexKey); counted {
+func (t *topology) toscaID(node string, holder *data.Map, indexKey string) string {
+	isScaled := t.nodeOf(Entity{Vertex: graph.NodeID(node)}).Has(graph.ScaledWithKey)
+	if index, counted := data.IntAt(holder, indexKey); counted && (index > 0 || !isScaled) {
 		return fmt.Sprintf("%s_%d", node, index)
 	}
 	return node
@@ -67,7 +68,7 @@ func (t *topology) endsOf(node, requirement string) ends {
 	seen := map[[2]string]bool{}
 	for edge := range graph.Edges(graph.Vertex(t.root, graph.NodeID(node)), graph.Relationship) {
 		relationship := graph.Properties(edge)
-		source, target := toscaID(node, relationship, graph.SourceIndexKey), toscaID(targetOf(edge).Name(), relationship, graph.TargetIndexKey)
+		source, target := t.toscaID(node, relationship, graph.SourceIndexKey), t.toscaID(targetOf(edge).Name(), relationship, graph.TargetIndexKey)
 		if graph.Name(relationship) == requirement && !seen[[2]string{source, target}] {
 			seen[[2]string{source, target}] = true
 			found.sources[target], found.targets[source] = append(found.sources[target], source), append(found.targets[source], target)

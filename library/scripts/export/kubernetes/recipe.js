@@ -115,7 +115,8 @@ function callSteps(component, moment, files) {
  */
 function endsOf({ source, target, edges, name, onTarget }, farIndex, all) {
   const alike = all.filter((call) => call.name === name && call.edges[0].properties.name === edges[0].properties.name);
-  const instance = farIndex === undefined ? '' : `_${farIndex}`;
+  const isFirstScaled = farIndex === 0 && (onTarget ? source : target).node.scaledWith !== undefined;
+  const instance = farIndex === undefined || isFirstScaled ? '' : `_${farIndex}`;
   return {
     SOURCE: source.name + (onTarget ? instance : ''),
     TARGET: target.name + (onTarget ? '' : instance),

@@ -59,7 +59,7 @@ func (a *artifactDef) findCompanions() []*normal.File {
 	return a.companions
 }
 
-// moduleEntries returns "." or else the entries of a module's folder that travel. What a user keeps there for other
+// moduleEntries returns the entries of a module's folder that travel. What a user keeps there for other
 // ends may hold secrets: a .env file, or beside the template any file, such as its inputs. Those travel only if the code names them.
 func (a *artifactDef) moduleEntries() []string {
 	located := a.locate()
@@ -91,7 +91,8 @@ func (a *artifactDef) moduleEntries() []string {
 		isNamed, _ := regexp.Match(mention, code)
 		return !isNamed
 	})
-	if len(names) == len(entries) {
+	if len(names) == 0 {
+		// It cannot be read, which attaching it reports.
 		return []string{"."}
 	}
 	return names

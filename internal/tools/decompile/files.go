@@ -74,14 +74,19 @@ func (w *writer) folder(folder *data.Map, wanted ...string) string {
 	return wanted[at]
 }
 
-// companions packs the folders that travel with an operation's implementation, beside where that is in the archive.
+// companions packs what travels with an operation's implementation, beside where that is in the archive.
 func (w *writer) companions(op *data.Map) {
 	name := data.StringAt(op, graph.ImplementationKey)
 	primary := data.MapAt(op, graph.FilesKey, name)
 	for _, item := range data.ListAt(op, graph.CompanionsKey) {
 		companion := data.MapAt(op, graph.FilesKey, asString(item))
 		way, _ := filepath.Rel(path.Dir(name), asString(item))
-		w.folder(companion, path.Join(path.Dir(data.StringAt(w.file(name, primary), "file")), filepath.ToSlash(way)))
+		place := path.Join(path.Dir(data.StringAt(w.file(name, primary), "file")), filepath.ToSlash(way))
+		if data.BoolAt(companion, graph.FolderKey) {
+			w.folder(companion, place)
+		} else {
+			w.file(place, companion)
+		}
 	}
 }
 

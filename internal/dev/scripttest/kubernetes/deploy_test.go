@@ -136,6 +136,9 @@ func leavesOthersAlone(p tenant, cluster []string) {
 	other.edit("{name: data,", "{name: others,")
 	p.has(other.isRefused(), `PersistentVolumeClaim/data-claim belongs to the application "app.`)
 	p.has(other.isRefused("-a", "name=blog"), `Deployment/db-deployment belongs to the application "app.`)
+	// A StatefulSet has another name, but its pods have the same label.
+	p.has(other.isRefused("-a", "name=blog", "-i", "replicas=2"), `Deployment/db-deployment belongs to the application "app.`)
+	other.generate("-a", "name=blog")
 	p.has(other.script(true, undeploy, "--yes", "--delete-claims"), "There is nothing of blog to remove.")
 
 	owner := p.field("service/db-service", ".metadata.labels.partitura/application")

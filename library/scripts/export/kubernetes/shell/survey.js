@@ -127,7 +127,8 @@ END {
   for (i = 1; i <= count["old"]; i++) {
     id = ids["old", i]
     if (!isOurs(id)) {
-      if (isWanted(id)) print "foreign", id, ownerOf(id)
+      # Pods of one name would also share their Services and network policies.
+      if (isWanted(id) || (isWorkload(id) && ownerOf(id) != "-" && hasPod["new", about["old", id]])) print "foreign", id, ownerOf(id)
       continue
     }
     reviewOwner(id)

@@ -71,19 +71,15 @@ func (s *session) run(ctx context.Context, command launch.Command, flags *runFla
 		runOn = s.runOnTemporal
 	}
 	err := runOn(ctx, command, flags)
-	if unread, isUnread := errors.AsType[unreadError](err); isUnread {
+	if errors.Is(err, errUnread) {
 		flags.to = 0
-		return runOn(ctx, command.Sequel(unread.state), flags)
+		return runOn(ctx, command.Sequel(), flags)
 	}
 	return err
 }
 
-// unreadError ends an update that has succeeded, and that another must follow.
-type unreadError struct{ state *deployment.State }
-
-func (unreadError) Error() string {
-	return "healing has changed what others read, so run update again"
-}
+// errUnread ends an update that has succeeded, and that another must follow.
+var errUnread = errors.New("healing has changed what others read, so run update again")
 
 func (s *session) runEmbedded(ctx context.Context, command launch.Command, flags *runFlags) error {
 	store, err := openState(flags)
@@ -192,7 +188,7 @@ func (s *session) endRun(ctx context.Context, run *deployment.Run, end progress.
 	if unread := run.Unread(); unread != nil && !flags.dry {
 		tell(progress.Event{Kind: progress.Notice, Message: "the restart has changed " + progress.Some(unread) + ", so an update of the readers follows"})
 		tell(end)
-		return unreadError{run.State}
+		return errUnread
 	}
 	if flags.conclude != nil && !flags.dry {
 		tell(end)

@@ -64,6 +64,8 @@ type Fact struct {
 	Outputs Map `json:"outputs,omitzero"`
 	// Exposed is set on an instance once a secret has flowed to one of its operations.
 	Exposed bool `json:"exposed,omitempty"`
+	// Abandoned is set on an instance that --keep has left running, until it is made anew.
+	Abandoned bool `json:"abandoned,omitempty"`
 	// Deployed is the record of an instance that exists, and Links has those of a relationship.
 	Deployed *Instance  `json:"deployed,omitempty"`
 	Links    []Link     `json:"links,omitempty"`
@@ -73,7 +75,7 @@ type Fact struct {
 // renewIfDeleted forgets what was known of an entity that is being made anew.
 func (f *Fact) renewIfDeleted() {
 	if f.Attributes.Get("state") == string(Deleted) {
-		f.Attributes, f.Outputs = Map{}, Map{}
+		f.Attributes, f.Outputs, f.Abandoned = Map{}, Map{}, false
 	}
 }
 

@@ -133,7 +133,7 @@ func (f *Facts) Abandon(instance Entity) {
 	for e := range f.known {
 		if e.Node() == instance {
 			fact := f.edit(e)
-			fact.Deployed, fact.Links, fact.Module = nil, nil, nil
+			fact.Deployed, fact.Links, fact.Module, fact.Abandoned = nil, nil, nil, e == instance
 			if e.Capability == "" {
 				fact.Attributes.set("state", string(Deleted))
 			}

@@ -107,7 +107,7 @@ func (h *history) run(o order, chance float64) string {
 		h.fail("the run has not succeeded, with no failure injected: %v", progress.Failures(l.Run, func(string) string { return "" }))
 	}
 	if l.Run.Unread() != nil {
-		return h.run(order{o.Sequel(store.State), o.design}, chance)
+		return h.run(order{o.Sequel(), o.design}, chance)
 	}
 	return string(status)
 }

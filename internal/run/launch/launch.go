@@ -9,7 +9,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -66,10 +65,8 @@ type Command struct {
 }
 
 // Sequel returns the update that must follow one whose healing has changed what others read.
-func (c Command) Sequel(state *deployment.State) Command {
-	// What the first has forgotten can no longer be named.
-	keep := slices.DeleteFunc(slices.Clone(c.Keep), func(name string) bool { return instancesNamed(state, name) == nil })
-	c.Root, c.To, c.Scaling, c.Forget, c.Script.Inputs, c.Orders = nil, nil, nil, nil, host.Inputs{}, Orders{Keep: keep}
+func (c Command) Sequel() Command {
+	c.Root, c.To, c.Scaling, c.Forget, c.Script.Inputs, c.Orders = nil, nil, nil, nil, host.Inputs{}, Orders{Keep: c.Keep}
 	return c
 }
 

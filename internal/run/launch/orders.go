@@ -59,10 +59,20 @@ func indexed(e deployment.Entity) string {
 	return fmt.Sprintf("%s[%d]", e.Name(), e.Instance)
 }
 
+func standsFor(name string, e deployment.Entity) bool {
+	return name == e.Name() || name == indexed(e)
+}
+
+// namesAbandoned lets a command be repeated whose --keep has taken effect.
+func (l *launcher) namesAbandoned(name string) bool {
+	isAbandoned := func(fact deployment.Fact) bool { return fact.Abandoned && standsFor(name, fact.Of) }
+	return l.instancesNamed(name) == nil && slices.ContainsFunc(l.state.Facts.All(), isAbandoned)
+}
+
 // instancesNamed returns the deployed instances that NODE or NODE[INDEX] stands for.
-func instancesNamed(state *deployment.State, name string) (instances []deployment.Entity) {
-	for _, fact := range state.Facts.Deployed() {
-		if name == fact.Of.Name() || name == indexed(fact.Of) {
+func (l *launcher) instancesNamed(name string) (instances []deployment.Entity) {
+	for _, fact := range l.state.Facts.Deployed() {
+		if standsFor(name, fact.Of) {
 			instances = append(instances, fact.Of)
 		}
 	}
@@ -70,7 +80,7 @@ func instancesNamed(state *deployment.State, name string) (instances []deploymen
 }
 
 func (l *launcher) named(flag, name string) []deployment.Entity {
-	instances := instancesNamed(l.state, name)
+	instances := l.instancesNamed(name)
 	if instances == nil {
 		known := l.deployedNodes()
 		for _, fact := range l.state.Facts.Deployed() {
@@ -86,7 +96,7 @@ func (l *launcher) readOrders() bool {
 	for i, names := range [][]string{l.Keep, l.Replace} {
 		action := []string{Keep, Replace}[i]
 		for _, name := range names {
-			if l.namesAllocatedHost(name) {
+			if l.namesAllocatedHost(name) || action == Keep && l.namesAbandoned(name) {
 				continue
 			}
 			for _, e := range l.named("--"+action, name) {
@@ -106,7 +116,7 @@ func (l *launcher) abandonKept() bool {
 		return false
 	}
 	for _, name := range l.Keep {
-		for _, e := range instancesNamed(l.state, name) {
+		for _, e := range l.instancesNamed(name) {
 			if hasNode(l.Root, e.Name()) && (name == e.Name() || e.IsIn(l.Root) || l.state.Facts.Instance(e).Spare != nil) {
 				continue
 			}

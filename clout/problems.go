@@ -35,7 +35,7 @@ func locate(flaws []graph.Flaw, name, src string) diag.Problems {
 // discreet drops the quoted lines that may hold a secret. In a coerced Clout that is any line.
 func discreet(err error, src string) error {
 	problems, _ := errors.AsType[diag.Problems](err)
-	problems = secret.Unquote(problems, strings.Contains(src, graph.CoercedKey))
+	_ = secret.Unquote(problems, strings.Contains(src, graph.CoercedKey))
 	return err
 }
 

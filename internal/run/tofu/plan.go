@@ -12,7 +12,7 @@ import (
 // ToscaVariable describes the node to a module that declares it.
 const ToscaVariable = "tosca"
 
-// MachineOutput, where a module has it, changes exactly when the machine is another.
+// MachineOutput is an optional output of a module, which changes exactly when the machine is another.
 const MachineOutput = "machine_id"
 
 // What a plan does to a resource.

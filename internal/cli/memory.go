@@ -10,7 +10,9 @@ import (
 const (
 	// A command builds one graph and keeps it to the end, so collecting garbage early finds little.
 	leastHeap = 64 << 20
-	// Go lets a heap double between collections. Beyond this size, memory is dearer than the collector's time.
+	// Go lets a heap double between collections. Here it may quadruple, if that adds no more than this.
+	cheapMemory = 256 << 20
+	// Beyond this size, memory is dearer than the collector's time.
 	amplestHeap = 1800 << 20
 	leastGrowth = 20
 )
@@ -37,6 +39,6 @@ func growthFrom(live int64) int {
 	// Go's own least heap is this size, times the percentage.
 	const unit = 4 << 20
 	live = max(live, unit)
-	goal := min(max(2*live, leastHeap), amplestHeap)
+	goal := min(max(leastHeap, min(4*live, live+cheapMemory), 2*live), amplestHeap)
 	return max(int(100*(goal-live)/live), leastGrowth)
 }

@@ -24,6 +24,7 @@ const (
 	stateFolder = "the state of a deployment"
 	envFile     = "a file of environment variables"
 	keyFile     = "a private key"
+	cloutFile   = "a Clout, which may hold the values of inputs"
 	ignored     = "excluded by .gitignore"
 )
 
@@ -58,6 +59,8 @@ func privacyOfName(file string) string {
 		return envFile
 	case strings.HasSuffix(strings.TrimSuffix(name, ".backup"), ".tfstate"):
 		return stateFolder
+	case extension == ".clout":
+		return cloutFile
 	case slices.Contains([]string{".p12", ".pfx", ".jks", ".keystore", ".ppk"}, extension),
 		slices.Contains([]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}, name), strings.HasSuffix("/"+file, "/partitura/key"):
 		return keyFile

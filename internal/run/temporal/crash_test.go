@@ -87,7 +87,7 @@ func TestKilledClient(t *testing.T) {
 	r.start("clout status --state state -f json").wait(0).says(`"status": "running"`)
 
 	// Only the same command may attach.
-	r.start("clout run uninstall app.clout --state state").wait(1).says(`another run, of workflow "install", is using this state`)
+	r.start("clout run uninstall app.clout --state state").wait(1).says(`another run, of "install", is using this state`)
 	r.start(install + " -a concurrent=true").wait(1).says("another run")
 	client = r.start(install)
 	client.awaitOutput("install: resuming")

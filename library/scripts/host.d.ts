@@ -144,6 +144,19 @@ interface Verdict {
 
 interface AttributeRead { vertex: string; index: number; capability?: string; requirement?: string; name: string }
 
+/** An array, of which only the entries and the length are used. */
+interface Column<T> { [row: number]: T; length: number }
+
+/** A negative or absent entry names no row. */
+type RowNumbers = Column<number> | Int32Array;
+
+/** Gives each row a text, or none. docs/scripts.md explains the forms. */
+type Pattern =
+  | string | number | Column<string | number | undefined> | Int32Array
+  | { row: true } | { all: Pattern[] } | { first: Pattern[] }
+  | { of: Pattern; at: RowNumbers } | { of: Pattern; owners: RowNumbers }
+  | { of: Pattern; plain: string; escape: (text: string) => string };
+
 declare module 'partitura' {
   /**
    * The Clout, as a view. Writes change the script's result and nothing else. What is assigned is
@@ -189,6 +202,10 @@ declare module 'partitura' {
    * `paths` gives an array with what `pluck` finds in each row. A last step '#' gives the number of entries.
    */
   export function columns(data: unknown, rows: string[], paths: string[][]): any[][];
+  /** Returns the first place in `list` of each text that is wanted, or -1. It is far quicker than a Map. */
+  export function indexesIn(list: (string | undefined)[], wanted: (string | undefined)[]): number[];
+  /** Returns the texts of a pattern's first rows, with undefined for a row that has none. */
+  export function rows(pattern: Pattern, count: number): (string | undefined)[];
   /** Tells whether two parts of Clouts are written alike, and each call in them has the same known result at its site. */
   export function same(first: unknown, second: unknown, firstSite?: Site, secondSite?: Site): boolean;
   /** Puts `filler` in the place of each run of characters other than the ASCII ones in `kept`. It is far quicker than a pattern. */
@@ -199,10 +216,10 @@ declare module 'partitura' {
   export function keyedDigest(text: string): string;
   /** Returns the candidate that a misspelt word most likely means, if one is close. */
   export function nearest(word: string, candidates: string[]): string | undefined;
-  /** Tells whether a script's name is one that the library owns. */
-  export function inLibrary(script: string): boolean;
-  /** Puts a part of a plan into the words that `clout plan` has for it, or gives '' where there is none. It masks nothing. */
-  export function word(part: 'subject' | 'host' | 'action' | 'value', data: unknown): string;
+  /** Returns the words that `clout plan` has for each step's part. An action has no inputs, and a label is the subject and the action. */
+  export function word(part: 'subject' | 'host' | 'action' | 'label', steps: Step[]): string[];
+  /** Puts a part of one step, or a value, into words, or gives '' where there is none. It masks nothing. */
+  export function word(part: 'subject' | 'host' | 'action' | 'label' | 'value', data: unknown): string;
   /** A test's subject is left out if it is `known`. */
   export function word(part: 'test', data: unknown, known: string): string;
   /** Reports a problem. The script goes on, but after an error the run has no result. */
@@ -219,6 +236,8 @@ declare module 'partitura' {
   export function output(data: unknown): void;
   /** Adds to the text that is the result, in place of the Clout. It starts anew after each call of `output`. */
   export function write(text: string): void;
+  /** Writes the texts that `rows` would return. */
+  export function writeRows(pattern: Pattern, count: number): void;
   /** Adds a file, under the -o folder, to the result. The Clout is then not written. */
   export function writeFile(path: string, content: string | { base64: string }, options?: { executable?: boolean }): void;
   /** Returns data as YAML or JSON text. */

@@ -48,11 +48,16 @@ func (b *blocks) all() Sequence {
 
 func (h *host) write(call goja.FunctionCall) goja.Value {
 	text := h.text(call.Argument(0), "write", "text")
+	h.writing().add(text)
+	return goja.Undefined()
+}
+
+// writing makes written text the result.
+func (h *host) writing() *blocks {
 	if h.written == nil {
 		h.written = &blocks{}
 	}
-	h.written.add(text)
-	return goja.Undefined()
+	return h.written
 }
 
 func (h *host) stringify(call goja.FunctionCall) goja.Value {

@@ -1,15 +1,15 @@
 // Reads a Plan vertex, and indexes its steps.
 'use strict';
 
-const { clout, columns, copy, keysIn, pluck, report } = require('partitura');
+const { clout, columns, copy, indexesIn, keysIn, report, rows } = require('partitura');
 const { FEATURES, predecessors, sort } = require('../planning/model');
-const { newLists } = require('./lists');
+const { indexesOf } = require('./lists');
 
 /**
  * @typedef {object} Index
  * @property {string[]} ids
  * @property {string[]} keys Those that any step has.
- * @property {Map<string, number>} positions
+ * @property {(id: string) => number} positionOf
  * @property {import('./lists').Lists} after The positions that each step's `after` names.
  * @property {Uint8Array} isControlled Whether a step has one of the CONTROL_KEYS.
  * @property {Step[]} controlled Those steps. Most plans have none, and then need no further pass.
@@ -19,31 +19,42 @@ const { newLists } = require('./lists');
 const CONTROL_KEYS = ['when', 'join', 'atLeast', 'joinFailure', 'afterFailure', 'wait', 'race', 'filter', 'filteredWith', 'raise'];
 
 /**
+ * @param {Pick<IndexedPlan, 'steps' | 'keys'>} plan
+ * @param {string[]} wanted
+ * @returns {Uint8Array} Whether each step has one of those keys.
+ */
+function having({ steps, keys }, wanted) {
+  const paths = wanted.filter((key) => keys.includes(key)).map((key) => [key]);
+  const flags = new Uint8Array(steps.length);
+  if (paths.length === 0) return flags;
+  const found = rows({ first: columns(steps, ['*'], paths) }, flags.length);
+  for (let at = 0, count = flags.length; at < count; at++) if (found[at] !== undefined) flags[at] = 1;
+  return flags;
+}
+
+/**
  * @param {Step[]} steps
  * @returns {Index}
  */
 function indexOf(steps) {
   const [ids, sizes] = columns(steps, ['*'], [['id'], ['after', '#']]);
   const [sources] = columns(steps, ['*', 'after', '*'], [[]]);
-  const count = ids.length;
-  const positions = new Map();
-  const after = newLists();
-  const { starts, items } = after;
-  for (let at = 0, total = 0; at < count; at++) {
-    for (const end = total + sizes[at]; total < end; total++) items[total] = positions.get(sources[total]);
-    starts[at + 1] = total;
-    positions.set(ids[at], at);
-  }
-  const isControlled = new Uint8Array(count);
+  const starts = [0];
+  for (let at = 0, total = 0, count = ids.length; at < count; at++) starts[at + 1] = total += sizes[at];
   const keys = keysIn(steps);
-  for (const key of CONTROL_KEYS.filter((own) => keys.includes(own))) {
-    pluck(steps, ['*', key])?.forEach((/** @type {unknown} */ value, /** @type {number} */ at) => {
-      if (value !== undefined) isControlled[at] = 1;
-    });
-  }
-  const controlled = [];
-  for (let at = isControlled.indexOf(1); at >= 0; at = isControlled.indexOf(1, at + 1)) controlled.push(steps[at]);
-  return { ids, keys, positions, after, isControlled, controlled };
+  const isControlled = having({ steps, keys }, CONTROL_KEYS);
+  /** @type {Map<string, number> | undefined} */
+  let positions;
+  /** @param {string} id */
+  const positionOf = (id) => {
+    if (positions === undefined) {
+      positions = new Map();
+      for (let at = 0; at < ids.length; at++) positions.set(ids[at], at);
+    }
+    return positions.get(id) ?? 0;
+  };
+  const controlled = indexesOf(isControlled, 1).map((at) => steps[at]);
+  return { ids, keys, positionOf, after: { starts, items: indexesIn(ids, sources) }, isControlled, controlled };
 }
 
 /**
@@ -67,4 +78,4 @@ function readPlan(id, wasStored) {
   return { ...plan, ...indexOf(plan.steps) };
 }
 
-module.exports = { readPlan };
+module.exports = { CONTROL_KEYS, having, readPlan };

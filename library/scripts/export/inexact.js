@@ -31,15 +31,15 @@ function reportDifferences(language, plan, differences) {
  * @param {import('./indexed').IndexedPlan} plan
  * @returns {Step[]} Those that can go on before all of their links are decided.
  */
-function earlyJoins({ steps, positions, controlled }) {
+function earlyJoins({ steps, positionOf, controlled }) {
   /** @param {string[]} ids */
   const isRow = (ids) => {
-    const places = new Set(ids.map((id) => positions.get(id) ?? 0));
+    const places = new Set(ids.map((id) => positionOf(id)));
     for (let at = Array.from(places).reduce((a, b) => Math.max(a, b)); ; ) {
       const { after, afterFailure, atLeast, join, wait, scope } = steps[at];
       if (places.delete(at) && places.size === 0) return true;
       if (after.length !== 1 || (afterFailure ?? atLeast ?? join ?? wait) !== undefined) return false;
-      at = positions.get(after[0]) ?? 0;
+      at = positionOf(after[0]);
       if (steps[at].scope !== scope) return false;
     }
   };

@@ -10,7 +10,7 @@
 'use strict';
 
 /**
- * @typedef {{starts: number[], items: number[]}} Sources For each box, the earlier ones from which an arrow leads to it, as in lists.js.
+ * @typedef {{starts: ArrayLike<number>, items: ArrayLike<number>}} Sources For each box, the earlier ones from which an arrow leads to it, as in lists.js.
  * @typedef {object} Columns
  * @property {Int32Array} columnOf
  * @property {Int32Array} lastUse The column of each box's last successor, or else its own.
@@ -31,17 +31,18 @@
  */
 
 /**
- * @param {number[]} widths
- * @param {number[]} heights
+ * @param {ArrayLike<number>} widths
+ * @param {ArrayLike<number>} heights
  * @param {Sources} sources
  * @param {number} gap The least space between boxes.
+ * @param {number} [margin] The space to the left and above, which the width and the height include.
  * @returns {Layout}
  */
-function layOut(widths, heights, sources, gap) {
+function layOut(widths, heights, sources, gap, margin = 0) {
   const trackGap = 10;
   const columns = assignColumns(sources);
   const { order, ends } = columns;
-  const { middles, height } = stackRows(assignRows(columns, sources), heights, gap);
+  const { middles, height } = stackRows(assignRows(columns, sources), heights, gap, margin);
   const { trackOf, trackCounts } = assignTracks(columns, sources, middles);
   const lefts = new Int32Array(widths.length);
   const turns = new Int32Array(widths.length);
@@ -49,7 +50,7 @@ function layOut(widths, heights, sources, gap) {
   let right = 0;
   for (let column = 0, start = 0, count = ends.length; column < count; start = ends[column++]) {
     const end = ends[column];
-    const left = column === 0 ? 0 : right + gap + (trackCounts[column] || 1) * trackGap;
+    const left = column === 0 ? margin : right + gap + (trackCounts[column] || 1) * trackGap;
     let widest = 0;
     for (let place = start; place < end; place++) {
       const width = widths[order[place]];
@@ -169,17 +170,18 @@ function freeRowNear(rows, row, column) {
 
 /**
  * @param {{rows: Rows, rowOf: Int32Array}} assigned
- * @param {number[]} heights
+ * @param {ArrayLike<number>} heights
  * @param {number} gap
+ * @param {number} margin
  * @returns {{middles: Int32Array, height: number}} The middle of each box, and the height of all.
  */
-function stackRows({ rows, rowOf }, heights, gap) {
+function stackRows({ rows, rowOf }, heights, gap, margin) {
   const { below } = rows;
   const count = heights.length;
   const rowHeights = new Int32Array(rows.count);
   for (let box = 0; box < count; box++) if (heights[box] > rowHeights[rowOf[box]]) rowHeights[rowOf[box]] = heights[box];
   const rowMiddles = new Int32Array(rows.count);
-  let bottom = 0;
+  let bottom = margin;
   for (let row = below[0]; row !== 1; row = below[row]) {
     rowMiddles[row] = bottom + ((rowHeights[row] + 1) >> 1);
     bottom += rowHeights[row] + gap;

@@ -1,11 +1,14 @@
-// Many short lists of numbers in two flat arrays. In the engine, an array of its own costs each some 600 bytes.
+// Flat arrays, for there can be a million steps. In the engine, an array or an object for each costs some 600 bytes.
 'use strict';
 
 /** @typedef {{starts: number[], items: number[]}} Lists List N is `items` from `starts[N]` up to `starts[N + 1]`. */
 
-/** @returns {Lists} None yet. To add one, push its items, and then push their total onto `starts`. */
-function newLists() {
-  return { starts: [0], items: [] };
+/**
+ * @template T
+ * @returns {Column<T>} An array with no prototype, which the engine would search at each new entry and each gap.
+ */
+function newColumn() {
+  return Object.setPrototypeOf([], null);
 }
 
 /**
@@ -13,7 +16,8 @@ function newLists() {
  * @returns {Lists}
  */
 function listsOf(arrays) {
-  const lists = newLists();
+  /** @type {Lists} */
+  const lists = { starts: [0], items: [] };
   for (const array of arrays) {
     for (let at = 0; at < array.length; at++) lists.items.push(array[at]);
     lists.starts.push(lists.items.length);
@@ -21,4 +25,17 @@ function listsOf(arrays) {
   return lists;
 }
 
-module.exports = { newLists, listsOf };
+/**
+ * @template T
+ * @param {ArrayLike<T>} array
+ * @param {T} item
+ * @returns {number[]} Each place of the item.
+ */
+function indexesOf(array, item) {
+  const places = [];
+  const { indexOf } = Array.prototype;
+  for (let at = indexOf.call(array, item); at >= 0; at = indexOf.call(array, item, at + 1)) places.push(at);
+  return places;
+}
+
+module.exports = { newColumn, listsOf, indexesOf };

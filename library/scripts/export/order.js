@@ -2,19 +2,18 @@
 'use strict';
 
 const { predecessors, sort } = require('../planning/model');
-const { listsOf, newLists } = require('./lists');
+const { listsOf } = require('./lists');
 
 const SEARCH_BUDGET = 40;
 
 /**
  * @typedef {import('./lists').Lists} Lists
  * @typedef {object} Order The steps, and after them the openings and ends of scopes, as in `predecessors`.
- * @property {number} stepCount
  * @property {Lists} before
  * @property {number[]} [sorted] Each after its predecessors, unless they stand so anyway.
  * @typedef {object} Points Each comes after its predecessors.
- * @property {(number | undefined)[]} positions That of each one's step. A point without one only joins.
- * @property {Lists} before
+ * @property {Int32Array} positions That of each one's step, or -1 for a point that only joins.
+ * @property {{starts: Int32Array, items: Int32Array}} before As Lists.
  */
 
 /**
@@ -46,15 +45,14 @@ function leanPredecessors(plan) {
  * @returns {Order}
  */
 function orderOf(plan) {
-  const stepCount = plan.ids.length;
-  if (plan.controlled.length === 0 && !plan.scopes?.length) return { stepCount, before: plan.after };
+  if (plan.controlled.length === 0 && !plan.scopes?.length) return { before: plan.after };
   const before = leanPredecessors(plan);
-  return { stepCount, before: listsOf(before), sorted: sort(before).order };
+  return { before: listsOf(before), sorted: sort(before).order };
 }
 
 /**
  * Returns a function that drops the predecessors that others follow anyway. Its search is short, which keeps the whole linear.
- * @param {Lists} before The points so far.
+ * @param {Points['before']} before The points so far.
  * @param {number} most How many there can be.
  * @returns {(earlier: number[]) => number[]}
  */
@@ -99,22 +97,24 @@ function impliedDropper({ starts, items }, most) {
 
 /**
  * @param {Order} order
- * @param {(position: number) => boolean} isShown
+ * @param {Uint8Array} isShown By position.
  * @returns {Points}
  */
-function pointsOf({ stepCount, before: { starts, items }, sorted }, isShown) {
+function pointsOf({ before: { starts, items }, sorted }, isShown) {
   const count = starts.length - 1;
-  /** @type {Points} */
-  const points = { positions: [], before: newLists() };
-  const { positions, before: { starts: pointStarts, items: sources } } = points;
-  const withoutImplied = impliedDropper(points.before, count);
+  const positions = new Int32Array(count);
+  const pointStarts = new Int32Array(count + 1);
+  const sources = new Int32Array(items.length);
+  const withoutImplied = impliedDropper({ starts: pointStarts, items: sources }, count);
   // What is not shown and joins nothing stands for the point before it, or with -1 for none.
   const pointAt = new Int32Array(count);
-  for (let rank = 0, made = 0, total = 0; rank < count; rank++) {
+  let made = 0;
+  let total = 0;
+  for (let rank = 0; rank < count; rank++) {
     const at = sorted === undefined ? rank : sorted[rank];
     const start = starts[at];
     const size = starts[at + 1] - start;
-    const position = at < stepCount && isShown(at) ? at : undefined;
+    const position = isShown[at] === 1 ? at : -1;
     let only = size === 1 ? pointAt[items[start]] : -1;
     let isJoin = false;
     if (size > 1) {
@@ -125,7 +125,7 @@ function pointsOf({ stepCount, before: { starts, items }, sorted }, isShown) {
       if (isJoin) for (let link = 0; link < kept.length; link++) sources[total++] = kept[link];
       else only = kept[0] ?? -1;
     }
-    if (position === undefined && !isJoin) {
+    if (position < 0 && !isJoin) {
       pointAt[at] = only;
       continue;
     }
@@ -134,7 +134,7 @@ function pointsOf({ stepCount, before: { starts, items }, sorted }, isShown) {
     positions[made++] = position;
     pointStarts[made] = total;
   }
-  return points;
+  return { positions: positions.subarray(0, made), before: { starts: pointStarts.subarray(0, made + 1), items: sources.subarray(0, total) } };
 }
 
 module.exports = { orderOf, pointsOf };

@@ -1,12 +1,18 @@
 // What the exporters of whole plans need to know about a step.
 'use strict';
 
-const { memoized } = require('../base/tables');
+const { columns } = require('partitura');
+const { ROW, each, optional } = require('./patterns');
 const { hostOf, showTest, showValue, subjectOf } = require('./wording');
-const { escapeAttribute } = require('./xml');
+const { inAttribute } = require('./xml');
+
+/** @typedef {import('./indexed').IndexedPlan} IndexedPlan */
 
 const NAMESPACE = 'urn:partitura:plan:1';
-const BOUND_KEYS = /** @type {const} */ (['node', 'instance', 'requirement', 'target', 'state', 'operation', 'delegate', 'host']);
+const BOUND_KEYS = ['node', 'instance', 'requirement', 'target', 'state', 'operation', 'delegate', 'host', 'task'];
+/** Those that `isWork` and `detailsOf` read. */
+const WORK_KEYS = ['state', 'operation', 'delegate', 'task', 'copy'];
+const DETAIL_KEYS = ['host', 'inputs', 'copy'];
 /** @type {readonly string[]} */
 const NONE = [];
 
@@ -27,29 +33,21 @@ function isForgivable(step) {
 }
 
 /**
- * @param {Step} step
- * @param {number} position
- * @returns {string} The XML attributes that tell a service which step is meant.
+ * @param {IndexedPlan} plan
+ * @returns {Pattern} For each step, the XML attributes that tell a service which step is meant.
  */
-function referenceTo(step, position) {
-  return ` partitura:step="${escapeAttribute(step.id)}" partitura:position="${position}"`;
+function referencesOf({ ids }) {
+  return each` partitura:step="${inAttribute(ids)}" partitura:position="${ROW}"`;
 }
 
 /**
- * @param {import('./indexed').IndexedPlan} plan
- * @returns {(step: Step, position: number) => string} Gives those, and the attributes that tell it the step's work.
+ * @param {IndexedPlan} plan
+ * @returns {Pattern} Those, and the attributes that tell it the step's work.
  */
-function binderFor(plan) {
+function bindingsOf(plan) {
   const keys = BOUND_KEYS.filter((key) => plan.keys.includes(key));
-  const attributeOf = keys.map((key) => memoized((/** @type {string | number} */ value) => ` partitura:${key}="${escapeAttribute(value)}"`));
-  return (step, position) => {
-    let attributes = referenceTo(step, position);
-    for (let at = 0, count = keys.length; at < count; at++) {
-      const value = step[keys[at]];
-      if (value !== undefined) attributes = `${attributes}${attributeOf[at](value)}`;
-    }
-    return step.task === undefined ? attributes : `${attributes} partitura:task="${escapeAttribute(step.task.name)}"`;
-  };
+  const values = columns(plan.steps, ['*'], keys.map((key) => (key === 'task' ? [key, 'name'] : [key])));
+  return { all: [referencesOf(plan), ...keys.map((key, at) => optional(each` partitura:${key}="${inAttribute(values[at])}"`))] };
 }
 
 /**
@@ -106,4 +104,4 @@ function detailsOf(step) {
   return details;
 }
 
-module.exports = { NAMESPACE, isWork, isForgivable, referenceTo, binderFor, termsOf, detailsOf };
+module.exports = { NAMESPACE, WORK_KEYS, DETAIL_KEYS, isWork, isForgivable, referencesOf, bindingsOf, termsOf, detailsOf };

@@ -1,7 +1,7 @@
 // Puts steps, types, places, values and tests into words, with secrets masked.
 'use strict';
 
-const { copy, word } = require('partitura');
+const { word } = require('partitura');
 const { concealed } = require('../base/secrets');
 
 /**
@@ -25,9 +25,7 @@ function hostOf(step) {
  * @returns {string} What it does; empty if it only synchronizes.
  */
 function actionOf(step) {
-  // Inputs may be secret, and an origin names a step that does nothing.
-  const isBare = step.origin === undefined && !('inputs' in step);
-  return word('action', isBare ? step : Object.assign(copy(step), { inputs: undefined, origin: undefined }));
+  return word('action', step);
 }
 
 /**
@@ -35,8 +33,7 @@ function actionOf(step) {
  * @returns {string} Its subject and its action.
  */
 function labelOf(step) {
-  const action = actionOf(step) || (step.origin ?? '');
-  return step.node === undefined ? action : `${subjectOf(step)}: ${action}`;
+  return word('label', step);
 }
 
 /**

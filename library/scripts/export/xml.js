@@ -41,6 +41,22 @@ function escapeText(text) {
 }
 
 /**
+ * @param {Pattern} texts
+ * @returns {Pattern} Each of them, safe between double quotes.
+ */
+function inAttribute(texts) {
+  return { of: texts, plain: USUAL, escape: escapeAttribute };
+}
+
+/**
+ * @param {Pattern} texts
+ * @returns {Pattern} Each of them, safe between tags.
+ */
+function inText(texts) {
+  return { of: texts, plain: USUAL, escape: escapeText };
+}
+
+/**
  * @param {string} indent
  * @param {readonly string[]} lines
  * @returns {string} The element that BPMN, BPEL and WSDL have for remarks, as a whole line, or nothing if there are none.
@@ -66,4 +82,4 @@ function namer() {
   };
 }
 
-module.exports = { DECLARATION, escapeAttribute, escapeText, documentation, namer };
+module.exports = { DECLARATION, escapeAttribute, escapeText, inAttribute, inText, documentation, namer };

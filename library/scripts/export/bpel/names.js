@@ -11,10 +11,10 @@ const PRECONDITIONS = 'plan-preconditions';
 
 class Names {
   /** @param {import('../indexed').IndexedPlan} plan */
-  constructor({ name, ids, positions, controlled, scopes = [] }) {
+  constructor({ name, ids, positionOf, controlled, scopes = [] }) {
     this.process = namer()(name);
     this.namespace = `${NAMESPACE}:${this.process}`;
-    this.positions = positions;
+    this.positionOf = positionOf;
     const nameOf = namer();
     /** Those of the steps' activities and operations. */
     this.steps = ids.map(nameOf);
@@ -27,7 +27,7 @@ class Names {
 
   /** @param {string} id */
   stepOf(id) {
-    return this.steps[this.positions.get(id) ?? 0];
+    return this.steps[this.positionOf(id)];
   }
 
   /**

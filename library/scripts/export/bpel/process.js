@@ -94,7 +94,7 @@ function differencesOf({ plan, regions, skipsBlocked, early }) {
   const delaysItsScope = ({ scope, after, afterFailure = [] }) => {
     let region = regions.of(scope);
     while (region.around !== undefined && region.scope?.end === undefined) region = region.around;
-    return region.around !== undefined && [...after, ...afterFailure].some((id) => plan.steps[plan.positions.get(id) ?? 0].scope !== scope);
+    return region.around !== undefined && [...after, ...afterFailure].some((id) => plan.steps[plan.positionOf(id)].scope !== scope);
   };
   const followed = regions.all.filter(({ scope, handlers }) => handlers.some((handler) => scope?.end !== undefined || handler.activities.length > 0));
   return [

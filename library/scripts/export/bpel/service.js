@@ -1,8 +1,8 @@
 // Writes the WSDL of an exported process: how it is started, and the partner that does its work and tests.
 'use strict';
 
-const { write } = require('partitura');
-const { NAMESPACE, binderFor, detailsOf, isWork, referenceTo } = require('../steps');
+const { rows, write } = require('partitura');
+const { NAMESPACE, bindingsOf, detailsOf, isWork, referencesOf } = require('../steps');
 const { labelOf, showTest } = require('../wording');
 const { DECLARATION, documentation, escapeAttribute } = require('../xml');
 const { Names, PRECONDITIONS, SCHEMA, WSDL } = require('./names');
@@ -32,14 +32,14 @@ function writeTest(name, tests, binding) {
  */
 function writeOperations(plan, names) {
   const { preconditions, steps } = plan;
-  const bindingOf = binderFor(plan);
+  const [references, bindings] = [referencesOf(plan), bindingsOf(plan)].map((pattern) => rows(pattern, steps.length));
   if (preconditions?.length) writeTest(PRECONDITIONS, preconditions);
   steps.forEach((step, position) => {
     for (const link in step.when) {
-      writeTest(names.testOf(position, link), step.when[link], `${referenceTo(step, position)} partitura:link="${escapeAttribute(link)}"`);
+      writeTest(names.testOf(position, link), step.when[link], `${references[position]} partitura:link="${escapeAttribute(link)}"`);
     }
-    if (step.filter?.length) writeTest(names.testOf(position), step.filter, referenceTo(step, position));
-    if (isWork(step)) writeOperation(names.steps[position], 'tns:nothing', [labelOf(step)].concat(detailsOf(step)), bindingOf(step, position));
+    if (step.filter?.length) writeTest(names.testOf(position), step.filter, references[position]);
+    if (isWork(step)) writeOperation(names.steps[position], 'tns:nothing', [labelOf(step)].concat(detailsOf(step)), bindings[position]);
   });
 }
 

@@ -90,7 +90,7 @@ class Wiring {
     const { afterByID, afterFailure, wait, ordering } = this.ownRareLinks(position);
     const { activities } = regions.around[position];
     /** @param {string[] | undefined} ids */
-    const positionsOf = (ids) => Array.from(new Set(ids), (id) => plan.positions.get(id) ?? 0);
+    const positionsOf = (ids) => Array.from(new Set(ids), (id) => plan.positionOf(id));
     step.after.forEach((id, at) => {
       if (!afterByID.has(id)) afterByID.set(id, this.afterLinks[plan.after.starts[position] + at]);
     });
@@ -120,18 +120,16 @@ class Wiring {
    */
   wireScopes() {
     const { plan, regions } = this.context;
-    /** @type {Map<string | undefined, number>} */
-    const positions = plan.positions;
     /** @type {Map<Region, ScopeLinks>} */
     const links = new Map();
     for (const region of regions.all) {
-      const start = positions.get(region.scope?.start);
-      links.set(region, { targets: start === undefined ? [] : [this.linkSuccess(start, region.place)], sources: [] });
+      const start = region.scope?.start;
+      links.set(region, { targets: start === undefined ? [] : [this.linkSuccess(plan.positionOf(start), region.place)], sources: [] });
     }
     for (const region of regions.all.toReversed()) region.isEntered ||= region.handlers.some((handler) => handler.isEntered);
     for (const region of regions.all) {
-      const end = positions.get(region.scope?.end);
-      if (end === undefined) continue;
+      if (region.scope?.end === undefined) continue;
+      const end = plan.positionOf(region.scope.end);
       const awaited = [region];
       for (const { handlers } of awaited) awaited.push(...handlers.filter((handler) => handler.isEntered));
       this.ownRareLinks(end).ends.push(awaited.map((one) => {

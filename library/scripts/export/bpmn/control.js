@@ -7,17 +7,15 @@
 
 const { isForgivable, isWork } = require('../steps');
 const { escapeText } = require('../xml');
-const { Flow } = require('./flow');
 
 /**
  * @typedef {import('./flow').Node} Node
- * @typedef {InstanceType<typeof Flow>} Graph
+ * @typedef {InstanceType<typeof import('./flow').Flow>} Graph
  */
 
 const RULES = 'environment.services.plan()';
 /** What the ID of a sub-process adds to that of its task. */
 const SUFFIX = '-step';
-const INNER_INDENT = '      ';
 
 /**
  * @param {import('../indexed').IndexedPlan} plan
@@ -103,14 +101,14 @@ function release(positions, first) {
 }
 
 /**
+ * Adds the inside of a sub-process that runs the task if the rules say so, and tells them how it ended.
+ * @param {Graph} flow
  * @param {Node} task
- * @param {number} position
  * @param {boolean} namesFaults Whether the task's service can raise other faults than `failure`.
- * @returns {Graph} A sub-process that runs the task if the rules say so, and tells them how it ended.
  */
-function ruled(task, position, namesFaults) {
+function addRuled(flow, task, namesFaults) {
   const id = `${task.id}${SUFFIX}`;
-  const flow = new Flow(id, INNER_INDENT);
+  const position = task.step;
   const start = flow.add({ kind: 'startEvent', id: `${id}-start`, name: 'start' });
   const choice = flow.add({ kind: 'exclusiveGateway', id: `${id}-choice`, name: 'due?' }, start);
   const work = flow.add(task, choice, `next(null, ${RULES}.start(${position}));`);
@@ -121,20 +119,18 @@ function ruled(task, position, namesFaults) {
   const failure = flow.add(scriptTask(`${id}-failure`, 'note the failure', `${RULES}.end(${position}, ${fault});`), caught);
   flow.add({ kind: 'endEvent', id: `${id}-failed`, name: 'failed' }, failure);
   flow.addDefault({ kind: 'endEvent', id: `${id}-skipped`, name: 'not run' }, choice);
-  return flow;
 }
 
 /**
+ * Adds the inside of a sub-process that ends in the same way whether the task fails or not.
+ * @param {Graph} flow
  * @param {Node} task
- * @returns {Graph} A sub-process that ends in the same way whether the task fails or not.
  */
-function forgiven(task) {
+function addForgiven(flow, task) {
   const id = `${task.id}${SUFFIX}`;
-  const flow = new Flow(id, INNER_INDENT);
   const work = flow.add(task, flow.add({ kind: 'startEvent', id: `${id}-start`, name: 'start' }));
   flow.add({ kind: 'endEvent', id: `${id}-succeeded`, name: 'succeeded' }, work);
   flow.add({ kind: 'endEvent', id: `${id}-failed`, name: 'failed' }, flow.addCatch(`${id}-error`, work));
-  return flow;
 }
 
-module.exports = { SUFFIX, needsRules, loadingOfRules, addOutcome, gate, release, ruled, forgiven };
+module.exports = { SUFFIX, needsRules, loadingOfRules, addOutcome, gate, release, addRuled, addForgiven };

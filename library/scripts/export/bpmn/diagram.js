@@ -2,11 +2,12 @@
 'use strict';
 
 const { layOut } = require('../layout');
+const { indexesOf, newColumn } = require('../lists');
+const { each, either, gathered, optional, picked } = require('../patterns');
 
 /**
  * @typedef {InstanceType<typeof import('./flow').Flow>} Flow
- * @typedef {import('../layout').Layout & {widths: number[], heights: number[]}} Drawing
- * @typedef {(text: string) => void} Write
+ * @typedef {import('../layout').Layout & {widths: Int32Array, heights: Int32Array, tops: Int32Array, rights: Int32Array}} Drawing
  */
 
 const GAP = 36;
@@ -14,19 +15,24 @@ const MARGIN = 60;
 const ACTIVITY_HEIGHT = 80;
 /** @type {Named<number | undefined>} The sides of the nodes that are as wide as high. */
 const SIDES = { startEvent: 36, endEvent: 36, boundaryEvent: 36, parallelGateway: 50, exclusiveGateway: 50 };
-/** @type {Named<string | undefined>} */
 const LOOKS = { subProcess: ' isExpanded="false"', exclusiveGateway: ' isMarkerVisible="true"' };
-/** One that does not fit the least width. */
-const LONG_WORD = /[^ ]{15}/;
+/** The length of a word that does not fit the least width. */
+const LONG_WORD = 15;
 
 /**
  * @param {string} name
  * @returns {number} That of an activity. Viewers wrap its name at spaces, at about 6.5 pixels a character.
  */
 function widthOf(name) {
-  if (name.length <= 50 && !LONG_WORD.test(name)) return 100;
+  const { length } = name;
+  if (length <= 50) {
+    // Passing over short words is far quicker than a pattern.
+    let start = 0;
+    for (let last = -1; start > last && start + LONG_WORD <= length; start = name.lastIndexOf(' ', start + LONG_WORD - 1) + 1) last = start;
+    if (start + LONG_WORD > length) return 100;
+  }
   const longest = name.split(' ').reduce((most, word) => Math.max(most, word.length), 0);
-  return Math.min(300, Math.max(100, 10 * Math.ceil(longest * 0.62 + 1), name.length * 2));
+  return Math.min(300, Math.max(100, 10 * Math.ceil(longest * 0.62 + 1), length * 2));
 }
 
 /**
@@ -34,86 +40,101 @@ function widthOf(name) {
  * @returns {Drawing}
  */
 function drawingOf({ kinds, names, sources, activityOf }) {
-  /** @type {number[]} */
-  const widths = [];
-  /** @type {number[]} */
-  const heights = [];
-  for (let at = 0, count = kinds.length; at < count; at++) {
+  const count = kinds.length;
+  const widths = new Int32Array(count);
+  const heights = new Int32Array(count).fill(ACTIVITY_HEIGHT);
+  for (let at = 0; at < count; at++) {
     const side = SIDES[kinds[at]];
-    widths[at] = side ?? widthOf(names[at]);
-    heights[at] = side ?? ACTIVITY_HEIGHT;
+    widths[at] = side ?? widthOf(names[at] ?? '');
+    if (side !== undefined) heights[at] = side;
   }
-  const layout = layOut(widths, heights, sources, GAP);
+  const layout = layOut(widths, heights, sources, GAP, MARGIN);
+  const { lefts, middles } = layout;
   for (const [event, activity] of activityOf) {
-    layout.lefts[event] = layout.lefts[activity] + (widths[activity] - widths[event]) / 2;
-    layout.middles[event] = layout.middles[activity] + heights[activity] / 2;
+    lefts[event] = lefts[activity] + (widths[activity] - widths[event]) / 2;
+    middles[event] = middles[activity] + heights[activity] / 2;
   }
-  return { ...layout, widths, heights };
+  const tops = new Int32Array(count);
+  const rights = new Int32Array(count);
+  for (let at = 0; at < count; at++) {
+    tops[at] = middles[at] - (heights[at] >> 1);
+    rights[at] = lefts[at] + widths[at];
+  }
+  return { ...layout, widths, heights, tops, rights };
 }
 
 /**
  * @param {Flow} flow
  * @param {Drawing} drawing
- * @param {Write} write
+ * @returns {Pattern} The shape of each node.
  */
-function writeShapes({ kinds, ids }, { lefts, middles, widths, heights }, write) {
-  for (let at = 0, count = ids.length; at < count; at++) {
-    const x = MARGIN + lefts[at];
-    const y = MARGIN + middles[at] - (heights[at] >> 1);
-    // A flow leaves such a gateway at the bottom, where its name would stand.
-    const label = kinds[at] !== 'exclusiveGateway' ? '' : `
+function shapesOf({ kinds, ids }, { lefts, tops, widths, heights }) {
+  /** @type {Column<string>} */
+  const looks = newColumn();
+  for (const [kind, look] of Object.entries(LOOKS)) for (const at of indexesOf(kinds, kind)) looks[at] = look;
+  /** @type {Column<string>} */
+  const labels = newColumn();
+  // A flow leaves such a gateway at the bottom, where its name would stand.
+  for (const at of indexesOf(kinds, 'exclusiveGateway')) {
+    labels[at] = `
         <bpmndi:BPMNLabel>
-          <dc:Bounds x="${x - 20}" y="${y - 20}" width="${widths[at] + 40}" height="14"/>
+          <dc:Bounds x="${lefts[at] - 20}" y="${tops[at] - 20}" width="${widths[at] + 40}" height="14"/>
         </bpmndi:BPMNLabel>`;
-    write(`      <bpmndi:BPMNShape id="${ids[at]}-shape" bpmnElement="${ids[at]}"${LOOKS[kinds[at]] ?? ''}>
-        <dc:Bounds x="${x}" y="${y}" width="${widths[at]}" height="${heights[at]}"/>${label}
-      </bpmndi:BPMNShape>\n`);
   }
+  return each`      <bpmndi:BPMNShape id="${ids}-shape" bpmnElement="${ids}"${optional(looks)}>
+        <dc:Bounds x="${lefts}" y="${tops}" width="${widths}" height="${heights}"/>${optional(labels)}
+      </bpmndi:BPMNShape>\n`;
 }
 
-/** @type {(x: number, y: number) => string} */
+/** @type {(x: Pattern, y: Pattern) => Pattern} */
 function waypoint(x, y) {
-  return `\n        <di:waypoint x="${MARGIN + x}" y="${MARGIN + y}"/>`;
+  return each`\n        <di:waypoint x="${x}" y="${y}"/>`;
 }
 
 /**
  * @param {Flow} flow
  * @param {Drawing} drawing
- * @param {Write} write
+ * @returns {Pattern} The edges into each node, from left to right.
  */
-function writeEdges({ kinds, arcIDs, sources: { starts, items } }, { order, lefts, middles, turns, widths, heights }, write) {
-  for (let place = 0, count = order.length; place < count; place++) {
-    const to = order[place];
-    const y = middles[to];
-    for (let arc = starts[to], end = starts[to + 1]; arc < end; arc++) {
-      const id = arcIDs[arc];
-      if (id === undefined) continue;
-      const from = items[arc];
-      const kind = kinds[from];
-      const middle = middles[from];
-      let route;
-      if (kind === 'boundaryEvent' || (kind === 'exclusiveGateway' && y > middle + heights[from] / 2)) {
-        const centre = lefts[from] + widths[from] / 2;
-        route = waypoint(centre, middle + heights[from] / 2) + waypoint(centre, y);
-      } else {
-        route = waypoint(lefts[from] + widths[from], middle);
-        if (middle !== y) route = `${route}${waypoint(turns[to], middle)}${waypoint(turns[to], y)}`;
-      }
-      write(`      <bpmndi:BPMNEdge id="${id}-edge" bpmnElement="${id}">${route}${waypoint(lefts[to], y)}\n      </bpmndi:BPMNEdge>\n`);
+function edgesOf(flow, { order, lefts, rights, middles, turns, widths, heights }) {
+  const { kinds, targets, sources: { items: sources } } = flow;
+  // The target of each arc that changes its row.
+  const bent = new Int32Array(sources.length).fill(-1);
+  for (let arc = 0, count = bent.length; arc < count; arc++) if (middles[sources[arc]] !== middles[targets[arc]]) bent[arc] = targets[arc];
+  // Where each arc starts that leaves its source at the bottom.
+  /** @type {Column<number>} */
+  const centres = newColumn();
+  /** @type {Column<number>} */
+  const bottoms = newColumn();
+  for (const from of [...indexesOf(kinds, 'boundaryEvent'), ...indexesOf(kinds, 'exclusiveGateway')]) {
+    const bottom = middles[from] + heights[from] / 2;
+    for (const arc of indexesOf(sources, from)) {
+      if (kinds[from] === 'exclusiveGateway' && middles[targets[arc]] <= bottom) continue;
+      centres[arc] = lefts[from] + widths[from] / 2;
+      bottoms[arc] = bottom;
     }
   }
+  const [fromY, toY] = [picked(middles, sources), picked(middles, targets)];
+  const turn = picked(turns, bent);
+  const downward = each`${waypoint(centres, bottoms)}${waypoint(centres, toY)}`;
+  const sideways = each`${waypoint(picked(rights, sources), fromY)}${optional(each`${waypoint(turn, fromY)}${waypoint(turn, toY)}`)}`;
+  const ids = flow.arcIDs();
+  const edges = each`      <bpmndi:BPMNEdge id="${ids}-edge" bpmnElement="${ids}">${either(downward, sideways)}${waypoint(picked(lefts, targets), toY)}
+      </bpmndi:BPMNEdge>\n`;
+  return picked(gathered(edges, targets), order);
 }
 
 /**
+ * @param {string} id That of the process or sub-process.
  * @param {Flow} flow
- * @param {Write} write
+ * @param {(pattern: Pattern, count: number) => void} writeRows
  */
-function writeDiagram(flow, write) {
+function writeDiagram(id, flow, writeRows) {
   const drawing = drawingOf(flow);
-  write(`  <bpmndi:BPMNDiagram id="${flow.id}-diagram">\n    <bpmndi:BPMNPlane id="${flow.id}-plane" bpmnElement="${flow.id}">\n`);
-  writeShapes(flow, drawing, write);
-  writeEdges(flow, drawing, write);
-  write('    </bpmndi:BPMNPlane>\n  </bpmndi:BPMNDiagram>\n');
+  writeRows(`  <bpmndi:BPMNDiagram id="${id}-diagram">\n    <bpmndi:BPMNPlane id="${id}-plane" bpmnElement="${id}">\n`, 1);
+  writeRows(shapesOf(flow, drawing), flow.ids.length);
+  writeRows(edgesOf(flow, drawing), flow.ids.length);
+  writeRows('    </bpmndi:BPMNPlane>\n  </bpmndi:BPMNDiagram>\n', 1);
 }
 
 module.exports = { widthOf, writeDiagram };

@@ -1,8 +1,9 @@
-// The nodes and sequence flows of one BPMN process or sub-process, and their XML.
+// The nodes and sequence flows of a BPMN process, or of its sub-processes, and their XML.
 'use strict';
 
-const { newLists } = require('../lists');
-const { documentation, escapeAttribute, escapeText } = require('../xml');
+const { newColumn } = require('../lists');
+const { each, either, gathered, optional, picked } = require('../patterns');
+const { inAttribute, inText } = require('../xml');
 
 /**
  * @typedef {object} Node
@@ -12,63 +13,77 @@ const { documentation, escapeAttribute, escapeText } = require('../xml');
  * @property {readonly string[]} [remarks]
  * @property {string} [attributes] As XML, each after a space.
  * @property {string} [child] An element, as XML.
- * @property {Flow} [inner] What a sub-process holds.
+ * @property {number} [step] The position of the step that it carries out.
+ * @typedef {{attributes: Pattern, remarks: Pattern}} StepTexts What the task of each step has.
  */
 
-/** Nodes and arcs are numbers, and a node is kept as text, since a process can have a million. */
+/** Nodes and arcs are rows of columns, since a process can have a million. */
 class Flow {
-  /**
-   * @param {string} id That of the process or sub-process.
-   * @param {string} indent That of its nodes.
-   */
-  constructor(id, indent) {
-    this.id = id;
+  /** @param {string} indent That of its nodes. */
+  constructor(indent) {
     this.indent = indent;
-    /** @type {string[]} */
-    this.kinds = [];
-    /** @type {string[]} */
-    this.ids = [];
-    /** @type {string[]} */
-    this.names = [];
-    /** @type {string[]} */
-    this.attributes = [];
-    /** @type {string[]} What stands before each node's `incoming`. */
-    this.heads = [];
-    /** @type {string[]} What stands after its `outgoing`. */
-    this.tails = [];
-    /** The sources of each node. An arc is a place in its `items`. */
-    this.sources = newLists();
-    /** @type {(string | undefined)[]} None for an arc that only serves the layout. */
-    this.arcIDs = [];
-    /** @type {Map<number, string>} By arc. */
-    this.conditions = new Map();
+    /** @type {Column<string>} */
+    this.kinds = newColumn();
+    /** @type {Column<string>} */
+    this.ids = newColumn();
+    /** @type {Column<string | undefined>} */
+    this.names = newColumn();
+    /** @type {Column<number>} Only some nodes have an entry in this column and the next three. */
+    this.steps = newColumn();
+    /** @type {Column<string>} */
+    this.attributes = newColumn();
+    /** @type {Column<string>} */
+    this.remarks = newColumn();
+    /** @type {Column<string>} */
+    this.children = newColumn();
+    /** @type {{starts: Column<number>, items: Column<number>}} The sources of each node, as Lists. An arc is a place in `items`. */
+    this.sources = { starts: newColumn(), items: newColumn() };
+    this.sources.starts[0] = 0;
+    /** @type {Column<number>} By arc. One that only serves the layout has -1. */
+    this.targets = newColumn();
+    /** @type {Column<number>} Which of its target's arcs an arc is, where that has several. */
+    this.ranks = newColumn();
+    /** @type {Column<string>} By arc. */
+    this.conditions = newColumn();
     /** @type {Map<number, number>} The activity of each boundary event. */
     this.activityOf = new Map();
   }
 
   /**
-   * @param {Node} node
+   * @param {string} kind
+   * @param {string} id
+   * @param {string} [name]
    * @param {number} [source] The node from which a flow leads to it.
-   * @param {string} [condition] JavaScript, for that flow.
    * @returns {number}
    */
-  add(node, source, condition) {
-    const { id, name, remarks, child, inner } = node;
-    const at = this.ids.length;
-    this.kinds[at] = node.kind;
-    this.ids[at] = id;
-    this.names[at] = name ?? '';
-    this.attributes[at] = `${name === undefined ? '' : ` name="${escapeAttribute(name)}"`}${node.attributes ?? ''}`;
-    this.heads[at] = remarks?.length ? documentation(`${this.indent}  `, remarks) : '';
-    this.tails[at] = child === undefined ? (inner?.text() ?? '') : `${this.indent}  ${child}\n`;
-    const { starts, items } = this.sources;
+  addPlain(kind, id, name, source) {
+    const { ids, sources: { starts, items } } = this;
+    const at = ids.length;
+    this.kinds[at] = kind;
+    ids[at] = id;
+    this.names[at] = name;
     let arc = starts[at];
     if (source !== undefined) {
-      if (condition !== undefined) this.conditions.set(arc, condition);
-      this.arcIDs[arc] = `${id}-in1`;
+      this.targets[arc] = at;
       items[arc++] = source;
     }
     starts[at + 1] = arc;
+    return at;
+  }
+
+  /**
+   * @param {Node} node
+   * @param {number} [source]
+   * @param {string} [condition] JavaScript, for the flow from the source.
+   * @returns {number}
+   */
+  add({ kind, id, name, step, attributes, remarks, child }, source, condition) {
+    const at = this.addPlain(kind, id, name, source);
+    if (step !== undefined) this.steps[at] = step;
+    if (attributes !== undefined) this.attributes[at] = attributes;
+    if (remarks?.length) this.remarks[at] = remarks.join('\n');
+    if (child !== undefined) this.children[at] = child;
+    if (condition !== undefined) this.conditions[this.sources.starts[at]] = condition;
     return at;
   }
 
@@ -80,8 +95,10 @@ class Flow {
   addSource(source, isFlow) {
     const { starts, items } = this.sources;
     const at = this.ids.length - 1;
-    starts[at + 1] = items.push(source);
-    this.arcIDs.push(isFlow ? `${this.ids[at]}-in${starts[at + 1] - starts[at]}` : undefined);
+    const arc = starts[at + 1]++;
+    items[arc] = source;
+    this.targets[arc] = isFlow ? at : -1;
+    this.ranks[arc] = arc - starts[at] + 1;
   }
 
   /**
@@ -91,7 +108,7 @@ class Flow {
    */
   addDefault(node, gateway) {
     this.add(node, gateway);
-    this.attributes[gateway] += ` default="${this.arcIDs.at(-1)}"`;
+    this.attributes[gateway] = ` default="${node.id}-in1"`;
   }
 
   /**
@@ -107,51 +124,36 @@ class Flow {
     return at;
   }
 
-  /** @param {(text: string) => void} write */
-  writeNodes(write) {
-    const { indent, kinds, ids, attributes, heads, tails, arcIDs, sources: { starts, items } } = this;
-    // The arcs that leave a node are a linked list, in which arc N is N + 1, and 0 is the end.
-    const firstOut = new Int32Array(ids.length);
-    const nextOut = new Int32Array(items.length);
-    for (let arc = items.length - 1; arc >= 0; arc--) {
-      if (arcIDs[arc] === undefined) continue;
-      nextOut[arc] = firstOut[items[arc]];
-      firstOut[items[arc]] = arc + 1;
-    }
-    for (let at = 0, arc = 0, count = ids.length; at < count; at++) {
-      write(`${indent}<${kinds[at]} id="${ids[at]}"${attributes[at]}>\n${heads[at]}`);
-      for (const end = starts[at + 1]; arc < end; arc++) if (arcIDs[arc] !== undefined) write(`${indent}  <incoming>${arcIDs[arc]}</incoming>\n`);
-      for (let out = firstOut[at]; out > 0; out = nextOut[out - 1]) write(`${indent}  <outgoing>${arcIDs[out - 1]}</outgoing>\n`);
-      write(`${tails[at]}${indent}</${kinds[at]}>\n`);
-    }
+  /** @returns {Pattern} The ID of each arc. One that only serves the layout has none, and so no XML. */
+  arcIDs() {
+    return each`${picked(this.ids, this.targets)}-in${either(this.ranks, 1)}`;
   }
 
-  /** @param {(text: string) => void} write */
-  writeArcs(write) {
-    const { indent, ids, arcIDs, conditions, sources: { starts, items } } = this;
-    for (let at = 0, arc = 0, count = ids.length; at < count; at++) {
-      for (const end = starts[at + 1]; arc < end; arc++) {
-        if (arcIDs[arc] === undefined) continue;
-        const condition = conditions.get(arc);
-        if (condition === undefined) {
-          write(`${indent}<sequenceFlow id="${arcIDs[arc]}" sourceRef="${ids[items[arc]]}" targetRef="${ids[at]}"/>\n`);
-          continue;
-        }
-        write(`${indent}<sequenceFlow id="${arcIDs[arc]}" name="yes" sourceRef="${ids[items[arc]]}" targetRef="${ids[at]}">
-${indent}  <conditionExpression xsi:type="tFormalExpression" language="javascript">${escapeText(condition)}</conditionExpression>
-${indent}</sequenceFlow>\n`);
-      }
-    }
+  /**
+   * @param {StepTexts} ofSteps
+   * @param {Pattern} contents What each node holds as a sub-process.
+   * @returns {Pattern} The XML of each node.
+   */
+  nodes(ofSteps, contents) {
+    const { indent, kinds, ids, steps } = this;
+    const arcIDs = this.arcIDs();
+    const name = optional(each` name="${inAttribute(this.names)}"`);
+    const attributes = either(picked(ofSteps.attributes, steps), this.attributes, '');
+    const remarks = either(picked(ofSteps.remarks, steps), this.remarks);
+    const documentation = optional(each`${indent}  <documentation>${inText(remarks)}</documentation>\n`);
+    const incoming = gathered(each`${indent}  <incoming>${arcIDs}</incoming>\n`, this.targets);
+    const outgoing = gathered(each`${indent}  <outgoing>${arcIDs}</outgoing>\n`, this.sources.items);
+    const inside = either(each`${indent}  ${this.children}\n`, contents);
+    return each`${indent}<${kinds} id="${ids}"${name}${attributes}>\n${documentation}${incoming}${outgoing}${inside}${indent}</${kinds}>\n`;
   }
 
-  /** @returns {string} The nodes and the arcs. */
-  text() {
-    /** @type {string[]} */
-    const pieces = [];
-    const add = pieces.push.bind(pieces);
-    this.writeNodes(add);
-    this.writeArcs(add);
-    return pieces.join('');
+  /** @returns {Pattern} The XML of the arcs into each node. */
+  arcs() {
+    const { indent, ids, targets } = this;
+    const ends = each`sourceRef="${picked(ids, this.sources.items)}" targetRef="${picked(ids, targets)}"`;
+    const expression = each`<conditionExpression xsi:type="tFormalExpression" language="javascript">${inText(this.conditions)}</conditionExpression>`;
+    const conditional = each`name="yes" ${ends}>\n${indent}  ${expression}\n${indent}</sequenceFlow>`;
+    return gathered(each`${indent}<sequenceFlow id="${this.arcIDs()}" ${either(conditional, each`${ends}/>`)}\n`, targets);
   }
 }
 

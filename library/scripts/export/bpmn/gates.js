@@ -55,9 +55,7 @@ function withReleases(before, groups, waitsForRelease) {
  */
 function gatesOf(plan) {
   const rivals = plan.controlled.filter(({ race }) => race !== undefined);
-  /** @param {Step} step */
-  const positionOf = ({ id }) => plan.positions.get(id) ?? 0;
-  const gated = new Set([...earlyJoins(plan), ...skippableReceivers(plan), ...rivals].map(positionOf));
+  const gated = new Set([...earlyJoins(plan), ...skippableReceivers(plan), ...rivals].map(({ id }) => plan.positionOf(id)));
   if (gated.size === 0) return ungated(plan);
   const before = predecessors(plan);
   // A rival is not blocked for good while another can still win.
@@ -68,7 +66,7 @@ function gatesOf(plan) {
   const groups = isEntangled ? Array.from(gated, (at) => [at]) : Array.from(byRace.values());
   const changed = withReleases(before, groups, false);
   return {
-    order: { stepCount: changed.length, before: listsOf(changed), sorted: sort(changed).order },
+    order: { before: listsOf(changed), sorted: sort(changed).order },
     gated,
     releases: new Map(groups.map((group, index) => [before.length + index, group])),
     entangled: isEntangled ? rivals : [],

@@ -1,7 +1,9 @@
 // Describes a plan for the page, with its secrets masked. The browser finds its rows and stages, and lays them out.
 'use strict';
 
-const { pluck, write } = require('partitura');
+const { write } = require('partitura');
+const { CONTROL_KEYS, having } = require('../indexed');
+const { indexesOf } = require('../lists');
 const { showTest, showValue, subjectOf } = require('../wording');
 const { json, writeColumns } = require('./json');
 const { plainRows } = require('./sheets');
@@ -59,23 +61,17 @@ function extrasOf(step) {
  * @param {import('../indexed').IndexedPlan} plan
  */
 function writePlan(plan) {
-  const { name, description, steps, ids, keys, after, isControlled } = plan;
+  const { name, description, steps, ids, keys, after } = plan;
   const needs = (plan.preconditions ?? []).map((test) => showTest(test));
   const scopes = (plan.scopes ?? []).map(({ id, parent, participant, start, end, handles, fault }) => ({ id, parent, participant, start, end, handles, fault }));
   write(json({ name, description, needs, scopes, after }).slice(0, -1));
   /** @param {string[]} wanted */
   const present = (wanted) => wanted.filter((key) => keys.includes(key));
   writeColumns('steps', { id: ids, ...readTable(steps, ['*'], { ...pathsTo(present(PLAIN_KEYS)), ...(keys.includes('location') && pathsToPlace()) }) });
-  const hasExtras = isControlled.slice();
-  for (const key of present(['inputs', 'copy', 'task'])) {
-    pluck(steps, ['*', key])?.forEach((/** @type {unknown} */ value, /** @type {number} */ at) => {
-      if (value !== undefined) hasExtras[at] = 1;
-    });
-  }
   write(',"extras":{');
-  for (let at = hasExtras.indexOf(1), separator = ''; at >= 0; at = hasExtras.indexOf(1, at + 1), separator = ',') {
-    write(`${separator}"${at}":${json(extrasOf(steps[at]))}`);
-  }
+  indexesOf(having(plan, [...CONTROL_KEYS, 'inputs', 'copy', 'task']), 1).forEach((at, rank) => {
+    write(`${rank === 0 ? '' : ','}"${at}":${json(extrasOf(steps[at]))}`);
+  });
   write('}}');
 }
 

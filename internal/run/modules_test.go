@@ -3,6 +3,7 @@
 package run_test
 
 import (
+	_ "embed"
 	"fmt"
 	"io"
 	"net"
@@ -110,19 +111,8 @@ func TestShopFromNoMachine(t *testing.T) {
 	}
 }
 
-// slowModule makes one resource, and then lasts while the file "hold" exists.
-const slowModule = `
-resource "terraform_data" "first" {
-  provisioner "local-exec" { command = "echo make >>$WORK/trace" }
-  provisioner "local-exec" {
-    when    = destroy
-    command = "echo destroy >>$WORK/trace"
-  }
-}
-resource "terraform_data" "second" {
-  depends_on = [terraform_data.first]
-  provisioner "local-exec" { command = "echo $PPID >$WORK/tofu.pid; while [ -e $WORK/hold ]; do sleep 0.1; done" }
-}`
+//go:embed testdata/slow.tf
+var slowModule string
 
 func TestStoppedDuringAnApply(t *testing.T) {
 	const install, uninstall = "clout run install app.clout --state state --local", "clout run uninstall --deployed --state state"

@@ -16,7 +16,7 @@ type Log struct {
 	Attempts int       `json:"attempts"`
 	// Text is masked.
 	Text string `json:"text,omitempty"`
-	// IsPart tells Commit that the attempt is under way, and that Text goes on from what it printed before.
+	// IsPart says that the attempt has not ended. For Commit, Text then goes on from what it printed before.
 	IsPart bool `json:"-"`
 }
 
@@ -51,7 +51,7 @@ func (s *Store) Log(id string) (Log, bool) {
 		for number := log.First; number < log.Next; number++ {
 			text.Write(s.table.entries[pieceKey(id, number)])
 		}
-		log.Text = executor.LogEnd(text.String())
+		log.Text, log.IsPart = executor.LogEnd(text.String()), true
 	}
 	return log.Log, ok
 }

@@ -36,7 +36,7 @@ func (Engine) Open(ctx context.Context, link remote.Link) (remote.Deployment, er
 	if err != nil {
 		return nil, err
 	}
-	h := &handle{reader: reader{server: s, run: runName{Deployment: link.Deployment}}}
+	h := &handle{reader: reader{server: s, run: runName{Deployment: link.Deployment}, silent: map[int]excerpt{}}}
 	if err = h.load(ctx); err == nil && link.Started && h.run.Number == 0 {
 		err = problem(diag.CodeStateConflict, "check TEMPORAL_ADDRESS and TEMPORAL_NAMESPACE; a development server forgets everything unless it has --db-filename",
 			"the deployment %q was started in namespace %q at %s, and namespace %q at %s does not have it",
@@ -76,10 +76,11 @@ func (h *handle) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if h.store, err = state.InMemory(h.journal); err == nil {
-		h.store.Live = !h.isClosed
+	if h.store, err = state.InMemory(h.journal); err != nil || h.segment == "" {
+		return err
 	}
-	return err
+	h.store.Live = !h.isClosed
+	return h.addLines(ctx)
 }
 
 func (h *handle) Link() remote.Link {
@@ -143,7 +144,7 @@ func (h *handle) Start(ctx context.Context) error {
 	} else if err != nil {
 		return h.explained(err)
 	}
-	h.reader = reader{server: h.server, run: h.staged.runName, segment: started.GetRunID(), input: h.staged, journal: h.store.Snapshot()}
+	h.reader = reader{server: h.server, run: h.staged.runName, segment: started.GetRunID(), input: h.staged, journal: h.store.Snapshot(), silent: map[int]excerpt{}}
 	return nil
 }
 

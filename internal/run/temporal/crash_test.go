@@ -49,10 +49,22 @@ func TestKilledWorker(t *testing.T) {
 	t.Parallel()
 	r, workers, client := midRun(t, temporaltest.Options{}, " --deployment shop --heartbeat-timeout 2")
 	victim, lost := r.holder()
+	showsLog := func(log string) bool {
+		return strings.Contains(r.start("clout status --deployment shop -f json").wait(0).output(), `"log": "`+log+`"`)
+	}
+	line := "n4 is on " + victim + `\n`
+	r.await("the status to show a line", func() bool { return showsLog(line) })
 	workers[victim].kill()
+	time.Sleep(4 * time.Second)
+	if !showsLog(line) {
+		t.Error("the status lacks the line while the run waits for the worker")
+	}
 	r.await("n4 to run again", func() bool { return strings.Count(r.read("trace"), "start n4 ") == 2 })
 	r.release()
 	client.wait(0).says("note: n4.create: it was in flight when its worker stopped, and runs again", "[12/12]", "first: by n0")
+	if !showsLog(line + `[its worker has stopped here]\nn4 is on ` + map[string]string{"a": "b", "b": "a"}[victim] + `\n`) {
+		t.Error("the log lacks the line of the killed worker")
+	}
 	r.assertOnce(12, lost)
 	r.keepHistory("lost", "clout/shop/run/1", 0)
 }
@@ -116,7 +128,7 @@ func TestStops(t *testing.T) {
 	client.signal(os.Interrupt)
 	client.wait(130).says("n4.create: it was in flight when its worker stopped", "install: interrupted")
 	r.keepHistory("stopped", "clout/shop/run/1", 0)
-	r.start("clout status --deployment shop -f json").wait(0).says(`"status": "interrupted"`)
+	r.start("clout status --deployment shop -f json").wait(0).says(`"status": "interrupted"`, "n4 is on "+victim+`\n[its worker has stopped here]`)
 	r.remove("hold.n4")
 	client = r.start(install)
 	client.awaitOutput("n10.create on n10: done")

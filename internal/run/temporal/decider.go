@@ -12,6 +12,7 @@ import (
 
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/engine"
+	"github.com/partitura/partitura/internal/run/executor"
 	"github.com/partitura/partitura/internal/run/flow"
 	"github.com/partitura/partitura/internal/run/progress"
 	"github.com/partitura/partitura/internal/run/state"
@@ -81,7 +82,9 @@ func (w *worker) decide(ctx context.Context, t turn) (result decision, err error
 			return result, err
 		}
 	}
+	var e entry
 	for _, r := range t.Reports {
+		e.Reported = append(e.Reported, r.Step)
 		if err := w.enter(ctx, d, r); err != nil {
 			return result, err
 		}
@@ -93,7 +96,7 @@ func (w *worker) decide(ctx context.Context, t turn) (result decision, err error
 	if result.Orders, err = w.orders(ctx, d, t, work); err != nil {
 		return result, err
 	}
-	e := entry{Commits: d.store.TakeCommits(), Events: d.events}
+	e.Commits, e.Events = d.store.TakeCommits(), d.events
 	d.turn, d.unsaved, d.events = result.Turn, append(d.unsaved, e.Commits...), nil
 	if result.Entry, err = w.packJSON(ctx, t.runName, e, maxInline); err != nil {
 		return result, err
@@ -160,11 +163,16 @@ func (w *worker) enter(ctx context.Context, d *decider, r report) error {
 		return nil
 	case r.WasLost:
 		d.teller.Tell(r.Step, progress.Event{Kind: progress.Notice, Message: "it was in flight when its worker stopped, and runs again"})
-		return nil
+		e, _ := w.keys.openExcerpt(r.Excerpt)
+		return e.addTo(d.store, d.run, cutShort)
 	case r.Sealed != nil:
 		if err := w.unpackJSON(ctx, *r.Sealed, &r.Result); err != nil {
 			return err
 		}
+	}
+	// Nobody may have seen the lines of a lost execution, as it is repeated unasked.
+	if lost, _ := d.store.Log(d.run.Plan.Steps[r.Step].ID); lost.IsPart {
+		r.Result.Log = executor.LogEnd(lost.Text + r.Result.Log)
 	}
 	d.ledger.Enter(r.Attempt)
 	return nil

@@ -30,6 +30,8 @@ type reader struct {
 	input    runInput
 	journal  []byte
 	isClosed bool
+	// silent has the last lines of the steps whose heartbeats have stopped, until a decision deals with them.
+	silent map[int]excerpt
 	// tell takes the run's events, and notices. It may be nil.
 	tell func(progress.Event)
 	// said is the latest notice, which is not repeated until something has happened.
@@ -124,6 +126,11 @@ func (r *reader) read(ctx context.Context, event *history.HistoryEvent) (err err
 		if marker := event.GetMarkerRecordedEventAttributes(); marker.GetMarkerName() == "LocalActivity" && marker.GetDetails()["result"] != nil {
 			return r.readDecision(ctx, marker.GetDetails()["result"])
 		}
+	case enums.EVENT_TYPE_ACTIVITY_TASK_TIMED_OUT:
+		timeout := event.GetActivityTaskTimedOutEventAttributes().GetFailure().GetTimeoutFailureInfo()
+		if e, ok := r.keys.excerptIn(timeout.GetLastHeartbeatDetails()); ok {
+			r.silent[e.Step] = e
+		}
 	case enums.EVENT_TYPE_WORKFLOW_TASK_FAILED:
 		if failed := event.GetWorkflowTaskFailedEventAttributes(); failed.GetCause() == enums.WORKFLOW_TASK_FAILED_CAUSE_WORKFLOW_WORKER_UNHANDLED_FAILURE ||
 			failed.GetCause() == enums.WORKFLOW_TASK_FAILED_CAUSE_NON_DETERMINISTIC_ERROR {
@@ -146,6 +153,9 @@ func (r *reader) readDecision(ctx context.Context, payloads *common.Payloads) er
 		return err
 	}
 	r.journal, r.said = append(r.journal, e.Commits...), ""
+	for _, step := range e.Reported {
+		delete(r.silent, step)
+	}
 	for i := 0; r.tell != nil && i < len(e.Events); i++ {
 		r.tell(e.Events[i])
 	}

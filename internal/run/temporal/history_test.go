@@ -32,7 +32,7 @@ func (r *rig) assertRereads(run runName) {
 			return invoke(ctx, method, request, reply, conn, options...)
 		}
 		s := &server{Client: r.client(grpc.WithChainUnaryInterceptor(intercept)), namespace: client.DefaultNamespace, keys: keys}
-		history := reader{server: s, run: run, tell: func(event progress.Event) { told = append(told, event.Kind+" "+event.ID) }}
+		history := reader{server: s, run: run, silent: map[int]excerpt{}, tell: func(event progress.Event) { told = append(told, event.Kind+" "+event.ID) }}
 		if r.check(history.catchUp(r.Context())); pages < refused {
 			r.Fatalf("the history has only %d pages", pages)
 		}

@@ -4,11 +4,13 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"go.temporal.io/api/common/v1"
 	"go.temporal.io/sdk/converter"
 
 	"github.com/partitura/partitura/internal/run/deployment"
@@ -17,16 +19,46 @@ import (
 	"github.com/partitura/partitura/internal/run/state"
 )
 
-// This file shows what operations print while they run. Heartbeats carry the latest lines, which keeps
-// them out of the history. A worker knows only its operation's secrets, so the client masks them.
+// This file shows and keeps what operations print while they run. Heartbeats carry the latest lines, which come into
+// the history only if the worker is lost. That knows only its operation's secrets, so whoever reads the lines masks them.
+
+// cutShort ends the lines of an execution that has no result.
+const cutShort = "[its worker has stopped here]\n"
 
 // excerpt is the end of what one execution of a step has printed so far.
 type excerpt struct {
 	Execution string `json:"execution"`
 	Step      int    `json:"step"`
+	// Started and Attempt are those of the step's log.
+	Started time.Time `json:"started"`
+	Attempt int       `json:"attempt"`
 	// Lines begin after Skipped bytes.
 	Skipped int    `json:"skipped,omitempty"`
 	Lines   string `json:"lines"`
+}
+
+// addTo adds the excerpt, and then an ending, to the log of its step.
+func (e excerpt) addTo(store *state.Store, run *deployment.Run, ending string) error {
+	if e.Lines == "" || run.State.Record.Status(e.Step) != flow.Running || run.MayReturnSecret(e.Step) {
+		return nil
+	}
+	log := state.Log{Started: e.Started, Seconds: time.Since(e.Started).Seconds(), Attempts: e.Attempt, Text: run.Masker.Text(e.Lines) + ending, IsPart: true}
+	return store.Commit(deployment.Changes{}, map[string]state.Log{run.Plan.Steps[e.Step].ID: log})
+}
+
+func (k keys) openExcerpt(sealed []byte) (e excerpt, ok bool) {
+	text, err := k.open(sealed, "")
+	ok = err == nil && json.Unmarshal(text, &e) == nil
+	return e, ok
+}
+
+// excerptIn reads the details of a heartbeat.
+func (k keys) excerptIn(details *common.Payloads) (excerpt, bool) {
+	var queue string
+	var sealed []byte
+	// The first heartbeat has no excerpt, and then nothing opens.
+	_ = converter.GetDefaultDataConverter().FromPayloads(details, &queue, &sealed)
+	return k.openExcerpt(sealed)
 }
 
 // printed is an operation's excerpt on its worker.
@@ -37,7 +69,7 @@ type printed struct {
 }
 
 func (p *printed) open(t task) {
-	p.Execution, p.Step, p.limit = rand.Text(), t.Step, t.Inline
+	p.excerpt, p.limit = excerpt{Execution: rand.Text(), Step: t.Step, Started: t.Started, Attempt: t.Failures + 1}, t.Inline
 }
 
 func (p *printed) add(lines string) {
@@ -58,7 +90,18 @@ func (p *printed) seal(k keys) []byte {
 	return k.seal(text, "")
 }
 
-// overhear sends the excerpts of a run's operations from time to time. It lets errors pass, as the lines also come with an attempt's end.
+// excerpts returns those of the operations in flight. It lets errors pass, as the lines also come with an attempt's end.
+func (s *server) excerpts(ctx context.Context, run runName) (excerpts []excerpt) {
+	described, _ := s.describe(ctx, run.workflowID())
+	for _, pending := range described.GetPendingActivities() {
+		if e, ok := s.keys.excerptIn(pending.GetHeartbeatDetails()); ok {
+			excerpts = append(excerpts, e)
+		}
+	}
+	return excerpts
+}
+
+// overhear sends the excerpts from time to time.
 func (s *server) overhear(ctx context.Context, run runName, beats chan<- []excerpt) {
 	for ticks := time.Tick(longestBeat); ; {
 		select {
@@ -66,24 +109,30 @@ func (s *server) overhear(ctx context.Context, run runName, beats chan<- []excer
 		case <-ctx.Done():
 			return
 		}
-		var excerpts []excerpt
-		described, _ := s.describe(ctx, run.workflowID())
-		for _, pending := range described.GetPendingActivities() {
-			var queue string
-			var sealed []byte
-			var e excerpt
-			if converter.GetDefaultDataConverter().FromPayloads(pending.GetHeartbeatDetails(), &queue, &sealed) != nil {
-				continue
-			}
-			if text, err := s.keys.open(sealed, ""); err == nil && json.Unmarshal(text, &e) == nil {
-				excerpts = append(excerpts, e)
-			}
-		}
 		select {
-		case beats <- excerpts:
+		case beats <- s.excerpts(ctx, run):
 		case <-ctx.Done():
 		}
 	}
+}
+
+// addLines gives the store what the server has of the attempts that no decision has dealt with.
+func (h *handle) addLines(ctx context.Context) error {
+	latest := maps.Clone(h.silent)
+	for _, e := range h.excerpts(ctx, h.run) {
+		latest[e.Step] = e
+	}
+	l := &listener{server: h.server, brief: h.input.Brief, journal: h.journal}
+	for _, e := range latest {
+		// The state must open even if the run's brief is gone.
+		if l.reopen(ctx) != nil {
+			break
+		}
+		if err := e.addTo(h.store, l.run, map[bool]string{true: cutShort}[h.isClosed]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // listener tells the new lines of excerpts.

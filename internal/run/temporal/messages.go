@@ -61,8 +61,9 @@ type turn struct {
 type report struct {
 	engine.Attempt
 	Sealed *parcel
-	// WasLost says that it has no result, and is repeated.
+	// WasLost says that it has no result, and is repeated. Excerpt is sealed, and has what is known of its lines.
 	WasLost bool
+	Excerpt []byte
 }
 
 // decision is the result of a turn.
@@ -80,6 +81,8 @@ type decision struct {
 type entry struct {
 	Commits []byte           `json:"commits,omitempty"`
 	Events  []progress.Event `json:"events,omitempty"`
+	// Reported has the steps of its reports.
+	Reported []int `json:"reported,omitempty"`
 }
 
 // order is an attempt to make.

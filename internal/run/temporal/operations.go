@@ -113,7 +113,7 @@ func (w *worker) operate(ctx context.Context, t task) (outcome, error) {
 		defer w.operations.release(name)
 		w.hold(op, info.TaskToken, info.HeartbeatTimeout, stop)
 	}()
-	op.outcome, op.err = w.execute(executing, t, op.printed.add)
+	op.outcome, op.err = w.execute(executing, t, &op.printed)
 	close(op.ended)
 	return outcome{}, activity.ErrResultPending
 }
@@ -170,19 +170,19 @@ func (w *worker) tell(op *operation, token []byte, hasEnded bool) error {
 	return w.RecordActivityHeartbeat(ctx, token, w.ownQueue, op.printed.seal(w.keys))
 }
 
-func (w *worker) execute(ctx context.Context, t task, watch func(lines string)) (outcome, error) {
+func (w *worker) execute(ctx context.Context, t task, printed *printed) (outcome, error) {
 	log := w.log.With("run", t.workflowID(), "step", t.Label)
 	var request executor.Request
 	var result executor.Result
 	err := w.unpackJSON(ctx, t.Request, &request)
 	if err == nil {
-		request.Watch = watch
+		request.Watch = printed.add
 		result, err = w.workshops.run(ctx, w, t, request)
 	}
 	hasFailed := err != nil || result.Failure != ""
 	if hasFailed && w.operations.ctx.Err() != nil {
 		log.Info("handed back")
-		return outcome{}, temporal.NewApplicationError("the worker is stopping", handedBack)
+		return outcome{}, temporal.NewApplicationError("the worker is stopping", handedBack, printed.seal(w.keys))
 	}
 	ended := outcome{Result: &parcel{}}
 	if err == nil {

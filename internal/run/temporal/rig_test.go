@@ -71,6 +71,7 @@ func (r *rig) remove(name string) {
 
 // traced is an operation that notes its start and its end, and lasts while a file holds it.
 const traced = `echo "start $TOSCA_NODE $WORKER" >>"$RIG/trace"
+[ ! -e "$RIG/hold.$TOSCA_NODE" ] || echo "$TOSCA_NODE is on $WORKER"
 while [ -e "$RIG/hold.$TOSCA_NODE" ]; do sleep 0.1; done
 echo "end $TOSCA_NODE" >>"$RIG/trace"
 echo "made=by $TOSCA_NODE" >"$TOSCA_OUTPUTS"

@@ -147,13 +147,13 @@ func (s *segment) attempt(ctx workflow.Context, o order) {
 		return
 	}
 	r := report{Attempt: engine.Attempt{Step: o.Step, Number: o.Failures + 1, Started: o.Started, Patience: o.Patience}}
-	ended, hasBegun, err := s.execute(ctx, o)
+	ended, hasBegun, err := s.execute(ctx, o, &r.Excerpt)
 	switch {
 	case err == nil:
 		r.Sealed, r.Result.Failure = ended.Result, ended.Failure
 		r.End(workflow.Now(ctx), ctx.Err() != nil, s.Retries)
 		s.reports, o.Failures = append(s.reports, r), r.Number
-	case hasBegun && ctx.Err() == nil:
+	case hasBegun && ctx.Err() == nil, r.Excerpt != nil:
 		r.WasLost = true
 		s.reports = append(s.reports, r)
 	default:
@@ -167,8 +167,8 @@ func (s *segment) attempt(ctx workflow.Context, o order) {
 
 // execute does not leave retries to the server, which would repeat an operation
 // whose worker has only been out of touch. A heartbeat names the worker's own
-// queue, where it is asked for the result first.
-func (s *segment) execute(ctx workflow.Context, o order) (ended outcome, hasBegun bool, err error) {
+// queue, where it is asked for the result first. It also has the excerpt.
+func (s *segment) execute(ctx workflow.Context, o order, excerpt *[]byte) (ended outcome, hasBegun bool, err error) {
 	t := task{runName: s.runName, order: o, Brief: s.Brief, Inline: inlineLimit(s.Parallel)}
 	options := workflow.ActivityOptions{
 		TaskQueue: o.Queue, Summary: o.Label, StartToCloseTimeout: unlimited, HeartbeatTimeout: s.Heartbeat,
@@ -177,9 +177,14 @@ func (s *segment) execute(ctx workflow.Context, o order) (ended outcome, hasBegu
 	for {
 		err = workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, options), operationType, t).Get(ctx, &ended)
 		silence, ok := errors.AsType[*temporal.TimeoutError](err)
-		if !ok || ctx.Err() != nil || !silence.HasLastHeartbeatDetails() || silence.LastHeartbeatDetails(&options.TaskQueue) != nil {
+		if !ok || !silence.HasLastHeartbeatDetails() || silence.LastHeartbeatDetails(&options.TaskQueue, excerpt) != nil || ctx.Err() != nil {
 			failure, _ := errors.AsType[*temporal.ApplicationError](err)
-			return ended, t.IsReclaim || failure != nil && failure.Type() == handedBack, err
+			isHandedBack := failure != nil && failure.Type() == handedBack
+			if isHandedBack {
+				// The worker of an earlier release sends none.
+				_ = failure.Details(excerpt)
+			}
+			return ended, t.IsReclaim || isHandedBack, err
 		}
 		t.IsReclaim, options.ScheduleToStartTimeout = true, max(reclaimWindow, s.Heartbeat)
 	}

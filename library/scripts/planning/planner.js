@@ -202,8 +202,7 @@ function makeUpdate(args, old, source) {
   const plan = require('./updating/plan').planUpdate(request, old, () => writtenPlan('install', args, source));
   if (plan === undefined || failed()) return undefined;
   if (plan.spares !== undefined) plan.features = ['spares'];
-  // The verifier knows one old Clout, and a record can have several.
-  if (!old.isRecord) require('./verification/verify').verify(plan, request, false, old);
+  require('./verification/verify').verify(plan, request, false, old);
   return failed() ? undefined : withOptions(plan, options);
 }
 
@@ -216,7 +215,11 @@ function makeUpdate(args, old, source) {
 function makeRemoval(args, deployed, source) {
   const failed = watchErrors();
   const options = readOptions(args);
-  const plan = options && require('./updating/removal').planRemoval(requestFor('uninstall', options), deployed, writtenPlan('uninstall', args, source));
+  if (options === undefined) return undefined;
+  const written = writtenPlan('uninstall', args, source);
+  const plan = require('./updating/removal').planRemoval(requestFor('uninstall', options), deployed, written);
+  // A written one has been verified by now. Any other is an update to nothing, as it leaves out what is down already.
+  if (plan !== undefined && written === undefined && !failed()) require('./verification/verify').verify(plan, requestFor('update', options), false, deployed);
   return failed() ? undefined : plan;
 }
 

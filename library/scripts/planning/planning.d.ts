@@ -71,7 +71,7 @@ declare namespace Planning {
     owesNotice?: boolean;
   }
 
-  interface Topology { root: Clout; document?: string; nodes: Map<string, Node>; units: Unit[]; parts?: Map<string, Unit[]>; isRecord?: boolean; madeHosts?: MadeHost[] }
+  interface Topology { root: Clout; document?: string; nodes: Map<string, Node>; units: Unit[]; parts?: Map<string, Unit[]>; isRecord?: boolean; origins?: Map<string, Topology>; madeHosts?: MadeHost[] }
 
   interface Options { concurrent: boolean; woven: boolean; batch?: number; surge?: number; patience: number; given: Named<string>; args: Named<string> }
 

@@ -190,7 +190,8 @@ function readRecord(deployment) {
   const units = pairs.map(([unit]) => unit);
   if (reader.clouts.size > 1) loosenLoops(units);
   const { root, document } = reader.clout(deployment.deployed).origin;
-  return { root, document, nodes: new Map(units.map(({ node }) => [node.name, node])), units, isRecord: true, madeHosts: deployment.hosts };
+  const origins = new Map(Array.from(reader.clouts, ([digest, { origin }]) => [digest, origin]));
+  return { root, document, origins, nodes: new Map(units.map(({ node }) => [node.name, node])), units, isRecord: true, madeHosts: deployment.hosts };
 }
 
 module.exports = { readRecord };

@@ -21,7 +21,7 @@ function serviceOf({ node, edge, operation = '' }) {
 function checkServices({ steps }) {
   const { computes, creates, supplied } = documents.inventory ?? {};
   for (const step of steps) {
-    if (step.node === undefined || step.old || Object.hasOwn(supplied ?? {}, step.node)) continue;
+    if (step.node === undefined || step.old || step.delegate === 'release' || Object.hasOwn(supplied ?? {}, step.node)) continue;
     const { metadata, location } = clout.vertexes[nodeID(step.node)].properties;
     const creator = step.delegate === 'install' && creates === undefined && !Object.hasOwn(computes ?? {}, step.node) ? metadata['opentosca.created_by'] : undefined;
     const service = step.operation === undefined ? undefined : serviceOf(step);

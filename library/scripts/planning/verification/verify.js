@@ -48,23 +48,44 @@ function checkLinks({ plan, order }) {
   return false;
 }
 
+/** @typedef {(step: Step) => Planning.Unit | undefined} Finder */
+
+/**
+ * @param {Planning.Topology} record
+ * @param {Finder} findNew
+ * @returns {Finder} It takes operations and relationships from the Clout that a step names, or else from the new one.
+ */
+function recordFinder({ units, origins = new Map() }, findNew) {
+  const { keyOf, keyOfSubject } = require('../updating/keys');
+  const recorded = new Map(units.map((unit) => [keyOf(unit), unit]));
+  const finders = new Map(Array.from(origins, ([digest, origin]) => [digest, unitFinder(origin)]));
+  return (step) => {
+    const unit = recorded.get(keyOfSubject(step));
+    if (step.operation === undefined && step.requirement === undefined) return unit ?? findNew(step);
+    const find = step.clout === undefined ? findNew : finders.get(step.clout);
+    return find?.({ ...step, instance: unit?.record?.spare?.like ?? step.instance });
+  };
+}
+
 /**
  * @param {Planning.Review} review
  * @param {Planning.Topology} [old]
- * @returns {(step: Step) => Planning.Unit | undefined}
+ * @returns {Finder}
  */
 function subjectFinder({ plan, request }, old) {
   const find = unitFinder(request.topology);
   if (old === undefined && plan.spares === undefined) return find;
-  const findOld = old && unitFinder(old);
   /** @type {Map<string, Planning.Unit>} */
   const spares = new Map();
   for (const { node, instance, like } of plan.spares ?? []) {
     const model = find({ node, instance: like });
     if (model !== undefined) spares.set(`${instance} ${node}`, { ...model, id: `${node}[${instance}]`, instance });
   }
+  /** @type {Finder} */
+  const findNew = (step) => find(step) ?? spares.get(`${step.instance} ${step.node}`);
+  const findOld = old?.isRecord ? recordFinder(old, findNew) : old && unitFinder(old);
   return (step) => {
-    const unit = find(step) ?? spares.get(`${step.instance} ${step.node}`);
+    const unit = findNew(step);
     if (!step.old) return unit;
     // An instance that both Clouts have has one state.
     const before = findOld?.(step);
@@ -97,6 +118,8 @@ function collect(review, find) {
     const step = steps[at];
     if (step.node === undefined) continue;
     const unit = find(step);
+    // A host that a run has made can outlast its provider's node.
+    if (unit === undefined && step.delegate === 'release') continue;
     if (unit === undefined) {
       reportOnce({
         code: 'unknown-node',
@@ -159,13 +182,17 @@ function inFull(step) {
   return describe(step, step.instance === undefined ? step.node : `${step.node}[${step.instance}]`);
 }
 
-/** @param {Planning.Review} review */
-function checkHosts(review) {
+/**
+ * @param {Planning.Review} review
+ * @param {Planning.Topology} [old]
+ */
+function checkHosts(review, old) {
   const { order, request } = review;
   const steps = order.steps;
+  const topologies = [request.topology, ...(old === undefined ? [] : (old.origins?.values() ?? [old]))];
   for (const turns of review.ofHosts.values()) {
     if (typeof turns === 'number' || turns.every((at, i) => i === 0 || order.precedes(turns[i - 1], at))) continue;
-    if (runsConcurrently(request.topology, steps[turns[0]])) continue;
+    if (topologies.some((topology) => runsConcurrently(topology, steps[turns[0]]))) continue;
     const pairs = turns
       .flatMap((later, i) =>
         turns.slice(turns.length > MOST_PAIRED ? Math.max(0, i - 1) : 0, i).map((earlier) => [earlier, later]),
@@ -226,7 +253,7 @@ function verify(plan, request, isWritten, old) {
   // In a generated install or uninstall, the lifecycle's own check covers the order of states.
   const hasOrderedStates = (isLifecycle && !isWritten) || require('./states').checkStates(review);
   if (isLifecycle && hasOrderedStates) checkLifecycle(review);
-  if (!request.options.concurrent) checkHosts(review);
+  if (!request.options.concurrent) checkHosts(review, old);
 }
 
 module.exports = { verify };

@@ -70,12 +70,14 @@ type Fact struct {
 	Deployed *Instance  `json:"deployed,omitempty"`
 	Links    []Link     `json:"links,omitempty"`
 	Module   *Workspace `json:"module,omitempty"`
+	// Samples are those of an instance, by POLICY/TRIGGER.
+	Samples map[string][]Sample `json:"samples,omitempty"`
 }
 
 // renewIfDeleted forgets what was known of an entity that is being made anew.
 func (f *Fact) renewIfDeleted() {
 	if f.Attributes.Get("state") == string(Deleted) {
-		f.Attributes, f.Outputs, f.Abandoned = Map{}, Map{}, false
+		f.Attributes, f.Outputs, f.Abandoned, f.Samples = Map{}, Map{}, false, nil
 	}
 }
 

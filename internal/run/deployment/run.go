@@ -106,6 +106,8 @@ type Run struct {
 	applied       map[Entity]bool
 	// watched has the names that healing leaves unread, by instance.
 	watched map[Entity][]any
+	// statistic is set while the condition of a trigger that has a method is tested.
+	statistic *statistic
 	// remote has the files to fetch that requests have named, by digest.
 	remote map[string]remoteFile
 }

@@ -130,7 +130,7 @@ func (t *topology) fact(of eval.Entity) Fact {
 // Attribute returns what a step has set, or else a host's address.
 func (t *topology) Attribute(of eval.Entity, name string) (any, bool) {
 	if value, ok := t.fact(of).Attributes.Lookup(name); ok || of.Edge != nil {
-		return value, ok
+		return t.run.statistic.of(t.entity(of), name, value), ok
 	}
 	holder := graph.Properties(graph.Vertex(t.root, of.Vertex))
 	if of.Capability != "" {

@@ -112,12 +112,18 @@ func (r *Run) visibleInputs(step *flow.Step) (*data.Map, error) {
 }
 
 // holds is the machine's Judge.
-func (r *Run) holds(step int, tests []any) (bool, error) {
-	broken, err := r.firstBroken(&r.Plan.Steps[step], tests)
+func (r *Run) holds(i int, tests []any) (holds bool, err error) {
+	if step := &r.Plan.Steps[i]; r.isSampled(step) {
+		holds, err = r.sample(step, tests)
+	} else {
+		var broken *data.Map
+		broken, err = r.firstBroken(step, tests)
+		holds = broken == nil
+	}
 	if err != nil {
 		return false, errors.New(r.Masker.Text("a condition cannot be tested: " + err.Error()))
 	}
-	return broken == nil, nil
+	return holds, nil
 }
 
 // firstBroken returns the first test that does not hold, or that has an error.

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -47,6 +48,8 @@ func verdictOf(run *deployment.Run, step int) (instances []any, reason string) {
 			instances = append(instances, run.NameOf(run.Subject(gate)))
 		case !slices.Contains(slices.Collect(maps.Values(note.Links)), false):
 			reason = "a step before it has failed"
+		default:
+			reason = cmp.Or(run.Shortfall(gate), reason)
 		}
 	}
 	if instances != nil {

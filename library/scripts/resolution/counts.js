@@ -33,8 +33,13 @@ function naturalNumber(value, site, describe) {
  * @returns {number}
  */
 function countInstances({ id, name, template }) {
-  const count = /** @type {Value} */ (template.count);
-  return naturalNumber(count, { vertex: id }, () => [`count of node "${name}"`, template.location]) ?? 0;
+  const count = naturalNumber(/** @type {Value} */ (template.count), { vertex: id }, () => [`count of node "${name}"`, template.location]);
+  if (count === undefined) return 0;
+  const { minCount = 0, maxCount = Infinity } = template;
+  if (minCount <= count && count <= maxCount) return count;
+  const bound = count < minCount ? `less than the ${minCount} that its occurrences demand` : `more than the ${maxCount} that its occurrences allow`;
+  report({ code: 'invalid-count', message: `count of node "${name}": ${count} is ${bound}`, location: template.location });
+  return 0;
 }
 
 /**

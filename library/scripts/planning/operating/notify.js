@@ -12,7 +12,7 @@ const { keyOf } = require('../updating/keys');
 const { argumentValue, declaredNames, handedOn, inputsOf, optional, planInputs } = require('./arguments');
 const { unitsNamed } = require('./instances');
 const { scalingOf } = require('./scale');
-const { allTriggers, conditionsOf, forInstance, obstacleTo, targetUnits, warnOfSampling } = require('./triggers');
+const { allTriggers, conditionsOf, forInstance, obstacleTo, samplingOf, targetUnits } = require('./triggers');
 
 /**
  * @typedef {Planning.Unit} Unit
@@ -88,9 +88,12 @@ class Firing {
   open(deliveries, earlier) {
     const { draft } = this.expansion;
     const { location } = this.trigger.definition;
+    const inputs = samplingOf(this.trigger);
     for (const [unit, delivered] of deliveries) {
       const tests = conditionsOf(this.trigger, unit).flatMap((end) => end.conditions.map((condition) => ({ ...about({}, end.unit), condition, location })));
-      const keys = { ...about({}, unit), when: tests.length > 0 ? { [draft.idsOf([delivered])[0]]: tests } : undefined };
+      // A run counts an evaluation when it tests.
+      if (inputs !== undefined && tests.length === 0) tests.push({ ...about({}, unit), condition: { $primitive: true }, location });
+      const keys = { ...about({}, unit), inputs, when: tests.length > 0 ? { [draft.idsOf([delivered])[0]]: tests } : undefined };
       this.gates.set(unit, this.expansion.addControl(this.written, `${unit.id}.holds`, keys, [delivered]));
     }
     const gates = Array.from(this.gates.values());
@@ -192,7 +195,6 @@ function planNotify(args, deployed, { names: [name], operation: event, now }) {
     const own = new Map(Array.from(deliveries).filter(([unit]) => targets.has(unit)));
     const reason = obstacleTo(trigger, { events, unit: units.find((unit) => own.has(unit)) ?? units[0], topology: request.topology, now });
     if (reason !== undefined) return { ...verdict, reason };
-    warnOfSampling(trigger);
     const firing = new Firing(expansion, trigger, payload);
     const step = firing.open(own, earlier);
     for (const activity of trigger.definition.action ?? []) firing.add(activity);

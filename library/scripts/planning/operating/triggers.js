@@ -2,7 +2,6 @@
 'use strict';
 
 const { clout, copy, evaluate } = require('partitura');
-const { warnOnce } = require('../../base/problems');
 const { isA, kindOf, nodeID, typeMember, vertexesOfKind } = require('../../graph/graph');
 const { bareName } = require('../operations');
 const { rewrite } = require('../written/bindings');
@@ -16,6 +15,9 @@ const { unitsOf } = require('../written/targets');
  * @property {string} policyID
  * @property {string[]} targets The IDs of the policy's nodes and groups.
  */
+
+/** The methods that a run has, by their usual names. */
+const METHODS = new Map(Object.entries({ average: 'average', avg: 'average', mean: 'average', min: 'min', minimum: 'min', max: 'max', maximum: 'max', sum: 'sum' }));
 
 /** @returns {Trigger[]} */
 function allTriggers() {
@@ -79,9 +81,10 @@ function outOfFilter(filter, { node, outgoing }) {
  * @returns {string | undefined} Why it does not fire, whatever its condition says.
  */
 function obstacleTo(trigger, { events, unit, topology, now }) {
-  const { event, targetFilter, condition } = trigger.definition;
+  const { event, targetFilter, condition, method } = trigger.definition;
   if (!events.includes(event)) return `its event is "${event}"`;
   if (!targetUnits(trigger, topology).includes(unit)) return `node "${unit.node.name}" is not a target of its policy`;
+  if (method !== undefined && !METHODS.has(method.toLowerCase())) return `its method "${method}" is none of average, min, max and sum`;
   const isText = Array.from(condition ?? []).some((test) => typeof test.$primitive === 'string');
   return outOfFilter(targetFilter, unit) ?? outOfSchedule(trigger, now) ?? (isText ? 'its condition is text, which cannot be evaluated' : undefined);
 }
@@ -122,18 +125,13 @@ function conditionsOf(trigger, unit) {
 }
 
 /**
- * Each notification is one sample, so only the monitor that sends them can do as these keys say.
- * @param {Trigger} trigger One whose condition is about to be tested.
+ * @param {Trigger} trigger
+ * @returns {Named<Value> | undefined} Its period in seconds, its evaluations and its method, unless one notification decides.
  */
-function warnOfSampling({ name, definition }) {
-  const keys = ['period', 'evaluations', 'method'].filter((key) => definition[key] !== undefined && definition[key] !== 1);
-  if (keys.length === 0) return;
-  warnOnce({
-    code: 'ignored',
-    message: `trigger "${name}" tests its condition once, and ignores its ${keys.map((key) => `"${key}"`).join(', ')}`,
-    hint: 'let your monitor take the samples, and notify with their result',
-    location: definition.location,
-  });
+function samplingOf({ definition: { period, evaluations = 1, method }, policyID }) {
+  if (evaluations <= 1 && (period === undefined || method === undefined)) return undefined;
+  const seconds = period === undefined ? 0 : Number(/** @type {any} */ (evaluate(period, { vertex: policyID }).value).$number);
+  return { period: { $primitive: seconds }, evaluations: { $primitive: evaluations }, method: { $primitive: METHODS.get(method?.toLowerCase()) ?? '' } };
 }
 
-module.exports = { warnOfSampling, allTriggers, targetUnits, obstacleTo, forInstance, conditionsOf };
+module.exports = { samplingOf, allTriggers, targetUnits, obstacleTo, forInstance, conditionsOf };

@@ -103,6 +103,11 @@ func (s *session) runEmbedded(ctx context.Context, command launch.Command, flags
 type execution func(*launch.Launch, *progress.Teller) (*deployment.Run, *state.Store, error)
 
 func (s *session) runWith(ctx context.Context, store *state.Store, command launch.Command, flags *runFlags, execute execution) (err error) {
+	if !flags.dry && !command.Attaches {
+		if err := store.Seal(); err != nil {
+			return err
+		}
+	}
 	if err := flags.findRun(&command, store); err != nil {
 		return err
 	}

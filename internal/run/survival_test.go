@@ -231,8 +231,8 @@ func TestReleasedStatesResume(t *testing.T) {
 // testdata/state/1-later has the journals of a deployment that is installed, and of one whose update has failed.
 func TestFormat1GetsARecord(t *testing.T) {
 	for name, c := range map[string]struct{ flags, trace string }{
-		"installed":     {"", ""},
-		"failed-update": {"-i release=1 --yes", "app Standard.delete\napp Standard.create 1\napp Standard.start\napp Configure.add_target\n"},
+		"installed":     {"app.clout", ""},
+		"failed-update": {"--deployed --yes", "app Standard.delete\napp Standard.create 1\napp Standard.start\napp Configure.add_target\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t)
@@ -244,7 +244,11 @@ func TestFormat1GetsARecord(t *testing.T) {
 			u.write("state/journal", string(journal))
 
 			u.expect(0, "tosca compile app.yaml -o app.clout")
-			u.expect(0, "clout run update app.clout --state state --local "+c.flags)
+			u.expect(0, "clout run update --state state --local "+c.flags)
+			if strings.Contains(u.read("state/journal")+u.read("state/state.db"), "sample-only") {
+				t.Error("the state has the password in the clear")
+			}
+			u.expect(0, "clout status --state state --run 1")
 			u.expect(0, "clout diff app.clout --state state --exit-code")
 			u.expect(0, "clout run uninstall --deployed --state state")
 			const uninstall = "app Configure.remove_target\napp Standard.stop\napp Standard.delete\ndb Standard.stop\ndb Standard.delete\n"

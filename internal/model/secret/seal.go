@@ -186,6 +186,16 @@ func SealBound(root *data.Map) (*data.Map, error) {
 			root = withInput(root, name, sealed)
 		}
 	}
+	for id, vertex := range graph.Vertexes(root, graph.Plan) {
+		// The plan of an update holds the Clout that it starts from.
+		if previous := data.MapAt(graph.Properties(vertex), graph.PreviousKey); previous != nil {
+			sealed, err := SealBound(previous)
+			if err != nil {
+				return nil, err
+			}
+			root = data.With(root, []string{graph.VertexesKey, id, graph.PropertiesKey, graph.PreviousKey}, sealed)
+		}
+	}
 	return root, nil
 }
 

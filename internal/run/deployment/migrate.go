@@ -1,10 +1,13 @@
 package deployment
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
+	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/run/flow"
 	"github.com/partitura/partitura/internal/run/inventory"
 )
@@ -37,7 +40,7 @@ func (s *State) RecordFormat1(clouts Clouts) error {
 	}
 	// The digests are of encodings that this release would not make again.
 	s.Run.Number, s.Run.Source, s.Deployed.Source = 1, "", ""
-	s.Deployed.Given, s.Run.Given = s.Inputs, s.Inputs
+	s.Deployed.Given, s.Run.Given, s.Unsealed = s.givenIn(deployed.root), s.Inputs, true
 	s.locateHosts()
 	// That format does not say which operations were given secrets.
 	for _, fact := range s.Facts.All() {
@@ -45,6 +48,62 @@ func (s *State) RecordFormat1(clouts Clouts) error {
 	}
 	r.Summarize()
 	s.Facts.takeChanged()
+	return nil
+}
+
+// givenIn returns the remembered inputs with the values that they have in a Clout, which a failed update may have followed.
+func (s *State) givenIn(root *data.Map) (given Map) {
+	for name := range s.Inputs.All() {
+		remembered, value := data.MapAt(s.Inputs.Map, name), graph.Inputs(graph.Topology(root)).Get(name)
+		isOwn := data.Equal(value, remembered.Get(WasKey)) || data.Equal(value, data.MapAt(graph.Definitions(root), graph.InputsKey, name).Get(graph.DefaultKey))
+		if value != nil && (!isOwn || data.Equal(value, remembered.Get(GivenKey))) {
+			given.set(name, data.With(remembered, []string{GivenKey}, value))
+		}
+	}
+	return given
+}
+
+// SealFormat1 seals the secret inputs of an Unsealed state. It returns the Clouts that replace the stored ones, by digest.
+func (s *State) SealFormat1(clouts Clouts) (map[string][]byte, error) {
+	sealed, digests := map[string][]byte{}, map[string]string{}
+	for _, digest := range slices.Compact(append([]string{s.Run.Clout}, s.RecordedClouts()...)) {
+		root, err := clouts.Root(digest)
+		if err == nil {
+			root, err = secret.SealBound(root)
+		}
+		if err == nil {
+			err = cmp.Or(s.Inputs.seal(root), s.Deployed.Given.seal(root), s.Run.Given.seal(root))
+		}
+		if err != nil {
+			return nil, err
+		}
+		// The old digest would let a reader test guesses.
+		encoded, renewed, err := EncodeClout(root)
+		if err != nil {
+			return nil, err
+		}
+		digests[digest], sealed[renewed] = renewed, encoded
+	}
+	s.Rename(nil, digests)
+	s.Run.Clout, s.Unsealed = digests[s.Run.Clout], false
+	return sealed, nil
+}
+
+// seal seals those of the remembered values that would be secrets in a Clout.
+func (m *Map) seal(root *data.Map) error {
+	for _, key := range []string{GivenKey, WasKey} {
+		inputs := &data.Map{}
+		for name := range m.All() {
+			inputs.Set(name, data.MapAt(m.Map, name).Get(key))
+		}
+		sealed, err := secret.SealBound(data.With(root, []string{graph.PropertiesKey, graph.ToscaKey, graph.InputsKey}, inputs))
+		if err != nil {
+			return err
+		}
+		for name, value := range graph.Inputs(graph.Topology(sealed)).All() {
+			m.Map = data.With(m.Map, []string{name, key}, value)
+		}
+	}
 	return nil
 }
 

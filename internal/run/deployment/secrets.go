@@ -59,8 +59,8 @@ func (r *Run) withGivenSecrets(root *data.Map) *data.Map {
 
 // renews reports whether this is an uninstall that has its own value for a secret input, as a credential may have expired since the install.
 func (r *Run) renews(input string) bool {
-	given := data.MapAt(r.State.Run.Given.Map, input, "given")
-	return r.State.Run.Workflow == Uninstall && given.Has(graph.SealedKey) && !data.Equal(given, data.MapAt(r.State.Inputs.Map, input, "given"))
+	given := data.MapAt(r.State.Run.Given.Map, input, GivenKey)
+	return r.State.Run.Workflow == Uninstall && given.Has(graph.SealedKey) && !data.Equal(given, data.MapAt(r.State.Inputs.Map, input, GivenKey))
 }
 
 // OpenedSecrets returns the sealed inputs of the run's Clouts in the clear, for workers that have no key.

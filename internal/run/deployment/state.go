@@ -33,6 +33,8 @@ type Header struct {
 	// Inputs are the topology's that installs and updates were given, as {NAME: {given, was, run}}:
 	// the VALUE, the Clout's own, and the number of the run.
 	Inputs Map `json:"inputs,omitzero"`
+	// Unsealed says that secret inputs may stand in the clear, as format 1 has them.
+	Unsealed bool `json:"unsealed,omitempty"`
 	// InstallArguments serve the steps of a written install in updates too.
 	InstallArguments map[string]string `json:"installArguments,omitempty"`
 	Hosts            Hosts             `json:"hosts,omitzero"`
@@ -49,6 +51,13 @@ type Hosts struct {
 	// Makers is what the inventory says of modules, with the digests of their copies.
 	Makers inventory.Makers `json:"makers,omitzero"`
 }
+
+// The keys of a remembered input.
+const (
+	GivenKey = "given"
+	WasKey   = "was"
+	RunKey   = "run"
+)
 
 // Version names a Clout by two digests.
 type Version struct {

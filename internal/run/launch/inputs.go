@@ -18,13 +18,6 @@ import (
 	"github.com/partitura/partitura/internal/script/host"
 )
 
-// The keys of a remembered input.
-const (
-	givenKey = "given"
-	wasKey   = "was"
-	runKey   = "run"
-)
-
 func withInputs(root, inputs *data.Map) *data.Map {
 	return data.With(root, []string{graph.PropertiesKey, graph.ToscaKey, graph.InputsKey}, inputs)
 }
@@ -36,9 +29,15 @@ func (l *launcher) bindInputs() bool {
 	own := loaded.Clone()
 	for name := range l.version.Given.All() {
 		if own.Has(name) {
-			own.Set(name, data.MapAt(l.version.Given.Map, name).Get(wasKey))
+			own.Set(name, data.MapAt(l.version.Given.Map, name).Get(deployment.WasKey))
 		}
 	}
+	// The two parts of a source let a stored Clout under other inputs be known for the file that it came from.
+	ofClout, _, isKnown := strings.Cut(l.version.Source, " ")
+	if !isKnown {
+		ofClout = l.digestOf(withInputs(l.Root, nil))
+	}
+	l.dropUndeployed(ofClout)
 	l.moveInputs()
 	remembered, named := l.state.Inputs.Clone(), l.Script.Inputs.Names(l.Root)
 	if l.Workflow == deployment.Install && l.state.Deployed.Clout == "" || graph.IsCoerced(l.Root) {
@@ -60,34 +59,51 @@ func (l *launcher) bindInputs() bool {
 	inputs := graph.Inputs(graph.Topology(bound))
 	for name := range remembered.Clone().All() {
 		if inputs.Has(name) && !slices.Contains(named, name) {
-			remembered.Set(name, data.With(data.MapAt(remembered, name), []string{givenKey}, inputs.Get(name)))
-			l.noteUndeployed(name, data.MapAt(remembered, name))
+			remembered.Set(name, data.With(data.MapAt(remembered, name), []string{deployment.GivenKey}, inputs.Get(name)))
+			l.noteUndeployed(name)
 		}
 	}
 	for _, name := range slices.Sorted(slices.Values(named)) {
-		if earlier := data.MapAt(remembered, name); inputs.Has(name) && !data.Equal(earlier.Get(givenKey), inputs.Get(name)) {
-			remembered.Set(name, data.NewMap(givenKey, inputs.Get(name), wasKey, own.Get(name), runKey, int64(l.state.Run.Number+1)))
+		if earlier := data.MapAt(remembered, name); inputs.Has(name) && !data.Equal(earlier.Get(deployment.GivenKey), inputs.Get(name)) {
+			remembered.Set(name, data.NewMap(deployment.GivenKey, inputs.Get(name), deployment.WasKey, own.Get(name), deployment.RunKey, int64(l.state.Run.Number+1)))
 		}
 	}
 	l.Root, l.rebound, l.version.Given.Map = bound, !data.Equal(inputs, loaded), remembered
 	if l.Workflow == deployment.Install || l.Workflow == deployment.Update {
 		l.state.Inputs.Map = remembered
 	}
-	// The two parts let a stored Clout under other inputs be known for the file that it came from.
-	ofClout, _, isKnown := strings.Cut(l.version.Source, " ")
-	if !isKnown {
-		ofClout = l.digestOf(withInputs(l.Root, nil))
-	}
 	l.version.Source = ofClout + " " + l.digestOf(inputs)
 	return l.report()
 }
 
+// dropUndeployed lets a run of the deployed Clout go back to its inputs too, from those of an update that has not succeeded.
+func (l *launcher) dropUndeployed(ofClout string) {
+	s := l.state
+	isDeployed := l.version.Clout == s.Deployed.Clout || strings.HasPrefix(s.Deployed.Source, ofClout+" ")
+	// An uninstall goes nowhere, and must not take the older secrets for renewed ones.
+	if !isDeployed || !s.Installed || s.Unfinished == "" || l.To != nil || l.Workflow == deployment.Uninstall {
+		return
+	}
+	named := slices.Concat(l.Script.Inputs.Names(l.Root), l.Forget)
+	for name := range s.Inputs.All() {
+		if run, isUndeployed := l.undeployedIn(name); isUndeployed && !slices.Contains(named, name) {
+			l.launch.Notices = append(l.launch.Notices, fmt.Sprintf("input %q goes back to its deployed value; -i gives it that of run %d again", name, run))
+		}
+	}
+	s.Inputs = s.Deployed.Given
+}
+
+// undeployedIn returns the run that gave an input its remembered value, and whether no update with that has succeeded.
+func (l *launcher) undeployedIn(name string) (run int, isUndeployed bool) {
+	remembered := data.MapAt(l.state.Inputs.Map, name)
+	run, _ = data.IntAt(remembered, deployment.RunKey)
+	return max(run, 1), !data.Equal(remembered.Get(deployment.GivenKey), data.MapAt(l.state.Deployed.Given.Map, name).Get(deployment.GivenKey))
+}
+
 // noteUndeployed tells of a remembered value that only an unfinished update was given, as it may be why that failed.
-func (l *launcher) noteUndeployed(name string, remembered *data.Map) {
-	run, _ := data.IntAt(remembered, runKey)
-	deployedIn, _ := data.IntAt(data.MapAt(l.state.Deployed.Given.Map, name), runKey)
-	if l.Workflow == deployment.Update && l.To == nil && l.state.Unfinished == deployment.Update && run != deployedIn {
-		l.launch.Notices = append(l.launch.Notices, fmt.Sprintf("input %q keeps the value that run %d was given; -i or --to N goes back to an earlier one", name, run))
+func (l *launcher) noteUndeployed(name string) {
+	if run, isUndeployed := l.undeployedIn(name); isUndeployed && l.Workflow == deployment.Update && l.To == nil && l.state.Unfinished == deployment.Update {
+		l.launch.Notices = append(l.launch.Notices, fmt.Sprintf("input %q keeps the value that run %d was given; -i gives it another, and update --deployed goes back", name, run))
 	}
 }
 
@@ -120,23 +136,23 @@ func (l *launcher) recallInputs(remembered, own *data.Map, named []string) *data
 		isDefault := data.Equal(value, declared.Get(graph.DefaultKey)) || data.Equal(value, values.NewPrimitive(nil))
 		if !own.Has(name) {
 			continue
-		} else if !isDefault && !data.Equal(value, earlier.Get(wasKey)) || data.BoolAt(declared, graph.FixedKey) {
+		} else if !isDefault && !data.Equal(value, earlier.Get(deployment.WasKey)) || data.BoolAt(declared, graph.FixedKey) {
 			remembered.Delete(name)
 			continue
 		}
-		remembered.Set(name, data.With(earlier, []string{wasKey}, value))
+		remembered.Set(name, data.With(earlier, []string{deployment.WasKey}, value))
 		if slices.Contains(named, name) {
 			continue
 		}
 		// A value that cannot be opened passes here, and is reported where it is needed.
-		opened, unreadable := secret.Open(data.MapAt(earlier, givenKey))
+		opened, unreadable := secret.Open(data.MapAt(earlier, deployment.GivenKey))
 		plain, _ := values.Plain(opened)
 		if definition := types.Definition(declared); definition != nil && unreadable == nil {
 			if _, err := values.Conform(plain, &definition.Schema, validate); err != nil {
 				l.refuse("give it again with -i, or drop it with --forget-input "+name, "the value that an earlier run gave input %q does not fit this Clout", name)
 			}
 		}
-		inputs.Set(name, earlier.Get(givenKey))
+		inputs.Set(name, earlier.Get(deployment.GivenKey))
 	}
 	return inputs
 }

@@ -120,3 +120,23 @@ func (t *table) writeDatabase(changes map[string][]byte) error {
 		})
 	})
 }
+
+// wipeFreePages takes what has been replaced or deleted out of the file, where bbolt would leave it until it needs the room.
+func (t *table) wipeFreePages() error {
+	file, err := os.OpenFile(t.path(databaseName), os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	zeros := make([]byte, t.database.Info().PageSize)
+	return errors.Join(t.database.View(func(tx *bbolt.Tx) error {
+		for id := 0; ; id++ {
+			page, err := tx.Page(id)
+			if page != nil && page.Type == "free" {
+				_, err = file.WriteAt(zeros, int64(id)*int64(len(zeros)))
+			}
+			if page == nil || err != nil {
+				return err
+			}
+		}
+	}), file.Close())
+}

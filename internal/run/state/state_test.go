@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"go.etcd.io/bbolt"
@@ -110,5 +111,28 @@ func TestNewerFormat(t *testing.T) {
 	}
 	if got := open(t, folder); got != "newer-format" {
 		t.Errorf("got %.200s", got)
+	}
+}
+
+// Sealing must not leave the clear values of format 1 in the pages that bbolt has freed.
+func TestReplacedEntriesLeaveTheFiles(t *testing.T) {
+	folder := sample(t)
+	store, err := state.Open(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer store.Close()
+	old := store.State.Run.Clout
+	if err := errors.Join(store.Seal(), store.Begin(nil, true)); err != nil {
+		t.Fatal(err)
+	}
+	store.Close()
+	for _, name := range []string{"state.db", "journal"} {
+		if content, _ := os.ReadFile(filepath.Join(folder, name)); bytes.Contains(content, []byte(old)) {
+			t.Errorf("%s still has the digest of the old Clout", name)
+		}
+	}
+	if got := open(t, folder); !strings.Contains(got, "creating db") {
+		t.Errorf("the state is %.200s", got)
 	}
 }

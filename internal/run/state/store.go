@@ -1,4 +1,4 @@
-// Package state keeps a deployment's state in a folder. docs/running.md gives the format.
+// Package state keeps a deployment's state in a folder. docs/state.md gives the format.
 package state
 
 import (
@@ -118,6 +118,31 @@ func (s *Store) decode() (*deployment.State, error) {
 		err = state.RecordFormat1(s.Clout)
 	}
 	return state, err
+}
+
+// Seal seals the secret inputs that format 1 has left in the clear, for Begin to store. It is
+// no part of reading, as it needs the operator's key, which a worker lacks and a reader must not make.
+func (s *Store) Seal() error {
+	if !s.State.Unsealed {
+		return nil
+	}
+	clouts, err := s.State.SealFormat1(s.Clout)
+	if err != nil {
+		return err
+	}
+	b := &batch{entries: map[string][]byte{}}
+	for key := range s.table.entries {
+		if strings.HasPrefix(key, cloutPrefix) {
+			b.entries[key] = nil
+		}
+	}
+	for digest, encoded := range clouts {
+		b.entries[cloutPrefix+digest] = encoded
+	}
+	s.putFacts(b)
+	s.putHeader(b)
+	s.table.unwritten = s.table.apply(b)
+	return b.err
 }
 
 func (t *table) decode() (*deployment.State, error) {

@@ -47,6 +47,8 @@ type table struct {
 	live, rebuilt bool
 	// format is that of the entries as they are stored. The next commit makes it Format.
 	format int
+	// unwritten has the changes that were applied before the first commit.
+	unwritten map[string][]byte
 }
 
 // seal covers all entries, as bbolt checks none of its pages of data.
@@ -221,7 +223,9 @@ func (t *table) begin(b *batch) error {
 			return t.unwritable(err)
 		}
 	}
-	changes := t.apply(b)
+	changes := map[string][]byte{}
+	maps.Copy(changes, t.unwritten)
+	maps.Copy(changes, t.apply(b))
 	whole := t.whole()
 	if isEmpty {
 		changes = whole
@@ -229,6 +233,9 @@ func (t *table) begin(b *batch) error {
 	err := t.writeDatabase(changes)
 	if err == nil {
 		t.journal, err = startJournal(t.path(journalName), whole)
+	}
+	if err == nil {
+		err = t.wipeFreePages()
 	}
 	if err != nil {
 		return t.unwritable(err)

@@ -48,7 +48,7 @@ func History(runs []deployment.Summary, isLive bool) []any {
 		// Masked values look alike, so the stored ones are compared.
 		var changed []any
 		for name := range data.MapAt(entry, "inputs").All() {
-			if !data.Equal(data.MapAt(run.Given.Map, name).Get("given"), data.MapAt(before, name).Get("given")) {
+			if !data.Equal(data.MapAt(run.Given.Map, name).Get(deployment.GivenKey), data.MapAt(before, name).Get(deployment.GivenKey)) {
 				changed = append(changed, name)
 			}
 		}

@@ -55,7 +55,7 @@ func (s Source) inputs() (inputs []any) {
 	for name, value := range s.Run.ShownInputs(s.Run.InputNames()).All() {
 		entry := data.NewMap("name", name, "value", value, "source", "clout")
 		if given.Has(name) {
-			number, _ := data.IntAt(data.MapAt(given.Map, name), "run")
+			number, _ := data.IntAt(data.MapAt(given.Map, name), deployment.RunKey)
 			entry.Set("source", "given")
 			entry.Set("run", int64(max(number, 1)))
 		} else if s.Run.HasDefault(name) {

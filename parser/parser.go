@@ -94,6 +94,7 @@ func newRun(ctx context.Context, loader *source.Loader, options Options) *run {
 		sources:     map[string]*source.File{},
 		scripts:     &data.Ordered[normal.Script]{},
 		attachments: &data.Ordered[[]byte]{},
+		attached:    map[string]bool{},
 	}
 	if r.isSDC() {
 		r.allow = append(allowedBySDC(), r.allow...)
@@ -147,5 +148,8 @@ type run struct {
 
 	scripts     *data.Ordered[normal.Script]
 	attachments *data.Ordered[[]byte]
-	topology    *topology
+	// attached has the source paths of the files that travel, and omitted what their folders have left behind.
+	attached map[string]bool
+	omitted  []omission
+	topology *topology
 }

@@ -55,6 +55,7 @@ func (f topologyReader) template() *normal.Template {
 		t.Scripts = append(t.Scripts, script)
 	}
 	t.Files = f.attachments
+	f.warnOfOmissions()
 	return t
 }
 

@@ -3,6 +3,7 @@ package parser
 import (
 	"cmp"
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/partitura/partitura/internal/base/checksum"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/load/private"
 	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/normal"
@@ -221,7 +223,31 @@ func (a *artifactDef) attach(wanted *normal.File, repositoryURL string) (source.
 			f.attachments.Set(part.Digest, part.Data)
 		}
 	}
+	f.attached[path.Clean(attachment.Name)] = true
+	for _, left := range attachment.Omissions {
+		left.Name = path.Join(attachment.Name, left.Name)
+		f.omitted = append(f.omitted, omission{left, a.name})
+	}
 	return attachment, true
+}
+
+// omission is a private file in a folder, with the name in the template that has made the folder travel.
+type omission struct {
+	private.Omission
+	at *node
+}
+
+// warnOfOmissions comes last, as any artifact may name such a file, which then travels after all.
+func (r *run) warnOfOmissions() {
+	for _, left := range r.omitted {
+		if r.attached[left.Name] || left.Reason == private.Clout {
+			continue
+		}
+		warning := r.warnf(left.at, diag.CodeLeftOut, "%q is left out of its folder, as it is %s", left.Name, left.Reason)
+		if !left.Reason.IsResult() {
+			warning.Hint = "if it is needed, name it as an artifact or under dependencies; the Clout then holds it in the clear"
+		}
+	}
 }
 
 // locateLate describes a file whose name is not known yet, so nothing of it travels with the Clout.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/partitura/partitura/internal/load/private"
 	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/normal"
 )
@@ -60,42 +61,67 @@ func (a *artifactDef) findCompanions() []*normal.File {
 }
 
 // moduleEntries returns the entries of a module's folder that travel. What a user keeps there for other
-// ends may hold secrets: a .env file, or beside the template any file, such as its inputs. Those travel only if the code names them.
-func (a *artifactDef) moduleEntries() []string {
-	located := a.locate()
-	if a.repository != nil {
-		return []string{"."}
+// ends may hold secrets: a private file, or beside the template any file, such as its inputs. Those travel only if the code names them.
+func (a *artifactDef) moduleEntries() (names []string) {
+	// An artifact in a repository takes all, and attaching the whole folder also reports what cannot be read.
+	whole, located, loader := []string{"."}, a.locate(), a.file.loader
+	primary, found, _ := loader.Attach(a.file.source, "", located.Name)
+	if !found || a.repository != nil {
+		return whole
 	}
-	folder, _, _ := a.file.loader.Attach(a.file.source, "", path.Dir(located.Name))
-	listing, _ := source.ReadListing(string(folder.Data))
-	contents, entries := map[string][]byte{}, map[string]bool{}
-	for _, member := range folder.Members {
-		contents[member.Digest] = member.Data
-	}
-	var code []byte
-	for name, digest := range listing {
-		entry, _, isFolder := strings.Cut(name, "/")
-		if entries[entry] = isFolder; isOfOpenTofu(name) {
-			code = append(code, contents[digest]...)
-		}
+	waiting, err := loader.Neighbours(primary)
+	if err != nil {
+		return whole
 	}
 	isShared := path.Dir(located.SourcePath) == "."
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(entries)), func(name string) bool {
-		if isOfOpenTofu(name) || !isShared && !strings.HasPrefix(name, ".env") {
-			return false
+	var code []byte
+	// A folder that is taken brings code that may name more, and private files that may be named.
+	for known := -1; known < len(names); {
+		known = len(names)
+		for _, name := range slices.Sorted(maps.Keys(waiting)) {
+			reason := waiting[name]
+			isWanted := isOfOpenTofu(name) || mentions(code, name)
+			if reason.IsResult() || !isWanted && (isShared || reason != "") {
+				continue
+			}
+			entry, found, _ := loader.Attach(a.file.source, "", path.Join(path.Dir(located.Name), name))
+			if !found && reason == "" {
+				return whole
+			}
+			if !isWanted && !entry.IsFolder && entry.Embedded && private.OfFile(name, entry.Data) != "" {
+				continue
+			}
+			delete(waiting, name)
+			names, code = append(names, path.Clean(name)), append(code, codeIn(name, entry)...)
+			for _, left := range entry.Omissions {
+				waiting[name+left.Name] = left.Reason
+			}
 		}
-		mention := `[^\w.-]` + regexp.QuoteMeta(name) + `[^\w.-]`
-		if entries[name] {
-			mention = `/` + regexp.QuoteMeta(name) + `"|[^\w.-]` + regexp.QuoteMeta(name) + `/`
-		}
-		isNamed, _ := regexp.Match(mention, code)
-		return !isNamed
-	})
-	if len(names) == 0 {
-		// It cannot be read, which attaching it reports.
-		return []string{"."}
 	}
+	slices.Sort(names)
 	return names
+}
+
+// codeIn returns the text of the files for OpenTofu that a file or a folder has.
+func codeIn(name string, entry source.Attachment) (code []byte) {
+	if isOfOpenTofu(name) {
+		return entry.Data
+	}
+	for _, member := range entry.Members {
+		code = append(code, codeIn(path.Base(member.Name), member)...)
+	}
+	return code
+}
+
+// mentions reports whether a module's code has a path to a file, or to a folder if the name ends in a slash.
+func mentions(code []byte, name string) bool {
+	bare, isFolder := strings.CutSuffix(name, "/")
+	mention := `[^\w.-]` + regexp.QuoteMeta(bare) + `[^\w.-]`
+	if isFolder {
+		mention = `/` + regexp.QuoteMeta(bare) + `"|[^\w.-]` + regexp.QuoteMeta(bare) + `/`
+	}
+	isNamed, _ := regexp.Match(mention, code)
+	return isNamed
 }
 
 // isOfOpenTofu reports whether OpenTofu reads a file of a module unasked.

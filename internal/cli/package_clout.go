@@ -50,7 +50,7 @@ func (s *session) packClout(ctx context.Context, args []string, f *packCloutFlag
 		if _, err := os.ReadDir(folder); err != nil {
 			return disk.Problem(diag.CodeUnreadable, "cannot read the folder", folder, err)
 		}
-		options.Folders = append(options.Folders, os.DirFS(folder))
+		options.Folders = append(options.Folders, notingFolder{folder, &s.read})
 	}
 	c, _, err := s.readClout(args)
 	if err != nil {

@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -16,6 +17,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/disk"
 	"github.com/partitura/partitura/internal/load/csar"
+	"github.com/partitura/partitura/internal/load/private"
 	"github.com/partitura/partitura/js"
 )
 
@@ -92,7 +94,7 @@ func (s *session) collect(folder string, tree fs.FS, f *packFlags) ([]csar.File,
 		selection.Included = append(selection.Included, name)
 	}
 	earlier := s.earlierArchive(f.output)
-	selection.Skip = func(file fs.FileInfo) (bool, string) {
+	selection.Skip = func(file fs.FileInfo) (bool, private.Reason) {
 		isGiven := func(path string) bool {
 			given, err := os.Stat(path)
 			return err == nil && os.SameFile(file, given)
@@ -142,8 +144,9 @@ func (f *packFlags) templates(folder string, tree fs.FS, files []csar.File) (csa
 	entry := f.meta.Entry
 	if entry == "" {
 		found, err := csar.DescribeFolder(folder, tree)
-		if err != nil {
-			return found, err
+		if problems, ok := errors.AsType[diag.Problems](err); ok {
+			problems[0].Hint = "name it with --entry-definitions FILE"
+			return found, problems
 		}
 		entry = found.Entry
 	}
@@ -175,7 +178,7 @@ func validatePacked(ctx context.Context, folder string, files []csar.File, meta 
 	return inFolder(problems, folder)
 }
 
-// inFolder moves problems from the archive to the folder, where they can be mended.
+// inFolder moves problems from the archive to the folder, where they can be fixed.
 func inFolder(problems diag.Problems, folder string) diag.Problems {
 	prefix := strings.TrimPrefix(path.Clean(filepath.ToSlash(folder))+"/", "./")
 	move := strings.NewReplacer(stdinName+"!/", prefix).Replace

@@ -1,18 +1,19 @@
 package cli
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
 
-	"github.com/partitura/partitura/internal/load/csar"
+	"github.com/partitura/partitura/internal/load/private"
 	"github.com/partitura/partitura/internal/model/secret"
 )
 
 // readFiles are the files that a command has read, and so must not write over.
 type readFiles struct {
 	lock  sync.Mutex
-	paths []string
+	paths map[string]bool
 	// clout is the file of the Clout itself, which a newer Clout may replace.
 	clout string
 }
@@ -21,7 +22,21 @@ type readFiles struct {
 func (r *readFiles) note(path string) {
 	r.lock.Lock()
 	defer r.lock.Unlock()
-	r.paths = append(r.paths, path)
+	if r.paths == nil {
+		r.paths = map[string]bool{}
+	}
+	r.paths[path] = true
+}
+
+// notingFolder is a folder whose files count as read once they are opened.
+type notingFolder struct {
+	path string
+	read *readFiles
+}
+
+func (f notingFolder) Open(name string) (fs.File, error) {
+	f.read.note(filepath.Join(f.path, name))
+	return os.DirFS(f.path).Open(name)
 }
 
 // spare refuses a path that leads, by whatever name or link, to a file that the command reads.
@@ -45,7 +60,7 @@ func (s *session) spare(path string, writesClout bool) error {
 	}
 	s.read.lock.Lock()
 	defer s.read.lock.Unlock()
-	for _, file := range s.read.paths {
+	for file := range s.read.paths {
 		if isWritten(file) {
 			return wrongCallf("-o would replace %s, which this command reads; name another file", path)
 		}
@@ -57,7 +72,7 @@ func (s *session) spare(path string, writesClout bool) error {
 func (s *session) noteState(folder string) {
 	entries, _ := os.ReadDir(folder) // A folder that cannot be read is reported when it is opened.
 	for _, entry := range entries {
-		if csar.IsStateFile(entry.Name()) {
+		if private.IsStateFile(entry.Name()) {
 			s.read.note(filepath.Join(folder, entry.Name()))
 		}
 	}

@@ -3,23 +3,23 @@ package csar
 import (
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
+
+	"github.com/partitura/partitura/internal/load/private"
 )
 
 // Selection says which files of a folder are packed, beyond the rules of Collect.
 type Selection struct {
 	// Skip picks the files to leave out. If it gives a reason, that is told.
-	Skip func(fs.FileInfo) (skips bool, reason string)
+	Skip func(fs.FileInfo) (skips bool, reason private.Reason)
 	// Included are files and folders that are packed whatever else would leave them out.
 	Included []string
 }
 
-// Collect reads the files of a folder for Write. It leaves out version control's
-// folders and operating systems' debris, and tells of what it leaves out as
-// private. A link to a file is packed as that file, so folder must refuse links
-// that leave it, as the FS of an os.Root does. name is the folder's path.
-func Collect(name string, folder fs.FS, selection Selection) ([]File, []Omission, error) {
+// Collect reads the files of a folder for Write. It leaves out clutter, and
+// tells of what it leaves out as private. A link to a file is packed as that file, so folder
+// must refuse links that leave it, as the FS of an os.Root does. name is the folder's path.
+func Collect(name string, folder fs.FS, selection Selection) ([]File, []private.Omission, error) {
 	c := &collector{name: name, folder: folder, Selection: selection, ignoring: ignoringAbove(name)}
 	err := fs.WalkDir(folder, ".", c.visit)
 	return c.files, c.omissions, err
@@ -32,7 +32,7 @@ type collector struct {
 	ignoring *ignoring
 
 	files     []File
-	omissions []Omission
+	omissions []private.Omission
 	size      int64
 }
 
@@ -44,8 +44,7 @@ func (c *collector) visit(file string, entry fs.DirEntry, err error) error {
 	if err != nil {
 		return c.refuse(file, err)
 	}
-	isJunk := isDebris(file) || slices.Contains([]string{".git", ".hg", ".svn"}, path.Base(file))
-	switch isLeftOut := isJunk || c.omits(file, entry.IsDir(), c.privacyOf(file, entry.IsDir())); {
+	switch isLeftOut := private.IsClutter(file) || c.omits(file, entry.IsDir(), c.privacyOf(file, entry.IsDir())); {
 	case isLeftOut && entry.IsDir():
 		return fs.SkipDir
 	case isLeftOut:
@@ -57,35 +56,32 @@ func (c *collector) visit(file string, entry fs.DirEntry, err error) error {
 	return c.add(file, entry)
 }
 
-func (c *collector) privacyOf(file string, isFolder bool) string {
-	switch {
-	case file == ".":
+func (c *collector) privacyOf(file string, isFolder bool) private.Reason {
+	if file == "." {
 		return ""
-	case isFolder && isStateFolder(c.folder, file), IsStateFile(path.Base(file)) && isStateFolder(c.folder, path.Dir(file)):
-		return stateFolder
-	case !isFolder && privacyOfName(file) != "":
-		return privacyOfName(file)
-	case c.ignoring.excludes(file, isFolder):
+	}
+	reason := private.In(c.folder, file, isFolder)
+	if reason == "" && c.ignoring.excludes(file, isFolder) {
 		return ignored
 	}
-	return ""
+	return reason
 }
 
 // omits notes an Omission if there is a reason for it, and the file is not asked for.
-func (c *collector) omits(file string, isFolder bool, reason string) bool {
+func (c *collector) omits(file string, isFolder bool, reason private.Reason) bool {
 	if reason == "" {
 		return false
 	}
 	for _, included := range c.Included {
 		// Naming a folder overrides .gitignore within it, but a key there has to be named itself.
-		if file == included || strings.HasPrefix(included, file+"/") || reason == ignored && strings.HasPrefix(file, included+"/") {
+		if file == included || strings.HasPrefix(included, file+"/") || reason == ignored && (included == "." || strings.HasPrefix(file, included+"/")) {
 			return false
 		}
 	}
 	if isFolder {
 		file += "/"
 	}
-	c.omissions = append(c.omissions, Omission{file, reason})
+	c.omissions = append(c.omissions, private.Omission{Name: file, Reason: reason})
 	return true
 }
 
@@ -115,7 +111,7 @@ func (c *collector) add(file string, entry fs.DirEntry) error {
 	if err != nil {
 		return c.refuse(file, err)
 	}
-	if !isKey(file, data) || !c.omits(file, false, keyFile) {
+	if !c.omits(file, false, private.OfFile(file, data)) {
 		c.files = append(c.files, File{Name: file, Data: data, Executable: info.Mode()&0o100 != 0})
 	}
 	return nil

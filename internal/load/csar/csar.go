@@ -67,16 +67,6 @@ func IsYAML(name string) bool {
 	return extension == ".yaml" || extension == ".yml"
 }
 
-// isDebris recognizes what macOS and Windows add to a folder unasked.
-func isDebris(name string) bool {
-	for part := range strings.SplitSeq(name, "/") {
-		if part == "__MACOSX" || part == ".DS_Store" || part == "Thumbs.db" || strings.HasPrefix(part, "._") {
-			return true
-		}
-	}
-	return false
-}
-
 func fault(file, format string, arguments ...any) diag.Problems {
 	return diag.Problems{{Code: diag.CodeArchive, Range: diag.Range{File: file}, Message: fmt.Sprintf(format, arguments...)}}
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/partitura/partitura/internal/load/private"
 )
 
 func must(t testing.TB, err error) {
@@ -192,7 +194,7 @@ func TestFolder(t *testing.T) {
 	if meta, err := DescribeFolder("d", folder); err != nil || meta.Entry != "app.yaml" {
 		t.Errorf("got %v, %v", meta, err)
 	}
-	files, _, err := Collect("d", folder, Selection{Skip: func(info fs.FileInfo) (bool, string) { return info.Name() == "old.csar", "" }})
+	files, _, err := Collect("d", folder, Selection{Skip: func(info fs.FileInfo) (bool, private.Reason) { return info.Name() == "old.csar", "" }})
 	must(t, err)
 	var got string
 	for _, f := range files {

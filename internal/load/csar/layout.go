@@ -11,6 +11,7 @@ import (
 
 	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/load/private"
 )
 
 const maxMetaSize = 4 << 20
@@ -42,7 +43,7 @@ func DescribeFolder(name string, folder fs.FS) (Meta, error) {
 		return Meta{}, fault(name, "cannot list the folder: %v", err)
 	}
 	for _, entry := range entries {
-		if !entry.IsDir() && !isDebris(entry.Name()) {
+		if !entry.IsDir() && !private.IsDebris(entry.Name()) {
 			l.rootFiles = append(l.rootFiles, entry.Name())
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/load/private"
 )
 
 // ErrLink is the error for opening a symbolic link or a device in an archive.
@@ -126,7 +127,7 @@ func (a *Archive) readZip(src []byte) error {
 			return fault(a.name, "the archive is encrypted, which a CSAR must not be")
 		}
 		// The library fails a read that goes past the stated size.
-		m := member{size: int64(min(file.UncompressedSize64, MaxSize+1))} //nolint:gosec // It is bounded.
+		m := member{size: int64(min(file.UncompressedSize64, MaxSize+1))}
 		if file.Mode().IsRegular() {
 			m.open = file.Open
 		}
@@ -227,7 +228,7 @@ func cleanName(written string) (name string, inside bool) {
 }
 
 func (a *Archive) add(name string, m member) error {
-	if isDebris(name) {
+	if private.IsDebris(name) {
 		return nil
 	}
 	if _, twice := a.members[name]; twice {

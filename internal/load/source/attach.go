@@ -14,6 +14,7 @@ import (
 	"github.com/partitura/partitura/internal/base/checksum"
 	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/load/csar"
+	"github.com/partitura/partitura/internal/load/private"
 )
 
 // MaxEmbedded is the size of the largest file that travels inside a Clout.
@@ -22,7 +23,7 @@ const MaxEmbedded = 1 << 20
 // mostNeighbours bounds the search for a similar name, which each absent file repeats.
 const mostNeighbours = 200
 
-// Attachment is a script or an artifact that lies with the template.
+// Attachment is a script or an artifact that comes with the template.
 type Attachment struct {
 	// Name is formed as a File's is.
 	Name string
@@ -33,13 +34,16 @@ type Attachment struct {
 	Embedded bool
 	// Hint offers a file of a similar name, for one that is absent.
 	Hint string
-	// IsFolder says that Data is a Listing of the Members.
+	// IsFolder says that Data is a Listing of the Members, which are named from the folder.
 	IsFolder bool
 	Members  []Attachment
+	// Omissions are the private files in the folder, which are not among them.
+	Omissions []private.Omission
 	// Sum is what the manifest says of a remote file, if anything.
 	Sum checksum.Sum
 
-	at location
+	// at is where the file really is, and folder the one in which it was found, which may have only a link to it.
+	at, folder location
 }
 
 // Attach reads a file or a folder that from names, in the repository at
@@ -54,7 +58,7 @@ func (l *Loader) Attach(from *File, repositoryURL, ref string) (Attachment, bool
 	written := ref
 	if copied, ok := l.mapped(ref); ok && copied.at.isLocal() {
 		if a, err := l.attached.get(copied.at, func() (Attachment, error) { return l.digest(copied.at) }); err == nil {
-			a.Name = written
+			a.Name, a.folder = written, copied.at.folder()
 			return a, true, nil
 		}
 	}
@@ -75,7 +79,7 @@ func (l *Loader) Attach(from *File, repositoryURL, ref string) (Attachment, bool
 		a, err := l.attach(from, at)
 		switch {
 		case err == nil:
-			a.Name = name(at)
+			a.Name, a.folder = name(at), at.folder()
 			return a, true, nil
 		case !errors.Is(err, fs.ErrNotExist):
 			return Attachment{Name: name(at)}, false, readError(at, err)
@@ -135,12 +139,7 @@ func (l *Loader) attach(from *File, at location) (Attachment, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return a, err
 	}
-	return l.folders.get([2]location{from.at, at}, func() (Attachment, error) {
-		if names, isFolder := l.entriesOf(at); isFolder {
-			return l.attachFolder(from, at, names)
-		}
-		return a, err
-	})
+	return l.folders.get([2]location{from.at, at}, func() (Attachment, error) { return l.attachFolder(from, at) })
 }
 
 // permitted returns where a file really is, if from may read it.

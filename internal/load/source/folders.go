@@ -1,14 +1,17 @@
 package source
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/partitura/partitura/internal/load/private"
 )
 
 // The limits on a folder that travels in a Clout; docs/limits.md lists them.
@@ -22,45 +25,46 @@ var ErrFolder = errors.New("the folder cannot be embedded in a Clout")
 
 var errLargeFolder = fmt.Errorf("%w: the limit is %d files, and %d MiB in those of up to 1 MiB", ErrFolder, maxFolderEntries, maxFolderSize>>20)
 
-// isLeftBehind knows what tools keep in a folder, which is no part of the template and may hold secrets.
-func isLeftBehind(name string) bool {
-	return strings.HasPrefix(name, "._") || slices.Contains([]string{".DS_Store", ".git", ".hg", ".svn", ".terraform", "__pycache__"}, name) ||
-		path.Ext(name) == ".clout" || strings.Contains(name, ".tfstate")
-}
-
-// isState knows the folder of a deployment by the files in it.
-func isState(names []string) bool {
-	return slices.Contains(names, "state.db") && slices.Contains(names, "journal") || slices.Contains(names, "temporal.json")
-}
-
-// IsLeftBehind reports whether an entry of a folder on the disk would not travel with it.
-func IsLeftBehind(folder fs.FS, name string) bool {
-	var names []string
-	entries, _ := fs.ReadDir(folder, name)
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	return isLeftBehind(path.Base(name)) || isState(names)
-}
-
-// entriesOf lists a folder, and reports whether it is one.
-func (l *Loader) entriesOf(at location) (names []string, isFolder bool) {
-	archive, isArchived := at.store.(archiveStore)
-	if !isArchived {
-		if !l.local.isFolder(at.path) {
-			return nil, false
+// entriesOf lists a folder as private.List does. The error is fs.ErrNotExist if it is no folder.
+func (l *Loader) entriesOf(at location) (names []string, err error) {
+	if archive, isArchived := at.store.(archiveStore); isArchived {
+		all, _ := l.listed.get(location{store: at.store}, func() ([]string, error) { return archive.Names(), nil })
+		prefix := strings.TrimPrefix(at.path+"/", "./")
+		first, _ := slices.BinarySearch(all, prefix)
+		for ; first < len(all) && strings.HasPrefix(all[first], prefix); first++ {
+			names = append(names, strings.SplitAfterN(all[first][len(prefix):], "/", 2)[0])
 		}
-		return l.namesIn(at), true
+		if names == nil {
+			return nil, fs.ErrNotExist
+		}
+		return slices.Compact(names), nil
 	}
-	all, _ := l.listed.get(location{store: at.store}, func() ([]string, error) { return archive.Names(), nil })
-	prefix := strings.TrimPrefix(at.path+"/", "./")
-	first, _ := slices.BinarySearch(all, prefix)
-	for ; first < len(all) && strings.HasPrefix(all[first], prefix); first++ {
-		name, _, _ := strings.Cut(all[first][len(prefix):], "/")
-		names = append(names, name)
+	files, err := l.local.folderFS(at.path)
+	if err != nil || !l.local.isFolder(at.path) {
+		return nil, fs.ErrNotExist
 	}
+	names, err = private.List(files, ".")
+	// An archive has them in this order.
 	slices.Sort(names)
-	return slices.Compact(names), len(names) > 0
+	return names, err
+}
+
+func (l *Loader) privacyOf(at location, name string) private.Reason {
+	return private.OfEntry(at.path, strings.HasSuffix(name, "/"), func(folder string) []string {
+		names, _ := l.entriesOf(location{at.store, folder}) // Reading that folder reports a failure.
+		return names
+	})
+}
+
+// Neighbours returns the entries of the folder that holds a file, each with why its name makes it private.
+// It opens none of them. The file must be one that Attach has read.
+func (l *Loader) Neighbours(file Attachment) (map[string]private.Reason, error) {
+	neighbours := map[string]private.Reason{}
+	names, err := l.entriesOf(file.folder)
+	for _, name := range slices.DeleteFunc(names, private.IsClutter) {
+		neighbours[name] = l.privacyOf(file.folder.join(name), name)
+	}
+	return neighbours, err
 }
 
 // folderReader gathers one folder.
@@ -69,28 +73,33 @@ type folderReader struct {
 	from          *File
 	listing       Listing
 	members       []Attachment
+	omissions     []private.Omission
 	entries, size int
 }
 
 // attachFolder reads a folder that from may read.
-func (l *Loader) attachFolder(from *File, at location, names []string) (Attachment, error) {
+func (l *Loader) attachFolder(from *File, at location) (Attachment, error) {
 	r := &folderReader{Loader: l, from: from, listing: Listing{}}
-	if err := r.read(at, "", names); err != nil {
+	if err := r.read(at, ""); err != nil {
 		return Attachment{}, err
 	}
 	text, err := json.Marshal(r.listing)
-	return Attachment{Digest: fmt.Sprintf("sha256:%x", sha256.Sum256(text)), Data: text, Embedded: true, IsFolder: true, Members: r.members}, err
+	return Attachment{Digest: fmt.Sprintf("sha256:%x", sha256.Sum256(text)), Data: text, Embedded: true, IsFolder: true, Members: r.members, Omissions: r.omissions}, err
 }
 
-func (r *folderReader) read(folder location, prefix string, names []string) error {
-	names = slices.DeleteFunc(names, isLeftBehind)
-	if len(names) == 0 && prefix != "" {
+func (r *folderReader) read(folder location, prefix string) error {
+	names, err := r.entriesOf(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return err
+	} else if err != nil {
+		return fmt.Errorf("%w: %q cannot be listed: %w", ErrFolder, cmp.Or(prefix, "."), withoutPath(err))
+	}
+	if names = slices.DeleteFunc(names, private.IsClutter); len(names) == 0 && prefix != "" {
 		r.listing[prefix] = ""
 	}
 	for _, name := range names {
-		// The count also ends a loop of links.
-		if r.entries++; r.entries > maxFolderEntries || r.size > maxFolderSize {
-			return errLargeFolder
+		if !utf8.ValidString(name) {
+			return fmt.Errorf("%w: the name %q in it is not UTF-8", ErrFolder, prefix+name)
 		}
 		if err := r.add(folder.join(name), prefix+name); errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("%w: %q in it is a special file, or a link that is broken or leads out of the template", ErrFolder, prefix+name)
@@ -98,23 +107,38 @@ func (r *folderReader) read(folder location, prefix string, names []string) erro
 			return err
 		}
 	}
-	if r.size > maxFolderSize {
+	return nil
+}
+
+func (r *folderReader) add(written location, name string) error {
+	// The count also ends a loop of links.
+	if r.entries++; r.entries > maxFolderEntries {
+		return errLargeFolder
+	}
+	if r.omits(name, r.privacyOf(written, name)) {
+		return nil
+	}
+	at, err := r.permitted(r.from, written)
+	if err != nil {
+		return err
+	} else if strings.HasSuffix(name, "/") {
+		return r.read(at, name)
+	}
+	member, err := r.attached.get(at, func() (Attachment, error) { return r.digest(at) })
+	if err != nil || member.Embedded && r.omits(name, private.OfFile(at.path, member.Data)) {
+		return err
+	}
+	member.Name = name
+	r.listing[name], r.members = member.Digest, append(r.members, member)
+	if r.size += len(member.Data); r.size > maxFolderSize {
 		return errLargeFolder
 	}
 	return nil
 }
 
-func (r *folderReader) add(at location, name string) error {
-	at, err := r.permitted(r.from, at)
-	if err != nil {
-		return err
+func (r *folderReader) omits(name string, reason private.Reason) bool {
+	if reason != "" {
+		r.omissions = append(r.omissions, private.Omission{Name: name, Reason: reason})
 	}
-	if names, isFolder := r.entriesOf(at); isFolder && isState(names) {
-		return nil
-	} else if isFolder {
-		return r.read(at, name+"/", names)
-	}
-	member, err := r.attached.get(at, func() (Attachment, error) { return r.digest(at) })
-	r.listing[name], r.members, r.size = member.Digest, append(r.members, member), r.size+len(member.Data)
-	return err
+	return reason != ""
 }

@@ -95,7 +95,7 @@ func (s *localStore) openAny(name string) (io.ReadCloser, error) {
 		return s.files.Open(name)
 	}
 	s.noteOpened(name)
-	return os.Open(name) //nolint:gosec // Reading the user's files is the job.
+	return os.Open(name)
 }
 
 func (s *localStore) noteOpened(name string) {

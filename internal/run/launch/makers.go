@@ -14,7 +14,7 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/base/yamltree"
-	"github.com/partitura/partitura/internal/load/source"
+	"github.com/partitura/partitura/internal/load/private"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/executor"
@@ -62,12 +62,14 @@ const largestModule = 32 << 20
 func copyModule(folder string) ([]byte, error) {
 	files, size, hasCode := tofu.Files{}, 0, false
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
+		if err != nil || name == "." {
 			return err
-		case entry.IsDir() && name != "." && source.IsLeftBehind(os.DirFS(folder), name):
+		}
+		// A state is private too, so it may have the module's keys.
+		switch isLeftOut := private.IsClutter(name) || private.In(os.DirFS(folder), name, entry.IsDir()).IsResult(); {
+		case isLeftOut && entry.IsDir():
 			return fs.SkipDir
-		case entry.IsDir() || source.IsLeftBehind(os.DirFS(folder), name):
+		case isLeftOut || entry.IsDir():
 			return nil
 		case size > largestModule:
 			return fmt.Errorf("it is larger than %d MiB", largestModule>>20)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/load/csar"
+	"github.com/partitura/partitura/internal/load/private"
 	"github.com/partitura/partitura/internal/model/graph"
 )
 
@@ -22,6 +23,8 @@ type archive struct {
 	owners map[string]string
 	// packed holds the digests of the artifacts that are there.
 	packed map[string]bool
+	// isPrivate holds the paths of the files that do not count as part of their folder.
+	isPrivate map[string]bool
 	// folders are searched for the files that are too large to travel in a Clout.
 	folders []fs.FS
 }
@@ -32,7 +35,7 @@ const (
 )
 
 func newArchive(folders []fs.FS) *archive {
-	a := &archive{owners: map[string]string{}, packed: map[string]bool{}, folders: folders}
+	a := &archive{owners: map[string]string{}, packed: map[string]bool{}, isPrivate: map[string]bool{}, folders: folders}
 	for _, name := range []string{Entry, profileFile, csar.MetaPath, path.Base(csar.MetaPath)} {
 		a.claim(name, isReserved)
 	}
@@ -59,7 +62,7 @@ func (a *archive) claim(name, owner string) bool {
 // hasRoomFor reports whether a folder is free, or has only files that the listing has too.
 func (a *archive) hasRoomFor(folder string, listing map[string]string) bool {
 	for name, owner := range a.owners {
-		if inside, ok := strings.CutPrefix(name, folder+"/"); ok && owner != isFolder && listing[inside] != owner {
+		if inside, ok := strings.CutPrefix(name, folder+"/"); ok && owner != isFolder && listing[inside] != owner && !a.isPrivate[name] {
 			return false
 		}
 	}
@@ -67,6 +70,7 @@ func (a *archive) hasRoomFor(folder string, listing map[string]string) bool {
 }
 
 func (a *archive) put(name string, content []byte) {
+	a.isPrivate[name] = private.OfFile(name, content) != ""
 	a.files = append(a.files, csar.File{Name: name, Data: content, Executable: bytes.HasPrefix(content, []byte("#!"))})
 }
 

@@ -34,8 +34,9 @@ func locate(flaws []graph.Flaw, name, src string) diag.Problems {
 
 // discreet drops the quoted lines that may hold a secret. In a coerced Clout that is any line.
 func discreet(err error, src string) error {
-	problems, _ := errors.AsType[diag.Problems](err)
-	_ = secret.Unquote(problems, strings.Contains(src, graph.CoercedKey))
+	if problems, ok := errors.AsType[diag.Problems](err); ok {
+		return secret.Unquote(problems, strings.Contains(src, graph.CoercedKey))
+	}
 	return err
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/disk"
-	"github.com/partitura/partitura/internal/run/inventory"
 	"github.com/partitura/partitura/js"
 )
 
@@ -102,12 +101,6 @@ func (s *session) readDocument(file string) (document js.Document, err error) {
 		return err
 	})
 	return document, err
-}
-
-// readInventory reads how hosts are reached.
-func (s *session) readInventory(document js.Document) (*inventory.Inventory, error) {
-	hosts, problems := inventory.Read(document.File, document.Data)
-	return hosts, s.report(problems)
 }
 
 func registerFiles(command *cobra.Command, folder *string) {

@@ -45,9 +45,11 @@ queue should have the same.`,
 				if err != nil {
 					return err
 				}
-				if worker.Inventory, err = s.readInventory(document); err != nil {
+				hosts, problems := inventory.Read(document.File, document.Data)
+				if err := s.report(problems); err != nil {
 					return err
 				}
+				worker.Inventory = hosts
 			}
 			worker.Inventory.Local = local
 			ctx, stop := untilStopped(ctx)

@@ -12,18 +12,15 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/wording"
+	"github.com/partitura/partitura/internal/script/planner"
 )
 
 // WriteChanges writes the output of tosca.diff.
 func WriteChanges(w io.Writer, changes *data.Map) error {
 	out := bufio.NewWriter(w)
 	signs := map[string]string{"add": "+", "remove": "-", "replace": "!", "reconfigure": "~", "rewire": "~", "finish": "+", "change": "~", "keep": "="}
-	counts, total := map[string]int{}, 0
-	for _, section := range changes.All() {
-		list, _ := section.([]any)
-		total += len(list)
-	}
-	if total == 0 {
+	counts := map[string]int{}
+	if !planner.Differs(changes) {
 		fmt.Fprint(out, "no changes\n")
 		return out.Flush()
 	}

@@ -21,11 +21,7 @@ func Allow(root *data.Map, allowed diag.Allowed) *data.Map {
 	}
 	earlier := allowedIn(graph.Topology(root))
 	codes := slices.DeleteFunc(ofValues, func(code string) bool { return !allowed.Has(code) && !earlier.Has(code) })
-	metadata := data.MapAt(graph.Topology(root), graph.MetadataKey).Clone()
-	metadata.Set(allowMetadata, strings.Join(codes, ","))
-	d := newEditor(root)
-	d.set(steps(graph.PropertiesKey, "tosca", graph.MetadataKey), metadata)
-	return d.edited
+	return data.With(root, []string{graph.PropertiesKey, graph.ToscaKey, graph.MetadataKey, allowMetadata}, strings.Join(codes, ","))
 }
 
 func allowedIn(topology *data.Map) diag.Allowed {
@@ -46,7 +42,7 @@ func (e *Evaluator) allows() diag.Allowed {
 	if e.allowed == nil {
 		topology := graph.Topology(e.root)
 		e.allowed = allowedIn(topology)
-		for _, part := range data.MapAt(topology, graph.CompositionKey, "parts").All() {
+		for _, part := range data.MapAt(topology, graph.CompositionKey, graph.PartsKey).All() {
 			e.allowed = append(e.allowed, allowedIn(asValue(part))...)
 		}
 	}
@@ -70,7 +66,7 @@ func (e *Evaluator) warn(c cell, p diag.Problem) {
 // isAbsentDisk reports whether a size of zero is given to a block storage. Forms offer that for "no disk".
 func isAbsentDisk(c cell, size any) bool {
 	quantity, _ := size.(*data.Map)
-	number, isNumber := quantity.Get("$number").(int64)
+	number, isNumber := quantity.Get(values.NumberKey).(int64)
 	if !isNumber || number != 0 || c.name != "size" || c.self.vertex == nil {
 		return false
 	}

@@ -48,8 +48,8 @@ func (c *call) attribute(m member, keys []any) outcome {
 	return c.read(c.cellOf(m.owner, noun, m.name, value, definition), keys)
 }
 
-// withoutSoleIndex drops the 0 from [NODE, public_address, 0]. Some tools keep a list where TOSCA has one address,
-// so a call cannot know which another node has. It does know of its own.
+// withoutSoleIndex drops the 0 from [NODE, public_address, 0]. Some tools keep a list where TOSCA has
+// one address, and templates for them index it. SELF gets no such pardon, as a template knows its own node's type.
 func (c *call) withoutSoleIndex(name string, d *values.Definition, keys []any) []any {
 	if len(keys) != 1 || keys[0] != any(int64(0)) || c.args[0] == any(self) || !strings.HasSuffix(name, "_address") || d == nil || d.Type != values.Builtin("string") {
 		return keys

@@ -210,8 +210,7 @@ func (s *set) has(item any) bool {
 }
 
 func isTyped(plain any) bool {
-	kind := values.KindOf(plain)
-	return kind == values.Scalar || kind == values.Timestamp || kind == values.Version
+	return values.KindOf(plain).IsSpelled()
 }
 
 // bucketOf returns a text that equal values of one type share.

@@ -64,7 +64,7 @@ func (c *call) checkComparable(a, b outcome) *halt {
 // canSpell reports whether text or a number may stand for a value of the other's type: a quantity, a version or a timestamp.
 func canSpell(written, typed outcome) bool {
 	kind := kindOf(typed)
-	if kind != values.Scalar && kind != values.Version && kind != values.Timestamp {
+	if !kind.IsSpelled() {
 		return false
 	}
 	switch own := kindOf(written); {

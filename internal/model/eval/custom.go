@@ -45,7 +45,7 @@ func (c *call) custom(pending *halt) outcome {
 	out := c.runScript(script, export, c.context, rangeOfCall(c.source), c.args)
 	delete(c.reasons, c.source)
 	if out.halt != nil && out.halt.problem != nil && c.root != nil && !c.masks && secret.HoldsMask(c.maskedOutcome(c.source, c.scope).value) {
-		// The script has worded this, so the arguments are sought in it.
+		// The script has worded this message, so it may quote the arguments.
 		arguments := &secret.Masker{}
 		arguments.Add(c.args)
 		out.halt.problem.Message = arguments.Text(out.halt.problem.Message)

@@ -149,8 +149,7 @@ func (e *Evaluator) operands(v *values.Value, sc *scope) (name string, operands 
 }
 
 func mayBeList(out outcome) bool {
-	_, isList := out.value.([]any)
-	return isList || out.halt != nil
+	return isList(out.value) || out.halt != nil
 }
 
 func listOf(outcomes []outcome) outcome {

@@ -40,7 +40,7 @@ func patternOf(plain any, whole bool) (*pattern, error) {
 		return cached.(*pattern), nil
 	}
 	p, err := compilePattern(source)
-	// The pattern is first compiled alone, as wrapping would mend one like "a)(b".
+	// The pattern is first compiled alone, as wrapping would fix one like "a)(b".
 	if err == nil && whole {
 		p, err = compilePattern(`\A(?:` + source + `)\z`)
 	}

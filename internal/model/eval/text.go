@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"encoding/json"
 	"encoding/xml"
 	"errors"
@@ -87,10 +88,8 @@ func token(c *call) (any, error) {
 	text, textErr := textOf(c.args[0])
 	separators, separatorsErr := separatorsOf(c.args[1])
 	index, indexErr := naturalOf(c.args[2])
-	for _, err := range []error{textErr, separatorsErr, indexErr} {
-		if err != nil {
-			return nil, err
-		}
+	if err := cmp.Or(textErr, separatorsErr, indexErr); err != nil {
+		return nil, err
 	}
 	start, count := 0, 0
 	for i, r := range text {

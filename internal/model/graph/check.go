@@ -97,7 +97,7 @@ func (c *checker) holder(key string) *data.Map {
 	return nil
 }
 
-// report notes a flaw at the datum under test, or below it, and returns it for more detail.
+// report notes a flaw at the datum under test, or below it.
 func (c *checker) report(complaint string, below ...any) {
 	_ = c.problem(complaint, below...)
 }

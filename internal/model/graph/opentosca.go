@@ -1,8 +1,5 @@
 package graph
 
-// ProcessKey is where a Workflow has the BPEL that stands in the place of its steps.
-const ProcessKey = "process"
-
 // The artifact types of the implementations of TOSCA 1.0 XML.
 const (
 	// OpenTOSCABash and OpenTOSCAPython are scripts that follow OpenTOSCA's conventions.

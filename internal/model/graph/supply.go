@@ -2,12 +2,6 @@ package graph
 
 import "github.com/partitura/partitura/internal/base/data"
 
-// The keys of a node that is bound, and of the substitution templates that an archive brought.
-const (
-	SelectedKey        = "selected"
-	ImplementationsKey = "implementations"
-)
-
 // Supply says in which ways a node's directives let it come to be. They are tried
 // in order, and creating cannot fail, so the directives after "create" do not count.
 type Supply struct {

@@ -38,7 +38,7 @@ func (m *Masker) Data(datum any) any {
 }
 
 // Result is Data for what a deployment has found out about a node. A short secret would match
-// by chance, so it is sought only if the node is exposed, which means that a secret has flowed to it.
+// by chance, so it is searched for only if the node is exposed, which means that a secret has flowed to it.
 func (m *Masker) Result(datum any, isExposed bool) any {
 	if isExposed {
 		return m.Data(datum)

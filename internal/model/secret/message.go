@@ -89,18 +89,20 @@ func (m *Masker) Scrub(problems diag.Problems, file string, content []byte, cach
 	}
 }
 
-// Unquote is Scrub for a file that is no template. It drops the quoted lines that may hold a secret, or all.
+// Unquote is Scrub for a file that is no template. It returns the problems without the quoted lines that may hold a secret, or without any.
 func Unquote(problems diag.Problems, all bool) diag.Problems {
-	m := &Masker{}
+	m, problems := &Masker{}, slices.Clone(problems)
 	drop := func(excerpt *string) {
 		if all || m.MayHold(*excerpt) || loginPassword.MatchString(*excerpt) {
 			*excerpt = ""
 		}
 	}
 	for i := range problems {
-		drop(&problems[i].Excerpt)
-		for j := range problems[i].Notes {
-			drop(&problems[i].Notes[j].Excerpt)
+		problem := &problems[i]
+		drop(&problem.Excerpt)
+		problem.Notes = slices.Clone(problem.Notes)
+		for j := range problem.Notes {
+			drop(&problem.Notes[j].Excerpt)
 		}
 	}
 	return problems

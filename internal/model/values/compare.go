@@ -22,9 +22,9 @@ func Compare(a, b any, types *Table) (int, error) {
 		return compareNumbers(a, b)
 	case kindA == String && kindB == String:
 		return strings.Compare(Text(a), Text(b)), nil
-	case kindA.spelled() && (kindB == kindA || kindB == String || isNumber(b)):
+	case kindA.IsSpelled() && (kindB == kindA || kindB == String || isNumber(b)):
 		return compareObject(a, b, types)
-	case kindB.spelled() && (kindA == String || isNumber(a)):
+	case kindB.IsSpelled() && (kindA == String || isNumber(a)):
 		order, err := compareObject(b, a, types)
 		return -order, err
 	}
@@ -35,7 +35,7 @@ func Compare(a, b any, types *Table) (int, error) {
 // applies, and otherwise part by part. A range equals the list of its bounds.
 func Equal(a, b any, types *Table) bool {
 	kindA, kindB := KindOf(a), KindOf(b)
-	if kindA.spelled() || kindB.spelled() || isNumber(a) && isNumber(b) {
+	if kindA.IsSpelled() || kindB.IsSpelled() || isNumber(a) && isNumber(b) {
 		if order, err := Compare(a, b, types); err == nil {
 			return order == 0
 		}

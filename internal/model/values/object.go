@@ -99,7 +99,7 @@ func hasAll[T any](m *data.Map, keys []string) bool {
 	return true
 }
 
-// spelled reports whether values of the kind are objects made from one string.
-func (k Kind) spelled() bool {
+// IsSpelled reports whether values of the kind are objects made from one string.
+func (k Kind) IsSpelled() bool {
 	return k == Scalar || k == Timestamp || k == Version
 }

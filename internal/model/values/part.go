@@ -67,7 +67,7 @@ func (p part) spelledFor(t *Type) part {
 		return plainPart(boundsList(object))
 	case kind == Scalar && t.Units != nil && !sameUnit(object, t.Units):
 		return plainPart(object.Get(StringKey))
-	case kind.spelled() && (t.Kind == kind || t.Kind == String):
+	case kind.IsSpelled() && (t.Kind == kind || t.Kind == String):
 		return plainPart(object.Get(OriginalKey))
 	}
 	return p

@@ -35,7 +35,7 @@ func (r *Reader) ReadText(text string, s *Schema, what string) *Value {
 
 // takesText reports whether the values of s are written as strings.
 func takesText(s *Schema) bool {
-	return !s.untyped() && (s.Type.Kind == String || s.Type.Kind == Bytes || s.Type.Kind.spelled())
+	return !s.untyped() && (s.Type.Kind == String || s.Type.Kind == Bytes || s.Type.Kind.IsSpelled())
 }
 
 // placedAt copies a tree that was parsed from a string, and gives every node

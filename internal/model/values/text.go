@@ -19,7 +19,7 @@ func Text(plain any) string {
 	case string:
 		return plain
 	case *data.Map:
-		if kindOfMap(plain).spelled() {
+		if kindOfMap(plain).IsSpelled() {
 			return data.StringAt(plain, StringKey)
 		}
 	}
@@ -71,9 +71,9 @@ func (w *flowWriter) value(plain any) {
 
 func (w *flowWriter) object(m *data.Map) {
 	switch kind := kindOfMap(m); {
-	case kind.spelled() && w.forMessage:
+	case kind.IsSpelled() && w.forMessage:
 		w.WriteString(shorten(data.StringAt(m, OriginalKey), w.limit))
-	case kind.spelled():
+	case kind.IsSpelled():
 		w.value(m.Get(StringKey))
 	case kind == Range:
 		upper := unboundedWord

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/disk"
 	"github.com/partitura/partitura/internal/base/xmltree"
 	"github.com/partitura/partitura/internal/load/csar"
 )
@@ -103,10 +104,7 @@ func (b *Bundle) add(name, display string, open func() (io.ReadCloser, error)) e
 }
 
 func unreadable(file string, err error) diag.Problems {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return problemIn(file, diag.CodeUnreadable, "cannot read the file: %v", err)
+	return disk.Problem(diag.CodeUnreadable, "cannot read the file", file, err)
 }
 
 func problemIn(file, code, format string, arguments ...any) diag.Problems {

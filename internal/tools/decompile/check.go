@@ -75,7 +75,7 @@ func (p *packer) topologyDifferences(w *writer, compiled *data.Map) (faults diag
 	}
 	compare("the topology", diag.Range{}, parameters(w.root), parameters(compiled))
 	for id, vertex := range members(w.root, "vertexes") {
-		compare(id, placeOf(graph.Properties(vertex)), withEdges(vertex), withEdges(graph.Vertex(compiled, id)))
+		compare(id, graph.Location(graph.Properties(vertex)), withEdges(vertex), withEdges(graph.Vertex(compiled, id)))
 	}
 	return faults
 }
@@ -107,7 +107,7 @@ func (p *packer) valueDifferences(w *writer, compiled *data.Map) (faults diag.Pr
 	}
 	compare := func(what string, wanted, got *data.Map) {
 		for name, value := range wanted.All() {
-			if _, differs := (comparer{writer: w}).difference(value, got.Get(name)); differs && !hasCall(value) {
+			if _, differs := (comparer{writer: w}).difference(value, got.Get(name)); differs && !calls(value) {
 				faults = append(faults, refusal(diag.Range{}, "%s %q would have another value in %s", what, name, w.version))
 			}
 		}
@@ -120,14 +120,6 @@ func (p *packer) valueDifferences(w *writer, compiled *data.Map) (faults diag.Pr
 	return faults
 }
 
-func hasCall(v any) (found bool) {
-	rewrite(v, func(call *data.Map) *data.Map {
-		found = true
-		return call
-	})
-	return found
-}
-
 func (p *packer) orderDifferences(w *writer, compiled *data.Map) (faults diag.Problems) {
 	for _, workflow := range p.plans {
 		if workflow.unsayable != "" {
@@ -138,7 +130,7 @@ func (p *packer) orderDifferences(w *writer, compiled *data.Map) (faults diag.Pr
 			fault = orderDifference(workflow.plan, plan)
 		}
 		if fault != "" {
-			faults = append(faults, refusal(placeOf(workflow.plan), "workflow %q cannot be expressed in %s: %s", workflow.name, w.version, fault))
+			faults = append(faults, refusal(graph.Location(workflow.plan), "workflow %q cannot be expressed in %s: %s", workflow.name, w.version, fault))
 		}
 	}
 	return faults

@@ -87,7 +87,7 @@ func (f *flattener) vertex(id string, vertex *data.Map) *data.Map {
 	own := without(graph.Properties(vertex), "part")
 	if graph.Kind(vertex) == graph.NodeTemplate {
 		if data.MapAt(graph.Topology(f.root), graph.CompositionKey, "flavours").Has(graph.Name(own)) {
-			f.failures.add(diag.CodeUnsupported, placeOf(own), "node %q has no deployment flavour yet, and an archive holds only one that is selected", graph.Name(own))
+			f.failures.add(diag.CodeUnsupported, graph.Location(own), "node %q has no deployment flavour yet, and an archive holds only one that is selected", graph.Name(own))
 		}
 		data.Put(own, "capabilities", byName(own, "capabilities", func(_ string, c *data.Map) *data.Map { return without(c, "exposed") }))
 		own.Delete("requirements")
@@ -126,7 +126,7 @@ func (f *flattener) behind(id string, holder *data.Map) []string {
 		return f.inner[nameOf(f.root, f.copyOf(bound, index))]
 	}
 	if isOneOfMany {
-		f.warnings.add(diag.CodeInexactPackage, placeOf(holder), "%q has all instances of node %q, and not only the one that is selected", graph.Name(holder), nameOf(f.root, bound))
+		f.warnings.add(diag.CodeInexactPackage, graph.Location(holder), "%q has all instances of node %q, and not only the one that is selected", graph.Name(holder), nameOf(f.root, bound))
 	}
 	return []string{bound}
 }
@@ -156,7 +156,7 @@ func (f *flattener) passedOn(pointer *data.Map, depth int) (pointers []any) {
 		}
 	}
 	if pointers == nil {
-		f.failures.add(diag.CodeUnsupported, placeOf(own), "the mapping of %q leads to the substituted node %q, and to nothing inside it", own.Get(graph.NameKey), nameOf(f.root, id))
+		f.failures.add(diag.CodeUnsupported, graph.Location(own), "the mapping of %q leads to the substituted node %q, and to nothing inside it", own.Get(graph.NameKey), nameOf(f.root, id))
 	}
 	return pointers
 }
@@ -179,17 +179,17 @@ func (f *flattener) requirements(id string, vertex *data.Map) (pinned []any) {
 			pinned = append(pinned, f.inlined(r, site{source: id, target: target}))
 		case edges != nil:
 			if readsInput(r.Get(graph.CountKey)) || readsInput(r.Get(graph.NodeTemplatePropertyValidatorsKey)) || readsInput(r.Get(graph.CapabilityPropertyValidatorsKey)) {
-				f.warnings.add(diag.CodeInexactPackage, placeOf(r), "requirement %q of node %q keeps its present target under all inputs", name, node.Get(graph.NameKey))
+				f.warnings.add(diag.CodeInexactPackage, graph.Location(r), "requirement %q of node %q keeps its present target under all inputs", name, node.Get(graph.NameKey))
 			}
 			pinned = append(pinned, f.pin(id, r, edges)...)
 		case data.BoolAt(asMap(item), graph.ExposedKey) && graph.Vertex(f.root, graph.SubstitutionID) != nil:
 			// The template's own mappings leave it open.
 			pinned = append(pinned, f.inlined(r, site{source: id}))
 		case !graph.HasStage(f.root, graph.Resolve):
-			f.warnings.add(diag.CodeInexactPackage, placeOf(r), "requirement %q of node %q will look for its target in all parts, as the Clout is not resolved", name, node.Get(graph.NameKey))
+			f.warnings.add(diag.CodeInexactPackage, graph.Location(r), "requirement %q of node %q will look for its target in all parts, as the Clout is not resolved", name, node.Get(graph.NameKey))
 			pinned = append(pinned, f.inlined(r, site{source: id}))
 		default:
-			f.warnings.add(diag.CodeLeftOut, placeOf(r), "requirement %q of node %q has no target, and is left to its type", name, node.Get(graph.NameKey))
+			f.warnings.add(diag.CodeLeftOut, graph.Location(r), "requirement %q of node %q has no target, and is left to its type", name, node.Get(graph.NameKey))
 		}
 	}
 	return pinned
@@ -203,7 +203,7 @@ func (f *flattener) pin(id string, r *data.Map, edges []*data.Map) (pinned []any
 	}
 	siblings := f.siblings(id, edges[0])
 	if slices.ContainsFunc(siblings, func(edge *data.Map) bool { return !counts.Has(graph.TargetID(edge)) }) {
-		f.failures.add(diag.CodeUnsupported, placeOf(r), "requirement %q leads the instances of node %q to different nodes, which one requirement cannot name", graph.Name(r), nameOf(f.root, id))
+		f.failures.add(diag.CodeUnsupported, graph.Location(r), "requirement %q leads the instances of node %q to different nodes, which one requirement cannot name", graph.Name(r), nameOf(f.root, id))
 	}
 	for _, edge := range edges {
 		count := counts.Get(graph.TargetID(edge))
@@ -244,11 +244,6 @@ func (f *flattener) siblings(id string, edge *data.Map) (edges []*data.Map) {
 	return edges
 }
 
-func readsInput(v any) (found bool) {
-	rewrite(v, func(call *data.Map) *data.Map {
-		name, _, _ := values.CallOf(call)
-		found = found || name == values.FunctionPrefix+"get_input"
-		return call
-	})
-	return found
+func readsInput(v any) bool {
+	return calls(v, "get_input")
 }

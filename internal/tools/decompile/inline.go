@@ -3,6 +3,7 @@ package decompile
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
@@ -50,6 +51,16 @@ func rewritten(v any, replace func(call *data.Map) *data.Map) (result any, isNew
 		return other, isNew || other != v
 	}
 	return v, false
+}
+
+// calls reports whether v has a call of one of the functions or, if none is given, of any.
+func calls(v any, functions ...string) (found bool) {
+	rewrite(v, func(call *data.Map) *data.Map {
+		name, _, _ := values.CallOf(call)
+		found = found || functions == nil || slices.Contains(functions, strings.TrimPrefix(name, values.FunctionPrefix))
+		return call
+	})
+	return found
 }
 
 func withArguments(call *data.Map, arguments []any) *data.Map {

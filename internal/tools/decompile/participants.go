@@ -7,7 +7,6 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
-	"github.com/partitura/partitura/internal/model/values"
 )
 
 // This file keeps what a choreography means when it becomes one workflow, which has no participants.
@@ -22,7 +21,7 @@ func (i *imperative) isolateFailures(chains []*chain, p *plannedWorkflow) (handl
 		at := slices.IndexFunc(c.steps, func(step *data.Map) bool { return step.Has(graph.OperationKey) || step.Has(graph.DelegateKey) })
 		switch {
 		case at < 0 || c.onFailure != nil:
-		case !data.BoolAt(p.plan, graph.CarryOnKey) && !i.liesInCarryOn(c.steps[at]):
+		case !data.BoolAt(p.plan, graph.CarryOnKey) && !i.carriesOnAfter(c.steps[at]):
 			if i.isolates {
 				handler = "note a failure"
 				c.onFailure = []any{handler}
@@ -34,7 +33,7 @@ func (i *imperative) isolateFailures(chains []*chain, p *plannedWorkflow) (handl
 	return handler
 }
 
-func (i *imperative) liesInCarryOn(step *data.Map) bool {
+func (i *imperative) carriesOnAfter(step *data.Map) bool {
 	scope := i.scopes[data.StringAt(step, graph.ScopeKey)]
 	for depth := 0; scope != nil && !data.BoolAt(scope, graph.CarryOnKey) && depth < len(i.scopes); depth++ {
 		scope = i.scopes[data.StringAt(scope, graph.ParentKey)]
@@ -57,17 +56,8 @@ func (i *imperative) sendsWhatMayChange(plan *data.Map) bool {
 		}
 	}
 	return slices.ContainsFunc(stepsOf(plan), func(step *data.Map) bool {
-		return readsTheRun(step.Get(graph.CopyKey)) && (storesOutputs || operationsBefore(step, byID) < operations[data.StringAt(step, graph.ScopeKey)])
+		return calls(step.Get(graph.CopyKey), "get_attribute", "get_operation_output") && (storesOutputs || operationsBefore(step, byID) < operations[data.StringAt(step, graph.ScopeKey)])
 	})
-}
-
-func readsTheRun(v any) (found bool) {
-	rewrite(v, func(call *data.Map) *data.Map {
-		name, _, _ := values.CallOf(call)
-		found = found || name == values.FunctionPrefix+"get_attribute" || name == values.FunctionPrefix+"get_operation_output"
-		return call
-	})
-	return found
 }
 
 // operationsBefore counts those of a step's own scope that it follows.

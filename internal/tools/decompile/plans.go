@@ -143,13 +143,13 @@ func (p *packer) planAll(root *data.Map, names *data.Ordered[bool]) (failures di
 		}
 		message := fmt.Sprintf("workflow %q has %s, which a TOSCA workflow cannot express", name, workflow.unsayable)
 		if workflow.bpmn == nil {
-			failure := refusal(placeOf(plan), "%s", message)
+			failure := refusal(graph.Location(plan), "%s", message)
 			if workflow.isInexact {
 				failure.Hint = "--allow inexact-export --allow inexact-package puts its BPMN in its place, though that differs from it"
 			}
 			failures = append(failures, failure)
 		} else {
-			p.warnings.add(diag.CodeInexactPackage, placeOf(plan), "%s, so its implementation is the file %s", message, workflow.bpmnPath)
+			p.warnings.add(diag.CodeInexactPackage, graph.Location(plan), "%s, so its implementation is the file %s", message, workflow.bpmnPath)
 		}
 	}
 	return failures

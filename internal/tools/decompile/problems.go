@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/base/data"
-	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // problemSet holds warnings without repeats.
@@ -37,10 +35,6 @@ func firstError(problems diag.Problems) diag.Problem {
 		}
 	}
 	return diag.Problem{}
-}
-
-func placeOf(thing *data.Map) diag.Range {
-	return graph.Location(thing)
 }
 
 // list joins names for a message, and counts those past the first few.

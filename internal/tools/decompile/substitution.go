@@ -15,7 +15,7 @@ func (w *writer) substitution(vertex *data.Map) *data.Map {
 		return nil
 	}
 	s := graph.Properties(vertex)
-	w.owner, w.at = "the substitution mapping", placeOf(s)
+	w.owner, w.at = "the substitution mapping", graph.Location(s)
 	m := w.putType(&data.Map{}, "node_type", "nodes", s, "type")
 	data.Put(m, "substitution_filter", w.filter(s))
 

@@ -46,7 +46,7 @@ func (w *writer) types(forProfile bool) *data.Map {
 func isFromFile(t *data.Map) bool {
 	for _, r := range []role{property, attribute} {
 		for _, d := range members(t, string(r)) {
-			if url := placeOf(d).File; url != "" && !strings.HasPrefix(url, "tosca:") {
+			if url := graph.Location(d).File; url != "" && !strings.HasPrefix(url, "tosca:") {
 				return true
 			}
 		}

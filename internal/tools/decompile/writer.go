@@ -2,6 +2,7 @@ package decompile
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/codec"
@@ -39,13 +40,13 @@ type writer struct {
 	// owner names what is being written, and at is its place.
 	owner string
 	at    diag.Range
-	// misfits are what only the other version can say. They are written as well as may be.
+	// misfits are what only the other version can say. They are written as nearly as this one allows.
 	misfits  problemSet
 	warnings problemSet
 }
 
 func (w *writer) enter(kind, name string, thing *data.Map) {
-	w.owner, w.at = fmt.Sprintf("%s %q", kind, name), placeOf(thing)
+	w.owner, w.at = fmt.Sprintf("%s %q", kind, name), graph.Location(thing)
 }
 
 // needs notes that only one version has a feature, and reports whether that is being written.
@@ -91,10 +92,8 @@ func nameOf(root *data.Map, id string) string {
 
 func (w *writer) targets(vertex *data.Map, kinds ...string) (names []any) {
 	for _, item := range graph.EdgesOut(vertex) {
-		for _, kind := range kinds {
-			if graph.Kind(asMap(item)) == kind {
-				names = append(names, nameOf(w.root, graph.TargetID(asMap(item))))
-			}
+		if slices.Contains(kinds, graph.Kind(asMap(item))) {
+			names = append(names, nameOf(w.root, graph.TargetID(asMap(item))))
 		}
 	}
 	return names

@@ -20,7 +20,7 @@ type ImageJob struct {
 	Export, Offline bool
 	// Repository is nil unless the images are pushed.
 	Repository *images.Repository
-	// Credentials are sought in the auth files, unless they have an Origin.
+	// Credentials are looked up in the auth files, unless they have an Origin.
 	Credentials images.Credentials
 	Progress    io.Writer
 }

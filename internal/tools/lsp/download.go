@@ -45,7 +45,7 @@ func (c *checker) download(path string) {
 		if isTosca, _ := open[path].inspect(); !isTosca {
 			return
 		}
-		result := c.workspace.reader.parse(source.WithBuffers(ctx, open.buffer), path, false)
+		result := c.workspace.reader.parse(source.WithBuffers(ctx, open.buffer), path, false, nil)
 		failures := slices.DeleteFunc(result.Problems, func(p diag.Problem) bool { return p.Code != diag.CodeUnreadable })
 		hasNews := len(failures) > 0
 		for _, file := range result.Sources {

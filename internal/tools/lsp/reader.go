@@ -20,23 +20,24 @@ type reader struct {
 	trees *yamltree.Cache
 }
 
-func (r reader) loader(offline bool) *source.Loader {
-	return source.NewLoader(source.Options{Paths: r.options.Paths, URLMap: r.options.URLMap, Offline: offline})
+// open returns a nil file if the entry cannot be read, which validate reports.
+func (r reader) open(ctx context.Context, entry string, offline bool) (*source.Loader, *source.File) {
+	loader := source.NewLoader(source.Options{Paths: r.options.Paths, URLMap: r.options.URLMap, Offline: offline})
+	file, _ := loader.Entry(ctx, entry)
+	return loader, file
 }
 
-func (r reader) parse(ctx context.Context, entry string, offline bool) parser.Result {
-	loader := r.loader(offline)
-	file, err := loader.Entry(ctx, entry)
-	if err != nil {
+func (r reader) parse(ctx context.Context, entry string, offline bool, listener parser.Listener) parser.Result {
+	loader, file := r.open(ctx, entry, offline)
+	if file == nil {
 		return parser.Result{}
 	}
-	return parser.Parse(ctx, loader, file, parser.Options{Quirks: r.quirks, Trees: r.trees})
+	return parser.Parse(ctx, loader, file, parser.Options{Quirks: r.quirks, Listener: listener, Trees: r.trees})
 }
 
 func (r reader) sources(ctx context.Context, entry string) map[string]*source.File {
-	loader := r.loader(true)
-	file, err := loader.Entry(ctx, entry)
-	if err != nil {
+	loader, file := r.open(ctx, entry, true)
+	if file == nil {
 		return nil
 	}
 	return parser.Sources(ctx, loader, file, parser.Options{Quirks: r.quirks, Trees: r.trees})
@@ -49,11 +50,6 @@ func (r reader) validate(ctx context.Context, entry string) diag.Problems {
 }
 
 func (r reader) inspect(ctx context.Context, entry string, at diag.Range) spot {
-	loader := r.loader(true)
-	file, err := loader.Entry(ctx, entry)
-	if err != nil {
-		return spot{}
-	}
 	x := &index{cursor: at}
-	return x.finish(parser.Parse(ctx, loader, file, parser.Options{Quirks: r.quirks, Listener: x, Trees: r.trees}).Sources)
+	return x.finish(r.parse(ctx, entry, true, x).Sources)
 }

@@ -126,6 +126,13 @@ func TestAPI(t *testing.T) {
 		{`const step = {node: 'db', instance: 1, operation: 'A.b', inputs: {key: 'hush'}};
 		  output([...host.word('label', [step, {origin: 'wait'}]), host.word('action', step)].join())`, `db[1]: A.b(),wait,A.b()`},
 		{`host.word('label', [1])`, `word: the step must be an object`},
+		{`output(JSON.stringify(host.repeatsIn(['a', undefined, 'é', undefined, 'a', 'é', 'a'])))`, `[4,5,6]`},
+		{`output(JSON.stringify([host.runs([{a: 1, b: 1}, {a: 1}, {a: '1'}, {}, 7, {a: []}, {a: []}, {a: 2}], ['a']), host.runs([], ['a'])]))`, `[[0,2,3,5,6,7,8],[0]]`},
+		{`output(JSON.stringify(host.table([2, 0, 1], [{l: 0, k: 1}], {a: [false, , 'x'], none: undefined, l: ['p', ['q', 'r']]}, ['l'])))`,
+			`[{"a":"x"},{"l":["p"],"k":1,"a":false},{"l":["q","r"]}]`},
+		{`host.table(['0'], [], {}, [])`, `table: the rows must be numbers`},
+		{`host.table([0], [7], {}, [])`, `table: the base of a row must be an object`},
+		{`host.table([0], [], {a: 7}, [])`, `table: the column must be an array`},
 		{`host.squeeze('a', 'é', '')`, `squeeze: the characters to keep must be ASCII`},
 		{`const f = host.fingerprint, other = call('f', 1); other.$functionCall.row = 9;
 		  output([f(call('f', 1)) === f(other), f({a: 1, b: 2}) === f({b: 2, a: 1}), f({location: {url: 'a', row: 1, column: 1}}) === f({}),

@@ -206,6 +206,15 @@ declare module 'partitura' {
   export function indexesIn(list: (string | undefined)[], wanted: (string | undefined)[]): number[];
   /** Returns the texts of a pattern's first rows, with undefined for a row that has none. */
   export function rows(pattern: Pattern, count: number): (string | undefined)[];
+  /** Returns the places in `list` of the texts that are also earlier in it. */
+  export function repeatsIn(list: (string | undefined)[]): number[];
+  /** Returns the place of each map that is the first, or differs from the one before in a scalar of `keys`, and then the list's length. */
+  export function runs(list: unknown[], keys: string[]): number[];
+  /**
+   * The inverse of `columns`: returns a view of a list with a map for each number in `rows`. That is a copy of its item of `bases`,
+   * if it has one, with a key for each column that has a cell for it. In the columns named by `lists`, a scalar stands for a list of one.
+   */
+  export function table(rows: number[], bases: unknown[], columns: Named<unknown[] | undefined>, lists: string[]): any[];
   /** Tells whether two parts of Clouts are written alike, and each call in them has the same known result at its site. */
   export function same(first: unknown, second: unknown, firstSite?: Site, secondSite?: Site): boolean;
   /** Puts `filler` in the place of each run of characters other than the ASCII ones in `kept`. It is far quicker than a pattern. */

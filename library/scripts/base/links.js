@@ -2,6 +2,8 @@
 // and in goja even a short array takes some 600 bytes, so a list of one may be written as a bare number.
 'use strict';
 
+const { filled } = require('./lists');
+
 /** @typedef {Planning.Links} Links */
 
 /**
@@ -37,7 +39,7 @@ function withLink(links, at) {
  */
 function reversed(before) {
   /** @type {Links[]} */
-  const next = new Array(before.length).fill(NO_LINKS);
+  const next = filled(before.length, NO_LINKS);
   for (let at = 0, count = before.length; at < count; at++) {
     const earlier = before[at];
     if (typeof earlier === 'number') next[earlier] = withLink(next[earlier], at);
@@ -60,12 +62,12 @@ function sort(before) {
   const visited = new Int32Array(count);
   const path = new Int32Array(count);
   // Each place is overwritten, which is much quicker than adding it.
-  const order = /** @type {number[]} */ (before.slice());
+  const order = filled(count, 0);
   for (let root = 0, placed = 0; root < count; root++) {
+    // All below the root are placed too, and need no mark.
     if (marks[root] === PLACED) continue;
     const only = before[root];
-    if (typeof only === 'number' && marks[only] === PLACED) {
-      marks[root] = PLACED;
+    if (typeof only === 'number' && only < root) {
       order[placed++] = root;
       continue;
     }
@@ -76,10 +78,10 @@ function sort(before) {
       let waitedFor;
       if (typeof earlier !== 'number') {
         let next = visited[at];
-        while (next < earlier.length && marks[earlier[next]] === PLACED) next++;
+        while (next < earlier.length && (earlier[next] < root || marks[earlier[next]] === PLACED)) next++;
         visited[at] = next;
         waitedFor = earlier[next];
-      } else if (marks[earlier] !== PLACED) {
+      } else if (earlier >= root && marks[earlier] !== PLACED) {
         waitedFor = earlier;
       }
       if (waitedFor === undefined) {

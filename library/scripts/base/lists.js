@@ -39,4 +39,19 @@ function sortedBy(items, keyOf) {
   return keyed.sort((a, b) => compareText(a.key, b.key)).map(({ item }) => item);
 }
 
-module.exports = { addTo, groupBy, sortedBy };
+/** @type {any[]} */
+let longest = [];
+
+/**
+ * Makes a long array far sooner than goja's `new Array`, `slice` or `push` do: only `split` and `toSpliced` make one in one go.
+ * @template T
+ * @param {number} length
+ * @param {T} value
+ * @returns {T[]}
+ */
+function filled(length, value) {
+  if (longest.length < length) longest = ' '.repeat(length).split('');
+  return longest.toSpliced(length).fill(value);
+}
+
+module.exports = { addTo, filled, groupBy, sortedBy };

@@ -1,17 +1,37 @@
 // A plan under construction: steps, and points that only pass order on.
 'use strict';
 
-const { listOf, sort, withLink } = require('../base/links');
+const { repeatsIn } = require('partitura');
+const { NO_LINKS, listOf, sort, withLink } = require('../base/links');
+const { filled } = require('../base/lists');
+const { asObjects } = require('./columns');
 
 /** A point that waits for more steps than this becomes a step, so that links do not multiply. */
 const WIDEST_POINT = 16;
+/** @type {string[]} */
+const NO_IDS = [];
 
 class Draft {
-  constructor() {
-    /** @type {(Step | undefined)[]} */
-    this.steps = [];
+  /** @param {number} [room] For how many positions its arrays have room at first. */
+  constructor(room = 16) {
+    this.size = 0;
+    /**
+     * The steps that are objects. Most only set a state, and are no more than their cells in `columns`.
+     * @type {(Step | undefined)[]}
+     */
+    this.steps = filled(room, undefined);
+    /**
+     * The positions of those objects.
+     * @type {number[]}
+     */
+    this.objects = [];
+    /**
+     * In the order of a step's keys. A point has no ID.
+     * @type {Planning.Columns}
+     */
+    this.columns = { id: filled(room, undefined), node: undefined, instance: undefined, installation: undefined, state: filled(room, undefined) };
     /** @type {Planning.Links[]} */
-    this.before = [];
+    this.before = filled(room, NO_LINKS);
     /**
      * Steps that are only listed earlier, because a failure link or a filter names them.
      * @type {Map<number, number[]>}
@@ -27,14 +47,33 @@ class Draft {
      * @type {Set<number>}
      */
     this.writtenOccupants = new Set();
-    this.size = 0;
+    /** The steps below this position have IDs that no other has. */
+    this.named = 0;
     /**
      * In goja an object is a quicker set of texts than a Set is.
      * @type {Named<boolean>}
      */
-    this.ids = Object.create(null);
+    this.taken = Object.create(null);
     /** @type {Map<string, number>} */
     this.repeats = new Map();
+  }
+
+  /**
+   * @param {number} count
+   * @returns {number} The first of that many new points.
+   */
+  addPoints(count) {
+    const first = this.size;
+    if ((this.size += count) > this.steps.length) this.grow();
+    return first;
+  }
+
+  grow() {
+    const { columns, size } = this;
+    const blanks = filled(size, undefined);
+    this.steps = this.steps.concat(blanks);
+    this.before = this.before.concat(filled(size, NO_LINKS));
+    for (const key of Object.keys(columns)) columns[key] = columns[key]?.concat(blanks);
   }
 
   /**
@@ -43,24 +82,10 @@ class Draft {
    * @returns {number}
    */
   add(step, before) {
-    if (step !== undefined) {
-      if (this.ids[step.id]) this.rename(step);
-      else this.ids[step.id] = true;
-    }
-    const at = this.size++;
-    this.steps[at] = step;
+    const at = this.addPoints(1);
     this.before[at] = before;
+    if (step !== undefined) this.put(at, step);
     return at;
-  }
-
-  /** @param {Step} step */
-  rename(step) {
-    const id = step.id;
-    let repeat = this.repeats.get(id) ?? 1;
-    do step.id = `${id}~${++repeat}`;
-    while (this.ids[step.id]);
-    this.repeats.set(id, repeat);
-    this.ids[step.id] = true;
   }
 
   /**
@@ -71,9 +96,80 @@ class Draft {
    * @returns {number}
    */
   addOperation(step, host, before) {
-    const at = this.add(step, before);
-    if (host !== undefined && !host.concurrent) this.occupants.push(at);
+    const at = this.add(undefined, before);
+    this.put(at, step, host);
     return at;
+  }
+
+  /**
+   * Makes a new point a step.
+   * @param {number} at
+   * @param {Step} step
+   * @param {Planning.Host} [host] That of a generated operation.
+   */
+  put(at, step, host) {
+    this.columns.id[at] = step.id;
+    this.steps[at] = step;
+    this.objects.push(at);
+    if (host !== undefined && !host.concurrent) this.occupants.push(at);
+  }
+
+  /**
+   * Sets a key in the columns, from a position on.
+   * @param {number} first
+   * @param {keyof Step} key
+   * @param {unknown} value
+   */
+  fill(first, key, value) {
+    this.columns[key] ??= filled(this.steps.length, undefined);
+    this.columns[key].fill(value, first, this.size);
+  }
+
+  /**
+   * Sets a key of all steps from a position on, the objects too.
+   * @template {keyof Step} K
+   * @param {number} first
+   * @param {K} key
+   * @param {Step[K]} value
+   */
+  mark(first, key, value) {
+    this.fill(first, key, value);
+    for (let at = first; at < this.size; at++) {
+      const step = this.steps[at];
+      if (step !== undefined) step[key] = value;
+    }
+  }
+
+  /** Adds a number to each ID that an earlier step has. */
+  nameSteps() {
+    const { taken, size } = this;
+    const ids = this.columns.id;
+    for (let at = this.named; at < size; at++) {
+      const id = ids[at];
+      if (id === undefined) continue;
+      if (taken[id]) ids[at] = this.numbered(id);
+      else taken[id] = true;
+    }
+    this.named = size;
+  }
+
+  /**
+   * @param {string} id
+   * @returns {string} With the next number that is free, and is now taken.
+   */
+  numbered(id) {
+    let repeat = (this.repeats.get(id) ?? 1) + 1;
+    while (this.taken[`${id}~${repeat}`]) repeat++;
+    this.repeats.set(id, repeat);
+    this.taken[`${id}~${repeat}`] = true;
+    return `${id}~${repeat}`;
+  }
+
+  /** @returns {string[]} The final ID of the step at each position. */
+  allIDs() {
+    // Most drafts have no ID twice, which the host sees much sooner.
+    if (this.named < this.size && repeatsIn(this.columns.id).length > 0) this.nameSteps();
+    return this.columns.id;
   }
 
   /** @param {number} at A written operation that takes turns with the generated ones. */
@@ -95,65 +191,78 @@ class Draft {
    * @returns {string[]}
    */
   idsOf(positions) {
-    return positions.map((at) => /** @type {Step} */ (this.steps[at]).id);
-  }
-
-  /**
-   * @param {number[]} positions
-   * @returns {Step[]} Without the points.
-   */
-  stepsAt(positions) {
-    return positions.flatMap((at) => this.steps[at] ?? []);
+    this.nameSteps();
+    return positions.map((at) => this.columns.id[at]);
   }
 
   /** @returns {Planning.Links[]} What each position is listed after. */
   graph() {
-    if (this.mentions.size === 0) return this.before;
-    const before = this.before.slice();
+    const before = this.before.toSpliced(this.size);
     for (const [at, mentioned] of this.mentions) before[at] = listOf(before[at]).concat(mentioned);
     return before;
   }
 
   /**
    * Returns the steps in order, with the points taken out.
+   * @param {Planning.Lister} [list]
    * @returns {{steps: Step[], cycle?: undefined} | {steps?: undefined, cycle: Step[]}}
    */
-  finish() {
-    const { steps, before } = this;
+  finish(list = asObjects) {
+    const { steps, columns } = this;
+    const ids = this.allIDs();
     const { order, cycle } = sort(this.graph());
-    if (cycle !== undefined) return { cycle: this.stepsAt(cycle) };
+    if (cycle !== undefined) return { cycle: asObjects(cycle.filter((at) => ids[at] !== undefined), steps, columns) };
+    const { rows, after } = this.passOverPoints(order);
+    return { steps: list(rows, steps, { ...columns, after }) };
+  }
+
+  /**
+   * @param {number[]} order
+   * @returns {{rows: number[], after: (string | string[])[]}} The positions of the steps, and by position the IDs that each waits for.
+   */
+  passOverPoints(order) {
+    const { before, size } = this;
+    const ids = this.columns.id;
     /**
      * The ID of each step, and for each point the IDs that it waits for.
      * @type {(string | string[])[]}
      */
-    const standsFor = new Array(steps.length).fill('');
-    /** @type {Step[]} */
-    const finished = [];
+    const standsFor = ids.toSpliced(size);
+    const after = filled(size, /** @type {string | string[]} */ (NO_IDS));
+    const rows = filled(size, 0);
+    let length = 0;
     let leadsToStep;
-    for (let i = 0, count = order.length, length = 0; i < count; i++) {
+    for (let i = 0; i < size; i++) {
       const at = order[i];
       const earlier = before[at];
-      const first = typeof earlier === 'number' ? standsFor[earlier] : undefined;
-      let step = steps[at];
-      if (step === undefined && first !== undefined) {
-        standsFor[at] = first;
-        continue;
-      }
-      const after = typeof first === 'string' ? [first] : gather(listOf(earlier), standsFor);
-      if (step === undefined) {
-        if (after.length > WIDEST_POINT) leadsToStep ??= this.leadsToStep(order);
-        if (after.length <= WIDEST_POINT || !leadsToStep?.[at]) {
-          standsFor[at] = after.length <= WIDEST_POINT ? after : [];
+      const awaited = typeof earlier === 'number' ? standsFor[earlier] : gather(earlier, standsFor);
+      if (ids[at] === undefined) {
+        if (typeof awaited === 'string' || awaited.length <= WIDEST_POINT) {
+          standsFor[at] = awaited;
           continue;
         }
-        step = { id: `${after[0]}.join`, after };
-        this.rename(step);
+        leadsToStep ??= this.leadsToStep(order);
+        standsFor[at] = leadsToStep[at] ? this.makeJoin(at, awaited[0]) : NO_IDS;
+        if (!leadsToStep[at]) continue;
       }
-      step.after = after;
-      standsFor[at] = step.id;
-      finished[length++] = step;
+      after[at] = awaited;
+      rows[length++] = at;
     }
-    return { steps: finished };
+    return { rows: rows.toSpliced(length), after };
+  }
+
+  /**
+   * Makes a point a step that only waits, and is about no unit.
+   * @param {number} at
+   * @param {string} first The first step that it waits for.
+   * @returns {string} Its ID.
+   */
+  makeJoin(at, first) {
+    const { columns } = this;
+    this.nameSteps();
+    for (const column of Object.values(columns)) if (column !== undefined) column[at] = undefined;
+    columns.id[at] = this.numbered(`${first}.join`);
+    return columns.id[at];
   }
 
   /**
@@ -164,7 +273,7 @@ class Draft {
     const leads = new Uint8Array(order.length);
     for (let i = order.length - 1; i >= 0; i--) {
       const at = order[i];
-      if (leads[at] === 0 && this.steps[at] === undefined) continue;
+      if (leads[at] === 0 && this.columns.id[at] === undefined) continue;
       for (const earlier of listOf(this.before[at])) leads[earlier] = 1;
     }
     return leads;
@@ -177,6 +286,7 @@ class Draft {
  * @returns {string[]} Without repeats.
  */
 function gather(positions, standsFor) {
+  if (positions.length === 0) return NO_IDS;
   /** @type {string[]} */
   const ids = [];
   for (let i = 0; i < positions.length; i++) {

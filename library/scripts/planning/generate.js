@@ -53,12 +53,14 @@ function addAllBarriers(draft, topology, kind, lives) {
   /** @type {Map<Planning.Node, Life[]>} */
   const clusters = new Map();
   lives.forEach((life, { node }) => {
-    if (node.recipes !== undefined && node.units.length > 1) addTo(clusters, node, life);
+    if (node.hasWorkflows && node.units.length > 1) addTo(clusters, node, life);
   });
   clusters.forEach((members, node) => addBarriers(draft, members, recipeOf(topology, node, kind)?.barriers ?? []));
 }
 
 const NO_RECIPE = recipeOfEvents([]);
+/** Those of the normative install. */
+const USUAL_EVENTS = 9;
 
 /**
  * Adds a generated workflow to a draft.
@@ -109,24 +111,26 @@ function idle(draft, { topology, kind }, unit) {
  * @param {Planning.Draft} draft
  * @param {Planning.Request} request
  * @param {Planning.Topology} [old] What the `old` steps of an update refer to.
+ * @param {Planning.Lister} [list]
  * @returns {Step[] | undefined} Undefined after reporting a loop.
  */
-function finishDraft(draft, request, old) {
+function finishDraft(draft, request, old, list) {
   if (request.kind !== 'uninstall') require('./reads').orderReads(draft, request.topology);
   if (!request.options.concurrent && draft.occupants.length > 1) require('./turns').takeTurns(draft);
-  const { steps, cycle } = draft.finish();
+  const { steps, cycle } = draft.finish(list);
   if (cycle !== undefined) require('./loops').reportLoop(request, cycle, old);
   return steps;
 }
 
 /**
  * @param {Planning.Request} request
+ * @param {Planning.Lister} [list]
  * @returns {Step[] | undefined} Undefined after reporting a loop.
  */
-function generate(request) {
-  const draft = new Draft();
+function generate(request, list) {
+  const draft = new Draft(request.units.length * USUAL_EVENTS);
   generateInto(draft, request, new Map());
-  return finishDraft(draft, request);
+  return finishDraft(draft, request, undefined, list);
 }
 
 module.exports = { generate, generateInto, finishDraft, addAllBarriers, addProviderSteps };

@@ -1,21 +1,37 @@
 // Answers whether one step of a plan ends before another begins.
 'use strict';
 
+const { columns, copy, indexesIn, pluck } = require('partitura');
 const { NO_LINKS, listOf } = require('../base/links');
+const { filled } = require('../base/lists');
 
 /** Lists longer than this are indexed rather than scanned. */
 const SHORT_LIST = 8;
+
+/**
+ * @param {number[]} positions -1 stands for a step that does not exist.
+ * @param {number} limit
+ */
+function areBelow(positions, limit) {
+  for (let i = 0; i < positions.length; i++) if (positions[i] < 0 || positions[i] >= limit) return false;
+  return true;
+}
 
 class Order {
   /** @param {Step[]} steps In an order that can be run. */
   constructor(steps) {
     this.steps = steps;
-    /** @type {Named<number | undefined>} */
-    this.positions = Object.create(null);
+    /** The same as a view, from which the host reads columns without converting it again. */
+    this.view = copy(steps);
+    const [ids, quorums] = columns(this.view, ['*'], [['id'], ['atLeast']]);
     /** @type {string[]} */
-    this.repeated = [];
+    this.ids = ids;
+    /** @type {(number | undefined)[]} */
+    this.quorums = quorums;
+    /** @type {Map<string, number> | undefined} */
+    this.positions = undefined;
     /** @type {Planning.Links[]} */
-    this.links = [];
+    this.links = filled(ids.length, NO_LINKS);
     /**
      * For each step that runs only after a failure, the steps that can fail for that.
      * @type {Map<number, number[]>}
@@ -39,19 +55,34 @@ class Order {
     this.readAll();
   }
 
+  /** A step is looked at only if `after` does not say all, or has a fault. */
   readAll() {
-    const { steps, positions, links } = this;
-    for (let at = 0, count = steps.length, previous; at < count; at++) {
-      const step = steps[at];
-      const id = step.id;
-      const after = step.after;
-      const only = after.length !== 1 ? undefined : after[0] === previous ? at - 1 : positions[after[0]];
-      const isPlain = only !== undefined && step.afterFailure === undefined && step.wait === undefined && !this.hasRecovery;
-      links[at] = isPlain ? only : this.read(step, at);
-      if (positions[id] !== undefined) this.repeated.push(id);
-      positions[id] = at;
-      previous = id;
+    const { view, ids, links } = this;
+    const failures = pluck(view, ['*', 'afterFailure']);
+    const waits = pluck(view, ['*', 'wait']);
+    const mayHaveMore = (failures ?? waits) !== undefined;
+    const [sizes] = columns(view, ['*'], [['after', '#']]);
+    const sources = indexesIn(ids, columns(view, ['*', 'after', '*'], [[]])[0]);
+    for (let at = 0, count = ids.length, next = 0; at < count; at++) {
+      const size = sizes[at];
+      const before = size === 1 ? sources[next] : size === 0 ? NO_LINKS : sources.slice(next, next + size);
+      next += size;
+      const isSound = typeof before === 'number' ? before >= 0 && before < at : areBelow(before, at);
+      const hasMore = mayHaveMore && (this.hasRecovery || (failures?.[at] ?? waits?.[at]) !== undefined);
+      links[at] = isSound && !hasMore ? before : this.read(this.steps[at], at);
     }
+  }
+
+  /**
+   * @param {string} id
+   * @returns {number | undefined}
+   */
+  positionOf(id) {
+    if (this.positions === undefined) {
+      this.positions = new Map();
+      for (let at = this.ids.length - 1; at >= 0; at--) this.positions.set(this.ids[at], at);
+    }
+    return this.positions.get(id);
   }
 
   /**
@@ -64,15 +95,16 @@ class Order {
 
   /**
    * @param {Step} step
+   * @param {number} own Its position.
    * @param {string[]} ids
    * @returns {number[]}
    */
-  locate(step, ids) {
+  locate(step, own, ids) {
     if (ids.length === 0) return NO_LINKS;
     const found = [];
     for (let i = 0; i < ids.length; i++) {
-      const at = this.positions[ids[i]];
-      if (at === undefined) this.dangling.push({ step, id: ids[i] });
+      const at = this.positionOf(ids[i]);
+      if (at === undefined || at >= own) this.dangling.push({ step, id: ids[i] });
       else found.push(at);
     }
     return found;
@@ -84,8 +116,8 @@ class Order {
    * @returns {number[]} The steps that it waits for.
    */
   read(step, at) {
-    let before = this.locate(step, step.after);
-    const failing = step.afterFailure && this.locate(step, step.afterFailure);
+    let before = this.locate(step, at, step.after);
+    const failing = step.afterFailure && this.locate(step, at, step.afterFailure);
     // With both kinds of link, the order is that of the run in which nothing fails.
     if (failing !== undefined && before.length === 0) {
       this.causes.set(at, failing);
@@ -94,7 +126,7 @@ class Order {
     } else if (this.hasRecovery) {
       this.inheritCauses(step, at, before);
     }
-    return step.wait === undefined ? before : before.concat(this.locate(step, step.wait));
+    return step.wait === undefined ? before : before.concat(this.locate(step, at, step.wait));
   }
 
   /**
@@ -159,7 +191,7 @@ class Order {
    */
   precedes(earlier, later) {
     if (earlier >= later) return false;
-    return (this.steps[later].atLeast === undefined && this.isDirect(earlier, later)) || this.search(earlier, later, true);
+    return (this.quorums[later] === undefined && this.isDirect(earlier, later)) || this.search(earlier, later, true);
   }
 
   /**
@@ -183,7 +215,7 @@ class Order {
    * @returns {boolean}
    */
   search(earlier, later, surely) {
-    for (let at = later, hops = 0; at > earlier && hops < SHORT_LIST && this.steps[at].atLeast === undefined; hops++) {
+    for (let at = later, hops = 0; at > earlier && hops < SHORT_LIST && this.quorums[at] === undefined; hops++) {
       if (this.isDirect(earlier, at)) return true;
       const before = this.links[at];
       at = typeof before === 'number' ? before : (before[0] ?? earlier);
@@ -194,7 +226,7 @@ class Order {
   /** @param {boolean} surely */
   startSearching(surely) {
     const { Paths } = require('./paths');
-    this.searches[Number(surely)] = new Paths(this.links, (at) => (surely ? this.steps[at].atLeast : undefined));
+    this.searches[Number(surely)] = new Paths(this.links, (at) => (surely ? this.quorums[at] : undefined));
     return this.searches[Number(surely)];
   }
 }

@@ -84,9 +84,9 @@ function ownNames() {
  * @param {Planning.Node | Planning.Relation} entity
  * @param {Set<string>} names Gets the workflows that it, or its type, writes a part of.
  */
-function addNames({ traits, workflows }, names) {
-  if (traits.workflows.size > 0) for (const name of traits.workflows.keys()) names.add(name);
-  if (workflows !== undefined) for (const name of Object.keys(workflows)) names.add(name);
+function addNames(entity, names) {
+  if (!entity.hasWorkflows) return;
+  for (const name of [...entity.traits.workflows.keys(), ...Object.keys(entity.workflows ?? {})]) names.add(name);
 }
 
 /**
@@ -148,9 +148,10 @@ function newExpansion(name) {
  * @param {Named<string>} args
  * @param {string} [part] The part of a merged Clout that it covers.
  * @param {(unit: Planning.Unit) => boolean} [covers] Narrows a generated workflow further.
+ * @param {Planning.Lister} [list] Lists the steps of a generated workflow, by default as objects.
  * @returns {Plan | undefined} Undefined after reporting why.
  */
-function make(givenName, args, part, covers) {
+function make(givenName, args, part, covers, list) {
   const failed = watchErrors();
   const options = readOptions(args);
   if (options === undefined || !prepare()) return undefined;
@@ -163,7 +164,7 @@ function make(givenName, args, part, covers) {
   if (written.has(name)) {
     plan = require('./written/workflow').planWritten(request, /** @type {Vertex} */ (written.get(name)), finderFor(request));
   } else if (isGenerated(request)) {
-    const steps = require('./generate').generate(request);
+    const steps = require('./generate').generate(request, list);
     plan = steps && { name, ...(request.kind === 'uninstall' && { carryOn: true }), steps };
   } else {
     reportUnknown(givenName, ownNames());

@@ -11,6 +11,11 @@ declare namespace Planning {
   /** The positions that one is linked to. A list of one may be a bare number. */
   type Links = number | number[];
 
+  /** For some keys of steps, the value at each position of a draft. */
+  type Columns = { id: any[]; state: any[] } & Named<any[] | undefined>;
+  /** Makes a step of each row: its object, if it has one, with its cells. In `after`, one ID may stand for a list. */
+  type Lister = (rows: number[], steps: (Step | undefined)[], columns: Named<any[] | undefined>) => Step[];
+
   /** An operation that has an implementation. */
   interface Implemented {
     interfaceName: string; name: string; fullName: string;
@@ -24,7 +29,8 @@ declare namespace Planning {
   interface Node {
     name: string; vertexes: Named<Vertex>; vertexID: string;
     readonly properties: NodeTemplate & { workflows?: Named<NodeWorkflow> };
-    workflows?: Named<NodeWorkflow>;
+    /** Its own, and whether it or its type has any. */
+    workflows?: Named<NodeWorkflow>; hasWorkflows: boolean;
     /** Nodes with equal interfaces share one list. */
     operations: Implemented[];
     traits: Traits; isDelegate: boolean; isConcurrent?: boolean; units: Unit[];
@@ -55,7 +61,7 @@ declare namespace Planning {
   interface Relation {
     name: string; node: Node; position: number;
     readonly edge: Edge; readonly properties: RelationshipEdge & { workflows?: Named<Weaving> };
-    workflows?: Named<Weaving>;
+    workflows?: Named<Weaving>; hasWorkflows: boolean;
     traits: RelationTraits; operations: Implemented[]; isHosting: boolean;
   }
   interface RelationTraits { isHosting: boolean; isPlain: boolean; connects: boolean; attaches: boolean; workflows: Map<string, Weaving> }
@@ -93,11 +99,17 @@ declare namespace Planning {
   /** A node's own workflow: events in an order that can be run, and where its states are set. */
   interface Recipe {
     events: Event[]; isSequence: boolean; states: Map<string, number>; barriers: string[]; location?: SourceLocation;
+    /** The numbers of all events, of those that follow none, and of those that none follows. */
+    offsets: number[]; beginnings: number[]; ends: number[];
+    /** The `state` of each event. */
+    stateOf: (string | undefined)[];
     /** What `blanksFor` copies. */
     blanks: undefined[];
-    /** What `callsOf` has found so far. */
-    calls: Map<Implemented[], (Implemented | undefined)[]>;
+    /** What `dutiesOf` has found so far. */
+    duties: Map<Implemented[], Duties>;
   }
+  /** For nodes with the same operations: what each event calls, if they implement that, and the events that call or delegate. */
+  interface Duties { calls: (Implemented | undefined)[]; work: number[] }
   interface Event {
     state?: string; call?: OperationName; delegate?: string; location?: SourceLocation;
     before: number[]; next: number[];
@@ -105,8 +117,8 @@ declare namespace Planning {
     step?: Step;
   }
 
-  /** A recipe placed in a draft. `barriers` has the points at which all instances have reached a state. */
-  interface Life { recipe: Recipe; points: number[]; barriers?: Map<string, number> }
+  /** A recipe placed in a draft, each event at its offset from `start`. `barriers` has the points at which all instances have reached a state. */
+  interface Life { recipe: Recipe; start: number; offsets: number[]; barriers?: Map<string, number> }
 
   /** How a plan takes one unit through its recipe: `found` has the steps of each event. */
   interface Course {

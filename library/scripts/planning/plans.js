@@ -4,6 +4,7 @@
 
 const { clout, documents, pluck } = require('partitura');
 const { marks } = require('../graph/graph');
+const { asView } = require('./columns');
 const { planName } = require('./normative');
 const { readOptions } = require('./options');
 const { make, makeUpdate, ownNames, partOf, prepare, reportUnknown } = require('./planner');
@@ -21,8 +22,13 @@ const { make, makeUpdate, ownNames, partOf, prepare, reportUnknown } = require('
 const SOURCES = [
   { names: () => (documents.old === undefined ? [] : ['update']), plan: (_, args) => makeUpdate(args, require('./updating/old').readOld(), get) },
   { names: () => choreographies()?.names() ?? [], plan: (name, args) => choreographies()?.plan(name, args) },
-  { names: ownNames, plan: (name, args) => make(name, args, partOf(name)) },
+  { names: ownNames, plan: ownPlan },
 ];
+
+/** @type {Source['plan']} */
+function ownPlan(name, args) {
+  return make(name, args, partOf(name), undefined, asView);
+}
 
 /** @returns {Source | undefined} Loaded only for a Clout that was merged, substituted or imported, or has a workflow that is a process. */
 function choreographies() {
@@ -64,7 +70,7 @@ function get(givenName, args) {
   sourceOf ??= new Map(SOURCES.toReversed().flatMap((source) => source.names().map((own) => [own, source])));
   const source = sourceOf.get(name);
   if (source !== undefined) return source.plan(name, args);
-  if (partOf(name) !== undefined) return make(name, args, partOf(name));
+  if (partOf(name) !== undefined) return ownPlan(name, args);
   reportUnknown(givenName, names());
   return undefined;
 }

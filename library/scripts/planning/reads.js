@@ -54,13 +54,14 @@ class Setters {
    * @param {Planning.Draft} draft
    * @param {Planning.Topology} topology
    */
-  constructor({ steps }, topology) {
+  constructor({ steps, objects }, topology) {
     this.topology = topology;
     /** @type {Map<string, number[]>} By the attribute that an output is mapped to. */
     this.mapped = new Map();
     /** @type {Map<string, {at: number, step: Step, operation?: Operation}[]>} The work on each instance. */
     this.work = new Map();
-    steps.forEach((step, at) => {
+    objects.forEach((at) => {
+      const step = steps[at];
       if (step?.delegate === 'install') addTo(this.work, `${nodeID(String(step.node))} ${step.instance ?? 0}`, { at, step });
       if (!isCall(step)) return;
       const call = callOf(step, at);
@@ -117,7 +118,7 @@ function needsOf(draft, topology) {
   /** @type {Map<Planning.Implemented[], boolean>} Nodes with equal interfaces share one list. */
   const haveCalls = new Map();
   let setters;
-  for (let at = 0; at < draft.steps.length; at++) {
+  for (const at of draft.objects) {
     const step = draft.steps[at];
     if (!isCall(step)) continue;
     const node = /** @type {Planning.Node} */ (topology.nodes.get(String(step.node)));

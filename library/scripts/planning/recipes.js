@@ -21,7 +21,12 @@ function recipeOfEvents(events) {
     for (const state of reached) if (!states.has(state)) states.set(state, at);
   });
   const isSequence = events.every((event, at) => at === 0 || (event.before.length === 1 && event.before[0] === at - 1));
-  return { events, blanks: events.map(() => undefined), isSequence, states, barriers: [], calls: new Map() };
+  const offsets = events.map((_, at) => at);
+  const beginnings = offsets.filter((at) => events[at].before.length === 0);
+  const ends = offsets.filter((at) => events[at].next.length === 0);
+  const stateOf = events.map((event) => event.state);
+  const blanks = events.map(() => undefined);
+  return { events, offsets, beginnings, ends, stateOf, blanks, isSequence, states, barriers: [], duties: new Map() };
 }
 
 /**
@@ -36,20 +41,23 @@ function blanksFor(recipe) {
 /**
  * @param {Planning.Node} node
  * @param {Planning.Recipe} recipe
- * @returns {(Planning.Implemented | undefined)[]} What each event calls, if the node implements that.
+ * @returns {Planning.Duties}
  */
-function callsOf(node, recipe) {
-  return recipe.calls.get(node.operations) ?? findCalls(node.operations, recipe);
+function dutiesOf(node, recipe) {
+  return recipe.duties.get(node.operations) ?? findDuties(node.operations, recipe);
 }
 
 /**
  * @param {Planning.Implemented[]} operations
  * @param {Planning.Recipe} recipe
+ * @returns {Planning.Duties}
  */
-function findCalls(operations, recipe) {
-  const calls = recipe.events.map((event) => event.call && find(operations, event.call));
-  recipe.calls.set(operations, calls);
-  return calls;
+function findDuties(operations, { events, offsets, duties }) {
+  const calls = events.map((event) => event.call && find(operations, event.call));
+  const work = offsets.filter((at) => events[at].state === undefined && (events[at].delegate ?? calls[at]) !== undefined);
+  const found = { calls, work };
+  duties.set(operations, found);
+  return found;
 }
 
 /**
@@ -166,10 +174,8 @@ function writtenRecipe(topology, node, kind) {
  * @returns {Planning.Recipe | undefined} Undefined if the node has no part in that workflow.
  */
 function recipeOf(topology, node, kind) {
-  if (node.recipes === undefined) {
-    if (node.traits.workflows.size === 0 && node.workflows === undefined) return standardRecipe(kind, node.isDelegate);
-    node.recipes = new Map();
-  }
+  if (!node.hasWorkflows) return standardRecipe(kind, node.isDelegate);
+  node.recipes ??= new Map();
   if (!node.recipes.has(kind)) node.recipes.set(kind, writtenRecipe(topology, node, kind));
   return node.recipes.get(kind);
 }
@@ -220,7 +226,7 @@ const patterns = new Map();
  * @returns {Planning.Pattern}
  */
 function patternOf(relation, kind, woven) {
-  const weaving = relation.workflows?.[kind] ?? relation.traits.workflows.get(kind);
+  const weaving = relation.hasWorkflows ? (relation.workflows?.[kind] ?? relation.traits.workflows.get(kind)) : undefined;
   if (weaving !== undefined) {
     const pattern = patterns.get(weaving) ?? patternOfWeaving(weaving, true);
     patterns.set(weaving, pattern);
@@ -250,4 +256,4 @@ function isInside(event, thread) {
   return thread.state !== STATES.get(event.delegate)?.at(thread.isAfter ? -1 : 0);
 }
 
-module.exports = { recipeOf, recipeOfEvents, blanksFor, callsOf, standardRecipe, patternOf, withoutJoins, isInside };
+module.exports = { recipeOf, recipeOfEvents, blanksFor, dutiesOf, standardRecipe, patternOf, withoutJoins, isInside };

@@ -47,9 +47,6 @@ function stepOn(what, unit, link) {
  * @returns {Step}
  */
 function stateStep(state, unit, link) {
-  // Most steps of most plans are these, and a literal is much quicker to make.
-  if (link === undefined && unit.id === unit.node.name)
-    return /** @type {Step} */ ({ id: `${unit.id}.${state}`, node: unit.id, state });
   const step = stepOn(state, unit, link);
   step.state = state;
   return step;

@@ -1,7 +1,9 @@
 // Reads a resolved Clout into the units and links that plans are made for.
 'use strict';
 
-const { columns } = require('partitura');
+const { columns, indexesIn } = require('partitura');
+const { filled } = require('../base/lists');
+const { entry } = require('../base/tables');
 const { waysOf } = require('../graph/directives');
 const { kindOf } = require('../graph/graph');
 const { NO_OPERATIONS, implementedBy, implementsLifecycle } = require('./operations');
@@ -18,12 +20,21 @@ const NODE = {
 /** @type {ThisType<Planning.Relation> & {edge: Edge, properties: RelationshipEdge}} */
 const RELATION = {
   get edge() {
-    return this.node.vertexes[this.node.vertexID].edgesOut[this.position];
+    return edgeOf(this.node, this.position);
   },
   get properties() {
     return this.edge.properties;
   },
 };
+
+/**
+ * @param {Planning.Node} node
+ * @param {number} position
+ * @returns {Edge}
+ */
+function edgeOf(node, position) {
+  return node.vertexes[node.vertexID].edgesOut[position];
+}
 
 const KIND = ['metadata', 'puccini', 'kind'];
 
@@ -32,69 +43,102 @@ function inProperties(...keys) {
   return keys.map((key) => ['properties', key]);
 }
 
-/** Reads what is the same for many nodes, or for many relations, once. */
-class Shared {
+/** What nodes, or relations, of one type and with equal interfaces have in common is read once, into their prototype. */
+class Prototypes {
   /**
-   * @param {Clout} root
-   * @param {(root: Clout, properties: any) => any} readTraits
+   * @param {object} base
+   * @param {(properties: any) => any} readTraits
+   * @param {(prototype: any) => object} derive Gives what follows from the traits and the operations.
    */
-  constructor(root, readTraits) {
-    this.root = root;
+  constructor(base, readTraits, derive) {
+    this.base = base;
     this.readTraits = readTraits;
-    this.traits = new Map();
-    /** @type {Map<string | undefined, Planning.Implemented[]>} */
-    this.operations = new Map([[undefined, NO_OPERATIONS]]);
+    this.derive = derive;
+    /** @type {Map<string | undefined, {traits: any, prototypes: Named<object>}>} */
+    this.ofTypes = new Map();
+    /** @type {Named<Planning.Implemented[]>} */
+    this.operations = { '': NO_OPERATIONS };
   }
 
   /**
-   * @param {Planning.Node | Planning.Relation} entity It gets its traits and operations.
    * @param {string | undefined} type
-   * @param {string | undefined} interfaces Their fingerprint.
+   * @param {string} [interfaces] Their fingerprint.
+   * @returns {object | undefined}
    */
-  complete(entity, type, interfaces) {
-    entity.traits = this.traits.get(type);
-    if (entity.traits === undefined) {
-      entity.traits = this.readTraits(this.root, entity.properties);
-      this.traits.set(type, entity.traits);
-    }
-    let operations = this.operations.get(interfaces);
-    if (operations === undefined) {
-      operations = implementedBy(entity.properties);
-      this.operations.set(interfaces, operations);
-    }
-    entity.operations = operations;
+  find(type, interfaces = '') {
+    return this.ofTypes.get(type)?.prototypes[interfaces];
   }
+
+  /**
+   * @param {any} properties Of the first that needs it.
+   * @param {string | undefined} type
+   * @param {string} [interfaces]
+   * @returns {object}
+   */
+  add(properties, type, interfaces = '') {
+    const { traits, prototypes } = entry(this.ofTypes, type, () => ({ traits: this.readTraits(properties), prototypes: {} }));
+    this.operations[interfaces] ??= implementedBy(properties);
+    const prototype = { __proto__: this.base, traits, operations: this.operations[interfaces], hasWorkflows: traits.workflows.size > 0 };
+    prototypes[interfaces] = Object.assign(prototype, this.derive(prototype));
+    return prototype;
+  }
+}
+
+/** @param {Planning.Node | Planning.Relation} entity One that has workflows of its own. */
+function readWorkflows(entity) {
+  entity.workflows = entity.properties.workflows;
+  entity.hasWorkflows = true;
 }
 
 /**
  * @param {Clout} root
+ * @param {string[]} ids Of the vertexes.
  * @returns {(Planning.Node | undefined)[]} For each vertex. Their units have no links yet.
  */
-function readNodes(root) {
+function readNodes(root, ids) {
   const vertexes = root.vertexes;
-  const ids = Object.keys(vertexes);
   const [kinds, concurrent, names, types, interfaces, workflows, directives, counts, instances] = columns(vertexes, ['*'], [
     KIND,
     ['properties', 'metadata', 'partitura.concurrent'],
     ...inProperties('name', 'type', 'interfaces', 'workflows', 'directives', 'count', 'instances'),
   ]);
-  const shared = new Shared(root, nodeTraits);
-  return ids.map((vertexID, at) => {
+  const prototypes = nodePrototypes(root);
+  /** @type {(Planning.Node | undefined)[]} */
+  const nodes = filled(ids.length, undefined);
+  for (let at = 0, count = ids.length; at < count; at++) {
+    const vertexID = ids[at];
     // Where something is missing, the view says what is wrong.
-    if ((kinds[at] ?? kindOf(vertexes[vertexID])) !== 'NodeTemplate') return undefined;
+    if ((kinds[at] ?? kindOf(vertexes[vertexID])) !== 'NodeTemplate') continue;
     const name = names[at] ?? vertexes[vertexID].properties.name;
+    const prototype = prototypes.find(types[at], interfaces[at]) ?? prototypes.add(vertexes[vertexID].properties, types[at], interfaces[at]);
     /** @type {Planning.Node} */
-    const node = /** @type {any} */ ({ __proto__: NODE, vertexes, vertexID, name });
-    shared.complete(node, types[at], interfaces[at]);
-    node.isDelegate =
-      (node.traits.isSupplied && !implementsLifecycle(node)) ||
-      (directives[at] !== undefined && !waysOf(node.properties).includes('create'));
+    const node = /** @type {any} */ ({ __proto__: prototype, vertexID, name, units: undefined });
+    if (directives[at] !== undefined && !waysOf(node.properties).includes('create')) node.isDelegate = true;
     const isCounted = instances[at] !== undefined || counts[at] !== undefined;
-    node.units = isCounted ? instancesOf(node) : [{ id: name, node, instance: undefined, outgoing: [] }];
-    if (workflows[at] !== undefined) node.workflows = node.properties.workflows;
+    node.units = isCounted ? instancesOf(node) : [{ id: name, node, instance: undefined, outgoing: [], hostedOn: undefined }];
+    if (workflows[at] !== undefined) readWorkflows(node);
     if (concurrent[at] === true || concurrent[at] === 'true') node.isConcurrent = true;
-    return node;
-  });
+    nodes[at] = node;
+  }
+  return nodes;
+}
+
+/** @param {Clout} root */
+function nodePrototypes(root) {
+  return new Prototypes(
+    NODE,
+    (properties) => nodeTraits(root, properties),
+    (node) => ({ vertexes: root.vertexes, isDelegate: node.traits.isSupplied && !implementsLifecycle(node) }),
+  );
+}
+
+/** @param {Clout} root */
+function relationPrototypes(root) {
+  return new Prototypes(
+    RELATION,
+    (properties) => relationTraits(root, properties),
+    ({ traits }) => ({ isHosting: traits.isHosting }),
+  );
 }
 
 /**
@@ -108,33 +152,31 @@ function instancesOf(node) {
 
 /**
  * @param {Clout} root
+ * @param {string[]} ids Of the vertexes.
  * @param {(Planning.Node | undefined)[]} nodes For each vertex.
  */
-function addLinks(root, nodes) {
+function addLinks(root, ids, nodes) {
   const [edgeCounts] = columns(root.vertexes, ['*'], [['edgesOut', '#']]);
   const [kinds, targetIDs, names, types, interfaces, workflows, sourceIndexes, targetIndexes] = columns(root.vertexes, ['*', 'edgesOut', '*'], [
     KIND,
     ['targetID'],
     ...inProperties('name', 'type', 'interfaces', 'workflows', 'sourceIndex', 'targetIndex'),
   ]);
-  const shared = new Shared(root, relationTraits);
-  /** @type {Map<string | undefined, Planning.Node | undefined>} */
-  const byID = new Map();
-  for (let at = 0; at < nodes.length; at++) byID.set(nodes[at]?.vertexID, nodes[at]);
-  for (let at = 0, row = 0; at < nodes.length; at++) {
+  const prototypes = relationPrototypes(root);
+  const targets = indexesIn(ids, targetIDs);
+  for (let at = 0, row = 0, end = nodes.length; at < end; at++) {
     const node = nodes[at];
     for (let position = 0, count = edgeCounts[at]; position < count; position++, row++) {
-      if (node === undefined) continue;
-      /** @type {Planning.Relation} */
-      const relation = /** @type {any} */ ({ __proto__: RELATION, node, position, name: names[row] });
-      if ((kinds[row] ?? kindOf(relation.edge)) !== 'Relationship') continue;
+      if (node === undefined || (kinds[row] ?? kindOf(edgeOf(node, position))) !== 'Relationship') continue;
       const source = node.units[sourceIndexes[row] ?? 0];
-      const target = byID.get(targetIDs[row])?.units[targetIndexes[row] ?? 0];
+      const target = nodes[targets[row]]?.units[targetIndexes[row] ?? 0];
       if (source === undefined || target === undefined) throw new Error(`a relationship of node "${node.name}" has no end`);
-      relation.name ??= relation.properties.name;
-      shared.complete(relation, types[row], interfaces[row]);
-      relation.isHosting = relation.traits.isHosting || (relation.name === 'host' && relation.traits.isPlain);
-      if (workflows[row] !== undefined) relation.workflows = relation.properties.workflows;
+      const name = names[row] ?? edgeOf(node, position).properties.name;
+      const prototype = prototypes.find(types[row], interfaces[row]) ?? prototypes.add(edgeOf(node, position).properties, types[row], interfaces[row]);
+      /** @type {Planning.Relation} */
+      const relation = /** @type {any} */ ({ __proto__: prototype, node, position, name });
+      if (name === 'host' && relation.traits.isPlain) relation.isHosting = true;
+      if (workflows[row] !== undefined) readWorkflows(relation);
       source.outgoing.push({ relation, source, target });
       if (relation.isHosting) source.hostedOn ??= target;
     }
@@ -147,8 +189,9 @@ function addLinks(root, nodes) {
  * @returns {Planning.Topology}
  */
 function readTopology(root, document) {
-  const nodes = readNodes(root);
-  addLinks(root, nodes);
+  const ids = Object.keys(root.vertexes);
+  const nodes = readNodes(root, ids);
+  addLinks(root, ids, nodes);
   /** @type {Planning.Topology} */
   const topology = { root, document, nodes: new Map(), units: [] };
   const present = nodes.filter((node) => node !== undefined);

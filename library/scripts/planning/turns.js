@@ -95,9 +95,9 @@ function queuesOf({ steps, occupants }) {
  *   how much work the longest chain from it has, and how many links lead to it.
  */
 function weigh(steps, graph, order) {
-  const isWork = new Uint8Array(steps.length);
-  const chain = new Int32Array(steps.length);
-  const waiting = new Int32Array(steps.length).fill(1);
+  const isWork = new Uint8Array(graph.length);
+  const chain = new Int32Array(graph.length);
+  const waiting = new Int32Array(graph.length).fill(1);
   for (let i = order.length - 1; i >= 0; i--) {
     const at = order[i];
     const step = steps[at];
@@ -125,10 +125,11 @@ function takeTurns(draft) {
   const order = queueOf.size > 0 ? sort(graph).order : undefined;
   if (order === undefined) return;
   const next = reversed(graph);
+  const ids = draft.allIDs();
   const { isWork, chain, waiting } = weigh(steps, graph, order);
 
   /** @type {(a: number, b: number) => boolean} */
-  const isFirst = (a, b) => (chain[a] !== chain[b] ? chain[a] > chain[b] : String(steps[a]?.id) < String(steps[b]?.id));
+  const isFirst = (a, b) => (chain[a] !== chain[b] ? chain[a] > chain[b] : ids[a] < ids[b]);
   /** @type {(earlier: number, later: number) => void} */
   const follow = (earlier, later) => {
     if (earlier >= 0 && !isCloseBehind(before, earlier, later)) draft.link(earlier, later);

@@ -1,11 +1,10 @@
 // Places nodes' workflows in a draft, and weaves their relationships into them.
 'use strict';
 
-const { NO_LINKS } = require('../base/links');
 const { reportOnce, warnOnce } = require('../base/problems');
 const { find, show } = require('./operations');
-const { blanksFor, callsOf, isInside } = require('./recipes');
-const { delegateStep, hostOf, operationStep, stateStep } = require('./steps');
+const { dutiesOf, isInside } = require('./recipes');
+const { delegateStep, hostOf, operationStep } = require('./steps');
 const { locationOfLink } = require('./topology');
 
 /** @typedef {Planning.Life} Life */
@@ -18,46 +17,64 @@ const { locationOfLink } = require('./topology');
  * @returns {Life}
  */
 function place(draft, unit, recipe, happens) {
-  const { events, isSequence } = recipe;
-  const calls = callsOf(unit.node, recipe);
-  /** @type {number[]} */
-  const points = blanksFor(recipe);
+  const { offsets, stateOf } = recipe;
+  const { id, node, instance, installation } = unit;
+  const count = offsets.length;
+  const start = draft.addPoints(count);
+  const life = { recipe, start, offsets };
+  const { before, columns } = draft;
+  const { id: ids, state: states } = columns;
   // goja slows a function down whose variables a closure holds, so the busiest ones have none.
-  for (let i = 0, count = events.length, last = -1; i < count; i++) {
-    const event = events[i];
-    const state = event.state;
-    /** @type {Planning.Links} */
-    const before = i === 0 ? NO_LINKS : isSequence ? last : pointsAt(points, event.before);
-    if (happens !== undefined && !happens(i)) last = draft.add(undefined, before);
-    else if (state !== undefined) last = draft.add(stateStep(state, unit), before);
-    else if (event.delegate !== undefined) last = draft.add(delegateStep(event.delegate, unit), before);
-    else if (calls[i] === undefined) last = draft.add(undefined, before);
-    else last = addCall(draft, unit, event, /** @type {Planning.Implemented} */ (calls[i]), before);
-    points[i] = last;
+  for (let i = 0, at = start, previous = before[at]; i < count; i++, previous = at++) {
+    before[at] = previous;
+    const state = stateOf[i];
+    if (state === undefined || (happens !== undefined && !happens(i))) continue;
+    ids[at] = `${id}.${state}`;
+    states[at] = state;
   }
-  return { recipe, points };
+  if (!recipe.isSequence) for (let i = 1; i < count; i++) before[start + i] = pointsAt(life, recipe.events[i].before);
+  const { calls, work } = dutiesOf(node, recipe);
+  for (let i = 0; i < work.length; i++) {
+    if (happens === undefined || happens(work[i])) putWork(draft, start + work[i], unit, recipe.events[work[i]], calls[work[i]]);
+  }
+  draft.fill(start, 'node', node.name);
+  if (instance !== undefined) draft.fill(start, 'instance', instance);
+  if (installation !== undefined) draft.fill(start, 'installation', installation);
+  return life;
 }
 
 /**
- * @param {number[]} points
+ * @param {Life} life
+ * @param {number} event
+ * @returns {number} Its position in the draft.
+ */
+function pointAt(life, event) {
+  return life.start + life.offsets[event];
+}
+
+/**
+ * @param {Life} life
  * @param {number[]} events
  * @returns {number[]}
  */
-function pointsAt(points, events) {
-  return events.map((at) => points[at]);
+function pointsAt(life, events) {
+  return events.map((event) => pointAt(life, event));
 }
 
 /**
  * @param {Planning.Draft} draft
+ * @param {number} at
  * @param {Planning.Unit} unit
  * @param {Planning.Event} event
- * @param {Planning.Implemented} operation What it calls.
- * @param {Planning.Links} before
- * @returns {number}
+ * @param {Planning.Implemented | undefined} operation What it calls.
  */
-function addCall(draft, unit, event, operation, before) {
-  const host = hostOf(operation, unit);
-  return draft.addOperation(operationStep(operation, event.call?.inputs, host, unit), host, before);
+function putWork(draft, at, unit, { delegate, call }, operation) {
+  if (delegate !== undefined) {
+    draft.put(at, delegateStep(delegate, unit));
+  } else if (operation !== undefined) {
+    const host = hostOf(operation, unit);
+    draft.put(at, operationStep(operation, call?.inputs, host, unit), host);
+  }
 }
 
 const NEVER = () => false;
@@ -78,7 +95,7 @@ function placeIdle(draft, unit, recipe) {
  * @returns {number[]}
  */
 function beginningsOf(life) {
-  return life.points.filter((_, at) => life.recipe.events[at].before.length === 0);
+  return pointsAt(life, life.recipe.beginnings);
 }
 
 /**
@@ -86,7 +103,7 @@ function beginningsOf(life) {
  * @returns {number[]}
  */
 function endsOf(life) {
-  return life.points.filter((_, at) => life.recipe.events[at].next.length === 0);
+  return pointsAt(life, life.recipe.ends);
 }
 
 /**
@@ -101,8 +118,8 @@ function addBarriers(draft, lives, states) {
     for (const life of lives) {
       const at = life.recipe.states.get(state);
       if (at === undefined) continue;
-      draft.link(life.points[at], barrier);
-      for (const next of life.recipe.events[at].next) draft.link(barrier, life.points[next]);
+      draft.link(pointAt(life, at), barrier);
+      for (const next of life.recipe.events[at].next) draft.link(barrier, pointAt(life, next));
       life.barriers = (life.barriers ?? new Map()).set(state, barrier);
     }
   }
@@ -140,7 +157,7 @@ function farPoint(link, thread, far) {
   const wait = thread.wait;
   if (wait === undefined) return undefined;
   const at = eventOf(link, thread, far, !thread.onTarget, wait);
-  return at === undefined ? undefined : (far.barriers?.get(wait) ?? far.points[at]);
+  return at === undefined ? undefined : (far.barriers?.get(wait) ?? pointAt(far, at));
 }
 
 /**
@@ -157,8 +174,8 @@ function join(draft, link, thread, source, target) {
   const at = eventOf(link, thread, own, onTarget, thread.state);
   const far = farPoint(link, thread, onTarget ? source : target);
   if (at === undefined || far === undefined) return;
-  if (!thread.isAfter || isInside(own.recipe.events[at], thread)) draft.link(far, own.points[at]);
-  else for (const next of own.recipe.events[at].next) draft.link(far, own.points[next]);
+  if (!thread.isAfter || isInside(own.recipe.events[at], thread)) draft.link(far, pointAt(own, at));
+  else for (const next of own.recipe.events[at].next) draft.link(far, pointAt(own, next));
 }
 
 /** Weaves one relationship that has operations. */
@@ -214,11 +231,11 @@ class Loom {
         if (this.mayPostpone(thread, call)) postponed.push({ operation, call, onTarget: thread.runsOnTarget && !link.relation.traits.attaches });
         continue;
       }
-      const earlier = thread.isAfter ? [own.barriers?.get(thread.state) ?? own.points[at]] : pointsAt(own.points, event.before);
+      const earlier = thread.isAfter ? [own.barriers?.get(thread.state) ?? pointAt(own, at)] : pointsAt(own, event.before);
       const host = hostOf(operation, link.source, link, thread.runsOnTarget);
       const before = earlier.concat(slots.get(thread.slot) ?? [], this.farPoints(thread));
       const added = draft.addOperation(operationStep(operation, call.inputs, host, link.source, link), host, before);
-      for (const later of thread.isAfter ? event.next : [at]) draft.link(added, own.points[later]);
+      for (const later of thread.isAfter ? event.next : [at]) draft.link(added, pointAt(own, later));
       slots.set(thread.slot, [added]);
       if (thread.isAfter && event.next.length === 0) finals.push(added);
     }
@@ -280,4 +297,4 @@ function weave(draft, link, pattern, source, target, wanted) {
   else for (let i = 0; i < pattern.joins.length; i++) join(draft, link, pattern.joins[i], source, target);
 }
 
-module.exports = { place, placeIdle, beginningsOf, endsOf, addBarriers, weave };
+module.exports = { place, placeIdle, pointAt, pointsAt, beginningsOf, endsOf, addBarriers, weave };

@@ -4,7 +4,7 @@
 const { STANDARD, findCheck } = require('../operations');
 const { patternOf, recipeOf, withoutJoins } = require('../recipes');
 const { hostOf, operationStep } = require('../steps');
-const { place, placeIdle, weave } = require('../weave');
+const { place, placeIdle, pointAt, pointsAt, weave } = require('../weave');
 const { mayRun, resumesAfter } = require('./condition');
 
 /**
@@ -88,15 +88,12 @@ class Down extends Half {
    * @returns {T}
    */
   marked(origin, isSpare, add) {
-    const { steps } = this.draft;
-    const first = steps.length;
+    const { draft } = this;
+    const first = draft.size;
     const result = add();
-    for (let at = first; at < steps.length && (this.topology.isRecord || !isSpare); at++) {
-      const step = steps[at];
-      if (step === undefined) continue;
-      step.old = true;
-      if (origin !== undefined) step.clout = origin.document;
-    }
+    if (isSpare && !this.topology.isRecord) return result;
+    draft.mark(first, 'old', true);
+    if (origin !== undefined) draft.mark(first, 'clout', origin.document);
     return result;
   }
 
@@ -175,15 +172,16 @@ class Up extends Half {
    * @param {Unit} unit
    * @param {Life} life
    */
-  awaitCheck(unit, { recipe, points }) {
+  awaitCheck(unit, life) {
+    const { recipe } = life;
     const check = findCheck(unit.node);
     const started = recipe.states.get('started');
     if (check === undefined || started === undefined || recipe.events[started].delegate !== undefined) return;
     const host = hostOf(check, unit);
     const step = operationStep(check, undefined, host, unit);
     step.patience = this.request.options.patience;
-    const before = recipe.events[started].before.map((at) => points[at]);
-    this.draft.link(this.draft.addOperation(step, host, before), points[started]);
+    const before = pointsAt(life, recipe.events[started].before);
+    this.draft.link(this.draft.addOperation(step, host, before), pointAt(life, started));
   }
 }
 

@@ -178,18 +178,18 @@ class Update {
     /** @type {number | undefined} */
     let previous;
     for (const round of rounds) {
-      const first = draft.steps.length;
+      const first = draft.size;
       this.addRound(round, rounds.length > 1);
       if (rounds.length === 1) break;
       const awaited = new Set();
-      for (let at = first; at < draft.steps.length; at++) {
+      for (let at = first; at < draft.size; at++) {
         const before = draft.before[at];
         if (typeof before === 'number') awaited.add(before);
         else if (before.length > 0) for (const earlier of before) awaited.add(earlier);
         else if (previous !== undefined) draft.link(previous, at);
       }
       const last = [];
-      for (let at = first; at < draft.steps.length; at++) if (!awaited.has(at)) last.push(at);
+      for (let at = first; at < draft.size; at++) if (!awaited.has(at)) last.push(at);
       if (last.length > 0) previous = draft.add(undefined, last);
     }
     for (const host of this.comparison.madeHosts ?? []) {

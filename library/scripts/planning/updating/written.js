@@ -123,7 +123,7 @@ class WrittenInstall {
       points.push(draft.addOperation(copy, copy.host === undefined ? undefined : machineOf(unit), before));
       if (unit.like === undefined) this.placed.set(step.id, points[at]);
     });
-    return { recipe, points };
+    return { recipe, start: 0, offsets: points };
   }
 
   /**

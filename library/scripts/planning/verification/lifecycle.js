@@ -5,7 +5,7 @@ const { listOf, withLink } = require('../../base/links');
 const { reportOnce, warnOnce } = require('../../base/problems');
 const { STATES } = require('../normative');
 const { implementsLifecycle } = require('../operations');
-const { blanksFor, callsOf, recipeOf, standardRecipe } = require('../recipes');
+const { blanksFor, dutiesOf, recipeOf, standardRecipe } = require('../recipes');
 const { hostKey } = require('../steps');
 const { describe } = require('../wording');
 
@@ -14,7 +14,6 @@ const { describe } = require('../wording');
  * @typedef {Planning.Course} Course
  * @typedef {Planning.Breach} Breach
  * @typedef {Planning.Links} Links
- * @typedef {ReturnType<typeof callsOf>} Calls
  */
 
 /** Up to this many instances, a barrier is checked for each pair. */
@@ -47,11 +46,11 @@ function nearestSteps({ recipe, found }, from, way) {
 
 /**
  * @param {Course['found']} found
- * @param {Calls} calls
+ * @param {Planning.Duties} duties
  * @param {Step} step
  * @returns {number | undefined} Of the events that call the step's operation, the first that has no step yet, or else the first.
  */
-function eventOfCall(found, calls, step) {
+function eventOfCall(found, { calls }, step) {
   const operation = step.operation;
   if (operation === undefined || step.group !== undefined) return undefined;
   let first;
@@ -125,35 +124,42 @@ class LifecycleCheck {
 
   /** @param {Unit} unit */
   checkUnit(unit) {
-    const { review, steps, kind, goal } = this;
-    const own = review.ofUnits.get(unit) ?? [];
-    let recipe = /** @type {Planning.Recipe} */ (recipeOf(review.request.topology, unit.node, kind));
-    if (review.isWritten) recipe = this.recipeInWritten(recipe, own);
+    const { review, steps, kind, goal, order } = this;
+    const { node } = unit;
+    let recipe = /** @type {Planning.Recipe} */ (recipeOf(review.request.topology, node, kind));
+    if (review.isWritten) recipe = this.recipeInWritten(recipe, review.stepsOf(unit));
     const { states } = recipe;
-    const calls = callsOf(unit.node, recipe);
-    const links = this.order.links;
+    const { links } = order;
+    const { next, states: stateAt } = review;
     /** @type {Course['found']} */
     const found = blanksFor(recipe);
     // In the usual case, a sequence, each step is simply linked to that of the event before.
     let isChain = recipe.isSequence;
-    let last;
-    for (let i = 0, count = own.length, latest = -1, previous = -1; i < count; i++) {
-      const at = own[i];
-      const step = steps[at];
-      const state = step.state ?? (step.delegate === kind ? goal : undefined);
-      if (state !== undefined) last = step;
-      const event = state === undefined ? eventOfCall(found, calls, step) : states.get(state);
+    let last = -1;
+    for (let at = review.firstOf.get(unit) ?? -1, latest = -1, previous = -1; at >= 0; at = next[at] ?? at + 1) {
+      const state = stateAt[at] ?? (steps[at].delegate === kind ? goal : undefined);
+      let event;
+      if (state === undefined) event = eventOfCall(found, dutiesOf(node, recipe), steps[at]);
+      else {
+        event = states.get(state);
+        last = at;
+      }
       if (event === undefined) continue;
-      found[event] = event > latest ? at : withLink(found[event], at);
-      isChain &&= event > latest && (previous < 0 || links[at] === previous || this.order.isDirect(previous, at));
-      if (event > latest) latest = event;
+      if (event > latest) {
+        found[event] = at;
+        latest = event;
+        if (links[at] !== previous && previous >= 0 && !order.isDirect(previous, at)) isChain = false;
+      } else {
+        found[event] = withLink(found[event], at);
+        isChain = false;
+      }
       previous = at;
     }
     if (!this.checkGoal(unit, last)) return;
     const course = { recipe, found };
     this.courses.set(unit, course);
-    if (!isChain || unit.node.operations.length > 0) this.checkEvents(unit, course, isChain, last?.location);
-    if (unit.machine?.provision) this.checkProvision(unit.machine, own);
+    if (!isChain || node.operations.length > 0) this.checkEvents(unit, course, isChain, last);
+    if (unit.machine?.provision) this.checkProvision(unit.machine, review.stepsOf(unit));
   }
 
   /**
@@ -161,15 +167,15 @@ class LifecycleCheck {
    * @param {Unit} unit
    * @param {Course} course
    * @param {boolean} isInOrder Whether the latter is known.
-   * @param {SourceLocation | undefined} location
+   * @param {number} last The last step that sets its state.
    */
-  checkEvents({ node }, course, isInOrder, location) {
+  checkEvents({ node }, course, isInOrder, last) {
     const { recipe, found } = course;
-    const calls = callsOf(node, recipe);
+    const { calls } = dutiesOf(node, recipe);
     for (let event = 0, count = found.length; event < count; event++) {
       const at = found[event];
       if (at === undefined) {
-        if (calls[event] !== undefined) this.reportUncalled(`operation "${calls[event]?.fullName}" of node "${node.name}"`, location);
+        if (calls[event] !== undefined) this.reportUncalled(`operation "${calls[event]?.fullName}" of node "${node.name}"`, this.steps[last].location);
       } else if (!isInOrder) {
         const breach = this.breach(nearestSteps(course, recipe.events[event].before, 'before'), at);
         if (breach !== undefined) this.reportBreach(breach, "the node's lifecycle");
@@ -179,11 +185,11 @@ class LifecycleCheck {
 
   /**
    * @param {Unit} unit
-   * @param {Step | undefined} last The last step that sets its state.
+   * @param {number} last The last step that sets its state, or -1.
    * @returns {boolean}
    */
   checkGoal(unit, last) {
-    const state = last === undefined ? undefined : (last.state ?? this.goal);
+    const state = last < 0 ? undefined : (this.review.states[last] ?? this.goal);
     if (state === this.goal) return true;
     const { plan, isWritten, request } = this.review;
     const { node } = unit;
@@ -193,7 +199,7 @@ class LifecycleCheck {
       code: 'wrong-state',
       message: `workflow "${plan.name}" ${left}, which must end "${this.goal}"`,
       location:
-        last?.location ?? plan.location ?? recipeOf(request.topology, node, this.kind)?.location ?? node.properties.location,
+        this.steps[last]?.location ?? plan.location ?? recipeOf(request.topology, node, this.kind)?.location ?? node.properties.location,
       hint:
         isWritten && state === undefined
           ? `add a step with "${add}", or leave the node to be generated with "partial: true"`
@@ -235,7 +241,7 @@ class LifecycleCheck {
       });
       return;
     }
-    const provider = this.review.ofUnits.get(/** @type {Unit} */ (host.provider)) ?? [];
+    const provider = this.review.stepsOf(/** @type {Unit} */ (host.provider));
     const [earlier, later] = isInstall ? [provider, own] : [own, provider];
     const breach = this.breach(earlier.slice(-1), at) ?? this.breach(at, later.slice(0, 1));
     if (breach !== undefined) this.reportBreach(breach, `the allocation of host "${host.name}"`);

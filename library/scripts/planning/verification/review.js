@@ -1,7 +1,9 @@
 // What the verifier's checks know about the plan under review.
 'use strict';
 
+const { columns } = require('partitura');
 const { withLink } = require('../../base/links');
+const { addTo, filled } = require('../../base/lists');
 const { hostKey } = require('../steps');
 
 class Review {
@@ -17,10 +19,22 @@ class Review {
     this.request = request;
     this.isWritten = isWritten;
     /**
-     * The states, operations and delegates of each unit when nothing fails, in the plan's order.
-     * @type {Map<Planning.Unit, number[]>}
+     * The state that each step sets. Most steps do nothing else, and so need not be looked at.
+     * @type {(string | undefined)[]}
      */
-    this.ofUnits = new Map();
+    this.states = columns(order.view, ['*'], [['state']])[0];
+    /**
+     * The first of each unit's states, operations and delegates when nothing fails. An array for each would cost far more.
+     * @type {Map<Planning.Unit, number>}
+     */
+    this.firstOf = new Map();
+    /**
+     * For each of those steps its unit's next, or -1. Undefined stands for its neighbour.
+     * @type {(number | undefined)[]}
+     */
+    this.next = filled(this.states.length, undefined);
+    /** For each unit's first step, its last. */
+    this.last = filled(this.states.length, -1);
     /** @type {Map<Planning.Unit, number[]>} */
     this.recoveries = new Map();
     /** @type {Map<Planning.Link, number[]>} */
@@ -41,10 +55,32 @@ class Review {
    * @param {number} at
    */
   addToUnit(unit, at) {
-    const lists = this.order.hasRecovery && this.order.isRecovery(at) ? this.recoveries : this.ofUnits;
-    const list = lists.get(unit);
-    if (list === undefined) lists.set(unit, [at]);
-    else list[list.length] = at;
+    if (this.order.isRecovery(at)) addTo(this.recoveries, unit, at);
+    else this.append(unit, at, at);
+  }
+
+  /**
+   * Adds neighbours that run when nothing fails.
+   * @param {Planning.Unit} unit
+   * @param {number} from
+   * @param {number} to
+   */
+  append(unit, from, to) {
+    const first = this.firstOf.get(unit);
+    if (first === undefined) this.firstOf.set(unit, from);
+    else this.next[this.last[first]] = from;
+    this.last[first ?? from] = to;
+    this.next[to] = -1;
+  }
+
+  /**
+   * @param {Planning.Unit} unit
+   * @returns {number[]} Its steps when nothing fails, in the plan's order.
+   */
+  stepsOf(unit) {
+    const own = [];
+    for (let at = this.firstOf.get(unit) ?? -1; at >= 0; at = this.next[at] ?? at + 1) own.push(at);
+    return own;
   }
 
   /** @param {number} at An operation. */

@@ -159,7 +159,7 @@ function checkStates(review) {
     if ((step.filter !== undefined || step.filteredWith !== undefined) && !order.isRecovery(at)) checkFilter(timeline, at);
   });
   if (STATES.has(request.kind)) return true;
-  for (const [unit, own] of review.ofUnits) for (const at of own) checkActivity(timeline, unit, at);
+  for (const unit of review.firstOf.keys()) for (const at of review.stepsOf(unit)) checkActivity(timeline, unit, at);
   checkEnd(timeline);
   return true;
 }

@@ -70,8 +70,8 @@ class Timeline {
     const steps = review.order.steps;
     /** @type {Map<Unit, number[]>} */
     this.changes = new Map();
-    const setsState = (/** @type {number} */ at) => stateAfter(steps[at]) !== undefined;
-    review.ofUnits.forEach((own, unit) => this.changes.set(unit, own.filter(setsState)));
+    const setsState = (/** @type {number} */ at) => (review.states[at] ?? stateAfter(steps[at])) !== undefined;
+    review.firstOf.forEach((_, unit) => this.changes.set(unit, review.stepsOf(unit).filter(setsState)));
     this.guards = groupBy(review.plan.preconditions ?? [], this.find);
     /**
      * The steps whose filters are sure to hold.

@@ -1,7 +1,7 @@
 // Verifies a plan, whether it was written, generated or read from a file.
 'use strict';
 
-const { clout } = require('partitura');
+const { clout, repeatsIn, runs } = require('partitura');
 const { addTo } = require('../../base/lists');
 const { notesOn, reportOnce, suggestion, warnOnce } = require('../../base/problems');
 const { STATES } = require('../normative');
@@ -12,6 +12,8 @@ const { describe } = require('../wording');
 const { Review } = require('./review');
 
 const KNOWN_STATES = ['initial', ...Array.from(STATES.values()).flat(), 'error'];
+/** All that a Finder goes by. Neighbours that agree on these keys are about one unit, and most steps are such. */
+const SUBJECT_AND_WORK = ['node', 'instance', 'installation', 'old', 'clout', 'requirement', 'operation'];
 /** Beyond this many operations on a host, only neighbours are compared. */
 const MOST_PAIRED = 40;
 
@@ -20,13 +22,14 @@ const MOST_PAIRED = 40;
  * @returns {boolean} Whether every link leads back to a step of the plan.
  */
 function checkLinks({ plan, order }) {
-  const { steps, dangling, positions, repeated } = order;
+  const { steps, ids, dangling } = order;
+  const repeated = repeatsIn(ids);
   const location = plan.location;
   if (repeated.length > 0) {
-    reportOnce({ code: 'duplicate-name', message: `plan "${plan.name}" has two steps "${repeated[0]}"`, location });
+    reportOnce({ code: 'duplicate-name', message: `plan "${plan.name}" has two steps "${ids[repeated[0]]}"`, location });
     return false;
   }
-  const unknown = dangling.filter(({ id }) => positions[id] === undefined);
+  const unknown = dangling.filter(({ id }) => order.positionOf(id) === undefined);
   for (const { step, id } of unknown) {
     reportOnce({
       code: 'unknown-step',
@@ -108,39 +111,57 @@ function isImplemented(operations, step) {
 /**
  * Sorts the steps by the unit, the relationship and the host that they concern.
  * @param {Planning.Review} review
- * @param {(step: Step) => Planning.Unit | undefined} find
+ * @param {Finder} find
  * @returns {boolean} Whether all of those exist.
  */
 function collect(review, find) {
-  const steps = review.order.steps;
+  const { order, states } = review;
+  const starts = runs(order.view, SUBJECT_AND_WORK);
   let isSound = true;
-  for (let at = 0, count = steps.length; at < count; at++) {
-    const step = steps[at];
+  for (let i = 1, count = starts.length, stateless = -1; i < count; i++) {
+    const first = starts[i - 1];
+    const end = starts[i];
+    const step = order.steps[first];
     if (step.node === undefined) continue;
+    // The first step from here on that sets no state. As an unsigned number, -1 is beyond all.
+    if (stateless < first) stateless = states.indexOf(undefined, first) >>> 0;
     const unit = find(step);
-    // A host that a run has made can outlast its provider's node.
-    if (unit === undefined && step.delegate === 'release') continue;
-    if (unit === undefined) {
-      reportOnce({
-        code: 'unknown-node',
-        message: `step "${step.id}" is about a node or an instance that does not exist`,
-        location: step.location,
-      });
-      isSound = false;
-    } else if (step.requirement !== undefined) {
-      isSound = collectOnLink(review, unit, at) && isSound;
-    } else if (step.state !== undefined) {
-      review.addToUnit(unit, at);
-    } else if (step.operation !== undefined) {
-      isSound = isImplemented(unit.node.operations, step) && isSound;
-      review.addToUnit(unit, at);
-      review.addToHost(at);
-    } else if (step.delegate !== undefined) {
-      if (step.provider === undefined) review.addToUnit(unit, at);
-      else review.provided.set(hostKey(step), at);
-    }
+    if (stateless >= end && unit !== undefined && step.requirement === undefined && !order.hasRecovery) review.append(unit, first, end - 1);
+    else for (let at = first; at < end; at++) isSound = collectStep(review, unit, at) && isSound;
   }
   return isSound;
+}
+
+/**
+ * @param {Planning.Review} review
+ * @param {Planning.Unit | undefined} unit
+ * @param {number} at
+ * @returns {boolean}
+ */
+function collectStep(review, unit, at) {
+  const step = review.order.steps[at];
+  // A host that a run has made can outlast its provider's node.
+  if (unit === undefined && step.delegate === 'release') return true;
+  if (unit === undefined) {
+    reportOnce({
+      code: 'unknown-node',
+      message: `step "${step.id}" is about a node or an instance that does not exist`,
+      location: step.location,
+    });
+    return false;
+  }
+  if (step.requirement !== undefined) return collectOnLink(review, unit, at);
+  if (review.states[at] !== undefined) {
+    review.addToUnit(unit, at);
+  } else if (step.operation !== undefined) {
+    review.addToUnit(unit, at);
+    review.addToHost(at);
+    return isImplemented(unit.node.operations, step);
+  } else if (step.delegate !== undefined) {
+    if (step.provider === undefined) review.addToUnit(unit, at);
+    else review.provided.set(hostKey(step), at);
+  }
+  return true;
 }
 
 /**
@@ -223,7 +244,7 @@ function checkLifecycle(review) {
   for (let i = 0; i < units.length; i++) {
     const { outgoing, node } = units[i];
     for (let j = 0; j < outgoing.length; j++) checkLink(check, outgoing[j]);
-    if (node.recipes !== undefined && node.units.length > 1 && node.units[0] === units[i]) check.checkBarriers(node);
+    if (node.hasWorkflows && node.units.length > 1 && node.units[0] === units[i]) check.checkBarriers(node);
   }
   if (review.ofLinks.size > 0) for (const course of check.courses.values()) checkGaps(check, course);
 }

@@ -122,7 +122,7 @@ function isRepeated(pattern, thread) {
  * @param {Planning.Link} link
  */
 function checkEarlyReads(check, link) {
-  const begins = check.review.ofUnits.get(link.source)?.[0] ?? 0;
+  const begins = check.review.firstOf.get(link.source) ?? 0;
   for (const at of check.review.ofLinks.get(link) ?? []) {
     if (at > begins || !check.order.leadsTo(at, begins)) continue;
     const step = check.steps[at];

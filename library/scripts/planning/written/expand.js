@@ -65,7 +65,7 @@ class Expansion {
     }));
     if (written.properties.atLeast !== undefined) this.awaitOwnArrivals(written, lanes);
 
-    const first = draft.steps.length;
+    const first = draft.size;
     for (const activity of written.activities) {
       if (activity.inline !== undefined) this.addInline(written, activity, lanes);
       else for (const lane of lanes) this.addActivity(written, activity, lane);
@@ -73,7 +73,7 @@ class Expansion {
     for (const lane of lanes) lane.last ??= this.addToLane(written, lane, this.markerOn(written, lane), location);
     const arrivals = lanes.map((lane) => /** @type {number} */ (lane.last));
     const work = [];
-    for (let at = first; at < draft.steps.length; at++) {
+    for (let at = first; at < draft.size; at++) {
       if (draft.steps[at]?.operation !== undefined || draft.steps[at]?.delegate !== undefined) work.push(at);
     }
     const end = draft.add(undefined, lanes.length === 0 ? [begin] : arrivals.slice());

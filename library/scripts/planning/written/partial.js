@@ -44,7 +44,7 @@ function lifeOf(draft, order, own, added) {
     eventAt.set(at, events.push({ state, delegate, before, next: [] }) - 1);
     latest = [...latest.filter((other) => !previous.includes(other)), at];
   }
-  return { recipe: { ...recipeOfEvents(events), location: order.steps[own[0]].location }, points };
+  return { recipe: { ...recipeOfEvents(events), location: order.steps[own[0]].location }, start: 0, offsets: points };
 }
 
 /**

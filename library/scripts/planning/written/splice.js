@@ -15,7 +15,7 @@ function splice(draft, steps, entry, adapt) {
   /** @type {number[]} */
   const added = [];
   /** @param {string[] | undefined} ids */
-  const positions = (ids) => (ids ?? []).map((id) => added[order.positions[id] ?? 0]);
+  const positions = (ids) => (ids ?? []).map((id) => added[order.positionOf(id) ?? 0]);
   const isFinal = steps.map((_, at) => !order.isRecovery(at));
   steps.forEach((step, at) => {
     const copy = { ...step };

@@ -97,7 +97,7 @@ func writeTerms(out *bufio.Writer, plan *data.Map) {
 }
 
 func writeTable(out *bufio.Writer, rows []*row) {
-	table := [][3]string{{"STAGE", "HOST", "NODE"}}
+	table := append(make([][3]string, 0, 1+len(rows)), [3]string{"STAGE", "HOST", "NODE"})
 	for i, r := range rows {
 		stage := ""
 		if i == 0 || rows[i-1].stage != r.stage {

@@ -85,17 +85,20 @@ func rowsOf(plan *data.Map) []*row {
 func (l *layout) link() {
 	l.positions = make(map[string]int, len(l.steps))
 	l.before, l.successors = make([][]int, len(l.steps)), make([]int, len(l.steps))
+	// Most steps have one link, and all share one array for them.
+	links := make([]int, 0, len(l.steps))
 	for at, step := range l.steps {
+		first := len(links)
 		for _, key := range []string{graph.AfterKey, graph.AfterFailureKey, graph.WaitKey} {
 			for _, id := range data.ListAt(step, key) {
 				text, _ := id.(string)
 				if earlier, ok := l.positions[text]; ok {
-					l.before[at] = append(l.before[at], earlier)
+					links = append(links, earlier)
 					l.successors[earlier]++
 				}
 			}
 		}
-		l.positions[graph.ID(step)] = at
+		l.before[at], l.positions[graph.ID(step)] = links[first:], at
 	}
 }
 
@@ -260,14 +263,13 @@ func (l *layout) notesOn(step *data.Map) (notes []string) {
 	if needed, ok := data.IntAt(step, graph.AtLeastKey); ok {
 		notes = append(notes, fmt.Sprintf("after %d of %d", needed, len(data.ListAt(step, graph.AfterKey))))
 	}
-	subject := wording.Terminal.Subject(step)
 	for id := range data.MapAt(step, graph.WhenKey).All() {
 		for test := range wording.MapsAt(data.MapAt(step, graph.WhenKey), id) {
-			notes = append(notes, "if "+wording.Terminal.Test(test, subject))
+			notes = append(notes, "if "+wording.Terminal.Test(test, wording.Terminal.Subject(step)))
 		}
 	}
 	for test := range wording.MapsAt(step, graph.FilterKey) {
-		notes = append(notes, "if "+wording.Terminal.Test(test, subject))
+		notes = append(notes, "if "+wording.Terminal.Test(test, wording.Terminal.Subject(step)))
 	}
 	if step.Has(graph.RaceKey) {
 		notes = append(notes, "if it is first")

@@ -64,7 +64,8 @@ class Draft {
    */
   addPoints(count) {
     const first = this.size;
-    if ((this.size += count) > this.steps.length) this.grow();
+    this.size = first + count;
+    if (this.size > this.steps.length) this.grow();
     return first;
   }
 

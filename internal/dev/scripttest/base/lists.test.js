@@ -1,4 +1,4 @@
-const { addTo, groupBy, sortedBy } = require('tosca.base.lists');
+const { addTo, filled, groupBy, sortedBy } = require('tosca.base.lists');
 
 module.exports = {
   'addTo starts a list, and then extends it'({ equal }) {
@@ -7,6 +7,10 @@ module.exports = {
     addTo(lists, undefined, 2);
     addTo(lists, 'a', 3);
     equal(lists, new Map([['a', [1, 3]], [undefined, [2]]]));
+  },
+  'filled gives a list of its own, of any length'({ equal }) {
+    filled(3, 1).push(2);
+    equal([filled(0, 1), filled(2, 'a'), filled(4, undefined)], [[], ['a', 'a'], [undefined, undefined, undefined, undefined]]);
   },
   'groupBy keeps the order of groups and of items'({ equal }) {
     equal(groupBy([3, 2, 5, 4], (n) => n % 2), new Map([[1, [3, 5]], [0, [2, 4]]]));

@@ -1,7 +1,7 @@
 // What it takes for a changed value to take effect on a node, and what a restart may change.
 'use strict';
 
-const { callsOf, recipeOf } = require('../recipes');
+const { dutiesOf, recipeOf } = require('../recipes');
 
 /** @typedef {Planning.Fate['action']} Action */
 
@@ -23,7 +23,7 @@ const hasModule = ({ operations }) => operations.some(({ isModule, name }) => is
 function installCalls(topology, node) {
   const recipe = /** @type {Planning.Recipe} */ (recipeOf(topology, node, 'install'));
   const created = recipe.events.findIndex((event) => event.state === 'created');
-  const calls = callsOf(node, recipe);
+  const { calls } = dutiesOf(node, recipe);
   const all = calls.filter((call) => call !== undefined);
   // A module is applied again, and OpenTofu judges what that takes.
   return { all, again: all.filter((call) => call.isModule || calls.includes(call, created + 1)) };

@@ -140,6 +140,9 @@ func (s *session) runWith(ctx context.Context, store *state.Store, command launc
 	case l.Mode == launch.Finished:
 		end.Message = "it has succeeded already, so nothing is done"
 	case flags.dry:
+		for _, notice := range l.Notices {
+			teller.Tell(flow.None, progress.Event{Kind: progress.Notice, Message: notice})
+		}
 		engine.Rehearse(l.Run, teller)
 		l.Run.Conclude(started)
 		end.Status, end.Message = l.Run.State.Run.Status, "this was a dry run, and nothing is done"

@@ -3,6 +3,7 @@ package deployment
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/partitura/partitura/diag"
@@ -63,6 +64,14 @@ func (r *Run) Instances() (all []Entity) {
 		}
 	}
 	return all
+}
+
+// Missing returns those that a run has deleted, or has yet to create. Allocated ones do not count, as they may have no installation.
+func (r *Run) Missing() []Entity {
+	return slices.DeleteFunc(r.Instances(), func(e Entity) bool {
+		fact, _ := r.State.Facts.Get(e)
+		return fact.Deployed != nil || fact.Abandoned || r.current.isAllocated(e)
+	})
 }
 
 func instanceCount(vertex *data.Map) int {

@@ -117,6 +117,9 @@ func (l *Launch) Question() diag.Problem {
 	if more := len(l.Deletions) - deletionsShown; more > 0 {
 		note("and %d more, which clout diff --state lists", more)
 	}
+	for _, notice := range l.Notices {
+		note("%s", notice)
+	}
 	if problem.Hint = "add --yes to go ahead"; l.WaysOut() != "" {
 		problem.Hint += "; " + l.WaysOut()
 	}

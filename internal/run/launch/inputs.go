@@ -86,7 +86,7 @@ func (l *launcher) dropUndeployed(ofClout string) {
 	}
 	named := slices.Concat(l.Script.Inputs.Names(l.Root), l.Forget)
 	for name := range s.Inputs.All() {
-		if run, isUndeployed := l.undeployedIn(name); isUndeployed && !slices.Contains(named, name) {
+		if run, isUndeployed := l.undeployedIn(name); isUndeployed && !slices.Contains(named, name) && graph.Inputs(graph.Topology(l.Root)).Has(name) {
 			l.launch.Notices = append(l.launch.Notices, fmt.Sprintf("input %q goes back to its deployed value; -i gives it that of run %d again", name, run))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/flow"
 	"github.com/partitura/partitura/internal/run/progress"
@@ -115,6 +116,9 @@ func (l *launcher) resume() bool {
 	if !l.reopen() || !l.followBindings() {
 		return false
 	}
+	if l.Workflow == deployment.Update {
+		l.state.Inputs = l.state.Run.Given
+	}
 	run := l.launch.Run
 	l.noteResumed(run)
 	if l.state.Run.Status == deployment.Failed || l.state.Record.IsStopping() || l.Workflow == deployment.Uninstall && !l.Attaches {
@@ -143,6 +147,13 @@ func (l *launcher) resumeChanged(before *deployment.State) bool {
 	}
 	l.noteResumed(earlier)
 	l.state.Record = before.Record.Retry(earlier.Plan, l.launch.Run.Plan)
+	// The inputs that this command gives belong to the run that it resumes.
+	for name := range l.version.Given.All() {
+		given := data.MapAt(l.version.Given.Map, name)
+		if number, _ := data.IntAt(given, deployment.RunKey); number > before.Run.Number {
+			l.version.Given.Set(name, data.With(given, []string{deployment.RunKey}, int64(before.Run.Number)))
+		}
+	}
 	l.state.Run.Number, l.state.Run.Started = before.Run.Number, before.Run.Started
 	return true
 }

@@ -18,7 +18,10 @@ const (
 func Failures(run *deployment.Run, logOf func(id string) string) (problems diag.Problems) {
 	hint := "fix the cause and run the same command again: steps that have succeeded are not repeated"
 	if run.State.Run.Workflow == deployment.Update {
-		hint = "fix the cause and run the same command again, or go back with clout run update --deployed"
+		hint = "fix the cause and run the same command again"
+		if s := run.State; s.Installed && s.Run.Source != s.Deployed.Source {
+			hint += ", or go back with clout run update --deployed"
+		}
 	}
 	record := run.State.Record
 	for step := range run.Plan.Steps {

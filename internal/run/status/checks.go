@@ -54,6 +54,15 @@ func Checks(run *deployment.Run, logOf func(id string) string) (entries []any, f
 			row.Set("cause", cause)
 		}
 	}
+	for _, e := range run.Missing() {
+		if names := run.State.Run.Subject; names == "*" || strings.Contains(" "+names+" ", " "+e.Name()+" ") {
+			row := instanceEntry(run, e)
+			row.Set("state", run.State.Facts.State(e))
+			row.Set("result", failed)
+			row.Set("cause", "it does not exist")
+			rows.Set(run.NameOf(e), row)
+		}
+	}
 	entries = []any{}
 	for _, row := range rows.All() {
 		if entries = append(entries, row); row.Get("result") == failed {

@@ -47,13 +47,21 @@ func History(runs []deployment.Summary, isLive bool) []any {
 		entry := describeRun(run, isLive && i == len(runs)-1)
 		// Masked values look alike, so the stored ones are compared.
 		var changed []any
+		if run.Workflow == deployment.Install {
+			before = nil
+		}
 		for name := range data.MapAt(entry, "inputs").All() {
 			if !data.Equal(data.MapAt(run.Given.Map, name).Get(deployment.GivenKey), data.MapAt(before, name).Get(deployment.GivenKey)) {
 				changed = append(changed, name)
 			}
 		}
+		for name := range before.All() {
+			if run.Workflow == deployment.Update && !run.Given.Has(name) {
+				changed = append(changed, name)
+			}
+		}
 		data.Put(entry, "changedInputs", changed)
-		if entries[i] = entry; run.Workflow == deployment.Install || run.Workflow == deployment.Update {
+		if entries[i] = entry; run.Workflow == deployment.Install || run.Workflow == deployment.Update && run.Status == deployment.Succeeded {
 			before = run.Given.Map
 		}
 	}
@@ -71,7 +79,11 @@ func WriteHistory(w io.Writer, entries []any) error {
 		run := item.(*data.Map)
 		words, inputs := []string{titleOf(run)}, data.MapAt(run, "inputs")
 		for _, name := range data.ListAt(run, "changedInputs") {
-			words = append(words, "-i "+name.(string)+"="+oneLine(inputs.Get(name.(string))))
+			if value, isGiven := inputs.Lookup(name.(string)); isGiven {
+				words = append(words, "-i "+name.(string)+"="+oneLine(value))
+			} else {
+				words = append(words, "--forget-input "+name.(string))
+			}
 		}
 		for name, value := range data.MapAt(run, "arguments").All() {
 			words = append(words, "-a "+name+"="+oneLine(value))

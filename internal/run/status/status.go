@@ -2,6 +2,7 @@
 package status
 
 import (
+	"slices"
 	"time"
 
 	"github.com/partitura/partitura/internal/base/data"
@@ -95,10 +96,26 @@ func instanceEntry(run *deployment.Run, e deployment.Entity) *data.Map {
 	return entry
 }
 
+// stateOf puts right a state that an unfinished run has announced, and whose operation it has never begun.
+func (s Source) stateOf(e deployment.Entity, isMissing bool) string {
+	state, record := s.Run.State.Facts.State(e), s.Run.State.Facts.Instance(e)
+	switch stage := deployment.Stage(state); {
+	case s.Live || s.Run.State.Unfinished == "":
+	case stage == deployment.Creating && (isMissing || record == nil && e.Installation != ""):
+		return "initial"
+	case record != nil && slices.Contains([]deployment.Stage{deployment.Creating, deployment.Configuring, deployment.Starting, deployment.Stopping, deployment.Deleting}, stage):
+		return string(record.Stage)
+	}
+	return state
+}
+
 // nodes lists the Clout's instances, and then any others that are still there.
 func (s Source) nodes() []any {
 	facts, entries := &s.Run.State.Facts, map[deployment.Entity]*data.Map{}
-	failed := map[deployment.Entity]bool{}
+	failed, missing := map[deployment.Entity]bool{}, map[deployment.Entity]bool{}
+	for _, e := range s.Run.Missing() {
+		missing[e] = true
+	}
 	for step := range s.Run.Plan.Steps {
 		if subject := s.Run.Subject(step); s.Run.State.Record.Status(step) == flow.Failed && s.Run.State.Run.Subject == "" {
 			failed[subject] = true
@@ -109,7 +126,7 @@ func (s Source) nodes() []any {
 	nodes := []any{}
 	add := func(e deployment.Entity) {
 		entry := instanceEntry(s.Run, e)
-		entry.Set("state", facts.State(e))
+		entry.Set("state", s.stateOf(e, missing[e]))
 		if record := facts.Instance(e); record != nil {
 			data.Put(entry, "host", s.Run.HostName(record.Host))
 			data.Put(entry, "failed", record.Fault)

@@ -114,9 +114,12 @@ func (f *changeFlags) read(s *session, workflow string, file []string) (command 
 	return command, err
 }
 
-// findRun gives a command the run that --to names.
-func (f *changeFlags) findRun(command *launch.Command, store *state.Store) error {
-	if f.to == 0 {
+// takeState finishes the migration of a state, and gives a command the earlier runs that it needs.
+func (f *changeFlags) takeState(command *launch.Command, store *state.Store) error {
+	if err := store.Seal(); err != nil {
+		return err
+	}
+	if command.Suspended = store.Suspended(); f.to == 0 {
 		return nil
 	}
 	run, err := f.where.runNumbered(store, f.to)

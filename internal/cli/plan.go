@@ -102,10 +102,7 @@ func (s *session) readChange(ctx context.Context, flags *changeFlags, workflow s
 		command, err = flags.read(s, workflow, file)
 	}
 	if err == nil {
-		err = flags.findRun(&command, store)
-	}
-	if err == nil {
-		command.Suspended = store.Suspended()
+		err = flags.takeState(&command, store)
 	}
 	command.Dry, command.Elsewhere, command.Inspect = true, flags.where.isOnTemporal, s.inspector(&flags.where, "")
 	return command, store, err

@@ -103,16 +103,11 @@ func (s *session) runEmbedded(ctx context.Context, command launch.Command, flags
 type execution func(*launch.Launch, *progress.Teller) (*deployment.Run, *state.Store, error)
 
 func (s *session) runWith(ctx context.Context, store *state.Store, command launch.Command, flags *runFlags, execute execution) (err error) {
-	if !flags.dry && !command.Attaches {
-		if err := store.Seal(); err != nil {
-			return err
-		}
-	}
-	if err := flags.findRun(&command, store); err != nil {
+	if err := flags.takeState(&command, store); err != nil {
 		return err
 	}
 	started := time.Now().UTC()
-	command.Suspended, command.Yes, command.Inspect = store.Suspended(), flags.yes, s.inspector(&flags.where, flags.job.Queue)
+	command.Yes, command.Inspect = flags.yes, s.inspector(&flags.where, flags.job.Queue)
 	l, problems := launch.Prepare(ctx, command, store.State, store.Clout, started)
 	if err := s.report(problems); err != nil {
 		return err

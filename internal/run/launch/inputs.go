@@ -51,7 +51,7 @@ func (l *launcher) bindInputs() bool {
 	if !l.report(problems...) {
 		return false
 	}
-	// An earlier release remembered secrets in the clear.
+	// This Clout may be the first to say that a remembered value is a secret.
 	bound, err := secret.SealBound(bound)
 	if faults, _ := errors.AsType[diag.Problems](err); !l.report(faults...) {
 		return false

@@ -32,6 +32,16 @@ func webStacks(count int) string {
 	return source.String()
 }
 
+// crowd is a template with that many programs on one machine.
+func crowd(count int) string {
+	var source strings.Builder
+	source.WriteString("tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:\n  node_templates:\n    vm: {type: Compute}\n")
+	for at := range count {
+		fmt.Fprintf(&source, "    app%d: {type: SoftwareComponent, requirements: [host: vm]}\n", at)
+	}
+	return source.String()
+}
+
 func hostileTemplate(t *testing.T) string {
 	t.Helper()
 	quoted := strings.NewReplacer("\u0085", `\u0085`, "\ufffe", `\ufffe`).Replace(toJSON(t, hostile))
@@ -156,6 +166,8 @@ func newShelf(t *testing.T) (shelf, []stagesOf) {
 	s.store("hostile", compile(t, hostileTemplate(t)))
 	s.store("large", compile(t, webStacks(200)))
 	s.store("huge", compile(t, webStacks(520)))
+	s.store("fewer", compile(t, crowd(410)))
+	s.store("crowd", compile(t, crowd(411)))
 	s.clout(0, "exec", "tosca.substitute", "@abstract.clout", "-i", "db_size=large", "--with", "single=@single.clout", "--with", "cluster=@cluster.clout", "-o", "@substituted.clout")
 	s.clout(0, "exec", "tosca.allocate", "@web.clout", "--with", "inventory="+example("allocation/inventory.yaml"), "-o", "@allocated.clout")
 	s.clout(0, "import", example("lamp/bpel4chor"), "-o", "@choreography.clout")
@@ -164,6 +176,7 @@ func newShelf(t *testing.T) (shelf, []stagesOf) {
 	}
 	s.draw("large", "-a", "workflow=deploy")
 	s.draw("huge", "-a", "workflow=undeploy")
+	s.draw("crowd", "--with", "old=@fewer.clout", "-a", "workflow=install")
 	s.draw("update", "--with", "old=@old.clout")
 	s.draw("rolling", "--with", "old=@rolling.clout", "-i", "release=2.0", "-a", "surge=1")
 	s.clout(1, "run", "install", "@old.clout", "--local", "--state", "@state")

@@ -7,7 +7,7 @@ const { placeOf, typeName } = require('../wording');
 
 const MODULES = [
   'names', 'elements', 'panel', 'shapes', 'boxes', 'nesting', 'frames', 'grid', 'routing', 'labels',
-  'graph', 'problems', 'changes', 'status', 'topology', 'topology-drawing',
+  'graph', 'problems', 'lines', 'changes', 'status', 'topology', 'topology-drawing',
   'rows', 'chains', 'plan', 'plan-drawing', 'overview',
   'address', 'search', 'matches', 'viewport', 'gestures', 'keyboard', 'diagram', 'page',
 ];

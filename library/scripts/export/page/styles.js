@@ -129,6 +129,7 @@ text.mark { fill: var(--tone); font-weight: 600 }
 .far text, .far .line rect, text.distant { display: none }
 .far text.distant { display: block; fill: var(--text); font-weight: 600; text-anchor: middle; dominant-baseline: central; pointer-events: none }
 .far .outermost rect { vector-effect: non-scaling-stroke }
+.far .marked:not(.good, .idle) rect { stroke-width: 3; vector-effect: non-scaling-stroke }
 .searching text.distant { opacity: .3 }
 `;
 

@@ -42,6 +42,8 @@ declare namespace Page {
     /** It first shows at this scale or more, even if it then does not fit. */
     leastScale: number;
     chain?: string[];
+    /** The key of what is brought into view while nothing is selected. */
+    trouble?: string;
   }
 
   interface Entity { key: string; name: string; type: string; kind: string; place?: string; count?: number; sections: Section[]; mark?: Mark }

@@ -4,6 +4,7 @@
 const { linkTo } = require('./address');
 const { html } = require('./elements');
 const { addLink, nodeNamed, readGraph, setHost, tally } = require('./graph');
+const { hunksOf } = require('./lines');
 const { linkName, subjectName } = require('./names');
 const { badge, listed, remark, tabled } = require('./panel');
 
@@ -30,16 +31,13 @@ function oldAndNew(old, now) {
 
 /**
  * @param {{name: string, old: string, new: string}} file
- * @returns {Page.Child[]} The lines from the first that differs to the last.
+ * @returns {Page.Child[]} The lines that differ.
  */
-function describeFile(file) {
-  const [old, now] = [file.old.split('\n'), file.new.split('\n')];
-  let [start, end] = [0, 0];
-  while (start < Math.min(old.length, now.length) && old[start] === now[start]) start++;
-  while (start + end < Math.min(old.length, now.length) && old.at(-1 - end) === now.at(-1 - end)) end++;
-  const removed = old.slice(start, old.length - end).map((line) => html('del', [line], { class: 'remove' }));
-  const added = now.slice(start, now.length - end).map((line) => html('ins', [line], { class: 'add' }));
-  return [remark(`${file.name}, from line ${start + 1}`), html('pre', [...removed, ...added])];
+function describeFile({ name, old, new: now }) {
+  return hunksOf(old, now).flatMap(({ line, removed, added }) => [
+    remark(`${name}, from line ${line}`),
+    html('pre', [...removed.map((text) => html('del', [text], { class: 'remove' })), ...added.map((text) => html('ins', [text], { class: 'add' }))]),
+  ]);
 }
 
 /**

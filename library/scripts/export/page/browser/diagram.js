@@ -47,9 +47,9 @@ class Diagram {
     this.fit(Math.min(leastScale, Math.max(SCALES.legible, fitting)));
   }
 
-  /** Brings the selection into view. For a link that is where it starts. */
+  /** Brings the selection into view, or else what went wrong. For a link that is where it starts. */
   reveal() {
-    const keys = [this.selected?.key, ...(this.selected?.neighbours?.() ?? []).slice(0, 1)];
+    const keys = [this.selected?.key ?? this.drawing?.trouble, ...(this.selected?.neighbours?.() ?? []).slice(0, 1)];
     const shape = keys.map((key) => this.drawing?.shapes.find((own) => own.key === key)).find(Boolean);
     if (shape === undefined) return;
     const { x, y, scale } = this.viewport;
@@ -99,6 +99,8 @@ class Diagram {
       const isOwn = key !== to;
       set(element, { selected: isOwn && key === selected?.key, near: from === selected?.key || to === selected?.key, found: isOwn && matches.has(key), chain: isOnChain });
     }
+    // Arrows can share a stretch, where the last one hides the others.
+    for (const kind of ['chain', 'near', 'selected']) for (const line of whole.querySelectorAll(`.line.${kind}`)) line.parentNode?.append(line);
   }
 }
 

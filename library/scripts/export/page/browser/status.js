@@ -57,6 +57,9 @@ function markInstances(graph, { workflow, title, status, sections, instances, is
     node.sections = node.sections.map(([title, rows]) => [title, title === 'Attributes' ? rows.filter(([name]) => !known.has(name)) : rows]);
     node.reports.push(() => listed('What is there now', own, ({ name, state, rows }) => [html('p', [badge(markOfState(state)), name]), ...describeSections([['', rows]])]));
   });
+  for (const entity of [...graph.nodes.values(), ...graph.links.values()]) {
+    entity.sections = entity.sections.map(([title, rows]) => [title === 'Attributes' ? 'Attributes before any run' : title, rows]);
+  }
   const troubled = Array.from(instancesOf.keys()).filter(({ mark }) => mark?.tone === 'bad' || mark?.tone === 'busy');
   graph.summary = `${title}: ${status}. ${isPast ? 'Later runs have followed, so the states are not shown.' : `Instances: ${tally(present.map(({ state }) => state)) || 'none'}.`}`;
   graph.reports.push(() => [

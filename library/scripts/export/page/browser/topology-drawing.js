@@ -108,6 +108,23 @@ function distantName(name, { x, y, width, height }) {
 }
 
 /**
+ * @param {import('./frames').Member[]} members
+ * @param {import('./nesting').Cluster} layout
+ * @returns {SVGElement[]} Those of the outermost nodes, but a host that fills much of the diagram gives way to its guests.
+ */
+function distantNames(members, { width, height, boxes }) {
+  const holders = new Set(members.map(({ parent }) => parent));
+  /** @type {Set<number>} */
+  const covered = new Set();
+  return members.flatMap(({ node, parent }, at) => {
+    const isVast = holders.has(at) && boxes[at].width * boxes[at].height > (width * height) / 4;
+    const isNamed = !covered.has(parent) && node !== undefined && node.kind !== 'substituted' && !isVast;
+    if (isNamed || covered.has(parent)) covered.add(at);
+    return isNamed ? [distantName(node.name, boxes[at])] : [];
+  });
+}
+
+/**
  * @param {Page.Graph} graph
  * @param {Page.Node | undefined} wanted
  * @returns {Page.Drawing}
@@ -134,11 +151,11 @@ function drawTopology(graph, wanted) {
     return { key, box: layout.boxes[at], isHolder: holders.has(at), element };
   });
   const arrows = drawTies(ties, layout, layout.boxes.map((box, at) => ({ ...box, ...sizes[at] })), parents, ends);
-  const distant = members.map(({ node }, at) => node !== undefined && node.host === undefined && node.kind !== 'substituted' && distantName(node.name, layout.boxes[at]));
-  const element = svg('g', {}, [...[...shapes, ...arrows].map((drawn) => drawn.element), ...distant]);
+  const distant = distantNames(members, layout);
+  const element = svg('g', {}, [...shapes.map((shape) => shape.element), svg('g', {}, arrows.map((arrow) => arrow.element)), ...distant]);
   const cut = nodes.length < graph.nodes.size && ` Only ${nodes.length} of ${graph.nodes.size} nodes are drawn at a time: search for any other.`;
   const legend = legendFor([...graph.legend, ...TOPOLOGY_LEGEND], element);
   return { width: layout.width, height: layout.height, element, shapes, arrows, legend, notice: [graph.summary ?? (nodes.length === 0 && 'This Clout has no nodes.'), cut], leastScale: 0 };
 }
 
-module.exports = { MOST_NODES, MOST_ENDS, MOST_CELLS, TOPOLOGY_LEGEND, nodesToDraw, tiesBetween, drawTies, distantName, drawTopology };
+module.exports = { MOST_NODES, MOST_ENDS, MOST_CELLS, TOPOLOGY_LEGEND, nodesToDraw, tiesBetween, drawTies, distantName, distantNames, drawTopology };

@@ -12,7 +12,9 @@ export const plans = {
     const chain = ['west', 'postgres', 'orders', 'api', 'storefront'];
     assert.deepEqual(sight.sections['Longest chain through it'].map((entry) => entry.split(':')[0]), chain);
     assert.deepEqual([sight.named('chain'), sight.named('near')], [chain, ['east', 'orders', 'storefront']]);
-    assert.deepEqual((await reader.select('nginx')).named('chain'), ['east', 'nginx', 'storefront']);
+    const nginx = await reader.select('nginx');
+    assert.deepEqual(nginx.named('chain'), ['east', 'nginx', 'storefront']);
+    assert.deepEqual(nginx.arrows.slice(-2).map(({ name }) => name).sort(), ['nginx waits for east', 'storefront waits for nginx'], 'other arrows hide its own');
     const node = await reader.follow('Show nginx in the topology');
     assert.deepEqual([node.view, node.named('selected')], ['Topology', ['nginx']]);
     assert.equal((await reader.follow('nginx: becomes deleted')).view, 'uninstall');
@@ -59,6 +61,14 @@ export const plans = {
     const found = await reader.press('Enter');
     assert.deepEqual([found.named('selected'), found.named('near')], [['app137'], ['web137', 'db137']]);
     includes((await reader.follow('Overview', '#notice')).notice, '1000 steps, by host and stage');
+  },
+
+  async 'a wide stage is wrapped, and tells what it leaves out (Chromium)'(reader) {
+    await reader.open('crowd', '#view=install');
+    const { boxes, canvas, notice } = await reader.follow('411 steps', '#overview td');
+    includes(notice, '300 of 412 steps, on vm in stage 2. Search for any of the other 111 there.');
+    assert.ok(boxes.every(({ edges }) => edges.right <= canvas.right) && boxes.filter(({ edges }) => holds(canvas, edges)).length > 40);
+    assert.deepEqual(await reader.texts('#scene .stage'), ['Stage 2']);
   },
 
   async 'the stages are those of clout plan (Chromium)'(reader, { stages }) {

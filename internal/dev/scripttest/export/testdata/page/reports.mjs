@@ -17,9 +17,20 @@ export const reports = {
     includes((await reader.select('legacy')).panel, 'old and slow');
     includes((await reader.select('proxy')).panel, 'Disconnects uses → legacy', 'Connects uses → cache');
     await reader.select('db');
-    assert.deepEqual(await reader.texts('#panel pre > *'), ['echo version 1', 'echo version 2']);
+    assert.deepEqual(await reader.texts('#panel pre > *'), ['echo version 1', 'echo version 2', 'sync', 'echo really', 'exit']);
+    assert.deepEqual((await reader.texts('#panel small:has(+ pre)')).map((text) => text.replace(/.*, /, '')), ['from line 2', 'from line 4', 'from line 6']);
     includes((await reader.select('web')).panel, 'Reconnects uses → db');
     assert.deepEqual((await reader.texts('#panel dd :is(del, ins)')).slice(0, 2), ['80', '8080']);
+  },
+
+  async 'a change stands out in a large topology (Chromium)'(reader) {
+    const { scale, named } = await reader.open('crowd');
+    assert.ok(scale < 0.33);
+    assert.deepEqual(named('add'), ['app410']);
+    const stroke = await reader.page.$eval('#scene .add rect', (rect) => [getComputedStyle(rect).strokeWidth, getComputedStyle(rect).vectorEffect]);
+    assert.deepEqual(stroke, ['3px', 'non-scaling-stroke']);
+    const names = await reader.texts('#scene .distant');
+    assert.deepEqual([names.length, names.includes('vm')], [411, false]);
   },
 
   async 'an update has its plan'(reader) {
@@ -37,13 +48,15 @@ export const reports = {
     assert.match(sight.box('worker ×2').lines[2], /^\d started/);
     const worker = await reader.select('worker ×2');
     assert.match(worker.sections['What is there now'][0], /^started ?worker\[0\] host vm address 10\.0\.0\.7$/);
-    assert.equal(worker.sections.Attributes, undefined);
+    assert.deepEqual(Object.keys(worker.sections).filter((title) => title.startsWith('Attributes')), []);
+    assert.deepEqual((await reader.follow('host')).sections['Attributes before any run'], ['state initial']);
   },
 
   async 'a run shows its steps, times and logs'(reader) {
     await reader.open('status');
     const run = await reader.follow('Show its steps and logs');
     assert.deepEqual(run.named('bad'), ['web']);
+    assert.ok(holds(run.canvas, run.boxes.find(({ classes }) => classes.includes('bad')).edges), 'the failed step is out of view');
     assert.match(run.box('db').lines.at(-1), /^succeeded, [\d.]+ m?s$/);
     assert.match(run.sections.Times[0], /\d{4}-\d\d-\d\dT.*: succeeded/);
     await reader.search('is taken');

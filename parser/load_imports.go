@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/partitura/partitura/diag"
@@ -120,8 +121,9 @@ func (r *run) load(entry *source.File) *file {
 		return tree
 	}
 	main := r.addFile(entry, parse(entry), nil)
-	for next := 0; next < len(r.files); {
-		fetches := r.planFetches(r.files[next:])
+	var fetches, waiting []*fetch
+	for next := 0; next < len(r.files) || len(waiting) > 0; {
+		fetches, waiting = r.planFetches(waiting, r.files[next:])
 		next = len(r.files)
 		var group sync.WaitGroup
 		slots := make(chan struct{}, parallelFetches)
@@ -147,19 +149,30 @@ func (r *run) load(entry *source.File) *file {
 	return main
 }
 
-func (r *run) planFetches(importers []*file) (fetches []*fetch) {
+// planFetches lets an import wait while another may yet bring its repository.
+func (r *run) planFetches(jobs []*fetch, importers []*file) (ready, waiting []*fetch) {
 	for _, f := range importers {
 		for _, clause := range f.imports {
-			if clause.repository != nil && f.importRepository(clause.repository.Text) == nil {
-				r.unknown(clause.repository, diag.CodeUnknownRepository, "unknown "+named("repository", clause.repository.Text), f.repositories.Keys)
-				r.incomplete = true
-				continue
-			}
-			r.need(f.repositoryOf(clause).unit)
-			fetches = append(fetches, &fetch{importer: f, clause: clause})
+			jobs = append(jobs, &fetch{importer: f, clause: clause})
 		}
 	}
-	return fetches
+	for _, job := range jobs {
+		if repository := job.importer.repositoryOf(job.clause); repository != nil {
+			r.need(repository.unit)
+			ready = append(ready, job)
+		} else {
+			waiting = append(waiting, job)
+		}
+	}
+	if len(ready) > 0 {
+		return ready, waiting
+	}
+	for _, job := range waiting {
+		name := job.clause.repository
+		r.unknown(name, diag.CodeUnknownRepository, "unknown "+named("repository", name.Text), job.importer.repositories.Keys)
+		r.incomplete = true
+	}
+	return nil, nil
 }
 
 // importRepository finds a repository before there are namespaces: in this
@@ -167,6 +180,12 @@ func (r *run) planFetches(importers []*file) (fetches []*fetch) {
 func (f *file) importRepository(name string) *repository {
 	if found := f.repositories.Get(name); found != nil {
 		return found
+	}
+	prefix, rest, _ := strings.Cut(name, ":")
+	for _, clause := range f.imports {
+		if rest != "" && clause.prefix == prefix && clause.file != nil {
+			return clause.file.importRepository(rest)
+		}
 	}
 	for _, other := range f.files {
 		if found := other.repositories.Get(name); found != nil {

@@ -65,10 +65,30 @@ func (r *run) name(main *file) {
 			}
 		}
 	}
+	for _, f := range r.files {
+		f.checkSharedPrefixes()
+	}
 	r.canonical = newTypeMaps(r.files)
 	r.loadNormative()
 	r.nameTypes()
 	r.nameFunctions()
+}
+
+// checkSharedPrefixes warns of a type that cannot be named, as an earlier import under its prefix has another of its name.
+func (f *file) checkSharedPrefixes() {
+	for _, clause := range f.imports {
+		if clause.file == nil || f.home == nil || len(f.home.children[clause.prefix]) < 2 {
+			continue
+		}
+		for _, t := range clause.file.types {
+			name := clause.prefix + ":" + t.name
+			used := lookUp(f.home, name, func(ns *namespace) map[string]*entityType { return ns.types[t.family] })
+			if used != nil && used != t && !t.isShadowed && !sameTree(used.body, t.body) {
+				problem := f.warnf(clause.at(), diag.CodeDuplicateName, "%s is defined twice, and the definition in %s is used", named(t.family.String(), name), used.key.Range().File)
+				problem.Hint = "give this import a prefix of its own"
+			}
+		}
+	}
 }
 
 func unprefixedClosure(start *file) []*file {

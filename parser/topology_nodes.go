@@ -51,12 +51,15 @@ func hasDirective(directives []string, names ...string) bool {
 	return slices.ContainsFunc(directives, func(directive string) bool { return slices.Contains(names, directive) })
 }
 
-// nodeDirectives allows any word, as orchestrators have their own, and warns of a near miss.
+// nodeDirectives allows any word, as orchestrators have their own, and warns of a near miss. TOSCA 2.0 has only its three.
 func (f topologyReader) nodeDirectives(m *fields) []string {
 	directives := f.names(m.part("directives", all))
 	known := []string{"create", "select", "substitute", "selectable", "substitutable"}
 	for _, directive := range directives {
-		if hint := f.hint(directive.Text, func() []string { return known }); hint != "" && !slices.Contains(known, directive.Text) {
+		if slices.Contains(known, directive.Text) {
+			continue
+		}
+		if hint := f.hint(directive.Text, func() []string { return known }); hint != "" || !f.dialect.lenient {
 			f.warnf(directive, diag.CodeInvalidValue, "the directive %q of %s has no effect", directive.Text, m.what).Hint = hint
 		}
 	}
@@ -203,6 +206,9 @@ func (f topologyReader) readInstanceCount(m *fields) (*values.Value, *normal.Bou
 	var count *values.Value
 	if n := cmp.Or(m.get("instance_count", v13), m.get("count", v20)); n != nil {
 		count = f.readCount(n, "the count of "+m.what)
+		if anyText(n, func(text string) bool { return text == "$node_index" }) {
+			f.warnf(n, diag.CodeMisplacedKeyword, "the count of %s comes before its instances, so $node_index is 0 there", m.what)
+		}
 	}
 	bounds, isBounded := f.bounds(m.part("occurrences", v13))
 	if !isBounded {

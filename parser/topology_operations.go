@@ -7,6 +7,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
+	"github.com/partitura/partitura/internal/model/eval"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/normal"
 )
@@ -124,15 +125,15 @@ func (f topologyReader) checkNodeOperations(t *entityType, interfaces *data.Orde
 				if impl := op.implementation; impl != nil && impl.host != nil && (impl.host.Text == "SOURCE" || impl.host.Text == "TARGET") {
 					f.errorf(impl.host, diag.CodeInvalidValue, "%s has no meaning on %s, which is not a relationship", impl.host.Text, what)
 				}
-				for _, path := range op.mappings.All() {
-					f.checkOutputMapping(t, path.Items, what)
+				for output, path := range op.mappings.All() {
+					f.checkOutputMapping(t, op.outputs.Get(output), path.Items, what)
 				}
 			}
 		}
 	}
 }
 
-func (f topologyReader) checkOutputMapping(t *entityType, path []*node, what string) {
+func (f topologyReader) checkOutputMapping(t *entityType, output *values.Definition, path []*node, what string) {
 	if path[0].Text != "SELF" {
 		f.errorf(path[0], diag.CodeInvalidValue, "%s has no meaning on %s, which is not a relationship", path[0].Text, what)
 		return
@@ -141,6 +142,33 @@ func (f topologyReader) checkOutputMapping(t *entityType, path []*node, what str
 	isStep := name == "CAPABILITY" || name == "RELATIONSHIP" || len(path) > 2 && (t.capabilities.Has(name) || t.requirements.Has(name))
 	if !isStep && !t.attributes.Has(name) && !t.properties.Has(name) {
 		f.unknown(path[1], diag.CodeUnknownAttribute, what+" has no "+named("attribute", name), t.attributes.Keys)
+	}
+	attributes, properties, rest := t.attributes, t.properties, path[1:]
+	if name == "CAPABILITY" && len(path) > 3 {
+		c := cmp.Or(t.capabilities.Get(path[2].Text), &capabilityDef{})
+		attributes, properties, rest = c.attributes, c.properties, path[3:]
+	} else if isStep {
+		return
+	}
+	schema := cmp.Or(schemaIn(attributes, rest[0].Text), schemaIn(properties, rest[0].Text))
+	if schema == nil && isStep {
+		f.warnf(rest[0], diag.CodeUnknownAttribute, "%s has no %s", what, memberOf("attribute", rest[0].Text, named("capability", path[2].Text)))
+	}
+	f.checkStorable(output, schema, rest)
+}
+
+// checkStorable warns of an output that cannot be stored in a part of an attribute, which would fail its step.
+func (f topologyReader) checkStorable(output *values.Definition, schema *values.Schema, path []*node) {
+	f.settle()
+	for _, key := range path[1:] {
+		var ok bool
+		if schema, ok = eval.SchemaOfPart(schema, key.Text); !ok {
+			f.warnf(key, diag.CodeInvalidIndex, "%s has no part %q", named("attribute", path[0].Text), key.Text)
+		}
+	}
+	// Text is read by the attribute's type.
+	if output != nil && output.Type != nil && output.Type.Kind != values.String && !values.Assignable(&output.Schema, schema) {
+		f.warnf(path[0], diag.CodeWrongType, "%s cannot store an output of the type %q", named("attribute", path[0].Text), output.Type.Name)
 	}
 }
 

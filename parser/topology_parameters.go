@@ -1,8 +1,11 @@
 package parser
 
 import (
+	"slices"
+
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/model/values"
 )
@@ -60,9 +63,9 @@ func (f topologyReader) readOutputs(n *node, section string) (*data.Map, *defini
 		what := named("output", name.Text)
 		var d *values.Definition
 		switch {
-		case body.Kind == yamltree.Map && f.callName(body) == nil:
+		case f.definesOutput(body):
 			d = f.defineOutput(name, body, what)
-		case body.Kind == yamltree.List && !f.dialect.lenient && body.Len() > 1 && body.Items[0].Kind == yamltree.String && every(body.Items, (*node).IsScalar):
+		case body.Kind == yamltree.List && !f.dialect.lenient && body.Len() > 1 && every(body.Items, (*node).IsScalar) && f.mayStartPath(body.Items[0]):
 			d = &values.Definition{Range: name.Range(), Default: f.mappedValue(body, what)}
 		default:
 			d = f.fix(nil, name, body, parameter, what)
@@ -79,6 +82,25 @@ func (f topologyReader) readOutputs(n *node, section string) (*data.Map, *defini
 		defs.Set(name.Text, &definition)
 	}
 	return outputs, defs
+}
+
+// definesOutput tells a definition from a map in the short notation of 2.0, which has no key of one, not even misspelt.
+func (f topologyReader) definesOutput(n *node) bool {
+	if n.Kind != yamltree.Map || f.callName(n) != nil {
+		return false
+	}
+	for key := range n.Entries() {
+		if slices.Contains(definitionKeys(), key.Text) || spell.Nearest(key.Text, slices.Concat(definitionKeys(), simpleFunctions())) != "" {
+			return true
+		}
+	}
+	return f.dialect.lenient || n.Len() == 0
+}
+
+// mayStartPath reports whether n is the name of something that has attributes, or a slip away from one.
+func (f topologyReader) mayStartPath(n *node) bool {
+	top := f.topology
+	return n.Kind == yamltree.String && (top.nodes.Has(n.Text) || top.groups.Has(n.Text) || top.relationships.Has(n.Text) || n.Text == "SELF" || f.hint(n.Text, top.nodes.Keys) != "")
 }
 
 func (f topologyReader) defineOutput(name, body *node, what string) *values.Definition {

@@ -30,7 +30,11 @@ func (f topologyReader) readPolicies(n *node) (policies []*normal.Policy) {
 			policy.Targets = append(policy.Targets, target)
 		}
 		for _, trigger := range f.forWorkflows().declareTriggers(own.triggers, m.get("triggers", since11), m.what).All() {
+			before := len(f.problems)
 			policy.Triggers = append(policy.Triggers, trigger.read())
+			if !trigger.file.dialect.lenient && !f.problems[before:].HasErrors() {
+				trigger.checkAction(policy.Targets)
+			}
 		}
 		m.done()
 		policies = append(policies, policy)

@@ -43,7 +43,7 @@ func (f topologyReader) unusedRelationships() (unused []*normal.Relationship) {
 	for name, template := range f.topology.relationships.All() {
 		if !template.isUsed {
 			to := assignee{what: named("relationship template", name), at: template.name, doubtful: true}
-			r := f.relationship((*relationshipDef)(nil).retyped(template.typ), to, template.layer)
+			r := f.relationship(f.retyped(nil, template.typ), to, template.layer)
 			r.Name, r.Description, r.Metadata, r.Range = name, template.description, template.metadata, template.name.Range()
 			unused = append(unused, r)
 		}
@@ -84,7 +84,7 @@ func (f topologyReader) assignRelationship(def *relationshipDef, n *node, to ass
 		to.what, to.at = named("relationship template", name.Text), template.name
 		layers = slices.Insert(layers, 0, template.layer)
 	}
-	r = f.relationship(def.retyped(t), to, layers...)
+	r = f.relationship(f.retyped(def, t), to, layers...)
 	if template != nil {
 		r.Name, r.Description, r.Metadata = name.Text, template.description, template.metadata
 	}

@@ -109,6 +109,10 @@ func (f topologyReader) checkTally(sum tally, def *requirementDef, name string, 
 	if f.dialect.lenient {
 		return def.bounds.Min - sum.total
 	}
+	if missing > 0 && sum.last != nil {
+		f.warnf(sum.last, diag.CodeInvalidCount, "%s is assigned %d times, and its definition needs %s, so the resolver chooses the other targets",
+			memberOf("requirement", name, owner.what), sum.total, showBounds(def.bounds))
+	}
 	return missing
 }
 
@@ -168,7 +172,9 @@ func (f topologyReader) assignRequirement(def *requirementDef, name, body *node,
 		r.Filter = append(r.Filter, f.readFilter(filter, subject, "the filter of "+to.what)...)
 	}
 	r.Allocation = f.readAllocation(m, capability)
-	r.Directives = f.scopeDirectives(m)
+	if r.Directives = f.scopeDirectives(m); r.Node != "" && slices.Equal(r.Directives, []string{"external"}) {
+		f.warnf(m.key("directives"), diag.CodeNoEffect, "the directive \"external\" has no effect on %s, which names its target", to.what)
+	}
 	r.Optional, _ = f.flag(m.part("optional", v20))
 	if count := f.readCount(m.part("count", v20)); count.Get(graph.PrimitiveKey) != int64(1) {
 		r.Count = count
@@ -235,6 +241,8 @@ func (f topologyReader) assignTarget(r *normal.Requirement, def *requirementDef,
 		if !def.nodeType.derivesFrom(t) || def.nodeType == nil {
 			f.checkDerives(t, def.nodeType, n, what)
 			r.NodeType = f.topology.use(t).cloutName()
+		} else if !f.dialect.lenient && !t.derivesFrom(def.nodeType) {
+			f.warnf(n, diag.CodeNoEffect, "the %s in %s has no effect, as its definition needs %q", t, what, def.nodeType.name)
 		}
 		return t
 	}

@@ -146,6 +146,9 @@ func (s *mapper) mapInterface(name, body *node) {
 		return
 	}
 	outer := s.outer.interfaces.Get(name.Text)
+	if outer == nil && !s.isUncertain && !s.dialect.lenient {
+		s.unknown(name, diag.CodeUnknownInterface, s.outerName+" has no "+named("interface", name.Text), s.outer.interfaces.Keys).Severity = diag.Warning
+	}
 	for operation, workflow := range s.entries(body, what) {
 		if outer != nil && outer.typ != nil && !outer.operations.Has(operation.Text) {
 			problem := s.warnf(operation, diag.CodeUnknownOperation, "%s of %s has no %s", named("interface", name.Text), s.outerName, named("operation", operation.Text))

@@ -65,7 +65,7 @@ func (s *mapper) mapRequirement(pointer normal.Pointer, name, body *node) {
 		m.get("attributes", v12and13)
 		m.done()
 		s.warnf(name, diag.CodeMissingKey, "%s has no \"mapping\", so the requirement leads nowhere inside", what)
-	case body.Kind == yamltree.List && !every(body.Items, (*node).IsScalar) && s.dialect.mappingList:
+	case body.Kind == yamltree.List && s.dialect.mappingList && (!every(body.Items, (*node).IsScalar) || s.namesOnlyNodes(body)):
 		for _, target := range body.Items {
 			if target.IsScalar() {
 				s.pointAtSelected(pointer, name, target, what)
@@ -78,6 +78,14 @@ func (s *mapper) mapRequirement(pointer normal.Pointer, name, body *node) {
 	default:
 		s.pointAtRequirement(pointer, name, body, what)
 	}
+}
+
+// namesOnlyNodes tells a list of select nodes from a node and its requirement.
+func (s *mapper) namesOnlyNodes(n *node) bool {
+	return every(n.Items, func(name *node) bool {
+		template := s.topology.nodes.Get(name.Text)
+		return template != nil && hasDirective(template.normal.Directives, "select")
+	}) && (n.Len() != 2 || !s.topology.nodes.Get(n.Items[0].Text).typ.inherited().requirements.Has(n.Items[1].Text))
 }
 
 // countMapping reports a mapping for which the substituted node can have no assignment left.

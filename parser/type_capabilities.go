@@ -73,8 +73,16 @@ func (f typeReader) refineCapability(inherited *capabilityDef, name, body *node,
 	}
 	c.properties = f.refineAll(c.properties, m.get("properties", all), property, what, openness)
 	c.attributes = f.refineAll(c.attributes, m.get("attributes", all), attribute, what, openness)
-	c.validSources = f.narrow(c.validSources, nodeFamily, m.either("valid_source_types", "valid_source_node_types"), what)
-	c.validRelationships = f.narrow(c.validRelationships, relationshipFamily, m.get("valid_relationship_types", v20), what)
+	// In TOSCA 2.0, a list that is written again is held to the capability type's, not to the one that it replaces.
+	sources, relationships := m.either("valid_source_types", "valid_source_node_types"), m.get("valid_relationship_types", v20)
+	if !f.dialect.lenient && sources != nil {
+		c.validSources = c.typ.inherited().validSources
+	}
+	if relationships != nil {
+		c.validRelationships = c.typ.inherited().validRelationships
+	}
+	c.validSources = f.narrow(c.validSources, nodeFamily, sources, what)
+	c.validRelationships = f.narrow(c.validRelationships, relationshipFamily, relationships, what)
 	occurrences, section := m.part("occurrences", v1x)
 	if bounds, ok := f.bounds(occurrences, section); ok {
 		f.checkWithin(bounds, c.bounds, occurrences, section)
@@ -94,8 +102,8 @@ func (f typeReader) retypeCapability(c *capabilityDef, name *node, what string) 
 		return
 	}
 	if old != nil && f.checkDerives(t, old, name, what) {
-		c.properties = rebase(c.properties, old.properties, t.properties)
-		c.attributes = rebase(c.attributes, old.attributes, t.attributes)
+		c.properties = f.rebaseDefinitions(c.properties, old.properties, t.properties)
+		c.attributes = f.rebaseDefinitions(c.attributes, old.attributes, t.attributes)
 	} else {
 		c.properties, c.attributes, c.validSources, c.validRelationships = t.properties, t.attributes, nil, nil
 	}

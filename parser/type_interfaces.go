@@ -121,40 +121,22 @@ func (f typeReader) startInterface(interfaces *data.Ordered[*interfaceDef], name
 	case i.typ != nil && i.typ != t && i.typ.derivesFrom(t) && f.dialect.lenient:
 		// Naming an ancestor again takes nothing away.
 	case i.typ != nil && f.checkDerives(t, i.typ, typeName, m.what):
-		i = i.rebased(i.typ.operations, t.operations)
+		i = f.rebaseInterface(i, i.typ.operations, t.operations)
 	default:
 		*i = *t.operations
 	}
 	return i
 }
 
-// rebased moves the refinements of i from one definition to one that derives from it.
-func (i *interfaceDef) rebased(oldBase, newBase *interfaceDef) *interfaceDef {
+// rebaseInterface moves the refinements of i from one definition to one that derives from it.
+func (f typeReader) rebaseInterface(i, oldBase, newBase *interfaceDef) *interfaceDef {
 	return &interfaceDef{
 		typ:           newBase.typ,
 		unit:          i.unit,
-		inputs:        rebase(i.inputs, oldBase.inputs, newBase.inputs),
-		operations:    rebaseOperations(i.operations, oldBase.operations, newBase.operations),
-		notifications: rebaseOperations(i.notifications, oldBase.notifications, newBase.notifications),
+		inputs:        f.rebaseDefinitions(i.inputs, oldBase.inputs, newBase.inputs),
+		operations:    rebase(i.operations, oldBase.operations, newBase.operations, f.mergeOperations),
+		notifications: rebase(i.notifications, oldBase.notifications, newBase.notifications, f.mergeOperations),
 	}
-}
-
-func rebaseInterfaces(refined, oldBase, newBase *data.Ordered[*interfaceDef]) *data.Ordered[*interfaceDef] {
-	return rebaseDeep(refined, oldBase, newBase, (*interfaceDef).rebased)
-}
-
-// rebaseDeep is like rebase, and merges the members that both sides refine.
-func rebaseDeep[T any](refined, oldBase, newBase *data.Ordered[*T], merge func(refined, oldBase, newBase *T) *T) *data.Ordered[*T] {
-	if refined == oldBase {
-		return newBase
-	}
-	merged := rebase(refined, oldBase, newBase)
-	for name, member := range refined.All() {
-		if old, other := oldBase.Get(name), newBase.Get(name); old != nil && other != nil && member != old && other != old {
-			merged.Set(name, merge(member, old, other))
-		}
-	}
-	return merged
 }
 
 // readInterfaceBody reads inputs, operations and notifications into i, and finishes m.

@@ -23,17 +23,15 @@ type operationDef struct {
 	unit     *unit
 }
 
-func rebaseOperations(refined, oldBase, newBase *data.Ordered[*operationDef]) *data.Ordered[*operationDef] {
-	return rebaseDeep(refined, oldBase, newBase, func(refined, old, other *operationDef) *operationDef {
-		merged := *refined
-		if refined.implementation == old.implementation {
-			merged.implementation = other.implementation
-		}
-		merged.inputs = rebase(refined.inputs, old.inputs, other.inputs)
-		merged.outputs = rebase(refined.outputs, old.outputs, other.outputs)
-		merged.mappings = rebase(refined.mappings, old.mappings, other.mappings)
-		return &merged
-	})
+func (f typeReader) mergeOperations(refined, old, derived *operationDef) *operationDef {
+	merged := *refined
+	if refined.implementation == old.implementation {
+		merged.implementation = derived.implementation
+	}
+	merged.inputs = f.rebaseDefinitions(refined.inputs, old.inputs, derived.inputs)
+	merged.outputs = f.rebaseDefinitions(refined.outputs, old.outputs, derived.outputs)
+	merged.mappings = rebase(refined.mappings, old.mappings, derived.mappings, func(own, _, _ *node) *node { return own })
+	return &merged
 }
 
 func (f typeReader) refineOperation(i *interfaceDef, operations *data.Ordered[*operationDef], name, body *node, kind string, owner interfaceOwner) {
@@ -78,7 +76,7 @@ func (f typeReader) readOperationBody(i *interfaceDef, op *operationDef, name, b
 	inputsIn := all
 	if kind == "notification" {
 		inputsIn = v20
-		if run := cmp.Or(implementation.Get("timeout"), implementation.Get("operation_host")); run != nil && f.dialect.lenient {
+		if run := cmp.Or(implementation.Get("timeout"), implementation.Get("operation_host")); run != nil {
 			f.warnf(run, diag.CodeUnknownKey, "TOSCA gives %s no timeout or operation_host", owner.what)
 		}
 	}
@@ -125,9 +123,23 @@ func (f typeReader) refineInputs(inherited, shared *definitions, n *node, owner 
 			}
 			inputs.Set(name.Text, f.defineApart(parent, body, func() *values.Definition { return f.fix(parent, name, body, parameter, what) }))
 			f.passCollection(inputs.Get(name.Text), body, what)
+			inputs.Get(name.Text).Written.(*writtenDefault).isBareInput = !owner.isTemplate && !f.dialect.lenient
 		}
+		f.checkBareInputStays(inherited.Get(name.Text), inputs.Get(name.Text), what)
 	}
 	return inputs
+}
+
+// checkBareInputStays only warns, as in 1.x the same short notation gives a default.
+func (f typeReader) checkBareInputStays(inherited, d *values.Definition, what string) {
+	if inherited == nil || inherited.Fixed {
+		return
+	}
+	old, _ := inherited.Written.(*writtenDefault)
+	if own, _ := d.Written.(*writtenDefault); old != nil && old.isBareInput && !sameTree(old.node, own.node) {
+		problem := f.warnf(own.node, diag.CodeFixedValue, "%s has a fixed value, and should not be given another", what)
+		note(problem, old.node.Range(), `a bare value is fixed; write it under "default"`)
+	}
 }
 
 // passCollection lets a 1.x input that is typed string take a list or a map.
@@ -192,7 +204,7 @@ func (f typeReader) refineOutputs(op *operationDef, n *node, owner interfaceOwne
 		if body.Kind == yamltree.Map {
 			m := f.fields(body, what)
 			mapping = m.get("mapping", all)
-			if m.has("value") && mapping == nil && !f.dialect.lenient {
+			if m.has("value") && !f.dialect.lenient {
 				f.warnf(m.key("value"), diag.CodeConflictingKeys, "%s should have no value: the operation gives it one", what)
 			}
 			op.outputs.Set(name.Text, f.readDefinition(op.outputs.Get(name.Text), name, m, parameter))

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/normal"
 )
@@ -16,7 +17,7 @@ type relationshipDef struct {
 }
 
 // retyped returns the definition under another type. A derived type keeps the refinements.
-func (r *relationshipDef) retyped(t *entityType) *relationshipDef {
+func (f typeReader) retyped(r *relationshipDef, t *entityType) *relationshipDef {
 	switch {
 	case t == nil:
 		return &relationshipDef{}
@@ -25,9 +26,9 @@ func (r *relationshipDef) retyped(t *entityType) *relationshipDef {
 	}
 	return &relationshipDef{
 		typ:        t,
-		properties: rebase(r.properties, r.typ.properties, t.properties),
-		attributes: rebase(r.attributes, r.typ.attributes, t.attributes),
-		interfaces: rebaseInterfaces(r.interfaces, r.typ.interfaces, t.interfaces),
+		properties: f.rebaseDefinitions(r.properties, r.typ.properties, t.properties),
+		attributes: f.rebaseDefinitions(r.attributes, r.typ.attributes, t.attributes),
+		interfaces: rebase(r.interfaces, r.typ.interfaces, t.interfaces, f.rebaseInterface),
 	}
 }
 
@@ -61,7 +62,7 @@ func (f typeReader) refineRelationship(inherited *relationshipDef, n *node, what
 		t = f.typeNamed(relationshipFamily, name).complete()
 		f.checkDerives(t, inherited.typeOrNil(), name, what)
 	}
-	r := inherited.retyped(t)
+	r := f.retyped(inherited, t)
 	openness := closed
 	if r.isUncertain() {
 		openness = uncertain
@@ -70,7 +71,13 @@ func (f typeReader) refineRelationship(inherited *relationshipDef, n *node, what
 	m.metadata(v20)
 	r.properties = f.refineAll(r.properties, m.get("properties", v20), property, what, openness)
 	r.attributes = f.refineAll(r.attributes, m.get("attributes", v20), attribute, what, openness)
-	r.interfaces = f.refineInterfaces(r.interfaces, m.get("interfaces", all), interfaceOwner{what: what, broken: r.isUncertain()})
+	interfaces := m.get("interfaces", all)
+	for name, body := range interfaces.Entries() {
+		if !f.dialect.lenient && openness == closed && !r.interfaces.Has(name.Text) && body.Get("type") != nil {
+			f.warnf(name, diag.CodeUnknownInterface, "%s refines nothing: its type has no such interface", memberOf("interface", name.Text, what))
+		}
+	}
+	r.interfaces = f.refineInterfaces(r.interfaces, interfaces, interfaceOwner{what: what, broken: r.isUncertain()})
 	m.done()
 	return r
 }

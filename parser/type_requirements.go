@@ -58,6 +58,9 @@ func (f typeReader) refineRequirement(inherited *requirementDef, name, body *nod
 	} else if f.dialect.requiredOnce {
 		r.bounds = normal.Bounds{Min: 1, Max: 1}
 	}
+	if inherited == nil && !f.dialect.lenient && body.Get("relationship") == nil {
+		f.warnf(name, diag.CodeMissingKey, "%s should have the key \"relationship\"", what)
+	}
 	if body.Kind == yamltree.String {
 		f.requireCapability(r, body, what)
 		return r
@@ -79,9 +82,6 @@ func (f typeReader) refineRequirement(inherited *requirementDef, name, body *nod
 	}
 	if inherited == nil && f.dialect.lenient && m.has("node") && !m.has("capability") {
 		f.warnf(name, diag.CodeMissingKey, "%s should have the key \"capability\"", what)
-	}
-	if inherited == nil && !f.dialect.lenient && !m.has("relationship") {
-		f.warnf(name, diag.CodeMissingKey, "%s should have the key \"relationship\"", what)
 	}
 	if n := m.get("relationship", all); n != nil {
 		r.relationship = f.refineRelationship(r.relationship, n, "the relationship of "+what)
@@ -121,13 +121,19 @@ func (f typeReader) requireCapability(r *requirementDef, name *node, what string
 		}
 		// The node type may be the one that is being completed, so it is asked later.
 		r.capabilityName = name.Text
-		nodeType := r.nodeType
+		nodeType, wanted := r.nodeType, r.capability
 		f.later(func() {
-			if !nodeType.complete().capabilities.Has(name.Text) && !nodeType.broken {
+			switch c := nodeType.complete().capabilities.Get(name.Text); {
+			case c == nil && !nodeType.broken:
 				f.typeNamed(capabilityFamily, name)
+			case c != nil && !c.typ.derivesFrom(wanted):
+				f.warnf(name, diag.CodeBadRefinement, "%s names a capability whose type does not derive from the inherited %q", what, wanted.name)
 			}
 		})
 		return
+	}
+	if r.capabilityName != "" && r.capabilityName != name.Text {
+		f.warnf(name, diag.CodeBadRefinement, "%s should keep the capability %q that it inherits", what, r.capabilityName)
 	}
 	t := f.typeNamed(capabilityFamily, name)
 	f.checkDerives(t, r.capability, name, what)

@@ -95,6 +95,8 @@ func (f valueReader) call(n *node) *values.Value {
 	f.noteReading(name, arguments)
 	read := f.readArguments(name, arguments)
 	switch {
+	case !eval.IsFunction(name) && f.isStrayFunction(name):
+		f.warnf(at, diag.CodeNonStandard, "the function %q is in another namespace", name).Hint = "write its prefix after the $"
 	case f.hasScript(values.FunctionPrefix, name):
 	case eval.IsFunction(name):
 		return f.builtinCall(values.FunctionPrefix, name, read, at)
@@ -105,6 +107,12 @@ func (f valueReader) call(n *node) *values.Value {
 		}
 	}
 	return values.NewCall(values.FunctionPrefix+name, read, f.rangeOf(at))
+}
+
+func (r *run) isStrayFunction(name string) bool {
+	return slices.ContainsFunc(r.files, func(f *file) bool {
+		return slices.ContainsFunc(f.functions, func(fn *function) bool { return fn.name == name })
+	})
 }
 
 // malformedCall reports a 2.0 map that has a function's name among other keys, and returns nil for any other data.
@@ -161,6 +169,8 @@ func (f valueReader) readArguments(name string, arguments []*node) []*values.Val
 		case (name == "concat" || name == "join") && argument.Kind == yamltree.Float:
 			// 1.10 must not lose its zero on the way into a string.
 			read[i] = values.NewPrimitive(argument.Text)
+		case name == "join" && argument.Kind == yamltree.List:
+			read[i] = values.NewList(f.readArguments(name, argument.Items))
 		default:
 			read[i] = f.read(argument, nil, what)
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/partitura/partitura/diag"
-	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/quirk"
 	"github.com/partitura/partitura/internal/model/values"
@@ -85,11 +84,15 @@ func (f valueReader) defineApart(inherited *values.Definition, body *node, defin
 	return d
 }
 
-func isDefinitionKey(key string) bool {
-	return slices.Contains([]string{
+func definitionKeys() []string {
+	return []string{
 		"type", "description", "required", "default", "value", "status", "constraints", "validation",
 		"key_schema", "entry_schema", "metadata", "external-schema", "external_schema", "mapping",
-	}, key)
+	}
+}
+
+func isDefinitionKey(key string) bool {
+	return slices.Contains(definitionKeys(), key)
 }
 
 // isDefinition tells a refinement from the short notation, which is a bare value.
@@ -244,6 +247,9 @@ func (f valueReader) readRequired(d, inherited *values.Definition, m *fields, ro
 			return
 		}
 	}
+	if !required && inherited != nil && inherited.Required && inherited.Type != nil && role == parameter && !f.dialect.lenient {
+		f.warnf(n, diag.CodeBadRefinement, "%s is required where it is inherited from, and should not become optional", m.what)
+	}
 	d.Required = required
 }
 
@@ -276,10 +282,8 @@ func (f valueReader) readDefault(d, inherited *values.Definition, m *fields, rol
 		// As in checkInheritedDefault, which does this where the parent is defined further down.
 		d.Required, f.reach.lost[d] = false, f.reach.lost[inherited]
 	case d.Default != nil:
-		if calls := f.reach.calls[inherited]; calls != nil {
-			f.reach.calls[d] = calls
-		}
-		f.later(func() { f.checkInheritedDefault(d, inherited, m) })
+		f.inheritDefault(d, inherited)
+		f.later(func() { f.checkInheritedDefault(d, inherited, m.node.Range(), m.what) })
 	}
 }
 
@@ -305,6 +309,7 @@ func (f valueReader) setDefault(d, inherited *values.Definition, n *node, what s
 		u.calls = &unit{}
 		f.reach.calls[d] = u.calls
 	}
+	d.Written = &writtenDefault{file: f.file, node: n}
 	d.Default = func() *values.Value {
 		if value != nil {
 			return value
@@ -348,40 +353,4 @@ func (f valueReader) checkFixed(d *values.Definition, value *values.Value, at *n
 	if fixed, ok := values.Plain(d.Default()); !ok || !isPlain || !values.Equal(given, fixed, f.table) {
 		note(f.errorf(at, diag.CodeFixedValue, "%s has a fixed value, and cannot be given another", what), d.Range, "it is fixed here")
 	}
-}
-
-// checkInheritedDefault drops a default that a refinement's type or constraints
-// rule out, so that templates must give a value which fits.
-func (f valueReader) checkInheritedDefault(d, inherited *values.Definition, m *fields) {
-	if d.Default().Len() == 0 {
-		d.Default, d.Required, d.Fixed, f.reach.lost[d] = nil, false, false, f.reach.lost[inherited]
-		return
-	}
-	if inherited.Default == nil {
-		// It was dropped after d was copied.
-		d.Default = nil
-		return
-	}
-	plain, ok := values.Plain(d.Default())
-	if !ok || d.Type == inherited.Type && len(d.Validators) == len(inherited.Validators) {
-		return
-	}
-	if _, err := values.Conform(plain, &d.Schema, f.testLiteral); err != nil {
-		f.warnf(m.node, diag.CodeConstraint, "the inherited default of %s no longer applies: %v", m.what, err)
-		d.Default = nil
-	}
-}
-
-// rebase moves refinements from one type's members to a derived type's.
-func rebase[T comparable](refined, oldBase, newBase *data.Ordered[T]) *data.Ordered[T] {
-	if refined == oldBase {
-		return newBase
-	}
-	merged := newBase.Clone()
-	for name, member := range refined.All() {
-		if member != oldBase.Get(name) {
-			merged.Set(name, member)
-		}
-	}
-	return merged
 }

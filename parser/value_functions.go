@@ -62,7 +62,7 @@ func (r *run) nameFunctions() {
 	isTaken := func(name string) bool { return taken[name] || eval.IsFunction(name) }
 	for _, f := range r.files {
 		for _, fn := range f.functions {
-			if name := fn.key.Text; !eval.IsFunction(name) || namesJavaScript(fn.body) {
+			if name := fn.key.Text; !eval.IsFunction(name) || anyText(fn.body, isJavaScript) {
 				fn.name = uniqueName(name, f.home.path+name, isTaken)
 				taken[fn.name] = true
 			}
@@ -70,8 +70,9 @@ func (r *run) nameFunctions() {
 	}
 }
 
-func namesJavaScript(n *node) bool {
-	return isJavaScript(n.Text) || slices.ContainsFunc(n.Items, namesJavaScript)
+// anyText reports whether a key or a scalar in n passes a test.
+func anyText(n *node, test func(string) bool) bool {
+	return test(n.Text) || slices.ContainsFunc(n.Items, func(item *node) bool { return anyText(item, test) })
 }
 
 func isJavaScript(name string) bool {

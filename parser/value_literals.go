@@ -66,7 +66,7 @@ func (f valueReader) tryWith(reader values.Reader, n *node, s *values.Schema) *v
 }
 
 func (r *run) testLiteral(validator *values.Value, subject any, s *values.Schema) string {
-	if r.pending.await(validator); !validator.Has(graph.CallKey) {
+	if r.pending.await(validator); !validator.Has(graph.CallKey) && validator.Get(graph.PrimitiveKey) != false {
 		// Its arguments are still being read, or it is faulty and has been reported.
 		return ""
 	}

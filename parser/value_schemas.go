@@ -183,7 +183,11 @@ func (f valueReader) refineType(s *values.Schema, name *node, what string) {
 	}
 	inherited := s.Type
 	s.Type = f.dataType(name)
-	if inherited == nil || s.Type == nil || s.Type.DerivesFrom(inherited) || f.source == nil {
+	if inherited == nil || s.Type == nil || s.Type == inherited || f.source == nil {
+		return
+	}
+	if s.Type.DerivesFrom(inherited) {
+		f.adoptContents(s, name, what)
 		return
 	}
 	if inherited.Kind == s.Type.Kind && inherited.Kind != values.Record && inherited.Kind != values.Scalar {
@@ -195,4 +199,18 @@ func (f valueReader) refineType(s *values.Schema, name *node, what string) {
 		own = values.Schema{}
 	}
 	*s = own
+}
+
+// adoptContents joins the key and entry schemas that s inherits with those of its new type, which they would hide.
+func (f valueReader) adoptContents(s *values.Schema, name *node, what string) {
+	if s.Key == nil && s.Entry == nil {
+		return
+	}
+	f.canonical[dataFamily][s.Type.Name].complete()
+	if own, inherited := s.Type.Entry, s.Entry; own != nil && own.Type != nil && inherited != nil && inherited.Type != nil &&
+		!own.Type.DerivesFrom(inherited.Type) && !inherited.Type.DerivesFrom(own.Type) {
+		f.warnf(name, diag.CodeBadRefinement, "%s has the type %q, whose entries do not derive from the inherited %q", what, name.Text, inherited.Type.Name)
+		return
+	}
+	s.Key, s.Entry = narrowest(s.Key, s.Type.Key), narrowest(s.Entry, s.Type.Entry)
 }

@@ -90,7 +90,7 @@ func (f workflowReader) readWorkflowOutputs(n *node, owner string) *data.Map {
 		switch {
 		case body.Kind == yamltree.List:
 			value = f.mappedValue(body, what)
-		case body.Kind == yamltree.Map && f.callName(body) == nil:
+		case f.definesOutput(body):
 			value = f.defineOutput(name, body, what).Default
 		default:
 			value = f.fix(nil, name, body, parameter, what).Default

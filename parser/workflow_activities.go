@@ -98,12 +98,27 @@ func (f workflowReader) readActivity(key, body *node, subject activitySubject, o
 	if a.Kind == normal.CallOperation {
 		f.readOperationCall(a, name, inputs, subject)
 	} else {
-		a.Inputs = f.readActivityInputs(inputs, what, func(*node) *values.Definition { return nil })
+		a.Inputs = f.readActivityInputs(inputs, what, f.inputsOfInlined(a, inputs))
 	}
 	if a.Kind == normal.Inline && subject.isStep {
 		f.checkWorkflowName(name)
 	}
 	return []*normal.Activity{a}
+}
+
+// inputsOfInlined returns what finds the definition of an input of the written workflow that a inlines.
+func (f workflowReader) inputsOfInlined(a *normal.Activity, given *node) func(*node) *values.Definition {
+	if a.Kind != normal.Inline || given == nil || f.topology == nil || f.topology.workflows.Get(a.Name) == nil {
+		return func(*node) *values.Definition { return nil }
+	}
+	what := named("workflow", a.Name)
+	inputs := f.readInputs(f.topology.workflows.Get(a.Name).Get("inputs"), `"inputs" of `+what, what)
+	return func(name *node) *values.Definition {
+		if !inputs.Has(name.Text) {
+			f.unknown(name, diag.CodeUnknownInput, what+" has no "+named("input", name.Text), inputs.Keys).Severity = diag.Warning
+		}
+		return inputs.Get(name.Text)
+	}
 }
 
 func (f workflowReader) checkWorkflowName(name *node) {
@@ -141,49 +156,69 @@ func (f workflowReader) readOperationCall(a *normal.Activity, name, inputs *node
 		return
 	}
 	a.Interface, a.Name = name.Text[:dot], name.Text[dot+1:]
-	i, op := f.findOperation(a, name, subject)
+	found := f.findOperations(a, name, subject)
 	a.Inputs = f.readActivityInputs(inputs, what, func(input *node) *values.Definition {
-		if op == nil {
-			return nil
+		for _, called := range found {
+			if d := cmp.Or(called.op.inputs.Get(input.Text), called.in.inputs.Get(input.Text)); d != nil {
+				if d.Fixed {
+					note(f.warnf(input, diag.CodeFixedValue, "%s has a fixed value, and should not be given another", memberOf("input", input.Text, what)), d.Range, "it is fixed here")
+				}
+				return d
+			}
 		}
-		d := cmp.Or(op.inputs.Get(input.Text), i.inputs.Get(input.Text))
-		if d == nil {
-			f.unknown(input, diag.CodeUnknownInput, what+" has no "+named("input", input.Text), op.inputs.Keys).Severity = f.bendSeverity()
+		if len(found) > 0 {
+			f.unknown(input, diag.CodeUnknownInput, what+" has no "+named("input", input.Text), found[0].op.inputs.Keys).Severity = diag.Warning
 		}
-		return d
+		return nil
 	})
-	if op == nil {
-		return
-	}
-	for _, input := range op.unassignedInputs(i) {
-		if a.Inputs.Has(input) {
-			f.calledWith[op.emptyInput(a.Name, input, i)] = true
-		} else {
-			f.bendf(name, diag.CodeMissingInput, "the call of %s needs a value for the required %s", what, named("input", input))
+	for position, called := range found {
+		for _, input := range called.op.unassignedInputs(called.in) {
+			if a.Inputs.Has(input) {
+				f.calledWith[called.op.emptyInput(a.Name, input, called.in)] = true
+			} else if position == 0 {
+				f.bendf(name, diag.CodeMissingInput, "the call of %s needs a value for the required %s", what, named("input", input))
+			}
 		}
 	}
 }
 
-// findOperation finds the operation that a names, and gives a the interface's own name.
-func (f workflowReader) findOperation(a *normal.Activity, name *node, subject activitySubject) (*interfaceDef, *operationDef) {
-	var known []string
+type calledOperation struct {
+	in *interfaceDef
+	op *operationDef
+}
+
+// findOperations finds the operation that a names in each of its subjects, and gives a the interface's own name.
+func (f workflowReader) findOperations(a *normal.Activity, name *node, subject activitySubject) (found []calledOperation) {
+	written, isKnown := a.Interface, false
 	for _, interfaces := range subject.interfaces {
-		own := f.calledInterface(interfaces, a.Interface)
-		if i := interfaces.Get(own); i != nil && (i.typ == nil || i.operations.Has(a.Name)) {
-			a.Interface = own
-			return i, i.operations.Get(a.Name)
+		own := f.calledInterface(interfaces, written)
+		i := interfaces.Get(own)
+		if i == nil || i.typ != nil && !i.operations.Has(a.Name) {
+			continue
 		}
+		if !isKnown {
+			a.Interface, isKnown = own, true
+		}
+		if op := i.operations.Get(a.Name); op != nil {
+			found = append(found, calledOperation{i, op})
+		}
+	}
+	if t := f.interfaceTypeNamed(written); t != nil && len(subject.interfaces) == 0 && strings.Contains(written, ".") {
+		a.Interface = t.cloutName()
+	}
+	if len(subject.interfaces) > 0 && !isKnown {
+		f.unknown(name, diag.CodeUnknownOperation, "the target has no "+named("operation", name.Text), subject.operationNames)
+	}
+	return found
+}
+
+func (s *activitySubject) operationNames() (names []string) {
+	for _, interfaces := range s.interfaces {
 		for own, i := range interfaces.All() {
 			for operation := range i.operations.All() {
-				known = append(known, own+"."+operation)
+				names = append(names, own+"."+operation)
 			}
 		}
 	}
-	if t := f.interfaceTypeNamed(a.Interface); t != nil && len(subject.interfaces) == 0 && strings.Contains(a.Interface, ".") {
-		a.Interface = t.cloutName()
-	}
-	if len(subject.interfaces) > 0 {
-		f.unknown(name, diag.CodeUnknownOperation, "the target of the step has no "+named("operation", name.Text), func() []string { return known })
-	}
-	return nil, nil
+	return names
 }

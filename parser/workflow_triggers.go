@@ -57,6 +57,21 @@ func (def *triggerDef) read() *normal.Trigger {
 	return t
 }
 
+// checkAction reads the action once more, as a step on the policy's targets. Its faults matter only once the trigger fires.
+func (def *triggerDef) checkAction(targets []normal.Target) {
+	f, subject := def.file.forWorkflows(), activitySubject{isStep: true}
+	for _, target := range targets {
+		if target.IsGroup {
+			subject.addGroup(f.topology.groups.Get(target.Name))
+		} else {
+			subject.addNode(f.topology.nodes.Get(target.Name))
+		}
+	}
+	before := len(f.problems)
+	f.readActivities(def.body.Get("action"), subject, `"action" of `+def.what)
+	f.excusesAll(before, "this matters once "+def.what+" fires")
+}
+
 // readEvent reads the name of an event, which 1.1 and 1.2 also write as event_type, or under "type".
 func (f workflowReader) readEvent(m *fields, owner *node) string {
 	event := m.get("event_type", v11|v12)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
 
@@ -48,19 +49,20 @@ func (c *call) quantityType(plain any) *values.Type {
 	return t
 }
 
-// amountOf reads an argument. Text is a quantity of the type of another
-// argument, else of the type that the result must have, else of a built-in one.
+// amountOf reads an argument.
 func (c *call) amountOf(plain any) (amount, error) {
 	if number, ok := numberOf(plain); ok {
 		return number, nil
 	}
 	quantity, unit := plain, c.quantityType(plain)
 	if _, isText := plain.(string); isText {
-		for _, t := range c.likelyUnits() {
-			if read, err := readQuantity(plain, t); err == nil {
-				quantity, unit = read, t
-				break
-			}
+		units := c.typesOfText(plain)
+		if len(units) > 1 {
+			return amount{}, fmt.Errorf("%s may be of the type %s or %s, so give it as an input of one", values.Show(plain), units[0].Name, units[1].Name)
+		}
+		if len(units) == 1 {
+			unit = units[0]
+			quantity, _ = readQuantity(plain, unit)
 		}
 	}
 	m, _ := quantity.(*data.Map)
@@ -72,21 +74,52 @@ func (c *call) amountOf(plain any) (amount, error) {
 	return number, nil
 }
 
-func (c *call) likelyUnits() []*values.Type {
-	var units []*values.Type
-	for _, argument := range c.args {
-		units = append(units, c.quantityType(argument))
+// typesOfText returns the types that a written quantity may have: that of another argument or of the
+// result, else those of the Clout's own that have the units of all arguments, else a built-in one.
+func (c *call) typesOfText(text any) (units []*values.Type) {
+	reads := func(t *values.Type, text any) bool {
+		if t == nil || t.Units == nil {
+			return false
+		}
+		_, err := readQuantity(text, t)
+		return err == nil
 	}
-	if c.subject != nil {
-		units = append(units, c.quantityType(c.subject.value))
+	firstThatReads := func(types []*values.Type) []*values.Type {
+		if i := slices.IndexFunc(types, func(t *values.Type) bool { return reads(t, text) }); i >= 0 {
+			return types[i : i+1]
+		}
+		return nil
 	}
-	if isKind(c.expected, values.Scalar) {
-		units = append(units, c.expected.Type)
+	if units = firstThatReads(c.typesAtHand()); units != nil {
+		return units
+	}
+	for name := range data.MapAt(c.definitions, graph.DataKey).All() {
+		t := c.types.Type(name)
+		lacks := func(argument any) bool { return values.KindOf(argument) == values.String && !reads(t, argument) }
+		if !slices.ContainsFunc(c.args, lacks) && !slices.ContainsFunc(units, func(other *values.Type) bool { return other.Units.Canonical == t.Units.Canonical }) {
+			units = append(units, t)
+		}
+	}
+	if units != nil {
+		return units
 	}
 	for _, name := range []string{"size", "time", "frequency", "bitrate"} {
 		units = append(units, values.Builtin("scalar-unit."+name))
 	}
-	return slices.DeleteFunc(units, func(t *values.Type) bool { return t == nil || t.Units == nil })
+	return firstThatReads(units)
+}
+
+func (c *call) typesAtHand() (types []*values.Type) {
+	for _, argument := range c.args {
+		types = append(types, c.quantityType(argument))
+	}
+	if c.subject != nil {
+		types = append(types, c.quantityType(c.subject.value))
+	}
+	if isKind(c.expected, values.Scalar) {
+		types = append(types, c.expected.Type)
+	}
+	return types
 }
 
 func readQuantity(text any, t *values.Type) (any, error) {

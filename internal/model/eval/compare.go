@@ -137,7 +137,7 @@ func validValues(c *call) (any, error) {
 	}
 	tested := c.args[:1]
 	// On a list, 1.x templates name the valid entries.
-	if entries, ok := c.args[0].([]any); ok && !slices.ContainsFunc(valid, isList) {
+	if entries, ok := c.args[0].([]any); ok && len(valid) > 0 && !slices.ContainsFunc(valid, isList) {
 		tested = entries
 	}
 	for _, item := range tested {

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 )
@@ -35,7 +37,22 @@ func (e *Evaluator) definition(of entity, section, name string) *data.Map {
 			return definition
 		}
 	}
-	return e.inherited(of.family(), of.typeName(), section, name)
+	own := e.inherited(of.family(), of.typeName(), section, name)
+	if of.link == nil || section != graph.PropertiesKey && section != graph.AttributesKey {
+		return own
+	}
+	requirement := e.inherited("nodes", of.node().typeName(), graph.RequirementsKey, of.link.name)
+	refined := data.MapAt(requirement, section, name)
+	switch {
+	case refined == nil:
+		return own
+	case own == e.inherited(of.family(), data.StringAt(requirement, graph.RelationshipKey), section, name):
+		return refined
+	}
+	// The relationship has a derived type that refines it too.
+	both := own.Clone()
+	both.Set(graph.ValidatorsKey, slices.Concat(data.ListAt(own, graph.ValidatorsKey), data.ListAt(refined, graph.ValidatorsKey)))
+	return both
 }
 
 // memberNames lists what an entity has, or its type declares, in some sections.

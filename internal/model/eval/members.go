@@ -107,7 +107,7 @@ func (c *call) findMember(at entity, path []any) member {
 	}
 	name := values.Text(path[0])
 	var found member
-	if graph.Capabilities(at.data()).Has(name) {
+	if graph.Capabilities(at.data()).Has(name) && !c.hasPart(c.ownMember(at, path), path[1]) {
 		found = c.ownMember(entity{vertex: at.vertex, index: at.index, capability: name}, path[1:])
 	}
 	return found.or(func() member { return c.ownMember(at, path) }).or(func() member {
@@ -116,6 +116,16 @@ func (c *call) findMember(at entity, path []any) member {
 		}
 		return c.throughRequirement(at, name, path[1:])
 	})
+}
+
+// hasPart reports whether a member is written with that key, or is a call for a type with such a field.
+func (c *call) hasPart(m member, key any) bool {
+	if m.presence != present {
+		return false
+	}
+	_, field, _ := schemaAt(schemaOf(c.types.Definition(c.definition(m.owner, m.section, m.name))), key)
+	value := c.valueIn(c.holder(m.owner, m.section, m.name), m.name)
+	return value.Has(graph.CallKey) && field != nil || c.writtenPart(value, key) != nil
 }
 
 // throughRequirement looks at the target's capability, then at the target, then at the relationship.

@@ -36,6 +36,12 @@ func schemaAt(s *values.Schema, key any) (part *values.Schema, field *values.Def
 	return nil, nil, false
 }
 
+// SchemaOfPart returns the schema of one part of a value. It is not ok if no value of the schema can have that part.
+func SchemaOfPart(s *values.Schema, key string) (part *values.Schema, ok bool) {
+	part, _, ok = schemaAt(s, key)
+	return part, ok
+}
+
 // read returns a part of a cell. It steps into what is written before it
 // evaluates, so one entry of a map can refer to another, or be known alone.
 func (c *call) read(from cell, keys []any) outcome {

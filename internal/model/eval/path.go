@@ -44,6 +44,10 @@ func (c *call) start(r *route, path []any) *halt {
 		if h := c.needSelf(name); h != nil {
 			return h
 		}
+		if name == self && !c.static && !c.filtering && c.self.isNode() && len(rest) > 1 && rest[0] == any(source) {
+			// A requirement's count and index are checked as its relationship's, and evaluated at its node.
+			rest = rest[1:]
+		}
 		if name == self {
 			return c.follow(r, c.selfFor(rest), rest)
 		}

@@ -175,6 +175,9 @@ func (c *call) availableAllocation(m member) outcome {
 	if left.halt != nil || left.value == nil {
 		return left
 	}
+	if _, isNumber := numberOf(left.value); !isNumber && c.quantityType(left.value) == nil && !c.filtering {
+		return halted(c.fault(faulty, diag.CodeInvalidArgument, "%v", notA(left.value, "a number or a quantity")))
+	}
 	if !c.resolved && !c.filtering {
 		return outcome{schema: left.schema, halt: awaitingRelationship(m.owner, m.owner.capability)}
 	}

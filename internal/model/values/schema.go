@@ -83,4 +83,6 @@ type Definition struct {
 	// Default returns the default value. It is nil if there is none, and a
 	// function because defaults are read on first use: they may need others.
 	Default func() *Value
+	// Written is the parser's record of where the default stands, or nil.
+	Written any
 }

@@ -1,7 +1,7 @@
 // TOSCA 2.0 allocations: what a demand takes from a capability's properties, and what those can give.
 'use strict';
 
-const { report } = require('partitura');
+const { evaluate, report } = require('partitura');
 const { known } = require('../base/known');
 const { entry } = require('../base/tables');
 const { show } = require('../base/text');
@@ -100,6 +100,21 @@ function asQuantity(demand, property, text) {
 }
 
 /**
+ * SELF is the relationship, which has no target yet. A path that would need one is read from the node.
+ * @param {Value} value
+ * @param {Demand} demand
+ * @param {() => [string, SourceLocation | undefined]} describe
+ * @returns {Plain | undefined} Undefined after a report.
+ */
+function knownInRelationship(value, { source, shape, position }, describe) {
+  const site = siteOf(source);
+  /** @type {any} */
+  const edge = { properties: { name: shape.name, requirement: position, sourceIndex: source.index, ...shape.relationship } };
+  const { value: plain, unknown } = evaluate(value, { ...site, edge });
+  return plain ?? known(value, unknown?.reason === 'relationship' ? site : { ...site, edge }, describe);
+}
+
+/**
  * @param {Demand} demand
  * @param {Named<Value>} values
  * @returns {Allocation | undefined} Undefined after a report.
@@ -112,7 +127,7 @@ function readAllocation(demand, values) {
       `allocation "${property}" of ${requirementName(source, position)}`,
       placeOf(source.node, position),
     ]);
-    const plain = known(values[property], siteOf(source), describe);
+    const plain = values[property]?.$primitive ?? knownInRelationship(values[property], demand, describe);
     if (plain === undefined) return undefined;
     const amount = amountOf(property, typeof plain === 'string' ? asQuantity(demand, property, plain) : plain);
     if (amount === undefined || !(amount.size >= 0)) {

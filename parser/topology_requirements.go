@@ -110,8 +110,8 @@ func (f topologyReader) checkTally(sum tally, def *requirementDef, name string, 
 		return def.bounds.Min - sum.total
 	}
 	if missing > 0 && sum.last != nil {
-		f.warnf(sum.last, diag.CodeInvalidCount, "%s is assigned %d times, and its definition needs %s, so the resolver chooses the other targets",
-			memberOf("requirement", name, owner.what), sum.total, showBounds(def.bounds))
+		f.warnf(sum.last, diag.CodeInvalidCount, "%s has fewer assignments than the %s of its definition, so the resolver adds the rest",
+			memberOf("requirement", name, owner.what), showBounds(def.bounds))
 	}
 	return missing
 }

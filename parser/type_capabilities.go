@@ -2,6 +2,7 @@ package parser
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
@@ -107,12 +108,28 @@ func (f typeReader) retypeCapability(c *capabilityDef, name *node, what string) 
 	} else {
 		c.properties, c.attributes, c.validSources, c.validRelationships = t.properties, t.attributes, nil, nil
 	}
-	if c.validSources == nil || old != nil && sameList(c.validSources, old.validSources) {
-		c.validSources = t.validSources
+	c.validSources = f.rebaseValid(c.validSources, old.inherited().validSources, t.validSources)
+	c.validRelationships = f.rebaseValid(c.validRelationships, old.inherited().validRelationships, t.validRelationships)
+}
+
+// rebaseValid moves a definition's valid types to a derived capability type. In TOSCA 2.0 it keeps
+// those that the type allows too, or else has the type's, as an empty list would allow all.
+func (f typeReader) rebaseValid(own, old, derived []*entityType) (both []*entityType) {
+	switch {
+	case own == nil || sameList(own, old):
+		return derived
+	case f.dialect.lenient || sameList(derived, old) || derived == nil:
+		return own
 	}
-	if c.validRelationships == nil || old != nil && sameList(c.validRelationships, old.validRelationships) {
-		c.validRelationships = t.validRelationships
+	for _, t := range slices.Concat(own, derived) {
+		if t.isAmong(own) && t.isAmong(derived) && !slices.Contains(both, t) {
+			both = append(both, t)
+		}
 	}
+	if both == nil {
+		return derived
+	}
+	return both
 }
 
 // sameList reports whether a is b itself, handed down and not written again. It may have grown since.

@@ -125,20 +125,18 @@ func (f typeReader) refineInputs(inherited, shared *definitions, n *node, owner 
 			f.passCollection(inputs.Get(name.Text), body, what)
 			inputs.Get(name.Text).Written.(*writtenDefault).isBareInput = !owner.isTemplate && !f.dialect.lenient
 		}
-		f.checkBareInputStays(inherited.Get(name.Text), inputs.Get(name.Text), what)
+		if old, own := inherited.Get(name.Text), inputs.Get(name.Text); old != nil && !old.Fixed && own.Written != old.Written {
+			f.warnIfFixed(old, own.Written.(*writtenDefault).node, what)
+		}
 	}
 	return inputs
 }
 
-// checkBareInputStays only warns, as in 1.x the same short notation gives a default.
-func (f typeReader) checkBareInputStays(inherited, d *values.Definition, what string) {
-	if inherited == nil || inherited.Fixed {
-		return
-	}
-	old, _ := inherited.Written.(*writtenDefault)
-	if own, _ := d.Written.(*writtenDefault); old != nil && old.isBareInput && !sameTree(old.node, own.node) {
-		problem := f.warnf(own.node, diag.CodeFixedValue, "%s has a fixed value, and should not be given another", what)
-		note(problem, old.node.Range(), `a bare value is fixed; write it under "default"`)
+// warnIfFixed warns of another value for a fixed input. It is no error, as in 1.x the short notation gives a default.
+func (f typeReader) warnIfFixed(d *values.Definition, value *node, what string) {
+	if written, _ := d.Written.(*writtenDefault); written != nil && (d.Fixed || written.isBareInput) && !sameTree(written.node, value) {
+		problem := f.warnf(value, diag.CodeFixedValue, "%s has a fixed value, and should not be given another", what)
+		note(problem, written.node.Range(), `it is fixed here; under "default" it would not be`)
 	}
 }
 

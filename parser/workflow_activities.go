@@ -160,9 +160,7 @@ func (f workflowReader) readOperationCall(a *normal.Activity, name, inputs *node
 	a.Inputs = f.readActivityInputs(inputs, what, func(input *node) *values.Definition {
 		for _, called := range found {
 			if d := cmp.Or(called.op.inputs.Get(input.Text), called.in.inputs.Get(input.Text)); d != nil {
-				if d.Fixed {
-					note(f.warnf(input, diag.CodeFixedValue, "%s has a fixed value, and should not be given another", memberOf("input", input.Text, what)), d.Range, "it is fixed here")
-				}
+				f.warnIfFixed(d, inputs.Get(input.Text), memberOf("input", input.Text, what))
 				return d
 			}
 		}
@@ -207,7 +205,7 @@ func (f workflowReader) findOperations(a *normal.Activity, name *node, subject a
 		a.Interface = t.cloutName()
 	}
 	if len(subject.interfaces) > 0 && !isKnown {
-		f.unknown(name, diag.CodeUnknownOperation, "the target has no "+named("operation", name.Text), subject.operationNames)
+		f.unknown(name, diag.CodeUnknownOperation, "the target of the step has no "+named("operation", name.Text), subject.operationNames)
 	}
 	return found
 }

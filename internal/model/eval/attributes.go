@@ -24,10 +24,15 @@ func (c *call) fromRuntime(of entity, name string) (any, bool) {
 	return c.searchedResult(of, value), ok
 }
 
+// attributeDefinition falls back on the property that the attribute reflects.
+func (e *Evaluator) attributeDefinition(of entity, name string) *values.Definition {
+	return e.types.Definition(cmp.Or(e.definition(of, graph.AttributesKey, name), e.definition(of, graph.PropertiesKey, name)))
+}
+
 // attribute returns what the running deployment says, else the template's
 // value, unless a deployment that is not running yet would change that.
 func (c *call) attribute(m member, keys []any) outcome {
-	definition := c.types.Definition(c.definition(m.owner, m.section, m.name))
+	definition := c.attributeDefinition(m.owner, m.name)
 	keys = c.withoutSoleIndex(m.name, definition, keys)
 	if value, ok := c.fromRuntime(m.owner, m.name); ok {
 		return c.descend(outcome{value: value, schema: schemaOf(definition)}, keys)

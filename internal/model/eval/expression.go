@@ -128,7 +128,13 @@ func (e *Evaluator) operands(v *values.Value, sc *scope) (name string, operands 
 	name, implicit := splitName(full)
 	operands = make([]outcome, 1, len(arguments)+1)
 	for _, argument := range arguments {
-		operands = append(operands, e.evaluate(asValue(argument), sc))
+		within := sc
+		if before := operands[len(operands)-1].schema; isKind(before, values.Scalar) {
+			// A sum of written quantities has the type of the one that it stands beside.
+			within = new(*sc)
+			within.expected = before
+		}
+		operands = append(operands, e.evaluate(asValue(argument), within))
 	}
 	if name == "valid_values" {
 		// Profiles ported from 1.x write the bare list, with no $value before it.

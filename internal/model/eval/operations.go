@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 )
@@ -99,7 +100,7 @@ func (e *Evaluator) Assign(path []any, site Site, output any) (Assignment, error
 	}
 	m := found[0]
 	assignment := Assignment{Of: m.owner.export(), Name: m.name, Value: output, Keys: path[len(path)-m.nested:]}
-	definition := e.types.Definition(cmp.Or(e.definition(m.owner, graph.AttributesKey, m.name), e.definition(m.owner, graph.PropertiesKey, m.name)))
+	definition := e.attributeDefinition(m.owner, m.name)
 	target := e.cellOf(m.owner, "attribute", m.name, nil, definition)
 	assignment.schema = target.schema
 	if m.nested > 0 {
@@ -115,8 +116,42 @@ func (e *Evaluator) Assign(path []any, site Site, output any) (Assignment, error
 		}
 		target = target.part(key, target.value)
 	}
+	var err error
+	assignment.Value, err = e.fitOutput(target, output)
+	return assignment, err
+}
+
+// outputDefinition returns the definition of an output of one of SELF's operations or notifications, or nil.
+func (e *Evaluator) outputDefinition(site Site, interfaceName, operation, name string) (entity, *values.Definition) {
+	within, h := e.contextOf(site)
+	if h != nil || within.self.vertex == nil {
+		return entity{}, nil
+	}
+	in := func(section string) *data.Map {
+		return e.interfaceMember(within.self, interfaceName, section, operation, graph.OutputsKey, name)
+	}
+	return within.self, e.types.Definition(cmp.Or(in(graph.OperationsKey), in(graph.NotificationsKey)))
+}
+
+// OutputDefault returns what stands for an output that an operation has not written, or nil.
+func (e *Evaluator) OutputDefault(site Site, interfaceName, operation, name string) any {
+	self, definition := e.outputDefinition(site, interfaceName, operation, name)
+	if definition == nil || definition.Default == nil {
+		return nil
+	}
+	return e.settle(e.cellOf(self, "output", name, definition.Default(), definition)).orNothing().value
+}
+
+// CheckOutput reports an output that breaks its own definition.
+func (e *Evaluator) CheckOutput(output any, site Site, interfaceName, operation, name string) error {
+	self, definition := e.outputDefinition(site, interfaceName, operation, name)
+	_, err := e.fitOutput(e.cellOf(self, "output", name, nil, definition), output)
+	return err
+}
+
+func (e *Evaluator) fitOutput(target cell, output any) (any, error) {
 	if target.schema == nil || target.schema.Type == nil {
-		return assignment, nil
+		return output, nil
 	}
 	if text, isText := output.(string); isText {
 		var problems diag.Problems
@@ -127,7 +162,7 @@ func (e *Evaluator) Assign(path []any, site Site, output any) (Assignment, error
 		}}
 		value := reader.ReadText(text, target.schema, target.String())
 		if len(problems) > 0 {
-			return assignment, errors.New(problems[0].Message)
+			return output, errors.New(problems[0].Message)
 		}
 		if plain, ok := values.Plain(value); ok {
 			output = plain
@@ -135,8 +170,7 @@ func (e *Evaluator) Assign(path []any, site Site, output any) (Assignment, error
 	}
 	out := e.conform(target, outcome{value: output})
 	if out.halt != nil && out.halt.problem != nil {
-		return assignment, errors.New(out.halt.problem.Message)
+		return output, errors.New(out.halt.problem.Message)
 	}
-	assignment.Value = out.value
-	return assignment, nil
+	return out.value, nil
 }

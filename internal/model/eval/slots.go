@@ -38,6 +38,9 @@ func (e *Evaluator) cellOfSlot(s slot) (cell, *values.Definition) {
 	if s.define != nil {
 		definition = e.types.Definition(s.define(s.name))
 	}
+	if definition == nil && s.noun == "attribute" {
+		definition = e.attributeDefinition(s.self, s.name)
+	}
 	c := e.cellOf(s.self, s.noun, s.name, s.value, definition)
 	c.context = s.context
 	return c, definition

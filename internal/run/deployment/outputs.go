@@ -66,7 +66,13 @@ func (r *Run) storeOutputs(i int, outputs *data.Map, areStats bool) error {
 	o, site := t.operationOf(step), t.focus(step, nil)
 	mappings := graph.Outputs(o.data)
 	for name := range mappings.All() {
-		if !outputs.Has(name) {
+		if outputs.Has(name) {
+			continue
+		}
+		if value := t.evaluator.OutputDefault(site, o.interfaceName, o.name, name); value != nil {
+			outputs = outputs.Clone()
+			outputs.Set(name, value)
+		} else {
 			r.notice(i, "it has not written its output %q", name)
 		}
 	}
@@ -79,9 +85,13 @@ func (r *Run) storeOutputs(i int, outputs *data.Map, areStats bool) error {
 		if len(path) == 0 {
 			path = []any{"SELF", name}
 		}
-		assignment, err := t.evaluator.Assign(path, site, output)
+		assign := func(output any) (eval.Assignment, error) {
+			assignment, err := t.evaluator.Assign(path, site, output)
+			return assignment, cmp.Or(err, t.evaluator.CheckOutput(output, site, o.interfaceName, o.name, name))
+		}
+		assignment, err := assign(output)
 		if _, isText := output.(string); err != nil && areStats && !isText {
-			if asText, textErr := t.evaluator.Assign(path, site, JSON(output)); textErr == nil {
+			if asText, textErr := assign(JSON(output)); textErr == nil {
 				assignment, err = asText, nil
 			}
 		}

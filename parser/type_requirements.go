@@ -58,9 +58,6 @@ func (f typeReader) refineRequirement(inherited *requirementDef, name, body *nod
 	} else if f.dialect.requiredOnce {
 		r.bounds = normal.Bounds{Min: 1, Max: 1}
 	}
-	if inherited == nil && !f.dialect.lenient && body.Get("relationship") == nil {
-		f.warnf(name, diag.CodeMissingKey, "%s should have the key \"relationship\"", what)
-	}
 	if body.Kind == yamltree.String {
 		f.requireCapability(r, body, what)
 		return r
@@ -82,6 +79,9 @@ func (f typeReader) refineRequirement(inherited *requirementDef, name, body *nod
 	}
 	if inherited == nil && f.dialect.lenient && m.has("node") && !m.has("capability") {
 		f.warnf(name, diag.CodeMissingKey, "%s should have the key \"capability\"", what)
+	}
+	if inherited == nil && !f.dialect.lenient && !m.has("relationship") {
+		f.warnf(name, diag.CodeMissingKey, "%s should have the key \"relationship\"", what)
 	}
 	if n := m.get("relationship", all); n != nil {
 		r.relationship = f.refineRelationship(r.relationship, n, "the relationship of "+what)

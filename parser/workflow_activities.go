@@ -165,7 +165,7 @@ func (f workflowReader) readOperationCall(a *normal.Activity, name, inputs *node
 			}
 		}
 		if len(found) > 0 {
-			f.unknown(input, diag.CodeUnknownInput, what+" has no "+named("input", input.Text), found[0].op.inputs.Keys).Severity = diag.Warning
+			f.unknown(input, diag.CodeUnknownInput, what+" has no "+named("input", input.Text), found[0].op.inputs.Keys).Severity = f.bendSeverity()
 		}
 		return nil
 	})

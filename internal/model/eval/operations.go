@@ -145,7 +145,7 @@ func (e *Evaluator) OutputDefault(site Site, interfaceName, operation, name stri
 // CheckOutput reports an output that breaks its own definition.
 func (e *Evaluator) CheckOutput(output any, site Site, interfaceName, operation, name string) error {
 	self, definition := e.outputDefinition(site, interfaceName, operation, name)
-	_, err := e.fitOutput(e.cellOf(self, "output", name, nil, definition), output)
+	_, err := e.fitOutput(e.cellOf(self, "parameter", name, nil, definition), output)
 	return err
 }
 

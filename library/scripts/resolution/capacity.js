@@ -99,6 +99,12 @@ function asQuantity(demand, property, text) {
   return { $number: 0, unit: '', $originalString: text };
 }
 
+/** @type {(value: any) => boolean} */
+const readsSelf = (value) => value?.$primitive === 'SELF' || (value?.$functionCall?.arguments ?? value?.$list ?? []).some(readsSelf);
+
+/** @type {Map<Value, boolean>} */
+const readersOfSelf = new Map();
+
 /**
  * SELF is the relationship, which has no target yet. A path that would need one is read from the node.
  * @param {Value} value
@@ -108,6 +114,7 @@ function asQuantity(demand, property, text) {
  */
 function knownInRelationship(value, { source, shape, position }, describe) {
   const site = siteOf(source);
+  if (!entry(readersOfSelf, value, () => readsSelf(value))) return known(value, site, describe);
   /** @type {any} */
   const edge = { properties: { name: shape.name, requirement: position, sourceIndex: source.index, ...shape.relationship } };
   const { value: plain, unknown } = evaluate(value, { ...site, edge });
@@ -127,7 +134,7 @@ function readAllocation(demand, values) {
       `allocation "${property}" of ${requirementName(source, position)}`,
       placeOf(source.node, position),
     ]);
-    const plain = values[property]?.$primitive ?? knownInRelationship(values[property], demand, describe);
+    const plain = knownInRelationship(values[property], demand, describe);
     if (plain === undefined) return undefined;
     const amount = amountOf(property, typeof plain === 'string' ? asQuantity(demand, property, plain) : plain);
     if (amount === undefined || !(amount.size >= 0)) {

@@ -4,7 +4,7 @@
 const { args, check, clout, documents, failed, pluck } = require('partitura');
 const stages = require('./graph/stages');
 const { resolve } = require('./resolution/resolution');
-const { scale } = require('./resolution/scaling');
+const { scalableComputes } = require('./resolution/scalable');
 
 if (Object.keys(args).length > 0) require('./graph/arguments').warnOfMisspelt(['budget', 'explain', 'earlier']);
 if (Object.keys(documents).length > 0 && args.select !== 'false' && require('./graph/directives').canSelect()) require('./composition/selection').selectFromServices();
@@ -22,7 +22,8 @@ if (stages.begin('resolve') && compose()) {
   const topology = resolve();
   if (!failed() && topology.kinds.includes('SubstitutedNode')) require('./composition/forwarding').forward(topology);
   if (!failed() && pluck(clout.vertexes, ['*', 'properties', 'selected']) !== undefined) require('./composition/bindings').checkServiceBindings(topology);
-  if (!failed()) scale();
+  const scalable = failed() ? [] : scalableComputes();
+  if (scalable.length > 0) require('./resolution/scaling').scale(scalable);
   if (!failed()) {
     stages.finish('resolve');
     check();

@@ -23,7 +23,7 @@ func (h *host) fingerprint(call goja.FunctionCall) goja.Value {
 	return h.digest(h.realm.Data(call.Argument(0)), "")
 }
 
-// digest returns the fingerprint of datum, as if that had no key `without`.
+// digest returns the fingerprint of datum, as if that, or each map in that list, had no key `without`.
 func (h *host) digest(datum any, without string) goja.Value {
 	d := &h.digester
 	entries, isMap := datum.(*data.Map)
@@ -35,11 +35,7 @@ func (h *host) digest(datum any, without string) goja.Value {
 		d.hash = sha256.New()
 	}
 	d.hash.Reset()
-	if isMap {
-		d.addMap(entries, "", without)
-	} else {
-		d.add(datum, "")
-	}
+	d.add(datum, "", without)
 	d.flush()
 	text := h.vm.ToValue(hex.EncodeToString(d.hash.Sum(d.pending)[:fingerprintBytes]))
 	if isMap {
@@ -80,7 +76,7 @@ func (d *digester) text(text string) {
 }
 
 // add hashes datum, which stands under the key `under`.
-func (d *digester) add(datum any, under string) {
+func (d *digester) add(datum any, under, without string) {
 	switch datum := datum.(type) {
 	case nil:
 		d.head('n', 0)
@@ -109,10 +105,10 @@ func (d *digester) add(datum any, under string) {
 	case []any:
 		d.head('l', uint64(len(datum)))
 		for _, item := range datum {
-			d.add(item, "")
+			d.add(item, "", without)
 		}
 	case *data.Map:
-		d.addMap(datum, under, "")
+		d.addMap(datum, under, without)
 	}
 }
 
@@ -128,7 +124,7 @@ func (d *digester) addMap(entries *data.Map, under, without string) {
 	d.head('m', uint64(len(keys)))
 	for _, key := range keys {
 		d.text(key)
-		d.add(entries.Get(key), key)
+		d.add(entries.Get(key), key, "")
 	}
 	d.keys = d.keys[:start]
 }

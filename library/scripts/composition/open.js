@@ -1,10 +1,9 @@
 // Finds the requirements that their own part cannot satisfy, and the nodes of other parts that can.
 'use strict';
 
-const { clout, evaluate, pluck, report } = require('partitura');
+const { clout, columns, evaluate, pluck, report } = require('partitura');
 const { isAbstract, isStandIn } = require('../graph/directives');
 const { ancestry } = require('../graph/types');
-const { column } = require('../resolution/topology');
 const { qualifiedID } = require('./names');
 const { compositionOf, isInsideANode } = require('./record');
 const { addRequirement } = require('./requirements');
@@ -43,18 +42,17 @@ function satisfiedRequirements(parts) {
  */
 function unservedRequirements(parts) {
   const ids = Object.keys(clout.vertexes);
-  const names = column('properties', 'requirements', '*', 'name');
-  const targetNames = column('properties', 'requirements', '*', 'nodeTemplateName');
-  const scopes = column('properties', 'requirements', '*', 'directives', '*');
+  const [lengths] = columns(clout.vertexes, ['*'], [['properties', 'requirements', '#']]);
+  const [targetNames, scopes] = columns(clout.vertexes, ['*', 'properties', 'requirements', '*'], [['nodeTemplateName'], ['directives', '*']]);
   /** @type {Map<string, number[]> | undefined} */
   let satisfied;
   /** @type {Map<string, Set<number>>} */
   const unserved = new Map();
-  for (let order = 0; order < names.length; order++) {
-    for (let position = 0; position < names[order]?.length; position++) {
-      if (targetNames[order]?.[position]) continue;
+  for (let order = 0, row = 0; order < ids.length; order++) {
+    for (let position = 0; position < lengths[order]; position++, row++) {
+      if (targetNames[row]) continue;
       satisfied ??= satisfiedRequirements(parts);
-      if (scopes[order]?.[position]?.[0] !== 'external' && (satisfied.get(ids[order]) ?? NO_POSITIONS).includes(position)) continue;
+      if (scopes[row]?.[0] !== 'external' && (satisfied.get(ids[order]) ?? NO_POSITIONS).includes(position)) continue;
       unserved.set(ids[order], (unserved.get(ids[order]) ?? new Set()).add(position));
     }
   }

@@ -2,7 +2,7 @@
 'use strict';
 
 const { attempt, clout, copy, failed, fingerprint, pluck, report } = require('partitura');
-const { dropDerived } = require('../graph/stages');
+const { dropFrom } = require('../graph/stages');
 const { Confinement } = require('./calls');
 const { qualifiedID, qualifyVertex } = require('./names');
 const { recordPart } = require('./record');
@@ -43,7 +43,7 @@ function checkJoinable(source, what, location) {
  */
 function newPart(name, source) {
   const fresh = copy(source);
-  dropDerived(fresh, 'resolve');
+  dropFrom('resolve', fresh);
   const own = copy(fresh);
   return { name, source, clout: own, mapping: undefined, vertexes: [], nodes: [], qualify: (inner) => `${name}/${inner}`, has: (id) => id in own.vertexes };
 }

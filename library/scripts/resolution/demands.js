@@ -4,7 +4,7 @@
 const { isAbstract, isStandIn } = require('../graph/directives');
 const { fit } = require('./matching');
 const { aimedAt } = require('./shapes');
-const { slotsOf } = require('./topology');
+const { slotsOf } = require('./slots');
 const { OPTIONAL, REQUIRED, SOUGHT } = require('./ranks');
 
 /** @import { Demand, Group, Instance, Node, Rank, Shape, Topology } from './model' */

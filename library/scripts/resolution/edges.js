@@ -1,4 +1,4 @@
-// Writes Relationship edges into the Clout.
+// Makes Relationship edges.
 'use strict';
 
 const { copy } = require('partitura');
@@ -70,38 +70,4 @@ function inRequirementOrder(groups) {
   return groups.flatMap((group) => group.demands).sort((a, b) => a.position - b.position);
 }
 
-/** @type {(group: Group) => boolean} */
-const isSettled = (group) => group.settled;
-
-/** @type {Edge[]} The Clout copies what it is given, so one list gathers the edges of every node in turn. */
-const gathered = [];
-
-/**
- * Writes what is known before anything is chosen, so that filters can read through it.
- * @param {Node} node
- * @returns {boolean} Whether it has more to come.
- */
-function writeSettled(node) {
-  let unfinished = false;
-  for (let at = 0; at < node.instances.length; at++) {
-    const { groups } = node.instances[at];
-    unfinished ||= !groups.every(isSettled);
-    if (groups.some(isSettled)) appendEdges(gathered, groups.filter(isSettled));
-  }
-  if (gathered.length > 0) writeGathered(node);
-  return unfinished;
-}
-
-/** @param {Node} node */
-function writeChosen(node) {
-  for (let at = 0; at < node.instances.length; at++) appendEdges(gathered, node.instances[at].groups);
-  writeGathered(node);
-}
-
-/** @param {Node} node */
-function writeGathered({ vertex, ownEdges }) {
-  vertex.edgesOut = ownEdges === 0 ? gathered : vertex.edgesOut.slice(0, ownEdges).concat(gathered);
-  gathered.length = 0;
-}
-
-module.exports = { edgeTo, edgeOf, inSourceOrder, appendEdges, writeSettled, writeChosen };
+module.exports = { edgeTo, edgeOf, inSourceOrder, appendEdges };

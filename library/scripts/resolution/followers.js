@@ -27,7 +27,7 @@ class Followers {
   constructor(topology, requirements) {
     this.topology = topology;
     this.shapes = /** @type {Shape[][]} */ (requirements.untargeted);
-    this.targetNames = requirements.targetNames;
+    this.requirements = requirements;
     this.parts = topology.parts();
     this.directives = column('properties', 'directives');
     /** @type {Map<Shape, number>} The latest node that can be followed, by its first requirement. */
@@ -46,8 +46,8 @@ class Followers {
    */
   admit(order) {
     const { topology } = this;
-    const own = this.targetNames[order] ?? topology.counts[order] ?? topology.ownEdges[order] ?? topology.made[order]?.exposed;
-    if (own !== undefined || topology.types[order] === undefined) return false;
+    const isSpecial = (topology.counts[order] ?? topology.made[order]?.exposed) !== undefined || topology.ownEdges[order] > 0;
+    if (isSpecial || topology.types[order] === undefined || this.requirements.namesATarget(order)) return false;
     const shapes = this.shapes[order];
     const leader = this.leaders.get(shapes[0]);
     if (leader === undefined || !this.areAlike(leader, order)) {
@@ -66,9 +66,7 @@ class Followers {
    */
   areAlike(a, b) {
     const { shapes, parts, directives, topology: { types } } = this;
-    if (types[a] !== types[b] || parts[a] !== parts[b] || directives[a] !== directives[b] || shapes[a].length !== shapes[b].length) return false;
-    for (let position = 1; position < shapes[a].length; position++) if (shapes[a][position] !== shapes[b][position]) return false;
-    return true;
+    return shapes[a] === shapes[b] && types[a] === types[b] && parts[a] === parts[b] && directives[a] === directives[b];
   }
 
   /** Writes their edges, once first fit has served them all. */

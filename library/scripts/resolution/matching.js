@@ -22,7 +22,7 @@ function fit(topology, shape, source, target) {
     found = applyRules(shape, source.template, target.template);
     topology.fits.set(key, found);
   }
-  return topology.scopes?.[target.order] === undefined || found.miss !== undefined ? found : withinScope(found, source, target);
+  return topology.scopes[target.order] === undefined || found.miss !== undefined ? found : withinScope(found, source, target);
 }
 
 /**

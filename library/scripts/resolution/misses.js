@@ -7,7 +7,7 @@ const { suggestion } = require('../base/problems');
 const { counted } = require('../base/text');
 const { NEARNESS, fit } = require('./matching');
 const { REQUIRED } = require('./ranks');
-const { slotsOf } = require('./topology');
+const { slotsOf } = require('./slots');
 const { instanceName, placeOf, requirementName } = require('./wording');
 
 /** @import { Demand, Miss, Node, Slot, Topology } from './model' */

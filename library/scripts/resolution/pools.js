@@ -4,7 +4,8 @@
 const { addTo } = require('../base/lists');
 const { entry } = require('../base/tables');
 const { fit } = require('./matching');
-const { column, slotsOf } = require('./topology');
+const { slotsOf } = require('./slots');
+const { column } = require('./topology');
 
 /** @import { Node, Options, Shape, Slot, Topology } from './model' */
 
@@ -106,7 +107,7 @@ class Pools {
     const copies = this.topology.kinds.includes('SubstitutedNode') ? column('properties', 'instanceOf') : undefined;
     orders.forEach((order) => {
       if (copies?.[order] !== undefined) return;
-      const type = scopes?.[order] === undefined ? (types[order] ?? ids[order]) : ids[order];
+      const type = scopes[order] === undefined ? (types[order] ?? ids[order]) : ids[order];
       const kind = byType.get(type) ?? this.addKind(this.topology.nodeAt(order).template);
       if (kind.orders.push(order) === 1) byType.set(type, kind);
       addTo(kind.byPart, this.parts[order], order);

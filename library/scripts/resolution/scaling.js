@@ -2,8 +2,12 @@
 // machine. Then it gets its instances, and so does all that is hosted on it, with the relationships.
 'use strict';
 
-const { clout, copy, failed, pluck, report } = require('partitura');
+const { clout, copy, failed, report } = require('partitura');
+const { known } = require('../base/known');
 const { isA, kindOf } = require('../graph/graph');
+const { withinRelationshipLimit } = require('./counts');
+const { withinInstanceLimit } = require('./instances');
+const { WANTED } = require('./scalable');
 
 /**
  * @typedef {object} Scale
@@ -12,24 +16,12 @@ const { isA, kindOf } = require('../graph/graph');
  * @property {string} scaledWith The Compute whose instances its own are paired with.
  */
 
-/** The first of these that has a value is the count. INDIGO's profile has the first. */
-const WANTED = ['count', 'default_instances', 'min_instances'];
-
-/**
- * @param {Named<Value>} properties Those of a scalable capability.
- * @returns {boolean} False if they plainly ask for one instance.
- */
-function mayScale(properties) {
-  return WANTED.some((name) => properties[name] !== undefined && (properties[name].$primitive ?? properties[name].$functionCall ?? 1) !== 1);
-}
-
 /**
  * @param {string} id
  * @param {NodeTemplate} node
  * @returns {number} How many instances it asks for; 1 after a report.
  */
 function wantedBy(id, node) {
-  const { known } = require('../base/known');
   const { properties } = node.capabilities.scalable;
   /** @param {string} name */
   const number = (name) => {
@@ -128,7 +120,7 @@ function multiplyEdges(vertex, source, scales, total) {
     for (const edge of own) {
       const sourceIndex = instance ?? edge.properties.sourceIndex;
       const targets = targetsOf(edge, sourceIndex, source, scales.get(edge.targetID));
-      if (!require('./counts').withinRelationshipLimit(vertex.properties, targets.length, total)) return;
+      if (!withinRelationshipLimit(vertex.properties, targets.length, total)) return;
       for (const targetIndex of targets) {
         const properties = Object.assign(copy(edge.properties), { sourceIndex, targetIndex });
         others.push({ metadata: edge.metadata, properties, targetID: edge.targetID });
@@ -138,26 +130,20 @@ function multiplyEdges(vertex, source, scales, total) {
   vertex.edgesOut = others;
 }
 
-function scale() {
+/** @param {string[]} asking The IDs of the Computes that may ask for other than one instance. */
+function scale(asking) {
   /** @type {Map<string, number>} */
   const wanted = new Map();
-  /** @type {Map<unknown, boolean>} Most Computes have the same properties. */
-  const verdicts = new Map([[undefined, false]]);
-  const written = pluck(clout.vertexes, ['*', 'properties', 'capabilities', 'scalable', 'properties']) ?? [];
-  const ids = Object.keys(clout.vertexes);
-  for (let at = 0; at < written.length; at++) {
-    if (verdicts.get(written[at]) === false) continue;
-    const node = clout.vertexes[ids[at]].properties;
-    verdicts.set(written[at], mayScale(node.capabilities.scalable.properties));
-    if (!verdicts.get(written[at]) || node.count !== undefined || !isA(node, 'tosca::Compute')) continue;
-    const count = wantedBy(ids[at], node);
-    if (count !== 1) wanted.set(ids[at], count);
+  for (const id of asking) {
+    const count = wantedBy(id, clout.vertexes[id].properties);
+    if (count !== 1) wanted.set(id, count);
   }
   if (wanted.size === 0 || failed()) return;
 
+  const ids = Object.keys(clout.vertexes);
   const scales = scalesOf(wanted);
   const scaled = ids.flatMap((id) => (scales.get(id) ? [{ id, template: clout.vertexes[id].properties, .../** @type {Scale} */ (scales.get(id)) }] : []));
-  if (!require('./topology').withinInstanceLimit(scaled, scaled.map(({ count }) => count))) return;
+  if (!withinInstanceLimit(scaled, scaled.map(({ count }) => count))) return;
   for (const { template, count, scaledWith } of scaled) {
     Object.assign(template, { count: { $primitive: count }, scaledWith, instances: indexes(count).map((index) => ({ index })) });
   }
@@ -165,4 +151,4 @@ function scale() {
   for (const id of ids) if (!failed()) multiplyEdges(clout.vertexes[id], scales.get(id), scales, total);
 }
 
-module.exports = { WANTED, scale };
+exports.scale = scale;

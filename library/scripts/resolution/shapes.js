@@ -1,11 +1,11 @@
 // Reads requirements out of the Clout, once for all that are equal.
 'use strict';
 
-const { clout, pluck } = require('partitura');
-const { entry } = require('../base/tables');
-const { column } = require('./topology');
+const { clout, columns, pluck } = require('partitura');
 
 /** @import { Shape, Topology } from './model' */
+
+const TARGET_NAME = 'nodeTemplateName';
 
 /**
  * @param {Partial<Requirement>} requirement A plain copy, in which what is not set is undefined.
@@ -38,7 +38,7 @@ function readShape(requirement) {
     personal,
     allocation: allocates ? allocation : undefined,
     plain: !selects && !requirement.optional && requirement.count === undefined,
-    indexed: computes ? indexedShapes(requirement) : undefined,
+    indexed: computes ? require('./indexed').indexedShapes(requirement, readShape) : undefined,
     edges: new Map(),
   };
 }
@@ -46,11 +46,36 @@ function readShape(requirement) {
 /** The requirements of all nodes, by their order. */
 class Shapes {
   /** @param {Topology} topology */
-  constructor(topology) {
-    /** @type {((string | undefined)[] | undefined)[]} */
-    this.targetNames = column('properties', 'requirements', '*', 'nodeTemplateName');
-    /** @type {(Shape[] | undefined)[]} Without the names of their targets. */
-    this.untargeted = readShapes(topology);
+  constructor({ ids, orders }) {
+    const { vertexes } = clout;
+    const [lengths] = columns(vertexes, ['*'], [['properties', 'requirements', '#']]);
+    const prints = pluck(vertexes, ['*', 'properties', 'requirements'], TARGET_NAME) ?? [];
+    /** @type {(string | undefined)[]} Of all requirements in a row. */
+    this.targetNames = columns(vertexes, ['*', 'properties', 'requirements', '*'], [[TARGET_NAME]])[0];
+    /** Where each node's start in that row. */
+    this.starts = new Int32Array(ids.length);
+    /** @type {(Shape[] | undefined)[]} Without the names of their targets. Equal lists are one. */
+    this.untargeted = new Array(ids.length).fill(undefined);
+    /** @type {Map<string, Shape[]>} */
+    const lists = new Map();
+    /** @type {Map<string, Shape>} */
+    const known = new Map();
+    for (let order = 0, start = 0; order < ids.length; start += lengths[order++]) {
+      if (lengths[order] === 0 || !orders.has(ids[order])) continue;
+      this.starts[order] = start;
+      this.untargeted[order] = lists.get(prints[order]) ?? readList(vertexes[ids[order]].properties.requirements, known);
+      lists.set(prints[order], /** @type {Shape[]} */ (this.untargeted[order]));
+    }
+  }
+
+  /**
+   * @param {number} order Of a node that has requirements.
+   * @returns {boolean}
+   */
+  namesATarget(order) {
+    const { length } = /** @type {Shape[]} */ (this.untargeted[order]);
+    for (let position = 0; position < length; position++) if (this.targetNames[this.starts[order] + position] !== undefined) return true;
+    return false;
   }
 
   /**
@@ -59,36 +84,24 @@ class Shapes {
    */
   withTargets(order) {
     const shapes = /** @type {Shape[]} */ (this.untargeted[order]);
-    const names = this.targetNames[order];
-    if (names === undefined) return shapes;
-    const aimed = [];
-    for (let position = 0; position < shapes.length; position++) aimed.push(aimedAt(shapes[position], names[position]));
-    return aimed;
+    return this.namesATarget(order) ? shapes.map((shape, position) => aimedAt(shape, this.targetNames[this.starts[order] + position])) : shapes;
   }
 }
 
 /**
- * @param {Topology} topology
- * @returns {(Shape[] | undefined)[]}
+ * @param {Requirement[]} requirements
+ * @param {Map<string, Shape>} known By their fingerprints.
+ * @returns {Shape[]}
  */
-function readShapes({ ids, orders }) {
-  /** @type {Map<string, Shape>} */
-  const known = new Map();
-  // Each fingerprint gives way to its shape, which saves a second list for every node.
-  const lists = pluck(clout.vertexes, ['*', 'properties', 'requirements', '*'], 'nodeTemplateName') ?? [];
-  for (let order = 0; order < lists.length; order++) {
-    if (lists[order] !== undefined && !orders.has(ids[order])) lists[order] = undefined;
-    const list = lists[order];
-    for (let position = 0; position < list?.length; position++) {
-      let shape = known.get(list[position]);
-      if (shape === undefined) {
-        shape = readShape({ ...clout.vertexes[ids[order]].properties.requirements[position], nodeTemplateName: undefined });
-        known.set(list[position], shape);
-      }
-      list[position] = shape;
-    }
+function readList(requirements, known) {
+  // Each fingerprint gives way to its shape, which saves a second list.
+  const list = pluck(requirements, ['*'], TARGET_NAME);
+  for (let position = 0; position < list.length; position++) {
+    const shape = known.get(list[position]) ?? readShape({ ...requirements[position], nodeTemplateName: undefined });
+    known.set(list[position], shape);
+    list[position] = shape;
   }
-  return lists;
+  return list;
 }
 
 /**
@@ -98,42 +111,6 @@ function readShapes({ ids, orders }) {
  */
 function aimedAt(shape, targetName) {
   return targetName ? /** @type {any} */ ({ __proto__: shape, targetName }) : shape;
-}
-
-/**
- * Returns `data` itself if it has no $relationship_index.
- * @param {any} data
- * @param {number} index
- * @returns {any}
- */
-function withRelationshipIndex(data, index) {
-  if (data === null || typeof data !== 'object' || data.$primitive !== undefined) return data;
-  if (data.$functionCall?.name === 'tosca.function.relationship_index') {
-    return data.$key === undefined ? { $primitive: index } : { $key: data.$key, $primitive: index };
-  }
-  let copy;
-  for (const key of Object.keys(data)) {
-    const before = data[key];
-    const after = withRelationshipIndex(before, index);
-    if (after === before) continue;
-    copy ??= Array.isArray(data) ? Array.from(data) : { ...data };
-    copy[key] = after;
-  }
-  return copy ?? data;
-}
-
-/**
- * Returns the requirement's shape for each of its relationships, if that depends on their index.
- * @param {Partial<Requirement>} requirement
- * @returns {((index: number) => Shape) | undefined}
- */
-function indexedShapes(requirement) {
-  const { targetIndex, allocation, nodeTemplatePropertyValidators, capabilityPropertyValidators } = requirement;
-  const selection = { targetIndex, allocation, nodeTemplatePropertyValidators, capabilityPropertyValidators };
-  if (withRelationshipIndex(selection, 0) === selection) return undefined;
-  /** @type {Map<number, Shape>} */
-  const shapes = new Map();
-  return (index) => entry(shapes, index, () => readShape({ ...requirement, ...withRelationshipIndex(selection, index) }));
 }
 
 exports.Shapes = Shapes;

@@ -4,13 +4,10 @@
 // columns from the host, and makes a node's objects only when they are asked for.
 'use strict';
 
-const { clout, pluck, report } = require('partitura');
-const { isStandIn } = require('../graph/directives');
+const { clout, columns, pluck } = require('partitura');
 const { kindOf, nodeID } = require('../graph/graph');
 
 /** @import { Demand, Fit, Instance, Node, Slot } from './model' */
-
-const MAX_INSTANCES = 250000;
 
 /** What a node has unless it says otherwise. */
 const NODE = {
@@ -52,17 +49,24 @@ class Topology {
   /** @param {(node: Node) => number} countOf How many instances a node with a count has. */
   constructor(countOf) {
     this.ids = Object.keys(clout.vertexes);
+    const [kinds, types, counts, ownEdges, minimums, maximums, scopes] = columns(clout.vertexes, ['*'], [
+      ['metadata', 'puccini', 'kind'],
+      ['properties', 'type'],
+      ['properties', 'count'],
+      ['edgesOut', '#'],
+      ...['minRelationshipCount', 'maxRelationshipCount', 'directives'].map((key) => ['properties', 'capabilities', '*', key]),
+    ]);
     /** @type {string[]} */
-    this.kinds = column('metadata', 'puccini', 'kind');
+    this.kinds = kinds;
     /** @type {(string | undefined)[]} */
-    this.types = column('properties', 'type');
-    this.counts = column('properties', 'count');
-    this.minimums = column('properties', 'capabilities', '*', 'minRelationshipCount');
-    this.maximums = column('properties', 'capabilities', '*', 'maxRelationshipCount');
-    /** @type {unknown[] | undefined} Set for each node with a capability that has directives. */
-    this.scopes = pluck(clout.vertexes, ['*', 'properties', 'capabilities', '*', 'directives']);
-    /** @type {(string[] | undefined)[]} The targets of the edges that were there before resolution. */
-    this.ownEdges = column('edgesOut', '*', 'targetID');
+    this.types = types;
+    this.counts = counts;
+    /** @type {number[]} How many edges were there before resolution. */
+    this.ownEdges = ownEdges;
+    this.minimums = minimums;
+    this.maximums = maximums;
+    /** Set for each node with a capability that has directives. */
+    this.scopes = scopes;
     /** @type {Map<string, number>} Of the nodes alone, by ID. */
     this.orders = new Map();
     /** @type {(Node | undefined)[]} */
@@ -99,8 +103,8 @@ class Topology {
       if (minimums[order] !== undefined) wanting.push(this.nodeAt(order));
     }
     if (kinds.includes('Substitution')) this.expose(clout.vertexes[ids[kinds.indexOf('Substitution')]]);
-    if (counted.length > 0) multiply(counted, counted.map(countOf));
-    for (const node of wanting) findWanting(node, this.wanting);
+    if (counted.length > 0) require('./instances').multiply(counted, counted.map(countOf), NO_GROUPS);
+    for (const node of wanting) require('./slots').findWanting(node, this.wanting);
   }
 
   /** @param {Vertex} substitution */
@@ -124,7 +128,7 @@ class Topology {
     const id = this.ids[order];
     node = /** @type {Node} */ (/** @type {any} */ ({ __proto__: NODE, id, type: this.types[order] ?? id, order }));
     node.instances = this.counts[order] === undefined ? [{ node, index: undefined, groups: NO_GROUPS }] : [];
-    if (this.ownEdges[order] !== undefined) node.ownEdges = this.ownEdges[order].length;
+    if (this.ownEdges[order] > 0) node.ownEdges = this.ownEdges[order];
     this.made[order] = node;
     return node;
   }
@@ -156,84 +160,6 @@ class Topology {
 }
 
 /**
- * @param {Node[]} nodes
- * @param {number[]} counts
- */
-function multiply(nodes, counts) {
-  if (!withinInstanceLimit(nodes, counts)) return;
-  nodes.forEach((node, at) => {
-    node.counted = true;
-    node.instances = Array.from({ length: counts[at] }, (_, index) => ({ node, index, groups: NO_GROUPS }));
-  });
-}
-
-/**
- * @param {{template: NodeTemplate}[]} nodes
- * @param {number[]} counts
- * @returns {boolean}
- */
-function withinInstanceLimit(nodes, counts) {
-  let total = 0;
-  const over = counts.findIndex((count) => {
-    total += count;
-    return total > MAX_INSTANCES;
-  });
-  if (over < 0) return true;
-  report({
-    code: 'limit',
-    message: `count of node "${nodes[over].template.name}": ${counts[over]} takes the topology over the limit of ${MAX_INSTANCES} instances`,
-    location: nodes[over].template.location,
-  });
-  return false;
-}
-
-/**
- * @param {Node} node
- * @param {Slot[]} wanting
- */
-function findWanting(node, wanting) {
-  const capabilities = node.template.capabilities;
-  for (const name of Object.keys(capabilities)) {
-    if (!capabilities[name].minRelationshipCount) continue;
-    for (const slot of slotsOf(node, name)) {
-      if (slot.sought > 0) wanting.push(slot);
-    }
-  }
-}
-
-/**
- * @param {Node} node
- * @param {string} name A capability's, or empty for the node as such.
- * @returns {Slot[]} One for each instance.
- */
-function slotsOf(node, name) {
-  let slots = node.slots?.get(name);
-  if (slots === undefined) {
-    slots = newSlots(node, name);
-    node.slots = (node.slots ?? new Map()).set(name, slots);
-  }
-  return slots;
-}
-
-/**
- * @param {Node} node
- * @param {string} name
- * @returns {Slot[]}
- */
-function newSlots(node, name) {
-  /** @type {Capability | undefined} */
-  const capability = node.template.capabilities[name];
-  let sought = capability?.minRelationshipCount ?? 0;
-  // What the outside world can reach may get its relationships from there.
-  if (sought > 0 && (capability?.exposed || node.exposed?.capabilities.has(name) || isStandIn(node.template))) sought = 0;
-  const least = sought > 0 && capability?.softMinimum ? 0 : sought;
-  const most = Number(capability?.maxRelationshipCount ?? Infinity);
-  const slots = [];
-  for (let index = 0; index < node.instances.length; index++) slots.push({ target: node.instances[index], name, least, sought, most, taken: 0 });
-  return slots;
-}
-
-/**
  * @param {Instance} instance
  * @returns {Site}
  */
@@ -243,6 +169,4 @@ function siteOf({ node, index }) {
 
 exports.Topology = Topology;
 exports.column = column;
-exports.slotsOf = slotsOf;
 exports.siteOf = siteOf;
-exports.withinInstanceLimit = withinInstanceLimit;

@@ -4,7 +4,7 @@
 const { clout, evaluate, validate } = require('partitura');
 const { reportOnce, suggestOrList } = require('../../base/problems');
 const { nodeID } = require('../../graph/graph');
-const { WANTED } = require('../../resolution/scaling');
+const { WANTED } = require('../../resolution/scalable');
 
 const KEYS = ['by', 'to', 'node', 'min', 'max'];
 const MOST_INSTANCES = 100000;

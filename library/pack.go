@@ -18,8 +18,10 @@ import (
 
 //go:generate go run -C .. ./internal/dev/pack
 
+// packed is a line with the Digest and one with the Text, so that no run has to work them out.
+//
 //go:embed scripts.pack
-var packed []byte
+var packed string
 
 // Many times the size of any library so far.
 const largestUnpacked = 32 << 20
@@ -33,9 +35,10 @@ type Pack struct {
 }
 
 // Own returns the program's own pack, which stands for its commented sources and is never unpacked.
-func Own() Pack { return own() }
-
-var own = sync.OnceValue(func() Pack { return NewPack(packed) })
+func Own() Pack {
+	digest, text, _ := strings.Cut(packed, "\n")
+	return Pack{strings.TrimSpace(text), strings.TrimSpace(digest)}
+}
 
 // NewPack returns the Pack of a compressed archive.
 func NewPack(compressed []byte) Pack {

@@ -43,7 +43,8 @@ func write(path string) error {
 	if err = errors.Join(err, w.Close()); err != nil {
 		return err
 	}
-	return os.WriteFile(path, compressed.Bytes(), 0o644)
+	pack := library.NewPack(compressed.Bytes())
+	return os.WriteFile(path, fmt.Appendf(nil, "%s\n%s\n", pack.Digest, pack.Text), 0o644)
 }
 
 func minified() (map[string]string, error) {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -25,6 +27,10 @@ func TestPackIsFresh(t *testing.T) {
 	}
 	if got, err := library.Own().Unpack(); err != nil || !maps.Equal(got, want) {
 		t.Errorf("library/scripts.pack is stale (%v): run `go run ./internal/dev/pack`", err)
+	}
+	// Only other releases verify the digest.
+	if own := library.Own(); own.Digest != fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(own.Text))) {
+		t.Errorf("the digest %s is not that of the pack", own.Digest)
 	}
 }
 

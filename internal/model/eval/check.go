@@ -23,11 +23,7 @@ func (e *Evaluator) Check() diag.Problems {
 		return nil
 	}
 	k := newChecker(e)
-	t := tour{Evaluator: e, visit: k.check}
-	if !k.anyWide {
-		t.literals = func(place, partKind, func()) {}
-	}
-	t.all()
+	tour{Evaluator: e, visit: k.check, callsOnly: !k.anyWide}.all()
 	return append(k.problems, e.warnings...).Sorted()
 }
 

@@ -51,7 +51,7 @@ func (e *Evaluator) coerce(walk func(tour)) (*data.Map, diag.Problems) {
 	k.anyConverter = anyEntry(e.definitions, func(key string, _ any) bool { return key == values.ConverterMetadata })
 	t := tour{Evaluator: e, visit: k.replace}
 	if k.literalsStay() {
-		t.literals = k.replaceOnce
+		t.sharer = k
 	}
 	walk(t)
 	if k.problems.HasErrors() {

@@ -11,9 +11,10 @@ import (
 type tour struct {
 	*Evaluator
 	visit func(slot)
-	// literals, if it is set, is handed each part that has no call in it. The
-	// part's values are visited only if it calls enter.
-	literals func(p place, kind partKind, enter func())
+	// callsOnly leaves out the parts that have no call in them.
+	callsOnly bool
+	// sharer, if it is set, has such a part visited only the first time that it is met.
+	sharer *coercer
 }
 
 // partKind says where the values lie in a part that many nodes may share.
@@ -27,12 +28,16 @@ const (
 
 func (t tour) part(p place, kind partKind, enter func()) {
 	switch {
-	case p.data.Len() == 0:
-	case t.literals == nil || t.holdsCall(p.data):
+	case t.leavesOut(p.data):
+	case t.sharer == nil || t.holdsCall(p.data):
 		enter()
 	default:
-		t.literals(p, kind, enter)
+		t.sharer.replaceOnce(p, kind, enter)
 	}
+}
+
+func (t tour) leavesOut(part *data.Map) bool {
+	return part.Len() == 0 || t.callsOnly && !t.holdsCall(part)
 }
 
 // holdsCall looks at all of a datum, so it may take a literal for a call, but never the reverse.
@@ -103,8 +108,16 @@ func (t tour) section(p place, key, noun string, define func(string) *data.Map) 
 // members visits the properties, attributes and interfaces of p.self.
 func (t tour) members(p place) {
 	of := p.self
-	t.section(p, graph.PropertiesKey, "property", func(name string) *data.Map { return t.definition(of, graph.PropertiesKey, name) })
-	t.section(p, graph.AttributesKey, "attribute", func(name string) *data.Map { return t.definition(of, graph.AttributesKey, name) })
+	// Each look-up is a closure on the heap, and most sections need none.
+	if !t.leavesOut(data.MapAt(p.data, graph.PropertiesKey)) {
+		t.section(p, graph.PropertiesKey, "property", func(name string) *data.Map { return t.definition(of, graph.PropertiesKey, name) })
+	}
+	if !t.leavesOut(data.MapAt(p.data, graph.AttributesKey)) {
+		t.section(p, graph.AttributesKey, "attribute", func(name string) *data.Map { return t.definition(of, graph.AttributesKey, name) })
+	}
+	if t.leavesOut(data.MapAt(p.data, graph.InterfacesKey)) {
+		return
+	}
 	p.entries(graph.InterfacesKey, func(interfaceName string, p place) {
 		t.section(p, graph.InputsKey, "interface input", func(name string) *data.Map { return t.interfaceMember(of, interfaceName, graph.InputsKey, name) })
 		for _, section := range []string{graph.OperationsKey, graph.NotificationsKey} {

@@ -1,16 +1,16 @@
 package bpel
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/partitura/partitura/internal/base/lazy"
 	"github.com/partitura/partitura/internal/base/xmltree"
 )
 
 // restNamespace is that of bpel4RestLight, the extension by which OpenTOSCA's plans make HTTP requests.
 const restNamespace = "http://iaas.uni-stuttgart.de/bpel/extensions/bpel4restlight"
 
-var variableInURI = regexp.MustCompile(`\$bpelvar\[([^\]]+)\]`)
+var variableInURI = lazy.Regexp(`\$bpelvar\[([^\]]+)\]`)
 
 // RESTCall returns the request in an extensionActivity, or nil if it holds something else.
 func RESTCall(activity *xmltree.Element) *xmltree.Element {
@@ -24,7 +24,7 @@ func RESTCall(activity *xmltree.Element) *xmltree.Element {
 
 // RESTVariables returns the variables that a request reads, its URI's first, and those that it writes. A name may be empty.
 func RESTVariables(call *xmltree.Element) (reads, writes []string) {
-	for _, match := range variableInURI.FindAllStringSubmatch(call.Attribute("uri"), -1) {
+	for _, match := range variableInURI().FindAllStringSubmatch(call.Attribute("uri"), -1) {
 		reads = append(reads, match[1])
 	}
 	return append(reads, call.Attribute("request")), []string{call.Attribute("response"), call.Attribute("statusCode")}

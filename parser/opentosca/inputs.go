@@ -2,17 +2,17 @@ package opentosca
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/lazy"
 )
 
-var inputCall = regexp.MustCompile(`^get_input\s*(?::\s*(.*))?$`)
+var inputCall = lazy.Regexp(`^get_input\s*(?::\s*(.*))?$`)
 
 // inputNamed returns the input that a value stands for, or "". Without a name it is the property's.
 func inputNamed(value *element) string {
-	if match := inputCall.FindStringSubmatch(value.Content()); match != nil {
+	if match := inputCall().FindStringSubmatch(value.Content()); match != nil {
 		return cmp.Or(match[1], value.Name.Local)
 	}
 	return ""

@@ -2,12 +2,12 @@ package opentosca
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/lazy"
 	"github.com/partitura/partitura/internal/model/graph"
 )
 
@@ -123,10 +123,10 @@ func (t *translator) chooseHostsOperations(n *nodeTemplate) {
 }
 
 // oneEnd matches an interface that is only for one end of a connection, and perhaps one type at the other.
-var oneEnd = regexp.MustCompile(`/(source|target)(?:/([^/]+))?$`)
+var oneEnd = lazy.Regexp(`/(source|target)(?:/([^/]+))?$`)
 
 func (op *operation) connects(end string, other *nodeTemplate) bool {
-	match := oneEnd.FindStringSubmatch(op.interfaceName)
+	match := oneEnd().FindStringSubmatch(op.interfaceName)
 	if op.name != "connectTo" || match == nil {
 		return op.name == "connectTo"
 	}
@@ -170,7 +170,7 @@ func (n *nodeTemplate) placeOfConnection(op *operation, end string) string {
 	return "add_source"
 }
 
-var capital = regexp.MustCompile(`[A-Z]`)
+var capital = lazy.Regexp(`[A-Z]`)
 
 func (t *translator) chooseRelationshipOperations(r *relation) {
 	for _, declared := range r.typ.operations().All() {
@@ -178,7 +178,7 @@ func (t *translator) chooseRelationshipOperations(r *relation) {
 		if found == nil {
 			continue
 		}
-		name, end := strings.ToLower(capital.ReplaceAllString(declared.name, "_$0")), declared.end
+		name, end := strings.ToLower(capital().ReplaceAllString(declared.name, "_$0")), declared.end
 		if name == "connect_to" {
 			name = map[string]string{"SOURCE": "add_target", "TARGET": "add_source"}[end]
 		} else if strings.HasSuffix(name, "_configure_target") {

@@ -1,10 +1,10 @@
 package opentosca
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/partitura/partitura/internal/base/lazy"
 	"github.com/partitura/partitura/internal/model/graph"
 )
 
@@ -12,8 +12,8 @@ import (
 // and the older ones start its scripts that way too. Both are WARs, and a run does their work by itself.
 
 var (
-	makesAFolder = regexp.MustCompile(`^(sleep \d+ && )?mkdir -p ~/\S+$`)
-	runsAFile    = regexp.MustCompile(`^(?:chmod \+x \S+ && )?(?:sudo )?(?:-E )?(?:(?:ba)?sh )?(~/\S+)$`)
+	makesAFolder = lazy.Regexp(`^(sleep \d+ && )?mkdir -p ~/\S+$`)
+	runsAFile    = lazy.Regexp(`^(?:chmod \+x \S+ && )?(?:sudo )?(?:-E )?(?:(?:ba)?sh )?(~/\S+)$`)
 )
 
 // isRemoteControl reports whether a call is of those two operations, and only the container could do it.
@@ -47,11 +47,11 @@ func (tr *trace) followRemoteControl(e *element, machine *nodeTemplate, name str
 	if script := request.fieldStarting("script"); script.kind == known {
 		command = strings.Join(strings.Fields(script.value.Text), " ")
 	}
-	if makesAFolder.MatchString(command) {
+	if makesAFolder().MatchString(command) {
 		return nil
 	}
 	var steps []*step
-	if match := runsAFile.FindStringSubmatch(command); match != nil {
+	if match := runsAFile().FindStringSubmatch(command); match != nil {
 		steps = tr.stepsRunning(e, machine, match[1])
 	}
 	if len(steps) > 1 {

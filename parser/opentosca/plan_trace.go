@@ -161,7 +161,7 @@ func (tr *trace) followRequest(e *element) {
 // testsAnAnswer reports whether a condition looks at what an operation answered, as plans do to learn of its failure.
 func (tr *trace) testsAnAnswer(e *element) bool {
 	condition := e.First("condition").Content()
-	match := variableInPath.FindStringSubmatch(condition)
+	match := variableInPath().FindStringSubmatch(condition)
 	return match != nil && tr.held(e, match[1]).kind == answer && strings.Contains(strings.ToLower(condition), "fault")
 }
 

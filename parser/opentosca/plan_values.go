@@ -2,11 +2,11 @@ package opentosca
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/lazy"
 )
 
 // termKind says what is known of a variable's value.
@@ -118,7 +118,7 @@ func (tr *trace) field(of *term, name string, at *element) *term {
 	return &term{}
 }
 
-var variableInPath = regexp.MustCompile(`\$([\w-]+)(?:\.([\w-]+))?(.*)`)
+var variableInPath = lazy.Regexp(`\$([\w-]+)(?:\.([\w-]+))?(.*)`)
 
 // address is the variable that a from or a to names, and the field in it, if any.
 type address struct {
@@ -139,7 +139,7 @@ func addressIn(e *element) address {
 }
 
 func addressOf(expression string) address {
-	if match := variableInPath.FindStringSubmatch(expression); match != nil && expression[0] == '$' && (match[3] == "" || match[3][0] == '/') {
+	if match := variableInPath().FindStringSubmatch(expression); match != nil && expression[0] == '$' && (match[3] == "" || match[3][0] == '/') {
 		return newAddress(match[1], match[2], match[3])
 	}
 	return address{}

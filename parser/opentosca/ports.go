@@ -2,12 +2,12 @@ package opentosca
 
 import (
 	"encoding/xml"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/lazy"
 )
 
 const unbounded = -1
@@ -167,15 +167,15 @@ func (t *translator) readListing(n *nodeTemplate, e *element, uses *data.Ordered
 	return use
 }
 
-var hostingWords = regexp.MustCompile(`(?i)host|container`)
+var hostingWords = lazy.Regexp(`(?i)host|container`)
 
 // relationshipFor returns the type of the relationship that will fulfil an open requirement.
 func (t *translator) relationshipFor(requirement *portUse) *entityType {
 	if fitting := t.referringTo("RelationshipType", "typeRef", requirement.typ.name); len(fitting) > 0 {
 		return t.defineType(typeKey{"RelationshipType", nameOf(fitting[0])}, fitting[0])
 	}
-	name, hosts := "ConnectsTo", func(e *entityType) bool { return hostingWords.MatchString(e.name.Local) }
-	if hostingWords.MatchString(requirement.name) || requirement.typ.has(hosts) || requirement.needs.has(hosts) {
+	name, hosts := "ConnectsTo", func(e *entityType) bool { return hostingWords().MatchString(e.name.Local) }
+	if hostingWords().MatchString(requirement.name) || requirement.typ.has(hosts) || requirement.needs.has(hosts) {
 		name = "HostedOn"
 	}
 	return t.typeByKey(typeKey{"RelationshipType", xml.Name{Space: baseNamespace, Local: name}})

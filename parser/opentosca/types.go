@@ -5,11 +5,11 @@ import (
 	_ "embed"
 	"encoding/xml"
 	"iter"
-	"regexp"
 	"strings"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/lazy"
 	"github.com/partitura/partitura/internal/base/yamltree"
 )
 
@@ -188,11 +188,11 @@ func (t *translator) readParent(e *entityType) {
 }
 
 // version is what Winery adds to a name, such as _1.0-w1-wip2.
-var version = regexp.MustCompile(`_([^_]*-)?w\d+(-wip\d+)?$`)
+var version = lazy.Regexp(`_([^_]*-)?w\d+(-wip\d+)?$`)
 
 // relationshipBase returns the normative type that OpenTOSCA's base of this name means, or "".
 func relationshipBase(name string) string {
-	name = version.ReplaceAllString(name, "")
+	name = version().ReplaceAllString(name, "")
 	switch strings.ToLower(strings.ReplaceAll(name[strings.LastIndexByte(name, '.')+1:], "_", "")) {
 	case "hostedon", "deployedon":
 		return hostedOn

@@ -3,14 +3,16 @@ package opentosca
 import (
 	"regexp"
 	"strings"
+
+	"github.com/partitura/partitura/internal/base/lazy"
 )
 
 // The little of XPath that Winery's mappings and OpenTOSCA's plans are written in.
 
 var (
-	localNameTest = regexp.MustCompile(`local-name\(\)\s*=\s*["']([^"']+)["'][^/\]]*(?:["'][^"']*["'])?\s*\]\s*(?:/text\(\))?$`)
-	namedStep     = regexp.MustCompile(`^[\w:./-]*?([\w.-]+)(?:/text\(\))?$`)
-	keyTest       = regexp.MustCompile(`text\(\)\s*=\s*["']([^"']+)["']`)
+	localNameTest = lazy.Regexp(`local-name\(\)\s*=\s*["']([^"']+)["'][^/\]]*(?:["'][^"']*["'])?\s*\]\s*(?:/text\(\))?$`)
+	namedStep     = lazy.Regexp(`^[\w:./-]*?([\w.-]+)(?:/text\(\))?$`)
+	keyTest       = lazy.Regexp(`text\(\)\s*=\s*["']([^"']+)["']`)
 )
 
 // lastStep returns the name of the element that a path leads to, or "".
@@ -19,7 +21,7 @@ func lastStep(path string) string {
 	if inner, ok := argumentsOf("string", path); ok && len(inner) == 1 {
 		path = inner[0]
 	}
-	for _, form := range []*regexp.Regexp{localNameTest, namedStep} {
+	for _, form := range []*regexp.Regexp{localNameTest(), namedStep()} {
 		if match := form.FindStringSubmatch(path); match != nil {
 			return match[1]
 		}
@@ -29,7 +31,7 @@ func lastStep(path string) string {
 
 // keyIn returns the key by which a path picks from a list of keys and values, or "".
 func keyIn(path string) string {
-	if match := keyTest.FindStringSubmatch(path); match != nil {
+	if match := keyTest().FindStringSubmatch(path); match != nil {
 		return match[1]
 	}
 	return ""

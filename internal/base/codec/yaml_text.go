@@ -1,9 +1,9 @@
 package codec
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/partitura/partitura/internal/base/lazy"
 )
 
 // Style is a way to lay out YAML. The zero value is that of a Clout.
@@ -54,9 +54,7 @@ func (e *encoder) standsInline(datum any) bool {
 }
 
 // plainInManifest matches names, paths, images and quantities.
-var plainInManifest = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([A-Za-z/][\w./-]*([:@][\w./-]+)*|[1-9]\d*([kmMGT]|[KMGT]i))$`)
-})
+var plainInManifest = lazy.Regexp(`^([A-Za-z/][\w./-]*([:@][\w./-]+)*|[1-9]\d*([kmMGT]|[KMGT]i))$`)
 
 func (s Style) isPlain(text string, flow bool) bool {
 	if s != Manifest {

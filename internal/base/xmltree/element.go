@@ -6,10 +6,10 @@ import (
 	"bytes"
 	"encoding/xml"
 	"iter"
-	"regexp"
 	"strings"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/lazy"
 )
 
 // Element is an XML element with its place. Its methods take nil.
@@ -106,11 +106,11 @@ func (e *Element) Resolve(written string) xml.Name {
 	return xml.Name{Local: local}
 }
 
-var writtenAttribute = regexp.MustCompile(`([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')`)
+var writtenAttribute = lazy.Regexp(`([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')`)
 
 // AttributeAt returns the place of an attribute's value, or else that of the element.
 func (e *Element) AttributeAt(name string) diag.Range {
-	for _, match := range writtenAttribute.FindAllSubmatchIndex(e.Source[:e.startTag], -1) {
+	for _, match := range writtenAttribute().FindAllSubmatchIndex(e.Source[:e.startTag], -1) {
 		if string(e.Source[match[2]:match[3]]) == name {
 			return e.rangeOf(max(match[4], match[6]), max(match[5], match[7]))
 		}

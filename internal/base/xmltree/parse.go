@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/ianaindex"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/lazy"
 	"github.com/partitura/partitura/internal/base/yamltree"
 )
 
@@ -36,18 +36,18 @@ func (b *Budget) IsSpent() bool {
 }
 
 var (
-	opening     = regexp.MustCompile(`^\s*<[?!\pL_]`)
-	declaration = regexp.MustCompile(`^\s*<\?xml[^>]*?encoding\s*=\s*["']([^"']*)`)
+	opening     = lazy.Regexp(`^\s*<[?!\pL_]`)
+	declaration = lazy.Regexp(`^\s*<\?xml[^>]*?encoding\s*=\s*["']([^"']*)`)
 )
 
 // IsXML reports whether a file starts as XML does.
 func IsXML(src []byte) bool {
-	return opening.Match(yamltree.Decode(src[:min(len(src), 1024)]))
+	return opening().Match(yamltree.Decode(src[:min(len(src), 1024)]))
 }
 
 // Decode returns a file as UTF-8, by its byte order mark, or else by the encoding that it declares.
 func Decode(src []byte) []byte {
-	if declared := declaration.FindSubmatch(src); declared != nil && !isUnicode(string(declared[1])) {
+	if declared := declaration().FindSubmatch(src); declared != nil && !isUnicode(string(declared[1])) {
 		if encoding, _ := ianaindex.IANA.Encoding(string(declared[1])); encoding != nil {
 			src, _ = encoding.NewDecoder().Bytes(src)
 		}

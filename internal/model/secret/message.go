@@ -2,29 +2,29 @@ package secret
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/lazy"
 	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/model/secret/sign"
 )
 
 // A message shows text in quotes and numbers bare. What follows "is not" is what was wanted.
-var shownValue = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\b(?:argument|item|limit of) \d+|-?\b\d[^\s,:\]}]*| is not .*`)
+var shownValue = lazy.Regexp(`"(?:[^"\\]|\\.)*"|\b(?:argument|item|limit of) \d+|-?\b\d[^\s,:\]}]*| is not .*`)
 
 // A colon inside quotes may be a secret's own.
-var subjectOfMessage = regexp.MustCompile(`^(?:[a-z][\w ]*(?:"[^"]*"[a-z, ]*)*(?:at [^ ]+)?: )?`)
+var subjectOfMessage = lazy.Regexp(`^(?:[a-z][\w ]*(?:"[^"]*"[a-z, ]*)*(?:at [^ ]+)?: )?`)
 
-var joinedValue = regexp.MustCompile(`"[\w.-]+[:=](?:[^"\\]|\\.)+"`)
+var joinedValue = lazy.Regexp(`"[\w.-]+[:=](?:[^"\\]|\\.)+"`)
 
 // Blank masks every value in the problem about a secret. Its message may name the thing before a colon.
 func Blank(problem *diag.Problem) {
 	if kind, _, _ := strings.Cut(problem.Code, "-"); kind == "unknown" || kind == "missing" || kind == "unbound" || problem.Code == diag.CodeInvalidTarget {
 		// These quote names, but with a slip in the separator the value has become part of one.
-		problem.Message = joinedValue.ReplaceAllStringFunc(problem.Message, func(quoted string) string {
+		problem.Message = joinedValue().ReplaceAllStringFunc(problem.Message, func(quoted string) string {
 			if end := strings.IndexAny(quoted, ":="); sign.IsName(quoted[1:end]) {
 				return quoted[:end+1] + Mask + `"`
 			}
@@ -32,23 +32,23 @@ func Blank(problem *diag.Problem) {
 		})
 		return
 	}
-	subject := subjectOfMessage.FindString(problem.Message)
+	subject := subjectOfMessage().FindString(problem.Message)
 	problem.Message = subject + BlankText(problem.Message[len(subject):])
 	if BlankText(problem.Hint) != problem.Hint {
 		problem.Hint = ""
 	}
 }
 
-var yamlName = regexp.MustCompile(`\b(alias|anchor|tag) "?[*&!]\S+`)
+var yamlName = lazy.Regexp(`\b(alias|anchor|tag) "?[*&!]\S+`)
 
 // BlankSyntax masks the aliases and tags that a problem names, since YAML takes a password that starts with * or ! for one.
 func BlankSyntax(problem *diag.Problem) {
-	problem.Message = yamlName.ReplaceAllString(problem.Message, "$1 "+Mask)
+	problem.Message = yamlName().ReplaceAllString(problem.Message, "$1 "+Mask)
 }
 
 // BlankText masks every value in a part of a message.
 func BlankText(text string) string {
-	return shownValue.ReplaceAllStringFunc(text, func(match string) string {
+	return shownValue().ReplaceAllStringFunc(text, func(match string) string {
 		if strings.ContainsAny(match[:1], " ail") {
 			return match
 		}
@@ -93,7 +93,7 @@ func (m *Masker) Scrub(problems diag.Problems, file string, content []byte, cach
 func Unquote(problems diag.Problems, all bool) diag.Problems {
 	m, problems := &Masker{}, slices.Clone(problems)
 	drop := func(excerpt *string) {
-		if all || m.MayHold(*excerpt) || loginPassword.MatchString(*excerpt) {
+		if all || m.MayHold(*excerpt) || loginPassword().MatchString(*excerpt) {
 			*excerpt = ""
 		}
 	}
@@ -108,11 +108,11 @@ func Unquote(problems diag.Problems, all bool) diag.Problems {
 	return problems
 }
 
-var loginPassword = regexp.MustCompile(`(\w:)\S+@`)
+var loginPassword = lazy.Regexp(`(\w:)\S+@`)
 
 // MaskLogin masks the password in USER:PASSWORD@HOST.
 func MaskLogin(text string) string {
-	return loginPassword.ReplaceAllString(text, "${1}"+Mask+"@")
+	return loginPassword().ReplaceAllString(text, "${1}"+Mask+"@")
 }
 
 type secretPlaces struct {
@@ -152,12 +152,12 @@ func (p *secretPlaces) addMisfits(problems diag.Problems, file string) {
 	}
 }
 
-var suggestion = regexp.MustCompile(`did you mean "([^"]+)"`)
+var suggestion = lazy.Regexp(`did you mean "([^"]+)"`)
 
 // addMisspelt adds the lines whose unknown key may be meant as a secret's name.
 func (p *secretPlaces) addMisspelt(problems diag.Problems, file string, isInputs bool) {
 	for _, problem := range problems {
-		meant := suggestion.FindStringSubmatch(problem.Hint)
+		meant := suggestion().FindStringSubmatch(problem.Hint)
 		if problem.Range.File == file && (isInputs && problem.Code == diag.CodeUnknownProperty || meant != nil && p.HidesInput(meant[1]) && p.keys[[2]int{problem.Range.Line, problem.Range.Column}]) {
 			p.lines[problem.Range.Line] = true
 		}
@@ -230,10 +230,10 @@ func textOf(n *yamltree.Node) string {
 	return n.Text
 }
 
-var writtenKey = regexp.MustCompile(`([\w.-]+)["']?\s*:`)
+var writtenKey = lazy.Regexp(`([\w.-]+)["']?\s*:`)
 
 // MayHold reports whether a text, which need not be valid YAML, has a secret's name as a key or a URL with a password.
 func (m *Masker) MayHold(text string) bool {
 	return sign.MaskURLs(text) != text ||
-		slices.ContainsFunc(writtenKey.FindAllStringSubmatch(text, -1), func(match []string) bool { return m.HidesInput(match[1]) })
+		slices.ContainsFunc(writtenKey().FindAllStringSubmatch(text, -1), func(match []string) bool { return m.HidesInput(match[1]) })
 }

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/lazy"
 	"github.com/partitura/partitura/internal/model/secret/sign"
 	"github.com/partitura/partitura/internal/model/values"
 )
@@ -25,7 +25,7 @@ import (
 const shortestPart = 3
 
 // An address or a version is one word.
-var word = regexp.MustCompile(`\d+(?:\.\d+)+|[\pL\pN]+`)
+var word = lazy.Regexp(`\d+(?:\.\d+)+|[\pL\pN]+`)
 
 // Add learns a secret's value, as plain data.
 func (m *Masker) Add(plain any) {
@@ -105,7 +105,7 @@ func (m *Masker) Text(text string) string {
 	}
 	text = m.replacer.Replace(text)
 	if m.hasShort {
-		text = word.ReplaceAllStringFunc(text, func(word string) string {
+		text = word().ReplaceAllStringFunc(text, func(word string) string {
 			if m.texts[word] {
 				return Mask
 			}
@@ -123,7 +123,7 @@ func (m *Masker) IsIn(text string) bool {
 func (m *Masker) prepareSearch() {
 	sought := map[string]bool{}
 	for text := range m.texts {
-		if len(text) < shortestPart && word.FindString(text) == text {
+		if len(text) < shortestPart && word().FindString(text) == text {
 			m.hasShort = true
 			continue
 		}

@@ -1,18 +1,18 @@
 package deployment
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/base/lazy"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
 	"github.com/partitura/partitura/internal/run/flow"
 )
 
 // outputName matches what a script may give as the name of an output, in a line, in JSON or in YAML.
-var outputName = regexp.MustCompile(`([A-Za-z_][\w.-]*)\\?["']?\s*(?:=|:|<<)`)
+var outputName = lazy.Regexp(`([A-Za-z_][\w.-]*)\\?["']?\s*(?:=|:|<<)`)
 
 // MayReturnSecret reports whether a step has a secret among its declared outputs, or
 // its files write outputs and assign to a secret's name that is not one of its inputs.
@@ -40,7 +40,7 @@ func (r *Run) MayReturnSecret(i int) bool {
 		if !strings.Contains(text, "TOSCA_OUTPUTS") && !strings.Contains(text, "set_stats") {
 			continue
 		}
-		for _, match := range outputName.FindAllStringSubmatch(text, -1) {
+		for _, match := range outputName().FindAllStringSubmatch(text, -1) {
 			if r.Masker.Hides(match[1]) && !inputs.Has(match[1]) {
 				return true
 			}

@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/partitura/partitura/internal/base/lazy"
 )
 
 // OpenTOSCA asks for a script to be run as OpenTOSCA's container runs it: in the user's
@@ -31,7 +32,7 @@ exit $status
 `
 
 // wayToTheRoot is what stands before a file's path in its archive or repository.
-var wayToTheRoot = regexp.MustCompile(`^(` + above + `/|@path\d+/)*`)
+var wayToTheRoot = lazy.Regexp(`^(` + above + `/|@path\d+/)*`)
 
 // adapt puts a script of ours around the request's, and returns the inputs as that one expects them.
 func (j *job) adapt(request Request) ([]Input, error) {
@@ -47,7 +48,7 @@ func (j *job) adapt(request Request) ([]Input, error) {
 		if !file.IsArtifact {
 			continue
 		}
-		name := wayToTheRoot.ReplaceAllString(file.Path, "")
+		name := wayToTheRoot().ReplaceAllString(file.Path, "")
 		lines = append(lines, "mkdir -p "+inArchive(path.Dir(name)), "cp -Rf ./"+quote(file.Path)+" "+inArchive(path.Dir(name)))
 		for i, input := range inputs {
 			if input.Name == "DAs" {

@@ -2,10 +2,11 @@
 package sign
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/partitura/partitura/internal/base/lazy"
 )
 
 // Mask is what stands in a secret's place.
@@ -53,20 +54,20 @@ func endsInSecret(words []string) bool {
 }
 
 // People often leave "@" and ":" in a password unescaped, so it reaches to the last "@" before the path.
-var urlPassword = regexp.MustCompile(`(://[^\s:/@]*:)([^\s/]+)@`)
+var urlPassword = lazy.Regexp(`(://[^\s:/@]*:)([^\s/]+)@`)
 
 // MaskURLs masks the password of each URL in a text.
 func MaskURLs(text string) string {
 	if !strings.Contains(text, "://") {
 		return text
 	}
-	return urlPassword.ReplaceAllString(text, "${1}"+Mask+"@")
+	return urlPassword().ReplaceAllString(text, "${1}"+Mask+"@")
 }
 
 // URLPasswords returns the passwords of the URLs in a text, as they are written.
 func URLPasswords(text string) (passwords []string) {
 	if strings.Contains(text, "://") {
-		for _, match := range urlPassword.FindAllStringSubmatch(text, -1) {
+		for _, match := range urlPassword().FindAllStringSubmatch(text, -1) {
 			passwords = append(passwords, match[2])
 		}
 	}

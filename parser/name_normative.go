@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"sync"
@@ -8,6 +9,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/yamltree"
 	"github.com/partitura/partitura/internal/load/quirk"
+	"github.com/partitura/partitura/internal/load/source"
 	"github.com/partitura/partitura/library"
 )
 
@@ -25,6 +27,13 @@ func profileTree(layer library.Layer) *node {
 		return root
 	}))
 	return parse.(func() *node)()
+}
+
+// preloadNormative has another core parse the types that all 1.x profiles start from, if the entry file seems to be of one.
+func preloadNormative(entry *source.File) {
+	if bytes.Contains(entry.Data, []byte("tosca_simple_")) {
+		go profileTree(library.ProfileLayers("simple-1.3")[0])
+	}
 }
 
 // loadNormative names the normative types. All 1.x files of a template share

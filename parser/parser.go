@@ -61,6 +61,7 @@ func Sources(ctx context.Context, loader *source.Loader, entry *source.File, opt
 
 // Parse reads the template that starts at entry.
 func Parse(ctx context.Context, loader *source.Loader, entry *source.File, options Options) Result {
+	preloadNormative(entry)
 	r := newRun(ctx, loader, options)
 	for _, problem := range loader.CheckManifest(entry) {
 		if problem.Code == diag.CodeChecksum {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/partitura/partitura/internal/base/data"
 )
@@ -15,6 +16,8 @@ const (
 	delimited = -1
 	// A collection stands on one line if it takes about this many bytes or fewer.
 	lineRoom = 140
+	// A map with this many entries is worth a second core.
+	halvedFrom = 256
 )
 
 // Write writes datum in the given format. If datum is not plain data, or could
@@ -83,10 +86,40 @@ func (e *encoder) reusing(m *data.Map, layout int, write func()) {
 }
 
 func (e *encoder) flush() {
+	e.pass(e.buf)
+	e.buf = e.buf[:0]
+}
+
+func (e *encoder) pass(piece []byte) {
 	if e.err == nil {
-		_, e.err = e.w.Write(e.buf)
+		_, e.err = e.w.Write(piece)
 	}
-	e.flushed, e.buf = e.flushed+len(e.buf), e.buf[:0]
+	e.flushed += len(piece)
+}
+
+// inHalves writes the members of a long collection, the second half of them on another core.
+func (e *encoder) inHalves(count int, write func(e *encoder, from, to int)) {
+	var waiting pieces
+	var second sync.WaitGroup
+	second.Go(func() {
+		other := &encoder{w: &waiting}
+		write(other, count/2, count)
+		other.flush()
+	})
+	write(e, 0, count/2)
+	e.flush()
+	second.Wait()
+	for _, piece := range waiting {
+		e.pass(piece)
+	}
+}
+
+// pieces keeps output without the copying of a buffer that grows.
+type pieces [][]byte
+
+func (p *pieces) Write(piece []byte) (int, error) {
+	*p = append(*p, bytes.Clone(piece))
+	return len(piece), nil
 }
 
 func (e *encoder) flushIfFull() {

@@ -20,11 +20,20 @@ func (e *encoder) yamlDocument(datum any) {
 
 // yamlMap writes a block map whose first line is indented already.
 func (e *encoder) yamlMap(m *data.Map, indent int) {
-	if m.Len() == 0 {
+	switch {
+	case m.Len() == 0:
 		e.put("{}")
+	case m.Len() < halvedFrom || e.style != 0:
+		e.yamlEntries(m, indent, 0, m.Len())
+	default:
+		e.inHalves(m.Len(), func(e *encoder, from, to int) { e.yamlEntries(m, indent, from, to) })
 	}
-	isFirst := true
-	for key, value := range m.All() {
+}
+
+func (e *encoder) yamlEntries(m *data.Map, indent, from, to int) {
+	isFirst := from == 0
+	for i := from; i < to; i++ {
+		key, value := m.At(i)
 		if list, isList := value.([]any); isList && len(list) == 0 && e.style == Manifest {
 			continue
 		}
@@ -89,6 +98,12 @@ func (e *encoder) yamlList(list []any, indent int) {
 // yamlInline writes a value that starts on the line of its key or dash.
 func (e *encoder) yamlInline(datum any, indent int) {
 	text, ok := datum.(string)
+	if len(text) > flushAbove && e.style.isPlain(text, false) {
+		// Every Clout has one such text, its library, which is not worth copying.
+		e.flush()
+		e.pass(toRead(text))
+		return
+	}
 	if !ok || e.style == Manifest || !fitsLiteralBlock(text) {
 		e.yamlFlow(datum, false)
 		return

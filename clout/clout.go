@@ -30,7 +30,7 @@ const (
 // had. One that an earlier release or Puccini wrote is migrated. Problems name
 // the file as name. The error is a diag.Problems.
 func Read(r io.Reader, name string) (*Clout, Format, error) {
-	src, err := codec.Load(r, name)
+	src, err := codec.LoadString(r, name)
 	if err != nil {
 		return nil, "", err
 	}

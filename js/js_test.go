@@ -100,6 +100,7 @@ func TestAPI(t *testing.T) {
 		{`const d = {a: {n: [1, {k: 'x', j: 2}]}, b: {n: []}, c: {n: [{j: 2}]}}, found = host.pluck(d, ['*', 'n', '*'], 'k');
 		  output(JSON.stringify([host.pluck(d, ['*', 'n', '*', 'j']), found[0][1] === found[2][0], host.pluck(d, ['*', 'z']) === undefined]))`,
 			`[[[null,2],null,[2]],true,true]`},
+		{`const [a, b, c] = host.pluck([[{k: 1, j: 2}], [{j: 2}], [{j: {k: 1}}]], ['*'], 'k'); output([a === b, c === host.fingerprint([{j: {k: 1}}])].join())`, `true,true`},
 		{`output(host.keysIn([{b: 1}, 7, {a: {c: 1}, b: 2}, null]).join())`, `b,a`},
 		{`const d = {a: {n: [{k: 'x'}, {j: 2}]}, b: {'#': 7}, c: {n: [{j: 3}]}};
 		  output(JSON.stringify([host.columns(d, ['*', 'n', '*'], [['j'], ['z']]), host.columns(d, ['*'], [['n', '#']]), host.pluck(d, ['b', '#'])]))`,
@@ -143,6 +144,21 @@ func TestAPI(t *testing.T) {
 		{`host.report({code: 'e', message: 'one'}); host.report({code: 'e', message: 'two ' + host.failed()})`, `[e] one;[e] two true;`},
 		{`for (const v of host.find(clout.vertexes, '$primitive')) v.$primitive = 0; output(JSON.stringify(clout.vertexes))`,
 			`"ratio":{"$primitive":0},"big":{"$primitive":0}`},
+		{`const d = host.copy({a: [{k: {k: 1}}, {j: 2}]}), before = host.copy(d), {a} = d, seen = [];
+		  host.editEach(a, 'k', (found) => { seen.push(JSON.stringify(found)); found.n = seen.length });
+		  output([...seen, JSON.stringify([d, a === d.a, before])].join(' '))`,
+			`{"k":1} {"k":{"k":1,"n":1}} [{"a":[{"k":{"k":1,"n":1},"n":2},{"j":2}]},true,{"a":[{"k":{"k":1}},{"j":2}]}]`},
+		{`const {port} = clout.properties.tosca.outputs, first = host.evaluate(port).value;
+		  host.editEach(clout.properties.tosca.inputs.port, '$primitive', (found) => found.$primitive++); output(first + ' ' + host.evaluate(port).value)`, `80 81`},
+		{`host.editEach(host.copy({k: 1}), 'k', () => { throw new Error('no way') })`, `no way`},
+		{`host.editEach({k: 1}, 'k', () => {})`, `editEach: the data must be a view`},
+		{`host.editEach(clout, 'k')`, `editEach: the edit must be a function`},
+		{`const d = host.copy({a: {n: [{k: 1}, {j: 2}]}, b: {}, c: {n: [{j: 3}]}}), before = host.copy(d), last = d.c.n[0];
+		  host.setColumns(d, ['*', 'n', '*'], [['j'], ['x', 'y']], [[undefined, null, 4], ['z']]); output(JSON.stringify([d, last, before.c]))`,
+			`[{"a":{"n":[{"k":1,"x":{"y":"z"}},{"j":null}]},"b":{},"c":{"n":[{"j":4}]}},{"j":4},{"n":[{"j":3}]}]`},
+		{`host.setColumns(host.copy([{}, 7]), ['*'], [['k']], [[1, 2]])`, `setColumns: only a map can be given a key`},
+		{`host.setColumns(clout, [], [[]], [[1]])`, `setColumns: a path needs a key`},
+		{`host.setColumns(clout, [], [['k']], [])`, `setColumns: the column of each path must be an array`},
 		{`const db = clout.vertexes['node:db'].properties, [problem] = host.attempt('spoil');
 		  output([problem.code, host.failed(), db.name, Object.keys(clout.vertexes)].join())`, `spoilt,false,db,node:web,node:db`},
 		{`host.report('oops')`, `report: the problem must be an object`},

@@ -97,7 +97,7 @@ func (s *session) readCloutOr(advice string, args []string) (*clout.Clout, error
 func (s *session) readDocument(file string) (document js.Document, err error) {
 	err = s.withFile(file, func(r io.Reader, name string) error {
 		content, err := codec.Load(r, name)
-		document = js.Document{File: name, Data: []byte(content)}
+		document = js.Document{File: name, Data: content}
 		return err
 	})
 	return document, err

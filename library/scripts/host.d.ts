@@ -187,6 +187,8 @@ declare module 'partitura' {
   export function copy<T>(data: T): T;
   /** Returns each map in a view that has the key, outer ones first. It is far quicker than a walk. */
   export function find(view: unknown, key: string): any[];
+  /** Lets `edit` change each map in a view that has the key, inner ones first. It is quicker than `find` where there are many. */
+  export function editEach(view: unknown, key: string, edit: (found: any) => void): void;
   /** Returns a text that is the same for equal data, wherever in the source it was written. */
   export function fingerprint(data: unknown): string;
   /**
@@ -202,6 +204,8 @@ declare module 'partitura' {
    * `paths` gives an array with what `pluck` finds in each row. A last step '#' gives the number of entries.
    */
   export function columns(data: unknown, rows: string[], paths: string[][]): any[][];
+  /** The inverse of `columns`: sets what each path of keys leads to in each row, unless its cell is undefined. */
+  export function setColumns(view: unknown, rows: string[], paths: string[][], cells: unknown[][]): void;
   /** Returns the first place in `list` of each text that is wanted, or -1. It is far quicker than a Map. */
   export function indexesIn(list: (string | undefined)[], wanted: (string | undefined)[]): number[];
   /** Returns the texts of a pattern's first rows, with undefined for a row that has none. */

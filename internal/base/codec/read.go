@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/yamltree"
@@ -38,22 +39,29 @@ func ReadString(name, src string) (datum any, format string, err error) {
 	return datum, YAML, err
 }
 
+// LoadString is Load for ReadString, and makes no copy.
+func LoadString(r io.Reader, name string) (string, error) {
+	src, err := Load(r, name)
+	return unsafe.String(unsafe.SliceData(src), len(src)), err
+}
+
 // Load returns all that r holds, up to MaxSize. The error is a diag.Problems.
-func Load(r io.Reader, name string) (string, error) {
-	src, size, err := "", sizeOf(r), error(nil)
+func Load(r io.Reader, name string) (src []byte, err error) {
+	size := sizeOf(r)
 	if size <= MaxSize {
-		src, err = readAll(io.LimitReader(r, MaxSize+1), size)
-		size = int64(len(src))
+		buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+		size, err = buffer.ReadFrom(io.LimitReader(r, MaxSize+1))
+		src = buffer.Bytes()
 	}
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
 	switch place := (diag.Range{File: name}); {
 	case err != nil:
-		return "", diag.Problems{{Code: diag.CodeUnreadable, Message: "cannot read the file: " + err.Error(), Range: place}}
+		return nil, diag.Problems{{Code: diag.CodeUnreadable, Message: "cannot read the file: " + err.Error(), Range: place}}
 	case size > MaxSize:
 		message := fmt.Sprintf("the file exceeds the size limit of %d GiB", MaxSize>>30)
-		return "", diag.Problems{{Code: diag.CodeLimit, Message: message, Range: place}}
+		return nil, diag.Problems{{Code: diag.CodeLimit, Message: message, Range: place}}
 	}
 	return src, nil
 }
@@ -69,18 +77,6 @@ func sizeOf(r io.Reader) int64 {
 		}
 	}
 	return 0
-}
-
-func readAll(r io.Reader, expected int64) (string, error) {
-	if expected == 0 {
-		// A builder that has to grow would copy a large text five times.
-		content, err := io.ReadAll(r)
-		return string(content), err
-	}
-	var text strings.Builder
-	text.Grow(int(expected))
-	_, err := io.Copy(&text, r)
-	return text.String(), err
 }
 
 // IsCBOR tells CBOR from text. It looks for the magic tag or the start of a collection, with none of

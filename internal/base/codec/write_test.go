@@ -3,6 +3,7 @@ package codec
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"os/exec"
@@ -128,6 +129,24 @@ func TestSharingLeavesNoTraceInTheOutput(t *testing.T) {
 		}
 		requireRoundTrip(t, documents)
 	}
+}
+
+func TestALongMapIsWrittenAsItsEntriesAre(t *testing.T) {
+	g := newGenerator(3)
+	long := &data.Map{}
+	var want strings.Builder
+	for i := range 3 * halvedFrom {
+		key, value := fmt.Sprint("key", i), g.document()
+		if g.made = g.made[:min(len(g.made), 20)]; i%100 == 1 {
+			value = strings.Repeat("long", flushAbove)
+		}
+		long.Set(key, value)
+		want.WriteString(encode(t, data.NewMap(key, value), YAML))
+	}
+	if encode(t, long, YAML) != want.String() {
+		t.Error("writing in halves changes the text")
+	}
+	requireRoundTrip(t, long)
 }
 
 func TestASharedMapIsTooDeepInOnePlaceOnly(t *testing.T) {

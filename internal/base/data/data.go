@@ -5,7 +5,10 @@
 // build a map or a list must copy it before changing it.
 package data
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Map is an ordered map of data.
 type Map = Ordered[any]
@@ -59,6 +62,37 @@ func With(m *Map, path []string, value any) *Map {
 	changed := m.Clone()
 	changed.Set(path[0], value)
 	return changed
+}
+
+// Changed returns a map or a list with each member that change replaces, and whether there is any.
+// Without one, or if datum is a scalar, it returns datum itself.
+func Changed(datum any, change func(member any) (any, bool)) (_ any, isCopy bool) {
+	switch members := datum.(type) {
+	case *Map:
+		for i := range members.Len() {
+			_, member := members.At(i)
+			if member, differs := change(member); differs {
+				if !isCopy {
+					members, isCopy = members.Clone(), true
+				}
+				members.entries[i].value = member
+			}
+		}
+		return members, isCopy
+	case []any:
+		for i, member := range members {
+			if member, differs := change(member); differs {
+				if !isCopy {
+					members, isCopy = slices.Clone(members), true
+				}
+				members[i] = member
+			}
+		}
+		if isCopy {
+			return members, true
+		}
+	}
+	return datum, false
 }
 
 // List turns a typed slice into a datum.

@@ -6,9 +6,10 @@ import (
 	"bytes"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/partitura/partitura/internal/base/lazy"
 )
 
 // Reason says what a private file is. It is "" for any other.
@@ -90,13 +91,13 @@ func OfFile(name string, content []byte) Reason {
 	const largestKey = 1 << 20
 	switch extension := strings.ToLower(path.Ext(name)); {
 	case len(content) > largestKey, slices.Contains([]string{".yaml", ".yml", ".sh", ".py", ".md", ".xml"}, extension):
-	case extension == ".key" && !bytes.Contains(content, []byte("-----BEGIN ")), bytes.Contains(content, []byte("PRIVATE KEY")) && keyHeader.Match(content):
+	case extension == ".key" && !bytes.Contains(content, []byte("-----BEGIN ")), bytes.Contains(content, []byte("PRIVATE KEY")) && keyHeader().Match(content):
 		return Key
 	}
 	return ofName(name)
 }
 
-var keyHeader = regexp.MustCompile(`(?m)^-----BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)?-----\r?$`)
+var keyHeader = lazy.Regexp(`(?m)^-----BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)?-----\r?$`)
 
 func ofName(file string) Reason {
 	name := strings.ToLower(path.Base(file))

@@ -26,8 +26,10 @@ type Realm struct {
 	mapPrototype, listPrototype *goja.Object
 	// The prototypes of maps with the shape Ordinary, and of object literals.
 	ordinaryPrototype, objectPrototype *goja.Object
-	// barren holds maps, each with a key that Find has sought in it in vain.
+	// barren holds maps, each with a key that has been sought in it in vain.
 	barren data.Memo[string]
+	// edits counts the maps that EditEach has found.
+	edits int
 }
 
 // NewRealm prepares vm for views.

@@ -1,7 +1,7 @@
 // Keeps the calls of one part looking at that part's inputs and nodes.
 'use strict';
 
-const { clout, copy, find, report } = require('partitura');
+const { clout, copy, editEach, find, report } = require('partitura');
 const { entry } = require('../base/tables');
 const { isA, kindOf } = require('../graph/graph');
 const { FUNCTION_PREFIX, call, primitive } = require('./values');
@@ -53,14 +53,22 @@ class Confinement {
     this.inputs = new Set(Object.keys(owner.properties.tosca.inputs));
     const ids = Object.keys(this.vertexes);
     this.policies = policiesByType(this.vertexes, ids.filter((id) => id.startsWith('policy:')));
-    this.shadows = inputsByVertex(this.vertexes, ids.filter((id) => id.startsWith('workflow:')));
+    const workflowIDs = ids.filter((id) => id.startsWith('workflow:'));
+    this.hasWorkflows = workflowIDs.length > 0;
+    this.shadows = inputsByVertex(this.vertexes, workflowIDs);
     /** @type {Map<string, Value[]>} The answers of get_nodes_of_type. */
     this.nodeLists = new Map();
   }
 
+  inVertexes() {
+    // Only a workflow has inputs of its own, which hide the topology's.
+    if (!this.hasWorkflows) this.inView(this.vertexes);
+    else for (const id of Object.keys(this.vertexes)) this.inVertex(id, this.vertexes[id]);
+  }
+
   /**
    * @param {string} id
-   * @param {Vertex} vertex The one of that ID, or a copy of it.
+   * @param {Vertex} vertex
    */
   inVertex(id, vertex) {
     if (!id.startsWith('workflow:')) {
@@ -84,12 +92,14 @@ class Confinement {
    * @param {Named<unknown>} shadows A workflow's inputs, which keep their names.
    */
   inView(view, shadows = NO_SHADOWS) {
-    const values = callsIn(view);
-    for (let at = 0; at < values.length; at++) {
-      const made = values[at].$functionCall;
-      if (made.name === GET_NODES_OF_TYPE) this.listNodes(values[at]);
-      else if (made.name === GET_INPUT || startsAtANode(made)) this.prefixFirst(made, shadows);
-    }
+    if (view === null || typeof view !== 'object') return;
+    editEach(view, '$functionCall', (value) => {
+      // A user's own map may have the key too, and then has no such name.
+      const made = value.$functionCall;
+      const name = made?.name;
+      if (name === GET_NODES_OF_TYPE) this.listNodes(value);
+      else if (name === GET_INPUT || START_AT_A_NODE.has(name)) this.prefixFirst(made, shadows);
+    });
   }
 
   /**
@@ -180,7 +190,7 @@ function inputsByVertex(vertexes, workflowIDs) {
 /** Keeps the calls of the Clout itself from seeing the parts that are about to join it. */
 function confineOwnCalls() {
   const confinement = new Confinement(clout, '');
-  for (const id of Object.keys(clout.vertexes)) confinement.inVertex(id, clout.vertexes[id]);
+  confinement.inVertexes();
   confinement.inTopology(clout);
 }
 

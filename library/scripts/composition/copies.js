@@ -10,7 +10,7 @@ const { clout, copy, failed, report } = require('partitura');
 const { kindOf, nodeID, vertexesOfKind } = require('../graph/graph');
 const { countInstances } = require('../resolution/counts');
 const { GET_INPUT, callsIn, startsAtANode } = require('./calls');
-const { renameID, renameVertex } = require('./names');
+const { renameID, renameVertexes } = require('./names');
 const { MOST_VERTEXES } = require('./parts');
 const { compositionOf } = require('./record');
 const { FUNCTION_PREFIX, call, primitive, readThrough } = require('./values');
@@ -166,16 +166,17 @@ function expand(pattern) {
   const records = [name, ...Object.keys(parts).filter(isInside)];
   const inputNames = records.flatMap((part) => parts[part].inputs);
   const fixed = inputNames.filter((input) => definitions.inputs[input]?.fixed);
+  /** @type {Named<Vertex>} */
+  const originals = copy({});
+  for (const inner of ids) originals[inner] = clout.vertexes[inner];
 
   for (const [index, own] of copies.entries()) {
     const rename = renamer(name, own);
     addDerived(nodeID(own), instanceOf(clout.vertexes[id], index, rename));
-    for (const inner of ids) {
-      const vertex = copy(clout.vertexes[inner]);
-      renameVertex(vertex, kindOf(vertex), rename, () => true);
-      renameInCalls(vertex, rename);
-      addDerived(renameID(inner, rename), vertex);
-    }
+    const vertexes = copy(originals);
+    renameVertexes(vertexes, rename, () => true);
+    renameInCalls(vertexes, rename);
+    for (const inner of ids) addDerived(renameID(inner, rename), vertexes[inner]);
     for (const input of inputNames) {
       // What is not mapped is one input for all the copies.
       const value = fixed.includes(input) ? copy(inputs[input]) : undefined;

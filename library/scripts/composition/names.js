@@ -1,6 +1,7 @@
 // Gives a part's nodes, groups, policies, workflows and processes their names in the result.
 'use strict';
 
+const { columns, setColumns } = require('partitura');
 const { nodeID } = require('../graph/graph');
 
 /** @import { Part } from './model' */
@@ -18,16 +19,6 @@ function qualifiedID(part, id) {
 }
 
 /**
- * @param {Part} part
- * @param {Vertex} vertex
- * @param {string} kind
- */
-function qualifyVertex(part, vertex, kind) {
-  renameVertex(vertex, kind, part.qualify, part.has);
-  vertex.properties.part ??= part.name;
-}
-
-/**
  * @param {string} id
  * @param {Naming} rename
  * @returns {string}
@@ -38,21 +29,47 @@ function renameID(id, rename) {
 }
 
 /**
- * Changes the vertex's own name, and all but its calls that refers to another's.
- * @param {Vertex} vertex
- * @param {string} kind
+ * Changes each vertex's own name, and all but its calls that refers to another's. The IDs stay.
+ * @param {Named<Vertex>} vertexes A view.
  * @param {Naming} rename
  * @param {(id: string) => boolean} isVertex Tells names of vertexes from those of types and of the orchestrator's workflows.
+ * @param {string} [part] For the vertexes that are in none yet.
  */
-function renameVertex(vertex, kind, rename, isVertex) {
-  const { properties, edgesOut } = vertex;
-  if (NAMED_KINDS.has(kind)) properties.name = rename(properties.name);
-  if (properties.part !== undefined) properties.part = rename(properties.part);
-  for (let at = 0; at < edgesOut.length; at++) edgesOut[at].targetID = renameID(edgesOut[at].targetID, rename);
+function renameVertexes(vertexes, rename, isVertex, part) {
+  const ids = Object.keys(vertexes);
+  const [kinds, names, parts, selected] = columns(vertexes, ['*'], [['metadata', 'puccini', 'kind'], ['properties', 'name'], ['properties', 'part'], ['properties', 'selected']]);
+  for (let at = 0; at < ids.length; at++) {
+    names[at] = NAMED_KINDS.has(kinds[at]) ? rename(names[at]) : undefined;
+    parts[at] = parts[at] === undefined ? part : rename(parts[at]);
+    if (kinds[at] !== 'NodeTemplate' || selected[at] !== undefined) renameInside(vertexes[ids[at]].properties, kinds[at], rename, isVertex);
+  }
+  setColumns(vertexes, ['*', 'properties'], [['name'], ['part']], [names, parts]);
+  renameColumns(vertexes, ['*', 'edgesOut', '*'], [['targetID']], (id) => renameID(id, rename));
+  renameColumns(vertexes, ['*', 'properties', 'requirements', '*'], [['nodeTemplateName'], ['part'], ['relationship', 'template']], rename);
+}
 
+/**
+ * @param {Named<Vertex>} vertexes
+ * @param {string[]} rows
+ * @param {string[][]} paths
+ * @param {Naming} rename
+ */
+function renameColumns(vertexes, rows, paths, rename) {
+  const cells = columns(vertexes, rows, paths);
+  for (const names of cells) for (let at = 0, count = names.length; at < count; at++) if (names[at]) names[at] = rename(names[at]);
+  setColumns(vertexes, rows, paths, cells);
+}
+
+/**
+ * Changes the names that only some kinds of vertex hold.
+ * @param {any} properties
+ * @param {string} kind
+ * @param {Naming} rename
+ * @param {(id: string) => boolean} isVertex
+ */
+function renameInside(properties, kind, rename, isVertex) {
   if (kind === 'NodeTemplate' || kind === 'SubstitutedNode') {
-    const { requirements, selected } = properties;
-    for (let at = 0; at < requirements.length; at++) renameRequirement(requirements[at], rename);
+    const { selected } = properties;
     if (selected !== undefined && selected.document === undefined) selected.node = rename(selected.node);
   } else if (kind === 'WorkflowActivity') {
     renameActivity(properties, rename, isVertex);
@@ -70,17 +87,6 @@ function renameVertex(vertex, kind, rename, isVertex) {
 }
 
 /**
- * @param {Requirement & { relationship?: { template?: string } }} requirement
- * @param {Naming} rename
- */
-function renameRequirement(requirement, rename) {
-  const { nodeTemplateName, part, relationship } = requirement;
-  if (nodeTemplateName) requirement.nodeTemplateName = rename(nodeTemplateName);
-  if (part !== undefined) requirement.part = rename(part);
-  if (relationship?.template !== undefined) relationship.template = rename(relationship.template);
-}
-
-/**
  * @param {{ inline?: { workflow: string }, delegate?: { workflow: string } }} activity
  * @param {Naming} rename
  * @param {(id: string) => boolean} isVertex
@@ -91,4 +97,4 @@ function renameActivity({ inline, delegate }, rename, isVertex) {
   if (delegate !== undefined && isVertex(`workflow:${delegate.workflow}`)) delegate.workflow = rename(delegate.workflow);
 }
 
-module.exports = { qualifiedID, qualifyVertex, renameID, renameVertex };
+module.exports = { qualifiedID, renameID, renameVertexes };

@@ -1,10 +1,10 @@
 // Brings other Clouts into the one that the script runs on, each under its own prefix.
 'use strict';
 
-const { attempt, clout, copy, failed, fingerprint, pluck, report } = require('partitura');
+const { attempt, clout, copy, failed, fingerprint, report } = require('partitura');
 const { dropFrom } = require('../graph/stages');
 const { Confinement } = require('./calls');
-const { qualifiedID, qualifyVertex } = require('./names');
+const { qualifiedID, renameVertexes } = require('./names');
 const { recordPart } = require('./record');
 const { TYPE_FAMILIES, inTopology, inVertex } = require('./references');
 const { putScript, renameRequires, renameScript, usersScripts } = require('./scripts');
@@ -95,19 +95,22 @@ function addNew(named, key, value, part) {
 function addVertexes(part, confinement, rename) {
   const { vertexes } = part.clout;
   const ids = Object.keys(vertexes);
-  const kinds = pluck(vertexes, ['*', 'metadata', 'puccini', 'kind']) ?? [];
+  confinement.inVertexes();
+  renameVertexes(vertexes, part.qualify, part.has, part.name);
+  const all = clout.vertexes;
   for (let at = 0; at < ids.length; at++) {
-    // The views made to change a copy go with it, where the original's would stay to the end.
-    const vertex = copy(vertexes[ids[at]]);
-    confinement.inVertex(ids[at], vertex);
-    qualifyVertex(part, vertex, kinds[at]);
-    if (rename !== unchanged) inVertex(vertex, rename);
+    let vertex = vertexes[ids[at]];
+    if (rename !== unchanged) {
+      // The views made to change a copy go with it, where the original's would stay to the end.
+      vertex = copy(vertex);
+      inVertex(vertex, rename);
+    }
     if (ids[at] === SUBSTITUTION_ID) {
-      part.mapping = vertex;
+      part.mapping = copy(vertex);
       continue;
     }
     const id = qualifiedID(part, ids[at]);
-    addNew(clout.vertexes, id, vertex, part);
+    addNew(all, id, vertex, part);
     part.vertexes.push(id);
     if (id.startsWith('node:')) part.nodes.push(id);
   }

@@ -1,12 +1,12 @@
 // Takes out of a Clout what its stages have made.
 'use strict';
 
-const { columns } = require('partitura');
+const { columns, copy, setColumns } = require('partitura');
 
 /** Where a vertex or an edge names the stage that made it. */
 const DERIVED = ['metadata', 'partitura', 'derived'];
 /** @type {Edge[]} */
-const NO_EDGES = [];
+const NO_EDGES = copy([]);
 
 /**
  * @param {Clout} owner
@@ -19,16 +19,18 @@ function dropDerived(owner, stale) {
   const [vertexStages, edgeCounts, instances] = columns(vertexes, ['*'], [DERIVED, ['edgesOut', '#'], ['properties', 'instances']]);
   const [edgeStages] = columns(vertexes, ['*', 'edgesOut', '*'], [DERIVED]);
   const ids = Object.keys(vertexes);
+  /** @type {(Edge[] | undefined)[]} */
+  const edgesLeft = new Array(ids.length).fill(undefined);
   for (let at = 0, edge = 0; at < ids.length; at++) {
     const first = edge;
     let dropped = 0;
     for (const end = first + edgeCounts[at]; edge < end; edge++) if (stale.has(edgeStages[edge])) dropped++;
-    if (stale.has(vertexStages[at])) {
-      delete vertexes[ids[at]];
-      continue;
-    }
-    if (dropped > 0) vertexes[ids[at]].edgesOut = dropped === edgeCounts[at] ? NO_EDGES : edgesKept(vertexes[ids[at]], edgeStages.slice(first, edge), stale);
-    if (isResolutionStale && instances[at] !== undefined) dropInstances(vertexes[ids[at]].properties);
+    if (dropped > 0) edgesLeft[at] = dropped === edgeCounts[at] ? NO_EDGES : edgesKept(vertexes[ids[at]], edgeStages.slice(first, edge), stale);
+  }
+  setColumns(vertexes, ['*'], [['edgesOut']], [edgesLeft]);
+  for (let at = 0; at < ids.length; at++) {
+    if (vertexStages[at] !== undefined && stale.has(vertexStages[at])) delete vertexes[ids[at]];
+    else if (isResolutionStale && instances[at] !== undefined) dropInstances(vertexes[ids[at]].properties);
   }
   if (isResolutionStale && Object.hasOwn(owner.properties.tosca, 'composition')) {
     restorePatterns(owner);

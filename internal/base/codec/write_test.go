@@ -136,7 +136,7 @@ func TestALongMapIsWrittenAsItsEntriesAre(t *testing.T) {
 	long := &data.Map{}
 	var want strings.Builder
 	for i := range 3 * halvedFrom {
-		key, value := fmt.Sprint("key", i), g.document()
+		key, value := fmt.Sprint("key", i), any(g.document())
 		if g.made = g.made[:min(len(g.made), 20)]; i%100 == 1 {
 			value = strings.Repeat("long", flushAbove)
 		}

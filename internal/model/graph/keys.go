@@ -12,11 +12,10 @@ const (
 	EntryKey = "$key"
 )
 
-// The other keys that Go code reads or writes. The shapes say where each belongs, except for those of tosca.diff's output.
+// The other keys that Go code reads or writes. The shapes say where each belongs.
 const (
 	ActionKey                         = "action"
 	ActivitiesKey                     = "activities"
-	AddressKey                        = "address"
 	AfterFailureKey                   = "afterFailure"
 	AfterKey                          = "after"
 	AllocationKey                     = "allocation"
@@ -49,7 +48,6 @@ const (
 	CompanionsKey                     = "companions"
 	CompositionKey                    = "composition"
 	ConditionKey                      = "condition"
-	ConnectsKey                       = "connects"
 	CopiesKey                         = "copies"
 	CopyKey                           = "copy"
 	CountKey                          = "count"
@@ -66,7 +64,6 @@ const (
 	DigestKey                         = "digest"
 	DigitsKey                         = "digits"
 	DirectivesKey                     = "directives"
-	DisconnectsKey                    = "disconnects"
 	EdgeKey                           = "edge"
 	EdgesOutKey                       = "edgesOut"
 	EndKey                            = "end"
@@ -136,7 +133,6 @@ const (
 	MostKey                           = "most"
 	MultipliersKey                    = "multipliers"
 	NameKey                           = "name"
-	NewKey                            = "new"
 	NodeKey                           = "node"
 	NodeTemplateNameKey               = "nodeTemplateName"
 	NodeTemplatePropertyValidatorsKey = "nodeTemplatePropertyValidators"
@@ -146,7 +142,6 @@ const (
 	NotificationKey                   = "notification"
 	NotificationsKey                  = "notifications"
 	NumberTypeKey                     = "numberType"
-	OfKey                             = "of"
 	OldKey                            = "old"
 	OnSuccessKey                      = "onSuccess"
 	OperationHostKey                  = "operationHost"
@@ -157,7 +152,6 @@ const (
 	OptionsKey                        = "options"
 	OrderKey                          = "order"
 	OriginKey                         = "origin"
-	OthersKey                         = "others"
 	OutputsKey                        = "outputs"
 	OwnKey                            = "own"
 	PackedKey                         = "packed"
@@ -189,7 +183,6 @@ const (
 	RequirementKey                    = "requirement"
 	RequirementsKey                   = "requirements"
 	ResemblesKey                      = "resembles"
-	ResourcesKey                      = "resources"
 	ResultKey                         = "result"
 	RoundsKey                         = "rounds"
 	RowKey                            = "row"
@@ -244,7 +237,6 @@ const (
 	ValidSourceTypesKey               = "validSourceTypes"
 	ValidatorsKey                     = "validators"
 	ValueKey                          = "value"
-	ValuesKey                         = "values"
 	VariablesKey                      = "variables"
 	VariadicKey                       = "variadic"
 	VersionKey                        = "version"

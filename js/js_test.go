@@ -126,6 +126,7 @@ func TestAPI(t *testing.T) {
 		{`const loop = {all: []}; loop.all.push(loop); host.rows(loop, 1)`, `rows: the pattern contains itself`},
 		{`const step = {node: 'db', instance: 1, operation: 'A.b', inputs: {key: 'hush'}};
 		  output([...host.word('label', [step, {origin: 'wait'}]), host.word('action', step)].join())`, `db[1]: A.b(),wait,A.b()`},
+		{`output([host.word('value', {$primitive: 'hush'}, 'password'), host.word('value', {token: 'hush', port: 1}, 'db')].join())`, `********,{token: ********, port: 1}`},
 		{`host.word('label', [1])`, `word: the step must be an object`},
 		{`output(JSON.stringify(host.repeatsIn(['a', undefined, 'é', undefined, 'a', 'é', 'a'])))`, `[4,5,6]`},
 		{`output(JSON.stringify([host.runs([{a: 1, b: 1}, {a: 1}, {a: '1'}, {}, 7, {a: []}, {a: []}, {a: 2}], ['a']), host.runs([], ['a'])]))`, `[[0,2,3,5,6,7,8],[0]]`},

@@ -231,9 +231,11 @@ declare module 'partitura' {
   export function nearest(word: string, candidates: string[]): string | undefined;
   /** Returns the words that `clout plan` has for each step's part. An action has no inputs, and a label is the subject and the action. */
   export function word(part: 'subject' | 'host' | 'action' | 'label', steps: Step[]): string[];
-  /** Puts a part of one step, or a value, into words, or gives '' where there is none. It masks nothing. */
-  export function word(part: 'subject' | 'host' | 'action' | 'label' | 'value', data: unknown): string;
-  /** A test's subject is left out if it is `known`. */
+  /** The same for one step. It gives '' where there is no such part. */
+  export function word(part: 'subject' | 'host' | 'action' | 'label', data: unknown): string;
+  /** A value is masked as `mask` does it under that name, with no search. */
+  export function word(part: 'value', data: unknown, name: string, section?: 'inputs' | 'outputs'): string;
+  /** A test is not masked. Its subject is left out if it is `known`. */
   export function word(part: 'test', data: unknown, known: string): string;
   /** Reports a problem. The script goes on, but after an error the run has no result. */
   export function report(problem: Problem): void;

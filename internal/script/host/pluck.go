@@ -94,7 +94,9 @@ type plucker struct {
 func (p *plucker) rowsAt(rows []any, datum any, path []string) []any {
 	for i, step := range path {
 		if step == everyEntry {
-			for at := range p.enter(datum) {
+			count := p.enter(datum)
+			rows = slices.Grow(rows, count)
+			for at := range count {
 				rows = p.rowsAt(rows, entryAt(datum, at), path[i+1:])
 			}
 			return rows

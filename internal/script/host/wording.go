@@ -20,7 +20,7 @@ func (s *session) word(call goja.FunctionCall) goja.Value {
 	part := s.text(call.Argument(0), "word", "part")
 	switch part {
 	case "value":
-		return s.vm.ToValue(wording.Verbatim.Value(s.realm.Data(call.Argument(1))))
+		return s.vm.ToValue(wording.Verbatim.Value(s.maskedValue(call)))
 	case "test":
 		return s.vm.ToValue(wording.Verbatim.Test(s.record(call.Argument(1), "word", "test"), s.text(call.Argument(2), "word", "known subject")))
 	}
@@ -45,6 +45,18 @@ func (s *session) word(call goja.FunctionCall) goja.Value {
 		words[at] = wordOf(step)
 	}
 	return s.vm.NewArray(words...)
+}
+
+// maskedValue returns the value to put into words, masked by its name and by those inside it.
+func (s *session) maskedValue(call goja.FunctionCall) any {
+	name, named := s.text(call.Argument(2), "word", "value's name"), data.NewOrdered[any](1)
+	named.Set(name, s.realm.Data(call.Argument(1)))
+	s.checkSize(named.Get(name))
+	if section := call.Argument(3); !isAbsent(section) {
+		return s.secretNames().Section(s.text(section, "word", "section"), named).Get(name)
+	}
+	masked, _ := s.secretNames().Written(named).(*data.Map)
+	return masked.Get(name)
 }
 
 // actionOf leaves out the inputs, which may be secret, and the origin, which names a step that does nothing.

@@ -59,7 +59,7 @@ function placeOf(location) {
  * @returns {string}
  */
 function showValue(value, name = '', section = undefined) {
-  return word('value', concealed(name, value, section));
+  return word('value', value, name, section);
 }
 
 /**

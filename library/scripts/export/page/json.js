@@ -1,9 +1,10 @@
 // Writes the JSON in the page. Many records go as columns, as the engine is slow to make and to write objects.
 'use strict';
 
-const { write } = require('partitura');
+const { squeeze, write } = require('partitura');
 
-const MAY_BE_SPECIAL = /[^ !#-;=-[\]-~]/;
+// Most texts have nothing else, which the host tells several times sooner than a pattern does.
+const USUAL = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789 ._-:/[](){}@,=*';
 
 /**
  * @param {unknown} data
@@ -19,7 +20,7 @@ function json(data) {
  * @returns {string} As `json` gives it, but sooner.
  */
 function quoted(text) {
-  return MAY_BE_SPECIAL.test(text) ? json(text) : `"${text}"`;
+  return squeeze(text, USUAL, '') === text ? `"${text}"` : json(text);
 }
 
 /**

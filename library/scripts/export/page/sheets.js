@@ -55,14 +55,14 @@ function showResult(name, result, parameters) {
  * @param {string} written
  * @param {Site} site
  * @param {'inputs' | 'outputs'} [parameters]
- * @returns {[string, string]} The result where it is known now, and the call that gives it, with its place.
+ * @returns {{text: string, remark: string}} The result where it is known now, and the call that gives it, with its place.
  */
 function resultOf(name, value, written, site, parameters) {
   const result = evaluate(value, site).value;
   const text = result === undefined ? written : showResult(name, result, parameters);
   const origin = text === written ? '' : `${site.index === undefined ? '' : `instance ${site.index} of `}${written}`;
   const place = placeOf(value.$functionCall) ?? '';
-  return [text, origin === '' || place === '' ? origin + place : `${origin} at ${place}`];
+  return { text, remark: origin === '' || place === '' ? origin + place : `${origin} at ${place}` };
 }
 
 /**
@@ -86,7 +86,10 @@ function valueRows(values, path) {
     const value = values[name] ?? { $primitive: null };
     const written = showValue(value, name);
     if (!hasCall(value)) return row(name, written);
-    return (content, site) => row(name, ...resultOf(name, follow(content, path)[name], written, site));
+    return (content, site) => {
+      const { text, remark } = resultOf(name, follow(content, path)[name], written, site);
+      return row(name, text, remark);
+    };
   });
 }
 
@@ -127,6 +130,9 @@ const SECTIONS = {
 };
 const SHEET_KEYS = Object.keys(SECTIONS);
 
+/** @type {(section: Section) => boolean} */
+const hasRows = ({ rows }) => rows.length > 0;
+
 /** Writes the items of a list of sheets, as they are asked for. */
 class Sheets {
   constructor() {
@@ -164,16 +170,18 @@ class Sheets {
    */
   add(key, { owner, site }, known) {
     const content = owner[key];
-    const sections = known ?? SECTIONS[key](content).filter(({ rows }) => rows.length > 0);
+    const sections = known ?? SECTIONS[key](content).filter(hasRows);
     let isConstant = true;
     let text = '';
     for (let at = 0; at < sections.length; at++) {
-      const rows = sections[at].rows.map((entry) => {
-        if (typeof entry === 'string') return entry;
-        isConstant = false;
-        return entry(content, site);
-      });
-      text += `${at === 0 ? '' : ','}[${quoted(sections[at].title)},[${rows.join()}]]`;
+      const { title, rows } = sections[at];
+      text += `${at === 0 ? '' : ','}[${quoted(title)},[`;
+      for (let place = 0; place < rows.length; place++) {
+        const entry = rows[place];
+        isConstant &&= typeof entry === 'string';
+        text += `${place === 0 ? '' : ','}${typeof entry === 'string' ? entry : entry(content, site)}`;
+      }
+      text += ']]';
     }
     write(`${this.count === 0 ? '' : ','}[${text}]`);
     const position = this.count++;
@@ -190,7 +198,7 @@ function parameterRows(topology, key) {
   return Object.keys(topology[key]).map((name) => {
     const value = topology[key][name] ?? null;
     const written = value === null ? '(no value)' : showValue(value, name, key);
-    const [text, remark] = hasCall(value) ? resultOf(name, value, written, { masked: true }, key) : [written, null];
+    const { text, remark } = hasCall(value) ? resultOf(name, value, written, { masked: true }, key) : { text: written, remark: null };
     return [name, text, remark, topology.definitions[key][name]?.description ?? ''];
   });
 }

@@ -108,9 +108,14 @@ func TestAPI(t *testing.T) {
 		{`const port = call('tosca.function.get_input', 'port'), moved = call('tosca.function.get_input', 'port'), key = call('tosca.function.get_input', 'key');
 		  const name = call('tosca.function.get_attribute', 'SELF', 'tosca_name'), [web, db] = [{vertex: 'node:web'}, {vertex: 'node:db'}];
 		  moved.$functionCall.row = 9;
-		  output([host.same({a: [port], b: 1}, {b: 1, a: [moved]}), host.same(name, name, web, web), host.same(name, name, web, db), host.same(key, key),
-		    host.same({...port, $key: key}, {...port, $key: key}), host.same(port, {$primitive: 80}), host.same({a: 1}, {b: 1}), host.same([1], [1, 2])].join())`,
+		  const same = (a, b, other = web) => host.same({[web.vertex]: {properties: {a}}}, {[other.vertex]: {properties: {a: b}}}, web, other);
+		  output([same({a: [port], b: 1}, {b: 1, a: [moved]}), same(name, name), same(name, name, db), same(key, key),
+		    same({...port, $key: key}, {...port, $key: key}), same(port, {$primitive: 80}), same({a: 1}, {b: 1}), same([1], [1, 2])].join())`,
 			`true,true,false,false,false,false,false,false`},
+		{`const all = {v: {edgesOut: [1, 2, 1].map((n) => ({properties: {n}}))}}, at = (position) => ({vertex: 'v', position});
+		  output([host.same(all, all, at(0), at(1)), host.same(all, all, at(0), at(2))].join())`, `false,true`},
+		{`host.same({v: {}}, {}, {vertex: 'v', position: 0}, {})`, `same: the vertex has no edge at position 0`},
+		{`host.same({}, {})`, `same: there is no vertex ""`},
 		{`output(['-a é🛒b.', '', 'ab'].map((text) => host.squeeze(text, 'ab', '_')).join())`, `_a_b_,,ab`},
 		{`output(host.indexesIn(['a', undefined, 'é', 'a'], ['é', 'a', 'b', undefined]).join())`, `2,0,-1,-1`},
 		{`host.indexesIn([], 'a')`, `indexesIn: the wanted texts must be an array`},

@@ -219,8 +219,11 @@ declare module 'partitura' {
    * if it has one, with a key for each column that has a cell for it. In the columns named by `lists`, a scalar stands for a list of one.
    */
   export function table(rows: number[], bases: unknown[], columns: Named<unknown[] | undefined>, lists: string[]): any[];
-  /** Tells whether two parts of Clouts are written alike, and each call in them has the same known result at its site. */
-  export function same(first: unknown, second: unknown, firstSite?: Site, secondSite?: Site): boolean;
+  /**
+   * Tells whether the properties of the vertexes at two sites are written alike, and each call in them has the same known result.
+   * A site with a `position` means that edge of its vertex.
+   */
+  export function same(first: Named<Vertex>, second: Named<Vertex>, firstSite: Site & { position?: number }, secondSite: Site & { position?: number }): boolean;
   /** Puts `filler` in the place of each run of characters other than the ASCII ones in `kept`. It is far quicker than a pattern. */
   export function squeeze(text: string, kept: string, filler: string): string;
   /** Returns plain data or values with the secrets of the Clout, and of Clouts in `documents`, masked. */

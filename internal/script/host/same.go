@@ -8,14 +8,33 @@ import (
 	"github.com/partitura/partitura/internal/model/graph"
 )
 
-// same compares two parts of Clouts in one crossing, and makes no views.
+// same compares the properties of two vertexes, or of an edge of each, in one crossing, and makes no views.
 func (h *host) same(call goja.FunctionCall) goja.Value {
 	c := comparison{host: h}
+	var properties [2]*data.Map
 	for i := range c.sides {
-		site := call.Argument(2 + i)
-		c.sides[i].evaluator, c.sides[i].site = h.evaluatorAt(site), h.site(site, "same")
+		given, side := call.Argument(2+i), &c.sides[i]
+		side.evaluator, side.site = h.evaluatorAt(given), h.site(given, "same")
+		owner := data.MapAt(h.record(call.Argument(i), "same", "vertexes"), side.site.Vertex)
+		if owner == nil {
+			h.throw("same: there is no vertex %q", side.site.Vertex)
+		}
+		if position := given.ToObject(h.vm).Get("position"); !isAbsent(position) {
+			owner = h.edgeAt(owner, position.ToInteger())
+			side.site.Edge = owner
+		}
+		properties[i] = graph.Properties(owner)
 	}
-	return h.vm.ToValue(c.alike(h.realm.Data(call.Argument(0)), h.realm.Data(call.Argument(1)), ""))
+	return h.vm.ToValue(c.alike(properties[0], properties[1], ""))
+}
+
+func (h *host) edgeAt(vertex *data.Map, position int64) *data.Map {
+	edges := graph.EdgesOut(vertex)
+	if position < 0 || position >= int64(len(edges)) {
+		h.throw("same: the vertex has no edge at position %d", position)
+	}
+	edge, _ := edges[position].(*data.Map)
+	return edge
 }
 
 type comparison struct {

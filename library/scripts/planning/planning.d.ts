@@ -59,7 +59,7 @@ declare namespace Planning {
 
   /** A Relationship edge. */
   interface Relation {
-    name: string; node: Node; position: number;
+    name: string; capability?: string; node: Node; position: number;
     readonly edge: Edge; readonly properties: RelationshipEdge & { workflows?: Named<Weaving> };
     workflows?: Named<Weaving>; hasWorkflows: boolean;
     traits: RelationTraits; operations: Implemented[]; isHosting: boolean;

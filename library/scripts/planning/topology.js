@@ -157,10 +157,10 @@ function instancesOf(node) {
  */
 function addLinks(root, ids, nodes) {
   const [edgeCounts] = columns(root.vertexes, ['*'], [['edgesOut', '#']]);
-  const [kinds, targetIDs, names, types, interfaces, workflows, sourceIndexes, targetIndexes] = columns(root.vertexes, ['*', 'edgesOut', '*'], [
+  const [kinds, targetIDs, names, capabilities, types, interfaces, workflows, sourceIndexes, targetIndexes] = columns(root.vertexes, ['*', 'edgesOut', '*'], [
     KIND,
     ['targetID'],
-    ...inProperties('name', 'type', 'interfaces', 'workflows', 'sourceIndex', 'targetIndex'),
+    ...inProperties('name', 'capability', 'type', 'interfaces', 'workflows', 'sourceIndex', 'targetIndex'),
   ]);
   const prototypes = relationPrototypes(root);
   const targets = indexesIn(ids, targetIDs);
@@ -174,7 +174,7 @@ function addLinks(root, ids, nodes) {
       const name = names[row] ?? edgeOf(node, position).properties.name;
       const prototype = prototypes.find(types[row], interfaces[row]) ?? prototypes.add(edgeOf(node, position).properties, types[row], interfaces[row]);
       /** @type {Planning.Relation} */
-      const relation = /** @type {any} */ ({ __proto__: prototype, node, position, name });
+      const relation = /** @type {any} */ ({ __proto__: prototype, node, position, name, capability: capabilities[row] });
       if (name === 'host' && relation.traits.isPlain) relation.isHosting = true;
       if (workflows[row] !== undefined) readWorkflows(relation);
       source.outgoing.push({ relation, source, target });

@@ -13,7 +13,7 @@ const GIVEN_ATTRIBUTES = ['tosca_id', 'tosca_name', 'state', ...ADDRESSES];
 const isAddress = (attribute) => ADDRESSES.includes(attribute);
 
 /** @type {(node: Planning.Node) => boolean} */
-const hasModule = ({ operations }) => operations.some(({ isModule, name }) => isModule && name === 'create');
+const hasModule = ({ operations }) => operations.length > 0 && operations.some(({ isModule, name }) => isModule && name === 'create');
 
 /**
  * @param {Planning.Topology} topology

@@ -118,9 +118,11 @@ function isChanged(fate) {
  * @returns {[Planning.Fate, Change][]} What is done to each unit that is not as it was, and why.
  */
 function actionsOf({ fates }) {
-  const [before, now] = [countsOn(fates, 'old'), countsOn(fates, 'unit')];
   const changed = fates.filter(isChanged);
-  const alike = lookAlikes(changed, before, now);
+  // Counts and likenesses only matter to what comes or goes.
+  const isUneven = changed.some(({ action }) => action === 'add' || action === 'remove');
+  const [before, now] = [countsOn(isUneven ? fates : [], 'old'), countsOn(isUneven ? fates : [], 'unit')];
+  const alike = lookAlikes(isUneven ? changed : [], before, now);
   return changed.map((fate) => {
     const { old, action } = fate;
     const unit = /** @type {Planning.Unit} */ (fate.unit ?? old);

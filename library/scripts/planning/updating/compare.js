@@ -1,14 +1,15 @@
 // Decides what an update must do to each unit.
 'use strict';
 
-const { same } = require('partitura');
+const { indexesIn, same } = require('partitura');
 const { addTo } = require('../../base/lists');
 const { reportOnce } = require('../../base/problems');
 const { TARGET_CHANGED, find, implementsLifecycle } = require('../operations');
 const { recipeOf } = require('../recipes');
 const { actionOn, hasInstallWork, hasModule, isAddress, reachesRestart } = require('./actions');
 const { isComplete, mayRun, troubleOf, watchIfHealed } = require('./condition');
-const { keyOf } = require('./keys');
+const { newFate, note } = require('./fates');
+const { haveOneKey, keyOf } = require('./keys');
 const { compareLinks } = require('./links');
 const { followTargets, maySet } = require('./modules');
 const { isScript } = require('./texts');
@@ -22,16 +23,6 @@ const { Pair } = require('./values');
  */
 
 const WEIGHTS = ['keep', 'reconfigure', 'replace'];
-
-/**
- * @param {Unit | undefined} old
- * @param {Unit | undefined} unit
- * @param {Fate['action']} action
- * @returns {Fate}
- */
-function newFate(old, unit, action) {
-  return { old, unit, action, differences: [], dropped: [], added: [], kept: [], awaits: [], round: 0 };
-}
 
 /**
  * @param {Fate} fate
@@ -81,20 +72,18 @@ class Comparer {
 
   match() {
     const { fates, ofOld, ofNew } = this.result;
-    /** @type {Map<string, Unit>} */
-    const unmatched = new Map();
-    this.old.units.forEach((unit) => unmatched.set(keyOf(unit), unit));
-    for (const unit of this.topology.units) {
-      const key = keyOf(unit);
-      const old = unmatched.get(key);
-      unmatched.delete(key);
+    const [olds, units] = [this.old.units, this.topology.units];
+    const matches = indexesIn(olds.map(keyOf), units.map(keyOf));
+    for (let at = 0; at < units.length; at++) {
+      const unit = units[at];
+      const old = matches[at] < 0 ? undefined : olds[matches[at]];
       const fate = newFate(old, unit, old === undefined ? 'add' : 'keep');
       fates.push(fate);
       ofNew.set(unit, fate);
       if (old !== undefined) ofOld.set(old, fate);
       else this.replaced.push(fate);
     }
-    for (const old of unmatched.values()) ofOld.set(old, fates[fates.push(newFate(old, undefined, 'remove')) - 1]);
+    for (const old of olds.filter((each) => !ofOld.has(each))) ofOld.set(old, fates[fates.push(newFate(old, undefined, 'remove')) - 1]);
   }
 
   /**
@@ -174,11 +163,9 @@ class Comparer {
     if (hasModule(old.node) !== hasModule(node)) this.raise(fate, 'replace', 'its create changes between a module and something else');
     const oldSite = { document: (old.origin ?? this.old).document, vertex: old.node.vertexID, index: old.instance };
     const site = { vertex: node.vertexID, index: unit.instance };
-    if (!same(old.node.properties, node.properties, oldSite, site)) this.compareValues(fate, oldSite, site);
-    const from = old.hostedOn;
+    if (!same(old.node.vertexes, node.vertexes, oldSite, site)) this.compareValues(fate, oldSite, site);
     const to = unit.hostedOn;
-    if ((from && keyOf(from)) !== (to && keyOf(to)))
-      this.raise(fate, 'replace', to === undefined ? 'it is no longer hosted' : `it moves to ${to.id}`);
+    if (!haveOneKey(old.hostedOn, to)) this.raise(fate, 'replace', to === undefined ? 'it is no longer hosted' : `it moves to ${to.id}`);
     fate.isAsDeployed = fate.action === 'keep';
     if (old.record !== undefined) this.followRecord(fate, old.record);
   }
@@ -329,14 +316,14 @@ class Comparer {
     if (fate.action === 'replace' || action === 'keep') return;
     if (!fate.unit.outgoing.some(({ target }) => target === unit)) {
       if (!this.waitsFor(unit, fate.unit)) {
-        fate.awaits.push(unit);
+        note(fate, 'awaits', unit);
         this.awaited.add(unit);
       } else if (isRestart) {
         // It would be up again before the value is set.
         return;
       }
     }
-    fate.differences.push({ path, reads: unit.id });
+    note(fate, 'differences', { path, reads: unit.id });
     this.raise(fate, action, `${path.join('.')} reads an attribute of ${unit.id}, which ${event}`, path);
   }
 
@@ -371,12 +358,13 @@ function compare(old, topology, isRolling) {
   comparer.match();
   const { fates } = comparer.result;
   const staying = fates.filter(stays);
-  for (const fate of staying) comparer.compareUnit(fate);
-  for (const fate of staying) comparer.catchUp(fate);
-  for (const fate of staying) comparer.followPlan(fate);
+  for (let at = 0; at < staying.length; at++) comparer.compareUnit(staying[at]);
+  const recorded = staying.filter((fate) => fate.old.record !== undefined);
+  for (const fate of recorded) comparer.catchUp(fate);
+  for (const fate of recorded) comparer.followPlan(fate);
   comparer.spread();
-  for (const fate of fates) compareLinks(comparer, fate);
+  for (let at = 0; at < fates.length; at++) compareLinks(comparer, fates[at]);
   return comparer.result;
 }
 
-module.exports = { compare, newFate };
+module.exports = { compare };

@@ -17,4 +17,14 @@ function keyOf(unit) {
   return `${unit.instance ?? 0} ${unit.installation ?? ''} ${unit.node.name}`;
 }
 
-module.exports = { keyOf, keyOfSubject };
+/**
+ * @param {Planning.Unit | undefined} a
+ * @param {Planning.Unit | undefined} b
+ * @returns {boolean} Whether they have one key, or both are absent. It makes no text.
+ */
+function haveOneKey(a, b) {
+  if (a === undefined || b === undefined) return a === b;
+  return a.node.name === b.node.name && (a.instance ?? 0) === (b.instance ?? 0) && a.installation === b.installation;
+}
+
+module.exports = { haveOneKey, keyOf, keyOfSubject };

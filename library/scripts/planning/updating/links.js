@@ -6,7 +6,8 @@ const { groupBy } = require('../../base/lists');
 const { CONFIGURE, TARGET_CHANGED, find } = require('../operations');
 const { isAddress } = require('./actions');
 const { watchIfHealed } = require('./condition');
-const { keyOf } = require('./keys');
+const { note } = require('./fates');
+const { haveOneKey, keyOf } = require('./keys');
 const { maySet } = require('./modules');
 const { Pair } = require('./values');
 
@@ -20,7 +21,13 @@ const LATER_OPERATIONS = ['remove_target', 'remove_source', 'target_changed'];
 const REMOVALS = ['remove_target', 'remove_source'].map((operation) => ({ interface: CONFIGURE, operation }));
 
 /** @type {(link: Link) => string} */
-const linkKey = ({ relation, target }) => `${relation.name}\n${relation.properties.capability}\n${keyOf(target)}`;
+const linkKey = ({ relation, target }) => `${relation.name}\n${relation.capability}\n${keyOf(target)}`;
+
+/** @type {(a: Link, b: Link) => boolean} */
+const haveOneLinkKey = (a, b) => a.relation.name === b.relation.name && a.relation.capability === b.relation.capability && haveOneKey(a.target, b.target);
+
+/** @type {Link[]} */
+const NO_LINKS = [];
 
 /**
  * @param {Link} old
@@ -41,9 +48,9 @@ const siteOf = ({ source, relation }, document) => ({ document, vertex: source.n
  * @returns {boolean} Whether their values are all known and equal.
  */
 function isAsItWas(context, old, link) {
-  const oldSite = siteOf(old, (old.origin ?? context.old).document);
-  const site = siteOf(link);
-  return same(oldSite.edge.properties, site.edge.properties, oldSite, site);
+  const oldSite = { document: (old.origin ?? context.old).document, vertex: old.relation.node.vertexID, index: old.source.instance, position: old.relation.position };
+  const site = { vertex: link.relation.node.vertexID, index: link.source.instance, position: link.relation.position };
+  return same(old.relation.node.vertexes, link.relation.node.vertexes, oldSite, site);
 }
 
 /**
@@ -91,7 +98,7 @@ function drains({ result, isRolling }, { relation, target }) {
  * @returns {boolean} Whether the relationship must be made again for them.
  */
 function noteDifferences(fate, link, differences) {
-  for (const difference of differences) fate.differences.push({ ...difference, requirement: link.relation.name });
+  for (const difference of differences) note(fate, 'differences', { ...difference, requirement: link.relation.name });
   // How many hosts are wanted, and which, shows in the installations that come and go.
   const isAllocation = link.relation.edge.metadata.partitura?.installations !== undefined;
   return differences.some(({ path }) => !(path[0] === 'interfaces' ? LATER_OPERATIONS.includes(path[3]) : isAllocation));
@@ -102,31 +109,33 @@ function noteDifferences(fate, link, differences) {
  * @param {Planning.Fate} fate It gets its `dropped`, `added` and `kept`.
  */
 function compareLinks(context, fate) {
-  const unmatched = groupBy(fate.old?.outgoing ?? [], linkKey);
-  const links = fate.unit?.outgoing ?? [];
-  let left = fate.old?.outgoing.length ?? 0;
+  const olds = fate.old?.outgoing ?? NO_LINKS;
+  const links = fate.unit?.outgoing ?? NO_LINKS;
+  let isInOrder = olds.length === links.length;
+  for (let at = 0; isInOrder && at < links.length; at++) isInOrder = haveOneLinkKey(olds[at], links[at]);
+  // Most units keep their relationships as they were, and need no index of them.
+  const unmatched = isInOrder ? undefined : groupBy(olds, linkKey);
   for (let at = 0; at < links.length; at++) {
     const link = links[at];
-    const old = unmatched.get(linkKey(link))?.shift();
-    if (old !== undefined) left--;
+    const old = unmatched === undefined ? olds[at] : unmatched.get(linkKey(link))?.shift();
     if (old === undefined || old.presence === 'absent') {
-      if (old !== undefined) fate.dropped.push(old);
-      fate.added.push(link);
+      if (old !== undefined) note(fate, 'dropped', old);
+      note(fate, 'added', link);
       continue;
     }
     const matters = !isAsItWas(context, old, link) && noteDifferences(fate, link, differencesOf(context, old, link));
     if (context.old.isRecord && !matters) old.successor = link;
     const ofTarget = context.result.ofNew.get(link.target)?.action;
     const losesAnEnd = fate.action === 'replace' || ofTarget === 'replace' || ofTarget === 'add' || hasMissed(old, 'made');
-    if (matters || losesAnEnd || drains(context, link)) fate.dropped.push(old);
+    if (matters || losesAnEnd || drains(context, link)) note(fate, 'dropped', old);
     else if (old.presence === undefined) {
       link.owesNotice = hasMissed(old, 'up') && find(link.relation.operations, TARGET_CHANGED) !== undefined;
-      fate.kept.push([old, link]);
+      note(fate, 'kept', [old, link]);
       continue;
     }
-    fate.added.push(link);
+    note(fate, 'added', link);
   }
-  if (left > 0) for (const gone of unmatched.values()) fate.dropped.push(...gone);
+  if (unmatched !== undefined) for (const gone of Array.from(unmatched.values()).flat()) note(fate, 'dropped', gone);
 }
 
 module.exports = { compareLinks };

@@ -4,7 +4,8 @@
 const { nameFeatures } = require('../model');
 const { STANDARD } = require('../operations');
 const { hostOf, operationStep } = require('../steps');
-const { compare, newFate } = require('./compare');
+const { compare } = require('./compare');
+const { newFate } = require('./fates');
 const { mayRun } = require('./condition');
 const { keyOf, keyOfSubject } = require('./keys');
 const { loneHostStep } = require('./modules');

@@ -4,7 +4,7 @@
 const { addTo } = require('../../base/lists');
 const { reportOnce, warnOnce } = require('../../base/problems');
 const { machineOf } = require('../topology');
-const { newFate } = require('./compare');
+const { newFate } = require('./fates');
 
 /**
  * @typedef {Planning.Unit} Unit

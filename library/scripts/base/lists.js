@@ -54,4 +54,19 @@ function filled(length, value) {
   return longest.toSpliced(length).fill(value);
 }
 
-module.exports = { addTo, filled, groupBy, sortedBy };
+/**
+ * @template T
+ * @param {T[]} list
+ * @param {number} count
+ * @param {T} value
+ * @returns {T[]} A copy with the value that many times at its end, far sooner than `concat` makes it.
+ */
+function extended(list, count, value) {
+  /** @type {any} */
+  const splice = filled(2 + count, value);
+  splice[0] = list.length;
+  splice[1] = 0;
+  return list.toSpliced.apply(list, splice);
+}
+
+module.exports = { addTo, extended, filled, groupBy, sortedBy };

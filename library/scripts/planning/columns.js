@@ -12,17 +12,28 @@ function asView(rows, steps, columns) {
 }
 
 /** @type {Planning.Lister} */
-function asObjects(rows, steps, columns) {
+function asObjects(rows, steps, { after, ...others }) {
   /** @type {any[]} */
   const list = rows.map((at) => steps[at] ?? {});
-  for (const [key, column] of Object.entries(columns)) {
-    if (column === undefined) continue;
-    for (let i = 0, count = rows.length; i < count; i++) {
-      const cell = column[rows[i]];
-      if (cell !== undefined) list[i][key] = key !== 'after' ? cell : typeof cell === 'string' ? [cell] : cell.slice();
-    }
+  for (const [key, column] of Object.entries(others)) if (column !== undefined) setAll(list, key, rows, column);
+  for (let i = 0; after !== undefined && i < rows.length; i++) {
+    const ids = after[rows[i]];
+    list[i].after = typeof ids === 'string' ? [ids] : ids.slice();
   }
   return list;
+}
+
+/**
+ * @param {Named<unknown>[]} list
+ * @param {string} key
+ * @param {number[]} rows
+ * @param {unknown[]} column
+ */
+function setAll(list, key, rows, column) {
+  for (let i = 0, count = rows.length; i < count; i++) {
+    const cell = column[rows[i]];
+    if (cell !== undefined) list[i][key] = cell;
+  }
 }
 
 module.exports = { asView, asObjects };

@@ -3,7 +3,7 @@
 
 const { repeatsIn } = require('partitura');
 const { NO_LINKS, listOf, sort, withLink } = require('../base/links');
-const { filled } = require('../base/lists');
+const { extended, filled } = require('../base/lists');
 const { asObjects } = require('./columns');
 
 /** A point that waits for more steps than this becomes a step, so that links do not multiply. */
@@ -71,10 +71,9 @@ class Draft {
 
   grow() {
     const { columns, size } = this;
-    const blanks = filled(size, undefined);
-    this.steps = this.steps.concat(blanks);
-    this.before = this.before.concat(filled(size, NO_LINKS));
-    for (const key of Object.keys(columns)) columns[key] = columns[key]?.concat(blanks);
+    this.steps = extended(this.steps, size, undefined);
+    this.before = extended(this.before, size, NO_LINKS);
+    for (const [key, column] of Object.entries(columns)) columns[key] = column && extended(column, size, undefined);
   }
 
   /**

@@ -71,10 +71,10 @@ const USUAL_EVENTS = 9;
  */
 function generateInto(draft, request, lives, wantedOf) {
   const { topology, units, kind, options } = request;
-  for (let i = 0; i < units.length; i++) {
+  for (let i = 0, count = units.length, hasWritten = lives.size > 0; i < count; i++) {
     const unit = units[i];
     const recipe = recipeOf(topology, unit.node, kind);
-    if (recipe !== undefined && !lives.has(unit)) lives.set(unit, place(draft, unit, recipe));
+    if (recipe !== undefined && !(hasWritten && lives.has(unit))) lives.set(unit, place(draft, unit, recipe));
   }
   addAllBarriers(draft, topology, kind, lives);
   if (topology.root.metadata.partitura.stages?.includes('allocate')) {

@@ -1,4 +1,4 @@
-const { addTo, filled, groupBy, sortedBy } = require('tosca.base.lists');
+const { addTo, extended, filled, groupBy, sortedBy } = require('tosca.base.lists');
 
 module.exports = {
   'addTo starts a list, and then extends it'({ equal }) {
@@ -11,6 +11,10 @@ module.exports = {
   'filled gives a list of its own, of any length'({ equal }) {
     filled(3, 1).push(2);
     equal([filled(0, 1), filled(2, 'a'), filled(4, undefined)], [[], ['a', 'a'], [undefined, undefined, undefined, undefined]]);
+  },
+  'extended adds to a copy'({ equal }) {
+    const list = [1, 2];
+    equal([extended(list, 0, 7), extended(list, 3, 7), list], [[1, 2], [1, 2, 7, 7, 7], [1, 2]]);
   },
   'groupBy keeps the order of groups and of items'({ equal }) {
     equal(groupBy([3, 2, 5, 4], (n) => n % 2), new Map([[1, [3, 5]], [0, [2, 4]]]));

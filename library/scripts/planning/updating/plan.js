@@ -2,8 +2,9 @@
 // uninstall and the part of the new install that the changes call for.
 'use strict';
 
-const { copy } = require('partitura');
+const { copy, pluck } = require('partitura');
 const { watchErrors } = require('../../base/problems');
+const { asView } = require('../columns');
 const { Draft } = require('../draft');
 const { addAllBarriers, addProviderSteps, finishDraft } = require('../generate');
 const { TARGET_CHANGED, find } = require('../operations');
@@ -171,9 +172,10 @@ class Update {
 
   /**
    * @param {Round[]} rounds
+   * @param {Planning.Lister} [list]
    * @returns {Step[] | undefined} Undefined after reporting a loop.
    */
-  stepsOf(rounds) {
+  stepsOf(rounds, list) {
     const { draft } = this;
     /** @type {number | undefined} */
     let previous;
@@ -197,7 +199,7 @@ class Update {
       if (!this.newHosts.has(host.id)) draft.add(loneHostStep('release', host), []);
       else if (host.order?.action === 'adjust') draft.add(loneHostStep('provision', host), []);
     }
-    return finishDraft(draft, this.request, this.old.isRecord ? undefined : this.old);
+    return finishDraft(draft, this.request, this.old.isRecord ? undefined : this.old, list);
   }
 }
 
@@ -278,12 +280,12 @@ function planUpdate(request, old, writtenInstall) {
   const written = install && new (require('./written').WrittenInstall)(install);
   const spares = surge === undefined ? [] : require('./spares').addSpares(comparison, old, request);
   const count = batch === undefined ? 1 : require('./rounds').assignRounds(comparison, batch);
-  const steps = failed() ? undefined : new Update(request, old, comparison, written).stepsOf(roundsOf(comparison, count));
+  const steps = failed() ? undefined : new Update(request, old, comparison, written).stepsOf(roundsOf(comparison, count), asView);
   if (steps === undefined) return undefined;
   plan.steps = steps;
   if (written?.isUsed && Object.keys(install?.inputs ?? {}).length > 0) plan.inputs = install?.inputs;
   if (spares.length > 0) plan.spares = spares;
-  if (!old.isRecord && steps.some((step) => step.old)) plan.previous = withoutPlans(old.root);
+  if (!old.isRecord && pluck(steps, ['*', 'old']) !== undefined) plan.previous = withoutPlans(old.root);
   return plan;
 }
 

@@ -1,7 +1,7 @@
 // What the verifier's checks know about the plan under review.
 'use strict';
 
-const { columns } = require('partitura');
+const { columns, keysIn } = require('partitura');
 const { withLink } = require('../../base/links');
 const { addTo, filled } = require('../../base/lists');
 const { hostKey } = require('../steps');
@@ -23,6 +23,8 @@ class Review {
      * @type {(string | undefined)[]}
      */
     this.states = columns(order.view, ['*'], [['state']])[0];
+    /** @type {boolean | undefined} */
+    this.hasFilters = undefined;
     /**
      * The first of each unit's states, operations and delegates when nothing fails. An array for each would cost far more.
      * @type {Map<Planning.Unit, number>}
@@ -111,6 +113,8 @@ class Review {
    * @returns {string} The filters that a step depends on; empty if it always runs.
    */
   gateOf(at) {
+    this.hasFilters ??= keysIn(this.order.view).some((key) => key === 'filter' || key === 'filteredWith');
+    if (!this.hasFilters) return '';
     const { id, filter, filteredWith } = this.order.steps[at];
     return (filter === undefined ? filteredWith : [...(filteredWith ?? []), id])?.join('\n') ?? '';
   }

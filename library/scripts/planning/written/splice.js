@@ -1,6 +1,7 @@
 // Copies the finished steps of one plan into the draft of another.
 'use strict';
 
+const { NO_LINKS } = require('../../base/links');
 const { Order } = require('../order');
 
 /**
@@ -14,8 +15,10 @@ function splice(draft, steps, entry, adapt) {
   const order = new Order(steps);
   /** @type {number[]} */
   const added = [];
+  /** @param {string} id */
+  const addedAt = (id) => added[order.positionOf(id) ?? 0];
   /** @param {string[] | undefined} ids */
-  const positions = (ids) => (ids ?? []).map((id) => added[order.positionOf(id) ?? 0]);
+  const positions = (ids) => (ids === undefined ? NO_LINKS : ids.map(addedAt));
   const isFinal = steps.map((_, at) => !order.isRecovery(at));
   steps.forEach((step, at) => {
     const copy = { ...step };

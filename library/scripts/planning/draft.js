@@ -1,10 +1,10 @@
 // A plan under construction: steps, and points that only pass order on.
 'use strict';
 
-const { repeatsIn } = require('partitura');
 const { NO_LINKS, listOf, sort, withLink } = require('../base/links');
 const { extended, filled } = require('../base/lists');
 const { asObjects } = require('./columns');
+const { Names } = require('./names');
 
 /** A point that waits for more steps than this becomes a step, so that links do not multiply. */
 const WIDEST_POINT = 16;
@@ -47,15 +47,7 @@ class Draft {
      * @type {Set<number>}
      */
     this.writtenOccupants = new Set();
-    /** The steps below this position have IDs that no other has. */
-    this.named = 0;
-    /**
-     * In goja an object is a quicker set of texts than a Set is.
-     * @type {Named<boolean>}
-     */
-    this.taken = Object.create(null);
-    /** @type {Map<string, number>} */
-    this.repeats = new Map();
+    this.names = new Names();
   }
 
   /**
@@ -140,35 +132,9 @@ class Draft {
     }
   }
 
-  /** Adds a number to each ID that an earlier step has. */
-  nameSteps() {
-    const { taken, size } = this;
-    const ids = this.columns.id;
-    for (let at = this.named; at < size; at++) {
-      const id = ids[at];
-      if (id === undefined) continue;
-      if (taken[id]) ids[at] = this.numbered(id);
-      else taken[id] = true;
-    }
-    this.named = size;
-  }
-
-  /**
-   * @param {string} id
-   * @returns {string} With the next number that is free, and is now taken.
-   */
-  numbered(id) {
-    let repeat = (this.repeats.get(id) ?? 1) + 1;
-    while (this.taken[`${id}~${repeat}`]) repeat++;
-    this.repeats.set(id, repeat);
-    this.taken[`${id}~${repeat}`] = true;
-    return `${id}~${repeat}`;
-  }
-
   /** @returns {string[]} The final ID of the step at each position. */
   allIDs() {
-    // Most drafts have no ID twice, which the host sees much sooner.
-    if (this.named < this.size && repeatsIn(this.columns.id).length > 0) this.nameSteps();
+    this.names.settleAll(this.columns.id, this.size);
     return this.columns.id;
   }
 
@@ -191,7 +157,7 @@ class Draft {
    * @returns {string[]}
    */
   idsOf(positions) {
-    this.nameSteps();
+    this.names.settle(this.columns.id, this.size);
     return positions.map((at) => this.columns.id[at]);
   }
 
@@ -258,10 +224,10 @@ class Draft {
    * @returns {string} Its ID.
    */
   makeJoin(at, first) {
-    const { columns } = this;
-    this.nameSteps();
+    const { columns, names } = this;
+    names.settle(columns.id, this.size);
     for (const column of Object.values(columns)) if (column !== undefined) column[at] = undefined;
-    columns.id[at] = this.numbered(`${first}.join`);
+    columns.id[at] = names.numbered(`${first}.join`);
     return columns.id[at];
   }
 

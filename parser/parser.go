@@ -146,6 +146,8 @@ type run struct {
 	// calledWith are the inputs that some workflow's call of an operation gives a value.
 	calledWith map[emptyInput]bool
 	inputCalls []inputCall
+	// computesWithText is set if arithmetic has a written quantity, whose type only evaluation can tell.
+	computesWithText bool
 
 	scripts     *data.Ordered[normal.Script]
 	attachments *data.Ordered[[]byte]

@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"strings"
+
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/internal/model/values"
@@ -74,6 +76,7 @@ func (f topologyReader) parametersTable() *data.Map {
 func (f topologyReader) definitionsTable() *data.Map {
 	u, table := f.topology.usage, f.parametersTable()
 	data.Put(table, graph.FunctionsKey, f.functionsData())
+	f.useOwnScalars()
 	var families [familyCount]data.Map
 	// Encoding a type brings more types into use.
 	for next := 0; next < len(u.used) || len(u.dataTypes) > 0; {
@@ -93,6 +96,17 @@ func (f topologyReader) definitionsTable() *data.Map {
 		data.Put(table, section, &families[family])
 	}
 	return table
+}
+
+// useOwnScalars gives arithmetic the units that the files define, also those that no definition names.
+func (f topologyReader) useOwnScalars() {
+	for _, other := range f.files {
+		for _, t := range other.types {
+			if f.computesWithText && t.scalar != nil && t.scalar.canonical != "" && !t.broken && !strings.HasPrefix(t.cloutName(), normativePrefix) {
+				f.topology.use(t)
+			}
+		}
+	}
 }
 
 func (f topologyReader) functionsData() *data.Map {

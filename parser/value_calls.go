@@ -99,6 +99,10 @@ func (f valueReader) call(n *node) *values.Value {
 		f.warnf(at, diag.CodeNonStandard, "the function %q is in another namespace", name).Hint = "write its prefix after the $"
 	case f.hasScript(values.FunctionPrefix, name):
 	case eval.IsFunction(name):
+		isText := func(n *node) bool { return n.Kind == yamltree.String && f.callName(n) == nil }
+		if slices.Contains([]string{"sum", "difference", "product", "quotient", "remainder"}, name) && slices.ContainsFunc(arguments, isText) {
+			f.computesWithText = true
+		}
 		return f.builtinCall(values.FunctionPrefix, name, read, at)
 	case !f.incomplete && !f.isUserConstraint(name):
 		problem := f.warnf(at, diag.CodeUnknownFunction, "the function %q has no definition, so it cannot be evaluated", name)

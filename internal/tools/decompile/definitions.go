@@ -2,6 +2,7 @@ package decompile
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/model/graph"
@@ -36,6 +37,20 @@ func firstOf(lookups ...lookup) lookup {
 	}
 }
 
+// joined returns an inherited definition with the validators that a narrower type adds to it.
+func joined(inherited, ofType *data.Map) *data.Map {
+	if inherited == nil || !ofType.Has(graph.ValidatorsKey) {
+		return cmp.Or(inherited, ofType)
+	}
+	own := data.ListAt(inherited, graph.ValidatorsKey)
+	isOwn := func(validator any) bool {
+		return slices.ContainsFunc(own, func(other any) bool { return same(validator, other) })
+	}
+	both := inherited.Clone()
+	both.Set(graph.ValidatorsKey, slices.Concat(own, slices.DeleteFunc(slices.Clone(data.ListAt(ofType, graph.ValidatorsKey)), isOwn)))
+	return both
+}
+
 // added returns the validators of own that follow the inherited ones.
 func added(own, inherited *data.Map) []any {
 	all, before := data.ListAt(own, graph.ValidatorsKey), data.ListAt(inherited, graph.ValidatorsKey)
@@ -60,7 +75,7 @@ func (w *writer) putSchemas(m, s, inherited *data.Map, typeName string) {
 	for _, key := range []string{"key", "entry"} {
 		own := data.MapAt(s, key)
 		if own.Len() > 0 && !same(own, inherited.Get(key)) {
-			m.Set(key+"_schema", w.schema(own, cmp.Or(data.MapAt(inherited, key), w.inType("data", typeName)(key))))
+			m.Set(key+"_schema", w.schema(own, joined(data.MapAt(inherited, key), w.inType("data", typeName)(key))))
 		}
 	}
 }

@@ -143,7 +143,8 @@ func countBounds(m *data.Map) []any {
 
 // refined looks in the refinements that a member has of its type's definitions, and then in the type.
 func (w *writer) refined(member *data.Map, family, typeName, section string) lookup {
-	return firstOf(under(member, section), w.inType(family, typeName, section))
+	own, ofType := under(member, section), w.inType(family, typeName, section)
+	return func(name string) *data.Map { return joined(own(name), ofType(name)) }
 }
 
 func (w *writer) capabilityDefinition(c, inherited *data.Map) *data.Map {

@@ -7,6 +7,7 @@
 package opentosca
 
 import (
+	"cmp"
 	"context"
 	"encoding/xml"
 	"slices"
@@ -119,7 +120,7 @@ func (t *translator) translate(root *element, options Options) *node {
 	put(topology, "substitution_mappings", t.writeSubstitution(boundary))
 	put(topology, "inputs", t.writeInputs())
 	put(file, "description", documentation(service))
-	put(file, "metadata", metadataOf(service, "template_name"))
+	put(file, "metadata", metadataOf(service, templateNameKey))
 	t.putTypes(file)
 	put(file, "topology_template", placed(topology, service.At))
 	spreadPlaces(file.Items)
@@ -153,10 +154,15 @@ func wineryAttributes(e *element) []xml.Attr {
 	})
 }
 
-// metadataOf returns an element's tags and Winery's attributes, and under nameKey its name where that is not its ID.
+const templateNameKey = "template_name"
+
+// metadataOf returns an element's tags and Winery's attributes, and under nameKey its name where that tells more than its ID.
 func metadataOf(e *element, nameKey string) *node {
 	metadata := &data.Ordered[*node]{}
-	if name, id := e.Attribute("name"), e.Attribute("id"); name != "" && id != "" && name != id {
+	if name, id := e.Attribute("name"), e.Attribute("id"); nameKey == templateNameKey && name+id != "" {
+		// A service template's ID stands nowhere else in a Clout.
+		metadata.Set(nameKey, text(cmp.Or(name, id)))
+	} else if name != "" && id != "" && name != id {
 		metadata.Set(nameKey, text(name))
 	}
 	for _, attribute := range wineryAttributes(e) {

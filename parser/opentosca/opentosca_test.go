@@ -14,8 +14,10 @@ import (
 	"github.com/partitura/partitura/clout"
 	"github.com/partitura/partitura/compiler"
 	"github.com/partitura/partitura/diag"
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/xmltree"
 	"github.com/partitura/partitura/internal/dev/testenv"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // definitions has the types on line 2, the topology on line 3, and the rest of the service template on line 4.
@@ -54,6 +56,16 @@ func summary(problems diag.Problems) (lines []string) {
 	}
 	slices.Sort(lines)
 	return lines
+}
+
+func TestAServiceTemplateWithoutANameGoesByItsID(t *testing.T) {
+	for attributes, want := range map[string]string{"id='s'": "s", "id='s' name='s'": "s", "id='s' name='Shop'": "Shop"} {
+		source := strings.Replace(definitions("<NodeType name='T'/>", "<NodeTemplate id='a' type='T'/>", ""), "id='s'", attributes, 1)
+		c, problems := compile(t, map[string]string{"a.tosca": source}, "a.tosca")
+		if got := data.MapAt(graph.Topology((*data.Map)(c)), graph.MetadataKey).Get("template_name"); got != want {
+			t.Errorf("%s: got the name %v and %v, want %s", attributes, got, problems, want)
+		}
+	}
 }
 
 // valueAt follows a path with spaces from the vertexes, and shows a value as it would be written.

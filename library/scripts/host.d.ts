@@ -150,11 +150,23 @@ interface Column<T> { [row: number]: T; length: number }
 /** A negative or absent entry names no row. */
 type RowNumbers = Column<number> | Int32Array;
 
-/** Gives each row a text, or none. docs/scripts.md explains the forms. */
+/** Gives each row a text, or none, as in `{ all: [names, ' is a ', types] }`. Each comment tells the text of row N. */
 type Pattern =
-  | string | number | Column<string | number | undefined> | Int32Array
-  | { row: true } | { all: Pattern[] } | { first: Pattern[] }
-  | { of: Pattern; at: RowNumbers } | { of: Pattern; owners: RowNumbers }
+  /** It is always that. */
+  | string | number
+  /** It is entry N. If that is undefined or null, the row has none. */
+  | Column<string | number | undefined> | Int32Array
+  /** It is N. */
+  | { row: true }
+  /** It joins their texts. If one has none, the row has none. */
+  | { all: Pattern[] }
+  /** It is that of the first that has one. */
+  | { first: Pattern[] }
+  /** It is that of row `at[N]` of `of`. If that number is negative or absent, the row has none. */
+  | { of: Pattern; at: RowNumbers }
+  /** It joins the texts of each row R of `of` for which `owners[R]` is N. */
+  | { of: Pattern; owners: RowNumbers }
+  /** It is that of `of`, passed through `escape` if it has a character that is not among the ASCII ones in `plain`. */
   | { of: Pattern; plain: string; escape: (text: string) => string };
 
 declare module 'partitura' {

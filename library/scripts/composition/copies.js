@@ -166,8 +166,8 @@ function expand(pattern) {
   const records = [name, ...Object.keys(parts).filter(isInside)];
   const inputNames = records.flatMap((part) => parts[part].inputs);
   const fixed = inputNames.filter((input) => definitions.inputs[input]?.fixed);
-  /** @type {Named<Vertex>} */
-  const originals = copy({});
+  // Only in a Clout does a vertex show the empty lists and maps that it leaves out.
+  const originals = /** @type {Clout} */ (Object.assign(copy(clout), { vertexes: {} })).vertexes;
   for (const inner of ids) originals[inner] = clout.vertexes[inner];
 
   for (const [index, own] of copies.entries()) {

@@ -178,6 +178,14 @@ func showsWhatANamesakeHas(p tenant, cluster []string) {
 	p.has(shown, "part of shop already, and will be updated:\n  Deployment/db-deployment\n  Service/db-service\n  Secret/db-secret\n  PersistentVolumeClaim/data-claim\n")
 	p.has(shown, "will be removed:\n  Deployment/dns-deployment\n  Service/dns-service\n")
 	p.has(shown, "[y/N] nothing was deployed")
+
+	// Only the name says that the two are one, and --yes does not vouch for it.
+	p.has(other.isRefused("-a", "name=shop"), "with -a name=NAME.\nnothing was deployed; if they are this application's, give --adopt shop\n")
+	p.has(other.script(false, undeploy, "--yes", "--delete-claims"), "nothing was removed")
+	other.script(true, deploy, "--yes", "--no-wait", "--adopt", "shop")
+	// A folder that has deployed the application needs no such word.
+	p.deploys("-a", "name=shop")
+	p.equal("the pods", p.field("deployments", ".items[*].metadata.name"), "db-deployment dns-deployment")
 }
 
 func pausesAtACountOfZero(p tenant) {

@@ -43,6 +43,8 @@ function literal(path) {
  */
 function runLine({ component, operation, command, inputs }) {
   const environment = inputs.length === 0 ? [] : ['env', ...inputs.map(({ name, text }) => `${name}=${text}`)];
+  // env would take such a program for one more variable, run nothing, and succeed.
+  if (inputs.length > 0 && String(command[0]).includes('=')) environment.push('sh', '-c', 'exec "$0" "$@"');
   const line = `RUN ${jsonForm([...environment, ...command])}`;
   if (line.length > LONGEST_LINE / 4 && utf8(line).length > LONGEST_LINE) {
     fail(component, 'limit', `the inputs of ${operation} are longer than the 64 KiB that a line of a Dockerfile holds`, { hint: 'pass long text as an artifact' });

@@ -3,19 +3,17 @@
 
 const { evaluate, fingerprint, mask } = require('partitura');
 const { addTo } = require('../../base/lists');
-const { concealed } = require('../../base/secrets');
 const { variableName } = require('./names');
 const { fail, quoted } = require('./problems');
 const { productValues } = require('./products');
 const { utf8 } = require('./text');
 const { lifecycleOf } = require('./topology');
-const { read, textOf } = require('./values');
+const { holdsSecret, readAny, textOf } = require('./values');
 
 /** @import { Call, Component, Input } from './model' */
 
 // About what Linux allows one variable.
 const LONGEST = 128 * 1024 - 2;
-const MASK = '********';
 
 /**
  * Sets `component.inputs`. On a second call only their texts change: asking the host for secrets
@@ -91,7 +89,7 @@ function callInputs({ source, interfaceName, name: operation, runs }, edge) {
   const what = `${operation} of its requirement ${quoted(edge.properties.name)}`;
   /** @type {[string, any, boolean][]} */
   const values = givenTo(holder, holder.operations[operation]).map(([name, value]) => [
-    name, spelled(read(source, value, describe(name, what), site), value, site), runs.length === 0 && holdsSecret(name, value, site),
+    name, spelled(readAny(source, value, describe(name, what), site), value, site), runs.length === 0 && holdsSecret(name, value, site),
   ]);
   return variablesOf(source, what, values, runs[0]?.inputs);
 }
@@ -112,10 +110,10 @@ function describe(input, operation) {
  * @returns {any}
  */
 function readInput(component, value, what) {
-  const plain = read(component, value, what);
+  const plain = readAny(component, value, what);
   if (plain === undefined) return undefined;
   for (let index = 1; index < (component.node.instances?.length ?? 1); index++) {
-    if (fingerprint(read(component, value, what, { vertex: component.id, index }) ?? null) === fingerprint(plain)) continue;
+    if (fingerprint(readAny(component, value, what, { vertex: component.id, index }) ?? null) === fingerprint(plain)) continue;
     fail(component, 'unsupported', `${what} differs between its instances, but a pod's replicas are all alike`);
     break;
   }
@@ -142,17 +140,6 @@ function spelled(plain, value, site) {
 function isSecret(name, plain) {
   const named = { [name]: plain };
   return fingerprint(mask(named)) !== fingerprint(named);
-}
-
-/**
- * @param {string} name
- * @param {Value} value
- * @param {Site} site
- * @returns {boolean} Whether it is a secret, or one flows into it.
- */
-function holdsSecret(name, value, site) {
-  const shown = value?.$primitive ?? evaluate(value, { ...site, masked: true }).value;
-  return textOf(concealed(name, shown) ?? null).includes(MASK);
 }
 
 /**

@@ -7,7 +7,7 @@ const { derivesFrom, isDatabase } = require('./kinds');
 const { portName } = require('./names');
 const { isPrebuilt } = require('./prebuilt');
 const { fail, quoted } = require('./problems');
-const { assign, capabilityProperty, property } = require('./values');
+const { assign, capabilityProperty, holdsSecret, property, readAny } = require('./values');
 
 /** @import { Component, NamedPort, Options, Pod, Port, Stack, Topology } from './model' */
 
@@ -133,7 +133,7 @@ function portsOf(owner) {
     const isSecure = protocol === 'https' || (protocol === 'http' && capabilityProperty(owner, name, 'secure'));
     const scheme = isSecure ? 'https' : protocol === 'http' ? protocol : undefined;
     if (number !== undefined) {
-      ports.push({ owner, isPublic, dnsName, number, protocol: transport(protocol), scheme, urlPath: capabilityProperty(owner, name, 'url_path') });
+      ports.push({ owner, isPublic, dnsName, number, protocol: transport(protocol), scheme, urlPath: capabilityProperty(owner, name, 'url_path', readProbePath) });
     }
     if (specifications === undefined) continue;
     for (const specification of Object.values(specifications)) {
@@ -144,6 +144,12 @@ function portsOf(owner) {
   if (number !== undefined) ports.push({ owner, number, protocol: 'TCP', isPublic: false });
   return ports.filter(checkNumber);
 }
+
+/** @type {typeof readAny} A probe cannot read a Secret, so it does without a path that holds one. */
+const readProbePath = (owner, value, what) => {
+  const path = readAny(owner, value, what);
+  return path !== undefined && holdsSecret('text', /** @type {Value} */ (value), { vertex: owner.id }) ? undefined : path;
+};
 
 /**
  * @param {Port} port

@@ -4,7 +4,7 @@
 const { memoized } = require('../../base/tables');
 const { derivesFrom } = require('./kinds');
 const { fail, quoted } = require('./problems');
-const { read } = require('./values');
+const { read, readAny } = require('./values');
 
 /** @import { Component, Login } from './model' */
 
@@ -70,7 +70,7 @@ function prebuiltImage(component) {
   if (!isImageReference(image)) {
     fail(component, 'invalid-value', `${quoted(computed ?? artifact.filename)} does not name a container image`, { location: artifact.location });
   }
-  const credential = read(component, artifact.credential, 'the credential of its image\'s repository');
+  const credential = readAny(component, artifact.credential, 'the credential of its image\'s repository');
   if (credential === undefined) return { image };
   return { image, login: { registry: image.split('/')[0], user: credential.user ?? '', password: credential.token ?? '' } };
 }

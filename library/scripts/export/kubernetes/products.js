@@ -4,7 +4,7 @@
 const { evaluate } = require('partitura');
 const { isMySQL } = require('./kinds');
 const { fail, quoted, warn } = require('./problems');
-const { property, textOf } = require('./values');
+const { property, readAny, textOf } = require('./values');
 
 /** @import { Component, Container, Mount, Word } from './model' */
 
@@ -31,7 +31,7 @@ function productValues(component, isSecret) {
   switch (component.kind) {
     case 'mysql': {
       const port = property(component, 'port');
-      return [['MYSQL_ROOT_PASSWORD', property(component, 'root_password'), true], ['MYSQL_TCP_PORT', port === 3306 ? undefined : port]];
+      return [['MYSQL_ROOT_PASSWORD', property(component, 'root_password', readAny), true], ['MYSQL_TCP_PORT', port === 3306 ? undefined : port]];
     }
     case 'mysqlDatabase':
       return databaseValues(component);
@@ -67,10 +67,10 @@ function hasStartScript(application) {
  */
 function databaseValues(database) {
   /** @type {[string, any]} */
-  const name = ['MYSQL_DATABASE', property(database, 'name')];
-  const user = property(database, 'user');
+  const name = ['MYSQL_DATABASE', property(database, 'name', readAny)];
+  const user = property(database, 'user', readAny);
   if (user === undefined || user === 'root') return [name];
-  return [name, ['MYSQL_USER', user], ['MYSQL_PASSWORD', property(database, 'password'), true]];
+  return [name, ['MYSQL_USER', user], ['MYSQL_PASSWORD', property(database, 'password', readAny), true]];
 }
 
 /**
@@ -82,7 +82,7 @@ function databaseValues(database) {
  * @returns {[string, string, boolean][]}
  */
 function words(component, name, prefix, isSecret) {
-  const value = property(component, name);
+  const value = property(component, name, readAny);
   if (value === undefined) return [];
   const isList = Array.isArray(value);
   // Splitting can cut a secret into parts that are not known as secrets.

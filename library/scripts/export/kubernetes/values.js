@@ -4,9 +4,12 @@
 const { clout, evaluate } = require('partitura');
 const { missingInput } = require('../../base/known');
 const { reportOnce } = require('../../base/problems');
+const { concealed } = require('../../base/secrets');
 const { fail, quoted } = require('./problems');
 
 /** @import { Component } from './model' */
+
+const MASK = '********';
 
 /**
  * @param {Component} component
@@ -15,7 +18,7 @@ const { fail, quoted } = require('./problems');
  * @param {Site} [site]
  * @returns {any} Undefined if it is not set, or after reporting why it has no value.
  */
-function read(component, value, what, site) {
+function readAny(component, value, what, site) {
   if (value === undefined || value === null) return undefined;
   // Most values are literals, and asking the host makes several objects.
   const literal = value.$primitive;
@@ -36,23 +39,47 @@ function read(component, value, what, site) {
 }
 
 /**
+ * @param {string} name
+ * @param {Value} value
+ * @param {Site} site
+ * @returns {boolean} Whether it is a secret, or one flows into it.
+ */
+function holdsSecret(name, value, site) {
+  const shown = value?.$primitive ?? evaluate(value, { ...site, masked: true }).value;
+  return textOf(concealed(name, shown) ?? null).includes(MASK);
+}
+
+/** @type {typeof readAny} For what will stand outside a Secret. */
+const read = (component, value, what, site) => {
+  const plain = readAny(component, value, what, site);
+  if (typeof plain === 'string' && value?.$primitive === undefined && holdsSecret('text', /** @type {Value} */ (value), site ?? { vertex: component.id })) {
+    fail(component, 'unsupported', `${what} is made from a secret, and would be written where anyone can read it`, {
+      hint: 'if it is no secret, give its definition the metadata "sensitive: false"',
+    });
+  }
+  return plain;
+};
+
+/**
  * @param {Component} component
  * @param {string} name
+ * @param {typeof read} [reader]
  * @returns {any}
  */
-function property(component, name) {
-  return read(component, component.node.properties[name], `property "${name}"`);
+function property(component, name, reader = read) {
+  return reader(component, component.node.properties[name], `property "${name}"`);
 }
 
 /**
  * @param {Component} component
  * @param {string} capability
  * @param {string} name
+ * @param {typeof read} [reader]
  * @returns {any}
  */
-function capabilityProperty(component, capability, name) {
+function capabilityProperty(component, capability, name, reader = read) {
   const value = component.node.capabilities[capability]?.properties[name];
-  return value === undefined ? undefined : read(component, value, `property "${name}" of capability ${quoted(capability)}`);
+  return value === undefined ? undefined : reader(component, value, `property "${name}" of capability ${quoted(capability)}`);
 }
 
 /**
@@ -87,4 +114,4 @@ function toJSON(plain) {
   return `{${Object.keys(plain).map((key) => `${JSON.stringify(key)}:${toJSON(plain[key])}`).join(',')}}`;
 }
 
-module.exports = { read, property, capabilityProperty, assign, textOf };
+module.exports = { read, readAny, holdsSecret, property, capabilityProperty, assign, textOf };

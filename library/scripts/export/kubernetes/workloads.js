@@ -22,6 +22,9 @@ const ROLL = { type: 'RollingUpdate', rollingUpdate: { maxSurge: '25%', maxUnava
 // Kubernetes reads $(NAME) as a reference, and $$ as one $.
 const EXPANDED = /\$(?=[$(])/g;
 
+/** @type {Map<string, Volume>} By what the names of a StatefulSet's claims begin with. */
+const claimStems = new Map();
+
 /**
  * @param {Workload} workload
  * @param {{pod: Pod, port: number}[]} awaited
@@ -268,6 +271,10 @@ function claimTemplate(volume, pod, options) {
   if (volume.users.size > 1) {
     fail(volume.storage, 'unsupported', `other pods share it, but each replica of ${quoted(pod.root.name)} gets a volume of its own`);
   }
+  const stem = `${volume.name}-${pod.name}`;
+  const other = claimStems.get(stem);
+  if (other !== undefined) fail(volume.storage, 'duplicate-name', `it and ${quoted(other.storage.name)} would both use the claim ${stem}-0`, { hint: 'rename one of them' });
+  claimStems.set(stem, volume);
   return { metadata: { name: volume.name }, spec: claimSpec(volume, options) };
 }
 

@@ -30,10 +30,10 @@ tell_of_earlier() {
   show "These were deployed as \\"$1\\". Go on only if that was this application, and not another:" "of-$1"
 }
 
-# refuse_guess WORDS REFUSAL: the folder may have served another template, so --yes does not answer for such findings.
+# refuse_guess WORDS REFUSAL: another template may have had the name or the folder, so --yes does not answer for such findings.
 refuse_guess() {
   [ -n "$answer" ] && [ -n "$(found "$1")" ] || return 0
-  say 'They may be those of another template with the same file name. Then generate this one into a folder of its own.'
+  say "They may be those of another template with the same $remedy."
   fail "$2; if they are this application's, give$(found "$1" | sort -u | sed 's/^/ --adopt /' | tr -d '\\n')"
 }
 
@@ -81,7 +81,7 @@ const SHARED_FLAGS = `    -y | --yes) answer=y ;;
     --timeout=*) timeout=\${1#*=} ;;
     -h | --help) printf '%s\\n' "$usage" "$help"; exit ;;`;
 
-/** For a template without a name, before anything gets its label. */
+/** Before anything gets its label. */
 const REMEMBER = `
 grep -qsxF "$application" "$history" || printf '%s\\n' "$application" >>"$history" || :`;
 
@@ -99,10 +99,8 @@ function preamble({ owner, isUnnamed, namespace, paused }, purpose, usage, flags
     '--timeout SECONDS  how long to wait (600)',
     '--adopt NAME       count the resources of the application NAME as those of this one',
   ];
-  const earlier = `
-# A template without a name is known by its content, so the folder remembers what it was known as.
-history=$scripts/../.deployed
-[ ! -f "$history" ] || remembered=$(grep '^${owner.split('.')[0]}[.]' "$history" | tr '\\n' ' ')`;
+  // A template without a name is known by its content, so it has had other names.
+  const earlier = isUnnamed ? `${owner.split('.')[0]}[.].*` : owner;
   return `#!/bin/sh
 # ${purpose}
 set -eu
@@ -119,7 +117,11 @@ resources=$scripts/../kubernetes-resources/complete.yml
 answer=
 adopted=
 remembered=
-timeout=600${isUnnamed ? earlier : ''}
+timeout=600
+# What this folder has deployed.
+history=$scripts/../.deployed
+[ ! -f "$history" ] || remembered=$(grep -x '${earlier}' "$history" | tr '\\n' ' ')
+remedy='${isUnnamed ? 'file name. Then generate this one into a folder of its own' : 'name. Then generate this one with -a name=NAME'}'
 
 ${FUNCTIONS}
 

@@ -190,10 +190,10 @@ connect
 survey
 refuse_harm
 each earlier tell_of_earlier
-refuse_guess doubtful 'nothing was deployed'
 show "These are part of $application already, and will be updated:" known
 show 'These have a count of 0, and will be stopped:' paused
 show "These are no longer part of $application, and will be removed:" 'gone|gone-with-volume'
+refuse_guess doubtful 'nothing was deployed'
 show 'These claims are no longer used, and stay with their data:' unused
 show 'These claims will grow:' resize
 confirm "Deploy $application to" 'nothing was deployed'
@@ -202,7 +202,7 @@ create_namespace
 each client-side take_over_fields
 each resize try_resize
 documents trial | apply --dry-run=server >/dev/null || fail 'nothing was deployed, as the server would refuse a resource'
-${options.isUnnamed ? REMEMBER : ''}
+${REMEMBER}
 keep_replicas
 each label label_claim
 each paused pause

@@ -69,14 +69,14 @@ function isOurs(id,  set) {
   return (hasOurPods || "${UNNAMED}" in isOurName) && about["old", id] in isNewName
 }
 function isWanted(id) { return has["new", id] || (isClaim(id) && user["new", storeOf(id)] != "") }
-# Only the folder vouches for a guess. That is in doubt if each of the two has a pod that the other lacks.
+# Only the folder, or only the name, vouches for a guess. That is in doubt if each of the two has a pod that the other lacks.
 function reviewOwner(id,  owner) {
   owner = ownerOf(id) == "-" ? ownerOf(user["old", storeOf(id)]) : ownerOf(id)
+  if (isGuess[owner] && isWorkload(id) && addsPod && !hasPod["new", about["old", id]] && !isPaused[about["old", id]]) print "doubtful", owner
   if (owner == application) { if (isWanted(id)) print "known", id; return }
   if (!isTold[owner]++) print "earlier", owner
   print "of-" owner, id
   if (isGuess[owner] && isClaim(id)) print "guessed-claim", owner
-  if (isGuess[owner] && isWorkload(id) && addsPod && !hasPod["new", about["old", id]] && !isPaused[about["old", id]]) print "doubtful", owner
 }
 function reviewObsolete(id) {
   if (isDependent[id]) return
@@ -119,7 +119,9 @@ function reviewStore(store,  old) {
 const FINDINGS = `
 END {
   for (i = split(remembered, names); i > 0; i--) isOurName[names[i]] = isGuess[names[i]] = 1
-  for (i = split(application " " adopted, names); i > 0; i--) { isOurName[names[i]] = 1; isGuess[names[i]] = 0 }
+  isGuess[application] = !(application in isOurName)
+  isOurName[application] = 1
+  for (i = split(adopted, names); i > 0; i--) { isOurName[names[i]] = 1; isGuess[names[i]] = 0 }
   for (i = split(paused, names); i > 0; i--) isPaused[names[i]] = !hasPod["new", names[i]]
   for (i = 1; i <= count["new"]; i++) if (isWorkload(id = ids["new", i]) && !hasPod["old", about["new", id]]) addsPod = 1
   hasOurPods = 1

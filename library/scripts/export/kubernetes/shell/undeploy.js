@@ -29,9 +29,9 @@ done
 connect
 survey
 each earlier tell_of_earlier
-refuse_guess doubtful 'nothing was removed'
 show "These are not resources of $application, and stay:" foreign
 show 'These will be removed:' "$doomed"
+refuse_guess doubtful 'nothing was removed'
 if "$deletes_claims"; then
   refuse_guess guessed-claim 'nothing was removed'
   show 'These claims will be deleted, with their data:' claim
@@ -44,7 +44,7 @@ if [ -z "$(found "$doomed")" ]; then
   exit
 fi
 confirm "Remove $application from" 'nothing was removed'
-${options.isUnnamed ? REMEMBER : ''}
+${REMEMBER}
 each label label_claim
 each "$running" remove_with_pods
 if "$deletes_claims"; then each claim remove; fi

@@ -15,7 +15,6 @@ import (
 	"github.com/partitura/partitura/internal/base/spell"
 	"github.com/partitura/partitura/internal/model/secret"
 	"github.com/partitura/partitura/internal/run/deployment"
-	"github.com/partitura/partitura/internal/run/progress"
 	"github.com/partitura/partitura/internal/run/state"
 	"github.com/partitura/partitura/internal/run/status"
 )
@@ -91,7 +90,7 @@ JSON if it is a list or a map. For a Clout that is not deployed, use
 			if err != nil {
 				return where.problem(diag.CodeDamagedState, err.Error())
 			}
-			outputs, warnings := progress.Outputs(run, showSecrets)
+			outputs, warnings := run.ShownOutputs(showSecrets)
 			output.private = showSecrets
 			if len(args) > 0 {
 				return s.writeOutput(ctx, output, args[0], outputs, warnings)

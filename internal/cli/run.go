@@ -205,7 +205,7 @@ func (s *session) endRun(ctx context.Context, run *deployment.Run, end progress.
 		return progress.Failures(run, logOf)
 	}
 	if !flags.dry {
-		outputs, warnings := progress.Outputs(run, flags.showSecrets)
+		outputs, warnings := run.ShownOutputs(flags.showSecrets)
 		end.Outputs.Map = outputs
 		s.warn(warnings)
 	}
@@ -214,7 +214,7 @@ func (s *session) endRun(ctx context.Context, run *deployment.Run, end progress.
 		return nil
 	}
 	if flags.showSecrets {
-		shown, _ := run.ShownOutputs()
+		shown, _ := run.ShownOutputs(false)
 		flags.output.private = !data.Equal(shown, end.Outputs.Map)
 	}
 	s.noteState(flags.where.state)

@@ -153,7 +153,7 @@ func TestStoppedDuringAnApply(t *testing.T) {
 func TestDriftIsFoundAndFixed(t *testing.T) {
 	u := newUser(t)
 	clout := u.withProviders("local") + "clout "
-	u.write("op.sh", `echo "${TOSCA_OPERATION#*.}" >>"$WORK/trace"`)
+	u.write("op.sh", `[ -e "$WORK/trace" ] || echo life=first >"$TOSCA_OUTPUTS"; echo "${TOSCA_OPERATION#*.}" >>"$WORK/trace"`)
 	u.compileModule(strings.ReplaceAll(`
 terraform {
   required_providers { local = { source = "registry.terraform.io/hashicorp/local" } }
@@ -188,6 +188,9 @@ output "local" { value = true }`, "WORK", u.folder), `
 	u.says(progress, `the machine of "it" is gone, so these are installed again: app`)
 	if u.expect(0, clout+"check --state state"); u.read("trace") != "create\ncreate\n" {
 		t.Fatalf("the trace is %q", u.read("trace"))
+	}
+	if status, _ := u.expect(0, clout+"status --state state"); strings.Contains(status, "life: first") {
+		t.Errorf("the new instance has an attribute of the lost one:\n%s", status)
 	}
 
 	states, err := filepath.Glob(u.path("state/modules/*/module/it/terraform.tfstate"))

@@ -153,24 +153,54 @@ func (e *Evaluator) fitOutput(target cell, output any) (any, error) {
 	if target.schema == nil || target.schema.Type == nil {
 		return output, nil
 	}
-	if text, isText := output.(string); isText {
-		var problems diag.Problems
-		reader := values.Reader{Lenient: true, QuietStrings: true, Report: func(p diag.Problem) {
-			if p.Severity == diag.Error {
-				problems = append(problems, p)
-			}
-		}}
-		value := reader.ReadText(text, target.schema, target.String())
-		if len(problems) > 0 {
-			return output, errors.New(problems[0].Message)
-		}
-		if plain, ok := values.Plain(value); ok {
-			output = plain
-		}
+	output, err := readTexts(target.schema, target.String(), output)
+	if err != nil {
+		return output, err
 	}
-	out := e.conform(target, outcome{value: output})
+	// conform takes the entries of a collection for fitted.
+	out := e.fit(target, output, true)
+	if out.halt == nil {
+		out = e.conform(target, outcome{value: out.value})
+	}
 	if out.halt != nil && out.halt.problem != nil {
 		return output, errors.New(out.halt.problem.Message)
 	}
 	return out.value, nil
+}
+
+// readTexts reads each text in an output by its type, as a playbook gives numbers as text at any depth.
+func readTexts(schema *values.Schema, what string, output any) (_ any, err error) {
+	if schema == nil || schema.Type == nil {
+		return output, nil
+	}
+	readAt := func(key, part any) any {
+		if inner, _, possible := schemaAt(schema, key); possible && err == nil {
+			part, err = readTexts(inner, what, part)
+		}
+		return part
+	}
+	switch written := output.(type) {
+	case string:
+		reader := values.Reader{Lenient: true, QuietStrings: true, Report: func(p diag.Problem) {
+			if p.Severity == diag.Error && err == nil {
+				err = errors.New(p.Message)
+			}
+		}}
+		if plain, ok := values.Plain(reader.ReadText(written, schema, what)); ok && err == nil {
+			output = plain
+		}
+	case []any:
+		items := make([]any, len(written))
+		for i, item := range written {
+			items[i] = readAt(int64(i), item)
+		}
+		output = items
+	case *data.Map:
+		entries := &data.Map{}
+		for key, entry := range written.All() {
+			entries.Set(key, readAt(key, entry))
+		}
+		output = entries
+	}
+	return output, err
 }

@@ -119,7 +119,7 @@ func (r *Run) deployedArtifacts(step *flow.Step) (files []executor.File, err err
 			continue
 		}
 		file, err := r.current.fileOf(data.StringAt(artifact, graph.FilenameKey), artifact)
-		if file.Place, file.IsArtifact = data.StringAt(artifact, graph.TargetPathKey), true; !path.IsAbs(file.Place) && step.Action != flow.Operation {
+		if file.Place, file.IsArtifact = data.StringAt(artifact, graph.TargetPathKey), true; !executor.IsOutside(file.Place) && step.Action != flow.Operation {
 			err = errors.New("the path is relative, and the node has no create operation to give it a folder")
 		}
 		if err = cmp.Or(delivery.err, err); err != nil {

@@ -17,6 +17,7 @@ import (
 func (r *Run) Conclude(now time.Time) {
 	h := &r.State.Header
 	h.Run.Status, h.Run.Ended = Failed, now
+	r.State.Facts.followSurvivors()
 	if _, succeeded := r.State.Record.Outcomes(r.Plan); !succeeded {
 		return
 	}
@@ -83,7 +84,9 @@ func (r *Run) Outputs() (outputs *data.Map, warnings diag.Problems) {
 		}
 	}
 	if r.State.Run.Workflow != Uninstall {
+		r.current.hidesGone = true
 		add(graph.Outputs(graph.Topology(r.current.root)), nil)
+		r.current.hidesGone = false
 	}
 	// With no step there is nothing to evaluate, and so no error.
 	inputs, _ := r.visibleInputs(nil)

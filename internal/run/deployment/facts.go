@@ -74,13 +74,6 @@ type Fact struct {
 	Samples map[string][]Sample `json:"samples,omitempty"`
 }
 
-// renewIfDeleted forgets what was known of an entity that is being made anew.
-func (f *Fact) renewIfDeleted() {
-	if f.Attributes.Get("state") == string(Deleted) {
-		f.Attributes, f.Outputs, f.Abandoned, f.Samples = Map{}, Map{}, false, nil
-	}
-}
-
 // Facts is what runs have found out. The zero value is ready to use.
 type Facts struct {
 	known   map[Entity]*Fact

@@ -69,7 +69,7 @@ func (r *Run) DownloadOf(file executor.File) (*Download, error) {
 	if written := remote.described.Get(graph.CredentialKey); written != nil && err == nil {
 		var plain any
 		plain, err = valueOf(remote.in.evaluator.Evaluate(written, remote.in.focus(nil, nil)))
-		r.learn(graph.CredentialKey, plain)
+		r.Masker.Learn(graph.CredentialKey, plain)
 		fields, _ := plain.(*data.Map)
 		download.Credential = &source.Credential{
 			Protocol: data.StringAt(fields, "protocol"), TokenType: data.StringAt(fields, "token_type"),

@@ -69,7 +69,7 @@ func (t *topology) known(written *data.Map, site eval.Site) *data.Map {
 	known := &data.Map{}
 	for name, value := range written.All() {
 		if plain, err := valueOf(t.evaluator.Evaluate(value, site)); err == nil && plain != nil {
-			t.run.learn(name, plain)
+			t.run.Masker.Learn(name, plain)
 			known.Set(name, Simplified(plain))
 		}
 	}

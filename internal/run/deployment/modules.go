@@ -125,7 +125,7 @@ func (r *Run) completeModule(step *flow.Step, request *executor.Request) error {
 			variables.Set(name, value)
 		}
 	}
-	r.learn("", variables)
+	r.Masker.Learn("", variables)
 	if !variables.Has(tofu.ToscaVariable) {
 		variables.Set(tofu.ToscaVariable, t.describe(step.Data))
 	}
@@ -302,6 +302,17 @@ func (r *Run) finishModule(i int, told *executor.ModuleResult) error {
 		r.setAttribute(e, name, value)
 	}
 	return nil
+}
+
+// lacksConnection reports whether an operation is for a machine that the inventory's module has made and not bound. With --local it would run on this one.
+func (r *Run) lacksConnection(step *flow.Step) bool {
+	if step.Action != flow.Operation || r.options.Dry || !r.comesUp(step.Data) || !r.executes(step) {
+		return false
+	}
+	host := r.executingHost(step)
+	w := r.State.Facts.Workspace(entityOf(host))
+	isMachine := host.Provider != "" || graph.IsA(r.current.nodeOf(entityOf(host)), "tosca::Compute")
+	return isMachine && w != nil && w.Maker != nil && w.IsWhole && w.Connection == nil
 }
 
 // willBeBound reports whether a module binds a host, or may once it is applied.

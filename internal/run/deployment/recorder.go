@@ -112,7 +112,7 @@ func (r *Run) touch(step *data.Map) *Instance {
 	e := subjectOf(step).Node()
 	fact := r.State.Facts.edit(e)
 	if fact.Deployed == nil {
-		fact.renewIfDeleted()
+		r.renewIfDeleted(e)
 		now := r.State.Facts.Tick()
 		fact.Deployed = &Instance{Stage: Creating, Moments: Moments{Made: now, Read: now}}
 		if spare, ok := r.spares[e]; ok {

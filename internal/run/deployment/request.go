@@ -127,7 +127,7 @@ func (r *Run) withInputs(i int) (executor.Request, error) {
 		case err != nil:
 			return request, fmt.Errorf("input %q: %w", name, err)
 		}
-		r.learn(name, value)
+		r.Masker.Learn(name, value)
 		request.Inputs = append(request.Inputs, inputOf(name, value))
 	}
 	request.Inputs, request.Files = t.withSubject(request.Inputs, step.Data), append(request.Files, t.artifacts...)

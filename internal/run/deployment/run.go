@@ -228,6 +228,8 @@ func (r *Run) begin(work []Work, i int) []Work {
 		r.machine.Hold(i)
 		return work
 	case r.skipsModule(i):
+	case r.lacksConnection(step):
+		err = errors.New(`the module that has made its host has neither the output "ssh" nor "local"; add one, and run update`)
 	case r.isSupplied(step):
 		r.supply(i)
 	case step.Action == flow.SetState && !r.executes(step):

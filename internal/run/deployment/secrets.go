@@ -38,11 +38,6 @@ func (r *Run) learnOutputs(step *flow.Step, outputs *data.Map) {
 	}
 }
 
-// learn notes the secrets in a value that stands under a name.
-func (r *Run) learn(name string, plain any) {
-	r.Masker.Learn(name, plain)
-}
-
 // withGivenSecrets returns a recorded Clout with this run's values for the secrets that have been renewed, or whose key is lost.
 func (r *Run) withGivenSecrets(root *data.Map) *data.Map {
 	for name := range graph.Inputs(graph.Topology(root)).All() {
@@ -92,8 +87,11 @@ func (r *Run) ShownInput(i int, input executor.Input) string {
 	return input.Text
 }
 
-// ShownOutputs is Outputs with the secrets masked.
-func (r *Run) ShownOutputs() (outputs *data.Map, warnings diag.Problems) {
+// ShownOutputs is Outputs with the secrets masked, unless they are asked for.
+func (r *Run) ShownOutputs(showSecrets bool) (outputs *data.Map, warnings diag.Problems) {
+	if showSecrets {
+		return r.Outputs()
+	}
 	r.current.evaluator.Masked(func() eval.Result {
 		outputs, warnings = r.Outputs()
 		return eval.Result{}

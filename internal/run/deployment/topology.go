@@ -33,6 +33,8 @@ type topology struct {
 	// hosts leads from an instance to one that it is hosted on.
 	hosts map[Entity]Entity
 	ends  map[[2]string]ends
+	// hidesGone is set while the topology's outputs are evaluated.
+	hidesGone bool
 	// extended is the same with its spares, once a step has needed that.
 	extended *topology
 }
@@ -127,8 +129,15 @@ func (t *topology) fact(of eval.Entity) Fact {
 	return fact
 }
 
+func (t *topology) isHidden(of eval.Entity) bool {
+	return t.hidesGone && t.run.IsGone(t.entity(of))
+}
+
 // Attribute returns what a step has set, or else a host's address.
 func (t *topology) Attribute(of eval.Entity, name string) (any, bool) {
+	if name != "state" && t.isHidden(of) {
+		return nil, false
+	}
 	if value, ok := t.fact(of).Attributes.Lookup(name); ok || of.Edge != nil {
 		return t.run.statistic.of(t.entity(of), name, value), ok
 	}
@@ -204,5 +213,8 @@ func (t *topology) machineOf(node Entity) Entity {
 
 // OperationOutput returns an output of the operation's last successful run.
 func (t *topology) OperationOutput(of eval.Entity, interfaceName, operation, output string) (any, bool) {
+	if t.isHidden(of) {
+		return nil, false
+	}
 	return data.MapAt(t.fact(of).Outputs.Map, interfaceName+"."+operation).Lookup(output)
 }

@@ -53,19 +53,18 @@ func (r *Run) variable(name string) (any, bool) {
 }
 
 func (r *Run) setVariable(name string, value any) {
-	r.learn(name, value)
+	r.Masker.Learn(name, value)
 	r.State.Facts.edit(Entity{Variable: name}).Attributes.set("value", value)
 }
 
 // setAttribute sets an installation's attribute on its instance too.
 func (r *Run) setAttribute(of Entity, name string, value any) {
-	r.learn(name, value)
+	r.Masker.Learn(name, value)
+	if name == "state" && value != string(Deleted) {
+		r.renewIfDeleted(of)
+	}
 	for _, e := range []Entity{of, of.anywhere()} {
-		fact := r.State.Facts.edit(e)
-		if name == "state" && value != string(Deleted) && e == of {
-			fact.renewIfDeleted()
-		}
-		fact.Attributes.set(name, value)
+		r.State.Facts.edit(e).Attributes.set(name, value)
 	}
 }
 
@@ -87,7 +86,7 @@ func (r *Run) visibleInputs(step *flow.Step) (*data.Map, error) {
 	for _, names := range slices.Backward(around) {
 		for name := range names.All() {
 			if value, isSet := r.variable(data.StringAt(names, name)); isSet {
-				r.learn(name, value)
+				r.Masker.Learn(name, value)
 				inputs.Set(name, value)
 			}
 		}
@@ -105,7 +104,7 @@ func (r *Run) visibleInputs(step *flow.Step) (*data.Map, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("the workflow's input %q: %w", name, err)
 		}
-		r.learn(name, value)
+		r.Masker.Learn(name, value)
 		inputs.Set(name, value)
 	}
 	return inputs, nil

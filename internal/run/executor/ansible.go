@@ -30,7 +30,7 @@ func (e *Executor) runPlaybook(ctx context.Context, request Request, connection 
 	var placed []File
 	request.Files = slices.Clone(request.Files)
 	for i, file := range request.Files {
-		if file.Place != "" && !connection.Local && path.IsAbs(file.Place) {
+		if !connection.Local && IsOutside(file.Place) {
 			placed, request.Files[i].Place = append(placed, file), ""
 		}
 	}
@@ -113,7 +113,7 @@ func (e *Executor) playOn(ctx context.Context, request Request, host *data.Map) 
 		j.gatherBeside(request.Program, request.Files)
 	}
 	result, failure := j.runIn(ctx, folder)
-	result.Stats, err = readAnsibleReport(filepath.Join(around, "report.json"))
+	result.Stats, err = readAnsibleReport(filepath.Join(around, "report.json"), name)
 	if failure != nil {
 		err = failure
 	}
@@ -135,10 +135,11 @@ func (j *job) gatherBeside(playbook string, files []File) {
 	}
 }
 
-func readAnsibleReport(file string) (stats string, err error) {
+func readAnsibleReport(file, host string) (stats string, err error) {
 	var report struct {
-		Stats          json.RawMessage
-		MatchedNothing bool
+		Stats       json.RawMessage
+		MissedAPlay bool
+		Hosts       []string
 	}
 	text, err := os.ReadFile(file)
 	switch {
@@ -146,7 +147,7 @@ func readAnsibleReport(file string) (stats string, err error) {
 		return "", errors.New("its outputs are larger than 1 MiB")
 	case err != nil || json.Unmarshal(text, &report) != nil:
 		return "", errors.New("there is no report from Ansible on how the playbook ended, or what it gave to set_stats is not JSON")
-	case report.MatchedNothing:
+	case report.MissedAPlay && !slices.Contains(report.Hosts, host):
 		return "", errors.New(`no play of the playbook applies to the host; write "hosts: all"`)
 	case string(report.Stats) == "{}":
 		return "", nil

@@ -1,4 +1,4 @@
-"""Tells the runner what a playbook gave to set_stats, and whether it matched a host.
+"""Tells the runner what a playbook gave to set_stats, and which hosts it ran on.
 
 It is no stdout callback and needs no enabling, so it runs beside whichever the user has chosen.
 """
@@ -24,6 +24,6 @@ class CallbackModule(CallbackBase):
         outputs = {}
         for values in stats.custom.values():
             outputs.update(values)
-        report = {"stats": outputs, "matchedNothing": self.missed_a_play and not stats.processed}
+        report = {"stats": outputs, "missedAPlay": self.missed_a_play, "hosts": list(stats.processed)}
         with open(os.environ["CLOUT_ANSIBLE_REPORT"], "w", encoding="utf-8") as file:
             json.dump(report, file, default=str)

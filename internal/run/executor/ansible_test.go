@@ -49,7 +49,8 @@ func TestAnsible(t *testing.T) {
 			checkPlaybook(serialBench(t, isRemote))
 		}
 		b := serialBench(t, false)
-		if result := b.Run(t.Context(), b.request(executor.Ansible, "- {hosts: web, tasks: []}")); !strings.Contains(result.Failure, "hosts: all") {
+		const elsewhere = "[{hosts: localhost, gather_facts: false, tasks: [set_fact: {a: 1}]}, {hosts: web, tasks: []}]"
+		if result := b.Run(t.Context(), b.request(executor.Ansible, elsewhere)); !strings.Contains(result.Failure, "hosts: all") {
 			t.Errorf("got %+v", result)
 		}
 	})

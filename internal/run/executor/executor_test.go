@@ -243,11 +243,12 @@ func TestLinesComeAsTheyArePrinted(t *testing.T) {
 
 func TestScriptSavedOnWindows(t *testing.T) {
 	b := newBench(t, false)
-	request := b.request(executor.Executable, "\ufeff#!/bin/sh\r\n. ./lib.sh\r\necho \"$word\"\r\ncat kept.sh data.txt\r\n")
+	request := b.request(executor.Executable, "\ufeff#!/bin/sh\r\n. ./lib.sh\r\n. lib/more.sh\r\necho \"$word$more\"\r\ncat kept.sh data.txt\r\n")
 	artifact := b.file("kept.sh", "a\r\n")
 	artifact.IsArtifact = true
-	request.Files = append(request.Files, b.file("lib.sh", "word=hello\r\n"), artifact, b.file("data.txt", "b\r\n"))
-	b.expect(request, executor.Result{Log: "hello\na\r\nb\r\n"})
+	request.Files = append(request.Files, b.file("lib.sh", "word=hello\r\n"), artifact, b.file("data.txt", "b\r\n"),
+		b.folder("lib", map[string]string{"more.sh": "more=!\r\n"}))
+	b.expect(request, executor.Result{Log: "hello!\na\r\nb\r\n"})
 }
 
 func (b bench) folder(path string, contents map[string]string) executor.File {

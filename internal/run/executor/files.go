@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/hex"
 	"fmt"
-	"hash"
 	"io"
 	"maps"
 	"net/url"
@@ -33,14 +31,7 @@ type Files struct {
 
 // Digest returns a file's digest as a Clout writes it.
 func Digest(content []byte) string {
-	sum := sha256.New()
-	sum.Write(content)
-	return DigestOf(sum)
-}
-
-// DigestOf is Digest for content that has been written to a SHA-256 hash.
-func DigestOf(sum hash.Hash) string {
-	return "sha256:" + hex.EncodeToString(sum.Sum(nil))
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(content))
 }
 
 // above stands for ".." in the work folder, so that what lies beside or above
@@ -193,7 +184,7 @@ func (f *Files) find(file File) (content, error) {
 	if err := found.writeTo(sum); err != nil {
 		return content{}, err
 	}
-	if DigestOf(sum) != file.Digest {
+	if fmt.Sprintf("sha256:%x", sum.Sum(nil)) != file.Digest {
 		return content{}, fmt.Errorf("the file %s has changed since the Clout was compiled", found.path)
 	}
 	return found, nil

@@ -53,6 +53,8 @@ func (e *Executor) newJob(request Request) (*job, error) {
 			return nil, err
 		}
 		j.place(file, members)
+		// A playbook's folders hold what it copies to hosts.
+		isData := file.IsFolder && request.Kind == Ansible
 		for _, member := range members {
 			if j.taken["work/"+member.Path] {
 				continue
@@ -61,7 +63,7 @@ func (e *Executor) newJob(request Request) (*job, error) {
 			if err != nil {
 				return nil, err
 			}
-			if !file.IsArtifact && request.Kind != "" && (member.Path == request.Program || !file.IsFolder && isScript(member.Path, found.text)) {
+			if !file.IsArtifact && request.Kind != "" && (member.Path == request.Program || !isData && isScript(member.Path, found.text)) {
 				found = found.withUnixLines()
 			}
 			j.put("work/"+member.Path, found)

@@ -10,16 +10,29 @@ import (
 	"github.com/partitura/partitura/internal/base/checksum"
 )
 
+// IsOutside reports whether a Place is absolute or in the user's home. Any other is in the work folder, and goes with it.
+func IsOutside(place string) bool {
+	return path.IsAbs(place) || place == "~" || strings.HasPrefix(place, "~/")
+}
+
+// quotePlace is quote, but lets the host's shell find the user's home.
+func quotePlace(place string) string {
+	if rest, ok := strings.CutPrefix(place, "~"); ok && IsOutside(place) {
+		return "~/" + quote(strings.TrimPrefix(rest, "/"))
+	}
+	return quote(place)
+}
+
 // place adds the commands that copy a file to its Place, and take a lent one away again.
 func (j *job) place(file File, members []File) {
-	if file.Place == "" {
+	if file.Place == "" || path.Clean(file.Place) == file.Path {
 		return
 	}
-	from, to := quote(file.Path), quote(file.Place)
+	from, to := quote(file.Path), quotePlace(file.Place)
 	if file.IsFolder {
-		j.before = append(j.before, "mkdir -p -- "+to, "cp -R -- "+from+"/. "+to)
+		j.before = append(j.before, "mkdir -p -- "+to, "cp -Rf -- "+from+"/. "+to)
 	} else {
-		j.before = append(j.before, "mkdir -p -- "+quote(path.Dir(file.Place)), "cp -- "+from+" "+to)
+		j.before = append(j.before, "mkdir -p -- "+quotePlace(path.Dir(file.Place)), "cp -f -- "+from+" "+to)
 	}
 	if file.IsLent {
 		j.after = append(j.after, removals(file, members)...)
@@ -29,14 +42,14 @@ func (j *job) place(file File, members []File) {
 // removals take away only what was copied, as the place may hold more.
 func removals(file File, members []File) (commands []string) {
 	if !file.IsFolder {
-		to := quote(file.Place)
+		to := quotePlace(file.Place)
 		return []string{fmt.Sprintf("if [ -d %s ]; then rm -f -- %[1]s/%s; else rm -f -- %[1]s; fi", to, quote(path.Base(file.Path)))}
 	}
 	folders := map[string]bool{".": true}
 	for _, member := range members {
 		name := strings.TrimPrefix(member.Path, file.Path+"/")
 		if !member.isEmptyFolder() {
-			commands = append(commands, "rm -f -- "+quote(path.Join(file.Place, name)))
+			commands = append(commands, "rm -f -- "+quotePlace(path.Join(file.Place, name)))
 		}
 		for name = path.Dir(name); !folders[name]; name = path.Dir(name) {
 			folders[name] = true
@@ -48,7 +61,7 @@ func removals(file File, members []File) (commands []string) {
 	}
 	slices.Sort(places)
 	for _, place := range slices.Backward(places) {
-		commands = append(commands, "rmdir -- "+quote(place)+" 2>/dev/null || :")
+		commands = append(commands, "rmdir -- "+quotePlace(place)+" 2>/dev/null || :")
 	}
 	return commands
 }

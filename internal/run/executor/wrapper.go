@@ -40,7 +40,7 @@ exec >log
 [ -d work ] || mkdir work
 (
   set -e
-  cd work
+  cd ./work
 `
 	wrapperRun = `  for name in %s; do program=$(command -v "$name") && break; done
   [ -n "$program" ] || { echo "$name is not installed" >&2; exit 127; }
@@ -51,7 +51,7 @@ exec >log
   exec "$@"
 `
 	wrapperRan   = ") 2>&1\nstatus=$?\n"
-	wrapperAfter = "(\n  set -e\n  cd work\n  %s\n) 2>&1\nfailed=$?\n[ $status != 0 ] || status=$failed\n"
+	wrapperAfter = "(\n  set -e\n  cd ./work\n  %s\n) 2>&1\nfailed=$?\n[ $status != 0 ] || status=$failed\n"
 	wrapperEnd   = `printf %[1]s
 exec >&2 2>/dev/null
 [ -e stopped ] || kill -s KILL "$guard"

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/run/inventory"
 )
 
@@ -64,5 +65,13 @@ func TestFaults(t *testing.T) {
 		if len(problems) != 1 || !strings.Contains(problems[0].Message, want) || problems[0].Range.Line != 1 {
 			t.Errorf("%s: got %v, want %s", source, problems, want)
 		}
+	}
+}
+
+func TestHostKeysAsFilesHaveThem(t *testing.T) {
+	outputs := data.NewMap("ssh", "vm.example", "host_key", "ssh-ed25519 AAAAa root@vm\n\n# vm.example:22 SSH-2.0\nvm.example ssh-rsa AAAAb\n")
+	made, err := inventory.ReadMade(outputs, "", "")
+	if err != nil || made.KnownHostsText != "\n* ssh-ed25519 AAAAa\n\n* ssh-rsa AAAAb\n" {
+		t.Errorf("got %+v, %v", made, err)
 	}
 }

@@ -50,6 +50,9 @@ func ReadMade(outputs *data.Map, moduleFolder, inventoryFolder string) (_ *Conne
 	c.KnownHosts, c.KnownHostsText = file("known_hosts")
 	for line := range strings.Lines(strings.TrimSpace(text("host_key"))) {
 		words := strings.Fields(line)
+		if len(words) == 0 || words[0][0] == '#' {
+			continue
+		}
 		at := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "AAAA") })
 		if at < 1 {
 			return nil, errors.New(`the output "host_key" is not a public key, such as "ssh-ed25519 AAAA..."`)

@@ -240,7 +240,7 @@ func (l *launcher) replaceGuests(machine deployment.Entity, guests []deployment.
 func (l *launcher) loseGuests(run *deployment.Run, machine deployment.Entity, guests []deployment.Entity) {
 	var names []string
 	for _, guest := range guests {
-		l.state.Facts.Forget(guest)
+		l.state.Facts.Lose(guest)
 		names = append(names, run.NameOf(guest))
 	}
 	l.launch.Notices = append(l.launch.Notices, fmt.Sprintf("the machine of %q is gone, so these are installed again: %s", run.NameOf(machine), progress.Some(names)))

@@ -8,7 +8,6 @@ import (
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/run/deployment"
 	"github.com/partitura/partitura/internal/run/flow"
-	"github.com/partitura/partitura/internal/run/progress"
 	"github.com/partitura/partitura/internal/run/state"
 )
 
@@ -42,7 +41,7 @@ func (s Source) describeDeployment(report *data.Map) {
 	report.Set("installed", state.Installed)
 	data.Put(report, "unfinished", state.Unfinished)
 	if state.Run.Status == deployment.Succeeded || state.Run.Subject != "" && state.Unfinished == "" {
-		outputs, _ := progress.Outputs(s.Run, s.ShowSecrets)
+		outputs, _ := s.Run.ShownOutputs(s.ShowSecrets)
 		data.Put(report, "outputs", outputs)
 	}
 	data.Put(report, "topologyInputs", s.inputs())
@@ -148,7 +147,7 @@ func (s Source) nodes() []any {
 			add(node)
 		}
 		switch entry := entries[node]; {
-		case attributes.Len() == 0:
+		case attributes.Len() == 0 || s.Run.IsGone(node) && !failed[node]:
 		case fact.Of.Capability != "":
 			entry.Set("capabilities", append(data.ListAt(entry, "capabilities"), data.NewMap("capability", fact.Of.Capability, "attributes", attributes)))
 		case fact.Of.Requirement != "":

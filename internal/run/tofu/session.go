@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/disk"
 	"github.com/partitura/partitura/internal/base/spell"
 )
@@ -316,12 +317,16 @@ func (s *session) readOutputs() error {
 		return err
 	}
 	values := map[string]json.RawMessage{}
+	var unreadable error
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
-		if values[name] = outputs[name].Value; outputs[name].Sensitive {
+		// One that cannot be read would take all the others with it.
+		if _, _, err := codec.ReadString("", "["+string(outputs[name].Value)+"]"); err != nil {
+			unreadable = fmt.Errorf("its output %q has a number that is too large; give it as text, with tostring", name)
+		} else if values[name] = outputs[name].Value; outputs[name].Sensitive {
 			s.result.Sensitive = append(s.result.Sensitive, name)
 		}
 	}
 	text, err := json.Marshal(values)
 	s.result.Outputs = string(text)
-	return err
+	return cmp.Or(err, unreadable)
 }

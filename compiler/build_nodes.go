@@ -141,6 +141,7 @@ func putImplementation(m *data.Map, impl *normal.Implementation) *data.Map {
 		if f.ArtifactType != nil {
 			known.Set(graph.TypeKey, f.ArtifactType.Name)
 		}
+		data.Put(known, graph.PropertiesKey, f.Properties)
 		data.Put(files, f.Name, known)
 		return f.Name
 	}

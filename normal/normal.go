@@ -173,6 +173,8 @@ type File struct {
 	Credential   *values.Value
 	Artifact     string
 	ArtifactType *Type
+	// Properties are those of an artifact that is defined inside an operation.
+	Properties *data.Map
 	// IsFolder says that the Digest is of a list of files.
 	IsFolder bool
 	// A checksum is kept only for a file that has not been read, and so not verified.

@@ -150,7 +150,12 @@ func (s *mapper) mapInterface(name, body *node) {
 		s.unknown(name, diag.CodeUnknownInterface, s.outerName+" has no "+named("interface", name.Text), s.outer.interfaces.Keys).Severity = diag.Warning
 	}
 	for operation, workflow := range s.entries(body, what) {
-		if outer != nil && outer.typ != nil && !outer.operations.Has(operation.Text) {
+		switch {
+		case outer == nil || outer.typ == nil || outer.operations.Has(operation.Text):
+		case outer.notifications.Has(operation.Text):
+			s.warnf(operation, diag.CodeNoEffect, "%s cannot start a workflow, as a substituted node takes no notifications", named("notification", operation.Text)).
+				Hint = "start it with `clout run NODE/" + workflow.Text + "`, or from a trigger on an inner node"
+		default:
 			problem := s.warnf(operation, diag.CodeUnknownOperation, "%s of %s has no %s", named("interface", name.Text), s.outerName, named("operation", operation.Text))
 			problem.Hint = s.hint(operation.Text, outer.operations.Keys)
 		}

@@ -30,6 +30,8 @@ type artifactDef struct {
 	mayNameArtifact bool
 	repository      *repository
 	properties      []assignments
+	// inline is set on one that is defined inside an operation, and may have properties.
+	inline *assignee
 
 	description, targetPath, version string
 	checksumAlgorithm, checksum      string
@@ -171,6 +173,9 @@ func (a *artifactDef) locate() *normal.File {
 	f := a.file
 	located := &normal.File{Name: a.name.Text, ArtifactType: f.topology.use(a.typ).inClout()}
 	a.located = located
+	if a.inline != nil {
+		located.Properties = a.normal("", *a.inline).Properties
+	}
 	if a.computed != nil {
 		return a.locateLate(located)
 	}

@@ -61,8 +61,14 @@ func (f typeReader) readScript(n *node, what string) *artifactDef {
 		return nil
 	}
 	a.mayNameArtifact = n.IsScalar()
-	if a.typ != nil {
-		f.later(func() { a.normal("", assignee{what: what, at: n}) })
+	if a.typ != nil || a.properties != nil {
+		a.inline = &assignee{what: what, at: n}
+		f.later(func() { a.normal("", *a.inline) })
+	}
+	for _, key := range []string{"deploy_path", "artifact_version", "version"} {
+		if value := n.Get(key); value != nil {
+			f.warnf(value, diag.CodeNoEffect, "%q of %s is not kept", key, what).Hint = `define the artifact under its node's "artifacts", and name it here`
+		}
 	}
 	return a
 }

@@ -151,7 +151,8 @@ func (t *entityType) checkUnits(m *fields) {
 	case !isKnown:
 		f.errorf(m.key("canonical_unit"), diag.CodeInvalidValue, "the canonical unit %q is not a unit of %s", s.canonical, t)
 	case multiplier != 1:
-		f.errorf(m.key("canonical_unit"), diag.CodeInvalidValue, "the canonical unit %q of %s must have the multiplier 1", s.canonical, t)
+		f.errorf(m.key("canonical_unit"), diag.CodeInvalidValue, "the canonical unit %q of %s must have the multiplier 1", s.canonical, t).
+			Hint = "a multiplier says how many canonical units its unit has"
 	}
 	if twice := s.ambiguousUnit(); twice != "" {
 		f.errorf(m.key("prefixes"), diag.CodeInvalidValue, "the prefixes and units of %s spell %q in two ways", t, twice)

@@ -15,7 +15,7 @@ interface Filter {
 }
 interface FileReference {
   sourcePath?: string; digest?: string; repository?: string; credential?: Value; artifact?: string; type?: string;
-  folder?: boolean; checksumAlgorithm?: string; checksum?: string;
+  folder?: boolean; checksumAlgorithm?: string; checksum?: string; properties?: Named<Value>;
 }
 interface Operation {
   description?: string; implementation?: string; dependencies: string[]; companions?: string[]; files: Named<FileReference>;

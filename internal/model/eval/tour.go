@@ -132,7 +132,16 @@ func (t tour) members(p place) {
 
 func (t tour) operation(p place, define func(string) *data.Map) {
 	t.section(p, graph.InputsKey, "operation input", define)
-	p.entries(graph.FilesKey, func(_ string, p place) { t.one(p, "key", graph.CredentialKey, nil) })
+	p.entries(graph.FilesKey, func(_ string, p place) { t.artifact(p) })
+}
+
+func (t tour) artifact(p place) {
+	if !t.leavesOut(data.MapAt(p.data, graph.PropertiesKey)) {
+		t.section(p, graph.PropertiesKey, "property", func(name string) *data.Map {
+			return t.inherited(graph.ArtifactsKey, graph.TypeName(p.data), graph.PropertiesKey, name)
+		})
+	}
+	t.one(p, "key", graph.CredentialKey, nil)
 }
 
 func (t tour) node(vertexPlace place) {
@@ -146,10 +155,7 @@ func (t tour) node(vertexPlace place) {
 		})
 	})
 	p.entries(graph.ArtifactsKey, func(_ string, p place) {
-		t.section(p, graph.PropertiesKey, "property", func(name string) *data.Map {
-			return t.inherited(graph.ArtifactsKey, graph.TypeName(p.data), graph.PropertiesKey, name)
-		})
-		t.one(p, "key", graph.CredentialKey, nil)
+		t.artifact(p)
 		t.one(p, "key", "file", func(string) *data.Map { return data.NewMap(graph.TypeKey, "string") })
 	})
 	t.filters(p)

@@ -31,7 +31,7 @@ func (f *format) file() fields {
 
 func (f *format) implementation() fields {
 	return record(textLists("dependencies"), texts("implementation", "host"), counts("timeout"), fields{
-		"files":      mapOf(record(f.file()).named("file").plain()),
+		"files":      mapOf(record(f.file(), fields{"properties": f.values}).named("file").plain()),
 		"companions": listOf(text).plain(),
 	}).fields
 }

@@ -22,15 +22,15 @@ func (r *Run) MayReturnSecret(i int) bool {
 		// Package tofu holds back by itself what it must.
 		return false
 	}
-	if step.Action == flow.Task {
-		return slices.ContainsFunc(data.ListAt(data.MapAt(step.Data, graph.TaskKey), graph.WritesKey), r.hidesName)
-	}
 	o := r.topologyOf(step.Data).operationOf(step.Data)
 	mappings := data.MapAt(o.data, graph.OutputsKey)
 	for name := range mappings.All() {
 		if r.Masker.Hides(name) || slices.ContainsFunc(data.ListAt(mappings, name), r.hidesName) {
 			return true
 		}
+	}
+	if step.Action == flow.Task {
+		return slices.ContainsFunc(data.ListAt(o.data, graph.WritesKey), r.hidesName)
 	}
 	outline, _ := r.outline(step)
 	files, _ := r.Files.Plain(outline.Files)

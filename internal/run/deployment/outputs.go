@@ -108,6 +108,13 @@ func (r *Run) storeOutputs(i int, outputs *data.Map, areStats bool) error {
 		r.watchAssignment(t.entity(assignment.Of), assignment)
 		r.setAttribute(t.entity(assignment.Of), assignment.Name, assignment.Value)
 	}
+	if step.Has(graph.TaskKey) {
+		// No instance has run it, so only the attributes keep its outputs.
+		for _, assignment := range assignments {
+			r.noteSecretOutputs(t, t.entity(assignment.Of), outputs, assignments)
+		}
+		return nil
+	}
 	self, key := t.entity(eval.Entity{Vertex: site.Vertex, Index: site.Index, Edge: site.Edge}), o.interfaceName+"."+o.name
 	r.noteSecretOutputs(t, self, outputs, assignments)
 	r.watchOutputs(self, key, outputs)

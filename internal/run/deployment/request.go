@@ -41,6 +41,8 @@ func (t *topology) operationOf(step *data.Map) operation {
 	switch {
 	case step.Has(graph.CodeKey):
 		o.data = data.MapAt(step, graph.CodeKey)
+	case step.Has(graph.TaskKey):
+		o.data = data.MapAt(step, graph.TaskKey)
 	case step.Has(graph.NotificationKey):
 		o.data = data.MapAt(o.shared, graph.NotificationsKey, o.name)
 	default:
@@ -104,8 +106,8 @@ func (r *Run) withInputs(i int) (executor.Request, error) {
 	case err != nil || step.Action == flow.Delegate || step.Action == flow.SetState:
 		return request, err
 	case step.Action == flow.Task:
-		request.Inputs = r.taskInputs(step)
-		return request, nil
+		request.Inputs, err = r.taskInputs(step)
+		return request, err
 	}
 	visible, err := r.visibleInputs(step)
 	if err != nil {

@@ -279,7 +279,7 @@ func (r *Run) Finish(i int, result executor.Result) string {
 	case step.Action == flow.SetState:
 		r.setAttribute(subjectOf(step.Data), "state", data.StringAt(step.Data, graph.StateKey))
 	case step.Action == flow.Task:
-		err = r.finishTask(step, outputs)
+		err = r.finishTask(i, outputs)
 	default:
 		err = r.storeOutputs(i, r.withArguments(step, outputs), result.Stats != "")
 	}

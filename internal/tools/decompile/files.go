@@ -125,6 +125,7 @@ func (w *writer) implementation(op *data.Map) any {
 			return artifact
 		}
 		m := w.putType(w.file(asString(name), file), "type", "artifacts", file, "type")
+		w.putValues(m, file, "artifacts", nil)
 		data.Put(m, "checksum_algorithm", file.Get(graph.ChecksumAlgorithmKey))
 		return shortened(copyKeys(m, file, "checksum"), "file")
 	}

@@ -21,6 +21,9 @@ function writtenType({ type = '', part }) {
   return part === undefined ? type : type.slice(type.lastIndexOf('/') + 1);
 }
 
+/** @type {(node: NodeTemplate, implementation: Implementation) => boolean} */
+const isForParent = (node, { mapping }) => mapping.properties.type !== writtenType(node) && isA(node, mapping.properties.type);
+
 /**
  * @param {string} id
  * @param {string[]} within The implementations that the node lies in.
@@ -43,8 +46,11 @@ function choose(id, within, catalogue, passedLimit) {
   /** @type {Map<Implementation, string>} */
   const misses = new Map();
   const fits = [];
-  for (const implementation of catalogue.byType.get(type) ?? []) {
-    if ((wanted !== undefined && implementation.name !== wanted) || !name.startsWith(implementation.scope ?? '')) continue;
+  const offered = catalogue.byType.get(type) ?? [];
+  // One for a parent type knows nothing of what the node's own adds, so only the user may choose it.
+  const candidates = wanted === undefined ? offered : catalogue.all.filter((other) => other.name === wanted && (offered.includes(other) || isForParent(node, other)));
+  for (const implementation of candidates) {
+    if (!name.startsWith(implementation.scope ?? '')) continue;
     const { miss, unknown } = judge(id, filterOf(implementation.mapping.properties, node));
     if (unknown !== undefined) {
       reportUnknown(unknown, `the substitution filter of "${implementation.name}" on node "${name}"`, location);
@@ -104,12 +110,14 @@ function hasPatterns() {
  */
 function reportNone(node, catalogue, misses) {
   const wanted = args[node.name];
-  const near = catalogue.all.filter((other) => (wanted === undefined ? misses.has(other) || isA(node, other.mapping.properties.type) : other.name === wanted));
+  const near = catalogue.all.filter((other) => (wanted === undefined ? misses.has(other) || isForParent(node, other) : other.name === wanted));
+  const general = near.find((other) => !misses.has(other) && isForParent(node, other));
   report({
     severity: wanted === undefined ? 'warning' : 'error',
     code: 'no-implementation',
     message: `node "${node.name}" of type ${node.type} stays abstract: no implementation fits it`,
     location: node.location,
+    hint: general && `to use the implementation of a parent type, give -a ${node.name}=${general.name}`,
     notes: near.slice(0, LISTED).map((other) => ({
       message: `${other.name}: ${misses.get(other) ?? `it implements ${other.mapping.properties.type}, needs ${writtenType(node)}`}`,
       location: other.mapping.properties.location,

@@ -16,6 +16,11 @@ const namesOf = ({ id, node, instance }) => [node.name, `${node.name}[${instance
 function unitsNamed(units, name) {
   const found = units.filter((unit) => namesOf(unit).includes(name));
   if (found.length > 0) return found.sort((a, b) => (a.instance ?? 0) - (b.instance ?? 0));
+  const inner = units.filter(({ node }) => node.name.startsWith(`${name}/`)).map(({ node }) => node.name);
+  if (inner.length > 0) {
+    reportOnce({ code: 'unknown-node', message: `"${name}" is deployed only as the nodes inside it`, hint: suggestOrList('', Array.from(new Set(inner)), 'nodes') });
+    return found;
+  }
   const instances = units.filter(({ node }) => name.startsWith(`${node.name}[`)).map(({ id }) => id);
   const nodes = Array.from(new Set(units.map(({ node }) => node.name)));
   const hint = instances.length > 0 ? suggestOrList('', instances, 'instances') : suggestOrList(name, nodes, 'nodes');

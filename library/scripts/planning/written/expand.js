@@ -307,7 +307,7 @@ class Expansion {
    */
   bind(step, inputs) {
     const bindings = new Map(Object.entries(inputs));
-    if (bindings.size > 0 && (step.operation !== undefined || step.filter !== undefined || step.inputs !== undefined)) {
+    if (bindings.size > 0 && (step.operation !== undefined || step.filter !== undefined || step.inputs !== undefined || step.task?.kind === 'implementation')) {
       step.workflowInputs = nest(step.workflowInputs, bindings);
     }
   }

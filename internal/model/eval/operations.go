@@ -145,6 +145,10 @@ func (e *Evaluator) OutputDefault(site Site, interfaceName, operation, name stri
 // CheckOutput reports an output that breaks its own definition.
 func (e *Evaluator) CheckOutput(output any, site Site, interfaceName, operation, name string) error {
 	self, definition := e.outputDefinition(site, interfaceName, operation, name)
+	if definition == nil || output == "" && !definition.Required {
+		// NAME= is how a script leaves an optional output without a value.
+		return nil
+	}
 	_, err := e.fitOutput(e.cellOf(self, "parameter", name, nil, definition), output)
 	return err
 }

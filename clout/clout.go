@@ -5,9 +5,11 @@ package clout
 
 import (
 	"io"
+	"sync"
 
 	"github.com/partitura/partitura/internal/base/codec"
 	"github.com/partitura/partitura/internal/base/data"
+	"github.com/partitura/partitura/internal/model/graph"
 )
 
 // Clout is a compiled service template. It is never changed in place, so it
@@ -48,9 +50,29 @@ func Read(r io.Reader, name string) (*Clout, Format, error) {
 // Write writes c in the format f. Equal Clouts give equal bytes. A Clout that
 // Read would refuse, as a script may leave it, is not written at all.
 func (c *Clout) Write(w io.Writer, f Format) error {
-	file, flaws := fileOf((*data.Map)(c))
-	if len(flaws) > 0 {
+	root := (*data.Map)(c)
+	if flaws := checkVersions(root); flaws != nil {
 		return problemsOf(flaws)
 	}
-	return codec.Write(w, file, string(f))
+	// The check has the other core until the first bytes are ready.
+	check := sync.OnceValue(func() []graph.Flaw { return flawsOf(root) })
+	go check()
+	err := codec.Write(checkedWriter{w, check}, fileOf(root), string(f))
+	if flaws := check(); len(flaws) > 0 {
+		return problemsOf(flaws)
+	}
+	return err
+}
+
+// checkedWriter passes on nothing of a Clout with flaws.
+type checkedWriter struct {
+	w     io.Writer
+	check func() []graph.Flaw
+}
+
+func (c checkedWriter) Write(piece []byte) (int, error) {
+	if flaws := c.check(); len(flaws) > 0 {
+		return 0, problemsOf(flaws)
+	}
+	return c.w.Write(piece)
 }

@@ -42,18 +42,18 @@ func open(datum any, src string) (*data.Map, []graph.Flaw) {
 }
 
 // fileOf is the inverse of open.
-func fileOf(root *data.Map) (*data.Map, []graph.Flaw) {
-	if flaws := checkVersions(root); flaws != nil {
-		return nil, flaws
-	}
+func fileOf(root *data.Map) *data.Map {
 	if isForeign(root) {
-		return root, graph.CheckOutline(root)
+		return root
 	}
-	// Both walk the whole Clout, and neither changes it.
-	checked := make(chan []graph.Flaw, 1)
-	go func() { checked <- graph.Check(root) }()
-	file := withOrder(root)
-	return file, <-checked
+	return withOrder(root)
+}
+
+func flawsOf(root *data.Map) []graph.Flaw {
+	if isForeign(root) {
+		return graph.CheckOutline(root)
+	}
+	return graph.Check(root)
 }
 
 // isForeign reports whether a Clout has none of our marks.

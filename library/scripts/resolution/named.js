@@ -2,7 +2,7 @@
 // takes any number. Whatever is more than that, or wrong, is left to the general rules.
 'use strict';
 
-const { clout, copy } = require('partitura');
+const { clout, copy, indexesIn, rows } = require('partitura');
 const { nodeID } = require('../graph/graph');
 const { edgeTo } = require('./edges');
 const { fit } = require('./matching');
@@ -20,7 +20,12 @@ class NamedTargets {
     this.topology = topology;
     this.requirements = requirements;
     this.vertexes = clout.vertexes;
-    /** @type {Map<Shape, Map<string, Edge>>} */
+    const { targetNames } = requirements;
+    /** The order of each requirement's target, or -1. */
+    this.targets = indexesIn(topology.ids, rows({ all: [nodeID(''), targetNames] }, targetNames.length));
+    /** Stands for a vertex's type: the order of the first that has it, or -1. */
+    this.typeNumbers = indexesIn(topology.types, topology.types);
+    /** @type {Map<Shape[], Map<number, Edge>[]>} For each requirement in a list, by the types of its ends. */
     this.patterns = new Map();
     /** @type {Edge[]} The Clout copies what it is given, so one list serves every node. */
     this.edges = [];
@@ -31,16 +36,23 @@ class NamedTargets {
    * @returns {boolean} Whether it has written the node's edges.
    */
   connect(source) {
-    const { ids, orders, counts, minimums, maximums, ownEdges, scopes } = this.topology;
-    if (counts[source] !== undefined || ownEdges[source] > 0) return false;
+    const { ids, isNode, counts, minimums, maximums, ownEdges, scopes } = this.topology;
     const { untargeted, targetNames, starts } = this.requirements;
+    if (counts[source] !== undefined || ownEdges[source] > 0 || !targetNames[starts[source]]) return false;
     const shapes = /** @type {Shape[]} */ (untargeted[source]);
-    for (let position = 0; position < shapes.length; position++) {
-      const name = targetNames[starts[source] + position];
-      const target = name && shapes[position].plain ? orders.get(nodeID(name)) : undefined;
-      if (target === undefined || (counts[target] ?? minimums[target] ?? maximums[target] ?? scopes[target]) !== undefined) return false;
-      const edge = this.patternFor(shapes[position], position, source, target);
-      if (edge === undefined) return false;
+    const patterns = this.patterns.get(shapes) ?? this.addPatterns(shapes);
+    const { typeNumbers } = this;
+    const sourceType = typeNumbers[source] < 0 ? source : typeNumbers[source];
+    for (let position = 0, row = starts[source]; position < shapes.length; position++, row++) {
+      const target = targetNames[row] && shapes[position].plain ? this.targets[row] : -1;
+      if (target < 0 || !isNode[target] || (counts[target] ?? minimums[target] ?? maximums[target] ?? scopes[target]) !== undefined) return false;
+      const types = sourceType * ids.length + (typeNumbers[target] < 0 ? target : typeNumbers[target]);
+      let edge = patterns[position].get(types);
+      if (edge === undefined) {
+        edge = this.patternFor(shapes[position], position, source, target);
+        if (edge === undefined) return false;
+        patterns[position].set(types, edge);
+      }
       edge.targetID = ids[target];
       this.edges[position] = edge;
     }
@@ -58,14 +70,18 @@ class NamedTargets {
    */
   patternFor(shape, position, source, target) {
     const { topology } = this;
-    const key = `${position}\n${topology.types[source] ?? source}\n${topology.types[target] ?? target}`;
-    const known = this.patterns.get(shape)?.get(key);
-    if (known !== undefined) return known;
     const capability = fit(topology, shape, topology.nodeAt(source), topology.nodeAt(target)).capabilities[0];
-    if (capability === undefined) return undefined;
-    const pattern = copy(edgeTo(topology.nodeAt(target), capability, shape, position));
-    this.patterns.set(shape, (this.patterns.get(shape) ?? new Map()).set(key, pattern));
-    return pattern;
+    return capability === undefined ? undefined : copy(edgeTo(topology.nodeAt(target), capability, shape, position));
+  }
+
+  /**
+   * @param {Shape[]} shapes
+   * @returns {Map<number, Edge>[]}
+   */
+  addPatterns(shapes) {
+    const patterns = shapes.map(() => new Map());
+    this.patterns.set(shapes, patterns);
+    return patterns;
   }
 }
 

@@ -100,12 +100,12 @@ class Pools {
   }
 
   indexKinds() {
-    const { ids, types, orders, scopes } = this.topology;
+    const { ids, types, scopes } = this.topology;
     /** @type {Map<string, Kind>} */
     const byType = new Map();
     // Requirements aim at a substituted node with a count, and not at its copies.
     const copies = this.topology.kinds.includes('SubstitutedNode') ? column('properties', 'instanceOf') : undefined;
-    orders.forEach((order) => {
+    this.topology.orders().forEach((order) => {
       if (copies?.[order] !== undefined) return;
       const type = scopes[order] === undefined ? (types[order] ?? ids[order]) : ids[order];
       const kind = byType.get(type) ?? this.addKind(this.topology.nodeAt(order).template);

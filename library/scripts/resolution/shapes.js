@@ -46,14 +46,14 @@ function readShape(requirement) {
 /** The requirements of all nodes, by their order. */
 class Shapes {
   /** @param {Topology} topology */
-  constructor({ ids, orders }) {
+  constructor({ ids, isNode }) {
     const { vertexes } = clout;
     const [lengths] = columns(vertexes, ['*'], [['properties', 'requirements', '#']]);
     const prints = pluck(vertexes, ['*', 'properties', 'requirements'], TARGET_NAME) ?? [];
     /** @type {(string | undefined)[]} Of all requirements in a row. */
     this.targetNames = columns(vertexes, ['*', 'properties', 'requirements', '*'], [[TARGET_NAME]])[0];
-    /** Where each node's start in that row. */
-    this.starts = new Int32Array(ids.length);
+    /** @type {number[]} Where each node's start in that row. */
+    this.starts = [];
     /** @type {(Shape[] | undefined)[]} Without the names of their targets. Equal lists are one. */
     this.untargeted = new Array(ids.length).fill(undefined);
     /** @type {Map<string, Shape[]>} */
@@ -61,10 +61,14 @@ class Shapes {
     /** @type {Map<string, Shape>} */
     const known = new Map();
     for (let order = 0, start = 0; order < ids.length; start += lengths[order++]) {
-      if (lengths[order] === 0 || !orders.has(ids[order])) continue;
       this.starts[order] = start;
-      this.untargeted[order] = lists.get(prints[order]) ?? readList(vertexes[ids[order]].properties.requirements, known);
-      lists.set(prints[order], /** @type {Shape[]} */ (this.untargeted[order]));
+      if (lengths[order] === 0 || !isNode[order]) continue;
+      let list = lists.get(prints[order]);
+      if (list === undefined) {
+        list = readList(vertexes[ids[order]].properties.requirements, known);
+        lists.set(prints[order], list);
+      }
+      this.untargeted[order] = list;
     }
   }
 

@@ -67,8 +67,10 @@ class Topology {
     this.maximums = maximums;
     /** Set for each node with a capability that has directives. */
     this.scopes = scopes;
-    /** @type {Map<string, number>} Of the nodes alone, by ID. */
-    this.orders = new Map();
+    /** @type {boolean[]} */
+    this.isNode = [];
+    /** @type {Map<string, number> | undefined} */
+    this.knownOrders = undefined;
     /** @type {(Node | undefined)[]} */
     this.made = new Array(this.ids.length).fill(undefined);
     /** @type {Node[]} Those with a count. */
@@ -92,13 +94,22 @@ class Topology {
     return this.knownParts;
   }
 
+  /** @returns {Map<string, number>} Of the nodes alone, by ID. The short way for named targets does without it. */
+  orders() {
+    if (this.knownOrders !== undefined) return this.knownOrders;
+    const { ids, isNode } = this;
+    this.knownOrders = new Map();
+    for (let order = 0; order < ids.length; order++) if (isNode[order]) this.knownOrders.set(ids[order], order);
+    return this.knownOrders;
+  }
+
   /** @param {(node: Node) => number} countOf */
   index(countOf) {
-    const { ids, kinds, counts, minimums, orders, counted } = this;
+    const { ids, kinds, counts, minimums, isNode, counted } = this;
     const wanting = [];
     for (let order = 0; order < ids.length; order++) {
-      if (kinds[order] !== 'NodeTemplate' && kinds[order] !== 'SubstitutedNode') continue;
-      orders.set(ids[order], order);
+      isNode[order] = kinds[order] === 'NodeTemplate' || kinds[order] === 'SubstitutedNode';
+      if (!isNode[order]) continue;
       if (counts[order] !== undefined) counted.push(this.nodeAt(order));
       if (minimums[order] !== undefined) wanting.push(this.nodeAt(order));
     }
@@ -138,7 +149,7 @@ class Topology {
    * @returns {Node | undefined}
    */
   withID(id) {
-    const order = this.orders.get(id);
+    const order = this.orders().get(id);
     return order === undefined ? undefined : this.nodeAt(order);
   }
 
@@ -154,7 +165,7 @@ class Topology {
   allNodes() {
     /** @type {Node[]} */
     const nodes = [];
-    this.orders.forEach((order) => nodes.push(this.nodeAt(order)));
+    this.orders().forEach((order) => nodes.push(this.nodeAt(order)));
     return nodes;
   }
 }

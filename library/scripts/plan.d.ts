@@ -16,7 +16,7 @@ interface Test extends Subject {
 
 type Join = string | boolean | { and?: Join[]; or?: Join[]; not?: Join };
 
-interface Task { name: string; kind?: string; reads?: string[]; writes?: string[]; attributes?: Named<string>; outputs?: Operation['outputs'] }
+interface Task { name: string; kind?: string; reads?: string[]; writes?: string[]; attributes?: Named<string>; outputs?: Operation['outputs']; timeout?: number }
 
 interface Copy { to: string; from?: string; value?: Value; expression?: string; language?: string }
 

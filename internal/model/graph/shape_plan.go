@@ -11,7 +11,7 @@ func (f *format) plan(clout *Shape) *Shape {
 		all(f.values, "inputs", "workflowInputs"), textLists("afterFailure", "wait", "filteredWith"), fields{
 			"after": listOf(text).must(), "when": mapOf(tests), "filter": tests, "join": joinShape(),
 			"code": record(f.implementation()), "scale": record(texts("node", "input"), counts("count", "least", "most")),
-			"task": record(needs("name"), texts("kind"), textLists("reads", "writes"), fields{"attributes": mapOf(text), "outputs": mapOf(listOf(nil))}),
+			"task": record(needs("name"), texts("kind"), counts("timeout"), textLists("reads", "writes"), fields{"attributes": mapOf(text), "outputs": mapOf(listOf(nil))}),
 			"copy": listOf(record(needs("to"), texts("from", "expression", "language"), fields{"value": f.loose})),
 		})
 	scopes := listOf(record(needs("id"), texts("participant", "fault", "parent", "handles", "start", "end"), flags("carryOn"),

@@ -56,6 +56,11 @@ func hostOf(step *data.Map) inventory.Host {
 	return inventory.Host{Name: data.StringAt(step, graph.HostKey), Instance: instance, Provider: data.StringAt(step, graph.ProviderKey)}
 }
 
+func timeoutOf(operation *data.Map) time.Duration {
+	seconds, _ := data.IntAt(operation, graph.TimeoutKey)
+	return time.Duration(min(seconds, 1<<32)) * time.Second
+}
+
 // outline returns a step's request without its inputs, and the artifacts that those name.
 func (r *Run) outline(step *flow.Step) (request executor.Request, err error) {
 	switch step.Action {
@@ -63,12 +68,13 @@ func (r *Run) outline(step *flow.Step) (request executor.Request, err error) {
 		if r.options.Tasks.Program == "" {
 			return request, errNoTasks
 		}
-		return r.options.Tasks, nil
+		request = r.options.Tasks
+		request.Timeout = timeoutOf(data.MapAt(step.Data, graph.TaskKey))
+		return request, nil
 	case flow.Operation:
 		t := r.topologyOf(step.Data)
 		o := t.operationOf(step.Data)
-		seconds, _ := data.IntAt(o.data, graph.TimeoutKey)
-		request.Timeout = time.Duration(min(seconds, 1<<32)) * time.Second
+		request.Timeout = timeoutOf(o.data)
 		err = cmp.Or(t.followOpenTOSCA(&request, o, step.Data), t.addCode(&request, o))
 	}
 	deployed, undeliverable := r.deployedArtifacts(step)

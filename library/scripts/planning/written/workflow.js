@@ -18,16 +18,17 @@ const MOST_STEPS_COPIED_OFTEN = 20000;
 /**
  * @param {string} name The file of a workflow in another language.
  * @param {Named<Value>} outputs Those that are the path of an attribute are stored there.
+ * @param {number | undefined} timeout
  * @returns {Task}
  */
-function externalTask(name, outputs) {
+function externalTask(name, outputs, timeout) {
   /** @type {[string, any[]][]} */
   const paths = [];
   for (const [output, { $functionCall: read }] of Object.entries(outputs)) {
     if (read?.name === 'tosca.function.get_attribute') paths.push([output, Array.from(read.arguments, (part) => part.$primitive)]);
   }
   const mapped = paths.filter(([, path]) => !path.includes(undefined));
-  return { name, kind: 'implementation', outputs: mapped.length > 0 ? Object.fromEntries(mapped) : undefined };
+  return { name, kind: 'implementation', outputs: mapped.length > 0 ? Object.fromEntries(mapped) : undefined, timeout };
 }
 
 class Planner {
@@ -65,7 +66,7 @@ class Planner {
         location: workflow.location,
       });
     }
-    if (file !== undefined) return [{ id: workflow.name, task: externalTask(file, workflow.outputs), location: workflow.location, after: [] }];
+    if (file !== undefined) return [{ id: workflow.name, task: externalTask(file, workflow.outputs, workflow.implementation.timeout), location: workflow.location, after: [] }];
 
     const bind = binderFor(workflow, this.path.length === 0 ? request.options.args : undefined, this.plannedWith);
     this.path.push(request.name);

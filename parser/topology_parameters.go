@@ -90,7 +90,7 @@ func (f topologyReader) definesOutput(n *node) bool {
 		return false
 	}
 	for key := range n.Entries() {
-		if slices.Contains(definitionKeys(), key.Text) || spell.Nearest(key.Text, slices.Concat(definitionKeys(), simpleFunctions())) != "" {
+		if isDefinitionKey(key.Text) || spell.Nearest(key.Text, slices.Concat(definitionKeys(), simpleFunctions())) != "" {
 			return true
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"testing"
-
-	"github.com/partitura/partitura/internal/dev/testenv"
 )
 
 // The file "valid" stands for a cloud, which accepts one token at a time.
@@ -30,9 +28,7 @@ resource "terraform_data" "only" {
 
 func installWithToken(t *testing.T) user {
 	u := newUser(t)
-	testenv.Program(t, "tofu")
-	u.check(os.Mkdir(u.path("it"), 0o700))
-	u.write("it/main.tf", tokenModule)
+	u.writeModule(tokenModule)
 	u.write("app.yaml", `
 tosca_definitions_version: tosca_simple_yaml_1_3
 topology_template:

@@ -50,11 +50,15 @@ func (u user) providers(names ...string) string {
 	return folder
 }
 
-// compileModule makes app.clout, whose node "it" has the module as its create.
-func (u user) compileModule(module, more string) {
+func (u user) writeModule(module string) {
 	testenv.Program(u, "tofu")
 	u.check(os.MkdirAll(u.path("it"), 0o700))
 	u.write("it/main.tf", module)
+}
+
+// compileModule makes app.clout, whose node "it" has the module as its create.
+func (u user) compileModule(module, more string) {
+	u.writeModule(module)
 	u.write("app.yaml", `
 tosca_definitions_version: tosca_simple_yaml_1_3
 topology_template:

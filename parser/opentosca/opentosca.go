@@ -120,7 +120,8 @@ func (t *translator) translate(root *element, options Options) *node {
 	put(topology, "substitution_mappings", t.writeSubstitution(boundary))
 	put(topology, "inputs", t.writeInputs())
 	put(file, "description", documentation(service))
-	put(file, "metadata", metadataOf(service, templateNameKey))
+	// A service template's ID stands nowhere else in a Clout.
+	put(file, "metadata", metadataOf(service, "template_name", cmp.Or(service.Attribute("name"), service.Attribute("id"))))
 	t.putTypes(file)
 	put(file, "topology_template", placed(topology, service.At))
 	spreadPlaces(file.Items)
@@ -154,15 +155,18 @@ func wineryAttributes(e *element) []xml.Attr {
 	})
 }
 
-const templateNameKey = "template_name"
+// distinctName returns an element's name where that is not its ID.
+func distinctName(e *element) string {
+	if name, id := e.Attribute("name"), e.Attribute("id"); id != "" && name != id {
+		return name
+	}
+	return ""
+}
 
-// metadataOf returns an element's tags and Winery's attributes, and under nameKey its name where that tells more than its ID.
-func metadataOf(e *element, nameKey string) *node {
+// metadataOf returns an element's tags and Winery's attributes, after a name under nameKey if there is one.
+func metadataOf(e *element, nameKey, name string) *node {
 	metadata := &data.Ordered[*node]{}
-	if name, id := e.Attribute("name"), e.Attribute("id"); nameKey == templateNameKey && name+id != "" {
-		// A service template's ID stands nowhere else in a Clout.
-		metadata.Set(nameKey, text(cmp.Or(name, id)))
-	} else if name != "" && id != "" && name != id {
+	if name != "" {
 		metadata.Set(nameKey, text(name))
 	}
 	for _, attribute := range wineryAttributes(e) {

@@ -228,7 +228,7 @@ func (t *translator) writeTopology() *node {
 }
 
 func (n *nodeTemplate) write() *node {
-	metadata := metadataOf(n.element, "name")
+	metadata := metadataOf(n.element, "name", distinctName(n.element))
 	put(metadata, "opentosca.created_by", n.createdBy)
 	m := mapOf("type", textAt(n.typ.cloutName, n.element, "type"), "description", documentation(n.element))
 	if n.hasCount() {
@@ -251,7 +251,7 @@ func (t *translator) writeRelationship(r *relation) *node {
 	m := mapOf("type", textAt(r.typ.cloutName, r.element, "type"))
 	if r.target != nil {
 		put(m, "description", documentation(r.element))
-		put(m, "metadata", metadataOf(r.element, "name"))
+		put(m, "metadata", metadataOf(r.element, "name", distinctName(r.element)))
 	}
 	put(m, "properties", writeAssignments(&r.values))
 	put(m, "interfaces", t.writeOperations(&r.operations, subject{relation: r}))

@@ -257,7 +257,7 @@ func (t *translator) writeType(e *entityType) *node {
 			definers = append(definers, ancestor)
 		}
 	}
-	m := mapOf("derived_from", parent, "description", documentation(e.element), "metadata", metadataOf(e.element, ""))
+	m := mapOf("derived_from", parent, "description", documentation(e.element), "metadata", metadataOf(e.element, "", ""))
 	put(m, "properties", t.writePropertyDefinitions(definers))
 	if e.takesAnyCapability {
 		put(m, "valid_target_types", listOf(sections["CapabilityType"].root))

@@ -132,7 +132,7 @@ func (e *Evaluator) hint(word string, candidates func() []string) string {
 }
 
 func rangeOfCall(v *values.Value) diag.Range {
-	return values.RangeOf(data.MapAt(v, graph.CallKey))
+	return graph.RangeOf(data.MapAt(v, graph.CallKey))
 }
 
 // findings gathers the problems behind halts, each once.

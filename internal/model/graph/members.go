@@ -40,7 +40,11 @@ func ID(item *data.Map) string { return data.StringAt(item, IDKey) }
 
 // Location returns the place in the source where something is written.
 func Location(located *data.Map) diag.Range {
-	location := data.MapAt(located, LocationKey)
+	return RangeOf(data.MapAt(located, LocationKey))
+}
+
+// RangeOf returns the place that a location, or the inside of a call, holds.
+func RangeOf(location *data.Map) diag.Range {
 	line, _ := data.IntAt(location, RowKey)
 	column, _ := data.IntAt(location, ColumnKey)
 	return diag.Range{File: data.StringAt(location, URLKey), Line: line, Column: column}

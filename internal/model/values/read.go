@@ -186,7 +186,7 @@ func (w *walk) broken(subject any, s *Schema) []*fault {
 		for _, validator := range validators {
 			if needs := w.Validate(validator, subject, s); needs != "" {
 				f := newFault(diag.CodeConstraint, "%s is not %s", s.show(Show(subject)), needs)
-				faults = append(faults, f.withNote("the constraint is here", RangeOf(data.MapAt(validator, graph.CallKey))))
+				faults = append(faults, f.withNote("the constraint is here", graph.RangeOf(data.MapAt(validator, graph.CallKey))))
 			}
 		}
 	}

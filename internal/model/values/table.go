@@ -134,7 +134,7 @@ func (t *Table) definition(m *data.Map) *Definition {
 		Fixed:    data.BoolAt(m, graph.FixedKey),
 		Status:   data.StringAt(m, graph.StatusKey),
 		Metadata: data.MapAt(m, graph.MetadataKey),
-		Range:    RangeOf(data.MapAt(m, graph.LocationKey)),
+		Range:    graph.RangeOf(data.MapAt(m, graph.LocationKey)),
 	}
 	if name := graph.TypeName(m); name != "" {
 		d.Type = t.declare(name)

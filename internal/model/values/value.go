@@ -82,10 +82,3 @@ func putLocation(m *data.Map, at diag.Range) {
 		m.Set(graph.ColumnKey, int64(at.Column))
 	}
 }
-
-// RangeOf returns the place that a location, or the inside of a call, holds.
-func RangeOf(location *data.Map) diag.Range {
-	line, _ := data.IntAt(location, graph.RowKey)
-	column, _ := data.IntAt(location, graph.ColumnKey)
-	return diag.Range{File: data.StringAt(location, graph.URLKey), Line: line, Column: column}
-}

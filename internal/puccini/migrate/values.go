@@ -115,7 +115,7 @@ func (m *migration) call(old *data.Map) *values.Value {
 	for _, argument := range data.ListAt(old, graph.ArgumentsKey) {
 		arguments = append(arguments, m.expression(asMap(argument), nil))
 	}
-	return values.NewCall(prefix+name, arguments, values.RangeOf(old))
+	return values.NewCall(prefix+name, arguments, graph.RangeOf(old))
 }
 
 func (m *migration) validators(old []any) []any {

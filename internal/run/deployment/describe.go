@@ -53,7 +53,7 @@ func (r *Run) Subject(i int) Entity {
 // Location returns where a step's operation or activity is written, if that is known.
 func (r *Run) Location(i int) diag.Range {
 	step := r.Plan.Steps[i].Data
-	return values.RangeOf(cmp.Or(data.MapAt(r.topologyOf(step).operationOf(step).data, graph.LocationKey), data.MapAt(step, graph.LocationKey)))
+	return graph.RangeOf(cmp.Or(data.MapAt(r.topologyOf(step).operationOf(step).data, graph.LocationKey), data.MapAt(step, graph.LocationKey)))
 }
 
 // Instances returns the instances of the Clout's nodes, in order.

@@ -126,7 +126,7 @@ func (r *Run) touch(step *data.Map) *Instance {
 }
 
 func (t *topology) protects(e Entity) bool {
-	mark := data.MapAt(graph.Properties(graph.Vertex(t.root, e.Vertex)), graph.MetadataKey).Get(protectKey)
+	mark := data.MapAt(t.nodeOf(e), graph.MetadataKey).Get(protectKey)
 	// A mark that is spelt otherwise than "true" must not lose data.
 	return mark != nil && !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(fmt.Sprint(mark)))
 }

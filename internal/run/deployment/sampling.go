@@ -86,7 +86,7 @@ func (r *Run) numbersOf(tests []any) map[string]float64 {
 	for _, item := range tests {
 		test, _ := item.(*data.Map)
 		e := subjectOf(test)
-		capabilities := data.MapAt(graph.Properties(graph.Vertex(r.current.root, e.Vertex)), graph.CapabilitiesKey)
+		capabilities := graph.Capabilities(r.current.nodeOf(e))
 		for _, e.Capability = range append(capabilities.Keys(), "") {
 			fact, _ := r.State.Facts.Get(e)
 			for name, value := range fact.Attributes.All() {

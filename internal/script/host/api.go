@@ -6,7 +6,7 @@ import (
 	"github.com/partitura/partitura/diag"
 	"github.com/partitura/partitura/internal/base/data"
 	"github.com/partitura/partitura/internal/base/spell"
-	"github.com/partitura/partitura/internal/model/values"
+	"github.com/partitura/partitura/internal/model/graph"
 	"github.com/partitura/partitura/library"
 )
 
@@ -166,7 +166,7 @@ func (h *host) reportProblem(call goja.FunctionCall) goja.Value {
 	problem := diag.Problem{
 		Code:    data.StringAt(given, "code"),
 		Message: data.StringAt(given, "message"),
-		Range:   values.RangeOf(data.MapAt(given, "location")),
+		Range:   graph.RangeOf(data.MapAt(given, "location")),
 		Hint:    data.StringAt(given, "hint"),
 	}
 	if problem.Code == "" || problem.Message == "" {
@@ -183,7 +183,7 @@ func (h *host) reportProblem(call goja.FunctionCall) goja.Value {
 		note, _ := item.(*data.Map)
 		problem.Notes = append(problem.Notes, diag.Note{
 			Message: data.StringAt(note, "message"),
-			Range:   values.RangeOf(data.MapAt(note, "location")),
+			Range:   graph.RangeOf(data.MapAt(note, "location")),
 		})
 	}
 	if given.Get("recoverable") == true {

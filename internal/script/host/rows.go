@@ -6,11 +6,12 @@ import (
 	"strconv"
 
 	"github.com/dop251/goja"
+
+	"github.com/partitura/partitura/internal/script/view"
 )
 
 const (
-	// A script makes a sparse array of any length for nothing.
-	maxRows = 1 << 24
+	maxRows = view.MaxListLength
 	// A pattern that contains itself would have no end.
 	maxPatternParts = 10_000
 )

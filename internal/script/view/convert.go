@@ -14,8 +14,8 @@ import (
 const (
 	// MaxDepth is how deeply a script's data may nest.
 	MaxDepth = codec.MaxDepth
-	// A script makes a sparse array of any length for nothing.
-	maxListLength = 1 << 24
+	// MaxListLength is needed as a script makes a sparse array of any length for nothing.
+	MaxListLength = 1 << 24
 )
 
 // Data returns a script's value as data that will never change. Undefined is
@@ -81,8 +81,8 @@ func (r *Realm) convertScalar(value goja.Value) any {
 }
 
 func (r *Realm) checkLength(length int64) {
-	if length > maxListLength {
-		panic(r.vm.NewTypeError("a list has more than %d items", maxListLength))
+	if length > MaxListLength {
+		panic(r.vm.NewTypeError("a list has more than %d items", MaxListLength))
 	}
 }
 

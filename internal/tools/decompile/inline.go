@@ -118,7 +118,7 @@ func (f *flattener) inlined(v any, at site) any {
 			if v := f.valueOf(id, capability, rest, isAttribute); v != nil {
 				return v
 			}
-			f.failures.add(diag.CodeUnsupported, values.RangeOf(data.MapAt(call, graph.CallKey)),
+			f.failures.add(diag.CodeUnsupported, graph.RangeOf(data.MapAt(call, graph.CallKey)),
 				"a call reads %q of the substituted node %q, for which its implementation has no value", literal(rest[len(rest)-1]), nameOf(f.root, id))
 		case vertex != nil && (f.isSubstituted(at.self) || f.isSubstituted(startOf(path, at))):
 			// The node where its path starts is gone, so it must name the one that it reads.
@@ -151,12 +151,12 @@ func (f *flattener) ofCopies(call *data.Map, path []any, at site) *data.Map {
 	}
 	switch {
 	case isComputed || !isAll && each == nil:
-		f.failures.add(diag.CodeUnsupported, values.RangeOf(data.MapAt(call, graph.CallKey)), "a call reads an instance of node %q that is not one of its copies by a plain number", nameOf(f.root, id))
+		f.failures.add(diag.CodeUnsupported, graph.RangeOf(data.MapAt(call, graph.CallKey)), "a call reads an instance of node %q that is not one of its copies by a plain number", nameOf(f.root, id))
 		return call
 	case !isAll:
 		return each[0]
 	case each != nil && slices.ContainsFunc(rest, func(step any) bool { return literal(step) == "ALL" }):
-		return values.NewCall(values.FunctionPrefix+"concat", each, values.RangeOf(data.MapAt(call, graph.CallKey)))
+		return values.NewCall(values.FunctionPrefix+"concat", each, graph.RangeOf(data.MapAt(call, graph.CallKey)))
 	}
 	return values.NewList(each)
 }

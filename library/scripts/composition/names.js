@@ -2,7 +2,7 @@
 'use strict';
 
 const { columns, setColumns } = require('partitura');
-const { nodeID } = require('../graph/graph');
+const { KIND, nodeID } = require('../graph/graph');
 
 /** @import { Part } from './model' */
 /** @typedef {(name: string) => string} Naming */
@@ -37,7 +37,7 @@ function renameID(id, rename) {
  */
 function renameVertexes(vertexes, rename, isVertex, part) {
   const ids = Object.keys(vertexes);
-  const [kinds, names, parts, selected] = columns(vertexes, ['*'], [['metadata', 'puccini', 'kind'], ['properties', 'name'], ['properties', 'part'], ['properties', 'selected']]);
+  const [kinds, names, parts, selected] = columns(vertexes, ['*'], [KIND, ['properties', 'name'], ['properties', 'part'], ['properties', 'selected']]);
   for (let at = 0; at < ids.length; at++) {
     names[at] = NAMED_KINDS.has(kinds[at]) ? rename(names[at]) : undefined;
     parts[at] = parts[at] === undefined ? part : rename(parts[at]);

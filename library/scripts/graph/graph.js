@@ -3,6 +3,9 @@
 
 const { clout, pluck } = require('partitura');
 
+/** The path from a vertex or an edge to its kind. */
+const KIND = ['metadata', 'puccini', 'kind'];
+
 /**
  * @param {Vertex | Edge} entity
  * @returns {string}
@@ -25,7 +28,7 @@ function nodeID(name) {
  */
 function vertexesOfKind(kind) {
   const vertexes = clout.vertexes;
-  const kinds = pluck(vertexes, ['*', 'metadata', 'puccini', 'kind']) ?? [];
+  const kinds = pluck(vertexes, ['*', ...KIND]) ?? [];
   const ids = Object.keys(vertexes);
   /** @type {[string, Vertex][]} */
   const found = [];
@@ -88,4 +91,4 @@ function typeMember(family, typeName, section, name) {
   return undefined;
 }
 
-module.exports = { kindOf, nodeID, vertexesOfKind, relationshipsOf, isA, marks, typeMember };
+module.exports = { KIND, kindOf, nodeID, vertexesOfKind, relationshipsOf, isA, marks, typeMember };

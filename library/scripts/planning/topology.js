@@ -4,10 +4,8 @@
 const { columns, indexesIn } = require('partitura');
 const { filled } = require('../base/lists');
 const { waysOf } = require('../graph/directives');
-const { kindOf } = require('../graph/graph');
+const { KIND, kindOf } = require('../graph/graph');
 const { edgeOf, nodePrototypes, relationPrototypes } = require('./prototypes');
-
-const KIND = ['metadata', 'puccini', 'kind'];
 
 /** @param {...string} keys */
 function inProperties(...keys) {

@@ -5,7 +5,7 @@
 'use strict';
 
 const { clout, columns, pluck } = require('partitura');
-const { kindOf, nodeID } = require('../graph/graph');
+const { KIND, kindOf, nodeID } = require('../graph/graph');
 
 /** @import { Demand, Fit, Instance, Node, Slot } from './model' */
 
@@ -50,7 +50,7 @@ class Topology {
   constructor(countOf) {
     this.ids = Object.keys(clout.vertexes);
     const [kinds, types, counts, ownEdges, minimums, maximums, scopes] = columns(clout.vertexes, ['*'], [
-      ['metadata', 'puccini', 'kind'],
+      KIND,
       ['properties', 'type'],
       ['properties', 'count'],
       ['edgesOut', '#'],

@@ -2,13 +2,13 @@
 'use strict';
 
 const { columns, copy, write } = require('partitura');
+const { KIND } = require('../../graph/graph');
 const { relationTraits } = require('../../planning/traits');
 const { json, writeColumns } = require('./json');
 const { SHEET_KEYS, Sheets } = require('./sheets');
 
 /** @typedef {Named<any[]>} Table */
 
-const KIND = ['metadata', 'puccini', 'kind'];
 const KINDS_WITH_VALUES = ['NodeTemplate', 'SubstitutedNode', 'Host', 'Group', 'Policy'];
 
 /**

@@ -2,7 +2,7 @@
 'use strict';
 
 const { clout, pluck } = require('partitura');
-const { kindOf } = require('../../graph/graph');
+const { KIND, kindOf } = require('../../graph/graph');
 const { machineOf, readTopology } = require('../../planning/topology');
 const { typeName } = require('../wording');
 
@@ -89,7 +89,7 @@ function drawTopology() {
   const { nodes } = readTopology(clout);
   const { vertexes } = clout;
   /** @type {string[]} */
-  const kinds = pluck(vertexes, ['*', 'metadata', 'puccini', 'kind']) ?? [];
+  const kinds = pluck(vertexes, ['*', ...KIND]) ?? [];
   const ids = Object.keys(vertexes);
   /** @type {(at: number) => Planning.Node | undefined} */
   const nodeAt = (at) => (kinds[at] === 'NodeTemplate' ? nodes.get(vertexes[ids[at]].properties.name) : undefined);

@@ -4,6 +4,7 @@
 const { fingerprint, mask, pluck } = require('partitura');
 const { groupBy } = require('../../base/lists');
 const { concealed } = require('../../base/secrets');
+const { KIND } = require('../../graph/graph');
 const { bareName } = require('../operations');
 const { about } = require('../steps');
 const { compare } = require('./compare');
@@ -192,7 +193,7 @@ function othersOf({ root }) {
   const partsOf = (id, kind) =>
     vertexes[id].edgesOut.filter((edge) => edge.metadata.puccini.kind === kind).map((edge) => edge.targetID);
   const others = new Map();
-  const kinds = pluck(vertexes, ['*', 'metadata', 'puccini', 'kind']) ?? [];
+  const kinds = pluck(vertexes, ['*', ...KIND]) ?? [];
   for (let at = 0, all = Object.keys(vertexes); at < all.length; at++) {
     const id = all[at];
     // Where the kind is missing, the view says what is wrong.
